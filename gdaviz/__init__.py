@@ -1,0 +1,1 @@
+"""Gaussian discriminant analysis, made visible."""

@@ -1,0 +1,1 @@
+"""Tables in; scenes, parameters and predictions out."""

@@ -1,0 +1,1 @@
+"""The mathematics, the frozen document and its edits. No Qt."""

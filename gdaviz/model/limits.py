@@ -1,0 +1,9 @@
+"""The sizes past which gdaviz refuses, so that it never seems to hang."""
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 10_000
+MAX_CLASSES = 64
+MAX_FIT_FEATURES = 1_000
+# Squares and their sums must stay far inside float64.
+MAX_MAGNITUDE = 1e100
