@@ -1,1 +1,9 @@
-"""The mathematics, the frozen document and its edits. No Qt."""
+"""The mathematics, the frozen document and its edits. No Qt.
+
+The names below are the public API, which docs/python.md describes.
+"""
+
+from gdaviz.model.api import Model, fit
+from gdaviz.model.errors import InputError
+
+__all__ = ["InputError", "Model", "fit"]

@@ -1,0 +1,211 @@
+"""All that follows from a document, each part worked out when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifier import Classifier
+from gdaviz.model.document import Document
+from gdaviz.model.fitting import Fit, fit_moments
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.histogram import Bins, Histogram
+from gdaviz.model.points import Points
+from gdaviz.model.projection import (
+    Projection,
+    feature_projection,
+    fisher_projection,
+    principal_components,
+    with_leftover_axis,
+)
+from gdaviz.model.score_axis import ScoreAxis
+from gdaviz.model.settings import Settings
+from gdaviz.model.tally import Tally
+from gdaviz.model.threshold import Roc, log_ratio
+from gdaviz.model.truth import bayes_classifier
+from gdaviz.model.viewport import Viewport
+from gdaviz.model.whitening import Whitening
+
+
+@dataclass(frozen=True, eq=False)
+class Continuity:
+    """What one frame hands to the next, so that nothing mirrors or slides away under the mouse."""
+
+    full_axes: Floats | None = None
+    plane_axes: Floats | None = None
+    projected: tuple[Points, Projection, Points] | None = None  # all features, the plane, the result
+    bins: Bins | None = None  # these two only during a gesture
+    whitening: Whitening | None = None
+
+
+def fit_document(document: Document, points: Points, earlier_axes: Floats | None = None) -> Fit | None:
+    """The document's model on these points. A threshold or priors that cannot apply yet stand aside."""
+    if not points.moments:
+        return None
+    priors = [document.classes[index].prior for index in points.moments]
+    settings = document.settings if len(priors) == 2 else replace(document.settings, threshold=1.0)
+    return fit_moments(
+        points.moments, settings, priors if document.chosen_priors and any(priors) else None, earlier_axes
+    )
+
+
+class Analysis:
+    """`full_…` is the model on all features, which is the one exported. The rest is fitted on the plane."""
+
+    def __init__(self, document: Document, earlier: Continuity | None = None) -> None:
+        self.document = document
+        self._earlier = earlier or Continuity()
+
+    def continuity(self, in_gesture: bool) -> Continuity:
+        histogram = self.__dict__.get("histogram") if in_gesture else None
+        return Continuity(
+            self.full_fit.fisher.axes if self.full_fit and self.full_fit.fisher else None,
+            self.fit.fisher.axes if self.fit and self.fit.fisher else self._earlier.plane_axes,
+            (self.document.points, self.projection, self.points) if self.projection else None,
+            histogram.bins if histogram else None,
+            self.whitening if in_gesture else None,
+        )
+
+    def with_settings(self, settings: Settings) -> Analysis:
+        """The same picture under another model."""
+        return Analysis(replace(self.document, settings=settings), self.continuity(in_gesture=True))
+
+    @cached_property
+    def full_fit(self) -> Fit | None:
+        earlier = self._earlier.full_axes if self.document.dimension > 2 else self._earlier.plane_axes
+        return fit_document(self.document, self.document.points, earlier)
+
+    @cached_property
+    def full_tally(self) -> Tally | None:
+        if self.full_fit is None:
+            return None
+        if self.full_fit.classifier is self.classifier:
+            return self.tally
+        return Tally.of(self.document.points, self.full_fit.classifier, len(self.document.classes))
+
+    @cached_property
+    def directions(self) -> Projection:
+        """All the axes of the chosen kind. Principal components stand in where Fisher has none."""
+        document, fit = self.document, self.full_fit
+        if document.plane.kind == "features":
+            return feature_projection(document.features)
+        fisher = fisher_projection(fit) if fit and document.plane.kind == "fisher" else None
+        if fit and fisher:
+            return fisher if len(fisher.names) > 1 else with_leftover_axis(fisher, fit)
+        return principal_components(document.points, document.plane.standardise)
+
+    @cached_property
+    def projection(self) -> Projection | None:
+        """None where the data are shown as they are."""
+        if self.document.dimension <= 2:
+            return None
+        axes = self.document.plane.axes
+        return self.directions.pick(axes if max(axes) < len(self.directions.names) else (0, 1))
+
+    @cached_property
+    def points(self) -> Points:
+        source, projection = self.document.points, self.projection
+        if projection is None:
+            return source
+        if self._earlier.projected:
+            before, plane, projected = self._earlier.projected
+            if before is source and np.array_equal(plane.axes, projection.axes):
+                return projected
+        return source.projected(projection.centre, projection.axes)
+
+    @property
+    def axis_titles(self) -> Sequence[str]:
+        return self.projection.titles if self.projection else self.document.features
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        if self.projection is None:
+            return self.full_fit
+        return fit_document(self.document, self.points, self._earlier.plane_axes)
+
+    @cached_property
+    def axis(self) -> ScoreAxis | None:
+        direction = self.document.instruments.axis if self.points.dimension == 2 else None
+        return (
+            ScoreAxis.of(self.fit, None if direction is None else np.array(direction)) if self.fit else None
+        )
+
+    @cached_property
+    def bayes(self) -> Classifier | None:
+        return bayes_classifier(self.document)
+
+    @cached_property
+    def classifier(self) -> Classifier | None:
+        """The rule that is drawn: the fit's, on a turned axis if it is Fisher's; with no fit, the truth's."""
+        if self.fit is None:
+            return self.bayes
+        if self.document.settings.model == "fisher" and self.axis and self.axis.by_hand:
+            return self.axis.classifier
+        return self.fit.classifier
+
+    @cached_property
+    def gaussians(self) -> dict[int, Gaussian]:
+        """Of each class that `classifier` knows."""
+        if self.classifier is None:
+            return {}
+        return dict(zip(self.classifier.classes, (self.fit or self.classifier).gaussians, strict=True))
+
+    @cached_property
+    def tally(self) -> Tally | None:
+        return Tally.of(self.points, self.classifier, len(self.document.classes)) if self.classifier else None
+
+    @cached_property
+    def whitening(self) -> Whitening | None:
+        """Onto the chosen class's covariance or the pooled one; None while the instrument is off."""
+        instruments = self.document.instruments
+        if not instruments.whitening or self.points.dimension != 2 or not self.gaussians:
+            return None
+        if self._earlier.whitening:
+            return self._earlier.whitening
+        shared = self.fit.pooled.gaussian if self.fit else next(iter(self.gaussians.values()))
+        chosen = instruments.whitened_class
+        return Whitening.of(shared if chosen is None else self.gaussians.get(chosen, shared))
+
+    @property
+    def has_threshold(self) -> bool:
+        return bool(self.fit and len(self.fit.moments) == 2 and self.fit.classifier.priors.all())
+
+    @property
+    def shows_log_ratio(self) -> bool:
+        return self.document.show.histogram_of == "log_ratio" and self.has_threshold
+
+    @cached_property
+    def histogram(self) -> Histogram | None:
+        count, held, classifier = len(self.document.classes), self._earlier.bins, self.classifier
+        if self.shows_log_ratio and classifier:
+            return Histogram.of(
+                self.points, lambda values: log_ratio(classifier, values), count, (-1, 1), held
+            )
+        if self.axis is None:
+            return None
+        around_curves = float(self.axis.means.min()) - 3, float(self.axis.means.max()) + 3
+        return Histogram.of(self.points, self.axis.scores, count, around_curves, held)
+
+    @cached_property
+    def roc(self) -> Roc | None:
+        return Roc.of(self.points, self.classifier) if self.classifier and self.has_threshold else None
+
+    def framing(self, equal: bool | None = None) -> Viewport:
+        """A viewport around the points and the true Gaussians."""
+        corners = [self.points.bounds] if len(self.points) else []
+        for each in self.bayes.gaussians if self.bayes else ():
+            corners.append(each.mean + np.outer([-2.5, 2.5], np.sqrt(np.diag(each.covariance))))
+        if not corners:
+            return Viewport()
+        bounds = np.array([np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)])
+        if self.points.dimension == 1:
+            return Viewport.around(np.hstack([bounds, [[0], [1]]]), equal=False)
+        same_units = self.projection is not None and self.projection.kind == "fisher"
+        spans = bounds[1] - bounds[0]
+        if equal is None and same_units and spans.max() < 8 * spans.min():
+            equal = True
+        return Viewport.around(bounds, equal)

@@ -1,0 +1,49 @@
+"""What the plot shows, and the instruments that are switched on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gdaviz.model.classifier import Classifier
+
+Ground = Literal["regions", "posterior", "density", "none"]
+Compare = Literal["off", "overlay", "models", "planes"]
+HistogramOf = Literal["axis", "log_ratio"]
+Pair = tuple[float, float]
+
+TURNED, WHITENED = 1.0, 2.0
+
+
+@dataclass(frozen=True)
+class Show:
+    ground: Ground = "regions"
+    boundaries: bool = True
+    means: bool = True
+    contours: bool = True
+    distances: tuple[float, ...] = (1.0, 2.0)
+    errors: bool = True
+    fisher_axis: bool = True
+    histogram: bool = True
+    eigenvectors: bool = False
+    truth: bool = True
+    histogram_of: HistogramOf = "axis"
+    roc: bool = False
+    compare: Compare = "off"
+
+
+@dataclass(frozen=True, eq=False)
+class Ghost:
+    """An earlier boundary. A pinned one stays; a resampled one fades as more follow."""
+
+    classifier: Classifier
+    pinned: bool
+
+
+@dataclass(frozen=True)
+class Instruments:
+    """All in the coordinates of the plane on show, so choosing another plane puts them away."""
+
+    probes: tuple[Pair, ...] = ()  # the last is in hand; the others are pinned
+    whitening: float = 0.0  # through TURNED to WHITENED
+    whitened_class: int | None = None  # None is the pooled covariance
+    axis: Pair | None = None  # a direction chosen by hand
+    ghosts: tuple[Ghost, ...] = ()

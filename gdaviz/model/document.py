@@ -1,0 +1,103 @@
+"""Everything that a user has made: one frozen value, replaced whole by each edit."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import numpy as np
+
+from gdaviz.model.dataset import Schema, SourceColumn
+from gdaviz.model.display import Instruments, Show
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.points import Points
+from gdaviz.model.projection import Plane, Projection
+from gdaviz.model.settings import Settings
+from gdaviz.model.viewport import Viewport
+
+# Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.
+PALETTE = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#882255", "#999933", "#6a51c4", "#44aa99", "#777777"),
+)
+MARKERS = ("circle", "triangle", "square", "diamond", "wedge", "star", "hexagon")
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The Gaussian that a class is really drawn from."""
+
+    gaussian: Gaussian
+    prior: float = 1.0  # a weight
+
+
+@dataclass(frozen=True)
+class ClassInfo:
+    name: str
+    colour: str
+    marker: str
+    prior: float = 1.0  # a weight, which counts where the document has chosen priors
+    truth: Truth | None = None
+
+
+def new_class(others: Sequence[ClassInfo], name: str | None = None) -> ClassInfo:
+    """With the first free letter, and the colour and marker that are least in use."""
+    names = {other.name for other in others}
+    letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in string.ascii_uppercase)
+    colours, markers = [other.colour for other in others], [other.marker for other in others]
+    return ClassInfo(
+        next(letter for letter in letters if letter not in names) if name is None else name,
+        min(PALETTE, key=colours.count),
+        min(MARKERS, key=markers.count),
+        sum(other.prior for other in others) / len(others) if others else 1.0,
+    )
+
+
+def named_classes(names: Sequence[str], existing: Sequence[ClassInfo] = ()) -> tuple[ClassInfo, ...]:
+    """The existing classes, then a new one for each name that is not among them."""
+    classes = list(existing)
+    for name in names:
+        if all(name != each.name for each in classes):
+            classes.append(new_class(classes, name))
+    return tuple(classes)
+
+
+def plain_schema(features: Sequence[str], label: str) -> Schema:
+    columns = tuple(SourceColumn(name, position) for position, name in enumerate(features))
+    return Schema(columns, SourceColumn(label, len(columns)), len(columns) + 1)
+
+
+@dataclass(frozen=True)
+class Document:
+    points: Points = field(default_factory=lambda: Points(2))
+    classes: tuple[ClassInfo, ...] = named_classes("AB")
+    schema: Schema = field(default_factory=lambda: plain_schema(("x₁", "x₂"), "class"))
+    reduction: Projection | None = None  # from the schema's features to the points' columns
+    chosen_priors: bool = False
+    settings: Settings = field(default_factory=Settings)
+    plane: Plane = field(default_factory=Plane)
+    show: Show = field(default_factory=Show)
+    instruments: Instruments = field(default_factory=Instruments)
+    # The window jumps here whenever this is replaced, and at no other time. None frames the points.
+    home: Viewport | None = field(default_factory=Viewport)
+    seed: int = 1
+    draws: int = 0  # of random numbers so far, so that each gesture gets fresh ones
+    notes: tuple[str, ...] = ()
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.reduction.names if self.reduction else self.schema.features
+
+    @property
+    def label(self) -> str:
+        return self.schema.label.name if self.schema.label else "class"
+
+    @property
+    def dimension(self) -> int:
+        return self.points.dimension
+
+    def draw_random(self) -> tuple[Document, np.random.Generator]:
+        """The next random numbers, and the document that has used them."""
+        return replace(self, draws=self.draws + 1), np.random.default_rng([self.seed, self.draws])

@@ -1,0 +1,94 @@
+"""Adding, changing and removing classes, and their priors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gdaviz.model.document import Document, new_class
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
+
+
+def change(document: Document, index: int, **fields: Any) -> Document:
+    classes = list(document.classes)
+    classes[index] = replace(classes[index], **fields)
+    return replace(document, classes=tuple(classes))
+
+
+def add(document: Document) -> Document:
+    if len(document.classes) >= MAX_CLASSES:
+        raise InputError(f"gdaviz takes at most {MAX_CLASSES} classes.")
+    return replace(document, classes=(*document.classes, new_class(document.classes)))
+
+
+def rename(document: Document, index: int, name: str) -> Document:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A class needs a name.")
+    if any(each.name == name for other, each in enumerate(document.classes) if other != index):
+        raise InputError(f"There is already a class named “{name}”.")
+    return change(document, index, name=name)
+
+
+def remove(document: Document, index: int) -> Document:
+    """With its points."""
+    if len(document.classes) == 1:
+        raise InputError("The last class cannot be removed.")
+    points = document.points.without(np.flatnonzero(document.points.labels == index))
+    labels = points.labels
+    later = np.flatnonzero(labels > index)
+    whitened = document.instruments.whitened_class
+    if whitened is not None and whitened >= index:
+        whitened = None if whitened == index else whitened - 1
+    return replace(
+        document,
+        points=points.with_labels(later, labels[later] - 1),
+        classes=document.classes[:index] + document.classes[index + 1 :],
+        instruments=replace(document.instruments, whitened_class=whitened),
+    )
+
+
+def priors(document: Document) -> dict[int, float]:
+    """The prior of each class that has training rows; before there are two such, of every class."""
+    counts = {index: float(moments.count) for index, moments in document.points.moments.items()}
+    weights = {index: document.classes[index].prior for index in counts}
+    if document.chosen_priors and len(counts) < 2:
+        weights = {index: each.prior for index, each in enumerate(document.classes)}
+    if not (document.chosen_priors and any(weights.values())):
+        weights = counts
+    return {index: weight / sum(weights.values()) for index, weight in weights.items()}
+
+
+def set_prior(document: Document, index: int, prior: float) -> Document:
+    """The other classes share what is left, in the proportions that they had."""
+    if not 0 <= prior <= 1:
+        raise InputError("A prior is a probability: it must lie between 0 and 1.")
+    count, present = len(document.classes), priors(document)
+    if len(document.points.moments) < 2 and not document.chosen_priors:
+        present = {}
+    others = {other: share for other, share in present.items() if other != index}
+    others = others or dict.fromkeys(set(range(count)) - {index}, 1.0)
+    if not any(others.values()):
+        others = dict.fromkeys(others, 1.0)
+    weights = {other: (1 - prior) * share / sum(others.values()) for other, share in others.items()}
+    weights[index] = prior
+    return choose_priors(document, [weights.get(other, 1 / count) for other in range(count)])
+
+
+def choose_priors(document: Document, weights: Sequence[float]) -> Document:
+    classes = tuple(
+        replace(each, prior=weight) for each, weight in zip(document.classes, weights, strict=True)
+    )
+    return replace(document, classes=classes, chosen_priors=True)
+
+
+def equal_priors(document: Document) -> Document:
+    return choose_priors(document, [1.0] * len(document.classes))
+
+
+def counted_priors(document: Document) -> Document:
+    return replace(equal_priors(document), chosen_priors=False)

@@ -1,0 +1,119 @@
+"""Whole data sets: opening one, choosing its plane, reducing it, and holding rows out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from gdaviz.model.analysis import fit_document
+from gdaviz.model.dataset import Dataset
+from gdaviz.model.display import Instruments, Show
+from gdaviz.model.document import Document, named_classes
+from gdaviz.model.errors import InputError
+from gdaviz.model.leave_one_out import shaped_by_own_rows
+from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.points import Points
+from gdaviz.model.projection import Plane, Projection, fisher_projection, principal_components
+from gdaviz.model.remarks import plural
+
+_CROWDED = 5  # classes; beyond, one contour each is all that can be read
+
+
+def document_from(dataset: Dataset) -> Document:
+    return Document(
+        points=Points.of(dataset.values, dataset.labels, rows=dataset.rows),
+        classes=named_classes(dataset.class_names or "AB"),
+        schema=dataset.schema,
+        show=Show(distances=(1.0,)) if len(dataset.class_names) > _CROWDED else Show(),
+        home=None,
+        notes=dataset.notes,
+    )
+
+
+def choose_plane(document: Document, plane: Plane) -> Document:
+    return replace(document, plane=plane, instruments=Instruments(), home=None)
+
+
+def first_axes(
+    document: Document, kind: Literal["fisher", "pca"], count: int, standardise: bool
+) -> Projection:
+    if kind == "pca":
+        every: Projection | None = principal_components(document.points, standardise)
+    else:
+        fit = fit_document(document, document.points)
+        every = fisher_projection(fit) if fit else None
+    if every is None:
+        raise InputError(
+            "There is no Fisher axis: it takes two classes whose means differ.", "Use --onto pca."
+        )
+    if not 1 <= count <= len(every.names):
+        what = (
+            "Fisher axes (at most one fewer than the classes)" if kind == "fisher" else "principal components"
+        )
+        raise InputError(
+            f"These data have from 1 to {len(every.names)} {what}, not {count}.", "Change --axes."
+        )
+    return every.pick(range(count))
+
+
+def reduce(document: Document, projection: Projection) -> Document:
+    """The scores become the data. The map is kept, for test rows that come later."""
+    return replace(
+        choose_plane(document, Plane()),
+        points=document.points.projected(projection.centre, projection.axes),
+        reduction=projection.after(document.reduction),
+        classes=tuple(replace(each, truth=None) for each in document.classes),
+        show=replace(document.show, compare="off") if document.show.compare == "planes" else document.show,
+    )
+
+
+def append(document: Document, dataset: Dataset, held_out: bool = False, reduced: bool = False) -> Document:
+    """Rows that were matched to the document's schema, or with `reduced`, to its present features."""
+    classes = named_classes(dataset.class_names, document.classes)
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"That makes {len(classes)} classes; gdaviz takes at most {MAX_CLASSES}.")
+    values = (
+        document.reduction.apply(dataset.values) if document.reduction and not reduced else dataset.values
+    )
+    return replace(
+        document, classes=classes, points=document.points.appended(values, dataset.labels, held_out)
+    )
+
+
+def add_test_rows(document: Document, dataset: Dataset) -> Document:
+    if not np.any(dataset.labels >= 0):
+        raise InputError(
+            f"The test rows have no labels to be judged by: there is no column “{document.label}”."
+        )
+    notes = (*document.notes, *(f"Test rows: {note}" for note in dataset.notes))
+    return replace(append(document, dataset, held_out=True), notes=notes)
+
+
+def split(document: Document, share: float, seed: int) -> Document:
+    """Holds out that share of each class, in place of any earlier test rows. Each class keeps a row."""
+    if not 0 < share < 1:
+        raise InputError("The share of test rows must lie between 0 and 1.")
+    if reason := shaped_by_own_rows(document):
+        raise InputError(f"{reason} Hold the test rows out first, and reduce afterwards.")
+    labels, rng = document.points.labels, np.random.default_rng(seed)
+    chosen = [np.empty(0, int)]
+    for index in range(len(document.classes)):
+        rows = np.flatnonzero(labels == index)
+        chosen.append(rng.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)])
+    test = np.sort(np.concatenate(chosen))
+    if not len(test):
+        raise InputError(
+            f"{share:.0%} of each class is no row at all, with {plural(len(labels), 'row')} in all."
+        )
+    return replace(document, points=train_on_all(document).points.with_held_out(test, True), seed=seed)
+
+
+def train_on_all(document: Document) -> Document:
+    points = document.points
+    return replace(document, points=points.with_held_out(np.flatnonzero(points.held_out), False))
+
+
+def remove_test_rows(document: Document) -> Document:
+    return replace(document, points=document.points.without(np.flatnonzero(document.points.held_out)))

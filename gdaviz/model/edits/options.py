@@ -1,0 +1,60 @@
+"""The model's settings, what is shown, and the instruments."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from gdaviz.model.classifier import Classifier
+from gdaviz.model.display import Ghost, Pair
+from gdaviz.model.document import Document
+from gdaviz.model.settings import ModelName, Settings, Towards
+
+MOST_PINNED = 6
+MOST_FADING = 20
+
+
+def settings(document: Document, **fields: Any) -> Document:
+    return replace(document, settings=replace(document.settings, **fields))
+
+
+def show(document: Document, **fields: Any) -> Document:
+    return replace(document, show=replace(document.show, **fields))
+
+
+def instruments(document: Document, **fields: Any) -> Document:
+    return replace(document, instruments=replace(document.instruments, **fields))
+
+
+def as_model(current: Settings, model: ModelName) -> Settings:
+    """The plain model of that name, with no blend left over."""
+    return replace(current, model=model, pooling=0.0, shrinkage=0.0)
+
+
+def choose_model(document: Document, model: ModelName) -> Document:
+    return replace(document, settings=as_model(document.settings, model))
+
+
+def blend(document: Document, pooling: float, shrinkage: float, towards: Towards) -> Document:
+    model, pooling = ("lda", 0.0) if pooling == 1 else ("qda", pooling)
+    return settings(document, model=model, pooling=pooling, shrinkage=shrinkage, towards=towards)
+
+
+def place_probe(document: Document, position: Pair, pin_last: bool = False) -> Document:
+    """Moves the probe in hand, or pins it and takes a new one."""
+    probes = document.instruments.probes
+    return instruments(document, probes=(*(probes[-MOST_PINNED:] if pin_last else probes[:-1]), position))
+
+
+def take_probe(document: Document, index: int) -> Document:
+    """Makes a pinned probe the one in hand."""
+    probes = document.instruments.probes
+    return instruments(document, probes=(*probes[:index], *probes[index + 1 :], probes[index]))
+
+
+def add_ghost(document: Document, classifier: Classifier, pinned: bool) -> Document:
+    ghosts = (*document.instruments.ghosts, Ghost(classifier, pinned))
+    kept = [ghost for ghost in ghosts if ghost.pinned][-MOST_PINNED:]
+    return instruments(
+        document, ghosts=(*kept, *[ghost for ghost in ghosts if not ghost.pinned][-MOST_FADING:])
+    )

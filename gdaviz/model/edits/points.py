@@ -1,0 +1,55 @@
+"""Placing, moving, relabelling and removing points. Indices ascend."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+
+
+def why_fixed(document: Document) -> str | None:
+    """Why points cannot be placed or moved on the plot, if that is so."""
+    if document.dimension <= 2:
+        return None
+    return (
+        f"This is a 2-D view of {document.dimension} features: "
+        "placing or moving a point would invent its hidden coordinates."
+    )
+
+
+def add(document: Document, values: ArrayLike, labels: ArrayLike) -> Document:
+    return replace(document, points=document.points.appended(values, labels))
+
+
+def move(document: Document, indices: Ints, values: ArrayLike) -> Document:
+    return replace(document, points=document.points.with_values(indices, values))
+
+
+def shift(document: Document, indices: Ints, offset: Floats) -> Document:
+    return move(document, indices, document.points.take(indices).values + offset)
+
+
+def relabel(document: Document, indices: Ints, label: int) -> Document:
+    return replace(document, points=document.points.with_labels(indices, label))
+
+
+def remove(document: Document, indices: Ints) -> Document:
+    return replace(document, points=document.points.without(indices))
+
+
+def clear(document: Document) -> Document:
+    return remove(document, np.arange(len(document.points)))
+
+
+def label_named(document: Document, name: str) -> int:
+    """A blank name is no label."""
+    names = [each.name for each in document.classes]
+    if name.strip() and name.strip() not in names:
+        raise InputError(f"There is no class named “{name.strip()}”. Add it to the classes first.")
+    return names.index(name.strip()) if name.strip() else UNLABELLED

@@ -1,0 +1,55 @@
+"""Seeded randomness: spraying, and drawing the sample again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.model.analysis import fit_document
+from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Document
+from gdaviz.model.edits import options, points
+from gdaviz.model.errors import InputError
+from gdaviz.model.points import Points
+
+
+def spray(document: Document, centres: Floats, spread: Floats, label: int) -> Document:
+    """A point near each centre. `spread` is (D, 2), and takes the unit disc to the spray's reach."""
+    document, rng = document.draw_random()
+    # A Gaussian cut off at the reach, so that the ring under the cursor tells the truth.
+    radii = np.sqrt(-2 * np.log1p(-rng.random(len(centres)) * (1 - np.exp(-2)))) / 2
+    angles = rng.random(len(centres)) * 2 * np.pi
+    offsets = spread @ (radii * np.array([np.cos(angles), np.sin(angles)]))
+    return points.add(document, centres + offsets.T, label)
+
+
+def has_full_truth(document: Document) -> bool:
+    """Whether every class with training points has a true Gaussian."""
+    return bool(document.points.moments) and all(
+        document.classes[index].truth for index in document.points.moments
+    )
+
+
+def resample(document: Document, shown: Points) -> Document:
+    """New points from the truth, leaving the old boundary as a ghost; else a bootstrap boundary.
+
+    `shown` are the document's points in the plane on show. The bootstrap draws within each class.
+    """
+    fit = fit_document(document, shown)
+    if fit is None or len(fit.moments) < 2:
+        raise InputError("Resampling needs points of two classes.")
+    document, rng = document.draw_random()
+    values, labels = shown.values, shown.fitted_labels
+    from_truth = has_full_truth(document)
+    for index in fit.classifier.classes:
+        rows, truth = np.flatnonzero(labels == index), document.classes[index].truth
+        values[rows] = (
+            truth.gaussian.sample(len(rows), rng)
+            if from_truth and truth
+            else values[rng.choice(rows, len(rows))]
+        )
+    drawn = Points.of(values, shown.labels, shown.held_out, shown.rows)
+    if from_truth:
+        return options.add_ghost(replace(document, points=drawn), fit.classifier, pinned=False)
+    return options.add_ghost(document, (fit_document(document, drawn) or fit).classifier, pinned=False)

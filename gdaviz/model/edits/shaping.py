@@ -1,0 +1,116 @@
+"""Taking hold of a whole class, or of its true Gaussian."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.covariances import own_covariance
+from gdaviz.model.document import Document, Truth
+from gdaviz.model.edits import classes, points
+from gdaviz.model.errors import InputError
+from gdaviz.model.gaussian import Gaussian, principal_axes, root, rotation
+
+HANDLE_DISTANCE = 2.0  # the contour that carries the handles
+_FLAT = 1e-12  # a class whose variances are further apart than this lies on a line
+_THINNEST = 1e-4  # share of its size below which one drag cannot squeeze an axis
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A class's own mean and covariance, whatever the model does with them; or its truth's."""
+
+    index: int
+    true: bool
+    mean: Floats
+    covariance: Floats
+
+    @property
+    def arms(self) -> Floats:
+        """(2, 2): a row from the mean to a handle along each principal axis, or zeros where it is flat."""
+        variances, turn = principal_axes(self.covariance)
+        variances[_flat_axes(self.covariance, variances)] = 0
+        arms: Floats = HANDLE_DISTANCE * np.sqrt(variances)[:, None] * turn.T
+        return arms
+
+
+def shapes(document: Document) -> list[Shape]:
+    """All that can be taken hold of in 2-D data."""
+    if document.dimension != 2:
+        return []
+    found = [own_shape(document, index) for index in document.points.moments]
+    for index, each in enumerate(document.classes):
+        if each.truth and document.show.truth:
+            found.append(Shape(index, True, each.truth.gaussian.mean, each.truth.gaussian.covariance))
+    return found
+
+
+def own_shape(document: Document, index: int) -> Shape:
+    moments = document.points.moments[index]
+    return Shape(index, False, moments.mean, own_covariance(moments, document.settings.ddof))
+
+
+def transform(document: Document, shape: Shape, mean: Floats, matrix: Floats | None = None) -> Document:
+    """x goes to mean + matrix (x − the old mean). A class's test rows go along."""
+    if shape.true:
+        covariance = shape.covariance if matrix is None else matrix @ shape.covariance @ matrix.T
+        return set_truth(document, shape.index, Gaussian.of(mean, (covariance + covariance.T) / 2))
+    return replace(document, points=document.points.with_class_mapped(shape.index, shape.mean, mean, matrix))
+
+
+def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> Document:
+    """Turns the shape until the arm points at the target, and stretches that axis to reach it."""
+    reach = target - shape.mean
+    along = arm / np.linalg.norm(arm)
+    stretch = max(float(np.linalg.norm(reach) / np.linalg.norm(arm)), _THINNEST)
+    turn = rotation(float(np.arctan2(reach[1], reach[0]) - np.arctan2(arm[1], arm[0])))
+    return transform(document, shape, shape.mean, turn @ (np.eye(2) + (stretch - 1) * np.outer(along, along)))
+
+
+def reshape(document: Document, index: int, target: Gaussian) -> Document:
+    """Moves the class's points so that their mean and covariance are the target's."""
+    shape = own_shape(document, index)
+    if not shape.arms.any(axis=1).all():
+        name = document.classes[index].name
+        raise InputError(
+            f"{name} lies on a line: it can be moved and turned, but not widened. Add a point off the line."
+        )
+    return transform(
+        document, shape, target.mean, root(target.covariance) @ np.linalg.inv(root(shape.covariance))
+    )
+
+
+def set_truth(
+    document: Document, index: int, gaussian: Gaussian | None, prior: float | None = None
+) -> Document:
+    earlier = document.classes[index].truth
+    others = [each.truth.prior for each in document.classes if each.truth]
+    if prior is None:
+        prior = earlier.prior if earlier else float(np.mean(others or [1.0]))
+    if not 0 <= prior < np.inf:
+        raise InputError("A prior must be a number, and cannot be negative.")
+    changed = classes.change(document, index, truth=Truth(gaussian, prior) if gaussian else None)
+    return replace(changed, show=replace(document.show, truth=True))
+
+
+def sample_truth(document: Document, index: int, count: int) -> Document:
+    """Replaces the class's training points by a sample from its true Gaussian."""
+    truth = document.classes[index].truth
+    if truth is None:
+        raise InputError(
+            f"{document.classes[index].name} has no true Gaussian. Drag one out with the Gaussian tool."
+        )
+    document, rng = points.remove(
+        document, np.flatnonzero(document.points.fitted_labels == index)
+    ).draw_random()
+    return points.add(document, truth.gaussian.sample(count, rng), index)
+
+
+def _flat_axes(covariance: Floats, variances: Floats) -> list[int]:
+    """Judged on the correlation, so that the columns' units do not matter."""
+    (xx, xy), (_, yy) = covariance.tolist()
+    if not (xx or yy):
+        return [0, 1]
+    return [int(variances.argmin())] if not (xx and yy) or 1 - (xy / xx) * (xy / yy) < _FLAT else []

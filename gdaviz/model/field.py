@@ -1,0 +1,97 @@
+"""The classes' scores as quadratics over a plane, and where along a straight segment a class leads."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.classifier import Classifier
+
+# Keeps the coefficients, and products of two of them, finite.
+_LARGEST = 1e70
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreField:
+    """Only classes that can win are in it: none with a prior of 0, and no twin of an earlier one."""
+
+    classes: tuple[int, ...]
+    coefficients: Floats  # (K, 6), of x², xy, y², x, y, 1
+
+    @staticmethod
+    def of(classifier: Classifier, origin: Floats, basis: Floats, threshold: bool = True) -> ScoreField:
+        """Over the plane `origin + basis @ (x, y)`. Centring on the origin keeps any zoom exact."""
+        constants = classifier.scores(origin[None])[:, 0] - classifier.handicaps * threshold
+        first = classifier.gaussians[0]
+        rows: dict[tuple[float, ...], int] = {}
+        for index, each, constant in zip(classifier.classes, classifier.gaussians, constants, strict=True):
+            if constant == -np.inf:
+                continue
+            steps = (each.whitener.T @ basis).clip(-_LARGEST, _LARGEST)
+            if classifier.is_linear:
+                square, towards = (0.0, 0.0, 0.0), each.mean - first.mean
+            else:
+                (xx, xy), (_, yy) = (steps.T @ steps).tolist()
+                square, towards = (-xx / 2, -xy, -yy / 2), each.mean - origin
+            slope = (towards @ each.whitener).clip(-_LARGEST, _LARGEST) @ steps
+            rows.setdefault((*square, *slope.tolist(), max(float(constant), -(_LARGEST**2))), index)
+        return ScoreField(tuple(rows.values()), np.array(list(rows)))
+
+    def along(self, starts: Floats, ends: Floats) -> Floats:
+        """(3, S, K): each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments."""
+        (x, y), (dx, dy) = starts.T, (ends - starts).T
+        zero, one = np.zeros_like(x), np.ones_like(x)
+        monomials = np.array(
+            [
+                [dx * dx, dx * dy, dy * dy, zero, zero, zero],
+                [2 * x * dx, x * dy + y * dx, 2 * y * dy, dx, dy, zero],
+                [x * x, x * y, y * y, x, y, one],
+            ]
+        )
+        return monomials.transpose(0, 2, 1) @ self.coefficients.T
+
+    def margins(self, starts: Floats, ends: Floats, rows: Ints) -> Floats:
+        """As `along`, for how far each segment's own row is ahead of every other."""
+        scores = self.along(starts, ends)
+        return scores[:, np.arange(len(rows)), rows][:, :, None] - scores
+
+
+def where_ahead(margins: Floats) -> tuple[Ints, Floats, Floats]:
+    """Segment, first t and last t of each stretch on which none of the (3, S, C) quadratics is negative."""
+    a, b, c = margins
+    with np.errstate(all="ignore"):
+        turn = np.fmin(np.fmax(-b / (2 * a), 0), 1)
+        at_turn, at_end = (a * turn + b) * turn + c, a + b + c
+        possible = (np.maximum(np.maximum(c, at_end), at_turn) >= 0).all(axis=1)
+        certain = (np.minimum(np.minimum(c, at_end), at_turn) >= 0).all(axis=1)
+        whole, mixed = np.flatnonzero(certain), np.flatnonzero(possible & ~certain)
+        a, b, c = margins[:, mixed]
+        half = -0.5 * (b + np.copysign(np.sqrt(b * b - 4 * a * c), b))
+        ends = np.broadcast_to([0.0, 1.0], (len(mixed), 2))
+        cuts = np.sort(np.fmax(np.fmin(np.hstack([half / a, c / half, ends]), 1), 0), axis=1)
+    segment, step = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
+    first, last = cuts[segment, step], cuts[segment, step + 1]
+    middle = ((first + last) / 2)[:, None]
+    ahead = ((a[segment] * middle + b[segment]) * middle + c[segment] >= 0).all(axis=1)
+    segments = np.concatenate([whole, mixed[segment[ahead]]])
+    order = np.argsort(segments, kind="stable")
+    firsts = np.concatenate([np.zeros(len(whole)), first[ahead]])
+    return segments[order], firsts[order], np.concatenate([np.ones(len(whole)), last[ahead]])[order]
+
+
+def stretches(classifier: Classifier, start: Floats, end: Floats) -> list[tuple[float, float, int]]:
+    """From start (t = 0) to end (t = 1): first t, last t and class of each stretch that one class wins."""
+    field = ScoreField.of(classifier, start, np.column_stack([end - start, np.zeros_like(start)]))
+    count = len(field.classes)
+    margins = field.margins(np.zeros((count, 2)), np.tile([1.0, 0.0], (count, 1)), np.arange(count))
+    found = sorted(
+        zip(*(part.tolist() for part in where_ahead(margins)), strict=True), key=lambda row: row[1]
+    )
+    joined: list[tuple[float, float, int]] = []
+    for row, first, last in found:
+        if joined and joined[-1][2] == field.classes[row]:
+            first = joined.pop()[0]
+        joined.append((first, last, field.classes[row]))
+    return joined

@@ -1,0 +1,94 @@
+"""One Gaussian, factorised for distances."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+
+# Far enough to lose every comparison, near enough for its square to be finite.
+FARTHEST = 1e140
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """z = (x − mean) @ whitener is standard normal in the r directions that count; log_det is theirs."""
+
+    mean: Floats  # (D,)
+    covariance: Floats  # (D, D)
+    whitener: Floats  # (D, r)
+    log_det: float
+
+    @staticmethod
+    def of(mean: ArrayLike, covariance: ArrayLike) -> Gaussian:
+        """Refuses a matrix that is no covariance, and says why."""
+        centre, matrix = np.asarray(mean, dtype=float), np.asarray(covariance, dtype=float)
+        if matrix.shape != (len(centre), len(centre)):
+            raise InputError(f"The covariance must be a {len(centre)} × {len(centre)} matrix.")
+        if not (np.all(np.abs(centre) <= MAX_MAGNITUDE) and np.all(np.abs(matrix) <= MAX_MAGNITUDE**2)):
+            raise InputError("The mean and covariance must be ordinary, finite numbers.")
+        if np.any(np.diag(matrix) <= MAX_MAGNITUDE**-2):
+            raise InputError("That matrix is no covariance: the variances on its diagonal must be above 0.")
+        scale = np.sqrt(np.diag(matrix))
+        with np.errstate(over="ignore"):
+            correlation = np.clip(matrix / scale / scale[:, None], -2, 2)
+        if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-9):
+            raise InputError("That matrix is no covariance: it must be symmetric.")
+        variances, directions = np.linalg.eigh(correlation)
+        if variances[0] <= 0:
+            raise InputError(
+                "That matrix is no covariance: it gives some direction no variance, or less. "
+                "Each covariance must be smaller in size than the product of its two standard deviations."
+            )
+        log_det = np.log(variances).sum() + 2 * np.log(scale).sum()
+        return Gaussian(centre, matrix, directions / np.sqrt(variances) / scale[:, None], float(log_det))
+
+    def whiten(self, values: Floats) -> Floats:
+        """(n, D) to (r, n)."""
+        z: Floats = self.whitener.T @ (values - self.mean).T
+        return z.clip(-FARTHEST, FARTHEST, out=z)
+
+    def squared_distances(self, values: Floats) -> Floats:
+        z = self.whiten(values)
+        squares: Floats = np.einsum("rn,rn->n", z, z)
+        return squares
+
+    def density(self, values: Floats) -> Floats:
+        constant = self.log_det + self.whitener.shape[1] * math.log(2 * math.pi)
+        density: Floats = np.exp(-0.5 * (self.squared_distances(values) + constant))
+        return density
+
+    def sample(self, count: int, rng: np.random.Generator) -> Floats:
+        return self.mean + rng.standard_normal((count, len(self.mean))) @ root(self.covariance).T
+
+
+def root(covariance: Floats) -> Floats:
+    """An R with R Rᵀ = covariance, accurate whatever the columns' units, also where that is singular."""
+    scale = np.sqrt(np.diag(covariance))
+    safe = np.where(scale > 0, scale, 1)
+    variances, directions = np.linalg.eigh(covariance / safe / safe[:, None])
+    factor: Floats = scale[:, None] * (directions * np.sqrt(variances.clip(0))) @ directions.T
+    return factor
+
+
+def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
+    """Variances λ and the rotation Q of a 2 × 2 covariance QΛQᵀ: no mirror, and the smallest turn."""
+    (xx, xy), (_, yy) = covariance.tolist()
+    angle = 0.5 * math.atan(2 * xy / (xx - yy)) if xx != yy else math.copysign(math.pi / 4, xy) * bool(xy)
+    turn = rotation(angle)
+    return np.square(turn.T @ root(covariance)).sum(axis=1), turn
+
+
+def rotation(angle: float) -> Floats:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def coverage(distance: float) -> float:
+    """The share of a 2-D Gaussian inside its contour at this Mahalanobis distance."""
+    return 1 - math.exp(-(distance**2) / 2)

@@ -1,0 +1,41 @@
+"""Counts, means and scatter matrices: all that a fit needs to know of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    count: int
+    mean: Floats  # (D,)
+    scatter: Floats  # (D, D)
+
+
+def moments_of(values: Floats) -> Moments:
+    """Of at least one row. Measuring from the first row gives a constant column exactly no spread."""
+    shifted = np.ascontiguousarray(values.T) - values[0][:, None]
+    offset = shifted.mean(axis=1)
+    shifted -= offset[:, None]
+    return Moments(len(values), values[0] + offset, shifted @ shifted.T)
+
+
+def moments_by_class(values: Floats, labels: Ints) -> dict[int, Moments]:
+    """Rows with a negative label are left out."""
+    present = np.flatnonzero(np.bincount(labels + 1)[1:])
+    return {int(k): moments_of(values.compress(labels == k, axis=0)) for k in present}
+
+
+def merge(parts: Sequence[Moments]) -> Moments:
+    """The moments of all the parts' rows together."""
+    if len(parts) == 1:
+        return parts[0]
+    counts = np.array([part.count for part in parts])
+    shifted = np.array([part.mean for part in parts]) - parts[0].mean
+    offset = counts @ shifted / counts.sum()
+    shifted -= offset
+    scatter = sum((part.scatter for part in parts), (shifted.T * counts) @ shifted)
+    return Moments(int(counts.sum()), parts[0].mean + offset, scatter)

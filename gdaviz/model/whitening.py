@@ -1,0 +1,33 @@
+"""z = Λ^(−1/2) Qᵀ(x − μ), in two stages that can be stopped anywhere."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.display import TURNED
+from gdaviz.model.gaussian import Gaussian, principal_axes, rotation
+
+
+@dataclass(frozen=True, eq=False)
+class Whitening:
+    mean: Floats
+    variances: Floats  # (2,), λ along each turned axis
+    angle: float  # of Q
+
+    @staticmethod
+    def of(gaussian: Gaussian) -> Whitening:
+        variances, turn = principal_axes(gaussian.covariance)
+        return Whitening(gaussian.mean, variances.clip(1e-300), math.atan2(turn[1, 0], turn[0, 0]))
+
+    def matrix(self, progress: float) -> Floats:
+        """What x − μ is multiplied by."""
+        turned, stretched = stages(progress)
+        matrix: Floats = self.variances[:, None] ** (-stretched / 2) * rotation(-turned * self.angle)
+        return matrix
+
+
+def stages(progress: float) -> tuple[float, float]:
+    """How much of the turn and of the stretch is done, each from 0 to 1."""
+    return min(progress, TURNED), max(progress - TURNED, 0.0)
