@@ -61,18 +61,32 @@ class Analysis:
         self._earlier = earlier or Continuity()
 
     def continuity(self, in_gesture: bool) -> Continuity:
-        histogram = self.__dict__.get("histogram") if in_gesture else None
+        """From what has been worked out so far: asking costs nothing, and cannot fail."""
+        known, earlier = self.__dict__.get, self._earlier
+        full_fit, fit, histogram = known("full_fit"), known("fit"), known("histogram")
+        projection, points = known("projection"), known("points")
         return Continuity(
-            self.full_fit.fisher.axes if self.full_fit and self.full_fit.fisher else None,
-            self.fit.fisher.axes if self.fit and self.fit.fisher else self._earlier.plane_axes,
-            (self.document.points, self.projection, self.points) if self.projection else None,
-            histogram.bins if histogram else None,
-            self.whitening if in_gesture else None,
+            full_fit.fisher.axes if full_fit and full_fit.fisher else earlier.full_axes,
+            fit.fisher.axes if fit and fit.fisher else earlier.plane_axes,
+            (self.document.points, projection, points) if projection and points else earlier.projected,
+            (histogram.bins if histogram else earlier.bins) if in_gesture else None,
+            (known("whitening") or earlier.whitening) if in_gesture else None,
         )
+
+    def released(self) -> Analysis:
+        """Without what a gesture held still. The rest need not be worked out again."""
+        earlier = self._earlier
+        if not (earlier.bins or earlier.whitening):
+            return self
+        settled = Analysis(self.document, replace(earlier, bins=None, whitening=None))
+        held = ("histogram", "whitening")
+        settled.__dict__ = {k: v for k, v in self.__dict__.items() if k not in held} | settled.__dict__
+        return settled
 
     def with_settings(self, settings: Settings) -> Analysis:
         """The same picture under another model."""
-        return Analysis(replace(self.document, settings=settings), self.continuity(in_gesture=True))
+        held = replace(self.continuity(in_gesture=False), whitening=self.whitening)
+        return Analysis(replace(self.document, settings=settings), held)
 
     @cached_property
     def full_fit(self) -> Fit | None:

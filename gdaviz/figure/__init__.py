@@ -1,0 +1,1 @@
+"""What to draw, as plain marks in page pixels. No Qt."""

@@ -1,0 +1,99 @@
+"""The colours and sizes of a figure."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from gdaviz.model.document import ClassInfo
+
+Dashes = tuple[float, ...]  # in line widths
+DASHED: Dashes = (4, 3)
+DOTTED: Dashes = (1, 2.2)
+DASH_DOTTED: Dashes = (6, 2.5, 1, 2.5)
+
+
+class Colour(NamedTuple):
+    red: int
+    green: int
+    blue: int
+    alpha: int = 255
+
+    @staticmethod
+    @lru_cache(maxsize=512)
+    def of(code: str) -> Colour:
+        """From #rrggbb."""
+        return Colour(*bytes.fromhex(code[1:]))
+
+    def faded(self, opacity: float) -> Colour:
+        return Colour(self.red, self.green, self.blue, round(255 * opacity))
+
+    def towards(self, other: Colour, share: float) -> Colour:
+        return Colour(
+            *(round(mine + (theirs - mine) * share) for mine, theirs in zip(self, other, strict=True))
+        )
+
+
+_GREYS = ("#111111", "#858585", "#4a4a4a", "#a5a5a5")
+_GREY_TINTS = (0.02, 0.2, 0.1, 0.3)
+
+
+@dataclass(frozen=True)
+class Style:
+    measure: Callable[[str, float, bool], float]  # the width of a text, for its size and whether it is bold
+    dark: bool = False
+    scale: float = 1.0  # of text, points and lines together
+    transparent: bool = False
+    greyscale: bool = False
+
+    @property
+    def ground(self) -> Colour:
+        return Colour.of(("#1a1a1a" if self.greyscale else "#17191e") if self.dark else "#ffffff")
+
+    @property
+    def ink(self) -> Colour:
+        if self.greyscale:
+            return Colour.of("#eeeeee" if self.dark else "#1c1c1c")
+        return Colour.of("#eceef2" if self.dark else "#1f2430")
+
+    @property
+    def muted(self) -> Colour:
+        return self.ink.towards(self.ground, 0.32)
+
+    @property
+    def faint(self) -> Colour:
+        return self.ink.towards(self.ground, 0.78)
+
+    @property
+    def accent(self) -> Colour:
+        """For what is neither a class nor the boundary: the Fisher axis, the probe, the selection."""
+        return self.ink if self.greyscale else Colour.of("#b9a3ff" if self.dark else "#5b3fb5")
+
+    @property
+    def text_size(self) -> float:
+        return 12 * self.scale
+
+    @property
+    def small_size(self) -> float:
+        return 11 * self.scale
+
+    def class_colour(self, index: int, info: ClassInfo) -> Colour:
+        if self.greyscale:
+            grey = Colour.of(_GREYS[index % len(_GREYS)])
+            return Colour(*(255 - part for part in grey[:3])) if self.dark else grey
+        colour = Colour.of(info.colour)
+        return colour.towards(Colour(255, 255, 255), 0.2) if self.dark else colour
+
+    def text_colour(self, colour: Colour) -> Colour:
+        """A class's colour, with the contrast that small text and thin lines need."""
+        return colour.towards(self.ink, 0.22)
+
+    def tint(self, index: int, info: ClassInfo) -> Colour:
+        """Of the class's region."""
+        if self.greyscale:
+            colour, strength = self.ink, _GREY_TINTS[index % len(_GREY_TINTS)]
+        else:
+            colour, strength = Colour.of(info.colour), 0.2 if self.dark else 0.15
+        return colour.faded(strength) if self.transparent else self.ground.towards(colour, strength)

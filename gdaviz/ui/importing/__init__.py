@@ -1,0 +1,1 @@
+"""Bringing tables into the window."""

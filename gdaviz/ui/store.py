@@ -1,0 +1,192 @@
+"""The window's one source of truth. Everything reads it, and changes it by handing it an edit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gdaviz.figure.style import Colour, Style
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Ints
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+from gdaviz.model.viewport import Viewport
+from gdaviz.ui.fonts import measure
+from gdaviz.ui.work import Work, framed
+
+Edit = Callable[[Document], Document]
+NOTHING: Ints = np.empty(0, int)
+
+
+class Store(QObject):
+    """An edit that raises InputError changes nothing, and its message is said."""
+
+    changed = Signal()  # once for a burst of changes to anything held here
+    said = Signal(str)
+
+    def __init__(self, document: Document | None = None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.work = Work(document or Document())
+        self.style = Style(measure)
+        self.selection = NOTHING  # ascending indices of points
+        self.gesture: Gesture | None = None
+        self._chosen_class = 0
+        self._analysis = Analysis(self.document)
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self.changed)
+
+    @property
+    def document(self) -> Document:
+        return self.work.document
+
+    @property
+    def viewport(self) -> Viewport:
+        return self.work.viewport
+
+    @property
+    def analysis(self) -> Analysis:
+        """The same object until the document changes."""
+        earlier = self._analysis
+        if earlier.document is not self.document:
+            same_picture = earlier.document.home is self.document.home
+            continuity = earlier.continuity(self.gesture is not None) if same_picture else None
+            self._analysis = Analysis(self.document, continuity)
+        return self._analysis
+
+    @property
+    def current_class(self) -> int:
+        return min(self._chosen_class, len(self.document.classes) - 1)
+
+    def class_colour(self, index: int) -> Colour:
+        return self.style.class_colour(index, self.document.classes[index])
+
+    def apply(self, title: str, edit: Edit, merge: bool = False) -> bool:
+        """One undo step; with `merge`, shared with the like step before it. Says whether it took."""
+        gesture = self.begin(title)
+        took = gesture.preview(edit)
+        gesture.commit(merge)
+        return took
+
+    def begin(self, title: str) -> Gesture:
+        self.cancel()
+        self.gesture = Gesture(self, title)
+        return self.gesture
+
+    def cancel(self) -> None:
+        if self.gesture:
+            self.gesture.cancel()
+
+    def undo(self) -> None:
+        """In mid-gesture, this takes back the gesture alone."""
+        if self.gesture:
+            self.cancel()
+        else:
+            self._travel(self.work.history.undo)
+
+    def redo(self) -> None:
+        self.cancel()
+        self._travel(self.work.history.redo)
+
+    def switch(self, work: Work) -> Work:
+        """Shows other work. Returns the work that was on show, which can be switched back to."""
+        self.cancel()
+        earlier, self.work = self.work, work
+        self.selection, self._chosen_class, self._analysis = NOTHING, 0, Analysis(work.document)
+        self.announce()
+        return earlier
+
+    def look_at(self, viewport: Viewport) -> None:
+        self.work.viewport = viewport.limited()
+        self.announce()
+
+    def select(self, indices: Ints) -> None:
+        self.selection = indices
+        self.announce()
+
+    def choose_class(self, index: int) -> None:
+        self._chosen_class = index
+        self.announce()
+
+    def restyle(self, style: Style) -> None:
+        self.style = style
+        self.announce()
+
+    def say(self, message: str) -> None:
+        self.said.emit(message)
+
+    def announce(self) -> None:
+        self._timer.start()
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        before = self.document
+        step()
+        self._follow(before)
+
+    def _show(self, document: Document) -> None:
+        before, self.work.document = self.document, document
+        self._follow(before)
+
+    def _follow(self, before: Document) -> None:
+        """Brings the view and the selection along to the present document."""
+        now = self.document
+        if now.home is not before.home and now.home:
+            self.work.viewport = now.home
+        if len(self.selection) and len(now.points) != len(before.points):
+            self.selection = np.flatnonzero(np.isin(now.points.rows, before.points.take(self.selection).rows))
+        self.announce()
+
+
+class Gesture:
+    """Previews that become one undo step. Once committed or cancelled, it ignores everything."""
+
+    def __init__(self, store: Store, title: str) -> None:
+        self._store, self._title, self.start = store, title, store.document
+
+    @property
+    def is_live(self) -> bool:
+        return self._store.gesture is self
+
+    def preview(self, edit: Edit) -> bool:
+        """Shows the edit of the document as the gesture found it."""
+        return self._attempt(edit, self.start)
+
+    def extend(self, edit: Edit) -> bool:
+        """Shows the edit on top of the last preview."""
+        return self._attempt(edit, self._store.document)
+
+    def commit(self, merge: bool = False) -> None:
+        if not self.is_live:
+            return
+        store = self._store
+        if store.document == self.start:
+            store.work.document = self.start
+        else:
+            store.work.record(self._title, self.start, merge)
+        self._end()
+
+    def cancel(self) -> None:
+        if self.is_live:
+            self._store._show(self.start)
+            self._end()
+
+    def _attempt(self, edit: Edit, document: Document) -> bool:
+        if not self.is_live:
+            return False
+        try:
+            edited = framed(edit(document))
+        except InputError as refusal:
+            self._store.say(str(refusal))
+            return False
+        except Exception:
+            self.cancel()
+            raise
+        self._store._show(edited)
+        return True
+
+    def _end(self) -> None:
+        store = self._store
+        store.gesture = None
+        store._analysis = store._analysis.released()
+        store.announce()

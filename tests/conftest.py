@@ -1,0 +1,11 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """Settings, recovery files and logs start empty in each test, and never touch the user's."""
+    monkeypatch.setenv("GDAVIZ_HOME", str(tmp_path_factory.mktemp("home")))
