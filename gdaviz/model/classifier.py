@@ -121,4 +121,5 @@ def normalised_priors(weights: Sequence[float]) -> Floats:
     if not priors.any():
         raise InputError("At least one prior must be above 0.")
     priors /= priors.max()
-    return priors / float(priors.sum())
+    priors /= priors.sum()
+    return priors

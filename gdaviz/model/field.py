@@ -50,7 +50,8 @@ class ScoreField:
                 [x * x, x * y, y * y, x, y, one],
             ]
         )
-        return monomials.transpose(0, 2, 1) @ self.coefficients.T
+        scores: Floats = monomials.transpose(0, 2, 1) @ self.coefficients.T
+        return scores
 
     def margins(self, starts: Floats, ends: Floats, rows: Ints) -> Floats:
         """As `along`, for how far each segment's own row is ahead of every other."""

@@ -58,7 +58,7 @@ def _moon(sign: int) -> Sampler:
     def sample(count: int, rng: np.random.Generator) -> Floats:
         angles = rng.uniform(0, np.pi, count)
         arc = np.column_stack([3 * np.cos(angles) - 1.5, 3 * np.sin(angles) - 0.7])
-        return sign * arc + rng.normal(0, 0.3, (count, 2))
+        return rng.normal(sign * arc, 0.3)
 
     return sample
 
@@ -104,5 +104,5 @@ CASES = {
     ),
     "xor": Case("XOR", "two clusters a class: not Gaussian, though QDA copes", (_corners(1), _corners(-1))),
     "moons": Case("Moons", "curved classes that no conic can part", (_moon(1), _moon(-1))),
-    "heavy-tails": Case("Heavy tails", "far points that inflate the covariances", (_heavy(-1.8), _heavy(1.8))),
+    "heavy-tails": Case("Heavy tails", "far points inflate the covariances", (_heavy(-1.8), _heavy(1.8))),
 }  # fmt: skip

@@ -70,9 +70,8 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
     # On a conic the pair's scores are equal. Just off it, the broader class's is the one to trust.
     sharpness = np.abs(field.coefficients[:, 0] + field.coefficients[:, 2])
     margins = np.zeros((3, len(run), count + 4))
-    margins[:, :, :count] = field.margins(
-        starts, ends, np.where(sharpness[left] <= sharpness[right], left, right)
-    )
+    broader = np.where(np.less_equal(sharpness[left], sharpness[right]), left, right)
+    margins[:, :, :count] = field.margins(starts, ends, np.asarray(broader))
     everywhere = np.arange(len(run))
     margins[:, everywhere, left] = margins[:, everywhere, right] = 0
     origins, steps = starts[:on_conics], (ends - starts)[:on_conics]

@@ -65,10 +65,10 @@ def _idle_columns(fit: Fit, features: Sequence[str]) -> list[str]:
     found: list[str] = []
     if fit.count <= 2 or fit.pooled.sphere:
         return found
-    if constant := [features[i] for i in np.flatnonzero(~fit.span.varying)]:
+    if constant := [features[i] for i in np.flatnonzero(~fit.span.varying).tolist()]:
         verb = "is constant, so it changes" if len(constant) == 1 else "are constant, so they change"
         found.append(f"{listed(constant)} {verb} no posterior.")
-    dependent = [features[i] for i in np.flatnonzero(fit.span.dependent)]
+    dependent = [features[i] for i in np.flatnonzero(fit.span.dependent).tolist()]
     if dependent and fit.count > fit.span.rank + 1:
         found.append(f"{listed(dependent)} duplicate or determine one another; the repeat adds nothing.")
     return found

@@ -1,4 +1,4 @@
-"""Classical tests of the classes' means and covariances. Each raises InputError to say why it has no answer."""
+"""Classical tests of the classes' means and covariances. One with no answer raises InputError."""
 
 from __future__ import annotations
 
