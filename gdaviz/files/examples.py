@@ -1,0 +1,59 @@
+"""The examples that ship with gdaviz: real measurements, and the generator's standard cases."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from gdaviz.files.resources import resource
+from gdaviz.model.document import Document, named_classes, plain_schema
+from gdaviz.model.errors import InputError
+from gdaviz.model.generators import CASES
+from gdaviz.model.points import Points
+
+EXAMPLE_PREFIX = "example:"
+
+_MEASURED = (
+    ("iris", "Iris", "Fisher's 150 flowers: three species, four measurements"),
+    ("wine", "Wine", "178 wines of three cultivars in 13 features, for Fisher against PCA"),
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    shows: str
+    group: str  # a heading in the gallery
+    load: Callable[[], Document]
+
+
+def examples() -> list[Example]:
+    return [
+        *(Example(*about, "Real data", partial(_measurements, about[0])) for about in _MEASURED),
+        *(
+            Example(name, case.title, case.shows, "Standard cases", case.generate)
+            for name, case in CASES.items()
+        ),
+    ]
+
+
+def load_example(name: str) -> Document:
+    for example in examples():
+        if example.name == name:
+            return example.load()
+    raise InputError(f"There is no example named “{name}”.", "List them with: gdaviz examples")
+
+
+def _measurements(name: str) -> Document:
+    """These files are known to be plain, so they open without the slow imports of the table reader."""
+    (*features, label), *rows = csv.reader(resource(f"examples/{name}.csv").read_text("utf-8").splitlines())
+    names = sorted({row[-1] for row in rows})
+    return Document(
+        points=Points.of(np.array([row[:-1] for row in rows], float), [names.index(row[-1]) for row in rows]),
+        classes=named_classes(names),
+        schema=plain_schema(features, label),
+        home=None,
+    )

@@ -1,0 +1,149 @@
+"""The parts that scenes and parameter files have in common, as they are stored."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifier import Classifier
+from gdaviz.model.dataset import Schema, SourceColumn
+from gdaviz.model.errors import InputError
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.projection import Projection
+
+# Wider than any value that gdaviz makes, and narrow enough for their products to stay finite.
+Coordinate = Annotated[float, Meta(ge=-1e102, le=1e102)]
+Factor = Annotated[float, Meta(ge=-1e150, le=1e150)]
+Variance = Annotated[float, Meta(ge=-1e210, le=1e210)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Index = Annotated[int, Meta(ge=0, le=2**30)]
+ClassIndex = Annotated[int, Meta(ge=0, lt=MAX_CLASSES)]
+Threshold = Annotated[float, Meta(gt=0)]
+
+
+class Record(Struct, forbid_unknown_fields=True, frozen=True):
+    """A misspelt field is refused: passing over it would open something other than what was saved."""
+
+
+def require(condition: Any, message: str) -> None:
+    if not condition:
+        raise InputError(message)
+
+
+def matrix(rows: list[list[float]], height: int, width: int | None, what: str) -> Floats:
+    """With a width of None, the first row sets it."""
+    width = len(rows[0]) if width is None and rows else width or 0
+    require(
+        len(rows) == height and all(len(row) == width for row in rows),
+        f"{what} must be {height:,} rows of {width:,} numbers.",
+    )
+    return np.array(rows, dtype=float).reshape(height, width)
+
+
+def vector(values: list[float], length: int, what: str) -> Floats:
+    require(len(values) == length, f"{what} must be {length:,} numbers, not {len(values):,}.")
+    return np.array(values, dtype=float)
+
+
+class ColumnRecord(Record, frozen=True, omit_defaults=True):
+    name: str
+    position: Index
+    levels: tuple[str, ...] = ()
+
+
+class TableRecord(Record, frozen=True):
+    features: Annotated[list[ColumnRecord], Meta(min_length=1)]
+    label: ColumnRecord | None
+    width: Index
+
+    @staticmethod
+    def of(schema: Schema) -> "TableRecord":
+        def stored(column: SourceColumn) -> ColumnRecord:
+            return ColumnRecord(column.name, column.position, column.levels)
+
+        label = stored(schema.label) if schema.label else None
+        return TableRecord([stored(column) for column in schema.columns], label, schema.width)
+
+    def restored(self) -> Schema:
+        def column(stored: ColumnRecord) -> SourceColumn:
+            require(stored.position < self.width, f"The column “{stored.name}” lies outside its table.")
+            return SourceColumn(stored.name, stored.position, stored.levels)
+
+        label = column(self.label) if self.label else None
+        schema = Schema(tuple(map(column, self.features)), label, self.width)
+        require(schema.features, "There is no feature.")
+        return schema
+
+
+class ReductionRecord(Record, frozen=True):
+    kind: Literal["features", "fisher", "pca"]
+    names: Annotated[tuple[str, ...], Meta(min_length=1)]
+    centre: list[Factor]
+    axes: list[list[Factor]]  # one list for each axis
+    shares: tuple[Share | None, ...]
+    scale: list[Annotated[float, Meta(gt=0, le=1e150)]] | None = None
+
+    @staticmethod
+    def of(reduction: Projection) -> "ReductionRecord":
+        scale = None if reduction.scale is None else reduction.scale.tolist()
+        centre, axes = reduction.centre.tolist(), reduction.axes.T.tolist()
+        return ReductionRecord(reduction.kind, reduction.names, centre, axes, reduction.shares, scale)
+
+    def restored(self, features: int) -> Projection:
+        require(len(self.shares) == len(self.names), "The reduction must have one share for each axis.")
+        return Projection(
+            self.kind,
+            self.names,
+            vector(self.centre, features, "The reduction's centre"),
+            matrix(self.axes, len(self.names), features, "The reduction's axes").T,
+            self.shares,
+            None if self.scale is None else vector(self.scale, features, "The reduction's scale"),
+        )
+
+
+class FactorisedRecord(Record, frozen=True):
+    """A class as it is scored. Its covariance alone would lose the digits that a thin class needs."""
+
+    index: ClassIndex
+    prior: Share
+    mean: list[Coordinate]
+    covariance: list[list[Variance]]
+    whitener: list[list[Factor]]
+    log_det: Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class RuleRecord(Record, frozen=True):
+    classes: Annotated[list[FactorisedRecord], Meta(min_length=1)]
+    threshold: Threshold = 1.0
+
+    @staticmethod
+    def of(rule: Classifier) -> "RuleRecord":
+        classes = [
+            FactorisedRecord(
+                index,
+                prior,
+                each.mean.tolist(),
+                each.covariance.tolist(),
+                each.whitener.tolist(),
+                each.log_det,
+            )
+            for index, prior, each in zip(rule.classes, rule.priors.tolist(), rule.gaussians, strict=True)
+        ]
+        return RuleRecord(classes, rule.threshold)
+
+    def restored(self, dimension: int) -> Classifier:
+        indices, priors = [each.index for each in self.classes], [each.prior for each in self.classes]
+        require(indices == sorted(set(indices)), "A rule must list its classes once each, in order.")
+        require(abs(sum(priors) - 1) < 1e-6, "A rule's priors must add up to 1.")
+        gaussians = tuple(
+            Gaussian(
+                vector(each.mean, dimension, "A rule's mean"),
+                matrix(each.covariance, dimension, dimension, "A rule's covariance"),
+                matrix(each.whitener, dimension, None, "A rule's whitener"),
+                each.log_det,
+            )
+            for each in self.classes
+        )
+        return Classifier(tuple(indices), gaussians, np.array(priors), self.threshold)

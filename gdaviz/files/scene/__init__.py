@@ -1,0 +1,27 @@
+"""Scenes: a whole document as one file."""
+
+from pathlib import Path
+
+from gdaviz.files.json_files import read_json, readable_json
+from gdaviz.files.scene.loading import from_scene
+from gdaviz.files.scene.saving import to_scene
+from gdaviz.files.scene.schema import FORMAT, VERSION, Scene
+from gdaviz.files.writing import write_atomically
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+
+__all__ = ["SCENE_SUFFIX", "Scene", "from_scene", "load_scene", "save_scene", "to_scene"]
+
+SCENE_SUFFIX = ".gdaviz"
+
+
+def save_scene(path: Path, document: Document) -> None:
+    write_atomically(path, readable_json(to_scene(document)))
+
+
+def load_scene(path: Path) -> Document:
+    scene = read_json(path, Scene, FORMAT, VERSION, "scene")
+    try:
+        return from_scene(scene)
+    except InputError as error:
+        raise InputError(f"“{path.name}” is damaged. {error}") from error

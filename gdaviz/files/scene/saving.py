@@ -1,0 +1,72 @@
+"""From a document to its scene."""
+
+from dataclasses import asdict, replace
+
+import msgspec
+import numpy as np
+
+from gdaviz.files.json_files import plain
+from gdaviz.files.records import ReductionRecord, RuleRecord, TableRecord
+from gdaviz.files.scene.schema import (
+    FORMAT,
+    PACKED,
+    VERSION,
+    ClassRecord,
+    GhostRecord,
+    ListedPoints,
+    PackedPoints,
+    Scene,
+    TruthRecord,
+)
+from gdaviz.model.document import ClassInfo, Document
+from gdaviz.model.errors import InputError
+from gdaviz.model.points import Points
+
+MOST_LISTED = 50_000  # coordinates; nobody reads more, and packing them is several times quicker
+
+
+def to_scene(document: Document) -> Scene:
+    """Checked against the schema, so that a good file is never replaced by one that cannot be opened."""
+    ghosts = [
+        GhostRecord(RuleRecord.of(each.classifier), each.pinned) for each in document.instruments.ghosts
+    ]
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "classes": [_class(each) for each in document.classes],
+        "table": TableRecord.of(document.schema),
+        "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
+        "chosen_priors": document.chosen_priors,
+        "settings": asdict(document.settings),
+        "plane": asdict(document.plane),
+        "show": asdict(document.show),
+        "instruments": asdict(replace(document.instruments, ghosts=())) | {"ghosts": ghosts},
+        "home": asdict(document.home) if document.home else None,
+        "seed": document.seed,
+        "draws": document.draws,
+        "notes": document.notes,
+        "points": _points(document.points),
+    }
+    try:
+        return msgspec.convert(plain(fields), Scene)
+    except msgspec.ValidationError as error:
+        raise InputError(f"This scene holds a value that cannot be saved: {error}.") from error
+
+
+def _class(info: ClassInfo) -> ClassRecord:
+    truth = None
+    if info.truth:
+        gaussian = info.truth.gaussian
+        truth = TruthRecord(gaussian.mean.tolist(), gaussian.covariance.tolist(), info.truth.prior)
+    return ClassRecord(info.name, info.colour, info.marker, info.prior, truth)
+
+
+def _points(points: Points) -> ListedPoints | PackedPoints:
+    names = ["values", "labels"]
+    if points.has_test:
+        names.append("held_out")
+    if not np.array_equal(points.rows, np.arange(1, len(points) + 1)):
+        names.append("rows")
+    if len(points) * points.dimension <= MOST_LISTED:
+        return ListedPoints(**{name: getattr(points, name).tolist() for name in names})
+    return PackedPoints(**{name: np.asarray(getattr(points, name), PACKED[name]).tobytes() for name in names})

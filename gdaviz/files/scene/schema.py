@@ -1,0 +1,135 @@
+"""A scene as it is stored, which docs/file-formats.md describes.
+
+These records stand apart from the classes in memory, so that those can change and old files still open.
+A new field needs a default; any other change needs a new version.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from gdaviz.files.records import (
+    ClassIndex,
+    Coordinate,
+    Factor,
+    Index,
+    Record,
+    ReductionRecord,
+    RuleRecord,
+    Share,
+    TableRecord,
+    Threshold,
+    Variance,
+)
+from gdaviz.model.limits import MAX_CLASSES
+
+FORMAT, VERSION = "gdaviz-scene", 1
+
+Weight = Annotated[float, Meta(ge=0, le=1e300)]
+Length = Annotated[float, Meta(gt=0, le=1e102)]
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+
+
+class ListedPoints(Record, frozen=True, tag_field="encoding", tag="lists", omit_defaults=True):
+    values: list[list[float]] = field(default_factory=list)
+    labels: list[Annotated[int, Meta(ge=-1, lt=MAX_CLASSES)]] = field(default_factory=list)
+    held_out: list[bool] | None = None  # None: no row is
+    rows: list[Index] | None = None  # None: 1, 2, 3, …
+
+
+class PackedPoints(Record, frozen=True, tag_field="encoding", tag="base64", omit_defaults=True):
+    """The same arrays as bytes, of the types in PACKED."""
+
+    values: bytes
+    labels: bytes
+    held_out: bytes | None = None
+    rows: bytes | None = None
+
+
+PACKED = {"values": "<f8", "labels": "i1", "held_out": "u1", "rows": "<i4"}
+
+
+class TruthRecord(Record, frozen=True):
+    mean: list[Coordinate]
+    covariance: list[list[Variance]]
+    prior: Weight = 1.0
+
+
+class ClassRecord(Record, frozen=True):
+    name: str
+    colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", max_length=7)]
+    marker: str
+    prior: Weight = 1.0
+    truth: TruthRecord | None = None
+
+
+class SettingsRecord(Record, frozen=True):
+    model: Literal["qda", "lda", "fisher"] = "qda"
+    divisor: Literal["unbiased", "mle"] = "unbiased"
+    within: Literal["pooled", "equal"] = "pooled"
+    axes: Index = 1
+    threshold: Threshold = 1.0
+    pooling: Share = 0.0
+    shrinkage: Share = 0.0
+    towards: Literal["sphere", "diagonal"] = "sphere"
+
+
+class PlaneRecord(Record, frozen=True):
+    kind: Literal["features", "fisher", "pca"] = "fisher"
+    axes: tuple[Index, Index] = (0, 1)
+    standardise: bool = True
+
+
+class ShowRecord(Record, frozen=True):
+    ground: Literal["regions", "posterior", "density", "none"] = "regions"
+    boundaries: bool = True
+    means: bool = True
+    contours: bool = True
+    distances: Annotated[tuple[Annotated[float, Meta(gt=0, le=1e6)], ...], Meta(max_length=100)] = (1.0, 2.0)
+    errors: bool = True
+    fisher_axis: bool = True
+    histogram: bool = True
+    eigenvectors: bool = False
+    truth: bool = True
+    histogram_of: Literal["axis", "log_ratio"] = "axis"
+    roc: bool = False
+    compare: Literal["off", "overlay", "models", "planes"] = "off"
+
+
+class GhostRecord(Record, frozen=True):
+    rule: RuleRecord
+    pinned: bool = False
+
+
+class InstrumentsRecord(Record, frozen=True):
+    probes: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=100)] = ()
+    whitening: Annotated[float, Meta(ge=0, le=2)] = 0.0
+    whitened_class: ClassIndex | None = None
+    axis: tuple[Factor, Factor] | None = None
+    ghosts: Annotated[tuple[GhostRecord, ...], Meta(max_length=100)] = ()
+
+
+class HomeRecord(Record, frozen=True):
+    x: Coordinate = 0.0
+    y: Coordinate = 0.0
+    width: Length = 12.0
+    height: Length = 9.0
+    equal: bool = True
+
+
+class Scene(Record, frozen=True, kw_only=True):
+    format: Literal["gdaviz-scene"]
+    version: Literal[1]
+    classes: Annotated[list[ClassRecord], Meta(min_length=1, max_length=MAX_CLASSES)]
+    table: TableRecord
+    reduction: ReductionRecord | None = None
+    chosen_priors: bool = False
+    settings: SettingsRecord = SettingsRecord()
+    plane: PlaneRecord = PlaneRecord()
+    show: ShowRecord = ShowRecord()
+    instruments: InstrumentsRecord = InstrumentsRecord()
+    home: HomeRecord | None = None
+    seed: Count = 1
+    draws: Count = 0
+    notes: tuple[str, ...] = ()
+    points: ListedPoints | PackedPoints = field(default_factory=ListedPoints)

@@ -1,0 +1,51 @@
+"""Writing a file so that it is either whole or as it was."""
+
+import errno
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from gdaviz.model.errors import InputError
+
+_REASONS = {
+    errno.ENOENT: "its folder does not exist",
+    errno.EACCES: "it or its folder is read-only, or another program has it open",
+    errno.EISDIR: "it is a folder",
+    errno.ENOSPC: "the disk is full",
+}
+
+
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Through a temporary file beside the target, which for a link is the file that it points to."""
+    chunks = [data] if isinstance(data, bytes) else data
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe has nothing to keep whole, and must not be replaced.
+            with path.open("wb") as stream:
+                stream.writelines(chunks)
+        else:
+            _replace(Path(os.path.realpath(path)), chunks)
+    except OSError as error:
+        reason = _REASONS.get(error.errno or 0, (error.strerror or str(error)).lower())
+        raise InputError(f"Cannot write “{path}”: {reason}.") from error
+
+
+def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+    mode = target.stat().st_mode if target.exists() else None
+    # Renaming would get round a read-only file's protection.
+    if mode is not None and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    temporary = target.parent / f".gdaviz-{os.urandom(6).hex()}.tmp"
+    try:
+        with temporary.open("xb") as stream:
+            if mode is not None:
+                with suppress(PermissionError):  # memory sticks have no permissions to set
+                    temporary.chmod(mode)
+            stream.writelines(chunks)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(target)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
