@@ -10,6 +10,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
+from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document
 from gdaviz.model.fitting import Fit, fit_moments
 from gdaviz.model.gaussian import Gaussian
@@ -23,7 +24,7 @@ from gdaviz.model.projection import (
     with_leftover_axis,
 )
 from gdaviz.model.score_axis import ScoreAxis
-from gdaviz.model.settings import Settings
+from gdaviz.model.settings import MODEL_TITLES
 from gdaviz.model.tally import Tally
 from gdaviz.model.threshold import Roc, log_ratio
 from gdaviz.model.truth import bayes_classifier
@@ -83,10 +84,22 @@ class Analysis:
         settled.__dict__ = {k: v for k, v in self.__dict__.items() if k not in held} | settled.__dict__
         return settled
 
-    def with_settings(self, settings: Settings) -> Analysis:
-        """The same picture under another model."""
+    @cached_property
+    def under_each_model(self) -> tuple[Analysis, ...]:
+        """The same picture under plain QDA, LDA and Fisher."""
+        own = self.document.settings
         held = replace(self.continuity(in_gesture=False), whitening=self.whitening)
-        return Analysis(replace(self.document, settings=settings), held)
+        if self.fit and self.fit.fisher:
+            held = replace(held, plane_axes=self.fit.fisher.axes)
+        each = (replace(own, model=model, pooling=0.0, shrinkage=0.0) for model in MODEL_TITLES)
+        return tuple(Analysis(replace(self.document, settings=settings), held) for settings in each)
+
+    @cached_property
+    def other_plane(self) -> Analysis:
+        """Principal components beside Fisher's axes, and Fisher's axes beside any other plane."""
+        plane = self.document.plane
+        plane = replace(plane, kind="pca" if plane.kind == "fisher" else "fisher", axes=(0, 1))
+        return Analysis(replace(self.document, plane=plane, instruments=Instruments()))
 
     @cached_property
     def full_fit(self) -> Fit | None:
@@ -196,8 +209,11 @@ class Analysis:
     def histogram(self) -> Histogram | None:
         count, held, classifier = len(self.document.classes), self._earlier.bins, self.classifier
         if self.shows_log_ratio and classifier:
+            # QDA's ratio runs into the thousands in the tails, which would leave one bin for the cut.
+            first, second = log_ratio(classifier, np.array([each.mean for each in self.gaussians.values()]))
+            ends = min(3 * second, -10), max(3 * first, 10)
             return Histogram.of(
-                self.points, lambda values: log_ratio(classifier, values), count, (-1, 1), held
+                self.points, lambda values: log_ratio(classifier, values).clip(*ends), count, (-1, 1), held
             )
         if self.axis is None:
             return None

@@ -58,7 +58,8 @@ def _moon(sign: int) -> Sampler:
     def sample(count: int, rng: np.random.Generator) -> Floats:
         angles = rng.uniform(0, np.pi, count)
         arc = np.column_stack([3 * np.cos(angles) - 1.5, 3 * np.sin(angles) - 0.7])
-        return rng.normal(sign * arc, 0.3)
+        moon: Floats = sign * arc + rng.normal(0, 0.3, (count, 2))
+        return moon
 
     return sample
 

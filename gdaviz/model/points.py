@@ -43,6 +43,10 @@ class Block:
         return bool(self.held_out.any())
 
     @cached_property
+    def has_unlabelled(self) -> bool:
+        return bool((self.labels == UNLABELLED).any())
+
+    @cached_property
     def moments(self) -> dict[int, Moments]:
         return moments_by_class(self.values, self.fitted_labels)
 
