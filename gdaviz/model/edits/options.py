@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any
 
+from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.display import Ghost, Pair
 from gdaviz.model.document import Document
@@ -38,6 +40,12 @@ def choose_model(document: Document, model: ModelName) -> Document:
 def blend(document: Document, pooling: float, shrinkage: float, towards: Towards) -> Document:
     model, pooling = ("lda", 0.0) if pooling == 1 else ("qda", pooling)
     return settings(document, model=model, pooling=pooling, shrinkage=shrinkage, towards=towards)
+
+
+def turn_axis(document: Document, direction: Floats) -> Document:
+    """A direction of no length leaves the axis as it is."""
+    length = math.hypot(*direction)
+    return instruments(document, axis=tuple((direction / length).tolist())) if length else document
 
 
 def place_probe(document: Document, position: Pair, pin_last: bool = False) -> Document:
