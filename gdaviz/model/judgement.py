@@ -41,7 +41,7 @@ class Judgement:
         tests = _or_reason(lambda: wilks(fit)), _or_reason(lambda: box_m(fit))
         if isinstance(left_out, str):
             return Judgement(None, left_out, *tests)
-        confusion = Confusion.of(document.points.fitted_labels, left_out, len(document.classes))
+        confusion = Confusion.of(document.points.fitted_labels, left_out.clip(0), len(document.classes))
         return Judgement(left_out, confusion, *tests)
 
 
