@@ -11,7 +11,9 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import FARTHEST, Gaussian
+from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
+
+_ALIKE = 1e-12  # in standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,26 @@ class Classifier:
     def along(self, axes: Floats) -> Classifier:
         """LDA on the scores of (D, k) axes that are white within the classes."""
         return replace(self, gaussians=tuple(replace(g, whitener=axes, log_det=0.0) for g in self.gaussians))
+
+    def without_rounding(self) -> Classifier:
+        """Gaussians that differ only by rounding are made the same, so that noise draws no boundary."""
+        gaussians, means = list(self.gaussians), np.array([each.mean for each in self.gaussians])
+        for index, each in enumerate(self.gaussians[1:], 1):
+            gaps = np.abs((means[:index] - each.mean) @ each.whitener).max(axis=1, initial=0)
+            rounding = 4 * EPSILON * (np.abs(each.mean) @ np.abs(each.whitener)).max(initial=0)
+            for earlier in np.flatnonzero(gaps <= max(_ALIKE, rounding)).tolist():
+                if _same_spread(gaussians[earlier], each):
+                    gaussians[index] = gaussians[earlier]
+                    break
+        return replace(self, gaussians=tuple(gaussians))
+
+
+def _same_spread(first: Gaussian, second: Gaussian) -> bool:
+    if first.whitener is second.whitener:
+        return True
+    scale = np.sqrt(np.diag(first.covariance))
+    close = np.abs(first.covariance - second.covariance) <= _ALIKE * scale * scale[:, None]
+    return bool(close.all()) and abs(first.log_det - second.log_det) < 1e-3
 
 
 def softmax(scores: Floats) -> Floats:

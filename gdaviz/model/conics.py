@@ -47,6 +47,8 @@ def arcs(conic: Sequence[float], radius: float) -> Iterator[Arc]:
     gentle = xx * sin * sin - xy * cos * sin + yy * cos * cos
     centre = -(x * cos + y * sin) / (2 * steep)
     q2, q1, q0 = -gentle / steep, (x * sin - y * cos) / steep, centre * centre - c / steep
+    if (abs(q2) * radius + abs(q1)) * radius + abs(q0) <= 1e-14 * radius * radius:
+        return  # a double line: the function touches 0 there, and only rounding crosses it
     for side in (1, -1):
         near, far = max(0, -radius - side * centre), radius - side * centre
         if far <= 0:

@@ -40,7 +40,7 @@ class ScoreField:
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
 
     def along(self, starts: Floats, ends: Floats) -> Floats:
-        """(3, S, K): each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments."""
+        """(3, K, S): each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments."""
         (x, y), (dx, dy) = starts.T, (ends - starts).T
         zero, one = np.zeros_like(x), np.ones_like(x)
         monomials = np.array(
@@ -50,28 +50,28 @@ class ScoreField:
                 [x * x, x * y, y * y, x, y, one],
             ]
         )
-        scores: Floats = monomials.transpose(0, 2, 1) @ self.coefficients.T
+        scores: Floats = self.coefficients @ monomials
         return scores
 
     def margins(self, starts: Floats, ends: Floats, rows: Ints) -> Floats:
         """As `along`, for how far each segment's own row is ahead of every other."""
         scores = self.along(starts, ends)
-        return scores[:, np.arange(len(rows)), rows][:, :, None] - scores
+        return np.subtract(scores[:, rows, np.arange(len(rows))][:, None], scores, out=scores)
 
 
 def where_ahead(margins: Floats) -> tuple[Ints, Floats, Floats]:
-    """Segment, first t and last t of each stretch on which none of the (3, S, C) quadratics is negative."""
+    """Segment, first t and last t of each stretch on which none of the (3, C, S) quadratics is negative."""
     a, b, c = margins
+    # A quadratic lies between the least and the greatest of its Bézier control values.
+    control, at_end = c + b / 2, a + b + c
+    possible = np.maximum(np.maximum(c, at_end), control).min(axis=0) >= 0
+    certain = np.minimum(np.minimum(c, at_end), control).min(axis=0) >= 0
+    whole, mixed = np.flatnonzero(certain), np.flatnonzero(possible & ~certain)
+    a, b, c = margins[:, :, mixed].transpose(0, 2, 1)
     with np.errstate(all="ignore"):
-        turn = np.fmin(np.fmax(-b / (2 * a), 0), 1)
-        at_turn, at_end = (a * turn + b) * turn + c, a + b + c
-        possible = (np.maximum(np.maximum(c, at_end), at_turn) >= 0).all(axis=1)
-        certain = (np.minimum(np.minimum(c, at_end), at_turn) >= 0).all(axis=1)
-        whole, mixed = np.flatnonzero(certain), np.flatnonzero(possible & ~certain)
-        a, b, c = margins[:, mixed]
         half = -0.5 * (b + np.copysign(np.sqrt(b * b - 4 * a * c), b))
-        ends = np.broadcast_to([0.0, 1.0], (len(mixed), 2))
-        cuts = np.sort(np.fmax(np.fmin(np.hstack([half / a, c / half, ends]), 1), 0), axis=1)
+        ends = np.zeros((len(mixed), 1))
+        cuts = np.sort(np.fmax(np.fmin(np.hstack([half / a, c / half, ends, ends + 1]), 1), 0), axis=1)
     segment, step = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
     first, last = cuts[segment, step], cuts[segment, step + 1]
     middle = ((first + last) / 2)[:, None]

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.gaussian import Gaussian, root
+from gdaviz.model.gaussian import EPSILON, Gaussian, root
 from gdaviz.model.moments import Moments
 from gdaviz.model.settings import Within
-from gdaviz.model.span import EPSILON
 
 
 @dataclass(frozen=True, eq=False)

@@ -76,10 +76,10 @@ def fit_moments(
     weights = [each.count for each in classes] if priors is None else priors
     classifier = Classifier(tuple(by_class), gaussians, normalised_priors(weights), settings.threshold)
     if fisher is None:
-        # Means that differ only by rounding must not draw a boundary.
         classifier = replace(
             classifier, gaussians=tuple(replace(g, mean=gaussians[0].mean) for g in gaussians)
         )
     elif settings.model == "fisher":
         classifier = classifier.along(fisher.axes[:, : settings.axes])
+    classifier = classifier.without_rounding()
     return Fit(settings, classes, span, pooled, gaussians, borrows, classifier, fisher, fisher_pooled)

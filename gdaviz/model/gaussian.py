@@ -12,6 +12,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 
+EPSILON = float(np.finfo(float).eps)
 # Far enough to lose every comparison, near enough for its square to be finite.
 FARTHEST = 1e140
 
@@ -41,7 +42,7 @@ class Gaussian:
         if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-9):
             raise InputError("That matrix is no covariance: it must be symmetric.")
         variances, directions = np.linalg.eigh(correlation)
-        if variances[0] <= 0:
+        if variances[0] <= 2 * EPSILON:
             raise InputError(
                 "That matrix is no covariance: it gives some direction no variance, or less. "
                 "Each covariance must be smaller in size than the product of its two standard deviations."

@@ -10,10 +10,11 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.fitting import Fit
+from gdaviz.model.gaussian import EPSILON
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.model.moments import merge
 from gdaviz.model.points import Points
-from gdaviz.model.span import EPSILON, NO_SPREAD
+from gdaviz.model.span import NO_SPREAD
 
 Kind = Literal["features", "fisher", "pca"]
 

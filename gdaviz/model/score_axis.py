@@ -51,7 +51,8 @@ class ScoreAxis:
     @cached_property
     def classifier(self) -> Classifier:
         """Fisher's rule on this axis, for points of the plane."""
-        return self.fit.classifier.along(self.weights[:, None])
+        unprojected = replace(self.fit.classifier, gaussians=self.fit.gaussians)
+        return unprojected.along(self.weights[:, None]).without_rounding()
 
     @cached_property
     def on_scores(self) -> Classifier:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.gaussian import EPSILON, Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.model.moments import Moments
 
-EPSILON = float(np.finfo(float).eps)
 NO_SPREAD = 1e-12  # as shares of the total variance in the same direction
 FLOOR = 1e-3
 
