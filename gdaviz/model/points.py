@@ -164,7 +164,9 @@ class Points:
             return self
         first = int(self.blocks[-1].rows[-1]) + 1 if self.blocks else 1
         added = Points.of(table, labels, held_out, np.arange(first, first + len(table)))
-        return Points(self.dimension, self.blocks[:-1] + _split(*_joined(self.blocks[-1:] + added.blocks)))
+        full = len(self) // BLOCK_ROWS
+        rest = _split(*_joined(self.blocks[full:] + added.blocks))
+        return Points(self.dimension, self.blocks[:full] + rest)
 
     def without(self, indices: Ints) -> Points:
         if not len(indices):

@@ -11,10 +11,11 @@ from gdaviz.model.covariances import own_covariance
 from gdaviz.model.document import Document, Truth
 from gdaviz.model.edits import classes, points
 from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian, principal_axes, root, rotation
+from gdaviz.model.gaussian import EPSILON, Gaussian, principal_axes, root, rotation
 
 HANDLE_DISTANCE = 2.0  # the contour that carries the handles
 _FLAT = 1e-12  # a class whose variances are further apart than this lies on a line
+_ROUNDING = 64 * EPSILON  # the spread, for its distance from 0, that turning a line can leave
 _THINNEST = 1e-4  # share of its size below which one drag cannot squeeze an axis
 
 
@@ -28,10 +29,18 @@ class Shape:
     covariance: Floats
 
     @property
+    def rank(self) -> int:
+        """Judged on the correlations, so that the columns' units do not matter."""
+        scale = np.sqrt(np.diag(self.covariance))
+        varying = scale > _ROUNDING * np.abs(self.mean)
+        correlation = self.covariance[np.ix_(varying, varying)] / scale[varying] / scale[varying, None]
+        return int((np.linalg.eigvalsh(correlation) > _FLAT).sum())
+
+    @property
     def arms(self) -> Floats:
         """(2, 2): a row from the mean to a handle along each principal axis, or zeros where it is flat."""
         variances, turn = principal_axes(self.covariance)
-        variances[_flat_axes(self.covariance, variances)] = 0
+        variances[variances.argsort()[: 2 - self.rank]] = 0
         arms: Floats = HANDLE_DISTANCE * np.sqrt(variances)[:, None] * turn.T
         return arms
 
@@ -48,7 +57,9 @@ def shapes(document: Document) -> list[Shape]:
 
 
 def own_shape(document: Document, index: int) -> Shape:
-    moments = document.points.moments[index]
+    moments = document.points.moments.get(index)
+    if moments is None:
+        raise InputError(f"{document.classes[index].name} has no points yet.")
     return Shape(index, False, moments.mean, own_covariance(moments, document.settings.ddof))
 
 
@@ -72,10 +83,12 @@ def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> D
 def reshape(document: Document, index: int, target: Gaussian) -> Document:
     """Moves the class's points so that their mean and covariance are the target's."""
     shape = own_shape(document, index)
-    if not shape.arms.any(axis=1).all():
+    if shape.rank < document.dimension:
         name = document.classes[index].name
         raise InputError(
             f"{name} lies on a line: it can be moved and turned, but not widened. Add a point off the line."
+            if document.dimension == 2
+            else f"{name} has no spread in some direction, so it can be moved but not reshaped."
         )
     return transform(
         document, shape, target.mean, root(target.covariance) @ np.linalg.inv(root(shape.covariance))
@@ -106,11 +119,3 @@ def sample_truth(document: Document, index: int, count: int) -> Document:
         document, np.flatnonzero(document.points.fitted_labels == index)
     ).draw_random()
     return points.add(document, truth.gaussian.sample(count, rng), index)
-
-
-def _flat_axes(covariance: Floats, variances: Floats) -> list[int]:
-    """Judged on the correlation, so that the columns' units do not matter."""
-    (xx, xy), (_, yy) = covariance.tolist()
-    if not (xx or yy):
-        return [0, 1]
-    return [int(variances.argmin())] if not (xx and yy) or 1 - (xy / xx) * (xy / yy) < _FLAT else []
