@@ -1,0 +1,104 @@
+"""Makes the Dataset of a table's chosen columns, and says what was left out."""
+
+import numpy as np
+
+from gdaviz.files.tables.cells import is_gap
+from gdaviz.files.tables.levels import find_levels
+from gdaviz.files.tables.roles import Roles, exported_label
+from gdaviz.files.tables.table import Column, Table
+from gdaviz.files.tables.wording import counted, listed, quoted, row_numbers
+from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.dataset import UNLABELLED, Dataset, Schema, SourceColumn
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+
+_MOST_NOTES = 5  # about columns with stray words
+
+
+def build_dataset(table: Table, roles: Roles) -> Dataset:
+    if not roles.features:
+        raise InputError(
+            " ".join(
+                [f"{quoted(table.name)} has no column of numbers to use as a feature.", *roles.notes[:3]]
+            ),
+            "Choose columns with --features, or check --delimiter and --header.",
+        )
+    sources = tuple(_describe(table.columns[position], position) for position in roles.features)
+    label = None if roles.label is None else SourceColumn(table.columns[roles.label].name, roles.label)
+    return gather(table, Schema(sources, label, len(table.columns)), roles, ())
+
+
+def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, ...]) -> Dataset:
+    """`roles` says where this table has each column of the schema."""
+    columns = [table.columns[position] for position in roles.features]
+    notes = [*table.notes, *roles.notes]
+    features: list[Floats] = []
+    unusable = []
+    for source, column in zip(schema.columns, columns, strict=True):
+        if source.levels:
+            levels = find_levels(column, source.levels)
+            features += [levels.codes == code for code in range(1, len(source.levels))]
+            unusable.append((levels.codes == UNLABELLED) | (levels.codes >= len(source.levels)))
+            notes += levels.notes
+        else:
+            features.append(column.numbers)
+            unusable.append(~(np.abs(column.numbers) <= MAX_MAGNITUDE))
+    dropped = np.logical_or.reduce(unusable)
+    reasons = _reasons(columns, schema, unusable) if dropped.any() else []
+    kept = np.flatnonzero(~dropped)
+    if not len(kept):
+        raise InputError(
+            " ".join(["No row has a usable value in every feature.", *reasons]),
+            "Choose other columns with --features.",
+        )
+    notes += reasons
+    values = np.empty((len(kept), len(features)))
+    for at, feature in enumerate(features):
+        values[:, at] = feature[kept] if reasons else feature
+    labels = np.full(len(kept), UNLABELLED)
+    if roles.label is not None:
+        column = table.columns[roles.label]
+        classes = find_levels(
+            column.take(kept) if reasons else column, class_names, exported_label(table) is not None
+        )
+        labels, class_names = classes.codes, classes.names
+        notes += classes.notes
+        if len(bare := kept[labels == UNLABELLED]):
+            notes.append(f"No label in {_some(bare)}: classified, not fitted.")
+    return Dataset(schema, values, labels, class_names, kept + 1, tuple(notes))
+
+
+def _describe(column: Column, position: int) -> SourceColumn:
+    if column.is_numeric:
+        return SourceColumn(column.name, position)
+    levels = find_levels(column).names
+    if len(levels) < 2:
+        content = f"only {quoted(levels[0])}" if levels else "no values"
+        raise InputError(
+            f"{quoted(column.name)} cannot be a feature: it holds {content}.", "Leave it out of --features."
+        )
+    return SourceColumn(column.name, position, levels)
+
+
+def _reasons(columns: list[Column], schema: Schema, unusable: list[Bools]) -> list[str]:
+    """Each row is counted once: under its first odd value, or else under the gaps."""
+    notes: list[str] = []
+    explained = np.zeros_like(unusable[0])
+    for column, source, bad in zip(columns, schema.columns, unusable, strict=True):
+        odd = bad & ~explained & (column.is_number | column.holds(lambda word: not is_gap(word)))
+        if len(rows := np.flatnonzero(odd)) and len(notes) < _MOST_NOTES:
+            problem = "too large" if column.is_number[rows[0]] else "not a number"
+            problem = "not one of its known values" if source.levels else problem
+            examples = list(dict.fromkeys(column.cell(row) for row in rows[:100]))
+            notes.append(
+                f"Left out {_some(rows)} where {quoted(column.name)} is {problem}: {listed(examples[:3])}."
+            )
+            explained |= odd
+    if len(rows := np.flatnonzero(np.logical_or.reduce(unusable) & ~explained)):
+        names = [column.name for column, bad in zip(columns, unusable, strict=True) if bad[rows].any()]
+        notes.append(f"Left out {_some(rows)} with a missing value in {listed(names)}.")
+    return notes
+
+
+def _some(rows: Ints) -> str:
+    return f"{counted(len(rows), 'row')} ({row_numbers(rows)})"

@@ -1,0 +1,93 @@
+"""What one cell means: a number in one of its many spellings, a gap, or a word."""
+
+import math
+import re
+import unicodedata
+
+# Gaps in any column. The others are gaps only among numbers: "None" and "-" are good class names.
+NO_LABEL = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "?", "#N/A", "#NV", "\\N"})
+_NO_NUMBER = frozenset(
+    {"", "na", "n.a.", "nd", "n.d.", "none", "null", "missing", "-", "--", "–", "—", ".", "*"}
+    | {word.lower() for word in NO_LABEL}
+)
+SHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?]|#+)")
+
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]")
+_DASHES = str.maketrans("−–‐‑’", "----'")
+_DECORATED = re.compile(r"(\()?([-+])?[$€£¥]? ?([-+]?[\d.,][\d.,' ]*?) ?[$€£¥%°]?(-)?(?(1)\))", re.ASCII)
+
+
+def _number_pattern(mark: str, separators: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{separators}]\d{{3}})+"
+    # A trailing comma is punctuation, but "1." is how numpy prints 1.
+    fraction = r"\.\d*" if mark == "." else r",\d+"
+    return re.compile(rf"[-+]?(?:(?:{whole})(?:{fraction})?|[{mark}]\d+)(?:[eE][-+]?\d+|D[-+]\d+)?", re.ASCII)
+
+
+_NUMBER = {".": _number_pattern(".", ",' "), ",": _number_pattern(",", ".' ")}
+_TO_PYTHON = {".": str.maketrans("D", "e", ",' "), ",": str.maketrans(",D", ".e", ".' ")}
+
+
+def clean(cell: str) -> str:
+    """Without what cannot be seen, and without the quotes and guards that programs put around text."""
+    text = cell.strip()
+    if not (text.isascii() and text.isprintable()) or "  " in text:
+        text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if len(text) > 1 and text[0] == "'":
+        if text[-1] == "'":
+            return text[1:-1].strip()
+        if text[1] in "=+-@":
+            return text[1:]
+    return text
+
+
+def is_gap(word: str) -> bool:
+    return word.lower() in _NO_NUMBER or (word[0] == "#" and bool(SHEET_ERROR.fullmatch(word)))
+
+
+def plain_number(text: str, decimal: str = ".") -> float | None:
+    """The other decimal mark is accepted too, where it cannot be separating thousands."""
+    text = _ascii(text)
+    for mark in ".," if decimal == "." else ",.":
+        if _NUMBER[mark].fullmatch(text):
+            value = float(text.translate(_TO_PYTHON[mark]))
+            return value if math.isfinite(value) else None
+    return None
+
+
+def decorated_number(text: str, decimal: str = ".") -> float | None:
+    """A number as a spreadsheet may show it: $5, 5 %, (5) or 5-."""
+    if len(text) > 40 or not (match := _DECORATED.fullmatch(_ascii(text))):
+        return None
+    bracket, sign, digits, minus = match.groups()
+    value = plain_number(digits, decimal)
+    return -abs(value) if value is not None and (bracket or minus or sign == "-") else value
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER["."].fullmatch(text)) or (
+        plain_number(text) is not None or decorated_number(text) is not None
+    )
+
+
+def decimal_marks(text: str) -> str:
+    """The decimal marks under which this is a number: "1,5" gives ",", and "1,500" both."""
+    digits = _ascii(text).strip("()$€£¥%°- ")
+    return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(digits))
+
+
+def number_text(value: float) -> str:
+    return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
+
+
+def name_key(name: str) -> str:
+    """What "Sepal.Length" and "sepal length" have in common."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
+
+
+def _ascii(text: str) -> str:
+    if text.isascii():
+        return text
+    # Only widths and spaces are evened out: NFKC would also turn 10² into 102.
+    narrow = (unicodedata.normalize("NFKC", c) if c >= "\uff00" or c.isspace() else c for c in text)
+    return "".join(narrow).translate(_DASHES)

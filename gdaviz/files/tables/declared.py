@@ -1,0 +1,122 @@
+"""Text formats that declare their columns: Weka's ARFF and Orange's .tab."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain
+from typing import TextIO
+
+from gdaviz.files.tables.cells import clean, name_key
+from gdaviz.files.tables.delimited import read_rest, split_rows
+from gdaviz.files.tables.grid import Grid
+from gdaviz.files.tables.layout import Layout, Row
+from gdaviz.files.tables.splitting import Splitter
+from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.wording import quoted
+from gdaviz.model.errors import InputError
+
+_QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+(?:{_QUOTED}|([^\s{{]+))\s*(.*)", re.IGNORECASE)
+_VALUE = re.compile(rf"\s*(?:{_QUOTED}|([^,\t%]*))[ ]*([,\t]?)")
+_SPARSE_VALUE = re.compile(rf"(\d{{1,9}})\s+(?:{_QUOTED}|([^,}}]*))")
+_ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time", ""}
+_ORANGE_FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|\S+=\S*")
+_ORANGE_PREFIX = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")
+
+
+def is_arff(head: list[str]) -> bool:
+    first = next((line for line in map(str.strip, head) if line and line[0] != "%"), "")
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+def read_arff(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]) -> Table:
+    lines, names, kinds = iter(head), [], []
+    for line in map(str.strip, chain(lines, rest)):
+        if line.lower().startswith("@data"):
+            break
+        if match := _ATTRIBUTE.match(line):
+            names.append(clean(_text(match.groups()[:3])))
+            kinds.append(match[4])
+    if not names:
+        raise InputError(f"{quoted(name)} is an ARFF file that declares no attributes.")
+    if any(kind.lower().startswith("relational") for kind in kinds):
+        raise InputError(f"{quoted(name)} has a relational attribute, so it is not a flat table.")
+    # What a sparse row leaves out is 0, or the first of the listed values.
+    zeros = [_values(kind.strip("{} "))[0] if kind.startswith("{") else "0" for kind in kinds]
+
+    def split_line(line: str) -> Row:
+        line = line.strip()
+        if not line.startswith("{"):
+            cells = _values(line) if len(names) == 1 or "," in line or "\t" in line else line.split()
+            return [] if line.startswith("%") else cells
+        row = list(zeros)
+        for match in _SPARSE_VALUE.finditer(line):
+            if int(match[1]) >= len(row):
+                raise InputError(f"The row {quoted(line)} refers to an attribute that is not declared.")
+            row[int(match[1])] = _text(match.groups()[1:])
+        return row
+
+    grid = Grid(Layout(names, 0, True, []), ReadOptions(delimiter=",", decimal="."))
+    grid.add_rows([split_line(line) for line in lines])
+    read_rest(grid, rest, Splitter(",", split_line), tick)
+    nominal = [at for at, kind in enumerate(kinds) if kind.startswith("{")]
+    labels = [at for at in nominal if name_key(names[at]) == "class" or at == len(names) - 1]
+    return replace(grid.finish(name), options=ReadOptions(), label=labels[0] if labels else None)
+
+
+def _text(groups: tuple[str | None, ...]) -> str:
+    return re.sub(r"\\(.)", r"\1", "".join(filter(None, groups)))
+
+
+def _values(line: str) -> Row:
+    if not any(mark in line for mark in "'\"%\t"):
+        return line.split(",")
+    cells = []
+    for match in _VALUE.finditer(line):
+        cells.append(_text(match.groups()[:3]))
+        if not match[4]:
+            break
+    return cells
+
+
+def is_orange(head: list[str]) -> bool:
+    if len(head) < 3 or "\t" not in head[0]:
+        return False
+    kinds, flags = ([cell.strip() for cell in line.split("\t")] for line in head[1:3])
+    # A discrete type may also be given as the list of its values.
+    typed = bool(set(kinds) & (_ORANGE_TYPES - {""})) and all(k in _ORANGE_TYPES or " " in k for k in kinds)
+    return typed and all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
+
+
+def read_orange(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]) -> Table:
+    names = [clean(cell.strip().strip('"')) for cell in head[0].split("\t")]
+    flags = [set(cell.split()) for cell in head[2].split("\t")]
+    splitter = Splitter("\t")
+    rows = split_rows(head[3:], rest, splitter) if head[3:] else []
+    sample = [([*map(clean, row)] + [""] * len(names))[: len(names)] for row in rows[:100]]
+    grid = Grid(Layout(names, 0, True, sample), ReadOptions(delimiter="\t"))
+    grid.add_rows(rows)
+    read_rest(grid, rest, splitter, tick)
+    table = replace(grid.finish(name), options=ReadOptions(), doubt=None)
+    return _with_flags(table, dict(zip(names, flags, strict=False)))
+
+
+def with_orange_prefixes(table: Table) -> Table:
+    """Orange's one-line header puts the flags before the names: cD#species, mS#name."""
+    matches = [_ORANGE_PREFIX.fullmatch(name) for name in table.names]
+    names = [match[2] if match else name for match, name in zip(matches, table.names, strict=True)]
+    if not any(matches) or len(set(names)) < len(names):
+        return table
+    columns = tuple(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
+    return _with_flags(
+        replace(table, columns=columns), {match[2]: set(match[1]) for match in matches if match}
+    )
+
+
+def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
+    def flagged(*wanted: str) -> list[int]:
+        return [at for at, name in enumerate(table.names) if not flags.get(name, set()).isdisjoint(wanted)]
+
+    labels = flagged("class", "c")
+    aside = flagged("meta", "m", "ignore", "i", "weight", "w") + labels[1:]
+    return replace(table, label=labels[0] if labels else None, set_aside=frozenset(aside))

@@ -1,0 +1,150 @@
+"""Reads delimited text, a block of lines at a time."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TextIO
+
+import numpy as np
+
+from gdaviz.files.tables.cells import is_number
+from gdaviz.files.tables.grid import Grid
+from gdaviz.files.tables.layout import Row, find_layout, is_blank
+from gdaviz.files.tables.splitting import SPACES, Splitter, find_splitter
+from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.wording import quoted
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_COLUMNS
+
+_BLOCK = 1 << 18  # characters: a few milliseconds of work, so that other threads get their turn
+_LONGEST_LINE = 100 * MAX_COLUMNS
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?')
+_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+def read_delimited(
+    name: str, head: list[str], rest: TextIO, options: ReadOptions, tick: Callable[[], None]
+) -> Table:
+    """`head` is the first lines and `rest` the others. `tick` is called after each block."""
+    delimiter = options.delimiter
+    if hint := _EXCEL_HINT.fullmatch(head[0]):
+        head, delimiter = ["\n", *head[1:]], delimiter or checked_delimiter(hint[1])
+    splitter = find_splitter(head, delimiter)
+    options = replace(options, delimiter=splitter.delimiter)
+    rows = split_rows(head, rest, splitter)
+    if all(map(is_blank, rows)):
+        raise InputError(f"{quoted(name)} has no rows of data.")
+    grid = Grid(find_layout(rows, options), options)
+    grid.add_rows(rows[grid.layout.start :])
+    read_rest(grid, rest, splitter, tick)
+    return grid.finish(name)
+
+
+def checked_delimiter(given: str) -> str:
+    named = {"tab": "\t", "\\t": "\t", "space": SPACES, "spaces": SPACES, "comma": ",", "semicolon": ";"}
+    delimiter = named.get(given.lower(), given)
+    if len(delimiter) != 1 or delimiter in '"\r\n\0' or delimiter.isalnum():
+        raise InputError(
+            f"{quoted(given)} cannot be the delimiter.", "Give --delimiter one character, tab or space."
+        )
+    return delimiter
+
+
+def first_lines(stream: TextIO) -> list[str]:
+    """Enough of them to see what kind of table this is."""
+    lines: list[str] = []
+    while sum(bool(line.strip()) for line in lines) < 20 and (block := _block(stream, _BLOCK)):
+        lines += block
+    return lines
+
+
+def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[], None]) -> None:
+    is_plain = [
+        mark == "." and all(map(_DECIMAL.fullmatch, cells))
+        for mark, cells in zip(grid.decimals.by_column, grid.sample, strict=True)
+    ]
+    record = np.dtype([("", float if plain else object) for plain in is_plain])
+    has_fast_path = splitter.is_simple and any(is_plain)
+    while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
+        tick()
+        if not (has_fast_path and _add_clean_lines(grid, lines, record, splitter)):
+            grid.add_rows(split_rows(lines, stream, splitter))
+
+
+def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
+    """Reads on in `rest` only to finish a quoted cell."""
+    taken = 0
+
+    def source() -> Iterator[str]:
+        nonlocal taken
+        for line in lines:
+            taken += 1
+            # A quote in a comment opens nothing.
+            yield (
+                line.replace(splitter.quote, "")
+                if line[0] in "#%" and line.count(splitter.quote) % 2
+                else line
+            )
+        for line in rest:
+            taken += 1
+            yield line
+
+    rows, first = [], 0
+    try:
+        for row in splitter.rows(source()):
+            if taken > first + 1 and _swallowed_rows(row, splitter):
+                raise csv.Error
+            rows.append(row)
+            if (first := taken) >= len(lines):
+                break
+    except csv.Error:
+        raise InputError(f"A quote is opened and not closed in the line {quoted(lines[first])}.") from None
+    return rows
+
+
+def _swallowed_rows(row: Row, splitter: Splitter) -> bool:
+    """Whether a cell of several lines holds what looks like a row of data."""
+    inner = [line.split(splitter.delimiter) for cell in row for line in cell.split("\n")[1:]]
+    return any(len(cells) >= max(2, len(row)) and any(is_number(c.strip()) for c in cells) for cells in inner)
+
+
+def _block(stream: TextIO, size: int) -> list[str]:
+    lines = stream.readlines(size)
+    if lines and len(lines[-1]) > _LONGEST_LINE:
+        raise InputError(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
+    return lines
+
+
+def _add_clean_lines(grid: Grid, lines: list[str], record: np.dtype[np.void], splitter: Splitter) -> bool:
+    """Lets numpy parse the block, several times faster. Declines if anything in it needs a second look."""
+    text, spaced = "".join(lines), splitter.delimiter == SPACES
+    if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
+        return False
+    if (
+        "#" in text
+        or "%" in text
+        or "//" in text
+        or "\0" in text
+        or text.isspace()
+        or (spaced and "'" in text)
+    ):
+        return False
+    try:
+        block = np.loadtxt(
+            lines, record, None, None if spaced else splitter.delimiter, quotechar='"', ndmin=1
+        )
+    except ValueError:
+        return False
+    fields = [block[name] for name in record.names or ()]
+    if '"' in text and len(block) != len(lines):
+        return False
+    if not all(field.dtype == object or np.isfinite(field).all() for field in fields):
+        return False
+    for builder, field in zip(grid.builders, fields, strict=True):
+        if field.dtype == object:
+            builder.add_cells(field.tolist())
+        else:
+            builder.add_numbers(field.copy())
+    grid.count_rows(len(block))
+    return True

@@ -1,0 +1,118 @@
+"""Collects rows of cells into a Table, whether they came from text or from a sheet."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.files.tables.cells import name_key
+from gdaviz.files.tables.columns import ColumnBuilder
+from gdaviz.files.tables.decimals import find_decimals
+from gdaviz.files.tables.layout import COMMENT_MARKS, Layout, Row, is_blank, is_comment
+from gdaviz.files.tables.names import SUMMARY_WORDS
+from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
+from gdaviz.files.tables.wording import counted, quoted
+from gdaviz.model.errors import InputError
+
+_SUMMARY_ROWS = 6
+
+
+class Grid:
+    def __init__(self, layout: Layout, options: ReadOptions) -> None:
+        self.layout, self.width, self._options = layout, len(layout.names), options
+        check_size(0, self.width - 1)  # one may be only a trailing separator
+        self.sample = list(zip(*layout.sample, strict=True)) or [()] * self.width
+        self.decimals = find_decimals(self.sample, options)
+        self.builders = [ColumnBuilder(mark) for mark in self.decimals.by_column]
+        self._count = self._comments = 0
+        self._short: list[int] = []
+
+    def add_rows(self, rows: list[Row]) -> None:
+        kept: list[Row] = []
+        for row in rows:
+            if not row or (not row[0][:1].isalnum() and self._is_skipped(row)):
+                continue
+            kept.append(row if len(row) == self.width else self._fitted(row, self._count + len(kept) + 1))
+        if kept:
+            for builder, cells in zip(self.builders, zip(*kept, strict=True), strict=True):
+                builder.add_cells(cells)
+            self.count_rows(len(kept))
+
+    def count_rows(self, added: int) -> None:
+        self._count += added
+        check_size(self._count, 0)
+
+    def finish(self, name: str) -> Table:
+        if not self._count:
+            raise InputError(f"{quoted(name)} has no rows of data.")
+        given = self.layout.names
+        columns = [
+            builder.finish(name, bool(name)) for builder, name in zip(self.builders, given, strict=True)
+        ]
+        used = [at for at, column in enumerate(columns) if column.named or not column.is_empty]
+        if not used:
+            raise InputError(f"{quoted(name)} has no rows of data.")
+        columns = columns[used[0] : used[-1] + 1]
+        check_size(0, len(columns))
+        names = distinct_names(column.name for column in columns)
+        columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+        notes = list(self.layout.notes)
+        if self._comments:
+            notes.append(f"Skipped {counted(self._comments, 'comment line')} among the data.")
+        if self._short and self._options.delimiter == " ":
+            notes.append(
+                f"{counted(len(self._short), 'row')} had too few values (the first is row {self._short[0]}); "
+                "the last columns were taken to be the empty ones."
+            )
+        if summary := _summary(columns):
+            end, word = summary
+            notes.append(
+                f"Skipped {counted(self._count - end, 'summary row')} at the end, from {quoted(word)}."
+            )
+            columns = [column.take(np.arange(end)) for column in columns]
+        options = replace(self._options, header=self.layout.has_header, decimal=self.decimals.usual)
+        doubt = self.layout.doubt or self.decimals.doubt
+        return Table(name, tuple(columns), options, notes=tuple(notes), doubt=doubt)
+
+    def _is_skipped(self, row: Row) -> bool:
+        if is_comment(row, self.width, self.layout.starts_with_number):
+            self._comments += 1
+            return True
+        return is_blank(row)
+
+    def _fitted(self, row: Row, number: int) -> Row:
+        if len(row) < self.width:
+            self._short.append(number)
+            return row + [""] * (self.width - len(row))
+        extra = "".join(row[self.width :]).strip()
+        if not extra or extra.startswith(COMMENT_MARKS):
+            return row[: self.width]
+        filled = [cell for cell in row if cell.strip()]
+        if self._options.delimiter == "\t" and len(filled) == self.width:  # tabs doubled to line things up
+            return filled
+        raise InputError(
+            f"Row {number:,} has {len(row):,} values, but the table has {counted(self.width, 'column')}: "
+            f"{quoted((self._options.delimiter or ' ').join(row))}. "
+            "A value that contains the delimiter needs quotes around it.",
+            "If the delimiter was guessed wrongly, give it with --delimiter.",
+        )
+
+
+def _summary(columns: list[Column]) -> tuple[int, str] | None:
+    """The row at which totals and means begin below the data, and the word that gives it away."""
+    count = len(columns[0].numbers)
+    worded = [column for column in columns if column.words]
+    for row in range(max(_SUMMARY_ROWS, count - _SUMMARY_ROWS), count):
+        for column in worded:
+            if name_key(word := column.cell(row)) in SUMMARY_WORDS:
+                above, below = column.codes[:row], column.codes[row:]
+                # In a column of classes, nothing from here on is one of them.
+                is_new = not np.isin(below[below >= 0], above).any() and len(set(below.tolist())) == len(
+                    below
+                )
+                if is_new and not any(_is_known(other, row) for other in worded):
+                    return row, word
+    return None
+
+
+def _is_known(column: Column, row: int) -> bool:
+    return bool(column.is_text[row] and column.codes[row] in column.codes[:row])

@@ -1,0 +1,66 @@
+"""Adds labels that came in a file of their own."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.files.tables.columns import ColumnBuilder
+from gdaviz.files.tables.names import id_rank, label_rank
+from gdaviz.files.tables.roles import find_by_name
+from gdaviz.files.tables.table import Column, Table, distinct_names
+from gdaviz.files.tables.wording import counted, listed, quoted
+from gdaviz.model.arrays import Ints
+from gdaviz.model.errors import InputError
+
+
+def with_labels(table: Table, labels: Table) -> Table:
+    """The labels become the last column. Rows are paired by an id that both tables have, or else in order."""
+    column = _label_column(labels, table.row_count)
+    if (order := _order_by_id(table, labels)) is not None:
+        column = column.take(order)
+    elif len(column.numbers) == table.row_count + 1 and not column.named and _starts_with_name(column):
+        column = replace(column.take(np.arange(1, table.row_count + 1)), name=column.cell(0), named=True)
+    if len(column.numbers) != table.row_count:
+        raise InputError(
+            f"{quoted(labels.name)} has {counted(len(column.numbers), 'label')}, "
+            f"but {quoted(table.name)} has {counted(table.row_count, 'row')}.",
+            "Give --labels-from a file with one label for each row.",
+        )
+    name = distinct_names([*table.names, column.name if column.named else "label"])[-1]
+    return replace(table, columns=(*table.columns, replace(column, name=name)), label=len(table.columns))
+
+
+def _label_column(labels: Table, count: int) -> Column:
+    if labels.row_count == 1 and len(labels.columns) == count > 1:  # all on one line
+        builder = ColumnBuilder()
+        builder.add_cells([column.cell(0) for column in labels.columns])
+        return builder.finish("label", named=False)
+    if labels.label is not None:
+        return labels.columns[labels.label]
+    best = max(reversed(labels.columns), key=lambda column: label_rank(column.name))
+    if len(labels.columns) > 2 and not label_rank(best.name):
+        raise InputError(
+            f"{quoted(labels.name)} should have one column of labels, but has {listed(labels.names)}.",
+            "Give --labels-from a file with one label for each row.",
+        )
+    return best
+
+
+def _starts_with_name(column: Column) -> bool:
+    return bool(column.is_text[0] and np.count_nonzero(column.codes == column.codes[0]) == 1)
+
+
+def _order_by_id(table: Table, labels: Table) -> Ints | None:
+    key = labels.columns[0]
+    position = find_by_name(table, key.name) if len(labels.columns) > 1 and id_rank(key.name) else None
+    if position is None:
+        return None
+    rows = {key.cell(row): row for row in range(labels.row_count)}
+    if len(rows) < labels.row_count:
+        return None
+    wanted = [table.columns[position].cell(row) for row in range(table.row_count)]
+    if missing := [name for name in wanted if name not in rows]:
+        raise InputError(
+            f"{quoted(labels.name)} has no label where {quoted(key.name)} is {listed(missing, 3)}."
+        )
+    return np.array([rows[name] for name in wanted])

@@ -1,0 +1,75 @@
+"""Guesses which column holds the classes."""
+
+from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.profiles import Profile
+
+_FEW = 5  # levels: with no more, a column of whole numbers is hardly a measurement
+_SOME = 12
+
+
+def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profile]:
+    """One column if it is clear; else those that it could be, the likeliest first. Ids are not passed in."""
+    free = [profile for profile in profiles if profile.position not in features]
+    if sure := [profile for profile in free if label_rank(profile.column.name) == 3]:
+        return _likeliest_first([profile for profile in sure if profile.could_be_classes] or sure)
+    profiles = [profile for profile in profiles if profile.filled]
+    if len(profiles) < 2:
+        return []
+    first, last = profiles[0], profiles[-1]
+    possible = [profile for profile in free if profile.could_be_classes]
+    varied = [profile for profile in possible if profile.levels > 1]
+    if not varied:
+        return [profile for profile in possible if profile is last or not profile.column.is_numeric][-1:]
+    texts = [profile for profile in varied if not profile.column.is_numeric]
+    if named := _named(varied, texts, profiles):
+        return named
+    if not last.column.is_numeric and last in possible and (last in texts or not texts):
+        return [last]
+    if texts:
+        # Where every column is small whole numbers, the last one is nothing special.
+        stands_out = last in varied and last.levels <= _FEW and len(varied) < len(profiles)
+        return [last, *texts] if stands_out else texts
+    return _among_numbers(varied, first, last)
+
+
+def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile]) -> list[Profile]:
+    last = profiles[-1]
+    has_x = any(profile.column.name.lower() == "x" for profile in profiles)
+
+    def rank(profile: Profile) -> int:
+        if profile.column.name.lower() != "y":
+            return label_rank(profile.column.name)
+        if profile in texts:
+            return 2
+        # Beside x, or beside a column of class names, y is a coordinate.
+        rivalled = (has_x and bool(texts)) if profile is last else (has_x or bool(texts))
+        return 0 if rivalled else 2
+
+    best = max(map(rank, varied))
+    named = [profile for profile in varied if best and rank(profile) == best]
+    if best == 1 and last not in named and last in varied and (last in texts or last.levels == 2):
+        return [last, *named]
+    return [last] if last in named else named
+
+
+def _among_numbers(varied: list[Profile], first: Profile, last: Profile) -> list[Profile]:
+    fewest = min(profile.levels for profile in varied)
+    if last in varied:
+        rivals = [profile for profile in varied if profile.levels < last.levels]
+        if last.is_grouped or not rivals:
+            return [last]
+        if not last.column.named and last.levels <= _SOME and not (first in rivals and first.is_grouped):
+            return [last]
+        if first in rivals and first.is_grouped and last.levels > _SOME:
+            return [first]
+        return [last, *rivals] if last.levels <= _SOME else [*_likeliest_first(rivals), last]
+    if first in varied and (first.levels == fewest or first.is_grouped):
+        return [first]
+    # In the middle, many different whole numbers are ages or counts.
+    return _likeliest_first([profile for profile in varied if profile.levels <= _SOME or profile.is_grouped])
+
+
+def _likeliest_first(profiles: list[Profile]) -> list[Profile]:
+    return sorted(
+        profiles, key=lambda profile: (profile.column.is_numeric, profile.levels, -profile.position)
+    )

@@ -1,0 +1,220 @@
+"""Finds the header and the first data row among titles, comments and units."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number
+from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.table import Doubt, ReadOptions, check_size
+from gdaviz.files.tables.wording import counted, quoted
+
+Row = list[str]
+COMMENT_MARKS = ("#", "%", "//")
+
+_SAMPLE_CELLS = 20_000
+_RULE = re.compile(r"\s*(```\w*|[-=_:+~ ]{3,}|\x1a)?\s*")  # what is drawn around a typed table
+_UNIT = re.compile(r"[(\[].*[)\]]|[mckµμnd]?(m|g|s|l|L|V|A|Hz|Pa|mol)([²³23]|/\w+)?|°[CF]?|%|-|units?|years?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: Row  # one for each column; "" where it has none
+    start: int  # the first data row
+    has_header: bool
+    sample: list[Row]  # some data rows, cleaned and of full width
+    starts_with_number: bool = False
+    notes: tuple[str, ...] = ()
+    doubt: Doubt | None = None
+
+
+def is_blank(row: Row) -> bool:
+    return all(map(_RULE.fullmatch, row))
+
+
+def is_comment(row: Row, width: int, starts_with_number: bool) -> bool:
+    """A row may also start with a class or an id such as "#1"."""
+    first = row[0].strip()
+    if not first.startswith(COMMENT_MARKS) or (len(row) == width and SHEET_ERROR.fullmatch(first)):
+        return False
+    return starts_with_number or len(row) != width or first.lstrip("#%/")[:1] in ("", " ") or not any(row[1:])
+
+
+class _Body:
+    """What the data rows look like."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        numeric = [row for row in rows if any(map(is_number, row))]
+        plain = [row for row in numeric if not row[0].startswith(COMMENT_MARKS)]
+        typical = plain or numeric or [row for row in rows if not row[0].startswith(COMMENT_MARKS)] or rows
+        if 4 * len(typical) < len(rows) and not numeric[1:]:  # a stray number in a table of words
+            typical = rows
+        self.width = Counter(map(len, reversed(typical))).most_common(1)[0][0]
+        self.rows = [row for row in typical if len(row) == self.width]
+        self.columns = list(zip(*self.rows, strict=True))
+        self.numeric = {at for at, cells in enumerate(self.columns) if _mostly_numbers(cells)}
+        self.used = [at for at, cells in enumerate(self.columns) if 2 * sum(map(bool, cells)) >= len(cells)]
+
+    def is_data(self, row: Row) -> bool:
+        numbers = sum(is_number(cell) for at, cell in enumerate(row) if at in self.numeric)
+        comment = is_comment(row, self.width, 0 in self.numeric)
+        return not comment and self.is_filled(row) and 2 * numbers > len(self.numeric)
+
+    def is_filled(self, row: Row) -> bool:
+        return 2 * sum(bool(row[at]) for at in self.used if at < len(row)) > len(self.used) - (not row[0])
+
+    def repeats(self, row: Row) -> bool:
+        """Whether one of its words is found in the data below it, as a class name would be."""
+        itself = any(row is other for other in self.rows)
+        return any(
+            cell and at not in self.numeric and cells.count(cell) > itself
+            for at, (cell, cells) in enumerate(zip(row, self.columns, strict=False))
+        )
+
+    def is_words(self, row: Row) -> bool:
+        """Whether it has words where the data has numbers."""
+        cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell]
+        words = sum(not is_number(cell) and (cell.isalpha() or not is_gap(cell)) for cell in cells)
+        missing = len(set(cells)) == 1 and is_gap(cells[0])
+        return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
+
+    def is_numbered_header(self, row: Row) -> bool:
+        """Such as 0,1,2 or 400,410,420,class."""
+        numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
+        words = [(at, cell) for at, cell in enumerate(row) if cell and not is_number(cell)]
+        if len(row) != self.width or self.repeats(row):
+            return False
+        if any(label_rank(cell) > 1 for _, cell in words):
+            return True
+        steps = {after - before for before, after in pairwise(numbers)}
+        if len(steps) != 1 or min(steps) < 1 or len(numbers) + len(words) != sum(map(bool, row)):
+            return False
+        if words:
+            many_rows = len(numbers) > 2 and len(self.rows) > 10
+            return many_rows or any(at in self.numeric for at, _ in words)
+        fractional = any(all("." in cell or "," in cell for cell in cells[1:]) for cells in self.columns)
+        return numbers[:2] == [0, 1] and len(self.rows) > 5 and fractional
+
+
+def find_layout(head: list[Row], options: ReadOptions) -> Layout:
+    """`head` is the first rows of the file, not all blank."""
+    filled = [at for at, row in enumerate(head) if not is_blank(row)]
+    widest = max(map(len, head))
+    wanted = max(12, min(400, _SAMPLE_CELLS // widest))
+    uncommented = [at for at in filled if not head[at][0].lstrip().startswith(COMMENT_MARKS)] or filled
+    top = [at for at in filled if at <= uncommented[:wanted][-1]]
+    spread = filled[len(top) :: 1 + len(filled) // wanted]
+    rows = {at: [clean(cell) for cell in head[at]] for at in top + spread}
+    body = _Body(list(rows.values()))
+    check_size(0, len(body.used))
+    lead = _leading_rows(rows, top, body)
+    header, names = (None, []) if options.header is False else _find_header(rows, lead, top, body, options)
+    width = max(body.width, _extent(names))
+
+    def belongs(at: int) -> bool:
+        row = rows[at]
+        if (header is not None and at <= header) or is_comment(row, width, 0 in body.numeric):
+            return False
+        if header is not None:
+            return at not in lead or not (body.is_words(row) or _is_units(row))
+        return at not in lead or (len(row) == width and body.is_filled(row))
+
+    start = next((at for at in rows if belongs(at)), len(head))
+    skipped = [rows[at] for at in top if at < start and at != header]
+    skipped = [row for row in skipped if not row[0].startswith(COMMENT_MARKS)]
+    notes, doubt = [], None
+    if skipped:
+        first = quoted(" ".join(skipped[0]))
+        notes.append(f"Skipped {counted(len(skipped), 'line')} above the data, starting with {first}.")
+    above = rows.get(start - 1, [])
+    if header is None and options.header is None and options.delimiter != " " and above in skipped[-1:]:
+        doubt = _doubt_about(above, body)
+    names = (names + [""] * width)[:width]
+    sample = [(row + [""] * width)[:width] for at, row in rows.items() if at >= start and any(row)]
+    return Layout(names, start, header is not None, sample, 0 in body.numeric, tuple(notes), doubt)
+
+
+def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int]:
+    """The rows above the first that is plainly data."""
+    first = next((index for index, at in enumerate(top) if body.is_data(rows[at])), None)
+    if first is None:
+        return top[: next((index for index, at in enumerate(top) if rows[at] in body.rows), 0)]
+    # Details such as "Rows, 150" can pass for data, but a blank row and the header follow them.
+    for index in range(first + 1, min(first + 4, len(top) - 1)):
+        row, after_blank = rows[top[index]], top[index] - 1 not in rows
+        is_first_header = not any(rows[at] == row for at in top[:index])
+        if after_blank and is_first_header and body.is_filled(row) and body.is_words(row):
+            return top[: index + 1] if not any(map(is_number, row)) else top[:first]
+    return top[:first]
+
+
+def _find_header(
+    rows: dict[int, Row], lead: list[int], top: list[int], body: _Body, options: ReadOptions
+) -> tuple[int | None, Row]:
+    candidates = {}
+    for at in lead:
+        names = _as_names(rows[at], body, options)
+        commented = rows[at][0].startswith(COMMENT_MARKS)
+        if commented and (at != lead[-1] or len(names) != body.width or names[0].endswith(":")):
+            continue
+        too_long = options.delimiter == " " and len(names) > body.width
+        fits = len(names) > max(body.used, default=0) and not too_long and body.is_filled(names)
+        if fits and (body.is_words(names) or (not commented and body.is_numbered_header(names))):
+            candidates[at] = names
+
+    def merit(at: int) -> tuple[bool, int, int]:
+        return not _is_units(candidates[at]), len(set(candidates[at][: body.width]) - {""}), at
+
+    if candidates:
+        best = max(candidates, key=merit)
+        return best, candidates[best]
+    first = top[len(lead)] if len(lead) < len(top) else top[-1]
+    row = rows[first]
+    if options.header:
+        above = [at for at in lead if _extent(rows[at]) > 1 and not rows[at][0].startswith(COMMENT_MARKS)]
+        first = above[-1] if above else first
+        return first, _as_names(rows[first], body, options)
+    if body.numeric:
+        return (first, row) if body.is_numbered_header(row) else (None, [])
+    named = len(body.used) > 1 or any(map(label_rank, row))
+    return (first, row) if named and not body.repeats(row) else (None, [])
+
+
+def _as_names(row: Row, body: _Body, options: ReadOptions) -> Row:
+    if row[0].startswith(COMMENT_MARKS):
+        bare = row[0].lstrip("#%/ ")
+        if row[0][0] == "#" or row[0].startswith("//") or not bare:
+            row = [bare or row[0], *row[1:]] if bare or len(row) <= body.width else row[1:]
+    if options.delimiter == "\t" and len(row) > body.width == sum(map(bool, row)):
+        return [name for name in row if name]
+    first = body.columns[0]
+    row_names = len(set(first)) == len(first) and not any("." in cell and is_number(cell) for cell in first)
+    # R writes no name above its row names.
+    return ["", *row] if len(row) == body.width - 1 and row_names and body.columns[-1][-1] else row
+
+
+def _doubt_about(row: Row, body: _Body) -> Doubt | None:
+    if not 1 < sum(map(bool, row)) == len(row) < body.width or any(map(is_number, row)):
+        return None
+    return Doubt(
+        f"The line {quoted(', '.join(row))} names {len(row)} columns, but the rows below it have "
+        f"{body.width} values. Perhaps a name is missing, or the delimiter is also the decimal mark.",
+        "Mend the file, or use --header no if that line is a title.",
+    )
+
+
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
+    numbers = sum(map(is_number, cells))
+    return numbers > 0 and 2 * numbers >= sum(not is_gap(cell) for cell in cells)
+
+
+def _is_units(row: Row) -> bool:
+    cells = [cell for cell in row if cell]
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) and not any(
+        map(is_number, cells)
+    )
+
+
+def _extent(row: Row) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)

@@ -1,0 +1,80 @@
+"""Finds the columns of a fitted model in another table: a test file, new points, or a paste."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdaviz.files.tables.building import gather
+from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
+from gdaviz.files.tables.table import Column, Table
+from gdaviz.files.tables.wording import counted, listed, quoted
+from gdaviz.model.dataset import Dataset, Schema
+from gdaviz.model.errors import InputError
+
+
+def match_dataset(table: Table, schema: Schema, class_names: Sequence[str]) -> Dataset:
+    """The given class names keep their places; new ones follow. The label column may be absent."""
+    if table.doubt:
+        raise InputError(table.doubt.message, table.doubt.option)
+    known = tuple(class_names)
+    positions = [find_by_name(table, source.name) for source in schema.columns]
+    found = tuple(dict.fromkeys(position for position in positions if position is not None))
+    was_unnamed = all(re.fullmatch(r"column \d+", source.name) for source in schema.columns)
+    is_named = any(column.named for column in table.columns)
+    if is_named and len(found) == len(positions):
+        roles = Roles(_find_label(table, schema, found, known), found)
+    elif not is_named or was_unnamed or table.options.header is None:
+        roles = _by_position(table, schema, known)
+    else:
+        missing = [s.name for s, position in zip(schema.columns, positions, strict=True) if position is None]
+        raise InputError(
+            f"{quoted(table.name)} lacks the {'column' if len(missing) == 1 else 'columns'} "
+            f"{listed(missing or [source.name for source in schema.columns])}. It has {listed(table.names)}."
+        )
+    return gather(table, schema, roles, known)
+
+
+def _find_label(
+    table: Table, schema: Schema, features: tuple[int, ...], known: tuple[str, ...]
+) -> int | None:
+    named = find_by_name(table, schema.label.name) if schema.label else None
+    for position in (named, exported_label(table), table.label):
+        if position is not None and position not in features:
+            return position
+    # Under another name, it has to look like a label and to hold the same classes.
+    alike = [
+        position
+        for position, column in enumerate(table.columns)
+        if position not in features and label_rank(column.name) and _holds_classes(column, known)
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _by_position(table: Table, schema: Schema, known: tuple[str, ...]) -> Roles:
+    """The table may have all of the columns or only those used, each with or without the label."""
+    features = [source.position for source in schema.columns]
+    label = schema.label.position if schema.label else None
+    everything, used = list(range(schema.width)), sorted(features + ([] if label is None else [label]))
+    layouts = [everything, used, [at for at in everything if at != label], sorted(features)]
+    fitting = [
+        Roles(layout.index(label) if label in layout else None, tuple(map(layout.index, features)))
+        for layout in layouts
+        if len(layout) == len(table.columns) and set(features) <= set(layout)
+    ]
+    if not fitting:
+        raise InputError(
+            f"{quoted(table.name)} has {counted(len(table.columns), 'column')}, which does not fit "
+            f"the {counted(len(features), 'feature')} {listed([source.name for source in schema.columns])}."
+        )
+    for roles in fitting:
+        if roles.label is None or _holds_classes(table.columns[roles.label], known):
+            return roles
+    return fitting[0]
+
+
+def _holds_classes(column: Column, known: tuple[str, ...]) -> bool:
+    rows = np.unique(np.linspace(0, len(column.numbers) - 1, 100).astype(int))
+    cells = [cell for row in rows if (cell := column.cell(row))]
+    return 2 * sum(cell in known for cell in cells) > len(cells)

@@ -1,0 +1,112 @@
+"""Opens a file, and hands it to the reader of its format. The content decides, never the extension."""
+
+import io
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from gdaviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange, with_orange_prefixes
+from gdaviz.files.tables.delimited import checked_delimiter, first_lines, read_delimited
+from gdaviz.files.tables.matlab import read_mat
+from gdaviz.files.tables.sheets import read_workbook
+from gdaviz.files.tables.table import Progress, ReadOptions, Table, check_size
+from gdaviz.files.tables.wording import quoted
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_FILE_BYTES
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NOT_TABLES = {
+    ("<!doctype", "<html", "<?xml"): "a web page or XML",
+    ('{"', "{\n", "[{", "[\n"): "JSON",
+    ("version https://git-lfs",): "a Git LFS pointer to a file that was not downloaded",
+    ("# created by octave",): "in Octave's own format (save it with save -v7)",
+}
+_DETECT = ReadOptions()
+_SPARE_LINES = 1000  # for titles and comments
+
+
+def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = lambda _: None) -> Table:
+    options, data = _checked(options), _read_bytes(path)
+    progress(0)
+    if data.startswith(_WORKBOOKS):
+        return read_workbook(path.name, data, options, progress)
+    if data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI"):
+        return read_mat(path.name, data, options)
+    check_size(data.count(b"\n") - _SPARE_LINES, 0)
+    encoding = options.encoding or _find_encoding(path.name, data)
+    source = io.BytesIO(data)
+    try:
+        stream = io.TextIOWrapper(source, encoding)
+        table = _read_text(path.name, stream, options, lambda: progress(source.tell() / len(data)))
+    except UnicodeError:
+        raise InputError(
+            f"{quoted(path.name)} is not text in the encoding {encoding}.", "Name another with --encoding."
+        ) from None
+    return replace(table, options=replace(table.options, sheet=None, encoding=encoding))
+
+
+def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
+    """For text that was pasted."""
+    return _read_text("Pasted table", io.StringIO(text, newline=None), _checked(options), lambda: None)
+
+
+def _read_text(name: str, stream: TextIO, options: ReadOptions, tick: Callable[[], None]) -> Table:
+    head = first_lines(stream)
+    if not (opening := "".join(head).lstrip("\ufeff").lstrip()[:40].lower()):
+        raise InputError(f"{quoted(name)} is empty: it has no rows of data.")
+    head[0] = head[0].lstrip("\ufeff") or "\n"
+    for starts, kind in _NOT_TABLES.items():
+        if opening.startswith(starts):
+            raise InputError(f"{quoted(name)} is not a table: it is {kind}.")
+    if is_arff(head):
+        return read_arff(name, head, stream, tick)
+    if is_orange(head):
+        return read_orange(name, head, stream, tick)
+    return with_orange_prefixes(read_delimited(name, head, stream, options, tick))
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, not a file.")
+        if (size := path.stat().st_size) <= MAX_FILE_BYTES:
+            with path.open("rb") as file:
+                data = file.read(size or MAX_FILE_BYTES + 1)  # a pipe has no size
+            if len(data) <= MAX_FILE_BYTES:
+                return data
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    raise InputError(
+        f"{quoted(path.name)} is larger than {MAX_FILE_BYTES / 1e9:g} GB, the most that gdaviz reads."
+    )
+
+
+def _find_encoding(name: str, data: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=max(1, len(data)), compat_names=False)
+    if not found["encoding"]:
+        raise InputError(
+            f"{quoted(name)} is not a table: it is not text, a spreadsheet or a MAT-file.",
+            "If it is text, name its encoding with --encoding.",
+        )
+    return found["encoding"]
+
+
+def _checked(options: ReadOptions) -> ReadOptions:
+    decimal = {"point": ".", "comma": ","}.get(options.decimal or "", options.decimal)
+    if decimal not in (None, ".", ","):
+        raise InputError("The decimal mark is a point or a comma.", "Use --decimal . or --decimal ,")
+    try:
+        "".encode(options.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding {quoted(options.encoding or '')}.",
+            "Give --encoding one such as utf-8 or cp1252.",
+        ) from None
+    delimiter = None if options.delimiter is None else checked_delimiter(options.delimiter)
+    return replace(options, decimal=decimal, delimiter=delimiter)
