@@ -21,6 +21,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Index = Annotated[int, Meta(ge=0, le=2**30)]
 ClassIndex = Annotated[int, Meta(ge=0, lt=MAX_CLASSES)]
 Threshold = Annotated[float, Meta(gt=0)]
+LogDeterminant = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
 class Record(Struct, forbid_unknown_fields=True, frozen=True):
@@ -111,7 +112,7 @@ class FactorisedRecord(Record, frozen=True):
     mean: list[Coordinate]
     covariance: list[list[Variance]]
     whitener: list[list[Factor]]
-    log_det: Annotated[float, Meta(ge=-1e9, le=1e9)]
+    log_det: LogDeterminant
 
 
 class RuleRecord(Record, frozen=True):
@@ -136,12 +137,12 @@ class RuleRecord(Record, frozen=True):
     def restored(self, dimension: int) -> Classifier:
         indices, priors = [each.index for each in self.classes], [each.prior for each in self.classes]
         require(indices == sorted(set(indices)), "A rule must list its classes once each, in order.")
-        require(abs(sum(priors) - 1) < 1e-6, "A rule's priors must add up to 1.")
+        require(abs(sum(priors) - 1) < 1e-6, "The priors must add up to 1.")
         gaussians = tuple(
             Gaussian(
-                vector(each.mean, dimension, "A rule's mean"),
-                matrix(each.covariance, dimension, dimension, "A rule's covariance"),
-                matrix(each.whitener, dimension, None, "A rule's whitener"),
+                vector(each.mean, dimension, "Each mean"),
+                matrix(each.covariance, dimension, dimension, "Each covariance"),
+                matrix(each.whitener, dimension, None, "Each whitener"),
                 each.log_det,
             )
             for each in self.classes

@@ -1,0 +1,87 @@
+"""Choosing the command, and turning what goes wrong into one plain message."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from gdaviz.cli.output import tell
+from gdaviz.model.errors import InputError
+
+BAD_INPUT, PIPE_CLOSED = 2, 141
+
+# A command's module is imported only when it runs.
+COMMANDS = {
+    "window": "open the window; this is what gdaviz does with no command",
+    "fit": "fit a model, and report on it or export its parameters",
+    "predict": "print each row's class and posteriors, as CSV",
+    "project": "print each row's scores on Fisher's axes or principal components, as CSV",
+    "plot": "draw the figure into a PNG, SVG or PDF file",
+    "examples": "list the examples",
+}
+
+_OVERVIEW = """\
+usage: gdaviz [SOURCE] [options]
+       gdaviz COMMAND SOURCE [options]
+
+See Gaussian discriminant analysis: QDA, LDA and Fisher's discriminant.
+SOURCE is a table, a scene (.gdaviz) or example:NAME.
+
+commands:
+{commands}
+
+examples:
+  gdaviz example:iris
+  gdaviz fit marks.csv --label grade --model lda
+  gdaviz predict marks.csv --on new.csv
+  gdaviz plot example:wine -o wine.png
+
+gdaviz COMMAND --help lists a command's options, and gdaviz --version gives the version."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        message = message.removeprefix("argument ")
+        raise InputError(f"{message[0].upper()}{message[1:]}.", f"See {self.prog} --help.")
+
+
+def dispatch(argv: Sequence[str] | None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)
+    except InputError as error:
+        tell(f"gdaviz: {error} {error.option}".rstrip())
+    except MemoryError:
+        tell("gdaviz: There is not enough memory for these data. Choose fewer columns with --features.")
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    else:
+        return status
+    return BAD_INPUT
+
+
+def _run(words: list[str]) -> int:
+    if words[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"gdaviz {version('gdaviz')}")
+        return 0
+    if words[:1] in (["-h"], ["--help"]):
+        print(_OVERVIEW.format(commands="\n".join(f"  {name:10}{job}" for name, job in COMMANDS.items())))
+        return 0
+    named = bool(words) and words[0] in COMMANDS
+    name = words.pop(0) if named else "window"
+    command = import_module(f"gdaviz.cli.{name}")
+    job = COMMANDS[name]
+    parser = _Parser(f"gdaviz {name}" if named else "gdaviz", description=f"{job[0].upper()}{job[1:]}.")
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_args(words))
+    return status

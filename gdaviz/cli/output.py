@@ -1,0 +1,57 @@
+"""Results go to standard output or to a file, and notes to standard error."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from gdaviz.files.writing import write_atomically
+from gdaviz.model.errors import InputError
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_INPUTS = ("source", "labels_from", "test", "on")
+
+
+def printable(text: str) -> str:
+    """Names from a file must not break a line, or steer the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"note: {note}")
+
+
+def check_output(arguments: argparse.Namespace) -> None:
+    """Refuses an `arguments.output` that is, under any name, a file that the command reads."""
+    output: Path | None = arguments.output
+    for given in filter(None, (getattr(arguments, name, None) for name in _INPUTS)):
+        if output and _same_file(output, Path(given)):
+            raise InputError(
+                f"“{output}” is read by this command, and would be lost.", "Give -o another name."
+            )
+
+
+def emit(chunks: Iterable[bytes], path: Path | None = None) -> None:
+    if path:
+        write_atomically(path, chunks)
+        return
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write the output: {str(error.strerror).lower()}.") from error
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False

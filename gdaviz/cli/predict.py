@@ -1,0 +1,72 @@
+"""gdaviz predict"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gdaviz.cli.data_options import DATA_OPTIONS, read_matching
+from gdaviz.cli.model_options import SETTINGS, parse_priors
+from gdaviz.cli.output import check_output, emit, tell_notes
+from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_document, refuse_options
+from gdaviz.files.exports.points import points_csv
+from gdaviz.files.exports.summary import Summary
+from gdaviz.files.parameters import Predictor, load_parameters
+from gdaviz.model.api import check_threshold
+from gdaviz.model.errors import InputError
+from gdaviz.model.points import Points
+from gdaviz.model.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "With --on, SOURCE can also be a parameter file (.json) that gdaviz fit wrote."
+    parser.add_argument(
+        "--on", type=Path, metavar="FILE", help="classify this table's rows, not SOURCE's own"
+    )
+    parser.add_argument("--on-sheet", metavar="NAME", help="the sheet of that file")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
+    add_source_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_output(arguments)
+    if arguments.on is None:
+        refuse_options(arguments, ["on_sheet"], "No file is named with --on.")
+    if is_parameter_file(arguments.source):
+        predictor, notes = _exported(arguments), []
+    else:
+        summary = Summary(load_document(arguments))
+        document, notes = summary.document, summary.notes
+        names = tuple(each.name for each in document.classes)
+        predictor = Predictor(summary.classifier, names, document.schema, document.reduction)
+    if arguments.on:
+        rows = read_matching(
+            arguments.on, arguments.on_sheet, arguments, predictor.schema, predictor.class_names
+        )
+        values = predictor.reduction.apply(rows.values) if predictor.reduction else rows.values
+        points, names = Points.of(values, rows.labels, rows=rows.rows), rows.class_names
+        notes = [*notes, *(f"{arguments.on.name}: {note}" for note in rows.notes)]
+    else:
+        points = document.points
+    emit(points_csv(points, names, "label", classifier=predictor.classifier, sets=False), arguments.output)
+    tell_notes(notes)
+    return 0
+
+
+def _exported(arguments: argparse.Namespace) -> Predictor:
+    """Priors and the threshold need no data, so they can still be changed."""
+    predictor = load_parameters(Path(arguments.source))
+    if arguments.on is None:
+        raise InputError("A parameter file holds no rows to classify.", "Name a table with --on.")
+    settled = "A parameter file's model is already fitted, and its data are gone."
+    refuse_options(arguments, [name for name in (*DATA_OPTIONS, *SETTINGS) if name != "threshold"], settled)
+    rule, count = predictor.classifier, len(predictor.class_names)
+    if arguments.priors == "counts":
+        raise InputError(settled, "Give --priors as numbers.")
+    if arguments.priors is not None:
+        rule = replace(rule, priors=np.array(parse_priors(arguments.priors, count)))
+    if arguments.threshold is not None:
+        check_threshold(Settings(threshold=arguments.threshold), count)
+        rule = replace(rule, threshold=arguments.threshold)
+    return replace(predictor, classifier=rule)

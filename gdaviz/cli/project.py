@@ -1,0 +1,48 @@
+"""gdaviz project"""
+
+import argparse
+from pathlib import Path
+
+from gdaviz.cli.output import check_output, emit, tell_notes
+from gdaviz.cli.source import add_source_arguments, load_document
+from gdaviz.files.exports.points import points_csv
+from gdaviz.model.edits.data import first_axes
+from gdaviz.model.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Here --axes K is the number of scores for each row (default: 2, or 1 if there is only one)."
+    )
+    parser.add_argument("--onto", choices=("fisher", "pca"), default="fisher", help="default: fisher")
+    parser.add_argument(
+        "--standardise",
+        action=argparse.BooleanOptionalAction,
+        help="scale each feature to unit variance before PCA (default: yes, or a scene's own choice)",
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
+    add_source_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_output(arguments)
+    document = load_document(argparse.Namespace(**vars(arguments) | {"axes": None}))
+    if not len(document.points):
+        raise InputError("There are no points to project.")
+    standardise = document.plane.standardise if arguments.standardise is None else arguments.standardise
+    try:
+        axes = first_axes(
+            document, arguments.onto, 2 if arguments.axes is None else arguments.axes, standardise
+        )
+    except InputError:
+        if arguments.axes is not None:
+            raise
+        axes = first_axes(document, arguments.onto, 1, standardise)
+    scores, names = (
+        document.points.projected(axes.centre, axes.axes),
+        [each.name for each in document.classes],
+    )
+    emit(points_csv(scores, names, document.label, axes.names, numbered=False), arguments.output)
+    scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)
+    tell_notes([*document.notes, *scaled, *axes.titles])
+    return 0

@@ -1,0 +1,59 @@
+"""The parameters as one long table: a line for each number, which a spreadsheet can filter or pivot."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from gdaviz.files.exports.cells import text_cell, text_line
+from gdaviz.files.exports.summary import Summary
+from gdaviz.model.arrays import Floats
+
+
+def render(summary: Summary) -> Iterator[bytes]:
+    summary.check_size()
+    fit, rule, features = summary.fit, summary.classifier, summary.document.features
+    yield text_line(["parameter", "class", "versus", "row", "column", "value"])
+    for name, value in asdict(fit.settings).items():
+        yield _single(name, value)
+    for name, moments, prior, gaussian, regularised in zip(
+        summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True
+    ):
+        yield _single("count", moments.count, name)
+        yield _single("prior", prior, name)
+        yield _single("regularised", str(regularised).lower(), name)
+        yield from _matrix("mean", gaussian.mean[:, None], features, [""], name)
+        yield from _matrix("covariance", gaussian.covariance, features, features, name)
+    for a, b, boundary in summary.boundaries():
+        yield from _matrix("W", boundary.W, features, features, a, b)
+        yield from _matrix("w", boundary.w[:, None], features, [""], a, b)
+        yield _single("w0", boundary.w0 if math.isfinite(boundary.w0) else "", a, b)
+    if fisher := fit.fisher:
+        numbers = [str(place + 1) for place in range(len(fisher.eigenvalues))]
+        yield from _matrix("fisher axis", fisher.axes, features, numbers)
+        yield from _matrix("eigenvalue", fisher.eigenvalues[None], [""], numbers)
+        yield from _matrix("proportion", fisher.proportions[None], [""], numbers)
+        yield _single("phi", fisher.phi)
+    if reduction := summary.document.reduction:
+        original = summary.document.schema.features
+        yield from _matrix("reduction centre", reduction.centre[:, None], original, [""])
+        yield from _matrix("reduction axis", reduction.axes, original, features)
+    for note in summary.notes:
+        yield _single("note", note)
+
+
+def _single(parameter: str, value: object, name: str = "", versus: str = "") -> bytes:
+    return text_line([parameter, name, versus, "", "", str(value)])
+
+
+def _matrix(
+    parameter: str,
+    values: Floats,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    name: str = "",
+    versus: str = "",
+) -> Iterator[bytes]:
+    cells = [text_cell(column) for column in columns]
+    for row, numbers in zip(rows, values.tolist(), strict=True):
+        start = b",".join(map(text_cell, (parameter, name, versus, row)))
+        yield b"".join(b"%b,%b,%r\n" % (start, *pair) for pair in zip(cells, numbers, strict=True))

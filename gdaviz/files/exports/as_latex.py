@@ -1,0 +1,121 @@
+"""A LaTeX document with the matrices and each boundary's equation, to compile or to copy from."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdaviz.files.exports.latex_text import latex_text
+from gdaviz.files.exports.summary import Summary
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifier import Boundary
+from gdaviz.model.errors import InputError
+
+DIGITS = 6
+MOST_FEATURES = 40
+_MOST_EXPANDED = 4  # features of a quadratic that is also written term by term
+
+_PREAMBLE = rf"""\documentclass{{article}}
+\usepackage{{amsmath,graphicx}}
+\setcounter{{MaxMatrixCols}}{{{MOST_FEATURES}}}
+% Displays a formula, shrunk if it is wider than the page.
+\newcommand{{\fitted}}[1]{{\[\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{$#1$}}\]}}
+\begin{{document}}
+\raggedright"""
+
+
+def render(summary: Summary) -> Iterator[bytes]:
+    if summary.document.dimension > MOST_FEATURES:
+        raise InputError(
+            f"A page holds matrices of up to {MOST_FEATURES} features, and these data have "
+            f"{summary.document.dimension:,}. Export JSON or CSV, or use fewer features.",
+            "Use -o model.json, or --features.",
+        )
+    parts = _introduction(summary), _classes(summary), _boundaries(summary), _fisher(summary)
+    for line in (_PREAMBLE, *(line for part in parts for line in part), r"\end{document}"):
+        yield f"{line}\n".encode()
+
+
+def _introduction(summary: Summary) -> Iterator[str]:
+    fit = summary.fit
+    yield rf"\section*{{{latex_text(fit.settings.title)}}}"
+    yield f"Fitted to $n = {fit.count}$ rows, with the {fit.settings.divisor} divisor."
+    yield f"Numbers are rounded to {DIGITS} digits. The features are"
+    named = (f"$x_{{{i}}}$: {latex_text(name)}" for i, name in enumerate(summary.document.features, 1))
+    yield ";\n".join(named) + "."
+    for note in summary.notes:
+        yield rf"\par {latex_text(note)}"
+
+
+def _classes(summary: Summary) -> Iterator[str]:
+    fit, rule = summary.fit, summary.classifier
+    shared = all(np.array_equal(each.covariance, rule.gaussians[0].covariance) for each in rule.gaussians)
+    for k, (name, moments, prior, gaussian, regularised) in enumerate(
+        zip(summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True), 1
+    ):
+        yield rf"\subsection*{{Class {k}: {latex_text(name)}{' (regularised)' * regularised}}}"
+        yield _display(
+            rf"n_{{{k}}} = {moments.count}",
+            rf"\pi_{{{k}}} = {_number(prior)}",
+            rf"\mu_{{{k}}} = {_matrix(gaussian.mean[:, None])}",
+        )
+        if not shared:
+            yield _display(rf"\Sigma_{{{k}}} = {_matrix(gaussian.covariance)}")
+    if shared:
+        yield r"\subsection*{Covariance}"
+        yield _display(rf"\Sigma = {_matrix(rule.gaussians[0].covariance)}")
+
+
+def _boundaries(summary: Summary) -> Iterator[str]:
+    threshold, linear = summary.classifier.threshold, summary.classifier.is_linear
+    level = "0" if threshold == 1 else rf"\ln {_number(threshold)}"
+    form = r"w^\top x + w_0" if linear else r"x^\top W x + w^\top x + w_0"
+    for a, b, boundary in summary.boundaries():
+        first, second = latex_text(a), latex_text(b)
+        yield rf"\subsection*{{Boundary between {first} and {second}}}"
+        if not math.isfinite(boundary.w0):
+            yield "There is none: a class with a prior of 0 is never chosen."
+            continue
+        yield rf"{first} is preferred where $f(x) = {form} \ge {level}$, with"
+        if not linear:
+            yield _display(f"W = {_matrix(boundary.W)}")
+        yield _display(f"w = {_matrix(boundary.w[:, None])}", f"w_0 = {_number(boundary.w0)}")
+        if linear or len(boundary.w) <= _MOST_EXPANDED:
+            yield f"The boundary is ${_polynomial(boundary)} = {level}$."
+
+
+def _fisher(summary: Summary) -> Iterator[str]:
+    if fisher := summary.fit.fisher:
+        yield r"\subsection*{Fisher's axes}"
+        yield rf"Each has unit variance within the classes. On the first, $\Phi = {_number(fisher.phi)}$."
+        yield _display(f"A = {_matrix(fisher.axes)}", rf"\lambda = {_matrix(fisher.eigenvalues[:, None])}")
+
+
+def _polynomial(boundary: Boundary) -> str:
+    x = [f"x_{{{i + 1}}}" for i in range(len(boundary.w))]
+    terms = [
+        *((boundary.W[i, i], f"{x[i]}^2") for i in range(len(x))),
+        *((2 * boundary.W[i, j], f"{x[i]} {x[j]}") for j in range(len(x)) for i in range(j)),
+        *zip(boundary.w, x, strict=True),
+        (boundary.w0, ""),
+    ]
+    written = (
+        f"{'-' if factor < 0 else '+'} {_number(abs(factor))}" + (rf"\,{name}" if name else "")
+        for factor, name in terms
+        if factor
+    )
+    return "\n".join(written).removeprefix("+ ") or "0"
+
+
+def _display(*formulas: str) -> str:
+    return r"\fitted{" + ", \\quad\n".join(formulas) + "}"
+
+
+def _matrix(values: Floats) -> str:
+    rows = " \\\\\n".join("  " + " & ".join(map(_number, row)) for row in values.tolist())
+    return f"\\begin{{pmatrix}}\n{rows}\n\\end{{pmatrix}}"
+
+
+def _number(value: float) -> str:
+    mantissa, _, exponent = f"{value:z.{DIGITS}g}".partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -1,0 +1,39 @@
+"""CSV, quick for a million rows, in which a user's text is never taken for a formula."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import msgspec
+import numpy as np
+
+from gdaviz.model.arrays import Floats, Ints
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def text_cell(text: str) -> bytes:
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text):
+        text = "'" + text
+    # Spreadsheets in many countries split at semicolons too.
+    if any(character in text for character in ',;"\t\r\n'):
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode()
+
+
+def text_line(texts: Iterable[str]) -> bytes:
+    return b",".join(map(text_cell, texts)) + b"\n"
+
+
+def number_cells(table: Floats | Ints) -> list[bytes]:
+    """Each row of (n, m) finite numbers, with the fewest digits that read back exactly."""
+    return msgspec.json.encode(table.tolist())[2:-2].split(b"],[")
+
+
+def name_cells(names: Sequence[str], indices: Ints) -> list[bytes]:
+    """An index of −1 gives an empty cell."""
+    cells: list[bytes] = np.array([*map(text_cell, names), b""], dtype=object)[indices].tolist()
+    return cells
+
+
+def lines(columns: Sequence[list[bytes]]) -> bytes:
+    return b"\n".join(map(b",".join, zip(*columns, strict=True))) + b"\n"

@@ -1,0 +1,77 @@
+"""What every export and report says about a document's model."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Ints
+from gdaviz.model.classifier import Boundary
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+from gdaviz.model.judgement import Judgement
+from gdaviz.model.remarks import listed, plural, remarks
+from gdaviz.model.tally import Confusion, Tally
+
+# About half a gigabyte of text. W alone has D² numbers for each pair of classes.
+MOST_NUMBERS = 25_000_000
+
+
+class Summary:
+    """The model on all the features. `names` are those of the classes that take part in it."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.analysis = document, Analysis(document)
+        fit = self.analysis.full_fit
+        if fit is None:
+            raise InputError("There is no model yet: it takes at least one point with a class.")
+        self.fit, self.classifier = fit, fit.classifier
+        self.names = [document.classes[index].name for index in fit.classifier.classes]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.document.points, self.classifier, len(self.document.classes))
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return Judgement.of(self.document, self.fit)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        document, settings, fisher = self.document, self.fit.settings, self.fit.fisher
+        notes = [*document.notes, *remarks(document, self.fit, document.features)]
+        if settings.model == "fisher" and fisher and settings.axes > len(fisher.eigenvalues):
+            notes.append(
+                f"{settings.axes:,} Fisher axes were asked for; there are only {len(fisher.eigenvalues)}."
+            )
+        if settings.model == "fisher" and document.instruments.axis:
+            notes.append("This model uses Fisher's own axis, not the one turned by hand.")
+        if document.points.has_test:
+            labels = np.unique(document.points.labels[document.points.held_out]).tolist()
+            unseen = [document.classes[i].name for i in labels if i >= 0 and i not in self.classifier.classes]
+            if unseen:
+                notes.append(f"No training row is of class {listed(unseen)}: such test rows count as errors.")
+        return notes
+
+    def boundaries(self) -> Iterator[tuple[str, str, Boundary]]:
+        for a, b in combinations(range(len(self.names)), 2):
+            yield self.names[a], self.names[b], self.classifier.boundary(a, b)
+
+    def occupied(self, confusion: Confusion) -> tuple[list[str], Ints]:
+        """The names and counts of the model's classes, and of any other class that has rows here."""
+        kept = sorted({*self.classifier.classes, *np.flatnonzero(confusion.counts.sum(axis=1)).tolist()})
+        return [self.document.classes[index].name for index in kept], confusion.counts[np.ix_(kept, kept)]
+
+    def check_size(self) -> None:
+        """For formats that write out every matrix."""
+        classes, dimension = len(self.names), self.document.dimension
+        numbers = (classes * (classes - 1) // 2 + 2 * classes) * dimension**2
+        if numbers > MOST_NUMBERS:
+            raise InputError(
+                f"With {plural(dimension, 'feature')} and {classes} classes the matrices hold "
+                f"{numbers:,} numbers, and this format takes {MOST_NUMBERS:,}. "
+                "Export a Python script, or use fewer features.",
+                "Use -o model.py, or --features.",
+            )

@@ -1,0 +1,82 @@
+"""Documents that the tests of the file formats share."""
+
+from dataclasses import fields, is_dataclass, replace
+
+import numpy as np
+
+from gdaviz.files.examples import load_example
+from gdaviz.model.dataset import Schema, SourceColumn
+from gdaviz.model.display import Show
+from gdaviz.model.document import Document, named_classes, plain_schema
+from gdaviz.model.edits import classes, data, options, sampling
+from gdaviz.model.generators import CASES
+from gdaviz.model.points import Points
+from gdaviz.model.projection import Plane
+from gdaviz.model.viewport import Viewport
+
+HOSTILE = (
+    "=1+1",
+    '"""\nimport os #',
+    "\\input{x} 50% $&_^~",
+    "@a,b;c",
+    "猫 é β x₁ 🙂",
+    "-1.5",
+    "'); stop('x",
+)
+
+
+def document_of(values, labels, names="ABCDEFGH", features=None):
+    values = np.array(values, float)
+    return Document(
+        points=Points.of(values, labels),
+        classes=named_classes(names[: max(labels) + 1]),
+        schema=plain_schema(features or [f"x{i}" for i in range(values.shape[1])], "class"),
+    )
+
+
+def hostile():
+    labels = np.repeat(np.arange(len(HOSTILE)), 8)
+    values = np.random.default_rng(1).normal(labels[:, None], 1, (len(labels), 2))
+    return replace(document_of(values, labels, HOSTILE, HOSTILE[:2]), notes=HOSTILE)
+
+
+def drawn():
+    """A 2-D document in which nothing is left at its default."""
+    document = CASES["three"].generate(size=6, seed=3)
+    document = sampling.resample(document, document.points)
+    points = document.points.without(np.array([1, 7])).with_labels(np.array([2]), -1)
+    document = replace(
+        classes.choose_priors(document, [0.5, 0.2, 0.3]),
+        points=points.with_held_out(np.array([0, 9]), True),
+        show=Show(
+            "density", False, False, False, (0.5, 2.448), False, False, False, True, False, "log_ratio"
+        ),
+        home=Viewport(0.1, -2, 7, 1 / 3, equal=False),
+        notes=("Two rows were left out.",),
+    )
+    document = options.show(document, roc=True, compare="overlay")
+    document = options.settings(
+        document, divisor="mle", within="equal", axes=2, threshold=4, pooling=0.25, shrinkage=0.1
+    )
+    document = options.settings(document, towards="diagonal")
+    return options.instruments(
+        document, probes=((1.0, 2.0), (0.1, -3.0)), whitening=1.5, whitened_class=2, axis=(0.6, 0.8)
+    )
+
+
+def reduced():
+    """Iris as three principal components, from a table with a text feature."""
+    document = load_example("iris")
+    columns = (SourceColumn("a", 4), SourceColumn("kind", 1, ("x", "y", "z")), SourceColumn("b", 2))
+    document = replace(data.split(document, 0.2, 5), schema=Schema(columns, SourceColumn("species", 0), 6))
+    document = data.reduce(document, data.first_axes(document, "pca", 3, standardise=True))
+    return data.choose_plane(options.choose_model(document, "lda"), Plane("pca", (2, 0), standardise=False))
+
+
+def contents(value):
+    """Plain values that are equal only where every field and every number is."""
+    if is_dataclass(value):
+        return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, tuple):
+        return tuple(map(contents, value))
+    return value.tolist() if isinstance(value, np.ndarray) else value

@@ -1,0 +1,138 @@
+import json
+from dataclasses import fields, replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+
+from gdaviz.files.scene import Scene, from_scene, load_scene, save_scene, schema, to_scene
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.display import Instruments, Show
+from gdaviz.model.document import Document
+from gdaviz.model.edits import data, options, sampling
+from gdaviz.model.errors import InputError
+from gdaviz.model.generators import CASES
+from gdaviz.model.projection import Plane
+from gdaviz.model.settings import Settings
+from gdaviz.model.viewport import Viewport
+from tests.files.documents import contents, document_of, drawn, hostile, reduced
+
+
+def large():
+    document = data.split(CASES["three"].generate(10_000), 0.1, 1)
+    return replace(document, points=document.points.without(np.array([5])))
+
+
+def fisher_ghost():
+    document = options.choose_model(CASES["three"].generate(5), "fisher")
+    return sampling.resample(document, document.points)
+
+
+def extreme():
+    return document_of([[1e100], [-5e-324], [0.1 + 0.2]], [0, 1, 1])
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "work.gdaviz"
+
+
+@pytest.mark.parametrize("make", [Document, drawn, reduced, hostile, large, fisher_ghost, extreme])
+def test_everything_comes_back_exactly(path, make):
+    document = make()
+    save_scene(path, document)
+    assert contents(load_scene(path)) == contents(document)
+
+
+@pytest.mark.parametrize(
+    ("kept", "stored"),
+    [
+        (Settings, schema.SettingsRecord),
+        (Plane, schema.PlaneRecord),
+        (Show, schema.ShowRecord),
+        (Instruments, schema.InstrumentsRecord),
+        (Viewport, schema.HomeRecord),
+    ],
+)
+def test_the_schema_has_every_field(kept, stored):
+    assert {field.name for field in fields(kept)} == set(stored.__struct_fields__)
+
+
+def test_a_scene_can_be_embedded_and_numpy_scalars_are_saved():
+    document = options.instruments(
+        drawn(), whitened_class=np.int8(1), probes=((np.float64(1), np.float32(2)),)
+    )
+    (scene,) = msgspec.json.decode(msgspec.json.encode([to_scene(document)]), type=list[Scene])
+    assert contents(from_scene(scene)) == contents(document)
+
+
+def test_small_scenes_are_readable_and_large_ones_packed(path):
+    save_scene(path, document_of([[1.5, 2], [3, 4]], [0, 1]))
+    assert "      [1.5, 2.0],\n      [3.0, 4.0]\n" in path.read_text("utf-8")
+    save_scene(path, large())
+    assert json.loads(path.read_bytes())["points"]["encoding"] == "base64"
+
+
+def test_a_version_1_scene_still_opens():
+    """Never write this file again: it stands for the scenes that users already have."""
+    document = load_scene(Path(__file__).with_name("version-1.gdaviz"))
+    assert [each.name for each in document.classes] == ["A", "B", "C"]
+    assert document.points.rows.tolist() == [row for row in range(1, 19) if row not in (2, 8)]
+    assert np.flatnonzero(document.points.held_out).tolist() == [0, 9]
+    assert document.settings == Settings("qda", "mle", "equal", 2, 4, 0.25, 0.1, "diagonal")
+    assert document.classes[2].truth.gaussian.mean.tolist() == [0, 1.8]
+    assert len(document.instruments.ghosts) == 1
+    assert Analysis(document).fit.classifier.priors == pytest.approx([0.5, 0.2, 0.3])
+
+
+def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
+    save_scene(path, drawn())
+    with pytest.raises(InputError, match="cannot be saved"):
+        save_scene(path, options.instruments(drawn(), probes=((np.nan, 0.0),)))
+    assert contents(load_scene(path)) == contents(drawn())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (b"", "empty"),
+        (b"x,y\n1,2\n", "not a gdaviz scene"),
+        (b'{"format": "gdaviz-parameters", "version": 1}', "not a gdaviz scene"),
+        (b'{"format": "gdaviz-scene", "version": 2, "shapes": 1}', "newer gdaviz"),
+        (b'{"format": "gdaviz-scene", "version": 1, "clas', "damaged"),
+        (b'{"format": "\xff"}', "damaged"),
+        pytest.param(b'{"a":' + b"[" * 100_000, "damaged", id="deep"),
+    ],
+)
+def test_other_files_are_refused_by_name(path, text, words):
+    path.write_bytes(text)
+    with pytest.raises(InputError, match=rf"work\.gdaviz.*{words}"):
+        load_scene(path)
+
+
+def test_a_missing_file_is_refused(path):
+    with pytest.raises(InputError, match="Cannot read"):
+        load_scene(path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"points"', '"pionts"', "unknown field"),
+        ('"labels": [0', '"labels": [3', "class is not among"),
+        ('"labels": [0,', '"labels": [', "values"),
+        ('"rows": [1,', '"rows": [9,', "row numbers"),
+        ('"name": "B"', '"name": "A"', "same name"),
+        ('"#0072b2"', '"url(x)"', "colour"),
+        ('"circle"', '"blob"', "marker"),
+        ('"whitened_class": 2', '"whitened_class": 3', "whitened"),
+        ('"model": "qda"', '"model": "fisher"', "do not apply"),
+        ('"threshold": 4.0', '"threshold": NaN', "damaged"),
+    ],
+)
+def test_damage_is_named(path, old, new, words):
+    save_scene(path, drawn())
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(InputError, match=words):
+        load_scene(path)
