@@ -64,10 +64,11 @@ def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> Typeset:
 
 @lru_cache(maxsize=256)
 def _drawing(latex: str, pixels: float) -> bytes:
-    import ziamath  # slow to import
+    from ziamath.config import config  # slow to import
+    from ziamath.zmath import Latex
 
-    ziamath.config.svg2 = False  # Qt reads SVG 1 only
+    config.svg2 = False  # Qt reads SVG 1 only
     try:
-        return ziamath.Latex(latex, size=pixels).svg().encode()
+        return Latex(latex, size=pixels).svg().encode()
     except Exception as error:  # the parsers' errors have no narrower base class
         raise InputError(f"“{latex}” cannot be read as LaTeX. Check its braces and commands.") from error

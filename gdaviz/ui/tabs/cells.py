@@ -1,0 +1,71 @@
+"""Vectors and matrices as text, with the digits that matter."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from gdaviz.figure.numbers import fixed, number, to_resolution
+from gdaviz.model.arrays import Floats
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.ui.tabs.boxes import Cells
+
+_ALIKE = 30  # sizes within this factor are written with the same decimals
+
+
+def mean_cells(gaussian: Gaussian) -> Cells:
+    """To a hundredth of the spread, however far from 0 it lies."""
+    spreads = _shared([math.sqrt(variance) for variance in gaussian.covariance.diagonal().tolist()])
+    return tuple((_written(x, spread),) for x, spread in zip(gaussian.mean.tolist(), spreads, strict=True))
+
+
+def matrix_cells(matrix: Floats) -> Cells:
+    """Of a symmetric matrix, whose rows may be in very different units."""
+    rows = matrix.tolist()
+    sizes = _shared([abs(row[i]) for i, row in enumerate(rows)])
+    roots = [math.sqrt(size) for size in sizes]
+    return tuple(
+        tuple(_written(x, sizes[i] if i == j else roots[i] * roots[j]) for j, x in enumerate(row))
+        for i, row in enumerate(rows)
+    )
+
+
+def vector_cells(vector: Floats) -> Cells:
+    values = vector.tolist()
+    largest = max(map(abs, values))
+    sizes = [largest if largest < _ALIKE * abs(x) else abs(x) for x in values]
+    return tuple((_written(x, size),) for x, size in zip(values, sizes, strict=True))
+
+
+def unit_cells(matrix: Floats, decimals: int = 3) -> Cells:
+    """Of directions, which have unit length."""
+    return tuple(tuple(fixed(x, decimals) for x in row) for row in matrix.tolist())
+
+
+def signed(value: float) -> str:
+    """As a term of a sum."""
+    return f"{'−' if value < 0 else '+'} {number(abs(value))}"
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share)}%" if 0 < share < 0.001 else f"{share:.2%}"
+
+
+def brief(name: str, most: int = 24) -> str:
+    """A user's name for something, short enough for a sentence."""
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def _shared(sizes: Sequence[float]) -> list[float]:
+    least = min(sizes)
+    return [least if size < _ALIKE * least else size for size in sizes]
+
+
+def _written(value: float, size: float) -> str:
+    """To about three digits of the size."""
+    resolution = size / 100
+    if not (0 < resolution < math.inf and math.isfinite(value)):
+        return number(value)
+    if 1e-5 <= resolution < 1e4 and abs(value) < 1e13 * resolution:
+        return fixed(value, max(-math.floor(math.log10(resolution)), 0))
+    return "0" if abs(value) < resolution / 2 else to_resolution(value, resolution)

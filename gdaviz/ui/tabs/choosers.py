@@ -1,0 +1,77 @@
+"""Choosing a class, or two."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
+
+from gdaviz.ui.controls.labels import caption
+from gdaviz.ui.icons import marker_icon
+from gdaviz.ui.store import Store
+from gdaviz.ui.tabs.cells import brief
+
+
+class ClassCombo(QComboBox):
+    """Each item's data is its class's index. It takes the width that it is given."""
+
+    def __init__(self, store: Store, name: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._offered: object = None
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def offer(self, indices: Sequence[int], current: int) -> None:
+        store = self._store
+        classes = store.document.classes
+        if self._offered != (indices, classes, store.style):
+            self._offered = indices, classes, store.style
+            self.clear()
+            for index in indices:
+                mark = marker_icon(classes[index].marker, store.class_colour(index))
+                self.addItem(mark, brief(classes[index].name, 40), index)
+        self.setCurrentIndex(indices.index(current) if current in indices else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change it
+
+
+class PairChooser(QWidget):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget, store: Store) -> None:
+        super().__init__(parent)
+        self.first = ClassCombo(store, "The class for which f is positive")
+        self.second = ClassCombo(store, "The class for which f is negative")
+        self._wanted = self._shown = (0, 1)
+        between = caption("against")
+        between.setWordWrap(False)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 2, 0, 2)
+        layout.addWidget(self.first, 1)
+        layout.addWidget(between)
+        layout.addWidget(self.second, 1)
+        self.first.activated.connect(self._chosen)
+        self.second.activated.connect(self._chosen)
+        self.hide()
+
+    def places(self, classes: tuple[int, ...]) -> tuple[int, int]:
+        """Where the chosen two stand among these classes, of which there are at least two."""
+        if len(classes) == 2:
+            return 0, 1
+        first, second = self._wanted
+        first = first if first in classes else next(each for each in classes if each != second)
+        second = second if second in classes else next(each for each in classes if each != first)
+        self._shown = first, second
+        self.first.offer(classes, first)
+        self.second.offer(classes, second)
+        return classes.index(first), classes.index(second)
+
+    def _chosen(self) -> None:
+        first, second = self.first.currentData(), self.second.currentData()
+        self._wanted = self._shown[::-1] if first == second else (first, second)
+        self.changed.emit()

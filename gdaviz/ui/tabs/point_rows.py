@@ -1,0 +1,115 @@
+"""The points as the Data tab lists them: its columns, and what each holds for any rows."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdaviz.figure.numbers import fixed, number
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.classifier import Classifier, leaders, softmax
+from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.document import Document
+from gdaviz.model.points import Block
+
+Kind = Literal["row", "feature", "class", "test", "predicted", "posterior"]
+
+
+class Column(NamedTuple):
+    kind: Kind
+    title: str
+    meaning: str
+    feature: int = 0
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in ("row", "feature", "posterior")
+
+
+class Row(NamedTuple):
+    point: int  # its index in the document
+    number: int
+    values: Floats
+    label: int
+    held_out: bool
+    predicted: int  # UNLABELLED with no model
+    posterior: float
+
+
+def columns_of(document: Document) -> tuple[Column, ...]:
+    """Many features come last, so that the verdicts can be seen without scrolling."""
+    features = [Column("feature", name, name, place) for place, name in enumerate(document.features)]
+    model = f"the model on all {document.dimension:,} features" if document.dimension > 2 else "the model"
+    verdicts = [
+        Column("class", "Class", f"The true class ({document.label})"),
+        *[Column("test", "Test", "Test rows take no part in the fit")] * document.points.has_test,
+        Column("predicted", "Pred.", f"The class that {model} predicts; red where it is wrong"),
+        Column("posterior", "P", "The posterior probability of the predicted class"),
+    ]
+    rest = features + verdicts if document.dimension <= 2 else verdicts + features
+    return Column("row", "#", "The row's number"), *rest
+
+
+def predictor(analysis: Analysis) -> Classifier | None:
+    if analysis.document.dimension <= 2:
+        return analysis.classifier
+    return analysis.full_fit.classifier if analysis.full_fit else None
+
+
+def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
+    """In the order of the indices, which need not ascend."""
+    ascending = np.sort(indices)
+    block = analysis.document.points.take(ascending)
+    predicted, posteriors = _verdicts(predictor(analysis), block.values)
+    columns = (
+        ascending.tolist(),
+        block.rows.tolist(),
+        block.values,
+        block.labels.tolist(),
+        block.held_out.tolist(),
+    )
+    rows = [Row(*each) for each in zip(*columns, predicted.tolist(), posteriors.tolist(), strict=True)]
+    return [rows[place] for place in np.searchsorted(ascending, indices).tolist()]
+
+
+def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
+    def of(block: Block) -> NDArray[Any]:
+        match column.kind:
+            case "row":
+                return block.rows
+            case "feature":
+                return block.values[:, column.feature]
+            case "class":
+                return block.labels
+            case "test":
+                return block.held_out.view(np.int8)
+        return _verdicts(predictor(analysis), block.values)[column.kind == "posterior"]
+
+    return np.concatenate([of(block) for block in analysis.document.points.blocks] or [np.empty(0)])
+
+
+def resolutions(document: Document) -> list[float]:
+    """For each feature, the power of ten that tells its values apart at a glance."""
+    if not len(document.points):
+        return [0.01] * document.dimension
+    low, high = document.points.bounds
+    spans = np.where(high > low, high - low, np.where(high, np.abs(high), 1.0))
+    return [10.0 ** math.floor(math.log10(max(span, 1e-290) / 200)) for span in spans.tolist()]
+
+
+def coordinate(value: float, resolution: float) -> str:
+    if 1e-6 <= resolution <= 1e4 and abs(value) < 1e15 * resolution:
+        return fixed(value, max(-round(math.log10(resolution)), 0))
+    return number(value, min(max(math.ceil(math.log10(max(abs(value) / resolution, 1))), 2), 15))
+
+
+def _verdicts(classifier: Classifier | None, values: Floats) -> tuple[Ints, Floats]:
+    if classifier is None:
+        return np.full(len(values), UNLABELLED), np.zeros(len(values))
+    scores = classifier.scores(values)
+    places = leaders(scores - classifier.handicaps[:, None])
+    return np.array(classifier.classes, np.int8)[places], softmax(scores)[places, np.arange(len(values))]
