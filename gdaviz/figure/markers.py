@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from gdaviz.model.arrays import Floats
+from gdaviz.model.gaussian import rotation
 
 # Corners, the first one's angle from straight up in turns, and radii that make the shapes look alike in size.
 _POLYGONS = {
@@ -20,6 +21,9 @@ _POLYGONS = {
 @cache
 def marker_outline(marker: str) -> Floats | None:
     """The corners of a marker of size 1, or None for the circle."""
+    if marker == "cross":
+        arm = np.array([[-0.15, 0.15], [-0.15, 0.5], [0.15, 0.5]]) @ rotation(np.pi / 4)
+        return np.vstack([arm @ rotation(quarter * np.pi / 2) for quarter in range(4)])
     if marker not in _POLYGONS:
         return None
     corners, start, radii = _POLYGONS[marker]

@@ -85,7 +85,7 @@ class Boxes:
 class Card:
     rect: Rect
     colour: Colour
-    edge: Colour
+    edge: Colour | None
     radius: float
 
 

@@ -90,10 +90,11 @@ class Style:
         """A class's colour, with the contrast that small text and thin lines need."""
         return colour.towards(self.ink, 0.22)
 
-    def tint(self, index: int, info: ClassInfo) -> Colour:
+    def tint(self, index: int, info: ClassInfo, boost: float = 1.0) -> Colour:
         """Of the class's region."""
         if self.greyscale:
             colour, strength = self.ink, _GREY_TINTS[index % len(_GREY_TINTS)]
         else:
             colour, strength = Colour.of(info.colour), 0.2 if self.dark else 0.15
+        strength *= boost
         return colour.faded(strength) if self.transparent else self.ground.towards(colour, strength)

@@ -11,6 +11,12 @@ HistogramOf = Literal["axis", "log_ratio"]
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
+GROUND_TITLES: dict[Ground, str] = {
+    "regions": "Decision regions",
+    "posterior": "Shaded by posterior",
+    "density": "Class densities",
+    "none": "Plain ground",
+}
 
 
 @dataclass(frozen=True)

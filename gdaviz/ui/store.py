@@ -70,9 +70,14 @@ class Store(QObject):
         return took
 
     def begin(self, title: str) -> Gesture:
-        self.cancel()
+        self.interrupt()
         self.gesture = Gesture(self, title)
         return self.gesture
+
+    def interrupt(self) -> None:
+        """Ends any gesture, to make way for something else."""
+        if self.gesture:
+            self.gesture.on_interrupt()
 
     def cancel(self) -> None:
         if self.gesture:
@@ -143,6 +148,7 @@ class Gesture:
 
     def __init__(self, store: Store, title: str) -> None:
         self._store, self._title, self.start = store, title, store.document
+        self.on_interrupt: Callable[[], None] = self.cancel
 
     @property
     def is_live(self) -> bool:

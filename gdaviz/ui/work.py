@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
 from gdaviz.model.viewport import Viewport
+
+if TYPE_CHECKING:
+    from gdaviz.ui.importing.tables import Source
 
 UNDO_BYTES = 128_000_000  # of points that only the history holds
 
@@ -26,11 +30,24 @@ class Work:
         self.viewport: Viewport = self.document.home or Viewport()
         self.name = name
         self.path = path  # of its scene file
+        self.source: Source | None = None  # the table that it was read from
         self.history = QUndoStack()
+
+    @property
+    def stem(self) -> str:
+        """For the names of the files that are made from it."""
+        return Path(self.name).stem
 
     @property
     def is_unsaved(self) -> bool:
         return self.document is not self.saved
+
+    @property
+    def is_worth_saving(self) -> bool:
+        """A blank plot is not, whichever model is chosen on it."""
+        document = self.document
+        blank = not len(document.points) and document.classes == Document().classes and self.path is None
+        return self.is_unsaved and not blank
 
     @property
     def scene(self) -> Document:

@@ -11,7 +11,7 @@ from gdaviz.ui.icons import icon
 class Fold(QWidget):
     """Its contents are built when it is first opened."""
 
-    def __init__(self, title: str, build: Callable[[], QWidget]) -> None:
+    def __init__(self, title: str, build: Callable[[], QWidget], bold: bool = False) -> None:
         super().__init__()
         self._build = build
         self.contents: QWidget | None = None
@@ -19,6 +19,7 @@ class Fold(QWidget):
         self.button.setText(title)
         self.button.setAccessibleName(title)
         self.button.setCheckable(True)
+        self.button.setObjectName("section" if bold else "fold")
         self.button.setIcon(icon("chevron-right"))
         self.button.setIconSize(QSize(14, 14))
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -1,0 +1,70 @@
+"""Where a Cloud's points fall on the page: one by one, or counted into an image where they are many."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from gdaviz.figure.marks import Cloud, Raster, Rect
+from gdaviz.figure.strip import scramble
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.points import Block
+
+_REACH = 12  # pixels from which a marker can still poke into the frame
+_CELL = 2  # pixels across a cell of the image
+
+
+def in_sight(cloud: Cloud, blocks: Iterable[Block], most: int) -> tuple[Floats, Ints] | None:
+    """The page position and the symbol of each visible row, or None if there are more than `most`.
+
+    They come shuffled, so that no class is drawn on top of another.
+    """
+    parts, half = [], np.array([[cloud.rect.width], [cloud.rect.height]]) / 2 + _REACH
+    for block in blocks:
+        offsets = _offsets(cloud, block)
+        seen = np.flatnonzero((np.abs(offsets) <= half).all(axis=0))
+        most -= len(seen)
+        if most < 0:
+            return None
+        symbols = block.labels[seen] + 1 + block.held_out[seen] * np.int16(len(cloud.symbols) // 2)
+        parts.append((offsets[:, seen].T, symbols, block.rows[seen]))
+    if not parts:
+        return np.empty((0, 2)), np.empty(0, int)
+    offsets, symbols, rows = (np.concatenate(part) for part in zip(*parts, strict=True))
+    order = np.argsort(scramble(rows))
+    return offsets[order] + cloud.rect.centre, symbols[order]
+
+
+def density_image(cloud: Cloud, blocks: Iterable[Block]) -> Raster:
+    """Each cell takes the mean colour of its points, and is more opaque the more of them there are."""
+    rect = cloud.rect
+    columns, rows = math.ceil(rect.width / _CELL), math.ceil(rect.height / _CELL)
+    colours = np.array([symbol.fill for symbol in cloud.symbols[: len(cloud.symbols) // 2]], np.float32)
+    cells, labels = (np.concatenate(part) for part in zip(*_cells(cloud, blocks, columns, rows), strict=True))
+    size = (rows + 2) * (columns + 2)
+    if len(colours) <= 8:
+        counts = np.bincount(cells * len(colours) + labels, minlength=size * len(colours))
+        sums = counts.reshape(size, -1).astype(np.float32) @ colours
+    else:
+        sums = np.array([np.bincount(cells, channel[labels], size) for channel in colours.T], np.float32).T
+    sums = sums.reshape(rows + 2, columns + 2, 4)[1:-1, 1:-1]
+    totals = np.maximum(sums[:, :, 3] / 255, 1)
+    opacity = 0.5 + 0.5 * np.log(totals) / max(math.log(totals.max()), 1.5)
+    pixels = (sums * (opacity / totals)[:, :, None]).astype(np.uint8)
+    return Raster(pixels, Rect(rect.left, rect.top, columns * _CELL, rows * _CELL), smooth=False)
+
+
+def _cells(cloud: Cloud, blocks: Iterable[Block], columns: int, rows: int) -> Iterator[tuple[Ints, Ints]]:
+    """On a grid with a rim of extra cells, which takes all that is out of sight."""
+    corner = np.array([[cloud.rect.width], [cloud.rect.height]]) / (2 * _CELL) + 1
+    for block in blocks:
+        x, y = _offsets(cloud, block, 1 / _CELL) + corner
+        cells = y.clip(0, rows + 1).astype(np.int32) * (columns + 2) + x.clip(0, columns + 1).astype(np.int32)
+        yield cells, block.labels + 1
+
+
+def _offsets(cloud: Cloud, block: Block, scale: float = 1.0) -> Floats:
+    """(2, m), from the frame's centre."""
+    return (cloud.matrix * scale) @ (block.values.T - cloud.origin[:, None])

@@ -1,0 +1,63 @@
+"""The classes' names above the plot, and the key to its lines inside it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gdaviz.figure.marks import Card, Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.stage import Key
+from gdaviz.figure.style import Style
+from gdaviz.figure.text import shortened
+from gdaviz.model.analysis import Analysis
+
+ROW_HEIGHT = 19
+_MOST_ROWS = 3
+_LONGEST_NAME = 170
+
+
+def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[list[Mark], int]:
+    """The marks, and the number of rows that they take."""
+    document, scale, size = analysis.document, style.scale, style.text_size
+    entries = [
+        (info.name, Symbol(info.marker, 9 * scale, style.class_colour(index, info), None))
+        for index, info in enumerate(document.classes)
+    ]
+    if any(block.has_unlabelled for block in document.points.blocks):
+        entries.append(("no label", Symbol("circle", 7 * scale, style.muted, None)))
+    if document.points.has_test:
+        entries.append(("test rows", Symbol("circle", 8 * scale, None, style.muted, 1.4 * scale)))
+    marks: list[Mark] = []
+    x, row = room.left, 0
+    for placed, (name, symbol) in enumerate(entries):
+        text = shortened(name, min(_LONGEST_NAME * scale, room.width - 16 * scale), style, size)
+        width = 15 * scale + style.measure(text, size, False)
+        if x > room.left and x + width > room.right:
+            x, row = room.left, row + 1
+        y = room.top + (row + 0.5) * ROW_HEIGHT * scale
+        if row == _MOST_ROWS - 1 and placed < len(entries) - 1 and x + width + 100 * scale > room.right:
+            marks.append(Label(f"and {len(entries) - placed} more", x, y, style.muted, size))
+            break
+        marks += [
+            Dots(np.array([[x + 5 * scale, y]]), symbol),
+            Label(text, x + 15 * scale, y, style.ink, size),
+        ]
+        x += width + 14 * scale
+    return marks, row + 1
+
+
+def line_key(keys: Sequence[Key], rect: Rect, style: Style) -> Iterator[Mark]:
+    if not keys:
+        return
+    scale, size = style.scale, style.small_size
+    texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]
+    indents = [(38 if key.colour else 8) * scale for key in keys]
+    width = max(style.measure(text, size, False) + at for text, at in zip(texts, indents, strict=True))
+    height = (16 * len(keys) + 8) * scale
+    card = Rect(rect.left + 8 * scale, rect.bottom - 8 * scale - height, width + 8 * scale, height)
+    yield Card(card, style.ground.faded(0.9), style.faint, 5 * scale)
+    for row, (key, text, indent) in enumerate(zip(keys, texts, indents, strict=True)):
+        y = card.top + (12 + 16 * row) * scale
+        if key.colour:
+            sample = np.array([[card.left + 8 * scale, y], [card.left + 32 * scale, y]])
+            yield Lines([sample], key.colour, key.width, key.dashes)
+        yield Label(text, card.left + indent, y, style.ink if key.colour else style.muted, size)

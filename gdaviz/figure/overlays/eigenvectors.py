@@ -1,0 +1,34 @@
+"""Each covariance's eigenvectors, as arrows of length √λ from its mean."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdaviz.figure.marks import Mark
+from gdaviz.figure.numbers import number
+from gdaviz.figure.shapes import arrow
+from gdaviz.figure.stage import Stage
+from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.gaussian import principal_axes
+
+_MOST_LABELLED = 4  # classes
+
+
+def draw(stage: Stage) -> Iterator[Mark]:
+    gaussians, style = stage.analysis.gaussians, stage.style
+    if not stage.show.eigenvectors or stage.dimension != 2:
+        return
+    for index, gaussian in gaussians.items():
+        variances, turn = principal_axes(gaussian.covariance)
+        start = stage.frame.to_page(gaussian.mean)
+        ends = stage.frame.to_page(gaussian.mean + np.sqrt(variances)[:, None] * turn.T)
+        for end, variance, subscript in zip(ends, variances, "₁₂", strict=True):
+            yield from arrow(start, end, style.ink, 1.8 * style.scale)
+            length = float(np.linalg.norm(end - start))
+            if len(gaussians) <= _MOST_LABELLED and length > 8:
+                across, down = (end - start) / length
+                text = f"√λ{subscript} = {number(variance**0.5)}"
+                x, y = end + np.array([4 * across, 11 * down]) * style.scale
+                yield from tag(
+                    text, tag_rect(text, x, y, style, (1 - across) / 2), stage.line_colour(index), style
+                )

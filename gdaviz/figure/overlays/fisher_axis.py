@@ -1,0 +1,75 @@
+"""The axis that the histogram is taken along, with a knob to turn it by."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gdaviz.figure.marks import Dots, Lines, Mark, Segments, Symbol
+from gdaviz.figure.shapes import arrow, line_across
+from gdaviz.figure.stage import Key, Stage
+from gdaviz.figure.style import DOTTED
+from gdaviz.figure.text import kept_inside, tag, tag_rect
+from gdaviz.model.arrays import Floats
+
+_MOST_DROP_LINES = 400
+
+
+class DrawnAxis(NamedTuple):
+    pivot: Floats
+    direction: Floats  # of unit length
+    knob: Floats
+
+
+def drawn_axis(stage: Stage) -> DrawnAxis | None:
+    """It points where the score grows fastest on the page, so drop lines are square to it at any scales."""
+    axis, rect = stage.analysis.axis, stage.frame.rect
+    if axis is None or stage.dimension != 2 or not (stage.show.fisher_axis or axis.by_hand):
+        return None
+    direction = axis.weights @ stage.frame.inverse
+    direction = direction / np.abs(direction).max()
+    direction /= np.linalg.norm(direction)
+    pivot = stage.frame.to_page(axis.fisher.centre)
+    inner = rect.grown(-min(24 * stage.style.scale, rect.width / 4, rect.height / 4))
+    if not inner.holds(*pivot):
+        pivot = rect.centre
+    room = np.array([inner.width, inner.height]) / 2 - (pivot - rect.centre) * np.sign(direction)
+    reach = min(0.42 * max(rect.width, rect.height), float((room / (np.abs(direction) + 1e-9)).min()))
+    return DrawnAxis(pivot, direction, pivot + reach * direction)
+
+
+def draw(stage: Stage) -> Iterator[Mark | Key]:
+    drawn, axis, style = drawn_axis(stage), stage.analysis.axis, stage.style
+    if drawn is None or axis is None:
+        return
+    pivot, direction, knob = drawn
+    rect, scale = stage.frame.rect, style.scale
+    if axis.by_hand and stage.show.boundaries and stage.analysis.classifier is not axis.classifier:
+        look = style.accent, 2 * scale, DOTTED
+        yield Lines(stage.boundaries(axis.classifier), *look)
+        yield Key("boundary from the turned axis", *look)
+    yield Lines([line_across(rect, pivot, direction)], style.accent, (1.6 if axis.by_hand else 1) * scale)
+    yield from arrow(knob, knob + 19 * scale * direction, style.accent, 2 * scale)
+    yield Dots(knob[None], Symbol("circle", 11 * scale, style.ground, style.accent, 2 * scale))
+    text = "turned axis" if axis.by_hand else "Fisher axis"
+    beside = np.array([-direction[1], direction[0]]) * (1 if direction[0] < 0 else -1)
+    x, y = knob + beside * [12, 18] * scale
+    place = tag_rect(text, x, y, style, (1 - beside[0]) / 2)
+    yield from tag(text, kept_inside(place, rect), style.accent, style)
+
+
+def draw_drop_lines(stage: Stage) -> Iterator[Mark | Key]:
+    axis = stage.analysis.axis
+    drawn = drawn_axis(stage) if axis and axis.by_hand else None
+    if drawn is None:
+        return
+    count = len(stage.points)
+    rows = stage.points.take(np.unique(np.linspace(0, count - 1, min(count, _MOST_DROP_LINES)).astype(int)))
+    starts = stage.frame.to_page(rows.values)
+    feet = drawn.pivot + np.outer((starts - drawn.pivot) @ drawn.direction, drawn.direction)
+    for index in stage.analysis.gaussians:
+        own, colour = rows.fitted_labels == index, stage.colour(index)
+        yield Segments(starts[own], feet[own], colour.faded(0.35))
+        yield Dots(feet[own], Symbol("circle", 5 * stage.style.scale, colour.faded(0.8), None))
+    if count > _MOST_DROP_LINES:
+        yield Key(f"Drop lines for {_MOST_DROP_LINES} of the points")

@@ -1,0 +1,25 @@
+"""Earlier boundaries: pinned ones, and those of other samples, which fade with age."""
+
+from collections.abc import Iterator
+
+from gdaviz.figure.marks import Lines, Mark
+from gdaviz.figure.stage import Key, Stage
+from gdaviz.figure.style import DASHED
+
+_FADE = 0.92  # of its opacity that a ghost keeps at each resampling
+
+
+def draw(stage: Stage) -> Iterator[Mark | Key]:
+    ghosts, style = stage.document.instruments.ghosts, stage.style
+    if not stage.show.boundaries:
+        return
+    fading = [ghost for ghost in ghosts if not ghost.pinned]
+    for age, ghost in enumerate(reversed(fading)):
+        yield Lines(stage.boundaries(ghost.classifier), style.ink.faded(0.6 * _FADE**age), style.scale)
+    if fading:
+        yield Key("boundaries of other samples", style.ink.faded(0.6), style.scale)
+    look = style.ink.towards(style.ground, 0.5), 2 * style.scale, DASHED
+    for ghost in ghosts:
+        if ghost.pinned:
+            yield Lines(stage.boundaries(ghost.classifier), *look)
+            yield Key("pinned boundary", *look)

@@ -1,0 +1,120 @@
+"""The main plot: a legend over one pane, or over several side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN, bottom_axis, left_axis, outline, x_ticks, y_ticks
+from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_key
+from gdaviz.figure.marks import Clipped, Label, Mark, Rect
+from gdaviz.figure.overlays import OVERLAYS
+from gdaviz.figure.stage import Key, Stage
+from gdaviz.figure.style import Style
+from gdaviz.figure.text import shortened
+from gdaviz.figure.ticks import Ticks
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.display import TURNED, WHITENED
+from gdaviz.model.remarks import plural
+from gdaviz.model.viewport import Viewport
+
+_NO_TICKS = Ticks((), (), "")
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    marks: list[Mark]
+    stages: list[Stage]
+
+
+def compose_plot(analysis: Analysis, viewport: Viewport, rect: Rect, style: Style) -> Plot:
+    scale, panes = style.scale, _panes(analysis, viewport)
+    inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
+    # The caption's room does not depend on its words, or the plot would move as they change.
+    reserved = (350 if analysis.projection else 250) * scale
+    beside = len(panes) == 1 and inner.width > 1.9 * reserved
+    marks, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
+    header = ((rows + (not beside)) * ROW_HEIGHT + 4) * scale
+    shared_axis = all(shown is viewport for _, shown in panes)
+    gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale
+    pitch = (inner.width + gap) / len(panes)
+    stages = []
+    for place, (each, shown) in enumerate(panes):
+        pane = inner.inset(place * pitch, header, (len(panes) - 1 - place) * pitch, 0)
+        stage = Stage.of(each, shown, pane, style, is_own_plane=shown is viewport)
+        stages.append(stage)
+        marks += _pane(stage, with_left_axis=not (place and shared_axis))
+        marks += _caption(stage, reserved if beside else pane.width, flush_right=beside)
+    return Plot(marks, stages)
+
+
+def error_summary(analysis: Analysis) -> str:
+    tally, full = analysis.tally, analysis.full_tally
+    if analysis.fit is None or tally is None or len(analysis.fit.moments) < 2:
+        return ""
+    if analysis.projection and full:
+        everything = f"all {analysis.document.dimension:,} features: {full.training.errors:,}"
+        return f"this plane: {plural(tally.training.errors, 'error')}; {everything}"
+    return str(tally.training)
+
+
+def model_title(analysis: Analysis) -> str:
+    if analysis.fit is None:
+        return "Bayes' rule for the true Gaussians" if analysis.bayes else ""
+    turned = analysis.document.settings.model == "fisher" and analysis.axis and analysis.axis.by_hand
+    return "Turned axis" if turned else analysis.document.settings.title
+
+
+def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewport]]:
+    compare = analysis.document.show.compare
+    if compare == "models":
+        return [(each, viewport) for each in analysis.under_each_model]
+    if compare == "planes" and analysis.projection:
+        return [(analysis, viewport), (analysis.other_plane, analysis.other_plane.framing())]
+    return [(analysis, viewport)]
+
+
+def _pane(stage: Stage, with_left_axis: bool) -> Iterator[Mark]:
+    frame, style = stage.frame, stage.style
+    drawn = [item for overlay in OVERLAYS for item in overlay(stage)]
+    keys = list(dict.fromkeys(item for item in drawn if isinstance(item, Key)))
+    inside = [item for item in drawn if not isinstance(item, Key)]
+    yield Clipped(frame.rect, [*inside, *line_key(keys, frame.rect, style)])
+    yield outline(frame.rect, style)
+    across, up = _axis_titles(stage)
+    yield from bottom_axis(frame.rect, x_ticks(frame, style), across, style)
+    if with_left_axis:
+        yield from left_axis(
+            frame.rect, y_ticks(frame, style) if stage.dimension == 2 else _NO_TICKS, up, style
+        )
+
+
+def _axis_titles(stage: Stage) -> tuple[str, str]:
+    titles, progress = stage.analysis.axis_titles, stage.document.instruments.whitening
+    if stage.dimension == 1:
+        return titles[0], "prior × density"
+    if stage.analysis.whitening is None:
+        return titles[0], titles[1]
+    if progress == WHITENED:
+        return "z₁ (standard deviations)", "z₂ (standard deviations)"
+    if progress == TURNED:
+        return "along eigenvector 1", "along eigenvector 2"
+    doing = "turning onto eigenvector {}" if progress < TURNED else "dividing by √λ{}"
+    first, second = ("1", "2") if progress < TURNED else ("₁", "₂")
+    return doing.format(first), doing.format(second)
+
+
+def _caption(stage: Stage, room: float, flush_right: bool) -> Iterator[Mark]:
+    style, rect, size = stage.style, stage.frame.rect, stage.style.text_size
+    title = shortened(model_title(stage.analysis), room, style, size, bold=True)
+    lead = style.measure(title, size, True) + 8 * style.scale
+    errors = error_summary(stage.analysis)
+    if style.measure(errors, size, False) > room - lead:
+        errors = errors.partition(" (")[0]
+    errors = shortened(errors, room - lead, style, size) if errors else ""
+    x = rect.right - lead - style.measure(errors, size, False) if flush_right else rect.left
+    y = rect.top - (ROW_HEIGHT / 2 + 4) * style.scale
+    if title:
+        yield Label(title, x, y, style.ink, size, bold=True)
+    if errors:
+        yield Label(errors, x + lead, y, style.muted, size)

@@ -1,0 +1,34 @@
+"""Fitting words into the room that there is."""
+
+from gdaviz.figure.marks import Card, Label, Mark, Rect
+from gdaviz.figure.style import Colour, Style
+
+
+def shortened(text: str, width: float, style: Style, size: float, bold: bool = False) -> str:
+    """On one line, and cut short where it would be wider."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[:300])
+    if style.measure(text, size, bold) <= width:
+        return text
+    length = int(len(text) * max(width, 0) / style.measure(text, size, bold))
+    while length > 1 and style.measure(text[:length] + "…", size, bold) > width:
+        length -= 1
+    return text[:length].rstrip() + "…"
+
+
+def tag_rect(text: str, x: float, y: float, style: Style, align: float = 0.5) -> Rect:
+    width, height = style.measure(text, style.small_size, False) + 8 * style.scale, 16 * style.scale
+    return Rect(x - align * width, y - height / 2, width, height)
+
+
+def tag(text: str, rect: Rect, colour: Colour, style: Style) -> list[Mark]:
+    """A label that stays readable over points and lines."""
+    return [
+        Card(rect, style.ground.faded(0.82), None, 4 * style.scale),
+        Label(text, rect.left + 4 * style.scale, rect.top + rect.height / 2, colour, style.small_size),
+    ]
+
+
+def kept_inside(rect: Rect, outer: Rect) -> Rect:
+    left = max(min(rect.left, outer.right - rect.width - 2), outer.left + 2)
+    top = max(min(rect.top, outer.bottom - rect.height - 2), outer.top + 2)
+    return Rect(left, top, rect.width, rect.height)

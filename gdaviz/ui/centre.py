@@ -1,0 +1,47 @@
+"""The middle of the window: the plot, the charts under it, and the invitation on an empty one."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from gdaviz.ui.plot.canvas import Canvas
+from gdaviz.ui.plot.chart_band import ChartBand
+from gdaviz.ui.store import Store
+
+_INVITATION = (
+    'Click to add points of one class, right-click for the other, or <a href="three">open an example</a>.'
+)
+
+
+class Centre(QWidget):
+    example_chosen = Signal(str)
+
+    def __init__(self, store: Store, canvas: Canvas) -> None:
+        super().__init__()
+        self._store = store
+        self.charts = ChartBand(store)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        self.column.addWidget(canvas, 1)
+        self.column.addWidget(self.charts)
+        # Near the top, where a first click is unlikely to land on it.
+        self.invitation = QLabel(_INVITATION, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.invitation.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.invitation.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.invitation.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.invitation.linkActivated.connect(self.example_chosen)
+        over = QVBoxLayout(canvas)
+        over.setContentsMargins(50, 52, 0, 0)
+        over.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        over.addWidget(self.invitation, alignment=Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._store.document
+        self.invitation.setVisible(not len(document.points) and not self._store.analysis.bayes)
+        self.charts.setVisible(document.show.histogram)
+        self.charts.fit_height()

@@ -1,0 +1,81 @@
+"""The File menu."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from gdaviz.ui import needs
+from gdaviz.ui.commands.command import Command, Menu
+from gdaviz.ui.exporting import exports
+
+if TYPE_CHECKING:
+    from gdaviz.ui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+def menu(window: Window) -> Menu:
+    filing = window.filing
+    return Menu(
+        "&File",
+        [
+            Command("new", "&New", filing.new, [Key.New], "Start again with an empty plot"),
+            Command("new-window", "New &window", window.open_another, ["Ctrl+Shift+N"]),
+            Command(
+                "open",
+                "&Open…",
+                filing.choose_and_open,
+                [Key.Open],
+                "Open a table, a scene or a lesson",
+                "folder-open",
+            ),
+            Menu("Open &recent", []),
+            None,
+            Command("save", "&Save", filing.save, [Key.Save], "Save the scene", "save"),
+            Command("save-as", "Save &as…", filing.save_as, ["Ctrl+Shift+S"]),
+            None,
+            Command(
+                "export-figure",
+                "&Export figure…",
+                lambda: exports.figure(window),
+                ["Ctrl+E"],
+                "Export the figure as PNG, SVG or PDF",
+                "download",
+            ),
+            Command(
+                "copy-figure",
+                "&Copy figure",
+                lambda: exports.copy_figure(window),
+                ["Ctrl+Shift+C"],
+                "Copy the figure to the clipboard",
+            ),
+            Command(
+                "export-animation",
+                "Export an&imation…",
+                lambda: exports.animation(window),
+                [],
+                "Export whitening, the turning axis or QDA becoming LDA as a GIF",
+                why_not=needs.gaussians,
+            ),
+            Command(
+                "export-parameters",
+                "Export &parameters…",
+                lambda: exports.parameters(window),
+                ["Ctrl+Shift+E"],
+                "Export the fitted model as JSON, CSV, LaTeX, Python or R",
+                why_not=needs.fit,
+            ),
+            Command(
+                "export-points",
+                "Export poin&ts…",
+                lambda: exports.points(window),
+                ["Ctrl+Shift+P"],
+                "Export the points with predictions and posteriors as CSV",
+                why_not=needs.points,
+            ),
+            None,
+            Command("close", "&Quit", window.close, ["Ctrl+Q", Key.Close], "Close this window"),
+        ],
+    )

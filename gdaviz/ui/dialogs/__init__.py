@@ -1,0 +1,1 @@
+"""Questions that the window asks. None of them ever interrupts drawing."""

@@ -1,0 +1,64 @@
+"""Message boxes and file choosers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gdaviz.ui.folders import settings
+
+Button = QMessageBox.StandardButton
+
+
+def tell(parent: QWidget, headline: str, reason: str) -> None:
+    _box(parent, QMessageBox.Icon.Warning, f"{headline}\n\n{reason}", Button.Ok).exec()
+
+
+def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:
+    box = _box(parent, QMessageBox.Icon.Question, question, buttons)
+    box.setDefaultButton(default)
+    if discard := box.button(Button.Discard):
+        discard.setText("&Don't save")
+    return Button(box.exec())
+
+
+def path_to_open(parent: QWidget, title: str) -> Path | None:
+    """Course files come with any extension, so none is hidden."""
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, _last_folder())
+    return _remembered(Path(chosen)) if chosen else None
+
+
+def path_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` are titles by suffix. A name without one of those suffixes gets the chosen kind's."""
+    suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    stem = "".join(letter if letter not in '/\\:*?"<>|' else "-" for letter in name)
+    chosen, kind = QFileDialog.getSaveFileName(
+        parent, title, str(Path(_last_folder()) / stem), ";;".join(suffixes)
+    )
+    if not chosen:
+        return None
+    path = Path(chosen)
+    if path.suffix.lower() not in map(str.lower, kinds):
+        path = path.with_name(path.name + suffixes.get(kind, next(iter(kinds))))
+        # The chooser asked about the name as it was typed, not this one.
+        question = f"{path.name} exists already. Replace it?"
+        if path.exists() and ask(parent, question, Button.Yes | Button.No, Button.No) != Button.Yes:
+            return None
+    return _remembered(path)
+
+
+def _box(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) -> QMessageBox:
+    box = QMessageBox(icon, "gdaviz", text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def _last_folder() -> str:
+    return str(settings().value("folder", str(Path.cwd())))
+
+
+def _remembered(path: Path) -> Path:
+    settings().setValue("folder", str(path.parent))
+    return path

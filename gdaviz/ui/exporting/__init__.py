@@ -1,0 +1,1 @@
+"""Figures, animations and numbers out of the window."""

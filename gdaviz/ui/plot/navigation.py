@@ -1,0 +1,23 @@
+"""Panning and zooming. Both act on the page, so they feel the same however the picture is whitened."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.figure.frame import Frame
+from gdaviz.model.arrays import Floats
+from gdaviz.model.viewport import Viewport
+
+
+def panned(viewport: Viewport, frame: Frame, pixels: Floats) -> Viewport:
+    """`frame` is an unwhitened one of this viewport."""
+    across, up = (frame.inverse @ pixels).tolist()
+    return replace(viewport, x=viewport.x - across, y=viewport.y - up)
+
+
+def zoomed(viewport: Viewport, frame: Frame, about: Floats, factor: float) -> Viewport:
+    """What is at the page position `about` stays there."""
+    closer = replace(viewport, width=viewport.width / factor, height=viewport.height / factor)
+    if not np.isclose(closer.limited().width / closer.width * closer.limited().height / closer.height, 1):
+        return viewport
+    return panned(closer, frame, (frame.rect.centre - about) * (1 - 1 / factor))

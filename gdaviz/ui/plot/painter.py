@@ -1,0 +1,152 @@
+"""The one routine that paints marks: on screen, and into PNG, SVG and PDF."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from gdaviz.figure.marks import Area, Boxes, Card, Clipped, Cloud, Dots, Label, Lines, Mark, Raster, Segments
+from gdaviz.figure.style import Colour, Dashes
+from gdaviz.model.arrays import Floats
+from gdaviz.ui.fonts import font, measure
+from gdaviz.ui.plot.cloud_layer import CloudLayer, draw_raster
+from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
+
+_SMOOTH = QPainter.RenderHint.Antialiasing
+_MIDDLE_TO_BASELINE = 0.36  # of the text's size
+
+
+class MarkPainter:
+    """`ratio` is device pixels to a page pixel. `layers` carries images of the points between frames."""
+
+    def __init__(
+        self, painter: QPainter, ratio: float, vector: bool = False, layers: list[CloudLayer] | None = None
+    ) -> None:
+        self._painter, self._ratio, self._vector = painter, ratio, vector
+        self._layers, self._clouds_painted = [] if layers is None else layers, 0
+
+    def paint(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            match mark:
+                case Label():
+                    self._label(mark)
+                case Lines():
+                    self._lines(mark)
+                case Area():
+                    self._area(mark)
+                case Dots():
+                    self._dots(mark)
+                case Boxes():
+                    self._boxes(mark)
+                case Card():
+                    self._card(mark)
+                case Segments():
+                    self._segments(np.hstack([mark.starts, mark.ends]), _pen(mark.colour, mark.width))
+                case Cloud():
+                    self._cloud(mark)
+                case Raster():
+                    draw_raster(self._painter, mark)
+                case Clipped():
+                    self._painter.save()
+                    self._painter.setClipRect(QRectF(*mark.rect).toRect(), Qt.ClipOperation.IntersectClip)
+                    self.paint(mark.marks)
+                    self._painter.restore()
+
+    def _label(self, label: Label) -> None:
+        painter = self._painter
+        painter.setFont(font(round(label.size), label.bold))
+        painter.setPen(_pen(label.colour))
+        across = -label.align * measure(label.text, label.size, label.bold) if label.align else 0
+        down = _MIDDLE_TO_BASELINE * label.size
+        if label.upright:
+            painter.drawText(QPointF(label.x + across, round(label.y + down)), label.text)
+        else:
+            painter.save()
+            painter.translate(round(label.x + down), label.y - across)
+            painter.rotate(-90)
+            painter.drawText(QPointF(), label.text)
+            painter.restore()
+
+    def _lines(self, lines: Lines) -> None:
+        if not lines.paths:
+            return
+        pen = _pen(lines.colour, lines.width, lines.dashes)
+        if not (self._vector or lines.dashes) and lines.colour.alpha == 255 and lines.width * self._ratio > 1:
+            # Qt fills a wide polyline as one outline, which takes three times as long as its pieces do.
+            self._segments(np.concatenate([np.hstack([path[:-1], path[1:]]) for path in lines.paths]), pen)
+            return
+        self._painter.setRenderHint(_SMOOTH)
+        self._painter.setPen(pen)
+        for path in lines.paths:
+            self._painter.drawPolyline(_polygon(path))
+
+    def _segments(self, ends: Floats, pen: QPen) -> None:
+        if len(ends):
+            segments = PrimitiveArray(QLineF, 4)
+            segments.resize(len(ends))
+            segments.ndarray()[:] = ends
+            self._painter.setRenderHint(_SMOOTH)
+            self._painter.setPen(pen)
+            self._painter.drawLines(*segments.drawargs())
+
+    def _area(self, area: Area) -> None:
+        painter, (first, *others) = self._painter, area.loops
+        # The way to each further loop and back again encloses nothing.
+        corners = np.concatenate(
+            [first, first[:1], *(p for loop in others for p in (loop, loop[:1], first[:1]))]
+        )
+        painter.setRenderHint(_SMOOTH, area.smooth or self._vector)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_colour(area.colour))
+        painter.drawPolygon(_polygon(corners), Qt.FillRule.OddEvenFill)
+
+    def _dots(self, dots: Dots) -> None:
+        if self._vector:
+            self._painter.setRenderHint(_SMOOTH)
+            draw_symbols(self._painter, dots.positions, np.zeros(len(dots.positions), int), [dots.symbol])
+        else:
+            stamp_symbols(self._painter, dots.positions, 0, (dots.symbol,), self._ratio)
+
+    def _boxes(self, boxes: Boxes) -> None:
+        self._painter.setRenderHint(_SMOOTH, self._vector)
+        colour = _colour(boxes.colour)
+        for rect in boxes.rects:
+            self._painter.fillRect(QRectF(*rect), colour)
+
+    def _card(self, card: Card) -> None:
+        self._painter.setRenderHint(_SMOOTH)
+        self._painter.setPen(_pen(card.edge) if card.edge else Qt.PenStyle.NoPen)
+        self._painter.setBrush(_colour(card.colour))
+        self._painter.drawRoundedRect(QRectF(*card.rect), card.radius, card.radius)
+
+    def _cloud(self, cloud: Cloud) -> None:
+        if self._clouds_painted == len(self._layers):
+            self._layers.append(CloudLayer())
+        self._painter.setRenderHint(_SMOOTH, self._vector)
+        self._layers[self._clouds_painted].paint(self._painter, cloud, self._ratio, self._vector)
+        self._clouds_painted += 1
+
+
+@lru_cache(maxsize=512)
+def _colour(colour: Colour) -> QColor:
+    return QColor(*colour)
+
+
+@lru_cache(maxsize=512)
+def _pen(colour: Colour, width: float = 1.0, dashes: Dashes = ()) -> QPen:
+    pen = QPen(_colour(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    if dashes:
+        pen.setDashPattern(dashes)
+    return pen
+
+
+def _polygon(corners: Floats) -> QPolygonF:
+    polygon: QPolygonF = create_qpolygonf(len(corners))
+    ndarray_from_qpolygonf(polygon)[:] = corners
+    return polygon

@@ -1,0 +1,74 @@
+"""Marks as PNG, SVG and PDF files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from gdaviz.figure.layouts import PIXELS_PER_INCH
+from gdaviz.figure.marks import Mark, Rect
+from gdaviz.ui.fonts import FAMILY
+from gdaviz.ui.plot.painter import MarkPainter
+
+_IMAGE_RATIO = 2  # for points so many that a vector file holds them as an image
+
+
+def as_image(marks: Sequence[Mark], page: Rect, dpi: float) -> QImage:
+    ratio = dpi / PIXELS_PER_INCH
+    size = max(round(page.width * ratio), 1), max(round(page.height * ratio), 1)
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.scale(ratio, ratio)
+        MarkPainter(painter, ratio).paint(marks)
+    image.setDotsPerMeterX(round(dpi / 0.0254))
+    image.setDotsPerMeterY(round(dpi / 0.0254))
+    return image
+
+
+def as_png(image: QImage) -> bytes:
+    buffer = _buffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def as_svg(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
+    buffer = _buffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the smaller profile cannot clip
+    generator.setOutputDevice(buffer)
+    generator.setResolution(PIXELS_PER_INCH)
+    generator.setSize(QSize(round(page.width), round(page.height)))
+    generator.setViewBox(QRectF(*page))
+    generator.setTitle(title)
+    generator.setDescription("Drawn by gdaviz")
+    with QPainter(generator) as painter:
+        MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
+    # Text stays text, so it needs a font that the reader is sure to have.
+    fonts = f"{FAMILY}, Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif"
+    return bytes(buffer.data().data()).replace(
+        f'font-family="{FAMILY}"'.encode(), f'font-family="{fonts}"'.encode()
+    )
+
+
+def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setResolution(PIXELS_PER_INCH)
+    inches = QSizeF(page.width, page.height) / PIXELS_PER_INCH
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(title)
+    writer.setCreator("gdaviz")
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
+    return bytes(buffer.data().data())
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer

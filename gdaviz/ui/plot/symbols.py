@@ -1,0 +1,70 @@
+"""Markers: as paths for vector files, and stamped from a small image everywhere else."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+
+from gdaviz.figure.markers import marker_outline
+from gdaviz.figure.marks import Symbol
+from gdaviz.model.arrays import Floats, Ints
+
+
+def draw_symbols(painter: QPainter, positions: Floats, which: Ints, symbols: Sequence[Symbol]) -> None:
+    chosen = None
+    for (x, y), index in zip(positions.tolist(), which.tolist(), strict=True):
+        symbol = symbols[index]
+        if symbol is not chosen:
+            chosen, pen = symbol, QPen(Qt.PenStyle.NoPen)
+            if symbol.edge:
+                pen = QPen(QColor(*symbol.edge), symbol.edge_width, j=Qt.PenJoinStyle.RoundJoin)
+            painter.setPen(pen)
+            painter.setBrush(QColor(*symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
+        outline = marker_outline(symbol.marker)
+        if outline is None:
+            painter.drawEllipse(QPointF(x, y), symbol.size / 2, symbol.size / 2)
+        else:
+            corners = (outline * symbol.size).tolist()
+            painter.drawPolygon(QPolygonF([QPointF(x + across, y + down) for across, down in corners]))
+
+
+def stamp_symbols(
+    painter: QPainter, positions: Floats, which: Ints | int, symbols: tuple[Symbol, ...], ratio: float
+) -> None:
+    """On whole device pixels, where stamping is a plain copy. `ratio` is device pixels to a page pixel."""
+    if not len(positions):
+        return
+    sheet, side = _sheet(symbols, ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(positions))
+    table = fragments.ndarray()
+    table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
+    table[:, :2] = np.rint(positions * ratio)
+    table[:, 2] = np.multiply(which, side, dtype=float)
+    painter.save()
+    painter.scale(1 / ratio, 1 / ratio)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+    painter.restore()
+
+
+@lru_cache(maxsize=256)
+def _sheet(symbols: tuple[Symbol, ...], ratio: float) -> tuple[QPixmap, int]:
+    """The symbols in a row of squares, and a square's side."""
+    reach = max(
+        (0.5 if each.marker == "circle" else 0.72) * each.size + each.edge_width / 2 for each in symbols
+    )
+    side = 2 * math.ceil(reach * ratio)
+    sheet = QPixmap(side * len(symbols), side)
+    sheet.fill(Qt.GlobalColor.transparent)
+    places = np.arange(len(symbols))
+    with QPainter(sheet) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        centres = np.column_stack([places + 0.5, np.full(len(symbols), 0.5)]) * side / ratio
+        draw_symbols(painter, centres, places, symbols)
+    return sheet, side

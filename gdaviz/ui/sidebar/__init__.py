@@ -1,0 +1,77 @@
+"""The left panel: the classes, what is shown, and the instruments."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from gdaviz.ui.commands.actions import Actions
+from gdaviz.ui.controls.fold import Fold
+from gdaviz.ui.controls.labels import heading
+from gdaviz.ui.sidebar.classes import ClassesPanel
+from gdaviz.ui.sidebar.instruments import INSTRUMENTS
+from gdaviz.ui.sidebar.plane import plane_form
+from gdaviz.ui.sidebar.show import show_form
+from gdaviz.ui.store import Store
+
+_WIDTH_IN_DIGITS = 27
+
+
+class LeftPanel(QScrollArea):
+    def __init__(self, store: Store) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Classes and instruments")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._store = store
+        self.folds: dict[str, Fold] = {}
+        self._fit_width()
+
+    def fill(self, actions: Actions) -> None:
+        store, contents = self._store, QWidget()
+        column = QVBoxLayout(contents)
+        column.setContentsMargins(4, 4, 4, 4)
+        column.setSpacing(0)
+        self.classes = ClassesPanel(store, actions)
+        self._plane = Fold("Plane", partial(plane_form, store, actions), bold=True)
+        shown = Fold("Show", partial(show_form, store, actions), bold=True)
+        shown.button.setChecked(True)
+        title = heading("Instruments")
+        title.setContentsMargins(6, 5, 0, 3)
+        for part in (self.classes, self._plane, shown, title):
+            column.addWidget(part)
+        for name, (text, build) in INSTRUMENTS.items():
+            fold = self.folds[name] = Fold(text, partial(build, store, actions))
+            fold.button.clicked.connect(partial(self._clicked, name))
+            column.addWidget(fold)
+        column.addStretch()
+        self.setWidget(contents)
+        self._plane.hide()
+        store.changed.connect(self._offer_planes)
+
+    def open_only(self, names: Collection[str]) -> None:
+        for name, fold in self.folds.items():
+            fold.button.setChecked(name in names)
+        if opened := [fold for name, fold in self.folds.items() if name in names]:
+            # Once the panel has grown to hold it.
+            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(opened[0], 0, 0))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_width()
+
+    def _fit_width(self) -> None:
+        self.setMinimumWidth(_WIDTH_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"))
+
+    def _clicked(self, name: str, opened: bool) -> None:
+        if opened:
+            self.open_only([name])
+
+    def _offer_planes(self) -> None:
+        wanted = self._store.document.dimension > 2
+        if wanted == self._plane.isHidden():
+            self._plane.setVisible(wanted)
+            self._plane.button.setChecked(wanted)

@@ -1,0 +1,38 @@
+"""Pooling and shrinkage: the models between QDA, LDA, naive Bayes and the nearest mean."""
+
+from gdaviz.figure.numbers import fixed
+from gdaviz.model.edits import options
+from gdaviz.ui.commands.actions import Actions
+from gdaviz.ui.controls.form import Bound, Form
+from gdaviz.ui.store import Store
+
+_TARGETS = {"sphere": "a sphere", "diagonal": "its diagonal"}
+
+
+def form(store: Store, actions: Actions) -> Form:
+    built = Form(store)
+    pooling = Bound(
+        "Pooling",
+        "λ: how far each class's covariance is drawn towards the pooled one",
+        lambda document: document.settings.pooled_share,
+        lambda doc, value: options.blend(doc, value, doc.settings.shrinkage, doc.settings.towards),
+    )
+    shrinkage = Bound(
+        "Shrinkage",
+        "γ: how far each covariance is drawn towards a sphere, or towards its own diagonal",
+        lambda document: document.settings.shrinkage,
+        lambda doc, value: options.blend(doc, doc.settings.pooled_share, value, doc.settings.towards),
+    )
+    towards = Bound(
+        "Shrinkage target",
+        "What full shrinkage leaves of a covariance",
+        lambda document: document.settings.towards,
+        lambda document, target: options.settings(document, towards=target),
+    )
+    built.row("λ", built.slider(pooling, 0, 1), built.field(pooling, fixed, 4), stretches=(0, 1, 0))
+    built.ends("own (QDA)", "pooled (LDA)")
+    built.row("γ", built.slider(shrinkage, 0, 1), built.field(shrinkage, fixed, 4), stretches=(0, 1, 0))
+    built.row("full, shrunk to", built.choice(towards, _TARGETS))
+    for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
+        built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
+    return built

@@ -1,0 +1,133 @@
+"""The line under the window: what is under the mouse, the errors, and a message."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QPalette, QResizeEvent
+from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
+
+from gdaviz.figure.numbers import to_resolution
+from gdaviz.model.remarks import plural, remarks
+from gdaviz.ui.controls.labels import tip
+from gdaviz.ui.plot.canvas import Canvas
+from gdaviz.ui.store import Store
+from gdaviz.ui.tools.base import Pointer
+from gdaviz.ui.tools.toolbox import Toolbox
+
+_SAID_MS = 9_000
+_SELECTION_HINT = "Arrows nudge, Delete removes, Shift+L gives them to the current class."
+_MOST_POSTERIORS = 2
+_READOUT_DIGITS, _ERRORS_DIGITS = 39, 17  # widths
+
+
+class _Cell(QLabel):
+    """Placed by hand: in a layout, each new text would lay the whole window out again."""
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
+        self.setAccessibleName(name)
+        self.whole = ""
+
+    def write(self, text: str) -> None:
+        if text != self.whole:
+            self.whole = text
+            self._cut_to_fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cut_to_fit()
+
+    def _cut_to_fit(self) -> None:
+        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width() - 8))
+        self.setToolTip("" if self.text() == self.whole else tip(self.whole))
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, store: Store, toolbox: Toolbox, canvas: Canvas, flatten: QAction) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._store, self._toolbox, self._canvas = store, toolbox, canvas
+        cells = QWidget()
+        self.readout, self.errors, self.message = (
+            _Cell(cells, name) for name in ("Position", "Errors", "Message")
+        )
+        self.addWidget(cells, 1)
+        self._offer = QLabel(f'<a href="#">{flatten.iconText()}</a>', indent=8)
+        self._offer.setToolTip(
+            "Keep only the two coordinates on show, so that points can be placed and moved"
+        )
+        self._offer.linkActivated.connect(flatten.trigger)
+        self.addPermanentWidget(self._offer)
+        self._cells = cells
+        self._said: tuple[str, object] | None = None  # and the document that it was said of
+        self._forget = QTimer(self, singleShot=True, interval=_SAID_MS)
+        self._forget.timeout.connect(self._refresh)
+        store.said.connect(self._say)
+        store.changed.connect(self._refresh)
+        canvas.pointed.connect(self._read_out)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place()
+
+    def _place(self) -> None:
+        if layout := self.layout():
+            layout.activate()
+        digit, left = self.fontMetrics().horizontalAdvance("0"), 8
+        for cell, digits in (
+            (self.readout, _READOUT_DIGITS),
+            (self.errors, _ERRORS_DIGITS),
+            (self.message, 0),
+        ):
+            cell.setGeometry(
+                left, 0, digit * digits or max(self._cells.width() - left, 0), self._cells.height()
+            )
+            left += digit * digits
+
+    def _say(self, message: str) -> None:
+        self._said = message, self._store.document
+        self._forget.start(max(_SAID_MS, 90 * len(message)))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        store = self._store
+        analysis, document = store.analysis, store.document
+        tally = analysis.tally if analysis.fit and len(analysis.fit.moments) > 1 else None
+        counted = plural(len(document.points), "point") if len(document.points) else ""
+        self.errors.write(
+            f"{tally.training.errors:,} of {tally.training.total:,} wrong" if tally else counted
+        )
+        if self._said and self._said[1] is document and self._forget.isActive():
+            message, pressing = self._said[0], True
+        elif len(store.selection):
+            message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
+        else:
+            found = remarks(document, analysis.full_fit, document.features) if analysis.full_fit else []
+            message, pressing = " ".join(found) or self._toolbox.tool.hint, bool(found)
+        self.message.write(" ".join(message.split()))
+        role = QPalette.ColorRole.WindowText if pressing else QPalette.ColorRole.PlaceholderText
+        if role != self.message.foregroundRole():
+            self.message.setForegroundRole(role)
+        if self._offer.isHidden() != (document.dimension <= 2):
+            self._offer.setVisible(document.dimension > 2)
+            self._place()
+
+    def _read_out(self) -> None:
+        pointer = self._canvas.pointer
+        self.readout.write(_readout(pointer) if pointer else "")
+
+
+def _readout(pointer: Pointer) -> str:
+    stage, position = pointer.stage, pointer.data
+    resolutions = np.abs(stage.frame.inverse).max(axis=1).tolist()
+    parts = [
+        f"{name} {to_resolution(*each)}"
+        for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
+    ]
+    classifier = stage.analysis.classifier
+    if classifier and len(classifier.classes) > 1:
+        posteriors = classifier.posteriors(position[None])[0]
+        for place in np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist():
+            name = stage.document.classes[classifier.classes[place]].name
+            parts.append(f"P({name if len(name) <= 12 else name[:11] + '…'}) {posteriors[place]:.2f}")
+    return "   ".join(parts)

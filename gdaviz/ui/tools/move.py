@@ -1,0 +1,88 @@
+"""Selects points and moves them, and takes hold of whole classes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from gdaviz.figure.marks import Area, Lines, Mark
+from gdaviz.figure.stage import Stage
+from gdaviz.model.arrays import Floats
+from gdaviz.ui.icons import icon
+from gdaviz.ui.store import NOTHING, Store
+from gdaviz.ui.tools.base import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
+from gdaviz.ui.tools.grips import instrument_grips, moving, point_grip
+from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
+from gdaviz.ui.tools.picking import inside, nearest
+
+
+class MoveTool(Tool):
+    name, key, icon = "Move", "M", "move"
+    hint = "Drag a point, a mean or a handle. Drag round points to select them; Shift adds to the selection."
+    cursor = Qt.CursorShape.ArrowCursor
+    lasso = False
+
+    def grips(self, pointer: Pointer) -> Iterable[Grip]:
+        stage = pointer.stage
+        shapes = within_reach(stage, self.store.current_class)
+        return [*instrument_grips(stage), *mean_grips(stage, shapes), *arm_grips(stage, shapes)]
+
+    def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
+        return Qt.CursorShape.OpenHandCursor if any(point_grip(pointer)) else super().cursor_at(pointer)
+
+    def marks(self, stage: Stage, pointer: Pointer | None) -> Iterable[Mark]:
+        return handle_marks(stage, within_reach(stage, self.store.current_class))
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        store = self.store
+        if pointer.secondary:
+            return _Surround(store, pointer, lasso=True)
+        if grip := self.grip_at(pointer):
+            return self.take(grip, pointer)
+        found = nearest(pointer.stage, pointer.page, REACH * pointer.stage.style.scale)
+        if found is None:
+            return _Surround(store, pointer, self.lasso)
+        one = np.array([found[0]])
+        if pointer.adding:
+            store.select(np.setxor1d(store.selection, one))
+            return None
+        if found[0] not in store.selection:
+            store.select(one)
+        gesture = store.begin("Move points")
+        return EditDrag(gesture, pointer, moving(store.selection, pointer), lambda: store.select(one))
+
+    def options(self) -> QWidget:
+        shapes = QComboBox()
+        shapes.addItem(icon("square-dashed"), "Box")
+        shapes.addItem(icon("lasso"), "Lasso")
+        shapes.setAccessibleName("Selection shape")
+        shapes.setToolTip("How a drag selects. The right button always draws a lasso.")
+        shapes.currentIndexChanged.connect(lambda index: setattr(self, "lasso", bool(index)))
+        return shapes
+
+
+class _Surround(Drag):
+    def __init__(self, store: Store, press: Pointer, lasso: bool) -> None:
+        super().__init__(store.begin("Select"))
+        self._store, self._lasso, self._path = store, lasso, [press]
+
+    def move(self, pointer: Pointer) -> None:
+        if has_moved(self._path[-1], pointer) or len(self._path) > 1:
+            self._path = [*(self._path if self._lasso else self._path[:1]), pointer]
+
+    def release(self) -> None:
+        super().release()
+        kept = self._store.selection if self._path[0].adding else NOTHING
+        self._store.select(np.union1d(kept, inside(self._path[-1].stage, self._outline())))
+
+    def marks(self) -> Iterable[Mark]:
+        style, outline = self._store.style, self._outline()
+        yield Area([outline], style.accent.faded(0.1), smooth=False)
+        yield Lines([np.vstack([outline, outline[:1]])], style.accent, style.scale)
+
+    def _outline(self) -> Floats:
+        if self._lasso:
+            return np.array([pointer.page for pointer in self._path])
+        (left, top), (right, bottom) = self._path[0].page, self._path[-1].page
+        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])

@@ -1,0 +1,94 @@
+"""The main window. It only puts the parts together."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from gdaviz.ui.centre import Centre
+from gdaviz.ui.commands import data_menu, edit_menu, file_menu, help_menu, lessons_menu, model_menu, view_menu
+from gdaviz.ui.commands.actions import Actions
+from gdaviz.ui.filing import Filing
+from gdaviz.ui.looks import Looks
+from gdaviz.ui.plot.canvas import Canvas
+from gdaviz.ui.recent import list_recent_in
+from gdaviz.ui.right_panel import RightPanel
+from gdaviz.ui.sidebar import LeftPanel
+from gdaviz.ui.status_line import StatusLine
+from gdaviz.ui.store import Store
+from gdaviz.ui.toolbar import Toolbar
+from gdaviz.ui.tools.toolbox import Toolbox
+
+_MENUS = (file_menu, edit_menu, data_menu, model_menu, view_menu, lessons_menu, help_menu)
+_others: list[Window] = []  # opened from another window, and owned by none
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.store: Store = Store(parent=self)
+        self.looks: Looks = Looks(self)
+        self.looks.restyle()
+        self.toolbox: Toolbox = Toolbox(self.store)
+        self.filing: Filing = Filing(self, self.store)
+        self.canvas: Canvas = Canvas(self.store, self.toolbox)
+        self.centre: Centre = Centre(self.store, self.canvas)
+        self.left: LeftPanel = LeftPanel(self.store)
+        self.right: RightPanel = RightPanel(self.store)
+        self.commands: Actions = Actions(self, self.store, [each.menu(self) for each in _MENUS])
+        self.left.fill(self.commands)
+        self.toolbar: Toolbar = Toolbar(self.commands, self.toolbox)
+        self.status: StatusLine = StatusLine(self.store, self.toolbox, self.canvas, self.commands["flatten"])
+        self.splitter: QSplitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for part in (self.left, self.centre, self.right):
+            self.splitter.addWidget(part)
+        self.splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self.splitter)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        list_recent_in(self.commands.menus["Open recent"], self.filing.open)
+        self.centre.example_chosen.connect(self.filing.open_example)
+        self.store.changed.connect(self._retitle)
+        self._retitle()
+        self.looks.restore_layout()
+        self.canvas.setFocus()
+
+    def open_another(self) -> Window:
+        window = Window()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(lambda: _others.remove(window))
+        _others.append(window)
+        window.move(self.x() + 32, self.y() + 32)
+        window.show()
+        return window
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.store.interrupt()
+        event.setAccepted(self.filing.may_discard())
+        if event.isAccepted():
+            self.looks.save_layout()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        first, *more = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        # Later, or a question about unsaved work would freeze the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(first, len(more)))
+
+    def _open_dropped(self, path: Path, others: int) -> None:
+        if self.filing.open(path) and others:
+            self.store.say(f"gdaviz opens one file at a time; this is {path.name}.")
+
+    def _retitle(self) -> None:
+        work = self.store.work
+        title = f"{work.name.replace('[*]', '')}[*] – gdaviz"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+        self.setWindowModified(work.is_unsaved)
