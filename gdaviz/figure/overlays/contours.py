@@ -1,6 +1,5 @@
 """Mahalanobis contours, labelled with their distance and the share of the Gaussian that they hold."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +14,8 @@ from gdaviz.model.gaussian import coverage, root
 
 WIDTH = 1.3
 _SMALLEST_LABELLED = 14  # pixels across
+_MOST_AVOIDED = 400  # points
+_SIDES = np.array([(0, 1), (0, -1), (-1, 0), (1, 0), (-0.7, 0.7), (0.7, 0.7), (-0.7, -0.7), (0.7, -0.7)])
 
 
 def draw(stage: Stage) -> Iterator[Mark | Key]:
@@ -36,24 +37,31 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
 
 def _labels(stage: Stage, rings: dict[int, list[Floats]]) -> Iterator[Mark | Key]:
     """Each distance once, just outside the first class's contour that has room for it."""
-    style, taken = stage.style, list[Rect]()
+    if not rings:
+        return
+    taken: list[Rect] = []
+    points = (
+        stage.frame.to_page(stage.points.values) if len(stage.points) <= _MOST_AVOIDED else np.empty((0, 2))
+    )
     for level, distance in reversed(list(enumerate(stage.show.distances))):
         text = f"d = {distance:.4g} · {coverage(distance):.1%}"
         for index, paths in rings.items():
-            rect = _place(stage, paths[level], text, taken)
-            if rect:
+            if rect := _place(stage, paths[level], text, taken, points):
                 taken.append(rect)
-                yield from tag(text, rect, stage.line_colour(index), style)
+                yield from tag(text, rect, stage.line_colour(index), stage.style)
                 break
 
 
-def _place(stage: Stage, path: Floats, text: str, taken: list[Rect]) -> Rect | None:
-    top, bottom = path[path[:, 1].argmin()], path[path[:, 1].argmax()]
-    if math.hypot(*np.ptp(path, axis=0)) < _SMALLEST_LABELLED:
+def _place(stage: Stage, path: Floats, text: str, taken: list[Rect], points: Floats) -> Rect | None:
+    """On the side where it hides the fewest points."""
+    reach = path @ _SIDES.T
+    if (reach.max(axis=0) - reach.min(axis=0)).max() < _SMALLEST_LABELLED:
         return None
-    inner = stage.frame.rect
-    for (x, y), side in ((bottom, 1), (top, -1)):
-        rect = tag_rect(text, x, y + side * 9 * stage.style.scale, stage.style)
+    size, inner = np.array(tag_rect(text, 0, 0, stage.style)[2:]), stage.frame.rect
+    centres = path[reach.argmax(axis=0)] + np.sign(_SIDES) * size / 2
+    hidden = (np.abs(points[:, None] - centres) < size / 2 + 4).all(axis=2).sum(axis=0)
+    for side in np.argsort(hidden, kind="stable"):
+        rect = Rect(*(centres[side] - size / 2).tolist(), *size.tolist())
         in_sight = inner.holds(rect.left, rect.top) and inner.holds(rect.right, rect.bottom)
         if in_sight and not any(rect.overlaps(other) for other in taken):
             return rect

@@ -43,6 +43,7 @@ class Fold(QWidget):
         """Widgets that are built late would come last in the whole window."""
         last: QWidget = self.button
         for child in self.contents.findChildren(QWidget) if self.contents else ():
-            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy():
+            in_popup = child.window() is not self.window()
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not (child.focusProxy() or in_popup):
                 QWidget.setTabOrder(last, child)
                 last = child

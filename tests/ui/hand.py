@@ -1,0 +1,194 @@
+"""A user's hand and eye: real mouse and key events sent to the window, and real pixels read from it."""
+
+from contextlib import contextmanager
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
+
+from gdaviz.ui.work import Work
+
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def pixels_of(image):
+    """(height, width, 4): red, green, blue, alpha."""
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
+
+
+class Hand:
+    """Positions are in the data's units, unless a method says pixels."""
+
+    def __init__(self, window):
+        self.window, self.store = window, window.store
+
+    @property
+    def document(self):
+        return self.store.document
+
+    def show(self, document):
+        self.store.switch(Work(document))
+        self.settle()
+
+    def settle(self):
+        for _ in range(3):
+            QApplication.processEvents()
+
+    def finish(self):
+        """Waits for an animation to play out."""
+        while self.store.gesture:
+            QTest.qWait(10)
+        self.settle()
+
+    def page(self, position, pane=0):
+        return self.window.canvas.stages[pane].frame.to_page(np.array(position, float))
+
+    def press_at(self, pixel, button=LEFT, modifiers=PLAIN, on=None):
+        self.move_to(pixel, on)
+        QTest.mousePress(self.window.windowHandle(), button, modifiers, self._in_window(pixel, on))
+        self.settle()
+
+    def move_to(self, pixel, on=None):
+        QTest.mouseMove(self.window.windowHandle(), self._in_window(pixel, on))
+        self.settle()
+
+    def release_at(self, pixel, button=LEFT, modifiers=PLAIN, on=None):
+        QTest.mouseRelease(self.window.windowHandle(), button, modifiers, self._in_window(pixel, on))
+        self.settle()
+
+    def drag_pixels(self, *path, button=LEFT, modifiers=PLAIN, on=None, release=True):
+        self.press_at(path[0], button, modifiers, on)
+        for start, end in pairwise(path):
+            for pixel in np.linspace(start, end, 4)[1:]:
+                self.move_to(pixel, on)
+        if release:
+            self.release_at(path[-1], button, modifiers, on)
+
+    def drag(self, *path, pane=0, **how):
+        self.drag_pixels(*(self.page(position, pane) for position in path), **how)
+
+    def click(self, *positions, **how):
+        for position in positions:
+            self.drag(position, **how)
+
+    def wheel(self, position, notches):
+        viewport, at = self.window.canvas.viewport(), QPointF(*self.page(position))
+        turn = (
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+        )
+        QApplication.sendEvent(viewport, QWheelEvent(at, viewport.mapToGlobal(at), *turn, False))
+        self.settle()
+
+    def keys(self, *combinations):
+        for text in combinations:
+            combination = QKeySequence(text)[0]
+            QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def control(self, name, kind=QWidget):
+        """The visible control with this accessible name, scrolled into sight."""
+        (found,) = [w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
+        if self.window.left.isAncestorOf(found):
+            self.window.left.ensureWidgetVisible(found)
+        return found
+
+    def push(self, name, kind=QWidget):
+        control = self.control(name, kind)
+        self.drag_pixels((min(control.width() // 2, 30), control.height() // 2), on=control)
+
+    def type_into(self, name, text):
+        self.push(name, QLineEdit)
+        self.keys("Ctrl+A")
+        QTest.keyClicks(self.control(name, QLineEdit), text)
+        self.keys("Return")
+
+    def choose(self, command):
+        """From its menu, with the mouse."""
+        action = self.window.commands[command]
+        menu = next(menu for menu in self.window.commands.menus.values() if action in menu.actions())
+        menu.popup(self.window.mapToGlobal(QPoint(40, 40)))
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        menu.close()
+        self.reactivate()
+
+    def reactivate(self):
+        """With no window manager, nothing else hands the keys back after a dialog."""
+        self.window.activateWindow()
+        self.settle()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Each answer is called with the next modal dialog, and must close it. All must be asked for."""
+        waiting, failures = list(answers), []
+
+        def poll():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None or dialog.property("answered") or dialog.inherits("QProgressDialog"):
+                return
+            dialog.setProperty("answered", True)
+            try:
+                assert waiting, f"an unexpected {type(dialog).__name__}: {getattr(dialog, 'text', str)()}"
+                waiting.pop(0)(dialog)
+            except Exception as failure:
+                failures.append(failure)
+                dialog.reject()
+
+        # Each poll is an event of its own, so that an answer can open a further dialog.
+        timer = QTimer(interval=5)
+        timer.timeout.connect(lambda: QTimer.singleShot(0, poll))
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.stop()
+            self.reactivate()
+        if failures:
+            raise failures[0]
+        assert not waiting, "a dialog that was expected never came"
+
+    def picture(self, widget=None):
+        return pixels_of((widget or self.window.canvas).grab().toImage())[:, :, :3]
+
+    def colour_at(self, position, pane=0):
+        """The usual colour there, whatever thin lines cross it."""
+        x, y = np.rint(self.page(position, pane)).astype(int)
+        return tuple(
+            np.median(self.picture()[y - 4 : y + 5, x - 4 : x + 5].reshape(-1, 3), axis=0).astype(int)
+        )
+
+    def tint(self, index):
+        return tuple(self.store.style.tint(index, self.document.classes[index])[:3])
+
+    def _in_window(self, pixel, on):
+        return (on or self.window.canvas).mapTo(self.window, QPoint(round(pixel[0]), round(pixel[1])))
+
+
+def naming(path):
+    """An answer to a file chooser."""
+
+    def answer(dialog):
+        assert isinstance(dialog, QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    return answer
+
+
+def pressing(button, saying=""):
+    """An answer to a message box, by the button's name in QMessageBox.StandardButton."""
+
+    def answer(box):
+        assert saying in box.text()
+        QTest.mouseClick(box.button(QMessageBox.StandardButton[button]), LEFT)
+
+    return answer
