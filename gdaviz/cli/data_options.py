@@ -11,8 +11,6 @@ from gdaviz.model.dataset import Dataset, Schema
 READING_OPTIONS = ("header", "delimiter", "decimal", "encoding")
 DATA_OPTIONS = ("label", "features", "labels_from", "sheet", *READING_OPTIONS)
 
-_MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "point": "."}
-
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
@@ -21,10 +19,10 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the column of classes: its name, or its position from 1")
     add("--features", type=_names, metavar="A,B", help="the columns to fit: names, or positions from 1")
     add("--labels-from", type=Path, metavar="FILE", help="a second file, with a class for each row")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
-    add("--delimiter", type=_mark, metavar="MARK", help="one character, or tab or space")
-    add("--decimal", type=_mark, choices=(".", ","), metavar="point|comma", help="the decimal mark")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a MAT-file's matrix")
+    add("--header", choices=("yes", "no"), help="whether the first row names the columns")
+    add("--delimiter", metavar="MARK", help="one character, or tab or space")
+    add("--decimal", metavar="MARK", help="the decimal mark: point or comma")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
 
 
@@ -45,11 +43,12 @@ def read_matching(
     from gdaviz.files import tables
 
     table = tables.read_table(path, tables.ReadOptions(sheet=sheet, **_reading(arguments)))
-    return tables.match_dataset(table, schema, tuple(class_names))
+    return tables.match_dataset(table, schema, class_names)
 
 
 def _reading(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in READING_OPTIONS}
+    given = {name: getattr(arguments, name) for name in READING_OPTIONS}
+    return given | {"header": {"yes": True, "no": False}.get(arguments.header)}
 
 
 def _names(text: str) -> list[str]:
@@ -58,10 +57,3 @@ def _names(text: str) -> list[str]:
     if names := [cell.strip() for cell in cells if cell.strip()]:
         return names
     raise argparse.ArgumentTypeError("name at least one column")
-
-
-def _mark(text: str) -> str:
-    mark = _MARKS.get(text.lower(), text)
-    if len(mark) != 1:
-        raise argparse.ArgumentTypeError(f"“{text}” is not one character")
-    return mark

@@ -98,7 +98,7 @@ def test_the_json_gives_the_posteriors_by_the_textbook_formulas(export, name):
             for c in found["classes"]
         ]
     )
-    assert softmax(scores, axis=0).T == pytest.approx(posteriors, abs=1e-6)
+    assert pytest.approx(posteriors, abs=1e-6) == softmax(scores, axis=0).T
     first = found["boundaries"][0]
     f = np.einsum("ni,ij,nj->n", x, first["W"], x) + x @ first["w"] + first["w0"]
     assert f == pytest.approx(scores[0] - scores[1], rel=1e-6)
