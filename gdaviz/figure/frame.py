@@ -14,6 +14,7 @@ from gdaviz.model.viewport import Viewport
 from gdaviz.model.whitening import Whitening, stages
 
 FAR = 1e7  # pixels; painters lose precision beyond
+_GROWTH = 1.1
 _UP = np.array([1.0, -1.0])
 
 
@@ -42,16 +43,21 @@ class Frame:
         return Frame.of(Viewport(*middle, right - left, top - bottom, equal=False), rect)
 
     def whitened(self, whitening: Whitening, progress: float) -> Frame:
-        """The mean stays where it is, and the ellipse keeps its area on the page as it becomes a circle."""
+        """The classes stay about where they are on the page, and take up little more of it than they did."""
         turned, stretched = stages(progress)
         before, deviations = np.abs(np.diag(self.matrix)), np.sqrt(whitening.variances)
         after = math.sqrt(before[0] * deviations[0] * before[1] * deviations[1])
         scales = _UP * before ** (1 - stretched) * after**stretched
+        offsets, size = whitening.outline - whitening.mean, np.array([self.rect.width, self.rect.height])
+        was, now = offsets @ self.matrix.T, offsets @ whitening.matrix(progress).T * scales
+        allowed, taken = _GROWTH * (np.ptp(was, axis=0) / size).max(), (np.ptp(now, axis=0) / size).max()
+        shrink = allowed / taken if taken > allowed > 0 else 1.0
+        scales = scales * shrink
         matrix = scales[:, None] * whitening.matrix(progress)
         inverse = whitening.matrix(min(progress, 1)).T * deviations**stretched / scales
-        mean_at = self.matrix @ (whitening.mean - self.origin)
+        mean_at = self.matrix @ (whitening.mean - self.origin) + _middle(was) - shrink * _middle(now)
         middle = (1 - turned) * whitening.mean - mean_at / scales
-        half = np.array([self.rect.width, self.rect.height]) / np.abs(scales) / 2
+        half = size / np.abs(scales) / 2
         ranges = np.array([middle - half, middle + half])
         return Frame(self.rect, whitening.mean - inverse @ mean_at, matrix, inverse, ranges)
 
@@ -80,3 +86,8 @@ class Frame:
         """The viewport, widened to all that this unwhitened frame of it shows."""
         width, height = (np.abs(np.diag(self.inverse)) * [self.rect.width, self.rect.height]).tolist()
         return replace(viewport, width=width, height=height)
+
+
+def _middle(corners: Floats) -> Floats:
+    middle: Floats = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    return middle

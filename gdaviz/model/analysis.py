@@ -195,7 +195,9 @@ class Analysis:
             return self._earlier.whitening
         shared = self.fit.pooled.gaussian if self.fit else next(iter(self.gaussians.values()))
         chosen = instruments.whitened_class
-        return Whitening.of(shared if chosen is None else self.gaussians.get(chosen, shared))
+        own = [(each.mean, each.scatter / each.count) for each in self.points.moments.values()]
+        true = [(each.mean, each.covariance) for each in self.gaussians.values()]
+        return Whitening.of(shared if chosen is None else self.gaussians.get(chosen, shared), own or true)
 
     @property
     def has_threshold(self) -> bool:

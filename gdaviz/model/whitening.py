@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.display import TURNED
-from gdaviz.model.gaussian import Gaussian, principal_axes, rotation
+from gdaviz.model.gaussian import Gaussian, principal_axes, root, rotation
+
+_RIM = 2.5 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +20,18 @@ class Whitening:
     mean: Floats
     variances: Floats  # (2,), λ along each turned axis
     angle: float  # of Q
+    outline: Floats  # (m, 2): points round the classes, for a view to keep in sight
 
     @staticmethod
-    def of(gaussian: Gaussian) -> Whitening:
+    def of(gaussian: Gaussian, classes: Sequence[tuple[Floats, Floats]] = ()) -> Whitening:
+        """`classes` are means and covariances."""
+        rims = [
+            mean + _RIM @ root(spread).T for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
+        ]
         variances, turn = principal_axes(gaussian.covariance)
-        return Whitening(gaussian.mean, variances.clip(1e-300), math.atan2(turn[1, 0], turn[0, 0]))
+        return Whitening(
+            gaussian.mean, variances.clip(1e-300), math.atan2(turn[1, 0], turn[0, 0]), np.vstack(rims)
+        )
 
     def matrix(self, progress: float) -> Floats:
         """What x − μ is multiplied by."""

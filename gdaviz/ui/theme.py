@@ -50,6 +50,15 @@ QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
 QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 7px 9px 5px;
                color: palette(placeholder-text); }
 QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: palette(dark); border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+QPushButton:checked { color: palette(link); }
 QSplitter::handle { background: palette(mid); }
 QStatusBar::item { border: none; }
 """

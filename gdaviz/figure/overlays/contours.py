@@ -10,7 +10,7 @@ from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import DASHED
 from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.arrays import Floats
-from gdaviz.model.gaussian import coverage, root
+from gdaviz.model.gaussian import coverage, root, rotation
 
 WIDTH = 1.3
 _SMALLEST_LABELLED = 14  # pixels across
@@ -32,6 +32,17 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
         yield Lines(rings[index], stage.line_colour(index), WIDTH * style.scale, DASHED if made_up else ())
         if made_up:
             yield Key("regularised covariance", style.muted, WIDTH * style.scale, DASHED)
+    whitening = stage.analysis.whitening
+    if (
+        whitening
+        and fit
+        and stage.document.instruments.whitened_class is None
+        and not fit.classifier.is_linear
+    ):
+        # No class has the covariance that is being whitened, so nothing else would become a circle.
+        arms = rotation(whitening.angle) * np.sqrt(whitening.variances)
+        yield Lines([ellipse(stage.frame, whitening.mean, arms)], style.muted, WIDTH * style.scale)
+        yield Key("pooled covariance, d = 1", style.muted, WIDTH * style.scale)
     yield from _labels(stage, rings)
 
 

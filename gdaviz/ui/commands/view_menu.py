@@ -72,7 +72,7 @@ def menu(window: Window) -> Menu:
                 lambda: store.look_at(store.analysis.framing()),
                 ["Home", "0"],
                 "Bring all the points into view",
-                "scan",
+                "focus",
             ),
             Command("zoom-in", "Zoom &in", lambda: window.canvas.zoom(_ZOOM_STEP), ["+", "=", "Ctrl++"]),
             Command("zoom-out", "Zoom &out", lambda: window.canvas.zoom(1 / _ZOOM_STEP), ["-", "Ctrl+-"]),

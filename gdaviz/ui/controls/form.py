@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
-    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -138,11 +137,9 @@ class Form(Panel):
         self._bind(slider, bound, show)
         return slider
 
-    def field(self, bound: Bound, written: Callable[[Any], str], digits: int = 5) -> QLineEdit:
+    def field(self, bound: Bound, written: Callable[[Any], str]) -> QLineEdit:
         """A number that can be typed. Leaving it untouched never rounds it."""
-        field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
-        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        field.setMinimumWidth(field.fontMetrics().horizontalAdvance("0" * digits) + 10)
+        field = _NumberField()
 
         def show(value: object) -> None:
             if not field.isModified() and (text := written(value)) != field.text():
@@ -183,6 +180,14 @@ class Form(Panel):
             show(bound.read(self.store.document))
 
         self.on_refresh(update)
+
+
+class _NumberField(QLineEdit):
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("000.00") + 8, super().sizeHint().height())
 
 
 def _mirror(action: QAction, button: QAbstractButton) -> None:

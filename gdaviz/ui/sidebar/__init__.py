@@ -44,7 +44,7 @@ class LeftPanel(QScrollArea):
             column.addWidget(part)
         for name, (text, build) in INSTRUMENTS.items():
             fold = self.folds[name] = Fold(text, partial(build, store, actions))
-            fold.button.clicked.connect(partial(self._clicked, name))
+            fold.button.clicked.connect(lambda _, name=name: self._clicked(name))
             column.addWidget(fold)
         column.addStretch()
         self.setWidget(contents)
@@ -66,8 +66,8 @@ class LeftPanel(QScrollArea):
     def _fit_width(self) -> None:
         self.setMinimumWidth(_WIDTH_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"))
 
-    def _clicked(self, name: str, opened: bool) -> None:
-        if opened:
+    def _clicked(self, name: str) -> None:
+        if self.folds[name].button.isChecked():
             self.open_only([name])
 
     def _offer_planes(self) -> None:

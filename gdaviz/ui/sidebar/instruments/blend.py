@@ -4,9 +4,10 @@ from gdaviz.figure.numbers import fixed
 from gdaviz.model.edits import options
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
+from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.store import Store
 
-_TARGETS = {"sphere": "a sphere", "diagonal": "its diagonal"}
+_TARGETS = {"sphere": "sphere", "diagonal": "diagonal"}
 
 
 def form(store: Store, actions: Actions) -> Form:
@@ -29,10 +30,10 @@ def form(store: Store, actions: Actions) -> Form:
         lambda document: document.settings.towards,
         lambda document, target: options.settings(document, towards=target),
     )
-    built.row("λ", built.slider(pooling, 0, 1), built.field(pooling, fixed, 4), stretches=(0, 1, 0))
+    built.row("λ", built.slider(pooling, 0, 1), built.field(pooling, fixed), stretches=(0, 1, 0))
     built.ends("own (QDA)", "pooled (LDA)")
-    built.row("γ", built.slider(shrinkage, 0, 1), built.field(shrinkage, fixed, 4), stretches=(0, 1, 0))
-    built.row("full, shrunk to", built.choice(towards, _TARGETS))
+    built.row("γ", built.slider(shrinkage, 0, 1), built.field(shrinkage, fixed), stretches=(0, 1, 0))
+    built.row(caption("full"), built.choice(towards, _TARGETS))
     for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
         built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
     return built
