@@ -15,6 +15,7 @@ from gdaviz.model.errors import InputError
 
 def with_labels(table: Table, labels: Table) -> Table:
     """The labels become the last column. Rows are paired by an id that both tables have, or else in order."""
+    table = table.joined[0] if table.joined else table
     column = _label_column(labels, table.row_count)
     if (order := _order_by_id(table, labels)) is not None:
         column = column.take(order)
@@ -27,7 +28,8 @@ def with_labels(table: Table, labels: Table) -> Table:
             "Give --labels-from a file with one label for each row.",
         )
     name = distinct_names([*table.names, column.name if column.named else "label"])[-1]
-    return replace(table, columns=(*table.columns, replace(column, name=name)), label=len(table.columns))
+    columns = (*table.columns, replace(column, name=name))
+    return replace(table, columns=columns, label=len(table.columns), joined=(table, labels))
 
 
 def _label_column(labels: Table, count: int) -> Column:

@@ -84,6 +84,7 @@ class Table:
     doubt: Doubt | None = None
     label: int | None = None  # where the file itself says which column it is
     set_aside: frozenset[int] = frozenset()  # the columns that the file says are no features
+    joined: "tuple[Table, Table] | None" = None  # this table without its labels, and the table of labels
 
     @property
     def row_count(self) -> int:
