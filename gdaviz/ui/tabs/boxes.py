@@ -59,7 +59,8 @@ def matrix(cells: Cells, face: Face, colour: Colour, bracket_colour: Colour) -> 
     step, pad = round(1.25 * face.pixels), round(0.3 * face.pixels)
     minus = face.width("−")
     widths = [[face.width(cell) for cell in row] for row in cells]
-    ends, edge = [], 0.0
+    ends: list[float] = []
+    edge = 0.0
     for column in zip(*cells, strict=True):
         edge += (
             (2 * pad if ends else pad) + minus + max(face.width(cell.removeprefix("−")) for cell in column)

@@ -13,19 +13,25 @@ from gdaviz.ui.tabs.boxes import Cells
 _ALIKE = 30  # sizes within this factor are written with the same decimals
 
 
-def mean_cells(gaussian: Gaussian) -> Cells:
-    """To a hundredth of the spread, however far from 0 it lies."""
-    spreads = _shared([math.sqrt(variance) for variance in gaussian.covariance.diagonal().tolist()])
-    return tuple((_written(x, spread),) for x, spread in zip(gaussian.mean.tolist(), spreads, strict=True))
+def gaussian_cells(gaussian: Gaussian, like: Gaussian) -> tuple[Cells, Cells]:
+    """Its mean and covariance, with the other's decimals where those will do, so that classes line up."""
+    pairs = zip(gaussian.covariance.diagonal().tolist(), like.covariance.diagonal().tolist(), strict=True)
+    variances = [min(max(other, own / _ALIKE), 10 * own) for own, other in pairs]
+    # To a hundredth of the spread, however far from 0 the mean lies.
+    spreads = _shared([math.sqrt(variance) for variance in variances])
+    mean = tuple((_written(x, spread),) for x, spread in zip(gaussian.mean.tolist(), spreads, strict=True))
+    return mean, matrix_cells(gaussian.covariance, variances)
 
 
-def matrix_cells(matrix: Floats) -> Cells:
-    """Of a symmetric matrix, whose rows may be in very different units."""
+def matrix_cells(matrix: Floats, sizes: Sequence[float] = ()) -> Cells:
+    """Of a symmetric matrix, whose rows may be in very different units. Its diagonal sets the digits."""
     rows = matrix.tolist()
-    sizes = _shared([abs(row[i]) for i, row in enumerate(rows)])
+    sizes = _shared(sizes or [abs(row[i]) for i, row in enumerate(rows)])
     roots = [math.sqrt(size) for size in sizes]
     return tuple(
-        tuple(_written(x, sizes[i] if i == j else roots[i] * roots[j]) for j, x in enumerate(row))
+        tuple(
+            _written(x, sizes[i] if sizes[i] == sizes[j] else roots[i] * roots[j]) for j, x in enumerate(row)
+        )
         for i, row in enumerate(rows)
     )
 

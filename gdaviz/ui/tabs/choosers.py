@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
 from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.icons import marker_icon
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.cells import brief
+
+_FURNITURE = 30  # pixels of arrow, frame and padding
 
 
 class ClassCombo(QComboBox):
@@ -35,6 +37,17 @@ class ClassCombo(QComboBox):
                 mark = marker_icon(classes[index].marker, store.class_colour(index))
                 self.addItem(mark, brief(classes[index].name, 40), index)
         self.setCurrentIndex(indices.index(current) if current in indices else -1)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        room = self.width() - _FURNITURE - self.iconSize().width()
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + _FURNITURE)
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change it

@@ -32,7 +32,7 @@ def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
             case "test":
                 least = title - PAD
             case _:
-                return title - PAD, max(title, face.pixels + 2 + name)
+                return title, PAD + max(title, face.pixels + 2 + name)
         return least, max(least, title)
 
     sizes = [least_and_wanted(column) for column in model.columns]

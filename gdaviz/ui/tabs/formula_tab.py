@@ -18,7 +18,7 @@ from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import boxes, formulas
 from gdaviz.ui.tabs.boundary_name import boundary_name
 from gdaviz.ui.tabs.boxes import Box, Cells
-from gdaviz.ui.tabs.cells import brief, matrix_cells, mean_cells, signed, unit_cells, vector_cells
+from gdaviz.ui.tabs.cells import brief, gaussian_cells, matrix_cells, signed, unit_cells, vector_cells
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.faces import Face
 from gdaviz.ui.tabs.page import Group, Page
@@ -84,7 +84,7 @@ class FormulaTab(Sheet):
             log_peak = -(gaussian.log_det + gaussian.whitener.shape[1] * math.log(2 * math.pi)) / 2
             peak = _figure(page, number(math.exp(min(log_peak, 700))), colour)
             left, right = (_set(page, piece.replace("#", k), colour) for piece in formulas.OWN_DENSITY)
-            _sum(page, (left, peak), right)
+            _sum(page, (left, peak, right))
 
     def _score(self, page: Page) -> None:
         classifier, form = self.store.analysis.classifier, self._form
@@ -98,7 +98,7 @@ class FormulaTab(Sheet):
             terms.append(float(classifier.log_priors[place]))
             source = formulas.OWN_FISHER_SCORE if form == "fisher" else formulas.OWN_SCORE
             start = _set(page, source.replace("#", k), colour)
-            _sum(page, start, *(_figure(page, signed(term), colour) for term in terms))
+            _sum(page, (start, *(_figure(page, signed(term), colour) for term in terms)))
 
     def _boundary(self, page: Page) -> None:
         classifier = self.store.analysis.classifier
@@ -124,7 +124,7 @@ class FormulaTab(Sheet):
             vector = _matrix(page, tuple(zip(*vector_cells(boundary.w), strict=True)))
             _sum(
                 page,
-                (_set(page, r"= \x\T"), _matrix(page, matrix_cells(boundary.W)), _set(page, r"\x")),
+                (_set(page, r"f(\x) = \x\T"), _matrix(page, matrix_cells(boundary.W)), _set(page, r"\x")),
                 (_figure(page, "+"), vector, _set(page, r"\x")),
                 _figure(page, signed(boundary.w0)),
             )
@@ -139,28 +139,26 @@ class FormulaTab(Sheet):
             )
 
     def _terms(self, page: Page) -> None:
+        page.space()
         _symbols(page, *formulas.COEFFICIENTS[self._form])
 
     def _shape(self, page: Page) -> None:
+        analysis = self.store.analysis
         page.heading("Shape")
         _symbols(page, *formulas.SHAPE)
-        page.note("The columns of Q are the ellipse's axes; Λ holds the variance along each.")
+        page.note("The columns of Q are the ellipse's axes, and Λ holds the variance along each.")
         for _, place, gaussian, colour in self._each_class(page):
             page.space()
-            page.class_heading(list(self.store.analysis.gaussians)[place], "")
-            page.line(
-                (_set(page, r"\m =", colour), _matrix(page, mean_cells(gaussian), colour)),
-                (_set(page, r"\S =", colour), _matrix(page, matrix_cells(gaussian.covariance), colour)),
-            )
+            page.class_heading(list(analysis.gaussians)[place], "")
+            like = analysis.fit.pooled.gaussian if analysis.fit else gaussian
+            mean, covariance = gaussian_cells(gaussian, like)
+            page.line(_named(page, r"\m", mean, colour), _named(page, r"\S", covariance, colour))
             if len(gaussian.mean) == 2:
                 variances, turn = principal_axes(gaussian.covariance)
-                cosines = unit_cells(turn, 2)
+                (first, _), (_, second) = matrix_cells(np.diag(variances))
                 page.line(
-                    (_set(page, "Q =", colour), _matrix(page, cosines, colour)),
-                    (
-                        _set(page, r"\Lambda =", colour),
-                        _matrix(page, _diagonal(variances.tolist()), colour),
-                    ),
+                    _named(page, "Q", unit_cells(turn, 2), colour),
+                    _named(page, r"\Lambda", ((first, "0"), ("0", second)), colour),
                 )
 
     def _phi(self, page: Page) -> None:
@@ -174,9 +172,9 @@ class FormulaTab(Sheet):
             return
         top, bottom = map(number, axis.phi_terms)
         ratio = boxes.fraction(top, bottom, page.look.math, page.look.ink)
-        _sum(page, (_figure(page, "="), ratio), _figure(page, f"= {number(axis.phi)}"))
+        _sum(page, (_set(page, r"\Phi(\o) ="), ratio), _figure(page, f"= {number(axis.phi)}"))
         direction = axis.weights / np.linalg.norm(axis.weights)
-        page.line((_set(page, r"\o ="), _matrix(page, unit_cells(direction[:, None]))))
+        page.line(_named(page, r"\o", unit_cells(direction[:, None])))
         page.note(formulas.SPREADS[many, axis.fit.settings.within])
         if axis.by_hand:
             page.note(f"Fisher's own direction reaches Φ = {number(axis.fisher.phi)}.")
@@ -198,8 +196,8 @@ def _matrix(page: Page, cells: Cells, colour: Colour | None = None) -> Box:
     return boxes.matrix(cells, Face(page.look.text.pixels, "math"), ink, ink)
 
 
-def _diagonal(values: Sequence[float]) -> Cells:
-    return (number(values[0]), "0"), ("0", number(values[1]))
+def _named(page: Page, source: str, cells: Cells, colour: Colour | None = None) -> Group:
+    return _set(page, source, colour), _figure(page, "=", colour), _matrix(page, cells, colour)
 
 
 def _sum(page: Page, *groups: Group) -> None:

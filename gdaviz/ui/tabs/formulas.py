@@ -22,6 +22,7 @@ _COMMANDS = {
     "half": (r"\tfrac{1}{2}", "½"),
     "minus": (r"\text{−}", "−"),  # a sign, which takes no space around it
     "plus": (r"\text{+}", "+"),
+    "equals": (r"\text{=}", "="),
     "pi": (r"\pi", "π"),
     "ln": (r"\ln", "ln"),
     "exp": (r"\exp", "exp"),
@@ -35,20 +36,20 @@ _PLAIN = {r"\,": " ", "^{-1}": "⁻¹", "^2": "²", "_0": "₀", "}{": ") / (", 
 
 DENSITY: tuple[Line, ...] = (
     (r"p(\x \mid k) = \frac{\exp(\minus\half d_k^2)}{\sqrt{|2\pi \S_k|}}",),
-    (r"d_k^2 =", r"(\x - \m_k)\T \S_k^{-1} (\x - \m_k)"),
+    (r"d_k^2 = (\x - \m_k)\T \S_k^{-1} (\x - \m_k)",),
 )
 # In these, # is the class's letter.
 OWN_DENSITY = r"p(\x \mid #) =", r"\exp(\minus\half d_#^2)"
 OWN_SCORE, OWN_FISHER_SCORE = r"g_#(\x) = \minus\half d_#^2", r"g_#(\x) = \minus\half s_#^2"
 
-_FULL_SCORE = ((r"g_k(\x) = \minus\half d_k^2", r"\minus\,\half \ln |\S_k|", r"\plus\,\ln \pi_k"),)
+_FULL_SCORE = ((r"g_k(\x) = \minus\half d_k^2 - \half \ln |\S_k| + \ln \pi_k",),)
 SCORE: dict[Form, tuple[Line, ...]] = {
     "quadratic": _FULL_SCORE,
     "linear": _FULL_SCORE,
     "fisher": ((r"g_k(\x) = \minus\half s_k^2", r"\plus\,\ln \pi_k"), (r"s_k = |A\T (\x - \m_k)|",)),
 }
 
-BOUNDARY: tuple[Line, ...] = ((r"f(\x) = g_a - g_b", r"= \x\T W \x + \w\T \x + w_0"),)
+BOUNDARY: tuple[Line, ...] = ((r"f(\x) = g_a - g_b", r"\equals\,\x\T W \x + \w\T \x + w_0"),)
 _LINEAR_CONSTANT = r"w_0 = \minus\half \w\T (\m_a + \m_b)", r"\plus\,\ln \frac{\pi_a}{\pi_b}"
 COEFFICIENTS: dict[Form, tuple[Line, ...]] = {
     "quadratic": (

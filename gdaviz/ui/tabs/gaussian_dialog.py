@@ -108,7 +108,7 @@ class GaussianDialog(QDialog):
         if self._index not in document.points.moments:
             return np.zeros(2), np.eye(2)
         shape = shaping.own_shape(document, self._index)
-        usable = not self._true or shape.arms.any(axis=1).all()
+        usable = not self._true or shape.rank == 2
         return shape.mean, shape.covariance if usable else np.eye(2)
 
     def _fields(self, document: Document) -> QGridLayout:
@@ -140,6 +140,9 @@ class GaussianDialog(QDialog):
             self.prior.setToolTip(
                 "The share of fresh points that come from this class; the others share the rest"
             )
+            if not any(each.truth for i, each in enumerate(document.classes) if i != self._index):
+                self.prior.setEnabled(False)
+                self.prior.setToolTip("The prior is 1 until another class has a true Gaussian too")
             grid.setRowMinimumHeight(5, 4)
             grid.addWidget(plain("True prior"), 6, 0)
             grid.addWidget(self.prior, 6, 1)
@@ -189,10 +192,8 @@ def _with_true_prior(document: Document, index: int, prior: float) -> Document:
         raise InputError("A prior is a probability: it must lie between 0 and 1.")
     truths = {i: each.truth for i, each in enumerate(document.classes) if each.truth}
     others = sum(truth.prior for i, truth in truths.items() if i != index)
-    if len(truths) == 1 and prior != 1:
-        raise InputError("The only true Gaussian has a prior of 1. Give another class one first.")
     for i, truth in truths.items():
-        share = truth.prior / others if others else 1 / max(len(truths) - 1, 1)
+        share = truth.prior / others if others else 1 / (len(truths) - 1)
         document = shaping.set_truth(
             document, i, truth.gaussian, prior if i == index else (1 - prior) * share
         )

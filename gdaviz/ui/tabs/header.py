@@ -40,9 +40,15 @@ class QuietHeader(QHeaderView):
             ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
             mark = icon("arrow-up" if ascending else "arrow-down")
         marked = face.pixels + 1 if isinstance(mark, QIcon) else 0
-        text = face.elided(text or "", rect.width() - marked - PAD).removeprefix("…")
+        text, room = text or "", rect.width() - PAD
+        if (
+            alignment == Qt.AlignmentFlag.AlignCenter
+            and face.width(text) <= room < face.width(text) + marked + PAD
+        ):
+            marked = 0  # the name in its colour says more than the marker
+        text = face.elided(text, rect.width() - marked - PAD).removeprefix("…")
         spare = rect.width() - marked - round(face.width(text))
-        x = rect.left() + min(PAD, spare // 2)
+        x = rect.left() + min(2 * PAD if orientation == Qt.Orientation.Horizontal else PAD, spare)
         if alignment == Qt.AlignmentFlag.AlignCenter:
             x = rect.left() + spare // 2
         elif alignment == Qt.AlignmentFlag.AlignRight:

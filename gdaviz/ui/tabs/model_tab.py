@@ -11,7 +11,7 @@ from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.remarks import plural, remarks
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import boxes
-from gdaviz.ui.tabs.cells import brief, matrix_cells, mean_cells, unit_cells, vector_cells
+from gdaviz.ui.tabs.cells import brief, gaussian_cells, matrix_cells, unit_cells, vector_cells
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.confusion import Verdicts
 from gdaviz.ui.tabs.confusion_view import ConfusionView
@@ -20,6 +20,8 @@ from gdaviz.ui.tabs.page import Page
 from gdaviz.ui.tabs.plane_parts import both_counts, loadings
 from gdaviz.ui.tabs.sheet import Part, Sheet
 from gdaviz.ui.tabs.truth_parts import TrueErrors, true_gaussian
+
+_DIVISORS = {False: ("nₖ", "nₖ − 1"), True: ("n", "n − K")}  # by whether the classes are pooled
 
 
 class ModelTab(Sheet):
@@ -52,11 +54,9 @@ class ModelTab(Sheet):
     def _title(self, page: Page) -> None:
         analysis = self.store.analysis
         settings = analysis.document.settings
-        divisor = "n" if not settings.ddof else "n − K" if settings.pooled_share == 1 else "nₖ − 1"
-        divisor = "nₖ" if divisor == "n" and settings.pooled_share < 1 else divisor
-        if settings.model == "fisher" and settings.within == "equal":
-            divisor = "nₖ − 1" if settings.ddof else "nₖ"
-        kind = "unbiased" if settings.ddof else "maximum likelihood"
+        pooled = settings.pooled_share == 1 and (settings.model, settings.within) != ("fisher", "equal")
+        divisor = _DIVISORS[pooled][settings.ddof]
+        kind = "unbiased" if settings.ddof else "MLE"
         page.spread(
             (boxes.words(settings.title, page.look.bold, page.look.ink, page.look.width),),
             boxes.words(f"divisor {divisor} ({kind})", page.look.small, page.look.quiet),
@@ -72,6 +72,9 @@ class ModelTab(Sheet):
             page.note(
                 f"These numbers are this plane's, not those of all {analysis.document.dimension:,} features."
             )
+        two_classes = analysis.axis and not analysis.axis.by_hand and len(analysis.gaussians) == 2
+        if two_classes and (settings.model, settings.within) == ("fisher", "pooled"):
+            page.note("This is LDA's line: with two classes and a pooled spread, Fisher's axis is LDA's w.")
 
     def _training(self, page: Page) -> None:
         tally = self.store.analysis.tally if keeps_up(self.store) else None
@@ -94,13 +97,13 @@ class ModelTab(Sheet):
         )
         colour = page.class_colour(index)
         page.class_heading(index, aside)
-        page.line(
-            page.named("μ", mean_cells(gaussian), colour),
-            page.named("Σ", matrix_cells(gaussian.covariance), colour),
-        )
-        if not fit.is_well_posed and fit.regularised[place]:
+        mean, covariance = gaussian_cells(gaussian, like=fit.pooled.gaussian)
+        page.line(page.named("μ", mean, colour), page.named("Σ", covariance, colour))
+        if fit.regularised[place]:
             borrows = fit.borrows[place]
-            page.note(f"Regularised: {'borrows from the pooled Σ' if borrows else 'a spread stands in'}.")
+            page.note(
+                f"Regularised: {'borrows from the pooled Σ' if borrows else 'a made-up variance stands in'}."
+            )
         page.space()
 
     def _boundary(self, page: Page) -> None:
@@ -126,8 +129,8 @@ class ModelTab(Sheet):
 
     def _fisher(self, page: Page) -> None:
         analysis = self.store.analysis
-        fit, axis = analysis.fit, analysis.axis
-        if fit is None or axis is None:
+        axis = analysis.axis
+        if axis is None:
             return
         fisher = axis.fisher
         page.heading("Fisher's axis", f"Φ = {number(fisher.phi)}")
@@ -138,13 +141,6 @@ class ModelTab(Sheet):
         page.line(page.named("ω", unit_cells(direction)), *values)
         if axis.by_hand:
             page.note(f"The axis that you turned by hand has Φ = {number(axis.phi)}.")
-        settings = fit.settings
-        drawn_on_it = settings.model == "fisher" and not axis.by_hand
-        if drawn_on_it and settings.within == "pooled" and len(fit.moments) == 2:
-            page.note(
-                "This is LDA's line. With two classes and a pooled spread, Fisher's best direction is "
-                "LDA's w, and the cut along it weighs the same priors."
-            )
 
     def _notes(self, page: Page) -> None:
         analysis = self.store.analysis

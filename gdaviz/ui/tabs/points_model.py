@@ -43,21 +43,13 @@ class PointsModel(QAbstractTableModel):
     def refresh(self) -> None:
         analysis = self.store.analysis
         columns, count = columns_of(analysis.document), len(analysis.document.points)
-        if columns != self.columns:
+        if (columns, count) != (self.columns, self._count):
             self.beginResetModel()
             self.columns = columns
             if self.sorted_by and self.sorted_by[0] not in columns:
                 self.sorted_by = self._order = None
             self._adopt()
             self.endResetModel()
-        elif count > self._count:
-            self.beginInsertRows(ROOT, self._count, count - 1)
-            self._adopt()
-            self.endInsertRows()
-        elif count < self._count:
-            self.beginRemoveRows(ROOT, count, self._count - 1)
-            self._adopt()
-            self.endRemoveRows()
         else:
             self._adopt()
         # Rows hold still during a gesture.

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.edits import points as edits
@@ -26,6 +26,7 @@ from gdaviz.ui.tabs.points_model import PointsModel
 
 Key, Modifier, Role = Qt.Key, Qt.KeyboardModifier, QPalette.ColorRole
 
+_SMALLEST_TYPE = 11
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
 _ROW_KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Home, Key.Key_End)
 _OWN_KEYS = (*_DELETING, *_ROW_KEYS, Key.Key_Left, Key.Key_Right, Key.Key_Space, Key.Key_Return, Key.Key_F2)
@@ -37,6 +38,7 @@ class PointsView(QTableView):
         self.store, self.points = store, PointsModel(store, self)
         self._header = QuietHeader(Qt.Orientation.Horizontal, self)
         self._face = Face(12)
+        self._fitted_to: object = None
         self._anchor = 0  # the row from which Shift extends
         self._followed = store.selection
         self.setHorizontalHeader(self._header)
@@ -55,13 +57,19 @@ class PointsView(QTableView):
         self.setSortingEnabled(True)
 
     def refresh(self) -> None:
-        self.points.refresh()
-        sorted_by = self.points.sorted_by
-        place = self.points.columns.index(sorted_by[0]) if sorted_by else -1
-        if place != self._header.sortIndicatorSection():
-            self._header.setSortIndicator(place, self._header.sortIndicatorOrder())
-        if self.store.gesture is None:
+        points, current = self.points, self.currentIndex()
+        editor, edited = self.indexWidget(current), points.analysis is not self.store.analysis
+        if editor and edited:
+            # The points were changed elsewhere, and this row may now be another one.
+            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+        scrolled, shape = self.verticalScrollBar().value(), (points.rowCount(), points.columns)
+        points.refresh()
+        reshaped, settled = shape != (points.rowCount(), points.columns), self.store.gesture is None
+        if reshaped or (settled and self._fitted_to != (points.analysis, self.store.style)):
             self._fit()
+        if reshaped:
+            self._keep_place(current.row(), current.column(), scrolled)
+        if settled:
             self._bring_selection_into_view()
         self.viewport().update()
 
@@ -142,6 +150,7 @@ class PointsView(QTableView):
             face = Face(face.pixels, "figures")
             x += max(cell.width() - round(face.width(text)), 0)
         elif column.kind != "test" and (index := row.label if column.kind == "class" else row.predicted) >= 0:
+            x += PAD
             info = self.points.analysis.document.classes[index]
             mark = marker_icon(info.marker, self.store.style.class_colour(index, info))
             mark.paint(painter, QRect(x, cell.center().y() - face.pixels // 2 + 1, face.pixels, face.pixels))
@@ -153,14 +162,32 @@ class PointsView(QTableView):
         painter.drawText(x, baseline, face.elided(text, cell.right() + 1 + PAD - x))
 
     def _fit(self) -> None:
-        self._face = Face(round(12 * self.store.style.scale))
+        """Large type gives way, rather than have two features scroll sideways."""
+        self._fitted_to = self.points.analysis, self.store.style
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        largest = round(12 * self.store.style.scale)
+        smallest = _SMALLEST_TYPE if self.points.analysis.document.dimension <= 2 else largest
+        for pixels in range(largest, min(smallest, largest) - 1, -1):
+            self._face = Face(pixels)
+            widths = column_widths(self.points, self._face, room)
+            if sum(widths) <= room:
+                break
         height = round(1.85 * self._face.pixels)
         if self.verticalHeader().defaultSectionSize() != height:
             self.verticalHeader().setDefaultSectionSize(height)
         self._header.restyle(self._face, height + 2)
-        room = self.width() - self.verticalScrollBar().sizeHint().width()
-        for place, width in enumerate(column_widths(self.points, self._face, room)):
+        for place, width in enumerate(widths):
             self._header.resizeSection(place, width)
+
+    def _keep_place(self, row: int, column: int, scrolled: int) -> None:
+        """Rows or columns came or went, which resets a view."""
+        points, header = self.points, self._header
+        place = points.columns.index(points.sorted_by[0]) if points.sorted_by else -1
+        if place != header.sortIndicatorSection():
+            header.setSortIndicator(place, header.sortIndicatorOrder())
+        self.setCurrentIndex(points.index(min(row, points.rowCount() - 1), column))
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
 
     def _choose(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
         points = self.points

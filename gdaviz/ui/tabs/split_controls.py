@@ -33,6 +33,7 @@ class SplitControls(QWidget):
         super().__init__(parent)
         self._store = store
         self._seed: int | None = None
+        self._file_action: QAction | None = None  # the window's
         self.share = _Spin("Share of test rows", "The share of each class that Split holds out")
         self.share.setRange(1, 99)
         self.share.setValue(30)
@@ -51,7 +52,6 @@ class SplitControls(QWidget):
             grid.addWidget(widget, *divmod(place, 2))
             grid.setColumnStretch(place % 2, 1)
         self.split.clicked.connect(self._split)
-        self.file.clicked.connect(self._open_file)
         self.merge.clicked.connect(lambda: store.apply("Train on all rows", data.train_on_all))
         self.drop.clicked.connect(lambda: store.apply("Delete the test rows", data.remove_test_rows))
         self.hide()
@@ -66,15 +66,12 @@ class SplitControls(QWidget):
         )
         for button in (self.merge, self.drop):
             button.forbid(None if document.points.has_test else "There are no test rows.")
-        action = self._file_action()
-        self.file.forbid(None if action and action.isEnabled() else "A test file needs training data first.")
-
-    def _file_action(self) -> QAction | None:
-        return self.window().findChild(QAction, "open-test-file")
-
-    def _open_file(self) -> None:
-        if action := self._file_action():
-            action.trigger()
+        if self._file_action is None and (action := self.window().findChild(QAction, "open-test-file")):
+            self._file_action = action
+            action.changed.connect(self.refresh)
+            self.file.clicked.connect(action.trigger)
+        usable = self._file_action and self._file_action.isEnabled()
+        self.file.forbid(None if usable else "A test file needs training data first.")
 
     def _split(self) -> None:
         for spin in (self.share, self.seed):

@@ -1,8 +1,11 @@
-"""Documents in the states that the tabs must cope with."""
+"""Documents in the states that the tabs must cope with, and ways to drive and read a tab."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.edits import classes, data, options, points
@@ -59,3 +62,21 @@ SCENES = {
     "far": lambda: cloud(scale=0.1, offset=1e7),
     "huge": lambda: cloud(scale=1e90),
 }
+
+
+def settle():
+    """The store's timer, and then the painting that it causes."""
+    for _ in range(3):
+        QApplication.processEvents()
+
+
+def figures_after(label, text, count=1):
+    """The first numbers that follow the label."""
+    rest = text[text.index(label) + len(label) :].replace("−", "-").replace("- ", "-")
+    return [float(each) for each in re.findall(r"-?\d+\.?\d*", rest)[:count]]
+
+
+def click_cell(qtbot, view, row, column, modifier=Qt.KeyboardModifier.NoModifier):
+    place = view.visualRect(view.model().index(row, column)).center()
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, place)
+    settle()

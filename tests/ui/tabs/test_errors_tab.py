@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QSignalSpy
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+
+from gdaviz.model.edits import data, options, points
+from gdaviz.model.judgement import MEANINGS
+from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, settle
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def judged(qtbot, tab):
+    settle()
+    qtbot.waitUntil(lambda: "working" not in tab.text, timeout=30_000)
+    return tab.text
+
+
+def test_leave_one_out_is_that_of_all_features(open_tab, qtbot):
+    document = options.settings(cloud("ABC", 4, 20, gap=0.8), divisor="mle")
+    values, labels = document.points.values, document.points.labels
+    oracle = QuadraticDiscriminantAnalysis(priors=[1 / 3] * 3)
+    predicted = cross_val_predict(oracle, values, labels, cv=LeaveOneOut())
+    tab = open_tab("Errors", document)
+    text = judged(qtbot, tab)
+    assert f"Leave-one-out: {(predicted != labels).sum()} of 60 wrong" in text
+    assert f"This plane alone: {tab.store.analysis.tally.training.errors} errors" in text
+    assert all(meaning in text for meaning in MEANINGS.values())
+    click_cell(qtbot, tab.left_out, 1, 1)
+    assert tab.store.selection.tolist() == np.flatnonzero((labels == 1) & (predicted == 1)).tolist()
+    within = sum(np.cov(values[labels == k].T) * 19 for k in range(3))
+    wilks = np.linalg.det(within) / np.linalg.det(np.cov(values.T) * 59)
+    assert figures_after("Wilks' Λ:", text)[0] == pytest.approx(wilks, rel=0.005)
+
+
+def test_slow_figures_are_never_shown_for_other_points(open_tab, qtbot):
+    tab = open_tab("Errors", cloud())
+    before = judged(qtbot, tab)
+    gesture = tab.store.begin("Drag")
+    gesture.preview(lambda document: points.move(document, np.array([0]), [-9, -9]))
+    qtbot.wait(100)
+    assert "Leave-one-out: working" in tab.text and tab.left_out.matrix.is_stale
+    gesture.cancel()
+    settle()
+    assert tab.text == before
+    tab.store.apply("Move", lambda document: points.move(document, np.array([0]), [-9, -9]))
+    assert figures_after("Box's M:", judged(qtbot, tab)) != figures_after("Box's M:", before)
+
+
+def test_what_is_withheld_says_why(open_tab, qtbot):
+    document = SCENES["4 features"]()
+    tab = open_tab("Errors", data.reduce(document, data.first_axes(document, "fisher", 2, True)))
+    assert "Leave-one-out: withheld\nThese axes were fitted" in judged(qtbot, tab)
+    assert not tab.left_out.isVisible()
+    assert not tab.controls.split.isEnabled() and "These axes" in tab.controls.split.toolTip()
+
+
+def test_splitting_and_training_on_all_again(open_tab, qtbot):
+    tab = open_tab("Errors", cloud(each=40))
+    controls = tab.controls
+    assert not controls.merge.isEnabled() and "no test rows" in controls.merge.toolTip()
+    for spin, text in ((controls.share, "25"), (controls.seed, "9")):
+        spin.selectAll()
+        qtbot.keyClicks(spin, text)
+    qtbot.mouseClick(controls.split, LEFT)
+    held_out = tab.store.document.points.held_out
+    assert np.array_equal(held_out, data.split(cloud(each=40), 0.25, 9).points.held_out)
+    assert figures_after("\nTest:", judged(qtbot, tab), 2)[1] == 20
+    click_cell(qtbot, tab.test, 0, 0)
+    assert len(tab.store.selection) and held_out[tab.store.selection].all()
+    qtbot.mouseClick(controls.drop, LEFT)
+    assert len(tab.store.document.points) == 60
+    tab.store.undo()
+    settle()
+    qtbot.mouseClick(controls.merge, LEFT)
+    assert "Test: no test rows" in judged(qtbot, tab) and len(tab.store.document.points) == 80
+
+
+def test_the_file_button_triggers_the_windows_action(open_tab, qtbot):
+    tab = open_tab("Errors", cloud())
+    action = QAction(tab, objectName="open-test-file")
+    triggers = QSignalSpy(action.triggered)
+    judged(qtbot, tab)
+    qtbot.mouseClick(tab.controls.file, LEFT)
+    assert triggers.count() == 1
