@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from gdaviz.model.arrays import Floats, Ints
 
 # Crowded towards both ends, where an arc may turn fastest.
 _FIRST_CUTS = (1 - np.cos(np.linspace(0, np.pi, 9))) / 2
-_MOST_REFINEMENTS = 12
+_MOST_REFINEMENTS = 11
 
 
 class Arc(NamedTuple):
@@ -61,29 +62,53 @@ def arcs(conic: Sequence[float], radius: float) -> Iterator[Arc]:
                 yield Arc(cos, sin, centre, side, q2, q1, q0, start, end)
 
 
-def flatten(curves: Sequence[Arc], tolerance: float) -> tuple[Ints, Floats, Floats]:
-    """Straight segments, in order, within `tolerance` of the arcs: each one's arc, start and end."""
-    cos, sin, centre, side, q2, q1, q0, start, end = np.array(curves, dtype=float).reshape(-1, 9).T
-    cuts = start[:, None] + (end - start)[:, None] * _FIRST_CUTS
-    arc = np.repeat(np.arange(len(curves)), len(_FIRST_CUTS) - 1)
-    first, last = cuts[:, :-1].ravel(), cuts[:, 1:].ravel()
-    for remaining in reversed(range(_MOST_REFINEMENTS)):
-        v = np.array([first, (first + last) / 2, last])
-        u = np.sqrt(np.maximum((q2[arc] * v + q1[arc]) * v + q0[arc], 0))
-        step = last - first
-        # An arc that bends one way strays at most twice as far from its chord as its middle does.
-        stray = np.abs((2 * u[1] - u[0] - u[2]) * step) / (np.hypot(step, u[2] - u[0]) + 1e-300)
-        if not remaining or stray.max(initial=0) <= tolerance:
-            break
-        pieces = np.where(stray > tolerance, np.minimum(np.sqrt(stray / tolerance) + 1.5, 64), 1).astype(int)
-        parent = np.repeat(np.arange(len(arc)), pieces)
+@dataclass(frozen=True, eq=False)
+class Chords:
+    """Straight stand-ins for stretches of arcs, in order along them."""
+
+    table: Floats  # (9, A): the fields of every arc
+    arc: Ints  # (S,)
+    first: Floats  # (S,): v at each chord's start and end
+    last: Floats
+
+    @staticmethod
+    def of(curves: Sequence[Arc], tolerance: float) -> Chords:
+        """Within `tolerance` of the arcs."""
+        table = np.array(curves, dtype=float).reshape(-1, 9).T
+        start, end = table[7:, :, None]
+        cuts = start + (end - start) * _FIRST_CUTS
+        arc = np.repeat(np.arange(len(curves)), len(_FIRST_CUTS) - 1)
+        chords = Chords(table, arc, cuts[:, :-1].ravel(), cuts[:, 1:].ravel())
+        for _ in range(_MOST_REFINEMENTS):
+            first, last = chords.first, chords.last
+            u, step = chords._offsets(np.array([first, (first + last) / 2, last])), last - first
+            # An arc that bends one way strays at most twice as far from its chord as its middle does.
+            stray = np.abs((2 * u[1] - u[0] - u[2]) * step) / np.sqrt(step**2 + (u[2] - u[0]) ** 2 + 1e-300)
+            if stray.max(initial=0) <= tolerance:
+                break
+            pieces = np.where(stray > tolerance, np.minimum(np.sqrt(stray / tolerance) + 1.5, 64), 1)
+            chords = chords.split(pieces.astype(int))
+        return chords
+
+    def split(self, pieces: Ints) -> Chords:
+        """Each chord into that many, which may be none."""
+        parent = np.repeat(np.arange(len(pieces)), pieces)
         place = np.arange(len(parent)) - (np.cumsum(pieces) - pieces)[parent]
-        step = (step / pieces)[parent]
-        arc, first = arc[parent], first[parent] + step * place
-        last = first + step
-    u, v = centre[arc] + side[arc] * u[::2], v[::2]
-    ends = np.stack([u * cos[arc] - v * sin[arc], u * sin[arc] + v * cos[arc]], axis=2)
-    return arc, ends[0], ends[1]
+        step = (self.last - self.first)[parent] / pieces[parent]
+        first = self.first[parent] + step * place
+        return Chords(self.table, self.arc[parent], first, first + step)
+
+    @property
+    def ends(self) -> Floats:
+        """(2, S, 2): each chord's start and end."""
+        (cos, sin, centre, side), v = self.table[:4].take(self.arc, axis=1), np.array([self.first, self.last])
+        u = centre + side * self._offsets(v)
+        return np.stack([u * cos - v * sin, u * sin + v * cos], axis=2)
+
+    def _offsets(self, v: Floats) -> Floats:
+        q2, q1, q0 = self.table[4:7].take(self.arc, axis=1)
+        offsets: Floats = np.sqrt(np.maximum((q2 * v + q1) * v + q0, 0))
+        return offsets
 
 
 def conic_name(conic: Sequence[float]) -> str:

@@ -39,6 +39,12 @@ class ScoreField:
             rows.setdefault((*square, *slope.tolist(), max(float(constant), -(_LARGEST**2))), index)
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
 
+    def at(self, points: Floats) -> Floats:
+        """(K, n)."""
+        x, y = points.T
+        scores: Floats = self.coefficients @ np.array([x * x, x * y, y * y, x, y, np.ones_like(x)])
+        return scores
+
     def along(self, starts: Floats, ends: Floats) -> Floats:
         """(3, K, S): each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments."""
         (x, y), (dx, dy) = starts.T, (ends - starts).T

@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.conics import arcs, flatten
+from gdaviz.model.conics import Chords, arcs
 from gdaviz.model.field import ScoreField, where_ahead
 
 OUTSIDE = -1
@@ -20,6 +20,7 @@ OUTSIDE = -1
 _RIM = 0.0137
 _ASIDE = 0.5
 _TIE = 1e-3  # a margin this small, for what it is beside the line, is a tie
+_FINER = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,48 +60,83 @@ class Regions:
 def trace(field: ScoreField, half_width: float, half_height: float, tolerance: float) -> Regions:
     """Solve each pair's conic, and keep the stretches on which no third class beats the pair."""
     count, radius = len(field.classes), math.hypot(half_width, half_height) + tolerance
-    curves, pairs = [], []
+    curves, pairs, rows = [], [], field.coefficients.tolist()
     for a, b in combinations(range(count), 2):
-        for arc in arcs((field.coefficients[a] - field.coefficients[b]).tolist(), radius):
+        for arc in arcs([p - q for p, q in zip(rows[a], rows[b], strict=True)], radius):
             curves.append(arc)
             pairs.append((a, b))
-    run, starts, ends = flatten(curves, tolerance)
+    # Each class also gets a run around the rim.
+    sides = np.array(pairs + [(k, k) for k in range(count)]).T
     half = np.array([half_width, half_height]) + _RIM * tolerance
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * half
-    run = np.concatenate([run, len(curves) + np.arange(4 * count) // 4])
-    starts = np.concatenate([starts, *[corners[:-1]] * count])
-    ends = np.concatenate([ends, *[corners[1:]] * count])
-    left, right = np.array(pairs + [(k, k) for k in range(count)]).T[:, run]
 
-    # Where a segment is inside the rectangle is four more margins that must not be negative.
-    origins, steps = starts.T, (ends - starts).T
+    chords = Chords.of(curves, tolerance)
+    pieces = np.ones_like(chords.arc)
+    if count > 2:
+        pieces = _pieces(field, chords.ends, sides.take(chords.arc, axis=1), tolerance)
+        chords = chords.split(pieces)
+    rim = np.arange(4 * count)
+    run = np.concatenate([chords.arc, len(curves) + rim // 4])
+    whole = np.concatenate([np.repeat(np.arange(len(pieces)), pieces), len(pieces) + rim])
+    starts, ends = np.concatenate([chords.ends, *[[corners[:-1], corners[1:]]] * count], axis=1)
+    steps = ends - starts
+
+    # Being inside the rectangle is four more margins that must not be negative.
     inside = np.zeros((3, 4, len(run)))
-    inside[1], inside[2] = [*steps, *-steps], [*(half[:, None] + origins), *(half[:, None] - origins)]
-    leads = _leads(field, starts, ends, left, right, _ASIDE * tolerance)
+    inside[1], inside[2] = [*steps.T, *-steps.T], [*(half + starts).T, *(half - starts).T]
+    leads = _leads(field, starts, ends, sides.take(run, axis=1), _ASIDE * tolerance)
     segment, first, last = where_ahead(np.concatenate([*leads, inside], axis=1))
-    origins, steps = starts[segment], (ends - starts)[segment]
-    heads, tails = origins + first[:, None] * steps, origins + last[:, None] * steps
-    broken = (np.diff(run[segment]) != 0) | (np.diff(segment + 0.0) + first[1:] != last[:-1])
+
+    heads, tails = (starts[segment] + t[:, None] * steps[segment] for t in (first, last))
+    run, whole = run[segment], whole[segment]
+    broken = (np.diff(run) != 0) | (np.diff(whole) > 1) | (np.diff(segment) + first[1:] != last[:-1])
+    # The finer pieces have found where each edge ends. Drawing it takes only the whole chords.
+    needed = np.append(broken | (np.diff(whole) != 0), True)
     edges = []
     for begin, stop in pairwise([0, *(np.flatnonzero(broken) + 1).tolist(), len(segment)]):
-        a, b = field.classes[left[segment[begin]]], field.classes[right[segment[begin]]]
-        edges.append(
-            Edge(a, b if b != a else OUTSIDE, np.concatenate([heads[begin : begin + 1], tails[begin:stop]]))
-        )
+        a, b = (field.classes[row] for row in sides[:, run[begin]].tolist())
+        path = np.concatenate([heads[begin : begin + 1], tails[begin:stop][needed[begin:stop]]])
+        edges.append(Edge(a, b if b != a else OUTSIDE, path))
     return Regions(tuple(edges))
 
 
-def _leads(
-    field: ScoreField, starts: Floats, ends: Floats, left: Ints, right: Ints, aside: float
-) -> list[Floats]:
+def _broader(field: ScoreField, sides: Ints) -> Ints:
+    """On a conic the two sides' scores are equal. Just off it, the broader class's is the one to trust."""
+    left, right = np.abs(field.coefficients[:, 0] + field.coefficients[:, 2]).take(sides)
+    return np.where(left <= right, sides[0], sides[1])
+
+
+def _normals(starts: Floats, ends: Floats, length: float) -> Floats:
+    """To the left of each segment."""
+    dx, dy = (ends - starts).T
+    normals: Floats = (np.array([-dy, dx]) * (length / np.sqrt(dx * dx + dy * dy + 1e-200))).T
+    return normals
+
+
+def _pieces(field: ScoreField, chords: Floats, sides: Ints, tolerance: float) -> Ints:
+    """How many to cut each chord into: none if a third class hides it, many if one may cross it.
+
+    Where boundaries meet at a glancing angle, a chord's small error moves the junction a long way.
+    """
+    (starts, ends), everywhere = chords, np.arange(sides.shape[1])
+    middles, own = (starts + ends) / 2, _broader(field, sides)
+    places = np.concatenate([starts, ends, middles, middles + _normals(starts, ends, tolerance)])
+    scores = field.at(places).reshape(len(field.classes), 4, -1)
+    margins = np.subtract(scores[own, :, everywhere].T, scores, out=scores)
+    margins[sides[0], :, everywhere] = margins[sides[1], :, everywhere] = 0
+    first, last, middle, beside = margins.transpose(1, 0, 2)
+    control, doubt = 2 * middle - (first + last) / 2, 2 * np.abs(beside - middle)
+    possible = np.maximum(np.maximum(first, last), control + doubt).min(axis=0) >= 0
+    certain = np.minimum(np.minimum(first, last), control - doubt).min(axis=0) >= 0
+    return np.where(certain, 1, _FINER * possible)
+
+
+def _leads(field: ScoreField, starts: Floats, ends: Floats, sides: Ints, aside: float) -> list[Floats]:
     """(3, K, S) margins by which the two classes on each segment's sides are ahead of the others."""
-    # On a conic the pair's scores are equal. Just off it, the broader class's is the one to trust.
-    sharpness = np.abs(field.coefficients[:, 0] + field.coefficients[:, 2])
-    broader = np.where(sharpness.take(left) <= sharpness.take(right), left, right)
-    margins, everywhere = field.margins(starts, ends, broader), np.arange(len(left))
+    broader, everywhere = _broader(field, sides), np.arange(len(starts))
+    margins = field.margins(starts, ends, broader)
     sizes = np.abs(margins).sum(axis=0)
-    margins[:, left, everywhere] = margins[:, right, everywhere] = 0
-    sizes[left, everywhere] = sizes[right, everywhere] = np.inf
+    margins[:, sides, everywhere], sizes[sides, everywhere] = 0, np.inf
 
     # In a symmetric layout a third class can tie all along a line. Then each side must be won by its class.
     reach = np.abs(ends).max()
@@ -108,12 +144,11 @@ def _leads(
     doubtful = np.flatnonzero((sizes < _TIE * aside * (slopes[:, None] + slopes[broader])).any(axis=0))
     if not len(doubtful):
         return [margins]
-    starts, ends = starts[doubtful], ends[doubtful]
-    normals = (ends - starts)[:, ::-1] * [-aside, aside] / (np.hypot(*(ends - starts).T)[:, None] + 1e-300)
-    on_left = field.margins(starts + normals, ends + normals, left[doubtful])
-    on_right = field.margins(starts - normals, ends - normals, right[doubtful])
-    beside = np.minimum(np.abs(on_left).sum(axis=0), np.abs(on_right).sum(axis=0))
-    tied = sizes[:, doubtful] < _TIE * beside
+    starts, ends, (left, right) = starts[doubtful], ends[doubtful], sides[:, doubtful]
+    normals = _normals(starts, ends, aside)
+    on_left = field.margins(starts + normals, ends + normals, left)
+    on_right = field.margins(starts - normals, ends - normals, right)
+    tied = sizes[:, doubtful] < _TIE * np.minimum(np.abs(on_left).sum(axis=0), np.abs(on_right).sum(axis=0))
     more = np.zeros_like(margins)
     margins[:, :, doubtful] = np.where(tied, on_left, margins[:, :, doubtful])
     more[:, :, doubtful] = np.where(tied, on_right, 0)
@@ -122,16 +157,17 @@ def _leads(
 
 def _chain(paths: list[Floats], reach: float) -> list[Floats]:
     """Join paths end to nearest start, across gaps up to `reach`, until each chain closes or runs out."""
-    waiting = [(complex(*path[0]), complex(*path[-1]), path) for path in paths]
+    waiting, heads = list(paths), [complex(*path[0].tolist()) for path in paths]
     chains = []
     while waiting:
-        head, tail, path = waiting.pop()
-        chain = [path]
+        head, chain = heads.pop(), [waiting.pop()]
         while waiting:
-            gap, nearest = min((abs(start - tail), index) for index, (start, _, _) in enumerate(waiting))
-            if gap > reach or gap > abs(head - tail):
+            tail = complex(*chain[-1][-1].tolist())
+            gaps = [abs(start - tail) for start in heads]
+            nearest = gaps.index(min(gaps))
+            if gaps[nearest] > min(reach, abs(head - tail)):
                 break
-            _, tail, path = waiting.pop(nearest)
-            chain.append(path)
+            del heads[nearest]
+            chain.append(waiting.pop(nearest))
         chains.append(np.concatenate(chain))
     return chains

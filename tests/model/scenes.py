@@ -44,8 +44,8 @@ class Scene:
                 steps += [q / a, c / q]
         steps = np.sort(np.nan_to_num(steps, nan=1).clip(-1, 1), axis=0)
         places = middles + steps[..., None] * arms
-        wide, winners = np.diff(steps, axis=0) > 1e-7, np.full((len(steps) - 1, len(middles)), -1)
-        winners[wide] = self.decide(((places[1:] + places[:-1]) / 2)[wide])
+        wide, winners = np.diff(steps, axis=0) > 3e-7, np.full((len(steps) - 1, len(middles)), -1)
+        winners[wide] = self.decide((0.47 * places[1:] + 0.53 * places[:-1])[wide])
         return places, winners
 
 
@@ -144,12 +144,14 @@ def false_points(scene, regions, rng):
     paths = [edge.path for edge in regions.edges if edge.right != OUTSIDE]
     doubtful = np.vstack([np.empty((0, 2)), *paths, *((path[1:] + path[:-1]) / 2 for path in paths)])
     doubtful = rng.permutation(doubtful)[:80]
-    for turns in (1, 4, 400):
+    # Some walks are off centre, to cross a needle whose very tip is in question.
+    for turns, off_centre in ((1, 0), (4, 0), (400, 0), (400, 0.1)):
         if not len(doubtful):
             break
         angles = 0.3 + np.arange(turns) * np.pi / turns
         arms = np.tile(HALF_PIXEL * np.column_stack([np.cos(angles), np.sin(angles)]), (len(doubtful), 1))
-        winners = scene.walk(np.repeat(doubtful, turns, axis=0), arms)[1].T.reshape(len(doubtful), -1)
+        middles = np.repeat(doubtful, turns, axis=0) + rng.uniform(-off_centre, off_centre, arms.shape)
+        winners = scene.walk(middles, 0.7 * arms)[1].T.reshape(len(doubtful), -1)
         doubtful = doubtful[np.where(winners < 0, 99, winners).min(axis=1) == winners.max(axis=1)]
     return doubtful
 
@@ -168,6 +170,17 @@ def missed_points(scene, regions, rng):
     return found[distances(found, regions.boundaries) > HALF_PIXEL]
 
 
+def loose_ends(scene, regions, rng):
+    """Ends of lines that neither meet another line nor reach the rim."""
+    paths = [edge.path for edge in regions.edges if edge.right != OUTSIDE]
+    loose = []
+    for index, path in enumerate(paths):
+        ends = path[[0, -1]][(np.abs(path[[0, -1]]) < HALF - HALF_PIXEL).all(axis=1)]
+        if np.ptp(path, axis=0).max() > HALF_PIXEL:
+            loose += list(ends[distances(ends, paths[:index] + paths[index + 1 :]) > HALF_PIXEL])
+    return np.array(loose)
+
+
 def miscoloured_points(scene, regions, rng):
     pixels = rng.uniform(HALF_PIXEL - HALF, HALF - HALF_PIXEL, (150, 2))
     decided = scene.decide(pixels)
@@ -179,5 +192,5 @@ def miscoloured_points(scene, regions, rng):
 
 def faults(scene, rng):
     regions = scene.regions()
-    checks = (false_points, missed_points, miscoloured_points)
+    checks = (false_points, missed_points, loose_ends, miscoloured_points)
     return {check.__name__: found[:3] for check in checks if len(found := check(scene, regions, rng))}
