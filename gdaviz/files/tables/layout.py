@@ -56,6 +56,19 @@ class _Body:
         self.numeric = {at for at, cells in enumerate(self.columns) if _mostly_numbers(cells)}
         self.used = [at for at, cells in enumerate(self.columns) if 2 * sum(map(bool, cells)) >= len(cells)]
 
+    @property
+    def counts_rows(self) -> bool:
+        """Whether the first column starts 0, 1, 2 or 1, 2, 3."""
+        first = "".join([cell for cell in self.columns[0] if cell][:3])
+        return len(first) > 1 and first in "0123"
+
+    @property
+    def has_row_names(self) -> bool:
+        first = self.columns[0]
+        if len(set(first)) < len(first) or 0 not in self.numeric:
+            return len(set(first)) == len(first)
+        return all(map(str.isdecimal, first)) and (self.counts_rows or len(first) >= 20)
+
     def is_data(self, row: Row) -> bool:
         numbers = sum(is_number(cell) for at, cell in enumerate(row) if at in self.numeric)
         comment = is_comment(row, self.width, 0 in self.numeric)
@@ -87,6 +100,8 @@ class _Body:
             return False
         if any(label_rank(cell) > 1 for _, cell in words):
             return True
+        if not row[0] and self.counts_rows and row[1:] == [str(at) for at in range(self.width - 1)]:
+            return True  # pandas, beside its index
         steps = {after - before for before, after in pairwise(numbers)}
         if len(steps) != 1 or min(steps) < 1 or len(numbers) + len(words) != sum(map(bool, row)):
             return False
@@ -164,7 +179,8 @@ def _find_header(
             candidates[at] = names
 
     def merit(at: int) -> tuple[bool, int, int]:
-        return not _is_units(candidates[at]), len(set(candidates[at][: body.width]) - {""}), at
+        names = candidates[at][: body.width]  # row names need no name above them
+        return not _is_units(names), len(set(names[1:]) - {"", names[0]}), at
 
     if candidates:
         best = max(candidates, key=merit)
@@ -177,7 +193,7 @@ def _find_header(
         return first, _as_names(rows[first], body, options)
     if body.numeric:
         return (first, row) if body.is_numbered_header(row) else (None, [])
-    named = len(body.used) > 1 or any(map(label_rank, row))
+    named = (len(set(row)) == len(row) and len(body.used) > 1) or any(map(label_rank, row))
     return (first, row) if named and not body.repeats(row) else (None, [])
 
 
@@ -188,10 +204,8 @@ def _as_names(row: Row, body: _Body, options: ReadOptions) -> Row:
             row = [bare or row[0], *row[1:]] if bare or len(row) <= body.width else row[1:]
     if options.delimiter == "\t" and len(row) > body.width == sum(map(bool, row)):
         return [name for name in row if name]
-    first = body.columns[0]
-    row_names = len(set(first)) == len(first) and not any("." in cell and is_number(cell) for cell in first)
     # R writes no name above its row names.
-    return ["", *row] if len(row) == body.width - 1 and row_names and body.columns[-1][-1] else row
+    return ["", *row] if len(row) == body.width - 1 and body.has_row_names and body.columns[-1][-1] else row
 
 
 def _doubt_about(row: Row, body: _Body) -> Doubt | None:

@@ -1,7 +1,6 @@
 """Reads a MAT-file: one matrix, and the vectors that are as long as it."""
 
 import io
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from gdaviz.files.tables.columns import ColumnBuilder
 from gdaviz.files.tables.sheets import find_sheet
-from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, no_words
+from gdaviz.files.tables.table import Column, Progress, ReadOptions, Table, check_size, no_words
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
 
@@ -18,8 +17,9 @@ Array = NDArray[Any]
 _ENOUGH = 20  # values, to be data and not settings
 
 
-def read_mat(name: str, data: bytes, options: ReadOptions) -> Table:
+def read_mat(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
     arrays = dict(_arrays(_variables(name, data)))
+    progress(0.5)
     if sum(array.size for key, array in arrays.items() if "." not in key) >= _ENOUGH:
         arrays = {key: array for key, array in arrays.items() if "." not in key}  # a struct beside the data
     vectors = {key: array for key, array in arrays.items() if array.ndim == 1}
@@ -62,10 +62,9 @@ def _variables(name: str, data: bytes) -> dict[str, Any]:
 
     if data.startswith(b"MATLAB 7.3"):
         raise InputError(f"{quoted(name)} is a version 7.3 MAT-file. Save it again with save(…, '-v7').")
+    file: Any = io.BytesIO(data)  # scipy takes an open file; its type stubs do not
     try:
-        with warnings.catch_warnings(action="ignore"):
-            file: Any = io.BytesIO(data)  # scipy takes an open file; its type stubs do not
-            return dict(loadmat(file, simplify_cells=True))
+        return dict(loadmat(file, simplify_cells=True))
     except Exception as error:  # scipy raises a dozen kinds for a damaged file
         raise InputError(f"{quoted(name)} is a damaged MAT-file.") from error
 

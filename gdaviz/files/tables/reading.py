@@ -8,6 +8,7 @@ from typing import TextIO
 
 from gdaviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange, with_orange_prefixes
 from gdaviz.files.tables.delimited import checked_delimiter, first_lines, read_delimited
+from gdaviz.files.tables.isolation import read_apart
 from gdaviz.files.tables.matlab import read_mat
 from gdaviz.files.tables.sheets import read_workbook
 from gdaviz.files.tables.table import Progress, ReadOptions, Table, check_size
@@ -31,9 +32,9 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
     options, data = _checked(options), _read_bytes(path)
     progress(0)
     if data.startswith(_WORKBOOKS):
-        return read_workbook(path.name, data, options, progress)
+        return read_apart(read_workbook, path.name, data, options, progress)
     if data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI"):
-        return read_mat(path.name, data, options)
+        return read_apart(read_mat, path.name, data, options, progress)
     check_size(data.count(b"\n") - _SPARE_LINES, 0)
     encoding = options.encoding or _find_encoding(path.name, data)
     source = io.BytesIO(data)

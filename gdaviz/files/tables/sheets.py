@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,7 @@ _PLENTY_OF_NUMBERS = 60
 
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
     with _damage_reported(name):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -34,7 +34,10 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progre
     for title in visible if options.sheet is None else [find_sheet(options.sheet, names)]:
         progress(0)
         with _damage_reported(name):
-            sheet = book.get_sheet_by_name(title)
+            try:
+                sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+            except MergedCellsNotSupported:  # in ods
+                sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             top = sheet.to_python(nrows=100)
         found.append((sum(is_number(_text(value).strip()) for row in top for value in row), sheet))
         if found[-1][0] >= _PLENTY_OF_NUMBERS:
@@ -79,10 +82,14 @@ def _read_sheet(name: str, sheet: CalamineSheet, options: ReadOptions, progress:
 
 
 def _blocks(name: str, sheet: CalamineSheet) -> Iterator[tuple[float, list[Row]]]:
+    from python_calamine import MergedCellsNotLoaded, MergedCellsNotSupported
+
     with _damage_reported(name):
         values = sheet.to_python()
         top, left = sheet.start or (0, 0)
-        merged = sheet.merged_cell_ranges or []
+        merged = []
+        with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+            merged = sheet.merged_cell_ranges or []
     # A class is often written once, in a cell merged down its rows.
     for (first, column), (last, _) in merged:
         if top <= first < top + len(values) and left <= column < left + sheet.width:
@@ -108,9 +115,7 @@ def _text(value: object) -> str:
 def _damage_reported(name: str) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in calamine is no Exception
+    except Exception as error:  # calamine raises many kinds
         raise InputError(
             f"{quoted(name)} cannot be read as a spreadsheet. It may be damaged, locked with a password, "
             "or an archive that must be unpacked first."

@@ -13,10 +13,10 @@ from gdaviz.files.tables.layout import COMMENT_MARKS, Row
 SPACES = " "
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 100_000
 
-_TOKEN = re.compile(r'"([^"]*)"|\'([^\']*)\'(?!\S)|([^ \t\n]+)')
+_TOKEN = re.compile(r'"([^"]*)"(?!\S)|\'([^\']*)\'(?!\S)|([^ \t\n]+)')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 _SPANS_CELLS = re.compile(r"\d\"? ?[,;|\t]|[,;|\t] ?\"?[-+.\d]|^[-+.,\d]+ +[-+.\d]")
-_NUMBER_THEN_WORD = re.compile(r"[-+.,\d]+ ")
+_HALF_A_NUMBER = re.compile(r"^\d+ | [-+]?\d+$")  # what a comma leaves of "1,5 A" or "A 1,5"
 
 
 def _at_spaces(line: str) -> Row:
@@ -27,10 +27,14 @@ def _at_wide_gaps(line: str) -> Row:
     return [cell.strip('"') for cell in _WIDE_GAP.split(line.strip())]
 
 
+def _stands_apart(cell: str) -> bool:
+    return is_number(cell) or is_gap(cell) or cell.startswith(COMMENT_MARKS)
+
+
 def _around_numbers(line: str) -> Row:
     """Neighbouring words stay together, as in "5.1 3.5 Iris setosa"."""
     cells = _at_spaces(line)
-    runs = [(apart, list(run)) for apart, run in groupby(cells, lambda cell: is_number(cell) or is_gap(cell))]
+    runs = [(apart, list(run)) for apart, run in groupby(cells, _stands_apart)]
     if len(runs) == 1:
         return cells
     return [cell for apart, run in runs for cell in (run if apart else [" ".join(run)])]
@@ -67,7 +71,9 @@ def find_splitter(lines: list[str], delimiter: str | None) -> Splitter:
     """The one that gives rows of equal length, with numbers in cells of their own. The first wins a tie."""
     if delimiter and delimiter != SPACES:
         return Splitter(delimiter)
-    sample = [line for line in lines if line.strip() and not line.lstrip().startswith(COMMENT_MARKS)]
+    # A few lines that a blank one sets apart from the rest are a title.
+    title = next((at for at, line in enumerate(lines[: min(8, len(lines) // 3)]) if line.isspace()), 0)
+    sample = [line for line in lines[title:] if line.strip() and not line.lstrip().startswith(COMMENT_MARKS)]
     sample = sample or lines
     wanted = max(4, min(_SAMPLE_LINES, _SAMPLE_CHARACTERS // max(map(len, sample))))
     sample = sample[: wanted // 2] + sample[wanted // 2 :: 1 + 2 * len(sample) // wanted]
@@ -90,15 +96,18 @@ def _score(splitter: Splitter, lines: list[str]) -> float:
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     if width < 2:
         return 0
-    regular = [row for row in body if len(row) == width]
-    below_titles = rows[max(0, rows.index(regular[0]) - 1) :]
+    first = next(row for row in body if len(row) == width)
+    below_titles = rows[max(0, rows.index(first) - 1) :]
     evenness = sum(len(row) == width for row in below_titles) / max(len(below_titles), len(rows) / 2)
-    muddle = sum(_muddle(cell) for row in regular for cell in row) / (len(regular) * width)
+    cells = [cell for row in below_titles for cell in row]
+    muddle = sum(_muddle(cell, splitter.delimiter) for cell in cells) / len(cells)
     return evenness * (1 - muddle) * (1 if numeric else 0.5)
 
 
-def _muddle(cell: str) -> float:
+def _muddle(cell: str, delimiter: str) -> float:
     """How much the cell looks like several that should have been cut apart."""
     if is_number(cell):
         return 0
-    return 1 if _SPANS_CELLS.search(cell) else 0.3 if _NUMBER_THEN_WORD.match(cell) else 0
+    if _SPANS_CELLS.search(cell):
+        return 1 if delimiter in ", " else 0.25  # tabs, semicolons and bars seldom line up by chance
+    return 0.3 if delimiter == "," and _HALF_A_NUMBER.search(cell) else 0
