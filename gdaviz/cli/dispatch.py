@@ -2,13 +2,12 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from gdaviz.cli.output import tell
+from gdaviz.cli.output import show, tell
 from gdaviz.model.errors import InputError
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
@@ -53,29 +52,22 @@ def dispatch(argv: Sequence[str] | None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        print(end="", flush=True)
+        return _run(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:
         tell(f"gdaviz: {error} {error.option}".rstrip())
     except MemoryError:
         tell("gdaviz: There is not enough memory for these data. Choose fewer columns with --features.")
     except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    else:
-        return status
     return BAD_INPUT
 
 
 def _run(words: list[str]) -> int:
     if words[:1] == ["--version"]:
-        from importlib.metadata import version
-
-        print(f"gdaviz {version('gdaviz')}")
+        show(f"gdaviz {_version()}")
         return 0
     if words[:1] in (["-h"], ["--help"]):
-        print(_OVERVIEW.format(commands="\n".join(f"  {name:10}{job}" for name, job in COMMANDS.items())))
+        show(_OVERVIEW.format(commands="\n".join(f"  {name:10}{job}" for name, job in COMMANDS.items())))
         return 0
     named = bool(words) and words[0] in COMMANDS
     name = words.pop(0) if named else "window"
@@ -85,3 +77,12 @@ def _run(words: list[str]) -> int:
     command.add_arguments(parser)
     status: int = command.run(parser.parse_args(words))
     return status
+
+
+def _version() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version("gdaviz")
+    except PackageNotFoundError:
+        return "(a checkout that is not installed)"

@@ -2,6 +2,7 @@
 
 import argparse
 
+from gdaviz.cli.output import show
 from gdaviz.files.examples import EXAMPLE_PREFIX, examples
 
 
@@ -12,6 +13,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     every = examples()
     width = max(len(each.name) for each in every)
-    for each in every:
-        print(f"{EXAMPLE_PREFIX}{each.name:{width}}  {each.shows}")
+    show("\n".join(f"{EXAMPLE_PREFIX}{each.name:{width}}  {each.shows}" for each in every))
     return 0

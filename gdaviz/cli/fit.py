@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from gdaviz.cli.data_options import read_matching
-from gdaviz.cli.output import check_output, emit, tell_notes
+from gdaviz.cli.output import check_output, emit, show, tell_notes
 from gdaviz.cli.report import report
 from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         emit(as_json.render(summary))
     elif not output:
-        emit([report(summary).encode()])
+        show(report(summary))
     tell_notes(summary.notes)
     return 0
 

@@ -1,6 +1,7 @@
 """Results go to standard output or to a file, and notes to standard error."""
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -37,6 +38,10 @@ def check_output(arguments: argparse.Namespace) -> None:
             )
 
 
+def show(text: str) -> None:
+    emit([f"{text}\n".encode()])
+
+
 def emit(chunks: Iterable[bytes], path: Path | None = None) -> None:
     if path:
         write_atomically(path, chunks)
@@ -44,9 +49,11 @@ def emit(chunks: Iterable[bytes], path: Path | None = None) -> None:
     try:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        # Python flushes once more as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
         raise InputError(f"Cannot write the output: {str(error.strerror).lower()}.") from error
 
 

@@ -24,7 +24,7 @@ _DIVISORS = {
 
 def report(summary: Summary) -> str:
     parts = (_heading, _classes, _covariances, _boundaries, _fisher, _errors, _statistics)
-    return "\n\n".join(filter(None, ("\n".join(map(printable, part(summary))) for part in parts))) + "\n"
+    return "\n\n".join(filter(None, ("\n".join(map(printable, part(summary))) for part in parts)))
 
 
 def _heading(summary: Summary) -> Iterator[str]:

@@ -46,6 +46,15 @@ def test_a_closed_pipe_is_quiet(tmp_path):
         assert (child.stderr.read(), child.wait()) == (b"", 141)
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [sys.executable, "main.py", "examples"], cwd=ROOT, stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+
+
 def test_ctrl_c_is_quiet(gdaviz, monkeypatch):
     def interrupted(_):
         raise KeyboardInterrupt
