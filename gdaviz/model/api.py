@@ -69,7 +69,7 @@ def fit(
     values, labels = _table(X), np.asarray(y)
     if labels.shape != (len(values),) or not len(values):
         raise InputError("There must be at least one row, and one label for each.")
-    if np.any(labels != labels):
+    if np.any(labels != labels) or (labels.dtype == object and None in labels.tolist()):
         raise InputError("Some labels are missing. Leave those rows out.")
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) > MAX_CLASSES:
@@ -98,7 +98,10 @@ def check_threshold(settings: Settings, class_count: int) -> None:
 
 
 def _table(X: ArrayLike, width: int | None = None) -> Floats:
-    values = np.asarray(X, dtype=float)
+    try:
+        values = np.asarray(X, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError("X must hold only numbers, with as many in every row.") from error
     if values.ndim != 2 or values.shape[1] != (width or values.shape[1] or 1):
         raise InputError(f"X must be a table with a row for each point and {width or 'some'} columns.")
     if not np.all(np.abs(values) <= MAX_MAGNITUDE):

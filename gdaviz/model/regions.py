@@ -103,7 +103,8 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
 def _broader(field: ScoreField, sides: Ints) -> Ints:
     """On a conic the two sides' scores are equal. Just off it, the broader class's is the one to trust."""
     left, right = np.abs(field.coefficients[:, 0] + field.coefficients[:, 2]).take(sides)
-    return np.where(left <= right, sides[0], sides[1])
+    broader: Ints = np.where(left <= right, sides[0], sides[1])
+    return broader
 
 
 def _normals(starts: Floats, ends: Floats, length: float) -> Floats:

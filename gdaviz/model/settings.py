@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Literal
 
 from gdaviz.model.errors import InputError
@@ -34,8 +35,8 @@ class Settings:
         ):
             if value not in allowed:
                 raise InputError(f"The {name} must be one of {', '.join(allowed)}, not {value!r}.")
-        if self.axes < 1:
-            raise InputError("The number of Fisher axes must be at least 1.")
+        if not isinstance(self.axes, Integral) or self.axes < 1:
+            raise InputError("The number of Fisher axes must be a whole number, and at least 1.")
         if not 0 < self.threshold < math.inf:
             raise InputError("The threshold must be a number above 0.")
         for name, share in (("pooling", self.pooling), ("shrinkage", self.shrinkage)):
