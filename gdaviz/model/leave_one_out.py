@@ -16,6 +16,7 @@ from gdaviz.model.projection import FISHER_NAME
 
 MOST_REFITS = 2_000
 MOST_REFITTED_FEATURES = 100
+MOST_REFIT_WORK = 500_000  # refits × classes × features, which keeps the wait to seconds
 # A fold that keeps less than this share of the variance in some direction is refitted, not updated.
 _NEARLY_SINGULAR = 1e-6
 
@@ -87,10 +88,12 @@ def _updated(fit: Fit, block: Block) -> tuple[Ints, Bools]:
 def _refit(fit: Fit, points: Points, rows: Ints, decisions: Ints) -> None:
     if not len(rows):
         return
-    if len(rows) > MOST_REFITS or points.dimension > MOST_REFITTED_FEATURES:
+    most = min(MOST_REFITS, MOST_REFIT_WORK // (len(fit.moments) * points.dimension))
+    if len(rows) > most or points.dimension > MOST_REFITTED_FEATURES:
+        limit = f"{most:,} rows" if len(rows) > most else f"{MOST_REFITTED_FEATURES} features"
         raise InputError(
-            "Leave-one-out has to refit this model for each row, which gdaviz does for up to "
-            f"{MOST_REFITS:,} rows of {MOST_REFITTED_FEATURES} features. Hold out test rows instead."
+            "Leave-one-out has to refit this model for each row, which for data like these gdaviz does "
+            f"up to {limit}. Hold out test rows instead."
         )
     values, labels = points.values, points.fitted_labels
     priors = dict(zip(fit.classifier.classes, fit.classifier.priors.tolist(), strict=True))
