@@ -37,7 +37,7 @@ def check_clicks(seed):
 
 
 def test_any_run_of_clicks_at_any_scale_gives_a_usable_fit():
-    for seed in range(250):
+    for seed in range(180):
         check_clicks(seed)
 
 

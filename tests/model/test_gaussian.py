@@ -3,12 +3,16 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.distance import mahalanobis
 from scipy.stats import chi2, multivariate_normal
 
 from gdaviz.model import InputError
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.gaussian import Gaussian, coverage, principal_axes, rotation
+from gdaviz.model.reading import read_probe
 from gdaviz.model.whitening import Whitening
+from tests.model.samples import clouds, document_of, scipy_scores, textbook
 
 LECTURE = Gaussian.of([0, 0], [[2, 1.7], [1.7, 2]])
 
@@ -66,3 +70,16 @@ def test_principal_axes_rebuild_the_covariance(covariance):
 def test_a_matrix_that_is_no_covariance_is_refused(matrix, words):
     with pytest.raises(InputError, match=words):
         Gaussian.of([0, 0], matrix)
+
+
+def test_the_probe_reads_both_distances_and_terms_that_make_the_posteriors():
+    X, y = clouds(0)
+    means, own, _, counts = textbook(X, y)
+    position = np.array([0.5, -1.0])
+    readings = read_probe(Analysis(document_of(X, y)), position)
+    scores = scipy_scores(position, means, own, counts)[0]
+    assert_allclose([each.score for each in readings], scores + np.log(2 * np.pi))
+    assert [each.wins for each in readings] == list(scores == scores.max())
+    for reading, mean, covariance in zip(readings, means, own, strict=True):
+        assert reading.euclidean == pytest.approx(np.linalg.norm(position - mean))
+        assert reading.mahalanobis == pytest.approx(mahalanobis(position, mean, np.linalg.inv(covariance)))

@@ -80,6 +80,8 @@ def test_past_the_limit_only_the_closed_form_gives_a_figure():
     X, y = clouds(2, (MOST_REFITS, 20))
     assert judged(document_of(X, y)).leave_one_out.total == len(X)
     assert f"{MOST_REFITS:,} rows" in judged(document_of(X, y, pooling=0.5)).leave_one_out
+    assert "500 rows" in judged(document_of(*clouds(2, (60,) * 20, 50), pooling=0.5)).leave_one_out
+    assert "100 features" in judged(document_of(*clouds(2, (5, 5), 101))).leave_one_out
 
 
 def test_test_rows_are_tallied_apart_and_true_classes_are_rows():

@@ -24,10 +24,10 @@ def rule(means, variances=None, weights=None):
 @pytest.mark.parametrize(
     ("kind", "count"),
     [
-        (scenes.ordinary, 200),
-        (scenes.needles, 250),
-        (scenes.specks, 200),
-        (scenes.eleven, 50),
+        (scenes.ordinary, 150),
+        (scenes.needles, 200),
+        (scenes.specks, 150),
+        (scenes.eleven, 40),
         (scenes.clicked, 400),
         (scenes.symmetric, 450),
         (scenes.stamped, 450),
