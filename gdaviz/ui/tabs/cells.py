@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from gdaviz.figure.numbers import fixed, number, to_resolution
 from gdaviz.model.arrays import Floats
+from gdaviz.model.classifier import Classifier
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.ui.tabs.boxes import Cells
 
 _ALIKE = 30  # sizes within this factor are written with the same decimals
+_SLIGHT = 0.1  # a term that changes f by less than this gets no further decimals
 
 
 def gaussian_cells(gaussian: Gaussian, like: Gaussian) -> tuple[Cells, Cells]:
@@ -21,6 +25,23 @@ def gaussian_cells(gaussian: Gaussian, like: Gaussian) -> tuple[Cells, Cells]:
     spreads = _shared([math.sqrt(variance) for variance in variances])
     mean = tuple((_written(x, spread),) for x, spread in zip(gaussian.mean.tolist(), spreads, strict=True))
     return mean, matrix_cells(gaussian.covariance, variances)
+
+
+def boundary_cells(classifier: Classifier, a: int, b: int) -> tuple[Cells, Cells, float]:
+    """W, w and w0, to the digits that change f across the classes. What is only rounding reads as 0."""
+    boundary = classifier.boundary(a, b)
+    variances = (
+        classifier.gaussians[a].covariance.diagonal() + classifier.gaussians[b].covariance.diagonal()
+    ) / 2
+    spreads = np.sqrt(variances)
+    bend = max(float(np.abs(boundary.W * spreads * spreads[:, None]).max()), _SLIGHT)
+    slope = max(float(np.abs(boundary.w * spreads).max()), _SLIGHT)
+    square = matrix_cells(
+        boundary.W, [bend / each for each in variances.tolist()] if boundary.W.any() else ()
+    )
+    sizes = _shared([slope / each for each in spreads.tolist()])
+    linear = tuple((_written(x, size),) for x, size in zip(boundary.w.tolist(), sizes, strict=True))
+    return square, linear, boundary.w0
 
 
 def matrix_cells(matrix: Floats, sizes: Sequence[float] = ()) -> Cells:
@@ -36,21 +57,19 @@ def matrix_cells(matrix: Floats, sizes: Sequence[float] = ()) -> Cells:
     )
 
 
-def vector_cells(vector: Floats) -> Cells:
-    values = vector.tolist()
-    largest = max(map(abs, values))
-    sizes = [largest if largest < _ALIKE * abs(x) else abs(x) for x in values]
-    return tuple((_written(x, size),) for x, size in zip(values, sizes, strict=True))
-
-
 def unit_cells(matrix: Floats, decimals: int = 3) -> Cells:
     """Of directions, which have unit length."""
     return tuple(tuple(fixed(x, decimals) for x in row) for row in matrix.tolist())
 
 
-def signed(value: float) -> str:
-    """As a term of a sum."""
-    return f"{'−' if value < 0 else '+'} {number(abs(value))}"
+def logarithm(value: float) -> str:
+    """Such as a score, which has no units: digits beyond the thousandths change nothing."""
+    return fixed(value, 3) if abs(value) < 1 else number(value)
+
+
+def signed(text: str) -> str:
+    """A written number, as a term of a sum."""
+    return f"− {text[1:]}" if text.startswith("−") else f"+ {text}"
 
 
 def percent(share: float) -> str:

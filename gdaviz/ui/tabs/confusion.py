@@ -55,10 +55,12 @@ class ConfusionModel(QAbstractTableModel):
         self.counts: list[list[int]] = []
         self.is_stale = False
         self._verdicts: Verdicts | None = None
+        self._points = store.document.points  # those that were counted
 
     def show(self, verdicts: Verdicts | None) -> None:
         """With None, the counts that are on show are marked as out of date."""
-        store, self._verdicts = self.store, verdicts
+        store = self.store
+        self._verdicts, self._points = verdicts, store.document.points
         classes = store.document.classes
         headings = [Heading(each.name, each.marker, store.class_colour(i)) for i, each in enumerate(classes)]
         counts, size = verdicts.confusion.counts.tolist() if verdicts else self.counts, len(classes)
@@ -79,7 +81,7 @@ class ConfusionModel(QAbstractTableModel):
 
     def members(self, index: Index) -> Ints | None:
         """The points in a cell; None while the counts are out of date."""
-        if self._verdicts is None:
+        if self._verdicts is None or self._points is not self.store.document.points:
             return None
         labels, decisions = self._verdicts.rows()
         return np.flatnonzero((labels == index.row()) & (decisions == index.column()))

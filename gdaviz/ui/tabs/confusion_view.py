@@ -119,12 +119,15 @@ class ConfusionView(QTableView):
             least = math.ceil(max(self._face.width(widest) + 4, look.small.pixels + 2))
             if size * least + marked + look.small.width("00") <= look.width:
                 break
-        names = marked + math.ceil(max(look.small.width(each.name) for each in headings))
+        longest = math.ceil(max(look.small.width(each.name) for each in headings))
         scrolls = size * least + marked > look.width
-        names = min(names, look.width // 3, look.width if scrolls else look.width - size * least)
+        names = min(marked + longest, look.width // 3, look.width if scrolls else look.width - size * least)
         bar, row = self.verticalScrollBar().sizeHint().width(), round(1.75 * look.small.pixels)
         room = look.width - names - bar * (size > _MOST_ROWS)
-        self._across.setDefaultSectionSize(max(room // size, least))
+        width = max(room // size, least)
+        self._across.setDefaultSectionSize(width)
+        # Where there is room for only one of them, a whole name in its colour says more than a marker.
+        self._across.shows_markers = not longest + PAD <= width < longest + marked
         self._down.setDefaultSectionSize(row)
         self._across.restyle(look.small, row)
         self._down.restyle(look.small, names)

@@ -17,10 +17,12 @@ _QUICK_PRODUCTS = 150_000  # of rows, features and classes that can be classifie
 
 
 def keeps_up(store: Store) -> bool:
-    """Whether figures that read every row can be had now."""
+    """Whether the error counts, which read every row, can be had now without slowing a drag."""
     document = store.document
     products = len(document.points) * document.dimension * len(document.classes)
-    return store.gesture is None or products <= _QUICK_PRODUCTS
+    needed = {"tally", "full_tally"} if document.dimension > 2 else {"tally"}
+    counted_already = needed <= vars(store.analysis).keys()
+    return store.gesture is None or products <= _QUICK_PRODUCTS or counted_already
 
 
 def fit_inputs(document: Document) -> tuple[object, ...]:

@@ -18,7 +18,15 @@ from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import boxes, formulas
 from gdaviz.ui.tabs.boundary_name import boundary_name
 from gdaviz.ui.tabs.boxes import Box, Cells
-from gdaviz.ui.tabs.cells import brief, gaussian_cells, matrix_cells, signed, unit_cells, vector_cells
+from gdaviz.ui.tabs.cells import (
+    boundary_cells,
+    brief,
+    gaussian_cells,
+    logarithm,
+    matrix_cells,
+    signed,
+    unit_cells,
+)
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.faces import Face
 from gdaviz.ui.tabs.page import Group, Page
@@ -98,7 +106,7 @@ class FormulaTab(Sheet):
             terms.append(float(classifier.log_priors[place]))
             source = formulas.OWN_FISHER_SCORE if form == "fisher" else formulas.OWN_SCORE
             start = _set(page, source.replace("#", k), colour)
-            _sum(page, (start, *(_figure(page, signed(term), colour) for term in terms)))
+            _sum(page, (start, *(_figure(page, signed(logarithm(term)), colour) for term in terms)))
 
     def _boundary(self, page: Page) -> None:
         classifier = self.store.analysis.classifier
@@ -115,27 +123,22 @@ class FormulaTab(Sheet):
         if not (classifier.priors[a] or classifier.priors[b]):
             page.note("Both classes have a prior of 0, so neither is ever chosen.")
             return
-        boundary = classifier.boundary(a, b)
-        if len(boundary.w) == 1:
-            square = _figure(page, number(boundary.W.item())), _set(page, "x^2")
-            slope: Group = _figure(page, signed(boundary.w.item())), _set(page, "x")
-            _sum(page, (_set(page, "f(x) ="), *square), slope, _figure(page, signed(boundary.w0)))
+        square, linear, constant = boundary_cells(classifier, a, b)
+        if len(linear) == 1:
+            start: Group = _set(page, "f(x) ="), _matrix(page, square), _set(page, "x^2")
+            middle: Group = _figure(page, signed(linear[0][0])), _set(page, "x")
         else:
-            vector = _matrix(page, tuple(zip(*vector_cells(boundary.w), strict=True)))
-            _sum(
-                page,
-                (_set(page, r"f(\x) = \x\T"), _matrix(page, matrix_cells(boundary.W)), _set(page, r"\x")),
-                (_figure(page, "+"), vector, _set(page, r"\x")),
-                _figure(page, signed(boundary.w0)),
-            )
+            start = _set(page, r"f(\x) = \x\T"), _matrix(page, square), _set(page, r"\x")
+            middle = _figure(page, "+"), _matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")
+        _sum(page, start, middle, _figure(page, signed(logarithm(constant))))
         first = brief(self.store.document.classes[classifier.classes[a]].name)
         if classifier.threshold == 1:
-            page.note(f"{first} is ahead where f(x) > 0.")
+            page.note(f"“{first}” is ahead where f(x) > 0.")
         else:
             level = _figure(page, number(math.log(classifier.threshold)))
             _sum(page, _set(page, r"f(\x) \geq \ln T"), (_figure(page, "="), level))
             page.note(
-                f"That is where {first} is chosen, at the threshold T = {number(classifier.threshold)}."
+                f"That is where “{first}” is chosen, at the threshold T = {number(classifier.threshold)}."
             )
 
     def _terms(self, page: Page) -> None:

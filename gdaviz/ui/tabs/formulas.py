@@ -86,4 +86,4 @@ def expanded(source: str) -> tuple[str, str]:
     plain = _COMMAND.sub(lambda found: _COMMANDS[found[1]][1], source)
     for old, new in _PLAIN.items():
         plain = plain.replace(old, new)
-    return latex, plain.strip()
+    return latex, re.sub(r"ln \((\S+)\) / \((\S+)\)", r"ln(\1 / \2)", plain).replace(" - ", " − ")

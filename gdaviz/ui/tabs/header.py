@@ -15,6 +15,7 @@ class QuietHeader(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, parent: QWidget) -> None:
         super().__init__(orientation, parent)
         self.face = Face(12)
+        self.shows_markers = True
         self._thickness = 20
         self.setMinimumSectionSize(1)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -39,14 +40,8 @@ class QuietHeader(QHeaderView):
         if self.isSortIndicatorShown() and self.sortIndicatorSection() == section:
             ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
             mark = icon("arrow-up" if ascending else "arrow-down")
-        marked = face.pixels + 1 if isinstance(mark, QIcon) else 0
-        text, room = text or "", rect.width() - PAD
-        if (
-            alignment == Qt.AlignmentFlag.AlignCenter
-            and face.width(text) <= room < face.width(text) + marked + PAD
-        ):
-            marked = 0  # the name in its colour says more than the marker
-        text = face.elided(text, rect.width() - marked - PAD).removeprefix("…")
+        marked = face.pixels + 1 if self.shows_markers and isinstance(mark, QIcon) else 0
+        text = face.elided(text or "", rect.width() - marked - PAD).removeprefix("…")
         spare = rect.width() - marked - round(face.width(text))
         x = rect.left() + min(2 * PAD if orientation == Qt.Orientation.Horizontal else PAD, spare)
         if alignment == Qt.AlignmentFlag.AlignCenter:

@@ -11,7 +11,7 @@ from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.remarks import plural, remarks
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import boxes
-from gdaviz.ui.tabs.cells import brief, gaussian_cells, matrix_cells, unit_cells, vector_cells
+from gdaviz.ui.tabs.cells import boundary_cells, brief, gaussian_cells, logarithm, unit_cells
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.confusion import Verdicts
 from gdaviz.ui.tabs.confusion_view import ConfusionView
@@ -116,16 +116,16 @@ class ModelTab(Sheet):
             page.embed(self.pair)
         first, second = (brief(document.classes[classifier.classes[place]].name) for place in (a, b))
         if not (classifier.priors[a] or classifier.priors[b]):
-            page.note(f"{first} and {second} both have a prior of 0, so neither is ever chosen.")
+            page.note(f"“{first}” and “{second}” both have a prior of 0, so neither is ever chosen.")
             return
         raised = boxes.transposed(page.look.text, page.look.ink)
         terms = page.words("f(x) = x"), raised, page.words("Wx + w"), raised, page.words("x + w₀")
         page.line(boxes.joined(terms, 0))
-        boundary = classifier.boundary(a, b)
-        page.line(page.named("W", matrix_cells(boundary.W)), page.named("w", vector_cells(boundary.w)))
-        page.line(page.named("w₀", ((number(boundary.w0),),)))
+        square, linear, constant = boundary_cells(classifier, a, b)
+        page.line(page.named("W", square), page.named("w", linear))
+        page.line(page.named("w₀", ((logarithm(constant),),)))
         level = "0" if classifier.threshold == 1 else f"ln T = {number(np.log(classifier.threshold))}"
-        page.note(f"{first} beats {second} where f(x)\N{NBSP}>\N{NBSP}{level}.")
+        page.note(f"“{first}” beats “{second}” where f(x)\N{NBSP}>\N{NBSP}{level}.")
 
     def _fisher(self, page: Page) -> None:
         analysis = self.store.analysis

@@ -16,6 +16,7 @@ from gdaviz.ui.tabs.page import Look, Page, Placed
 Part = Callable[[Page], None]
 
 MARGIN = 12
+_NARROWEST = 195  # pixels of width that a sheet needs at a scale of 1; type grows no further
 _BLEED = 2  # how far a glyph may reach beyond its box
 _RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
@@ -84,7 +85,7 @@ class Sheet(Panel):
         self._follow()
 
     def _present_look(self) -> Look:
-        scale = self.store.style.scale
+        scale = min(self.store.style.scale, max(self.width() / _NARROWEST, 1))
         if self._look is None or self._look.text.pixels != round(13 * scale):
             # The scroll bar's room is always kept, so that its coming and going wraps nothing anew.
             room = self.width() - MARGIN - self.area.verticalScrollBar().sizeHint().width() - 4

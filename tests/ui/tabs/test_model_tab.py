@@ -38,13 +38,13 @@ def test_the_pair_is_chosen_only_among_three_or_more(open_tab, qtbot):
     tab = open_tab("Model", cloud("ABC"))
     before = figures_after("w₀ =", tab.text)[0]
     qtbot.keyClick(tab.pair.first, Qt.Key.Key_Down)
-    assert "B beats A" in tab.text
+    assert "“B” beats “A”" in tab.text
     assert figures_after("w₀ =", tab.text) == [-before]
     qtbot.keyClick(tab.pair.first, Qt.Key.Key_Down)
-    assert "C beats A" in tab.text
+    assert "“C” beats “A”" in tab.text
     tab.store.apply("Remove", lambda document: classes.remove(document, 2))
     settle()
-    assert "A beats B" in tab.text and not tab.pair.isVisible()
+    assert "“A” beats “B”" in tab.text and not tab.pair.isVisible()
 
 
 def test_the_matrix_is_in_sight_and_signals_only_changes(open_tab, qtmodeltester):
@@ -120,3 +120,22 @@ def test_it_says_what_is_regularised_and_why_fisher_draws_ldas_line(open_tab):
     fisher = options.settings(cloud(), model="fisher")
     assert "LDA's line" in open_tab("Model", fisher).text
     assert "LDA's line" not in open_tab("Model", options.settings(fisher, within="equal")).text
+
+
+def test_rounding_in_the_boundary_reads_as_zero(open_tab):
+    half = members(cloud(), 0)
+    half -= half.mean(axis=0)
+    mirrored = np.vstack([half, half * [1, -1]])
+    values = np.vstack([np.add(mirrored, [0.7, 0]), np.add(mirrored[::-1], [-0.7, 0])])
+    text = open_tab("Model", points.add(Document(), values, np.repeat([0, 1], 60))).text
+    assert "×10" not in text
+    assert figures_after("\nW =", text, 7) == pytest.approx(
+        [0, 0, 0, 0, 1.4 / mirrored[:, 0].var(ddof=1), 0, 0], rel=0.01
+    )
+
+
+def test_a_click_that_overtakes_the_repaint_selects_no_vanished_points(open_tab, qtbot):
+    tab = open_tab("Model", cloud())
+    tab.store.apply("Clear", points.clear)
+    click_cell(qtbot, tab.confusion, 0, 0)
+    assert not len(tab.store.selection)
