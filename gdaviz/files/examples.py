@@ -1,12 +1,13 @@
-"""The examples that ship with gdaviz: real measurements, and the generator's standard cases."""
+"""The examples that ship with gdaviz: real measurements, the standard cases, and the lessons' steps."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
+from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.errors import InputError
@@ -31,6 +32,20 @@ class Example:
 
 
 def examples() -> list[Example]:
+    return list(_in_turn())
+
+
+def _in_turn() -> Iterator[Example]:
+    """The lessons come last, and are read only when they are reached."""
+    yield from data_sets()
+    for name in lesson_names():
+        lesson = shipped_lesson(name)
+        for number, step in enumerate(lesson.steps, 1):
+            shows = f"{lesson.title}, step {number}: {step.title}"
+            yield Example(f"{name}-{number}", step.title, shows, "Lessons", partial(getattr, step, "scene"))
+
+
+def data_sets() -> list[Example]:
     return [
         *(Example(*about, "Real data", partial(_measurements, about[0])) for about in _MEASURED),
         *(
@@ -41,7 +56,7 @@ def examples() -> list[Example]:
 
 
 def load_example(name: str) -> Document:
-    for example in examples():
+    for example in _in_turn():
         if example.name == name:
             return example.load()
     raise InputError(f"There is no example named “{name}”.", "List them with: gdaviz examples")

@@ -1,0 +1,76 @@
+"""A lesson as it is stored, which docs/teaching.md describes. A new field needs a default."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from gdaviz.files.json_files import plain, read_json, readable_json
+from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, Step
+from gdaviz.files.records import Record
+from gdaviz.files.scene import Scene, from_scene, to_scene
+from gdaviz.files.writing import write_atomically
+from gdaviz.model.errors import InputError
+
+FORMAT, VERSION = "gdaviz-lesson", 1
+
+ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe"]
+InstrumentName = Literal["probe", "whitening", "blend", "priors", "axis", "compare", "truth", "conventions"]
+TabName = Literal["Model", "Formula", "Errors", "Data"]
+Title = Annotated[str, Meta(max_length=LONGEST["title"])]
+_WORDS = ("title", "caption", "task", "question", "answer", "guess")
+
+
+class ControlsRecord(Record, frozen=True):
+    tool: ToolName = "Point"
+    instruments: tuple[InstrumentName, ...] = ()
+    tab: TabName | None = None
+
+
+class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
+    title: Title = ""
+    caption: Annotated[str, Meta(max_length=LONGEST["caption"])] = ""
+    task: Annotated[str, Meta(max_length=LONGEST["task"])] = ""
+    question: Annotated[str, Meta(max_length=LONGEST["question"])] = ""
+    answer: Annotated[str, Meta(max_length=LONGEST["answer"])] = ""
+    guess: bool = False
+    controls: ControlsRecord = ControlsRecord()
+    scene: Scene
+
+
+class LessonRecord(Record, frozen=True, kw_only=True):
+    format: Literal["gdaviz-lesson"]
+    version: Literal[1]
+    title: Title = ""
+    summary: Annotated[str, Meta(max_length=LONGEST["summary"])] = ""
+    steps: Annotated[list[StepRecord], Meta(min_length=1, max_length=MOST_STEPS)]
+
+
+def load_lesson(path: Path) -> Lesson:
+    stored = read_json(path, LessonRecord, FORMAT, VERSION, "lesson")
+    steps = []
+    for number, step in enumerate(stored.steps, 1):
+        try:
+            scene = from_scene(step.scene)
+        except InputError as error:
+            raise InputError(f"Step {number} of “{path.name}” is damaged. {error}") from error
+        controls = Controls(**msgspec.structs.asdict(step.controls))
+        steps.append(Step(scene, controls=controls, **{name: getattr(step, name) for name in _WORDS}))
+    return Lesson(stored.title, stored.summary, tuple(steps))
+
+
+def save_lesson(path: Path, lesson: Lesson) -> None:
+    """Checked against the schema, so that a good file is never replaced by one that cannot be opened."""
+    steps = [
+        {name: getattr(step, name) for name in _WORDS}
+        | {"controls": asdict(step.controls), "scene": to_scene(step.scene)}
+        for step in lesson.steps
+    ]
+    heading = {"format": FORMAT, "version": VERSION, "title": lesson.title, "summary": lesson.summary}
+    try:
+        stored = msgspec.convert(plain(heading | {"steps": steps}), LessonRecord)
+    except msgspec.ValidationError as error:
+        raise InputError(f"This lesson holds a value that cannot be saved: {error}.") from error
+    write_atomically(path, readable_json(stored))

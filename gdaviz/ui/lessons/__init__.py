@@ -1,0 +1,1 @@
+"""Playing, writing and printing lessons, and the gallery that offers them."""

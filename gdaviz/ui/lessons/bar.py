@@ -1,0 +1,151 @@
+"""The bar above the plot: a step's words, and the buttons that go through the lesson."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from gdaviz.ui.commands.actions import Actions
+from gdaviz.ui.controls.labels import plain, tip
+from gdaviz.ui.lessons.playing import Playing
+from gdaviz.ui.lessons.prose import paragraphs
+from gdaviz.ui.lessons.words import Words
+
+_TEXT_PIXELS, _PRESENTED_SHARE = 15, 0.7  # the words grow with the plot's text, by this power of its scale
+_MOST_OF_WINDOW = 0.2
+_STEERING_DIGITS = 25  # its width
+_SHEET = """
+QToolBar { background: palette(base); padding: 0; }
+QToolButton#forward { background: palette(highlight); color: palette(highlighted-text); font-weight: 600; }
+QToolButton#forward:hover, QToolButton#forward:focus { border-color: palette(text); }
+"""
+
+
+class LessonBar(QToolBar):
+    """As high as the lesson's longest step, so that the plot does not jump."""
+
+    step_chosen = Signal(int)
+
+    def __init__(self, actions: Actions) -> None:
+        super().__init__("Lesson", movable=False)
+        self.toggleViewAction().setVisible(False)
+        self.setStyleSheet(_SHEET)
+        self._actions = actions
+        self._playing: Playing | None = None
+        self._scale = 1.0
+        self._fitted: tuple[object, ...] = ()
+        self._body = QWidget()
+        self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.addWidget(self._body)
+        self.words = Words("The step's words", _TEXT_PIXELS)
+        self._title, self._count = plain(), plain()
+        self._count.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._progress = _Progress()
+        self._progress.chosen.connect(self.step_chosen)
+        self._buttons = QWidget()
+        row = QHBoxLayout(self._buttons)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(3)
+        self.forward = QToolButton()
+        self.forward.setObjectName("forward")
+        self.forward.setAccessibleName("Forward")
+        self.forward.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.forward.clicked.connect(self._go_on)
+        back, reset, leave = (self._button(name) for name in ("previous-step", "reset-step", "leave-lesson"))
+        for button in (back, self.forward, reset, leave):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(button)
+        for part in (self.words, self._title, self._count, self._progress, self._buttons):
+            part.setParent(self._body)
+        for label in (self._title, self._count):
+            label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+
+    def follow(self, playing: Playing, scale: float) -> None:
+        self._playing, self._scale = playing, scale
+        visit, count = playing.visit, len(playing.lesson.steps)
+        self.words.write(paragraphs(visit.step, visit.answered))
+        self._count.setText(f"{playing.index + 1} / {count}")
+        self._progress.mark(playing.index, count)
+        if visit.is_hidden:
+            text, meaning = "Reveal", "Show what is hidden (Page Down)"
+        elif visit.withholds_answer:
+            text, meaning = "Answer", "Show the answer (Page Down)"
+        elif playing.is_last:
+            text, meaning = "Lessons…", "That was the last step. Choose another lesson"
+        else:
+            text, meaning = "Next", "Go to the next step (Page Down)"
+        self.forward.setText(text)
+        self.forward.setToolTip(meaning)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _button(self, name: str) -> QToolButton:
+        button = QToolButton()
+        button.setDefaultAction(self._actions[name])
+        button.setAccessibleName(self._actions[name].iconText())
+        self.iconSizeChanged.connect(button.setIconSize)
+        return button
+
+    def _go_on(self) -> None:
+        self._actions["next-step" if self._actions["next-step"].isEnabled() else "gallery"].trigger()
+
+    def _fit(self) -> None:
+        """Placed by hand: the height depends on the width, which a toolbar's layout cannot allow for."""
+        window, metrics = self.window(), self.fontMetrics()
+        fitted = self._playing, self._scale, window.size(), metrics.height()
+        if self._playing is None or fitted == self._fitted:
+            return
+        self._fitted, lesson = fitted, self._playing.lesson
+        line, wide = metrics.height(), _STEERING_DIGITS * metrics.horizontalAdvance("0")
+        margin, pad, button = line, line // 2, round(1.7 * line)
+        left = window.width() - margin - wide
+        self.setIconSize(QSize(line, line))
+        self.words.resize(left - 2 * margin - pad, 1)
+        texts = [paragraphs(step, with_answer=True) for step in lesson.steps]
+        size = round(_TEXT_PIXELS * self._scale**_PRESENTED_SHARE)
+        height = max(self.words.fit(texts, size, _MOST_OF_WINDOW * window.height()), 2 * line + button)
+        self.words.setGeometry(margin, pad - 1, self.words.width(), height + 2)
+        counted = metrics.horizontalAdvance(f" {len(lesson.steps)} / {len(lesson.steps)} ")
+        self._title.setText(metrics.elidedText(lesson.name, Qt.TextElideMode.ElideRight, wide - counted))
+        self._title.setToolTip(tip(lesson.name))
+        self._title.setGeometry(left, pad + 1, wide - counted, line)
+        self._count.setGeometry(left + wide - counted, pad + 1, counted, line)
+        self._progress.setGeometry(left, pad + line, wide, line)
+        self._buttons.setGeometry(left, pad + 2 * line, wide, button)
+        self._body.setFixedHeight(height + 2 * pad)
+
+
+class _Progress(QWidget):
+    """A dash for each step; a click goes to it."""
+
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Steps")
+        self.setToolTip("Click to go to a step")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._index, self._count = 0, 1
+
+    def mark(self, index: int, count: int) -> None:
+        if (index, count) != (self._index, self._count):
+            self._index, self._count = index, count
+            self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.chosen.emit(min(max(int(event.position().x() / self.width() * self._count), 0), self._count - 1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        thick, gap = self.height() / 4, min(3, self.width() / self._count / 4)
+        pitch = (self.width() + gap) / self._count
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for index in range(self._count):
+                painter.setBrush(self.palette().highlight() if index <= self._index else self.palette().mid())
+                dash = QRectF(index * pitch, (self.height() - thick) / 2, pitch - gap, thick)
+                painter.drawRoundedRect(dash, thick / 2, thick / 2)

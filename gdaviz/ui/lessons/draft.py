@@ -1,0 +1,82 @@
+"""A lesson that is being written. Each change can be taken back."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from gdaviz.files.lessons.lesson import Lesson, Step
+
+
+class Draft(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.start(Lesson(), None)
+
+    def start(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
+        self.lesson, self.saved, self.path, self.row = lesson, lesson, path, row
+        self._earlier: list[tuple[Lesson, int]] = []
+        self._typing_in: object = None
+        self.changed.emit()
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.row] if self.lesson.steps else None
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.lesson is not self.saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def mark_saved(self, path: Path) -> None:
+        self.saved, self.path, self._typing_in = self.lesson, path, None
+        self.changed.emit()
+
+    def choose(self, row: int) -> None:
+        if row != self.row and 0 <= row < len(self.lesson.steps):
+            self.row = row
+            self.changed.emit()
+
+    def describe(self, field: str, text: str) -> None:
+        change: dict[str, Any] = {field: text}
+        self._become(replace(self.lesson, **change), self.row, typing_in=field)
+
+    def set(self, field: str, value: Any) -> None:
+        """Of the chosen step."""
+        if self.step:
+            lesson = self.lesson.with_step(self.row, replace(self.step, **{field: value}))
+            self._become(lesson, self.row, (self.row, field) if isinstance(value, str) else None)
+
+    def add(self, step: Step) -> None:
+        """After the chosen step."""
+        steps = self.lesson.steps
+        row = min(self.row + 1, len(steps))
+        self._become(replace(self.lesson, steps=(*steps[:row], step, *steps[row:])), row)
+
+    def move(self, by: int) -> None:
+        steps, row = list(self.lesson.steps), self.row + by
+        steps.insert(row, steps.pop(self.row))
+        self._become(replace(self.lesson, steps=tuple(steps)), row)
+
+    def delete(self) -> None:
+        steps = (*self.lesson.steps[: self.row], *self.lesson.steps[self.row + 1 :])
+        self._become(replace(self.lesson, steps=steps), max(min(self.row, len(steps) - 1), 0))
+
+    def undo(self) -> None:
+        (self.lesson, self.row), self._typing_in = self._earlier.pop(), None
+        self.changed.emit()
+
+    def _become(self, lesson: Lesson, row: int, typing_in: object = None) -> None:
+        """A run of typing in one field is one change."""
+        if typing_in is None or typing_in != self._typing_in:
+            self._earlier.append((self.lesson, self.row))
+        self.lesson, self.row, self._typing_in = lesson, row, typing_in
+        self.changed.emit()

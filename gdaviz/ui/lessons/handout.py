@@ -1,0 +1,90 @@
+"""A lesson on paper: each step's words and figure, and the answers on a page of their own."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, Qt
+from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
+
+from gdaviz.figure.layouts import PIXELS_PER_INCH, Layout
+from gdaviz.figure.page import compose_page
+from gdaviz.figure.style import Style
+from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.document import Document
+from gdaviz.ui.fonts import font, measure
+from gdaviz.ui.lessons.prose import Paragraph, Pen, Prose, lay_out, paragraphs
+from gdaviz.ui.plot.painter import MarkPainter
+
+_STYLE = Style(measure)
+_PEN = Pen(13, QColor(*_STYLE.ink), QColor(*_STYLE.accent), ratio=6)
+_MARGIN, _GAP = 56, 18
+_PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 290, 60  # two steps fit on a page
+
+
+def handout(lesson: Lesson) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(PIXELS_PER_INCH)
+    in_inches = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(lesson.name)
+    writer.setCreator("gdaviz")
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        _write(lesson, _Pages(writer, painter))
+    return bytes(buffer.data().data())
+
+
+class _Pages:
+    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
+        self._writer, self._painter = writer, painter
+        self._number, self._top = 1, float(_MARGIN)
+        self.width = writer.width() - 2 * _MARGIN
+        self._foot()
+
+    def turn(self) -> None:
+        self._writer.newPage()
+        self._number, self._top = self._number + 1, _MARGIN
+        self._foot()
+
+    def heading(self, title: str, summary: str = "") -> None:
+        self.add(lay_out([Paragraph(title, "", True)], self.width, _PEN._replace(size=22)), gap=2)
+        self.add(lay_out([Paragraph("", summary)], self.width, _PEN._replace(ink=QColor(*_STYLE.muted))))
+
+    def add(self, prose: Prose, scene: Document | None = None, gap: float = _GAP) -> None:
+        """The words and their figure stay on one page."""
+        height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
+        if self._top + prose.height + height > self._writer.height() - _MARGIN:
+            self.turn()
+        prose.paint(self._painter, _MARGIN, self._top)
+        self._top += prose.height
+        if scene:
+            layout = Layout(self.width, height, panels="both" if scene.show.histogram else "plot", scale=0.78)
+            self._painter.save()
+            self._painter.translate(_MARGIN, round(self._top) + 4)
+            MarkPainter(self._painter, 2, vector=True).paint(compose_page(Analysis(scene), layout, measure))
+            self._painter.restore()
+        self._top += height + gap
+
+    def _foot(self) -> None:
+        self._painter.setFont(font(11))
+        self._painter.setPen(QColor(*_STYLE.muted))
+        place = QRectF(_MARGIN, self._writer.height() - _MARGIN + 8, self.width, 20)
+        self._painter.drawText(place, Qt.AlignmentFlag.AlignCenter, str(self._number))
+
+
+def _write(lesson: Lesson, pages: _Pages) -> None:
+    """A boundary that is part of an answer is printed with the answers."""
+    steps = [replace(step, title=f"{number}. {step.title}") for number, step in enumerate(lesson.steps, 1)]
+    pages.heading(lesson.name, lesson.summary)
+    for step in steps:
+        prose = lay_out(paragraphs(step, with_answer=False), pages.width, _PEN)
+        pages.add(prose, step.opening if step.answer.strip() else step.scene)
+    if answered := [step for step in steps if step.answer.strip()]:
+        pages.turn()
+        pages.heading("Answers")
+        for step in answered:
+            prose = lay_out([Paragraph(step.title, step.answer, True)], pages.width, _PEN)
+            pages.add(prose, step.scene if step.guess else None)

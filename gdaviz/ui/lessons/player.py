@@ -1,0 +1,143 @@
+"""Plays a lesson in the window. The user's own work waits aside, and comes back afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.model.document import Document
+from gdaviz.model.remarks import listed
+from gdaviz.ui.dialogs import messages
+from gdaviz.ui.dialogs.messages import Button
+from gdaviz.ui.lessons.bar import LessonBar
+from gdaviz.ui.lessons.panels import Panels
+from gdaviz.ui.lessons.playing import RESET, REVEAL, Playing
+from gdaviz.ui.lessons.saving import save_as
+from gdaviz.ui.work import Work
+
+if TYPE_CHECKING:
+    from gdaviz.ui.window import Window
+
+
+class Player(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._store = window, window.store
+        self.playing: Playing | None = None
+        self._aside: Work | None = None
+        self._panels = Panels(window)
+        self.bar = LessonBar(window.commands)
+        self.bar.hide()
+        # Across the whole window, so that its lines do not break anew as the panels come and go.
+        window.addToolBarBreak()
+        window.addToolBar(self.bar)
+        self.bar.step_chosen.connect(self.go_to)
+        window.filing.before_discarding.append(self.leave)
+        self._store.changed.connect(self._refresh)
+
+    @property
+    def scene(self) -> Document:
+        """What the window shows, with nothing hidden."""
+        return self.playing.visit.scene if self.playing else self._store.work.scene
+
+    def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> bool:
+        if not self._may_drop_edits(lesson):
+            return False
+        self._aside = self._aside or self._store.work
+        self.playing = Playing(lesson, path, index)
+        self.go_to(index)
+        self.bar.show()
+        if self._aside.is_worth_saving:
+            self._store.say(f"“{self._aside.name}” is set aside, and comes back when you leave the lesson.")
+        return True
+
+    def leave(self) -> bool:
+        if self._aside is None:
+            return True
+        if not self._may_drop_edits(Lesson()):
+            return False
+        self._store.switch(self._aside)
+        self.playing = self._aside = None
+        self.bar.hide()
+        self._panels.put_back()
+        self._window.canvas.setFocus()
+        return True
+
+    def forward(self) -> None:
+        """All that a clicker needs: the boundary, then the answer, then the next step."""
+        assert self.playing
+        visit = self.playing.visit
+        if visit.is_hidden:
+            was_saved = not visit.work.is_unsaved
+            self._store.apply(REVEAL, visit.step.revealed)
+            if was_saved:
+                visit.work.saved = visit.work.document
+            if visit.step.controls.tab:
+                self._set_controls()
+        elif visit.withholds_answer:
+            visit.answered = True
+            self._store.announce()
+        elif not self.playing.is_last:
+            self.go_to(self.playing.index + 1)
+
+    def back(self) -> None:
+        assert self.playing
+        self.go_to(max(self.playing.index - 1, 0))
+
+    def go_to(self, index: int) -> None:
+        assert self.playing
+        self._store.interrupt()
+        self.playing.index = index
+        self._store.switch(self.playing.visit.work)
+        self._set_controls()
+        self._refresh()
+        self._window.canvas.setFocus()
+
+    def reset(self) -> None:
+        """An edit like any other, so Undo takes it back."""
+        assert self.playing
+        visit = self.playing.visit
+        visit.answered = False
+        self._store.apply(RESET, lambda _: visit.start)
+        self._store.look_at(visit.start.home or self._store.viewport)
+        self._set_controls()
+
+    def _set_controls(self) -> None:
+        """The numbers would give a hidden boundary away."""
+        assert self.playing
+        visit = self.playing.visit
+        controls = visit.step.controls
+        self._panels.set_for(replace(controls, tab=None) if visit.is_hidden else controls)
+
+    def _refresh(self) -> None:
+        if self.playing and not self._store.gesture:
+            self.bar.follow(self.playing, self._store.style.scale)
+
+    def _may_drop_edits(self, coming: Lesson) -> bool:
+        """Asks about points that are in no file, nor in the lesson that is coming."""
+        self._store.interrupt()
+        if self.playing is None:
+            return True
+        visits = self.playing.visits
+        numbers = [
+            str(index + 1)
+            for index, visit in sorted(visits.items())
+            if visit.has_own_points
+            and all(step.scene.points is not visit.work.document.points for step in coming.steps)
+        ]
+        if numbers:
+            steps = f"step{'s' * (len(numbers) > 1)} {listed(numbers, 10)}"
+            question = f"You changed the points in {steps}. Save a copy of the lesson with your changes?"
+            choices = Button.Save | Button.Discard | Button.Cancel
+            answer = messages.ask(self._window, question, choices, Button.Save)
+            edited = self.playing.as_edited()
+            saved = answer == Button.Save and save_as(self._window, edited, f"{edited.name} (my copy)")
+            if answer != Button.Discard and not saved:
+                return False
+        for visit in visits.values():
+            visit.work.saved = visit.work.document  # or it would be offered back after a crash
+        return True

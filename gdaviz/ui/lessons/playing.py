@@ -1,0 +1,73 @@
+"""A lesson as it is being gone through: each step's own work, and what has been revealed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.model.document import Document
+from gdaviz.ui.work import Work
+
+REVEAL, RESET = "Reveal the boundary", "Reset the step"  # in the undo history
+
+
+class Visit:
+    def __init__(self, step: Step, name: str) -> None:
+        self.step = step
+        self.work = Work(step.opening, name)
+        self.start = self.work.document
+        self.answered = False
+
+    @property
+    def is_hidden(self) -> bool:
+        """Read from the history, so that Undo hides the boundary again."""
+        history, document = self.work.history, self.work.document
+        latest_first = map(history.text, reversed(range(history.index())))
+        last = next((title for title in latest_first if title in (REVEAL, RESET)), RESET)
+        return self.step.guess and last == RESET and self.step.revealed(document) != document
+
+    @property
+    def withholds_answer(self) -> bool:
+        return bool(self.step.answer.strip()) and not self.answered
+
+    @property
+    def scene(self) -> Document:
+        """As it is now, with nothing hidden."""
+        return self.step.revealed(self.work.scene) if self.is_hidden else self.work.scene
+
+    @property
+    def has_own_points(self) -> bool:
+        """Whether it holds points, or true Gaussians, that no file does. Settings are quickly set again."""
+        now = self.work.document
+        return not any(
+            kept and kept.points is now.points and _truths(kept) == _truths(now)
+            for kept in (self.start, self.work.saved)
+        )
+
+
+class Playing:
+    def __init__(self, lesson: Lesson, path: Path | None, index: int) -> None:
+        self.lesson, self.path, self.index = lesson, path, index
+        self.visits: dict[int, Visit] = {}
+
+    @property
+    def visit(self) -> Visit:
+        if self.index not in self.visits:
+            name = f"{self.lesson.name}, step {self.index + 1}"
+            self.visits[self.index] = Visit(self.lesson.steps[self.index], name)
+        return self.visits[self.index]
+
+    @property
+    def is_last(self) -> bool:
+        return self.index == len(self.lesson.steps) - 1
+
+    def as_edited(self) -> Lesson:
+        lesson = self.lesson
+        for index, visit in self.visits.items():
+            lesson = lesson.with_step(index, replace(visit.step, scene=visit.scene))
+        return lesson
+
+
+def _truths(document: Document) -> list[object]:
+    return [each.truth for each in document.classes if each.truth]
