@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -34,6 +35,23 @@ class ScoreAxis:
     def scores(self, values: Floats) -> Floats:
         return (values - self.fisher.centre) @ self.weights
 
+    @property
+    def cuts(self) -> list[float]:
+        """The scores at which the rule changes its mind. Each class's score is a line; the top one wins."""
+        rule = self.on_scores
+        slopes = np.array([each.mean[0] for each in rule.gaussians])
+        offsets = rule.log_priors - rule.handicaps - np.square(slopes) / 2
+        lines = sorted(
+            (m, c) for m, c in zip(slopes.tolist(), offsets.tolist(), strict=True) if c > -math.inf
+        )
+        on_top: list[tuple[float, float, float]] = []  # slope, offset, and from where
+        for slope, offset in dict(lines).items():
+            start = -math.inf
+            while on_top and (start := (on_top[-1][1] - offset) / (slope - on_top[-1][0])) <= on_top[-1][2]:
+                on_top.pop()
+            on_top.append((slope, offset, start))
+        return [start for _, _, start in on_top[1:]]
+
     @cached_property
     def means(self) -> Floats:
         return self.scores(np.array([each.mean for each in self.fit.moments]))
@@ -58,9 +76,9 @@ class ScoreAxis:
     def on_scores(self) -> Classifier:
         """The same rule, for scores."""
         unit = np.ones((1, 1))
-        return replace(
-            self.classifier, gaussians=tuple(Gaussian(m, unit, unit, 0.0) for m in self.means[:, None])
-        )
+        means = self.scores(np.array([each.mean for each in self.classifier.gaussians]))
+        gaussians = tuple(Gaussian(mean, unit, unit, 0.0) for mean in means[:, None])
+        return replace(self.classifier, gaussians=gaussians).without_rounding()
 
 
 def mean_difference(fit: Fit) -> Floats:

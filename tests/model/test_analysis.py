@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import classes, data, options, points, shaping
-from gdaviz.model.field import stretches
 from gdaviz.model.generators import CASES
 from gdaviz.model.judgement import Judgement
 from gdaviz.model.projection import Plane
@@ -82,9 +81,8 @@ def test_histogram_counts_match_numpy_and_its_bins_hold_still_in_a_drag():
 def test_fishers_cut_lies_on_fishers_boundary():
     analysis = Analysis(document_of(*clouds(2, (30, 12)), model="fisher", threshold=3))
     axis = analysis.axis
-    (_, cut, below), (_, _, above) = stretches(axis.on_scores, np.array([-20.0]), np.array([20.0]))
-    place = axis.fisher.centre + (40 * cut - 20) * axis.weights / (axis.weights @ axis.weights)
-    assert (below, above) == (0, 1)
+    (cut,) = axis.cuts
+    place = axis.fisher.centre + cut * axis.weights / (axis.weights @ axis.weights)
     assert_allclose(analysis.classifier.posteriors(place[None]), [[0.75, 0.25]])
 
 

@@ -113,3 +113,18 @@ def test_the_directions_to_snap_to():
     X, y = clouds(7, (30, 14))
     assert_parallel(mean_difference(fitted(X, y)), X[y == 0].mean(axis=0) - X[y == 1].mean(axis=0))
     assert_parallel(first_component(fitted(X, y)), np.linalg.svd(X - X.mean(axis=0))[2][0])
+
+
+def test_the_cuts_are_where_the_decision_changes():
+    scores = np.linspace(-40, 40, 8001)[:, None] + 1e-3
+    for seed in range(40):
+        X, y = clouds(seed, (9, 12, 5, 20), gap=2)
+        axis = ScoreAxis.of(fitted(X, y, [seed % 2, 1, 0.1, 3], model="fisher"))
+        changes = scores[1:][np.diff(axis.on_scores.decide(scores)) != 0, 0]
+        assert_allclose([cut for cut in axis.cuts if abs(cut) < 40], changes, atol=0.01)
+
+
+def test_no_cut_parts_a_class_from_its_own_points_in_another_order():
+    for seed in range(10):
+        X, y = clouds(seed, (20, 20))
+        assert len(ScoreAxis.of(fitted(np.vstack([X, X[:20][::-1]]), np.append(y, [2] * 20))).cuts) == 1

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 from gdaviz.model.classifier import Classifier, normalised_priors
 from gdaviz.model.conics import conic_name
-from gdaviz.model.field import stretches
 from gdaviz.model.gaussian import Gaussian
 from tests.model import scenes
 from tests.model.samples import clouds, fitted
@@ -80,15 +79,6 @@ def test_a_ring_is_one_closed_line_of_the_right_radius(deviation, scale, offset)
     radius = 100 * np.sqrt(-4 * np.log(deviation) / (deviation**-2 - 1))
     assert_allclose(np.linalg.norm(ring - [100, 200], axis=1), radius, rtol=1e-6)
     assert_allclose(ring[0], ring[-1], atol=1e-3)
-
-
-@pytest.mark.parametrize("model", ["qda", "lda"])
-def test_stretches_of_a_line_agree_with_the_decisions(model):
-    classifier = fitted(*clouds(1, dimension=1, gap=2), model=model).classifier
-    firsts, lasts, winners = np.array(stretches(classifier, np.array([-9.0]), np.array([9.0]))).T
-    t = np.linspace(0, 1, 2000, endpoint=False)
-    assert_array_equal(winners[np.searchsorted(lasts, t)], classifier.decide(18 * t[:, None] - 9))
-    assert_allclose([*firsts, 1], [0, *lasts])
 
 
 @pytest.mark.parametrize(
