@@ -8,6 +8,7 @@ from pathlib import Path
 from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_options, read_dataset
 from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_model_options
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
+from gdaviz.files.lessons.lesson import LESSON_SUFFIX
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
@@ -55,6 +56,10 @@ def _opened(arguments: argparse.Namespace) -> Document:
         raise InputError(
             f"“{source}” is not a table or a scene.",
             "To use exported parameters: gdaviz predict FILE --on TABLE",
+        )
+    if source.lower().endswith(LESSON_SUFFIX):
+        raise InputError(
+            f"“{source}” is a lesson, which holds many scenes.", f"Open it with: gdaviz {source}"
         )
     from gdaviz.files.scene import SCENE_SUFFIX, load_scene
 

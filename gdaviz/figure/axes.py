@@ -1,9 +1,9 @@
 """The rim of a chart: its outline, tick labels and axis titles."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from gdaviz.figure.frame import Frame
-from gdaviz.figure.marks import Boxes, Label, Mark, Rect
+from gdaviz.figure.marks import Boxes, Group, Label, Rect
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.ticks import Ticks, ticks
@@ -28,31 +28,49 @@ def hairline(style: Style) -> int:
     return max(round(style.scale - 0.1), 1)
 
 
-def outline(rect: Rect, style: Style) -> Boxes:
+@lru_cache(maxsize=16)
+def outline(rect: Rect, style: Style) -> Group:
     thick = hairline(style)
     left, top, width, height = rect.grown(thick)
     across = [(left, y, width, thick) for y in (top, rect.bottom)]
-    return Boxes(across + [(x, top, thick, height) for x in (left, rect.right)], style.faint)
+    upright = [(x, top, thick, height) for x in (left, rect.right)]
+    return Group(rect.grown(thick), [Boxes(across + upright, style.faint)])
 
 
-def bottom_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Iterator[Mark]:
-    for share, text in zip(marked.shares, marked.labels, strict=True):
-        x = rect.left + share * rect.width
-        yield Label(text, x, rect.bottom + 11 * style.scale, style.muted, style.small_size, 0.5)
+@lru_cache(maxsize=16)
+def bottom_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
+    scale = style.scale
+    labels = [
+        Label(
+            text, rect.left + share * rect.width, rect.bottom + 11 * scale, style.muted, style.small_size, 0.5
+        )
+        for share, text in zip(marked.shares, marked.labels, strict=True)
+    ]
     if title:
         text = _titled(title, marked, rect.width, style)
-        yield Label(text, rect.centre[0], rect.bottom + 27 * style.scale, style.ink, style.text_size, 0.5)
+        labels.append(Label(text, rect.centre[0], rect.bottom + 27 * scale, style.ink, style.text_size, 0.5))
+    return Group(Rect(rect.left - 60 * scale, rect.bottom + 3, rect.width + 120 * scale, 36 * scale), labels)
 
 
-def left_axis(
-    rect: Rect, marked: Ticks, title: str, style: Style, margin: float = LEFT_MARGIN
-) -> Iterator[Mark]:
-    for share, text in zip(marked.shares, marked.labels, strict=True):
-        y = rect.bottom - share * rect.height
-        yield Label(text, rect.left - 6 * style.scale, y, style.muted, style.small_size, 1)
+@lru_cache(maxsize=16)
+def left_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
+    scale = style.scale
+    labels = [
+        Label(
+            text, rect.left - 6 * scale, rect.bottom - share * rect.height, style.muted, style.small_size, 1
+        )
+        for share, text in zip(marked.shares, marked.labels, strict=True)
+    ]
     if title:
-        x, text = rect.left - (margin - 11) * style.scale, _titled(title, marked, rect.height, style)
-        yield Label(text, x, rect.centre[1], style.ink, style.text_size, 0.5, upright=False)
+        x, text = rect.left - (LEFT_MARGIN - 11) * scale, _titled(title, marked, rect.height, style)
+        labels.append(Label(text, x, rect.centre[1], style.ink, style.text_size, 0.5, upright=False))
+    reach = LEFT_MARGIN * scale
+    return Group(Rect(rect.left - reach, rect.top - 20 * scale, reach - 3, rect.height + 40 * scale), labels)
+
+
+def heading_room(rect: Rect, style: Style) -> Rect:
+    """The line of text above a chart."""
+    return Rect(rect.left, rect.top - 23 * style.scale, rect.width + 1, 23 * style.scale - 1)
 
 
 def _titled(title: str, marked: Ticks, room: float, style: Style) -> str:

@@ -51,7 +51,7 @@ def density_image(cloud: Cloud, blocks: Iterable[Block]) -> Raster:
         sums = np.array([np.bincount(cells, channel[labels], size) for channel in colours.T], np.float32).T
     sums = sums.reshape(rows + 2, columns + 2, 4)[1:-1, 1:-1]
     totals = np.maximum(sums[:, :, 3] / 255, 1)
-    opacity = 0.5 + 0.5 * np.log(totals) / max(math.log(totals.max()), 1.5)
+    opacity = 0.5 + 0.38 * np.log(totals) / max(math.log(totals.max()), 1.5)
     pixels = (sums * (opacity / totals)[:, :, None]).astype(np.uint8)
     return Raster(pixels, Rect(rect.left, rect.top, columns * _CELL, rows * _CELL), smooth=False)
 

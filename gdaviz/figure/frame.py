@@ -14,7 +14,6 @@ from gdaviz.model.viewport import Viewport
 from gdaviz.model.whitening import Whitening, stages
 
 FAR = 1e7  # pixels; painters lose precision beyond
-_GROWTH = 1.1
 _UP = np.array([1.0, -1.0])
 
 
@@ -43,14 +42,14 @@ class Frame:
         return Frame.of(Viewport(*middle, right - left, top - bottom, equal=False), rect)
 
     def whitened(self, whitening: Whitening, progress: float) -> Frame:
-        """The classes stay about where they are on the page, and take up little more of it than they did."""
+        """The classes stay about where they are on the page, and take up no more of it than they did."""
         turned, stretched = stages(progress)
         before, deviations = np.abs(np.diag(self.matrix)), np.sqrt(whitening.variances)
         after = math.sqrt(before[0] * deviations[0] * before[1] * deviations[1])
         scales = _UP * before ** (1 - stretched) * after**stretched
         offsets, size = whitening.outline - whitening.mean, np.array([self.rect.width, self.rect.height])
         was, now = offsets @ self.matrix.T, offsets @ whitening.matrix(progress).T * scales
-        allowed, taken = _GROWTH * (np.ptp(was, axis=0) / size).max(), (np.ptp(now, axis=0) / size).max()
+        allowed, taken = (np.ptp(was, axis=0) / size).max(), (np.ptp(now, axis=0) / size).max()
         shrink = allowed / taken if taken > allowed > 0 else 1.0
         scales = scales * shrink
         matrix = scales[:, None] * whitening.matrix(progress)

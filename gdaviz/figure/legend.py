@@ -1,30 +1,42 @@
 """The classes' names above the plot, and the key to its lines inside it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from gdaviz.figure.marks import Card, Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.marks import Card, Dots, Group, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.stage import Key
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.document import ClassInfo
 
 ROW_HEIGHT = 19
 _MOST_ROWS = 3
 _LONGEST_NAME = 170
 
 
-def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[list[Mark], int]:
-    """The marks, and the number of rows that they take."""
-    document, scale, size = analysis.document, style.scale, style.text_size
+def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[Group, int]:
+    """With the number of rows that it takes."""
+    classes, points = analysis.document.classes, analysis.document.points
+    return _legend(
+        classes, any(block.has_unlabelled for block in points.blocks), points.has_test, room, style
+    )
+
+
+@lru_cache(maxsize=4)
+def _legend(
+    classes: tuple[ClassInfo, ...], unlabelled: bool, test: bool, room: Rect, style: Style
+) -> tuple[Group, int]:
+    scale, size = style.scale, style.text_size
     entries = [
         (info.name, Symbol(info.marker, 9 * scale, style.class_colour(index, info), None))
-        for index, info in enumerate(document.classes)
+        for index, info in enumerate(classes)
     ]
-    if any(block.has_unlabelled for block in document.points.blocks):
+    if unlabelled:
         entries.append(("no label", Symbol("circle", 7 * scale, style.muted, None)))
-    if document.points.has_test:
+    if test:
         entries.append(("test rows", Symbol("circle", 8 * scale, None, style.muted, 1.4 * scale)))
     marks: list[Mark] = []
     x, row = room.left, 0
@@ -42,7 +54,7 @@ def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[list[Mar
             Label(text, x + 15 * scale, y, style.ink, size),
         ]
         x += width + 14 * scale
-    return marks, row + 1
+    return Group(room._replace(height=(row + 1) * ROW_HEIGHT * scale).grown(3), marks), row + 1
 
 
 def line_key(keys: Sequence[Key], rect: Rect, style: Style) -> Iterator[Mark]:

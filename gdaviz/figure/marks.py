@@ -141,4 +141,12 @@ class Clipped:
     marks: Sequence[Mark]
 
 
-Mark = Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped
+@dataclass(eq=False, slots=True)
+class Group:
+    """Marks that stay inside the rectangle. While a figure keeps the same Group, it is not painted again."""
+
+    rect: Rect
+    marks: Sequence[Mark]
+
+
+Mark = Group | Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped

@@ -4,21 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN, bottom_axis, left_axis, outline, x_ticks, y_ticks
+from gdaviz.figure.axes import (
+    LEFT_MARGIN,
+    RIGHT_MARGIN,
+    bottom_axis,
+    heading_room,
+    left_axis,
+    outline,
+    x_ticks,
+    y_ticks,
+)
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_key
-from gdaviz.figure.marks import Clipped, Label, Mark, Rect
+from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
 from gdaviz.figure.overlays import OVERLAYS
 from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import Ticks
+from gdaviz.figure.ticks import NO_TICKS
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.remarks import plural
 from gdaviz.model.viewport import Viewport
-
-_NO_TICKS = Ticks((), (), "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +41,31 @@ def compose_plot(analysis: Analysis, viewport: Viewport, rect: Rect, style: Styl
     # The caption's room does not depend on its words, or the plot would move as they change.
     reserved = (350 if analysis.projection else 250) * scale
     beside = len(panes) == 1 and inner.width > 1.9 * reserved
-    marks, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
+    legend, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
     header = ((rows + (not beside)) * ROW_HEIGHT + 4) * scale
     shared_axis = all(shown is viewport for _, shown in panes)
     gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale
     pitch = (inner.width + gap) / len(panes)
+    marks: list[Mark] = [legend]
     stages = []
     for place, (each, shown) in enumerate(panes):
         pane = inner.inset(place * pitch, header, (len(panes) - 1 - place) * pitch, 0)
         stage = Stage.of(each, shown, pane, style, is_own_plane=shown is viewport)
         stages.append(stage)
         marks += _pane(stage, with_left_axis=not (place and shared_axis))
-        marks += _caption(stage, reserved if beside else pane.width, flush_right=beside)
+        room = heading_room(pane.inset(pane.width - reserved, 0, 0, 0) if beside else pane, style)
+        marks.append(_caption(model_title(each), error_summary(each), room, beside, style))
     return Plot(marks, stages)
 
 
 def error_summary(analysis: Analysis) -> str:
     tally, full = analysis.tally, analysis.full_tally
-    if analysis.fit is None or tally is None or len(analysis.fit.moments) < 2:
+    if (
+        analysis.fit is None
+        or tally is None
+        or len(analysis.fit.moments) < 2
+        or not analysis.document.show.tells_decisions
+    ):
         return ""
     if analysis.projection and full:
         everything = f"all {analysis.document.dimension:,} features: {full.training.errors:,}"
@@ -82,11 +97,9 @@ def _pane(stage: Stage, with_left_axis: bool) -> Iterator[Mark]:
     yield Clipped(frame.rect, [*inside, *line_key(keys, frame.rect, style)])
     yield outline(frame.rect, style)
     across, up = _axis_titles(stage)
-    yield from bottom_axis(frame.rect, x_ticks(frame, style), across, style)
+    yield bottom_axis(frame.rect, x_ticks(frame, style), across, style)
     if with_left_axis:
-        yield from left_axis(
-            frame.rect, y_ticks(frame, style) if stage.dimension == 2 else _NO_TICKS, up, style
-        )
+        yield left_axis(frame.rect, y_ticks(frame, style) if stage.dimension == 2 else NO_TICKS, up, style)
 
 
 def _axis_titles(stage: Stage) -> tuple[str, str]:
@@ -104,17 +117,15 @@ def _axis_titles(stage: Stage) -> tuple[str, str]:
     return doing.format(first), doing.format(second)
 
 
-def _caption(stage: Stage, room: float, flush_right: bool) -> Iterator[Mark]:
-    style, rect, size = stage.style, stage.frame.rect, stage.style.text_size
-    title = shortened(model_title(stage.analysis), room, style, size, bold=True)
+@lru_cache(maxsize=8)
+def _caption(title: str, errors: str, room: Rect, flush_right: bool, style: Style) -> Group:
+    size = style.text_size
+    title = shortened(title, room.width, style, size, bold=True)
     lead = style.measure(title, size, True) + 8 * style.scale
-    errors = error_summary(stage.analysis)
-    if style.measure(errors, size, False) > room - lead:
+    if style.measure(errors, size, False) > room.width - lead:
         errors = errors.partition(" (")[0]
-    errors = shortened(errors, room - lead, style, size) if errors else ""
-    x = rect.right - lead - style.measure(errors, size, False) if flush_right else rect.left
-    y = rect.top - (ROW_HEIGHT / 2 + 4) * style.scale
-    if title:
-        yield Label(title, x, y, style.ink, size, bold=True)
-    if errors:
-        yield Label(errors, x + lead, y, style.muted, size)
+    errors = shortened(errors, room.width - lead, style, size) if errors else ""
+    x = room.right - 1 - lead - style.measure(errors, size, False) if flush_right else room.left
+    y = room.bottom + 1 - (ROW_HEIGHT / 2 + 4) * style.scale
+    labels = [Label(title, x, y, style.ink, size, bold=True), Label(errors, x + lead, y, style.muted, size)]
+    return Group(room, [label for label in labels if label.text])

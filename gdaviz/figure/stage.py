@@ -21,6 +21,8 @@ from gdaviz.model.points import Points
 from gdaviz.model.regions import Regions, trace
 from gdaviz.model.viewport import Viewport
 
+_DENSE = 3_000  # points
+_NARROW = 330  # pixels
 _BLEED = 3.3  # pixels traced beyond the frame, so that lines run right off it
 # Ghosts and true boundaries stay the same from frame to frame.
 _traced: WeakKeyDictionary[Classifier, tuple[object, Regions]] = WeakKeyDictionary()
@@ -67,6 +69,11 @@ class Stage:
         """Of what is drawn: 1 or 2."""
         return min(self.document.dimension, 2)
 
+    @property
+    def is_narrow(self) -> bool:
+        """Too narrow for labels, as when models stand side by side."""
+        return self.frame.rect.width < _NARROW * self.style.scale
+
     @cached_property
     def points(self) -> Points:
         """With two coordinates each."""
@@ -77,7 +84,9 @@ class Stage:
         return self.style.class_colour(index, self.document.classes[index])
 
     def line_colour(self, index: int) -> Colour:
-        return self.style.text_colour(self.colour(index))
+        """Nearer to the ink over a dense cloud, which has the class's own colour."""
+        colour = self.style.text_colour(self.colour(index))
+        return colour.towards(self.style.ink, 0.5) if len(self.points) > _DENSE else colour
 
     def field(self, classifier: Classifier) -> ScoreField:
         """The scores, over page pixels from the frame's centre."""

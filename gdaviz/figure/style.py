@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gdaviz.model.document import ClassInfo
@@ -30,6 +30,7 @@ class Colour(NamedTuple):
     def faded(self, opacity: float) -> Colour:
         return Colour(self.red, self.green, self.blue, round(255 * opacity))
 
+    @lru_cache(maxsize=1024)  # noqa: B019  (colours are values)
     def towards(self, other: Colour, share: float) -> Colour:
         return Colour(
             *(round(mine + (theirs - mine) * share) for mine, theirs in zip(self, other, strict=True))
@@ -48,34 +49,34 @@ class Style:
     transparent: bool = False
     greyscale: bool = False
 
-    @property
+    @cached_property
     def ground(self) -> Colour:
         return Colour.of(("#1a1a1a" if self.greyscale else "#17191e") if self.dark else "#ffffff")
 
-    @property
+    @cached_property
     def ink(self) -> Colour:
         if self.greyscale:
             return Colour.of("#eeeeee" if self.dark else "#1c1c1c")
         return Colour.of("#eceef2" if self.dark else "#1f2430")
 
-    @property
+    @cached_property
     def muted(self) -> Colour:
         return self.ink.towards(self.ground, 0.32)
 
-    @property
+    @cached_property
     def faint(self) -> Colour:
         return self.ink.towards(self.ground, 0.78)
 
-    @property
+    @cached_property
     def accent(self) -> Colour:
         """For what is neither a class nor the boundary: the Fisher axis, the probe, the selection."""
         return self.ink if self.greyscale else Colour.of("#b9a3ff" if self.dark else "#5b3fb5")
 
-    @property
+    @cached_property
     def text_size(self) -> float:
         return 12 * self.scale
 
-    @property
+    @cached_property
     def small_size(self) -> float:
         return 11 * self.scale
 

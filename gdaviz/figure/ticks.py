@@ -1,6 +1,7 @@
 """Round numbers along an axis, readable at any offset and scale."""
 
 import math
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ class Ticks(NamedTuple):
     note: str  # what the labels leave out, to follow the axis's title
 
 
+NO_TICKS = Ticks((), (), "")
+
+
 def round_step(rough: float) -> float:
     """1, 2 or 5 times a power of ten, and no smaller."""
     power = 10.0 ** math.floor(math.log10(rough))
@@ -23,12 +27,12 @@ def round_step(rough: float) -> float:
 def ticks(low: float, high: float, most: float, least_step: float = 0.0) -> Ticks:
     span = high - low
     if not span > 1e-14 * abs(low):
-        return Ticks((), (), "")
+        return NO_TICKS
     step, offset, note = round_step(max(span / max(most, 2), least_step)), 0.0, ""
     if max(-low, high) > 1e5 * step:
         coarse = 10.0 ** math.ceil(math.log10(span) + 1)
         offset = round(low / coarse) * coarse
-        note = f" {'−' if offset > 0 else '+'} {to_resolution(abs(offset), coarse)}"
+        note = f" {'−' if offset > 0 else '+'} {_trimmed(to_resolution(abs(offset), coarse))}"
     low, high, unit = low - offset, high - offset, 1.0
     if step < 1e-4 or max(-low, high) >= 1e6:
         exponent = math.floor(math.log10(step) + 1e-9)
@@ -37,3 +41,7 @@ def ticks(low: float, high: float, most: float, least_step: float = 0.0) -> Tick
     values = [count * step for count in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
     shares = tuple((value - low) / span for value in values)
     return Ticks(shares, tuple(fixed(value / unit, decimals) for value in values), note)
+
+
+def _trimmed(text: str) -> str:
+    return re.sub(r"\.?0*(?=×)", "", text) if "." in text else text

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,7 @@ from gdaviz.model.projection import (
     principal_components,
     with_leftover_axis,
 )
+from gdaviz.model.recount import Recounter
 from gdaviz.model.score_axis import ScoreAxis
 from gdaviz.model.settings import MODEL_TITLES
 from gdaviz.model.tally import Tally
@@ -41,6 +43,7 @@ class Continuity:
     projected: tuple[Points, Projection, Points] | None = None  # all features, the plane, the result
     bins: Bins | None = None  # these two only during a gesture
     whitening: Whitening | None = None
+    recounters: dict[str, Recounter] = field(default_factory=lambda: defaultdict(Recounter))
 
 
 def fit_document(document: Document, points: Points, earlier_axes: Floats | None = None) -> Fit | None:
@@ -72,14 +75,16 @@ class Analysis:
             (self.document.points, projection, points) if projection and points else earlier.projected,
             (histogram.bins if histogram else earlier.bins) if in_gesture else None,
             (known("whitening") or earlier.whitening) if in_gesture else None,
+            earlier.recounters,
         )
 
     def released(self) -> Analysis:
         """Without what a gesture held still. The rest need not be worked out again."""
-        earlier = self._earlier
-        if not (earlier.bins or earlier.whitening):
+        earlier, histogram = self._earlier, self.__dict__.get("histogram")
+        self._earlier = replace(earlier, bins=None, whitening=None)
+        if not earlier.whitening and (histogram is None or histogram.bins == histogram.snug):
             return self
-        settled = Analysis(self.document, replace(earlier, bins=None, whitening=None))
+        settled = Analysis(self.document, self._earlier)
         held = ("histogram", "whitening")
         settled.__dict__ = {k: v for k, v in self.__dict__.items() if k not in held} | settled.__dict__
         return settled
@@ -183,7 +188,10 @@ class Analysis:
 
     @cached_property
     def tally(self) -> Tally | None:
-        return Tally.of(self.points, self.classifier, len(self.document.classes)) if self.classifier else None
+        if self.classifier is None:
+            return None
+        recounter = self._earlier.recounters[self.document.settings.model]
+        return Tally.of(self.points, self.classifier, len(self.document.classes), recounter)
 
     @cached_property
     def whitening(self) -> Whitening | None:
@@ -219,8 +227,7 @@ class Analysis:
             )
         if self.axis is None:
             return None
-        around_curves = float(self.axis.means.min()) - 3, float(self.axis.means.max()) + 3
-        return Histogram.of(self.points, self.axis.scores, count, around_curves, held)
+        return Histogram.on_axis(self.points, self.axis, count, held, self._earlier.recounters["histogram"])
 
     @cached_property
     def roc(self) -> Roc | None:

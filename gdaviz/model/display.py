@@ -35,6 +35,11 @@ class Show:
     roc: bool = False
     compare: Compare = "off"
 
+    @property
+    def tells_decisions(self) -> bool:
+        """While nothing drawn gives the boundary away, no count of errors may either."""
+        return self.boundaries or self.errors or self.ground in ("regions", "posterior")
+
 
 @dataclass(frozen=True, eq=False)
 class Ghost:

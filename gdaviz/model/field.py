@@ -86,19 +86,3 @@ def where_ahead(margins: Floats) -> tuple[Ints, Floats, Floats]:
     order = np.argsort(segments, kind="stable")
     firsts = np.concatenate([np.zeros(len(whole)), first[ahead]])
     return segments[order], firsts[order], np.concatenate([np.ones(len(whole)), last[ahead]])[order]
-
-
-def stretches(classifier: Classifier, start: Floats, end: Floats) -> list[tuple[float, float, int]]:
-    """From start (t = 0) to end (t = 1): first t, last t and class of each stretch that one class wins."""
-    field = ScoreField.of(classifier, start, np.column_stack([end - start, np.zeros_like(start)]))
-    count = len(field.classes)
-    margins = field.margins(np.zeros((count, 2)), np.tile([1.0, 0.0], (count, 1)), np.arange(count))
-    found = sorted(
-        zip(*(part.tolist() for part in where_ahead(margins)), strict=True), key=lambda row: row[1]
-    )
-    joined: list[tuple[float, float, int]] = []
-    for row, first, last in found:
-        if joined and joined[-1][2] == field.classes[row]:
-            first = joined.pop()[0]
-        joined.append((first, last, field.classes[row]))
-    return joined

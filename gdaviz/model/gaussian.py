@@ -71,6 +71,12 @@ class Gaussian:
 
 def root(covariance: Floats) -> Floats:
     """An R with R Rᵀ = covariance, accurate whatever the columns' units, also where that is singular."""
+    if len(covariance) == 2:  # every ellipse of every frame
+        (xx, xy), (_, yy) = covariance.tolist()
+        x, y = math.sqrt(xx), math.sqrt(yy)
+        correlation = min(max(xy / x / y, -1), 1) if x and y else 0
+        plus, minus = math.sqrt(1 + correlation) / 2, math.sqrt(1 - correlation) / 2
+        return np.array([[x * (plus + minus), x * (plus - minus)], [y * (plus - minus), y * (plus + minus)]])
     scale = np.sqrt(np.diag(covariance))
     safe = np.where(scale > 0, scale, 1)
     variances, directions = np.linalg.eigh(covariance / safe / safe[:, None])

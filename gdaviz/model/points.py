@@ -43,6 +43,12 @@ class Block:
         return bool(self.held_out.any())
 
     @cached_property
+    def groups(self) -> Ints:
+        """Each row's label and whether it is held out, as one number from 0."""
+        groups: Ints = 2 * (self.labels + 1).astype(np.uint8) + self.held_out
+        return groups
+
+    @cached_property
     def has_unlabelled(self) -> bool:
         return bool((self.labels == UNLABELLED).any())
 
@@ -137,7 +143,7 @@ class Points:
                 parts[index].append(moments)
         return {index: merge(parts[index]) for index in sorted(parts)}
 
-    @property
+    @cached_property
     def bounds(self) -> Floats:
         """(2, D): each column's least and greatest value. There must be a row."""
         each = np.array([block.bounds for block in self.blocks])
@@ -155,6 +161,17 @@ class Points:
         if parts:
             return Block(*_joined(parts))
         return Block(np.empty((0, self.dimension)), np.empty(0, np.int8), np.empty(0, bool), np.empty(0, int))
+
+    def thinned(self, most: int) -> Points:
+        """About that many rows, taken evenly; all of them if there are no more."""
+        step = -(-len(self) // most)
+        if step <= 1:
+            return self
+        # The step is odd and the start wanders, so that classes which take turns are all met.
+        parts = (
+            Block(*(a[n % step :: step | 1] for a in block.arrays)) for n, block in enumerate(self.blocks)
+        )
+        return Points(self.dimension, _split(*_joined(tuple(parts))))
 
     def appended(self, values: ArrayLike, labels: ArrayLike, held_out: ArrayLike = False) -> Points:
         table = np.asarray(values, dtype=float).reshape(-1, self.dimension)

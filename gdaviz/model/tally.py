@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.classifier import Classifier, leaders
+from gdaviz.model.field import ScoreField
 from gdaviz.model.points import Points
+from gdaviz.model.recount import Recounter, Rule, count_afresh
+
+_SAFE_LEAD = 0.3  # in scores; a row that wins by less is looked at again after any change
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +47,18 @@ class Tally:
     test: Confusion | None
 
     @staticmethod
-    def of(points: Points, classifier: Classifier, class_count: int) -> Tally:
-        decisions = tuple(classifier.decide(block.values) for block in points.blocks)
-        training, test = np.zeros((2, class_count, class_count), int)
-        for block, decided in zip(points.blocks, decisions, strict=True):
-            training += Confusion.of(block.fitted_labels, decided, class_count).counts
-            if block.has_test:
-                test += Confusion.of(
-                    block.labels[block.held_out], decided[block.held_out], class_count
-                ).counts
-        return Tally(points, decisions, Confusion(training), Confusion(test) if test.any() else None)
+    def of(
+        points: Points, classifier: Classifier, class_count: int, recounter: Recounter | None = None
+    ) -> Tally:
+        rule = _Deciding(classifier, class_count)
+        counter = recounter.count if recounter and points.dimension <= 2 else count_afresh
+        count = counter(points, rule, class_count)
+        return Tally(
+            points,
+            count.cells,
+            Confusion(count.training),
+            Confusion(count.test) if count.test.any() else None,
+        )
 
     @property
     def predicted(self) -> Ints:
@@ -59,11 +66,42 @@ class Tally:
 
     def wrong_within(self, bounds: Floats, most: int) -> Floats | None:
         """The wrongly classified points inside (2, D) bounds, or None if there are more than `most`."""
-        found = [np.empty((0, self.points.dimension))]
+        found: list[Floats] = [np.empty((self.points.dimension, 0))]
         for block, decided in zip(self.points.blocks, self.decisions, strict=True):
-            wrong = block.values.compress((block.labels != decided) & (block.labels >= 0), axis=0)
-            found.append(wrong[((wrong >= bounds[0]) & (wrong <= bounds[1])).all(axis=1)])
-            most -= len(found[-1])
+            wrong = block.values.T.take(
+                np.flatnonzero((block.labels != decided) & (block.labels >= 0)), axis=1
+            )
+            found.append(
+                wrong[:, ((wrong >= bounds[0, :, None]) & (wrong <= bounds[1, :, None])).all(axis=0)]
+            )
+            most -= found[-1].shape[1]
             if most < 0:
                 return None
-        return np.concatenate(found)
+        return np.concatenate(found, axis=1).T
+
+
+@dataclass(frozen=True, eq=False)
+class _Deciding:
+    classifier: Classifier
+    cell_count: int
+
+    def cells(self, values: Floats) -> Ints:
+        return self.classifier.decide(values)
+
+    def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
+        scores = self.classifier.scores(values) - self.classifier.handicaps[:, None]
+        rivals = (scores >= scores.max(axis=0) - _SAFE_LEAD).sum(axis=0, dtype=np.int8)
+        return np.array(self.classifier.classes, np.int8).take(leaders(scores)), rivals > 1
+
+    def drift(self, earlier: Rule, bounds: Floats) -> float:
+        assert isinstance(earlier, _Deciding)
+        if any(len(each.classifier.gaussians[0].mean) != bounds.shape[1] for each in (self, earlier)):
+            return math.inf
+        # In coordinates that run from −1 to 1, a quadratic is no larger than the sum of its coefficients.
+        basis = np.diag((bounds[1] - bounds[0]) / 2) @ np.eye(bounds.shape[1], 2)
+        now, then = (ScoreField.of(each.classifier, bounds.mean(axis=0), basis) for each in (self, earlier))
+        if not now.classes == then.classes == self.classifier.classes == earlier.classifier.classes:
+            return math.inf
+        change = now.coefficients - then.coefficients
+        rounding = 1e-12 * np.abs(now.coefficients).max()
+        return float(np.abs(change[:, None] - change).sum(axis=2).max() + rounding) / _SAFE_LEAD

@@ -12,7 +12,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.display import TURNED
 from gdaviz.model.gaussian import Gaussian, principal_axes, root, rotation
 
-_RIM = 2.5 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
+_RIM = 3 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
 
 
 @dataclass(frozen=True, eq=False)

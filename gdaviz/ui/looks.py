@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gdaviz.ui.folders import settings
@@ -20,6 +20,8 @@ _SIZE, _PANEL_WIDTHS = (1440, 900), (222, 284)
 
 
 class Looks(QObject):
+    presented = Signal()  # presentation mode has begun or ended
+
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
@@ -74,6 +76,7 @@ class Looks(QObject):
         self.restyle()
         window.toolbar.present(on)
         window.canvas.setFocus()
+        self.presented.emit()
 
     def restore_layout(self) -> None:
         window, saved = self._window, settings()

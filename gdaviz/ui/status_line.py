@@ -52,6 +52,7 @@ class StatusLine(QStatusBar):
         )
         self.addWidget(cells, 1)
         self._offer = QLabel(f'<a href="#">{flatten.iconText()}</a>', indent=8)
+        self._offer.setAccessibleName(flatten.iconText())
         self._offer.setToolTip(
             "Keep only the two coordinates on show, so that points can be placed and moved"
         )
@@ -92,7 +93,7 @@ class StatusLine(QStatusBar):
     def _refresh(self) -> None:
         store = self._store
         analysis, document = store.analysis, store.document
-        tally = analysis.tally if analysis.fit and len(analysis.fit.moments) > 1 else None
+        tally = analysis.tally if len(document.points.moments) > 1 and document.show.tells_decisions else None
         counted = plural(len(document.points), "point") if len(document.points) else ""
         self.errors.write(
             f"{tally.training.errors:,} of {tally.training.total:,} wrong" if tally else counted
@@ -125,7 +126,7 @@ def _readout(pointer: Pointer) -> str:
         for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
     ]
     classifier = stage.analysis.classifier
-    if classifier and len(classifier.classes) > 1:
+    if classifier and len(classifier.classes) > 1 and stage.show.tells_decisions:
         posteriors = classifier.posteriors(position[None])[0]
         for place in np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist():
             name = stage.document.classes[classifier.classes[place]].name

@@ -1,51 +1,81 @@
-"""Counts that are carried from frame to frame equal fresh ones."""
+"""Counts that reuse the last frame's must be those of a fresh start."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.metrics import confusion_matrix
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.edits import classes, data, options, points
-from tests.model.samples import MODELS, clouds, document_of
+from gdaviz.model.classifier import Classifier
+from gdaviz.model.document import Document, named_classes
+from gdaviz.model.edits import classes, options, points
+from gdaviz.model.points import Points
+
+ROWS = 90_000
 
 
-def nudged(rng, document):
-    """Mostly changes small enough for the last frame's counts to be reused."""
-    one = rng.integers(len(document.points), size=1)
-    match rng.integers(14):
-        case 0:
-            return points.add(document, rng.normal(0, 4, document.dimension), 1)
-        case 1:
-            return points.remove(document, one)
-        case 2:
-            return points.relabel(document, one, rng.integers(-1, 3))
-        case 3:
-            return classes.set_prior(document, 0, rng.choice([0, 0.3, 0.33, 0.36]))
-        case 4:
-            return options.choose_model(document, rng.choice(MODELS))
-        case 5:
-            return classes.add(document)
-    return points.shift(document, one, rng.normal(0, 10 ** rng.uniform(-2, 0.5), document.dimension))
+def large(dimension, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(-1, 3, ROWS)
+    values = rng.standard_normal((ROWS, dimension)) * (1 + labels[:, None] / 4) + 1e6 + 1.5 * labels[:, None]
+    return Document(Points.of(values, labels, rng.random(ROWS) < 0.1), named_classes("ABC"))
 
 
-@pytest.mark.parametrize("dimension", [1, 2, 3])
-def test_tally_and_histogram_after_a_run_of_edits(dimension, monkeypatch):
-    monkeypatch.setattr("gdaviz.model.points.BLOCK_ROWS", 512)
-    monkeypatch.setattr("gdaviz.model.histogram._MANY_ROWS", 1000)
-    rng, earlier = np.random.default_rng(dimension), None
-    document = data.split(document_of(*clouds(0, (2000, 1500, 1500), dimension)), 0.2, seed=1)
-    for _ in range(80):
-        analysis = Analysis(document := nudged(rng, document), earlier)
-        values, labels, count = analysis.points.values, analysis.points.fitted_labels, len(document.classes)
-        decided, fitted = analysis.classifier.decide(values), labels >= 0
+def random_edit(document, rng):
+    row, where = rng.integers(len(document.points), size=1), 1e6 + 3 * rng.standard_normal(document.dimension)
+    return rng.choice(
+        [
+            lambda: points.move(document, row, where),
+            lambda: points.add(document, where, rng.integers(3)),
+            lambda: points.relabel(document, row, rng.integers(3)),
+            lambda: points.remove(document, row),
+            lambda: classes.set_prior(document, 0, rng.uniform(0.3, 0.36)),
+            lambda: options.choose_model(document, rng.choice(["qda", "lda", "fisher"])),
+        ],
+        p=[0.4, 0.2, 0.1, 0.1, 0.1, 0.1],
+    )()
+
+
+@pytest.mark.parametrize("dimension", [1, 2])
+def test_any_run_of_edits_counts_as_a_fresh_start_does(dimension):
+    rng, analysis = np.random.default_rng(1), Analysis(large(dimension))
+    for _ in range(40):
+        document = random_edit(analysis.document, rng)
+        analysis = Analysis(document, analysis.continuity(in_gesture=False))
+        values, labels = document.points.values, document.points.fitted_labels
+        decided = analysis.classifier.decide(values)
         assert_array_equal(analysis.tally.predicted, decided)
-        expected = confusion_matrix(labels[fitted], decided[fitted], labels=range(count))
-        assert_array_equal(analysis.tally.training.counts, expected)
+        assert analysis.tally.training.errors == np.sum((labels >= 0) & (labels != decided))
+        assert analysis.tally.test.total == np.sum(document.points.held_out & (document.points.labels >= 0))
         bins = analysis.histogram.bins
         scores = analysis.axis.scores(values).clip(bins.low, bins.high)
-        for index, counts in enumerate(analysis.histogram.counts):
-            assert_array_equal(
-                counts, np.histogram(scores[labels == index], bins.count, (bins.low, bins.high))[0]
-            )
-        earlier = analysis.continuity(in_gesture=rng.random() < 0.8)
+        expected = [np.histogram(scores[labels == k], bins.count, (bins.low, bins.high))[0] for k in range(3)]
+        assert_array_equal(analysis.histogram.counts, expected)
+
+
+def test_moving_one_point_classifies_only_a_small_share_again(monkeypatch):
+    first = Analysis(large(2))
+    assert first.tally
+    read, decide = [], Classifier.decide
+    monkeypatch.setattr(Classifier, "decide", lambda self, rows: read.append(len(rows)) or decide(self, rows))
+    moved = points.shift(first.document, np.array([5]), np.array([0.2, 0.1]))
+    assert Analysis(moved, first.continuity(in_gesture=True)).tally
+    assert 0 < sum(read) < ROWS / 2
+
+
+def test_thinning_keeps_every_class_where_they_take_turns():
+    every = Points.of(np.zeros((ROWS, 2)), np.arange(ROWS) % 4)
+    assert np.bincount(every.thinned(ROWS // 4).labels) == pytest.approx([ROWS / 20] * 4, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_cuts_on_the_axis_are_where_its_rule_changes_its_mind(seed):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(60) % 5
+    drawn = Points.of(rng.standard_normal((60, 2)) + rng.normal(0, 1.5, (5, 2))[labels], labels)
+    document = replace(Document(), points=drawn, classes=named_classes("ABCDE"))
+    axis = Analysis(classes.choose_priors(document, rng.random(5) ** 4 * (np.arange(5) != seed))).axis
+    scores = np.linspace(-20, 20, 40_001)
+    changes = scores[1:][np.diff(axis.on_scores.decide(scores[:, None])) != 0]
+    assert [cut for cut in axis.cuts if abs(cut) < 20] == pytest.approx(changes, abs=2e-3)

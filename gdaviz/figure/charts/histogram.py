@@ -2,32 +2,22 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
-from gdaviz.figure.axes import bottom_axis, left_axis, outline, x_ticks
+from gdaviz.figure.axes import bottom_axis, heading_room, left_axis, outline, x_ticks
 from gdaviz.figure.frame import Frame
-from gdaviz.figure.marks import Area, Clipped, Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.marks import Area, Clipped, Dots, Group, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.ticks import ticks
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.field import stretches
-from gdaviz.model.histogram import Bins
 
+_HEADROOM = 1.2  # the height goes up and down by such steps, and so holds still in most drags
 _Z = 3.6 * np.sinh(np.linspace(-1.2, 1.2, 33)) / math.sinh(1.2)  # closest at the peak, which bends most
 _BELL = np.exp(-_Z * _Z / 2) / math.sqrt(2 * math.pi)
-
-
-def cuts(analysis: Analysis, bins: Bins) -> list[float]:
-    """The scores at which the decision changes."""
-    if analysis.shows_log_ratio:
-        return [math.log(analysis.document.settings.threshold)]
-    if analysis.axis is None:
-        return []
-    won = stretches(analysis.axis.on_scores, np.array([bins.low]), np.array([bins.high]))
-    return [bins.low + first * (bins.high - bins.low) for first, _, _ in won[1:]]
 
 
 def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark]]:
@@ -37,7 +27,8 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
     # Weighted by the priors, so that the curves cross at the cut.
     weights = fit.classifier.priors * fit.count * bins.width
     tallest = max(histogram.counts.max(), weights.max() * _BELL.max() if axis else 0)
-    frame = Frame.spanning(rect, bins.low, bins.high, 0, 1.14 * tallest)
+    top = _HEADROOM ** math.ceil(math.log(tallest, _HEADROOM) + 0.4)
+    frame = Frame.spanning(rect, bins.low, bins.high, 0, top)
     edges = np.repeat(bins.low + bins.width * np.arange(bins.count + 1), 2)
     bars: list[Mark] = []
     lines: list[Mark] = []
@@ -48,17 +39,20 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
         if axis:
             curve = frame.to_page(np.array([axis.means[place] + _Z, weights[place] * _BELL]).T)
             lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
-    marks = [Clipped(rect, bars + lines), outline(rect, style), *_titles(analysis, rect, style)]
-    for cut in cuts(analysis, bins) if document.show.boundaries else ():
-        x = frame.page_x(cut)
-        if rect.left <= x <= rect.right:
-            marks.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, 2 * style.scale))
-            if analysis.has_threshold:
-                knob = Symbol("circle", 10 * style.scale, style.ground, style.ink, 2 * style.scale)
-                marks.append(Dots(np.array([[x, rect.top + 8 * style.scale]]), knob))
-    counts = ticks(0, 1.14 * float(tallest), rect.height / (24 * style.scale), least_step=1)
-    marks += [*bottom_axis(rect, x_ticks(frame, style), "", style), *left_axis(rect, counts, "points", style)]
-    return frame, marks
+    cuts = axis.cuts if axis else [math.log(document.settings.threshold)]
+    for x in map(frame.page_x, cuts if document.show.boundaries else ()):
+        lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, 2 * style.scale))
+        if analysis.has_threshold:
+            knob = Symbol("circle", 10 * style.scale, style.ground, style.ink, 2 * style.scale)
+            lines.append(Dots(np.array([[x, rect.top + 8 * style.scale]]), knob))
+    counts = ticks(0, top, rect.height / (24 * style.scale), least_step=1)
+    return frame, [
+        Clipped(rect, bars + lines),
+        outline(rect, style),
+        *_titles(analysis, rect, style),
+        bottom_axis(rect, x_ticks(frame, style), "", style),
+        left_axis(rect, counts, "points", style),
+    ]
 
 
 def draw_empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
@@ -75,7 +69,7 @@ def draw_empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
 
 
 def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
-    axis, settings, size = analysis.axis, analysis.document.settings, style.text_size
+    axis, settings = analysis.axis, analysis.document.settings
     title, figures = "Histogram on the Fisher axis", ""
     if analysis.shows_log_ratio:
         title = f"Histogram of {settings.title}'s log ratio f(x); the end bins hold the tails"
@@ -89,8 +83,21 @@ def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
         figures = f"Φ = {number(axis.phi)}"
     if analysis.has_threshold and (analysis.shows_log_ratio or settings.threshold != 1):
         figures = f"T = {number(settings.threshold)}    {figures}".strip()
-    y = rect.top - 11 * style.scale
-    room = rect.width - style.measure(figures, size, True) - 10 * style.scale
-    yield Label(shortened(title, room, style, size), rect.left, y, style.ink, size)
+    room, y = heading_room(rect, style), rect.top - 11 * style.scale
+    width = 20 * math.ceil(style.measure(figures, style.text_size, True) / 20)
+    yield _title(title, room._replace(width=room.width - width - 4), y, style)
     if figures:
-        yield Label(figures, rect.right, y, style.accent, size, 1, bold=True)
+        label = Label(figures, rect.right, y, style.accent, style.text_size, 1, bold=True)
+        yield Group(room._replace(left=room.right - width - 2, width=width + 2), [label])
+
+
+@lru_cache(maxsize=4)
+def _title(title: str, room: Rect, y: float, style: Style) -> Group:
+    return Group(
+        room,
+        [
+            Label(
+                shortened(title, room.width, style, style.text_size), room.left, y, style.ink, style.text_size
+            )
+        ],
+    )

@@ -40,6 +40,6 @@ def draw(curve: LearningCurve, page: Rect, style: Style) -> list[Mark]:
     return [
         Clipped(rect, [*marks, *line_key(keys, corner, style)]),
         outline(rect, style),
-        *bottom_axis(rect, sizes, "points in each class", style),
-        *left_axis(rect, y_ticks(frame, style), "true error (%)", style),
+        bottom_axis(rect, sizes, "points in each class", style),
+        left_axis(rect, y_ticks(frame, style), "true error (%)", style),
     ]

@@ -10,7 +10,7 @@ from gdaviz.figure.marks import Dots, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import Ticks, ticks
+from gdaviz.figure.ticks import NO_TICKS, Ticks, ticks
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 
@@ -46,6 +46,6 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
             Symbol("circle", 10 * scale, style.ground, style.accent, 2 * scale),
         ),
         Label(title, rect.left, rect.top - 11 * scale, style.ink, style.text_size),
-        *bottom_axis(rect, _ANGLES, "", style),
-        *(() if heights.note else left_axis(rect, heights, "", style)),
+        bottom_axis(rect, _ANGLES, "", style),
+        left_axis(rect, NO_TICKS if heights.note else heights, "", style),
     ]

@@ -37,6 +37,6 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
         Label(f"ROC, area {roc.area:.3f}", rect.left, rect.top - 11 * scale, style.ink, style.text_size),
         Label("false alarms", x, rect.bottom + 11 * scale, style.muted, size, 0.5),
         Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, upright=False),
-        *bottom_axis(rect, _ENDS, "", style),
-        *left_axis(rect, _ENDS, "", style),
+        bottom_axis(rect, _ENDS, "", style),
+        left_axis(rect, _ENDS, "", style),
     ]

@@ -48,7 +48,7 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
 
 def _labels(stage: Stage, rings: dict[int, list[Floats]]) -> Iterator[Mark | Key]:
     """Each distance once, just outside the first class's contour that has room for it."""
-    if not rings:
+    if not rings or stage.is_narrow:
         return
     taken: list[Rect] = []
     points = (

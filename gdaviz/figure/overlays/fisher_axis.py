@@ -51,6 +51,8 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
     yield Lines([line_across(rect, pivot, direction)], style.accent, (1.6 if axis.by_hand else 1) * scale)
     yield from arrow(knob, knob + 19 * scale * direction, style.accent, 2 * scale)
     yield Dots(knob[None], Symbol("circle", 11 * scale, style.ground, style.accent, 2 * scale))
+    if stage.is_narrow:
+        return
     text = "turned axis" if axis.by_hand else "Fisher axis"
     beside = np.array([-direction[1], direction[0]]) * (1 if direction[0] < 0 else -1)
     x, y = knob + beside * [12, 18] * scale

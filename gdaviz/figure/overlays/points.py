@@ -12,7 +12,8 @@ _SMALLEST = 4.0
 
 
 def point_size(stage: Stage) -> float:
-    return stage.style.scale * next((size for most, size in _SIZES if len(stage.points) <= most), _SMALLEST)
+    crowd = len(stage.points) * (12 if stage.is_narrow else 1)
+    return stage.style.scale * next((size for most, size in _SIZES if crowd <= most), _SMALLEST)
 
 
 def draw(stage: Stage) -> Iterator[Mark | Key]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.figure.marks import Area, Mark, Raster, Rect
+from gdaviz.figure.marks import Area, Boxes, Mark, Raster, Rect
 from gdaviz.figure.stage import Stage
 from gdaviz.model.classifier import Classifier
 
@@ -20,9 +20,15 @@ def draw(stage: Stage) -> Iterator[Mark]:
     shaded = ground == "posterior"
     if shaded and classifier.threshold != 1:
         classifier = replace(classifier, threshold=1.0)
-    for index, loops in stage.outlines(classifier).items():
+    for place, (index, loops) in enumerate(stage.outlines(classifier).items()):
         tint = stage.style.tint(index, stage.document.classes[index], _SURE if shaded else 1)
-        yield Area(loops, tint, smooth=not stage.show.boundaries)
+        # Opaque regions lie on top of the first one, which leaves no seams.
+        is_base = place == 0 and not stage.style.transparent
+        yield (
+            Boxes([stage.frame.rect], tint)
+            if is_base
+            else Area(loops, tint, smooth=not stage.show.boundaries)
+        )
     if shaded:
         yield _veil(stage, classifier)
 

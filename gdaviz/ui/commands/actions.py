@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.controls.labels import tip
 from gdaviz.ui.icons import icon
+from gdaviz.ui.safety.contained import contained
 from gdaviz.ui.store import Store
 
 
@@ -36,12 +37,17 @@ class Actions:
         if self._store.gesture:
             return
         for name, (command, action) in self._actions.items():
-            if command.checked:
-                action.setChecked(command.checked(self._store))
-            if command.why_not and (reason := command.why_not(self._store)) != self._reasons.get(name):
-                self._reasons[name] = reason
-                action.setEnabled(reason is None)
-                action.setToolTip(tip(reason) if reason else _tooltip(command, action))
+            if command.checked or command.why_not:
+                with contained():  # a fit that fails must not leave Undo disabled
+                    self._refresh(name, command, action)
+
+    def _refresh(self, name: str, command: Command, action: QAction) -> None:
+        if command.checked:
+            action.setChecked(command.checked(self._store))
+        if command.why_not and (reason := command.why_not(self._store)) != self._reasons.get(name):
+            self._reasons[name] = reason
+            action.setEnabled(reason is None)
+            action.setToolTip(tip(reason) if reason else _tooltip(command, action))
 
     def _menu(self, menu: Menu) -> QMenu:
         built = self.menus[menu.title.replace("&", "")] = QMenu(menu.title, self._window)

@@ -12,6 +12,7 @@ from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.dialogs.generate import GenerateDialog
 from gdaviz.ui.dialogs.reduce import ReduceDialog
 from gdaviz.ui.store import Store
+from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog, why_not_typed
 
 if TYPE_CHECKING:
     from gdaviz.ui.window import Window
@@ -53,7 +54,7 @@ def menu(window: Window) -> Menu:
                 partial(_type_gaussian, window, False),
                 [],
                 "Move the current class's points to have a mean and covariance that you type",
-                why_not=_no_shape,
+                why_not=lambda _: why_not_typed(store.document, store.current_class, true=False),
             ),
             Command(
                 "type-truth",
@@ -61,7 +62,7 @@ def menu(window: Window) -> Menu:
                 partial(_type_gaussian, window, True),
                 [],
                 "Type the Gaussian that the current class is really drawn from",
-                why_not=_not_two_features,
+                why_not=lambda _: why_not_typed(store.document, store.current_class, true=True),
             ),
             None,
             Command(
@@ -114,18 +115,6 @@ def _too_few_truths(store: Store) -> str | None:
     )
 
 
-def _not_two_features(store: Store) -> str | None:
-    return None if store.document.dimension == 2 else "True Gaussians are for data with exactly two features."
-
-
-def _no_shape(store: Store) -> str | None:
-    if store.document.dimension > 2:
-        return "This is for data with one or two features."
-    return (
-        None if store.current_class in store.document.points.moments else "The current class has no points."
-    )
-
-
 def _resample(store: Store) -> None:
     from_truth = sampling.has_full_truth(store.document)
     if store.apply("Resample", lambda document: sampling.resample(document, store.analysis.points)):
@@ -143,8 +132,6 @@ def _flatten(store: Store) -> None:
 
 
 def _type_gaussian(window: Window, true: bool) -> None:
-    from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog
-
     GaussianDialog(window, window.store, window.store.current_class, true).exec()
 
 

@@ -49,6 +49,8 @@ class Canvas(Sheet):
         self.setMinimumSize(280, 200)
         self.store, self._toolbox = store, toolbox
         self._plot = Plot([], [])
+        self._composed_from: tuple[object, ...] = ()
+        self._selection = store.selection
         self._selected: list[list[Mark]] = []
         self._mouse: tuple[int, Floats] | None = None  # the pane that it acts on, and its page position
         self._drag: Drag | None = None
@@ -60,9 +62,7 @@ class Canvas(Sheet):
     @property
     def stages(self) -> list[Stage]:
         """Of the present document, even if it has changed since the last frame."""
-        shown = self._plot.stages
-        if not shown or self._composed_from != (self.store.analysis, self.store.viewport):
-            self.compose()
+        self._bring_up_to_date()
         return self._plot.stages
 
     @property
@@ -76,10 +76,7 @@ class Canvas(Sheet):
         return self.stages[0].unwhitened.seen(self.store.viewport)
 
     def compose(self) -> None:
-        store = self.store
-        self._composed_from = store.analysis, store.viewport
-        self._plot = compose_plot(store.analysis, store.viewport, self.page, store.style)
-        self._selected = [list(selection_marks(stage, store.selection)) for stage in self._plot.stages]
+        self._bring_up_to_date()
         self._display()
         self.pointed.emit()
 
@@ -183,6 +180,16 @@ class Canvas(Sheet):
         self._space_down = self._panning = False
         if self._live_drag():
             self.store.cancel()
+
+    def _bring_up_to_date(self) -> None:
+        store = self.store
+        inputs = store.analysis, store.viewport, self.page, store.style
+        is_new = inputs != self._composed_from
+        if is_new:
+            self._plot, self._composed_from = compose_plot(*inputs), inputs
+        if is_new or store.selection is not self._selection:
+            self._selection = store.selection
+            self._selected = [list(selection_marks(stage, store.selection)) for stage in self._plot.stages]
 
     def _live_drag(self) -> Drag | None:
         return self._drag if self._drag and self._drag.gesture.is_live else None

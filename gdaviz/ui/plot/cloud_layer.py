@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +20,8 @@ from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
 MOST_LOOSE = 600  # points that are stamped anew in every frame
 MOST_STAMPED = 12_000  # in sight; more are drawn as their density
 MOST_AS_VECTORS = 5_000
+# While the view keeps changing, a sample of so many stands in for far more, until it has rested this long.
+_SAMPLE, SETTLING_SECONDS = 100_000, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,14 @@ class _Still:
 class CloudLayer:
     def __init__(self) -> None:
         self._still: _Still | None = None
+        self._drawn_at = -math.inf
+        self._sample: tuple[Points, Points] | None = None  # all the points, and those that stand in
+        self.is_hasty = False  # whether the image holds only the sample
+
+    def settle(self) -> None:
+        """Has the next frame show every point, if the view has come to rest."""
+        if self.is_hasty and time.monotonic() > self._drawn_at + SETTLING_SECONDS / 2:
+            self._still, self._sample, self._drawn_at, self.is_hasty = None, None, -math.inf, False
 
     def paint(self, painter: QPainter, cloud: Cloud, ratio: float, vector: bool) -> None:
         points = cloud.points
@@ -56,8 +68,21 @@ class CloudLayer:
                 return still, moved
             changed = None
         left_out = np.empty(0, int) if changed is None else changed
-        self._still = _Still(look, points, left_out, _image(cloud, _without(points, left_out), ratio))
+        self.is_hasty = len(points) > 2 * _SAMPLE and time.monotonic() < self._drawn_at + SETTLING_SECONDS
+        blocks = self._sample_of(points).blocks if self.is_hasty else _without(points, left_out)
+        self._still = _Still(
+            look,
+            points,
+            left_out,
+            _image(cloud, blocks, ratio, len(points) / _SAMPLE if self.is_hasty else 1),
+        )
+        self._drawn_at = time.monotonic()
         return self._still, left_out
+
+    def _sample_of(self, points: Points) -> Points:
+        if self._sample is None or self._sample[0] is not points:
+            self._sample = points, points.thinned(_SAMPLE)
+        return self._sample[1]
 
 
 def draw_raster(painter: QPainter, raster: Raster) -> None:
@@ -69,7 +94,7 @@ def draw_raster(painter: QPainter, raster: Raster) -> None:
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
-def _image(cloud: Cloud, blocks: list[Block], ratio: float) -> QImage:
+def _image(cloud: Cloud, blocks: Sequence[Block], ratio: float, thinning: float) -> QImage:
     rect = cloud.rect
     size = math.ceil(rect.width * ratio), math.ceil(rect.height * ratio)
     image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
@@ -77,7 +102,7 @@ def _image(cloud: Cloud, blocks: list[Block], ratio: float) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.translate(-rect.left, -rect.top)
-        if seen := in_sight(cloud, blocks, MOST_STAMPED):
+        if seen := in_sight(cloud, blocks, round(MOST_STAMPED / thinning)):
             stamp_symbols(painter, *seen, cloud.symbols, ratio)
         else:
             draw_raster(painter, density_image(cloud, blocks))

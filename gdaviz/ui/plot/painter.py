@@ -11,7 +11,20 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from gdaviz.figure.marks import Area, Boxes, Card, Clipped, Cloud, Dots, Label, Lines, Mark, Raster, Segments
+from gdaviz.figure.marks import (
+    Area,
+    Boxes,
+    Card,
+    Clipped,
+    Cloud,
+    Dots,
+    Group,
+    Label,
+    Lines,
+    Mark,
+    Raster,
+    Segments,
+)
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
 from gdaviz.ui.fonts import font, measure
@@ -52,6 +65,8 @@ class MarkPainter:
                     self._cloud(mark)
                 case Raster():
                     draw_raster(self._painter, mark)
+                case Group():
+                    self.paint(mark.marks)
                 case Clipped():
                     self._painter.save()
                     self._painter.setClipRect(QRectF(*mark.rect).toRect(), Qt.ClipOperation.IntersectClip)

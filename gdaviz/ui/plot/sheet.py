@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView, QStyleOptionGraphicsItem, QWidget
 
-from gdaviz.figure.marks import Boxes, Mark, Rect
+from gdaviz.figure.marks import Boxes, Clipped, Group, Mark, Rect
 from gdaviz.figure.style import Colour
-from gdaviz.ui.plot.cloud_layer import CloudLayer
+from gdaviz.ui.plot.cloud_layer import SETTLING_SECONDS, CloudLayer
 from gdaviz.ui.plot.painter import MarkPainter
 
-_ANY_SCREEN = QRectF(0, 0, 1e5, 1e5)
+_ANY_SCREEN = QRect(0, 0, 100_000, 100_000)
 
 
 class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.marks: Sequence[Mark] = ()
-        self._layers: list[CloudLayer] = []
+        self.exposed = QRegion()
+        self.layers: list[CloudLayer] = []
 
     def boundingRect(self) -> QRectF:
-        return _ANY_SCREEN
+        return QRectF(_ANY_SCREEN)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        MarkPainter(painter, painter.device().devicePixelRatioF(), layers=self._layers).paint(self.marks)
+        due = (mark for mark in self.marks if self.exposed.intersects(_extent(mark)))
+        MarkPainter(painter, painter.device().devicePixelRatioF(), layers=self.layers).paint(due)
 
 
 class Sheet(pg.GraphicsView):  # type: ignore[misc]
@@ -39,10 +42,12 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self._item = _MarksItem()
         self.addItem(self._item)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.MinimalViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAcceptDrops(False)
+        self._settle = QTimer(self, singleShot=True, interval=round(1000 * SETTLING_SECONDS))
+        self._settle.timeout.connect(self._paint_in_full)
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -55,10 +60,32 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def display(self, ground: Colour, marks: Sequence[Mark]) -> None:
-        self._item.marks = [Boxes([self.page], ground), *marks]
+        """Only what is not the very same as in the last frame is painted again."""
+        before, self._item.marks = self._item.marks, [_ground(self.page, ground), *marks]
+        for mark in set(before).symmetric_difference(self._item.marks):
+            self.viewport().update(_extent(mark))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._item.exposed = event.region()
+        super().paintEvent(event)
+        if any(layer.is_hasty for layer in self._item.layers) and not self._settle.isActive():
+            self._settle.start()
+
+    def _paint_in_full(self) -> None:
+        for layer in self._item.layers:
+            layer.settle()
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None:  # pyqtgraph calls this itself, while it is being built
             self.compose()
+
+
+@lru_cache(maxsize=8)
+def _ground(page: Rect, colour: Colour) -> Boxes:
+    return Boxes([page], colour)
+
+
+def _extent(mark: Mark) -> QRect:
+    return QRectF(*mark.rect).toAlignedRect() if isinstance(mark, Group | Clipped) else _ANY_SCREEN

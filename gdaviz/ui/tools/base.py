@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -16,6 +16,7 @@ from gdaviz.model.edits.points import why_fixed
 from gdaviz.ui.store import Edit, Gesture, Store
 
 REACH = 8  # pixels from which a point or a handle can be taken
+_SKETCHED = 30_000  # points
 _SLOP = 4  # pixels that a click may wander without becoming a drag
 
 
@@ -72,6 +73,29 @@ class EditDrag(Drag):
             self.click()
 
 
+class SketchDrag(Drag):
+    """For an edit that moves very many points: a sample of them stands in until the release."""
+
+    def __init__(self, store: Store, title: str, press: Pointer, edit_at: Callable[[Pointer], Edit]) -> None:
+        super().__init__(store.begin(title))
+        self._store, self._press, self._edit_at = store, press, edit_at
+        self._sample = replace(store.document, points=store.document.points.thinned(_SKETCHED))
+        self._edit: Edit | None = None
+
+    def move(self, pointer: Pointer) -> None:
+        if self._edit or has_moved(self._press, pointer):
+            edit = self._edit = self._edit_at(pointer)
+            if self.gesture.preview(lambda _: edit(self._sample)):
+                self._store.say(
+                    f"A sample of {len(self._sample.points):,} points stands in until you let go."
+                )
+
+    def release(self) -> None:
+        if self._edit and self.gesture.preview(self._edit):
+            super().release()
+        self.gesture.cancel()
+
+
 def has_moved(press: Pointer, now: Pointer) -> bool:
     return math.dist(press.page, now.page) > _SLOP
 
@@ -83,6 +107,7 @@ class Grip:
     page: Floats
     title: str
     drag: Callable[[Pointer], Callable[[Pointer], Edit]]  # from the press, to the edit for each position
+    moves_many: bool = False
 
 
 class Tool:
@@ -118,6 +143,9 @@ class Tool:
         return min(near, key=lambda grip: math.dist(grip.page, pointer.page), default=None)
 
     def take(self, grip: Grip, pointer: Pointer, click: Callable[[], object] | None = None) -> Drag:
+        store = self.store
+        if grip.moves_many and len(store.document.points) > 5 * _SKETCHED and not len(store.selection):
+            return SketchDrag(store, grip.title, pointer, grip.drag(pointer))
         return EditDrag(self.store.begin(grip.title), pointer, grip.drag(pointer), click)
 
     def class_for(self, pointer: Pointer) -> int:

@@ -30,14 +30,19 @@ def within_reach(stage: Stage, current_class: int) -> list[Shape]:
 
 def mean_grips(stage: Stage, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
-        yield Grip(stage.frame.to_page(shape.mean), f"Move {_noun(shape)}", partial(_carrying, shape))
+        yield Grip(
+            stage.frame.to_page(shape.mean), f"Move {_noun(shape)}", partial(_carrying, shape), not shape.true
+        )
 
 
 def arm_grips(stage: Stage, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
         for arm in _arms(shape):
             yield Grip(
-                stage.frame.to_page(shape.mean + arm), f"Shape {_noun(shape)}", partial(_pulling, shape, arm)
+                stage.frame.to_page(shape.mean + arm),
+                f"Shape {_noun(shape)}",
+                partial(_pulling, shape, arm),
+                not shape.true,
             )
 
 

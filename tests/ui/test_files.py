@@ -1,0 +1,132 @@
+"""Opening, saving and closing: nothing is lost, and bad input gets a clear message."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gdaviz.files.scene import load_scene
+from gdaviz.ui.recent import recent_files
+from gdaviz.ui.window import Window
+from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
+
+MARKS = "id;maths;art;grade\n1;5,5;2;pass\n2;6;3,5;pass\n3;7;2,5;pass\n4;1;4;fail\n5;2;;fail\n6;2,5;6;fail\n"
+
+
+@pytest.fixture
+def marks(tmp_path):
+    path = tmp_path / "marks.txt"
+    path.write_text(MARKS)
+    return path
+
+
+def open_file(hand, path, *answers):
+    with hand.answering(naming(path), *answers):
+        hand.keys("Ctrl+O")
+
+
+def test_a_table_opens_from_the_menu_and_says_what_was_left_out(hand, marks):
+    open_file(hand, marks)
+    assert (hand.document.features, len(hand.document.points)) == (("maths", "art"), 5)
+    assert "1 row" in hand.window.status.message.whole
+    assert hand.window.windowTitle().startswith("marks.txt")
+    assert recent_files() == [marks]
+
+
+def test_a_table_opens_when_it_is_dropped_on_the_plot(hand, marks):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(marks)])
+    how = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
+    QApplication.sendEvent(hand.window.windowHandle(), QDragEnterEvent(QPointF(600, 300), *how))
+    QApplication.sendEvent(hand.window.windowHandle(), QDropEvent(QPointF(600, 300), *how))
+    hand.settle()
+    assert len(hand.document.points) == 5
+
+
+def test_a_scene_is_saved_with_its_view_and_opens_again(hand, tmp_path):
+    hand.click((1, 1), (2, 0))
+    hand.click((-1, 0), button=RIGHT)
+    hand.wheel((1, 1), 2)
+    assert hand.window.isWindowModified()
+    with hand.answering(naming(tmp_path / "week 1.2")):
+        hand.keys("Ctrl+S")
+    assert not hand.window.isWindowModified()
+    picture = hand.picture()
+    hand.keys("Ctrl+N")
+    open_file(hand, tmp_path / "week 1.2.gdaviz")
+    assert (hand.picture() == picture).all()
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+N", "Ctrl+Q"])
+def test_unsaved_work_is_never_dropped_unasked(hand, keys, tmp_path):
+    hand.click((1, 1))
+    drawn = hand.document
+    with hand.answering(pressing("Cancel", "Save your changes")):
+        hand.keys(keys)
+    with hand.answering(pressing("Save"), lambda chooser: chooser.reject()):
+        hand.keys(keys)
+    assert hand.document is drawn
+    assert hand.window.isVisible()
+    with hand.answering(pressing("Save"), naming(tmp_path / "kept")):
+        hand.keys(keys)
+    assert len(load_scene(tmp_path / "kept.gdaviz").points) == 1
+
+
+def test_saving_never_writes_over_the_table_that_was_opened(hand, marks):
+    open_file(hand, marks)
+    hand.click((4, 4))
+    with hand.answering(naming(marks.with_suffix(""))):
+        hand.keys("Ctrl+S")
+    assert marks.read_text() == MARKS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.csv", b"", "empty"),
+        ("cut.gdaviz", b'{"format": "gdaviz-scene", "version": 1, "poi', "damaged"),
+        ("next.gdaviz", b'{"format": "gdaviz-scene", "version": 99}', "newer"),
+    ],
+)
+def test_a_bad_file_is_explained_and_the_work_stays(hand, tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    hand.click((1, 1))
+    drawn = hand.document
+    open_file(hand, tmp_path / name, pressing("Ok", cause))
+    assert hand.document is drawn
+
+
+def test_a_save_that_fails_is_explained_and_the_work_stays_unsaved(hand, tmp_path):
+    hand.click((1, 1))
+    hand.store.work.path = tmp_path / "gone" / "scene.gdaviz"
+    with hand.answering(pressing("Ok", "cannot be saved")):
+        hand.keys("Ctrl+S")
+    assert hand.window.isWindowModified()
+
+
+def test_data_too_wide_to_fit_are_offered_a_reduction(hand, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "genes.csv"
+    rows = [",".join([*map(str, rng.normal(n % 2, 1, 1200).round(3)), "ab"[n % 2]]) for n in range(20)]
+    path.write_text("\n".join(rows))
+    open_file(hand, path, lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return))
+    assert hand.document.features == tuple(f"PC {n}" for n in range(1, 11))
+
+
+def test_test_rows_come_from_a_second_file(hand, marks):
+    open_file(hand, marks)
+    other = marks.with_name("later.csv")
+    other.write_text("grade,art,maths\npass,3,6.5\npass,5,1\n")
+    with hand.answering(naming(other)):
+        hand.choose("open-test-file")
+    assert str(hand.store.analysis.tally.test).startswith("1 of 2 wrong")
+
+
+def test_the_layout_is_remembered(hand):
+    hand.keys("I")
+    hand.window.right.choose("Errors")
+    hand.keys("Ctrl+Q")
+    again = Window()
+    assert (again.left.isHidden(), again.right.tabText(again.right.currentIndex())) == (True, "Errors")
+    again.deleteLater()

@@ -1,0 +1,61 @@
+"""Themes, presentation mode, and what every control must have."""
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
+
+from gdaviz.ui.sidebar.instruments import INSTRUMENTS
+from tests.ui.scenes import case
+
+
+def test_the_plot_takes_most_of_a_small_screen(hand):
+    centre = hand.window.centre
+    assert hand.window.size().toTuple() == (1280, 720)
+    assert centre.width() * centre.height() > 0.5 * 1280 * 720
+
+
+def test_the_dark_theme_reaches_the_plot_and_the_panels(hand):
+    hand.choose("theme-dark")
+    assert hand.picture(hand.window).mean() < 60
+    hand.choose("theme-light")
+    assert hand.picture(hand.window).mean() > 220
+
+
+def test_presentation_mode_is_one_key_and_keeps_the_tools_at_hand(hand):
+    hand.show(case("three"))
+    hand.keys("F5")
+    window = hand.window
+    assert window.isFullScreen()
+    assert [part.isVisible() for part in (window.left, window.right, window.toolbar)] == [False, False, True]
+    assert hand.store.style.scale > 1.3
+    hand.keys("L", "I")
+    assert (hand.document.settings.model, window.left.isVisible()) == ("lda", True)
+    hand.keys("Esc")
+    assert (window.isFullScreen(), window.right.isVisible(), hand.store.style.scale) == (False, True, 1)
+
+
+def test_no_two_commands_share_a_key(window):
+    keys = [key.toString() for name in window.commands for key in window.commands[name].shortcuts()]
+    assert sorted(keys) == sorted(set(keys))
+
+
+@pytest.mark.parametrize("instrument", INSTRUMENTS)
+def test_every_control_has_a_name_and_a_tip_and_fits_its_panel(hand, instrument):
+    left = hand.window.left
+    left.open_only([instrument])
+    hand.settle()
+    kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
+    controls = [each for kind in kinds for each in left.folds[instrument].contents.findChildren(kind)]
+    assert controls
+    assert all(each.accessibleName() and each.toolTip() for each in controls)
+    assert left.widget().minimumSizeHint().width() <= left.viewport().width()
+
+
+def test_the_equal_scales_switch_says_which_and_changes_it(hand):
+    hand.show(case("pca-misleads"))
+    for equal in (True, False, True):
+        across, up = abs(hand.page((1, 1)) - hand.page((0, 0)))
+        assert (across == pytest.approx(up), hand.window.commands["equal-scales"].isChecked()) == (
+            equal,
+            equal,
+        )
+        hand.choose("equal-scales")
