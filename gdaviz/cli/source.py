@@ -58,9 +58,7 @@ def _opened(arguments: argparse.Namespace) -> Document:
             "To use exported parameters: gdaviz predict FILE --on TABLE",
         )
     if source.lower().endswith(LESSON_SUFFIX):
-        raise InputError(
-            f"“{source}” is a lesson, which holds many scenes.", f"Open it with: gdaviz {source}"
-        )
+        raise InputError(f"“{source}” is a lesson.", f"Open it with: gdaviz {source}")
     from gdaviz.files.scene import SCENE_SUFFIX, load_scene
 
     if source.lower().endswith(SCENE_SUFFIX):

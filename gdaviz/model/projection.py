@@ -126,7 +126,7 @@ def with_leftover_axis(single: Projection, fit: Fit) -> Projection:
     spread = np.linalg.norm(
         np.linalg.pinv(fit.fisher_pooled.gaussian.whitener * scale[:, None]) @ (second * scale)
     )
-    second = second / spread if variances[-1] > NO_SPREAD else np.zeros_like(second)
+    second = second / spread if variances[-1] > NO_SPREAD and spread else np.zeros_like(second)
     return replace(
         single,
         names=(*single.names, "Main direction of what is left"),

@@ -81,7 +81,7 @@ class Looks(QObject):
     def restore_layout(self) -> None:
         window, saved = self._window, settings()
         room = window.screen().availableSize()
-        window.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height() - 30))
+        window.resize(min(_SIZE[0], room.width() - 4), min(_SIZE[1], room.height() - 30))
         left, right = _PANEL_WIDTHS
         window.splitter.setSizes([left, window.width() - left - right, right])
         if saved.contains("layout/geometry"):

@@ -51,7 +51,8 @@ class StatusLine(QStatusBar):
             _Cell(cells, name) for name in ("Position", "Errors", "Message")
         )
         self.addWidget(cells, 1)
-        self._offer = QLabel(f'<a href="#">{flatten.iconText()}</a>', indent=8)
+        self._offer = QLabel(f'<a href="#">{flatten.iconText()}</a>')
+        self._offer.setContentsMargins(8, 0, 10, 0)
         self._offer.setAccessibleName(flatten.iconText())
         self._offer.setToolTip(
             "Keep only the two coordinates on show, so that points can be placed and moved"

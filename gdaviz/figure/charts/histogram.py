@@ -40,8 +40,9 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
             curve = frame.to_page(np.array([axis.means[place] + _Z, weights[place] * _BELL]).T)
             lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
     cuts = axis.cuts if axis else [math.log(document.settings.threshold)]
+    width = (2 if len(cuts) < 4 else 1) * style.scale
     for x in map(frame.page_x, cuts if document.show.boundaries else ()):
-        lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, 2 * style.scale))
+        lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))
         if analysis.has_threshold:
             knob = Symbol("circle", 10 * style.scale, style.ground, style.ink, 2 * style.scale)
             lines.append(Dots(np.array([[x, rect.top + 8 * style.scale]]), knob))
@@ -80,6 +81,9 @@ def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
             f"Φ = {number(top)} / {number(bottom)} = {number(axis.phi)}",
         )
     elif axis:
+        title += (
+            ", with Fisher's cut" + "s" * (len(axis.means) > 2) if analysis.document.show.boundaries else ""
+        )
         figures = f"Φ = {number(axis.phi)}"
     if analysis.has_threshold and (analysis.shows_log_ratio or settings.threshold != 1):
         figures = f"T = {number(settings.threshold)}    {figures}".strip()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
     boundary,
+    contour_labels,
     contours,
     curves,
     density,
@@ -33,6 +34,7 @@ OVERLAYS: tuple[Callable[[Stage], Iterable[Mark | Key]], ...] = (
     contours.draw,
     boundary.draw,
     fisher_axis.draw,
+    contour_labels.draw,
     eigenvectors.draw,
     means.draw,
     probe.draw,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
 from gdaviz.figure.stage import Key, Stage
 
-MOST_RINGS = 1_000
+_MANY_RINGS, MOST_RINGS = 80, 1_000
 _SIZES = ((400, 8.5), (1_500, 7.0), (5_000, 5.5))  # up to so many points, so many pixels
 _SMALLEST = 4.0
 
@@ -31,4 +31,5 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
         if wrong is None:
             yield Key("Too many errors to ring: zoom in")
         elif len(wrong):
-            yield Dots(frame.to_page(wrong), Symbol("circle", 1.85 * size, None, style.ink, size / 7))
+            ink = style.ink if len(wrong) < _MANY_RINGS else style.ink.faded(0.55)
+            yield Dots(frame.to_page(wrong), Symbol("circle", 1.8 * size, None, ink, size / 7))

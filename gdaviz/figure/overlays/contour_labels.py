@@ -1,0 +1,57 @@
+"""Each contour's distance and the share of a Gaussian that it holds, written once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdaviz.figure.marks import Mark, Rect
+from gdaviz.figure.overlays.contours import has_contours
+from gdaviz.figure.overlays.fisher_axis import drawn_axis
+from gdaviz.figure.stage import Stage
+from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.gaussian import Gaussian, coverage, root
+
+_SMALLEST = 7  # pixels from the mean; a smaller contour goes unlabelled
+_MOST_AVOIDED = 400  # points
+_SIDES = np.array([0, 0, -1, 1, -1, 1, -1, 1]), np.array([1, -1, 0, 0, 1, 1, -1, -1])
+
+
+def draw(stage: Stage) -> Iterator[Mark]:
+    if not has_contours(stage) or stage.is_narrow:
+        return
+    axis, scale = drawn_axis(stage), stage.style.scale
+    taken = [Rect(*axis.knob.tolist(), 0, 0).grown(70 * scale)] if axis else []
+    for distance in reversed(stage.show.distances):
+        text = f"d = {distance:.4g} · {coverage(distance):.1%}"
+        for index, gaussian in stage.analysis.gaussians.items():
+            free = (
+                rect
+                for rect in _places(stage, gaussian, distance, text)
+                if not any(map(rect.overlaps, taken))
+            )
+            if rect := next(free, None):
+                taken.append(rect)
+                yield from tag(text, rect, stage.line_colour(index), stage.style)
+                break
+
+
+def _places(stage: Stage, gaussian: Gaussian, distance: float, text: str) -> Iterator[Rect]:
+    """Just outside the contour and in sight, those that hide the fewest points first."""
+    frame, sides = stage.frame, np.array(_SIDES)
+    arms = distance * frame.matrix @ root(gaussian.covariance)
+    towards = arms.T @ sides
+    lengths = np.hypot(*towards)
+    if lengths.max() < _SMALLEST:
+        return
+    _, _, width, height = tag_rect(text, 0, 0, stage.style)
+    x, y = frame.to_page(gaussian.mean)[:, None] + arms @ (towards / (lengths + 1e-300))
+    x, y = x + sides[0] * width / 2, y + sides[1] * height / 2
+    hidden = np.zeros(len(x))
+    if 0 < len(stage.points) <= _MOST_AVOIDED:
+        across, down = frame.to_page(stage.points.values).T
+        under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)
+        hidden = under.sum(axis=1)
+    for side in np.argsort(hidden, kind="stable"):
+        rect = Rect(x[side] - width / 2, y[side] - height / 2, width, height)
+        if frame.rect.holds(rect.left, rect.top) and frame.rect.holds(rect.right, rect.bottom):
+            yield rect
