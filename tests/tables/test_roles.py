@@ -157,3 +157,10 @@ def test_exported_points_reopen_as_the_same_data(split):
     data = dataset(csv_of(header, rows))
     assert data.schema.features == ("id", "-y")
     assert rows_of(data) == [[0, 0, "=A"], [1, -1, "NA"], [2, -2, None]]
+
+
+def test_remarks_and_splits_are_not_the_label():
+    rows = [
+        [n / 7, n % 2, {3: "odd", 8: "check"}.get(n, ""), "test" if n > 8 else "train"] for n in range(12)
+    ]
+    assert dataset(csv_of("x,c,remark,part", rows)).class_names == ("0", "1")

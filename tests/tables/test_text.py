@@ -64,6 +64,7 @@ def test_same_table(text):
         BODY.replace(",", ";").replace(".", ","),
         SPACED.replace(".", ","),
         "My points\n" + BODY,
+        "4,2,oak,elm,ash\n" + BODY,
         "My points\n" + SPACED,
         "# made by hand, in May\n" + BODY,
         "A 1.5 2\nB -3 4.25\nA 5 6\nB 7 0.5",
@@ -88,6 +89,17 @@ def test_an_odd_first_row_is_still_data(first):
 def test_the_header_guess_can_be_overridden():
     assert parse_table(BODY, ReadOptions(header=True)).names == ["1.5", "2", "A"]
     assert parse_table(CLEAN, ReadOptions(header=False)).columns[0].cell(0) == "x"
+
+
+@pytest.mark.parametrize("header", ["", "x y c\n"])
+def test_most_rows_may_stop_before_the_label(header):
+    assert [row[2] for row in rows_of(dataset(header + "1 2 A\n3 4\n5 6\n7 8 B\n9 9\n"))] == [
+        "A",
+        None,
+        None,
+        "B",
+        None,
+    ]
 
 
 def test_missing_and_repeated_names():
@@ -159,6 +171,9 @@ def test_an_ambiguous_mark_is_asked_about(text, comma):
         ("x,y,class\n1,5,2,A\n3,5,4,B\n7,7,2,A\n", "names 3 columns"),
         (CLEAN + '1,2,"A\n' + BODY, "quote"),
         ("<!DOCTYPE html>\n<p>1,2</p>", "web page"),
+        ("[[1, 2, 0],\n [3, 4, 1]]", "brackets"),
+        ("1 1:0.5 2:0.3\n-1 1:0.2 2:0.1\n", "LIBSVM"),
+        ('"x,y,class"\n"1,2,A"\n"3,4,B"\n', "only one column"),
         ('{"x": [1, 2]}', "JSON"),
         ("a,b\nred,A\nblue,B\nred,A\n", "no column of numbers"),
     ],

@@ -47,6 +47,8 @@ def is_gap(word: str) -> bool:
 
 def plain_number(text: str, decimal: str = ".") -> float | None:
     """The other decimal mark is accepted too, where it cannot be separating thousands."""
+    if text[:1].isalpha():
+        return None
     text = _ascii(text)
     for mark in ".," if decimal == "." else ",.":
         if _NUMBER[mark].fullmatch(text):
@@ -57,7 +59,7 @@ def plain_number(text: str, decimal: str = ".") -> float | None:
 
 def decorated_number(text: str, decimal: str = ".") -> float | None:
     """A number as a spreadsheet may show it: $5, 5 %, (5) or 5-."""
-    if len(text) > 40 or not (match := _DECORATED.fullmatch(_ascii(text))):
+    if len(text) > 40 or text[:1].isalpha() or not (match := _DECORATED.fullmatch(_ascii(text))):
         return None
     bracket, sign, digits, minus = match.groups()
     value = plain_number(digits, decimal)

@@ -15,6 +15,7 @@ _UNSEEN = -2
 class ColumnBuilder:
     def __init__(self, decimal: str = ".") -> None:
         self._decimal = decimal
+        self.has_gaps = False
         self._numbers: list[Floats] = []
         self._codes: list[Ints] = []
         self._code_of_cell: dict[str, int] = {"": NO_WORD}
@@ -36,6 +37,7 @@ class ColumnBuilder:
             else:
                 meanings = {text: self._learn(text) for text in dict.fromkeys(texts)}
                 numbers[unseen], codes[unseen] = zip(*map(meanings.__getitem__, texts), strict=True)
+        self.has_gaps = self.has_gaps or bool(np.isnan(numbers).any())
         self._numbers.append(numbers)
         self._codes.append(codes)
 

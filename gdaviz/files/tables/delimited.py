@@ -64,12 +64,14 @@ def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[],
         mark == "." and all(map(_DECIMAL.fullmatch, cells))
         for mark, cells in zip(grid.decimals.by_column, grid.sample, strict=True)
     ]
-    record = np.dtype([("", float if plain else object) for plain in is_plain])
-    has_fast_path = splitter.is_simple and any(is_plain)
     while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
         tick()
-        if not (has_fast_path and _add_clean_lines(grid, lines, record, splitter)):
+        if not (splitter.is_simple and any(is_plain) and _add_clean_lines(grid, lines, is_plain, splitter)):
             grid.add_rows(split_rows(lines, stream, splitter))
+            # A column that had a gap will have more.
+            is_plain = [
+                plain and not each.has_gaps for plain, each in zip(is_plain, grid.builders, strict=True)
+            ]
 
 
 def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
@@ -116,7 +118,7 @@ def _block(stream: TextIO, size: int) -> list[str]:
     return lines
 
 
-def _add_clean_lines(grid: Grid, lines: list[str], record: np.dtype[np.void], splitter: Splitter) -> bool:
+def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitter: Splitter) -> bool:
     """Lets numpy parse the block, several times faster. Declines if anything in it needs a second look."""
     text, spaced = "".join(lines), splitter.delimiter == SPACES
     if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
@@ -130,6 +132,7 @@ def _add_clean_lines(grid: Grid, lines: list[str], record: np.dtype[np.void], sp
         or (spaced and "'" in text)
     ):
         return False
+    record = np.dtype([("", float if plain else object) for plain in is_plain])
     try:
         block = np.loadtxt(
             lines, record, None, None if spaced else splitter.delimiter, quotechar='"', ndmin=1

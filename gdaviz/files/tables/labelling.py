@@ -15,9 +15,16 @@ def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profil
     profiles = [profile for profile in profiles if profile.filled]
     if len(profiles) < 2:
         return []
-    first, last = profiles[0], profiles[-1]
     possible = [profile for profile in free if profile.could_be_classes]
     varied = [profile for profile in possible if profile.levels > 1]
+    # A column of occasional remarks is the label only if nothing else can be.
+    fullest = max(profile.filled for profile in profiles)
+    if any(2 * profile.filled >= fullest for profile in varied):
+        sparse = {p for p in profiles if 2 * p.filled < fullest and not label_rank(p.column.name)}
+        profiles, possible, varied = (
+            [p for p in ps if p not in sparse] for ps in (profiles, possible, varied)
+        )
+    first, last = profiles[0], profiles[-1]
     if not varied:
         return [profile for profile in possible if profile is last or not profile.column.is_numeric][-1:]
     texts = [profile for profile in varied if not profile.column.is_numeric]

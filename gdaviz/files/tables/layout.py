@@ -51,6 +51,10 @@ class _Body:
         if 4 * len(typical) < len(rows) and not numeric[1:]:  # a stray number in a table of words
             typical = rows
         self.width = Counter(map(len, reversed(typical))).most_common(1)[0][0]
+        # Most rows may stop short of the label, if only a few have one.
+        labelled = [row for row in typical if len(row) == self.width + 1 and row[-1][:1].isalpha()]
+        if sum(all(map(is_number, row[:-1])) for row in labelled) > 1:
+            self.width += 1
         self.rows = [row for row in typical if len(row) == self.width]
         self.columns = list(zip(*self.rows, strict=True))
         self.numeric = {at for at, cells in enumerate(self.columns) if _mostly_numbers(cells)}
@@ -71,8 +75,11 @@ class _Body:
 
     def is_data(self, row: Row) -> bool:
         numbers = sum(is_number(cell) for at, cell in enumerate(row) if at in self.numeric)
-        comment = is_comment(row, self.width, 0 in self.numeric)
-        return not comment and self.is_filled(row) and 2 * numbers > len(self.numeric)
+        if is_comment(row, self.width, 0 in self.numeric):
+            return False
+        if _extent(row) > self.width and 2 * sum(map(is_number, row)) < len(row):  # a wordy preamble
+            return False
+        return self.is_filled(row) and 2 * numbers > len(self.numeric)
 
     def is_filled(self, row: Row) -> bool:
         return 2 * sum(bool(row[at]) for at in self.used if at < len(row)) > len(self.used) - (not row[0])
@@ -178,9 +185,10 @@ def _find_header(
         if fits and (body.is_words(names) or (not commented and body.is_numbered_header(names))):
             candidates[at] = names
 
-    def merit(at: int) -> tuple[bool, int, int]:
+    def merit(at: int) -> tuple[bool, int, bool, int]:
         names = candidates[at][: body.width]  # row names need no name above them
-        return not _is_units(names), len(set(names[1:]) - {"", names[0]}), at
+        has_label = any(label_rank(name) > 1 for name in names)
+        return has_label or not _is_units(names), len(set(names[1:]) - {"", names[0]}), has_label, at
 
     if candidates:
         best = max(candidates, key=merit)

@@ -11,6 +11,7 @@ from gdaviz.files.tables.table import NO_WORD, Column, Table
 from gdaviz.model.arrays import Floats
 from gdaviz.model.limits import MAX_CLASSES
 
+SPLIT = "it only says which rows were for testing, and all rows are fitted"
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 
@@ -22,7 +23,7 @@ class Profile:
 
     @cached_property
     def _sample(self) -> Column:
-        """Both ends, and rows from all over between them."""
+        """Rows from all over the table, in their order."""
         count = len(self.column.numbers)
         if count <= _SAMPLE_ROWS:
             return self.column
@@ -93,10 +94,16 @@ def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
     return {position: reason for position, reason in reasons.items() if reason}
 
 
+def marks_test_rows(column: Column) -> bool:
+    return 0 < len(column.words) <= 2 and {*map(str.lower, column.words)} <= {"train", "training", "test"}
+
+
 def _reason(table: Table, profile: Profile, others: int) -> str:
     column, is_first = profile.column, profile.position == 0
     if label_rank(column.name) or (column.is_numeric and not profile.is_whole):
         return ""
+    if marks_test_rows(column):
+        return SPLIT
     rank = id_rank(column.name) if column.named else int(is_first and bool(table.options.header))
     if not column.is_numeric:
         return "it names the rows" if rank and profile.is_distinct and profile.filled > 3 else ""

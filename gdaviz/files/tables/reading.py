@@ -1,6 +1,7 @@
 """Opens a file, and hands it to the reader of its format. The content decides, never the extension."""
 
 import io
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -19,10 +20,12 @@ from gdaviz.model.limits import MAX_FILE_BYTES
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
-    ("<!doctype", "<html", "<?xml"): "a web page or XML",
-    ('{"', "{\n", "[{", "[\n"): "JSON",
-    ("version https://git-lfs",): "a Git LFS pointer to a file that was not downloaded",
-    ("# created by octave",): "in Octave's own format (save it with save -v7)",
+    r"<(!doctype|html|\?xml)": "a web page or XML",
+    r'\[?\s*\{\s*"|\[\s*\n': "JSON",
+    r"\[[\s\[]*[-.\d]+[, ]+[-.\d]": "a list in brackets (take the brackets out)",
+    r"\S+ \d+:[-.\de]+ \d+:": "in LIBSVM's sparse format",
+    r"version https://git-lfs": "a Git LFS pointer to a file that was not downloaded",
+    r"# created by octave": "in Octave's own format (save it again with -v7)",
 }
 _DETECT = ReadOptions()
 _SPARE_LINES = 1000  # for titles and comments
@@ -55,11 +58,11 @@ def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
 
 def _read_text(name: str, stream: TextIO, options: ReadOptions, tick: Callable[[], None]) -> Table:
     head = first_lines(stream)
-    if not (opening := "".join(head).lstrip("\ufeff").lstrip()[:40].lower()):
+    if not (opening := "".join(head).lstrip("\ufeff").lstrip()[:100].lower()):
         raise InputError(f"{quoted(name)} is empty: it has no rows of data.")
     head[0] = head[0].lstrip("\ufeff") or "\n"
-    for starts, kind in _NOT_TABLES.items():
-        if opening.startswith(starts):
+    for start, kind in _NOT_TABLES.items():
+        if re.match(start, opening):
             raise InputError(f"{quoted(name)} is not a table: it is {kind}.")
     if is_arff(head):
         return read_arff(name, head, stream, tick)

@@ -9,7 +9,7 @@ import numpy as np
 from gdaviz.files.tables.cells import clean, name_key
 from gdaviz.files.tables.labelling import label_candidates
 from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import Profile, find_bookkeeping
+from gdaviz.files.tables.profiles import SPLIT, Profile, find_bookkeeping, marks_test_rows
 from gdaviz.files.tables.table import Table
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
@@ -40,6 +40,8 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
     if (exported := exported_label(table)) is not None:
         declared: int | None = exported
         unused = dict.fromkeys([0, *range(exported + 1, len(profiles))], "gdaviz added it when exporting")
+        if marks_test_rows(table.columns[exported + 1]):
+            unused[exported + 1] = SPLIT
     else:
         declared = table.label
         unused = find_bookkeeping(table, profiles) | dict.fromkeys(
@@ -81,8 +83,8 @@ def exported_label(table: Table) -> int | None:
     if len(names) < 4 or names[0] != "row" or names[-1] not in ("predicted", "predicted (2)"):
         return None
     before = table.columns[len(names) - 2]
-    has_set = before.name in ("set", "set (2)") and set(before.words) <= {"train", "training", "test"}
-    return len(names) - (3 if has_set and before.words else 2)
+    has_set = before.name in ("set", "set (2)") and marks_test_rows(before)
+    return len(names) - (3 if has_set else 2)
 
 
 def find_by_name(table: Table, name: str) -> int | None:
@@ -152,6 +154,13 @@ def _question(table: Table, candidates: list[Profile], guess: Roles) -> Ambiguou
             f"different values; gdaviz takes at most {MAX_CLASSES} classes."
         )
         return AmbiguousLabel(message, option, guess)
+    if len(table.columns) == 1 and not table.columns[0].is_numeric:
+        return AmbiguousLabel(
+            f"{quoted(table.name)} has only one column, such as {quoted(table.columns[0].cell(0))}. "
+            "Perhaps it has an unusual delimiter, or each whole line is in quotes or in one cell.",
+            "Give the delimiter with --delimiter.",
+            guess,
+        )
     return AmbiguousLabel(
         f"No column of {quoted(table.name)} looks like a label: one with a few values (at most {MAX_CLASSES} "
         f"classes) that repeat. It has {listed(table.names)}.",
