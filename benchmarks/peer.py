@@ -3,18 +3,22 @@
 import time
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
 
 from benchmarks.data import sample
+from gdaviz.model.arrays import Floats, Ints
 
 _PLOT_INCHES = 9.3, 8.1  # at 100 dpi, the size of gdaviz's plot and histogram in a 1440 × 900 window
 _CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 100)), np.sin(np.linspace(0, 2 * np.pi, 100))])
+_MOST_RINGS = 1_000  # as in gdaviz
 
 
 def frame_seconds(count: int, frames: int) -> float:
+    """The figure and its axes are made once, and nothing is put on screen."""
     values, labels = sample(count)
     figure = Figure(_PLOT_INCHES, dpi=100)
     canvas, (plot, histogram) = FigureCanvasAgg(figure), figure.subplots(2, height_ratios=[5, 1])
@@ -22,17 +26,41 @@ def frame_seconds(count: int, frames: int) -> float:
     for _ in range(frames + 1):
         start = time.perf_counter()
         values[0] += 0.01
-        plot.clear()
-        histogram.clear()
-        qda = QuadraticDiscriminantAnalysis(store_covariance=True).fit(values, labels)
-        DecisionBoundaryDisplay.from_estimator(qda, values, response_method="predict", alpha=0.2, ax=plot)
-        scores = LinearDiscriminantAnalysis().fit_transform(values, labels)[:, 0]
-        bins = np.linspace(scores.min(), scores.max(), 40)
-        for index, (mean, covariance) in enumerate(zip(qda.means_, qda.covariance_, strict=True)):
-            plot.scatter(*values[labels == index].T, s=12, color=f"C{index}")
-            for distance in (1, 2):
-                plot.plot(*(mean[:, None] + distance * np.linalg.cholesky(covariance) @ _CIRCLE), f"C{index}")
-            histogram.hist(scores[labels == index], bins, histtype="stepfilled", alpha=0.5)
+        _draw_plot(plot, values, labels)
+        _draw_histogram(histogram, values, labels)
         canvas.draw()
         times.append(time.perf_counter() - start)
     return float(np.median(times[1:]))
+
+
+def _draw_plot(plot: Axes, values: Floats, labels: Ints) -> None:
+    plot.clear()
+    qda = QuadraticDiscriminantAnalysis(store_covariance=True).fit(values, labels)
+    regions = DecisionBoundaryDisplay.from_estimator(
+        qda, values, response_method="predict", alpha=0.2, ax=plot
+    )
+    plot.contour(regions.xx0, regions.xx1, regions.response, [0.5, 1.5], colors="black")
+    for index, (mean, covariance) in enumerate(zip(qda.means_, qda.covariance_, strict=True)):
+        plot.scatter(
+            *values[labels == index].T, s=12, color=f"C{index}", marker="o^s"[index], label="ABC"[index]
+        )
+        plot.plot(*mean, "X", color=f"C{index}")
+        for distance in (1, 2):
+            plot.plot(*(mean[:, None] + distance * np.linalg.cholesky(covariance) @ _CIRCLE), f"C{index}")
+    wrong = values[qda.predict(values) != labels]
+    if len(wrong) <= _MOST_RINGS:
+        plot.scatter(*wrong.T, s=60, facecolors="none", edgecolors="black")
+    plot.set(xlabel="x", ylabel="y", title=f"QDA: {len(wrong)} of {len(values)} wrong")
+    plot.legend(loc="upper left")
+
+
+def _draw_histogram(histogram: Axes, values: Floats, labels: Ints) -> None:
+    histogram.clear()
+    scores = LinearDiscriminantAnalysis().fit_transform(values, labels)[:, 0]
+    bins, x = np.linspace(scores.min(), scores.max(), 40), np.linspace(scores.min(), scores.max(), 200)
+    for index in range(3):
+        own = scores[labels == index]
+        histogram.hist(own, bins, histtype="stepfilled", alpha=0.5, color=f"C{index}")
+        bell = np.exp(-((x - own.mean()) ** 2) / 2) / np.sqrt(2 * np.pi)
+        histogram.plot(x, len(own) * (bins[1] - bins[0]) * bell, f"C{index}")
+    histogram.set(ylabel="points", title="Histogram on the Fisher axis")

@@ -43,12 +43,16 @@ def draw(stage: Stage) -> Iterator[Mark]:
 
 
 def _corner(stage: Stage, width: float, height: float) -> Rect:
-    """The top right, unless the probe is there."""
-    rect, margin = stage.frame.rect, 8 * stage.style.scale
-    card = Rect(rect.right - margin - width, rect.top + margin, width, height)
-    if card.grown(2 * margin).holds(*stage.frame.to_page(np.array(stage.document.instruments.probes[-1]))):
-        return card._replace(left=rect.left + margin)
-    return card
+    """The first that covers neither a probe nor its label. The bottom left belongs to the key."""
+    rect, scale = stage.frame.rect, stage.style.scale
+    inner, probes = rect.grown(-8 * scale), stage.frame.to_page(np.array(stage.document.instruments.probes))
+    corners = [
+        Rect(inner.right - width, inner.top, width, height),
+        Rect(inner.left, inner.top, width, height),
+        Rect(inner.right - width, inner.bottom - height, width, height),
+    ]
+    used = [Rect(x - 30 * scale, y - 12 * scale, 230 * scale, 42 * scale) for x, y in probes.tolist()]
+    return min(corners, key=lambda card: (card.overlaps(used[-1]), sum(map(card.overlaps, used))))
 
 
 def _column(

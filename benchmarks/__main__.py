@@ -1,0 +1,78 @@
+"""Prints the tables of docs/speed.md."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.processes import fit_seconds, in_process, launch_seconds
+
+# Points, and how many times faster than the peer a frame must be, and should be.
+TARGETS = {300: (10, 20), 10_000: (10, 20), 100_000: (15, 40), 1_000_000: (40, 100)}
+ROUNDS, FRAMES = 3, 40
+MOST_SLOWDOWN = 3
+
+
+def row(cells: Iterable[object]) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(cells)
+    row(["---"] * len(cells))
+
+
+def verdict(value: float, must: float, aim: float) -> str:
+    """For values of which more is better."""
+    return "aim met" if value >= aim else "met" if value >= must else "MISSED"
+
+
+def frames(count: int) -> dict[str, float]:
+    """Medians over rounds in which gdaviz and its peer take turns."""
+    rounds = []
+    for _ in range(ROUNDS):
+        seconds = in_process("frames", "measure", count, FRAMES, True)
+        with patch.dict(os.environ, QT_SCALE_FACTOR="2"):
+            seconds["Display scale 2"] = in_process("frames", "measure", count, FRAMES, False)["plain"]
+        rounds.append(
+            seconds | {"peer": in_process("peer", "frame_seconds", count, 15 if count < 1e6 else 3)}
+        )
+    return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
+
+
+def main() -> None:
+    heading("Work", "gdaviz", "Peer", "Ratio", "Must reach", "Aim", "Result")
+    measured = {}
+    for count, (must, aim) in TARGETS.items():
+        seconds = measured[count] = frames(count)
+        own, peer = seconds["plain"], seconds.pop("peer")
+        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
+        row([f"Frame, {count:,} points", *times, f"{must}×", f"{aim}×", verdict(peer / own, must, aim)])
+    for work, (own, peer), must, aim in (
+        ("Launch to first paint", launch_seconds(runs=11), 1.6, 1.25),
+        ("`gdaviz fit`, 1,000,000 rows", fit_seconds(1_000_000, runs=5), 1, 0.5),
+    ):
+        times = f"{own:.2f} s", f"{peer:.2f} s", f"{own / peer:.2f}× its time"
+        row([work, *times, f"{must}×", f"{aim}×", verdict(-own / peer, -must, -aim)])
+    empty = in_process("frames", "peak_megabytes", 0, 0)
+    for count in (100_000, 1_000_000):
+        peak = in_process("frames", "peak_megabytes", count, 200)
+        targets = ["500 MB", "200 MB", verdict(empty - peak, -500, -200)] if count == 1_000_000 else [""] * 3
+        sizes = f"{peak:.0f} MB", f"{empty:.0f} MB", f"{peak - empty:.0f} MB more"
+        row([f"Peak memory, {count:,} points, 200 edits", *sizes, *targets])
+
+    heading("Times the plain frame", *(f"{count:,} points" for count in measured))
+    for name in list(measured[300])[1:]:
+        ratios = [seconds[name] / seconds["plain"] for seconds in measured.values()]
+        row([name, *(f"{ratio:.1f}{' MISSED' * (ratio > MOST_SLOWDOWN)}" for ratio in ratios)])
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, GDAVIZ_HOME=home, OPENBLAS_NUM_THREADS="1"),
+    ):
+        main()

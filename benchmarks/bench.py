@@ -1,0 +1,112 @@
+"""From a mouse event to the finished paint of the window."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+from benchmarks.data import sample
+from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Document, named_classes
+from gdaviz.model.points import Points
+from gdaviz.ui.application import qt_application
+from gdaviz.ui.window import Window
+from gdaviz.ui.work import Work
+
+LEFT, MIDDLE, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.KeyboardModifier.NoModifier
+_WARM_UP = 3
+
+
+class Bench(QObject):
+    def __init__(self, frames: int) -> None:
+        self.app = qt_application()
+        super().__init__()
+        self.frames, self.window, self._painted = frames, Window(), False
+        self.window.resize(1440, 900)
+        self.window.show()
+        QTest.qWaitForWindowExposed(self.window)
+        self.window.canvas.viewport().installEventFilter(self)
+        self.repaint_all = False
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self._painted |= event.type() == QEvent.Type.Paint
+        return False
+
+    def load(self, count: int, classes: int = 3) -> None:
+        points, names = Points.of(*sample(count, classes)), named_classes("ABCDEFGHIJK"[:classes])
+        self.window.store.switch(Work(Document(points, names, home=None)))
+        self.window.toolbox.choose("Point")
+        self.window.right.choose("Model")
+        self.window.left.open_only(())
+        QTest.qWait(100)
+
+    def frame(self, event: Callable[[], object]) -> float:
+        """Until the plot has been painted, and nothing else waits to be."""
+        self._painted, start = False, time.perf_counter()
+        event()
+        if self.repaint_all:
+            self.window.update()
+        self.app.processEvents()
+        while not self._painted:
+            assert time.perf_counter() < start + 30, "the event changed nothing"
+            self.app.processEvents()
+        self.app.processEvents()
+        return time.perf_counter() - start
+
+    def median(self, step: Callable[[int], object]) -> float:
+        times = [self.frame(partial(step, n)) for n in range(_WARM_UP + self.frames)]
+        return float(np.median(times[_WARM_UP:]))
+
+    def at(self, pixel: Floats, on: QWidget | None = None) -> QPoint:
+        return (on or self.window.canvas).mapTo(self.window, QPointF(*pixel).toPoint())
+
+    def page(self, position: Floats) -> Floats:
+        return self.window.canvas.stages[0].frame.to_page(position)
+
+    @contextmanager
+    def holding(self, at: QPoint, button: Qt.MouseButton = LEFT) -> Iterator[None]:
+        QTest.mousePress(self.window.windowHandle(), button, PLAIN, at)
+        self.app.processEvents()
+        yield
+        QTest.mouseRelease(self.window.windowHandle(), button, PLAIN, at)
+        self.app.processEvents()
+
+    def drag(self, start: Floats, button: Qt.MouseButton = LEFT) -> float:
+        """Round a circle, in steps of about 9 pixels."""
+        handle = self.window.windowHandle()
+        with self.holding(self.at(start), button):
+            return self.median(lambda n: QTest.mouseMove(handle, self.at(start + round_a_circle(n))))
+
+    def click(self) -> float:
+        """The press and the release together."""
+        start, handle = self.page(np.zeros(2)), self.window.windowHandle()
+
+        def press_and_release(n: int) -> None:
+            with self.holding(self.at(start + 3 * round_a_circle(n))):
+                pass
+
+        before = len(self.window.store.document.points)
+        QTest.mouseMove(handle, self.at(start))
+        seconds = self.median(press_and_release)
+        assert len(self.window.store.document.points) == before + _WARM_UP + self.frames
+        return seconds
+
+    def drag_point(self) -> float:
+        store = self.window.store
+        values = store.document.points.blocks[0].values
+        seconds = self.drag(self.page(values[values[:, 0].argmin()]))
+        assert store.work.history.undoText() == "Move a point"
+        return seconds
+
+    def plain(self) -> float:
+        return max(self.drag_point(), self.click())
+
+
+def round_a_circle(step: int) -> Floats:
+    angle = 0.3 * (step + 1)
+    return 30 * np.array([np.sin(angle), np.cos(angle)])

@@ -1,0 +1,74 @@
+"""Whole processes: launching the window, and fitting a large file."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.data import sample
+
+# Ends the process as soon as a pyqtgraph view has been painted and put on screen.
+_STOP_AT_FIRST_PAINT = """
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+
+paint = pg.GraphicsView.paintEvent
+def paint_and_stop(view, event):
+    paint(view, event)
+    QTimer.singleShot(0, lambda: os._exit(0))
+pg.GraphicsView.paintEvent = paint_and_stop
+"""
+_GDAVIZ = "from gdaviz.cli import main; main([])"
+_BARE = "app = QApplication([]); plot = pg.PlotWidget(); plot.resize(1440, 900); plot.show(); app.exec()"
+_PANDAS = """
+import sys, pandas
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.metrics import confusion_matrix
+table = pandas.read_csv(sys.argv[1])
+X, y = table.iloc[:, :-1], table.iloc[:, -1]
+model = QuadraticDiscriminantAnalysis(store_covariance=True).fit(X, y)
+print(model.means_, model.covariance_, confusion_matrix(y, model.predict(X)))
+"""
+
+
+def in_process(module: str, function: str, *arguments: object) -> Any:
+    """Calls a function of this package in a fresh interpreter."""
+    code = f"import json, os; from benchmarks.{module} import {function} as f; "
+    code += f"print(json.dumps(f(*{arguments!r})), flush=True); os._exit(0)"
+    return json.loads(subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def launch_seconds(runs: int) -> list[float]:
+    """Of gdaviz, and of a bare pyqtgraph window."""
+    return _in_turns([["-c", _STOP_AT_FIRST_PAINT + code] for code in (_GDAVIZ, _BARE)], runs)
+
+
+def fit_seconds(count: int, runs: int) -> list[float]:
+    """Of `gdaviz fit`, and of pandas with scikit-learn."""
+    values, labels = sample(count)
+    lines = (
+        f"{x:.6f},{y:.6f},{'abc'[label]}\n" for (x, y), label in zip(values.tolist(), labels, strict=True)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "points.csv"
+        path.write_text("x,y,class\n" + "".join(lines))
+        return _in_turns([["-m", "gdaviz", "fit", str(path)], ["-c", _PANDAS, str(path)]], runs)
+
+
+def _in_turns(commands: list[list[str]], runs: int) -> list[float]:
+    """Medians, after a round that warms the disk's cache."""
+
+    def seconds(command: list[str]) -> float:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *command], check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    rounds = [[seconds(command) for command in commands] for _ in range(runs + 1)]
+    return np.median(rounds[1:], axis=0).tolist()
