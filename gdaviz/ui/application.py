@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document
-from gdaviz.ui.window import Window
+from gdaviz.ui.safety.contained import contained
+from gdaviz.ui.safety.faults import catching_faults
+from gdaviz.ui.safety.keeper import recovery_folder
+from gdaviz.ui.window import Window, new_window
 from gdaviz.ui.work import Work
 
 
@@ -20,14 +23,31 @@ def qt_application() -> QApplication:
 
 
 def run_window(source: Path | Document, name: str) -> int:
-    """A file is opened once the window is on screen."""
+    """A file is opened, and unsaved work offered back, once the window is on screen."""
     app = qt_application()
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
-    window = Window()
+    with catching_faults():
+        _start(source, name)
+        return app.exec()
+
+
+def _start(source: Path | Document, name: str) -> None:
+    """Whatever is wrong with the document, there is a window."""
+    window = new_window()
+    if isinstance(source, Document):
+        with contained():
+            window.filing.take_up(Work(source, name))
+    with contained():
+        window.show()
+    QTimer.singleShot(0, window, lambda: _once_on_screen(window, source))
+
+
+def _once_on_screen(window: Window, source: Path | Document) -> None:
     if isinstance(source, Path):
-        QTimer.singleShot(0, window, lambda: window.filing.open(source))
-    else:
-        window.filing.take_up(Work(source, name))
-    window.show()
-    return app.exec()
+        with contained():
+            window.filing.open(source)
+    if any(recovery_folder().glob("*")):
+        from gdaviz.ui.safety.offer import offer_recovery
+
+        offer_recovery(window)

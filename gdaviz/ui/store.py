@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from weakref import WeakSet
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -29,6 +30,7 @@ class Store(QObject):
     def __init__(self, document: Document | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.work = Work(document or Document())
+        self.works = WeakSet([self.work])  # all that it has shown, for as long as anything holds them
         self.style = Style(measure)
         self.selection = NOTHING  # ascending indices of points
         self.gesture: Gesture | None = None
@@ -98,6 +100,7 @@ class Store(QObject):
         """Shows other work. Returns the work that was on show, which can be switched back to."""
         self.cancel()
         earlier, self.work = self.work, work
+        self.works.add(work)
         self.selection, self._chosen_class, self._analysis = NOTHING, 0, Analysis(work.document)
         self.announce()
         return earlier
@@ -194,5 +197,6 @@ class Gesture:
     def _end(self) -> None:
         store = self._store
         store.gesture = None
+        self.on_interrupt = lambda: None  # it referred to this gesture, which kept `start` alive in a cycle
         store._analysis = store._analysis.released()
         store.announce()

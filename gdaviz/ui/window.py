@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -16,6 +18,8 @@ from gdaviz.ui.looks import Looks
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.recent import list_recent_in
 from gdaviz.ui.right_panel import RightPanel
+from gdaviz.ui.safety.keeper import Keeper
+from gdaviz.ui.safety.notice import Notice
 from gdaviz.ui.sidebar import LeftPanel
 from gdaviz.ui.status_line import StatusLine
 from gdaviz.ui.store import Store
@@ -23,13 +27,29 @@ from gdaviz.ui.toolbar import Toolbar
 from gdaviz.ui.tools.toolbox import Toolbox
 
 _MENUS = (file_menu, edit_menu, data_menu, model_menu, view_menu, lessons_menu, help_menu)
-_others: list[Window] = []  # opened from another window, and owned by none
+_open: dict[int, Window] = {}  # by id; nothing else owns them
+
+
+def new_window() -> Window:
+    """One that lives until it is closed."""
+    window = Window()
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.destroyed.connect(partial(_forget, id(window)))
+    _open[id(window)] = window
+    return window
+
+
+def _forget(key: int, _destroyed: object = None) -> None:
+    del _open[key]
+    # Its parts refer to each other, and Python could take hours to get round to them and their data.
+    QTimer.singleShot(0, gc.collect)
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.store: Store = Store(parent=self)
+        self.keeper: Keeper = Keeper(self.store)
         self.looks: Looks = Looks(self)
         self.looks.restyle()
         self.toolbox: Toolbox = Toolbox(self.store)
@@ -52,24 +72,28 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         list_recent_in(self.commands.menus["Open recent"], self.filing.open)
         self.centre.example_chosen.connect(self.filing.open_example)
+        self.keeper.failed.connect(self._warn)
         self.store.changed.connect(self._retitle)
         self._retitle()
         self.looks.restore_layout()
         self.canvas.setFocus()
 
+    @cached_property
+    def notice(self) -> Notice:
+        return Notice(self.centre)
+
     def open_another(self) -> Window:
-        window = Window()
-        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        window.destroyed.connect(lambda: _others.remove(window))
-        _others.append(window)
+        window = new_window()
         window.move(self.x() + 32, self.y() + 32)
         window.show()
         return window
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # or an exception on the way to saving would close the window
         self.store.interrupt()
-        event.setAccepted(self.filing.may_discard())
-        if event.isAccepted():
+        if self.filing.may_discard():
+            event.accept()
+            self.keeper.close()
             self.looks.save_layout()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -85,6 +109,9 @@ class Window(QMainWindow):
     def _open_dropped(self, path: Path, others: int) -> None:
         if self.filing.open(path) and others:
             self.store.say(f"gdaviz opens one file at a time; this is {path.name}.")
+
+    def _warn(self, message: str) -> None:
+        self.notice.tell(message)
 
     def _retitle(self) -> None:
         work = self.store.work

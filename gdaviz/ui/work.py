@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import weakref
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +12,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 from gdaviz.model.viewport import Viewport
+from gdaviz.ui.safety.contained import contained
 
 if TYPE_CHECKING:
     from gdaviz.ui.importing.tables import Source
@@ -20,7 +24,14 @@ UNDO_BYTES = 128_000_000  # of points that only the history holds
 
 def framed(document: Document) -> Document:
     """With a home, where it asks for one around its points."""
-    return document if document.home else replace(document, home=Analysis(document).framing())
+    if document.home:
+        return document
+    home = Viewport()
+    with contained(
+        but=InputError
+    ):  # a document that cannot be analysed can still be opened, edited and saved
+        home = Analysis(document).framing()
+    return replace(document, home=home)
 
 
 class Work:
@@ -32,6 +43,7 @@ class Work:
         self.path = path  # of its scene file
         self.source: Source | None = None  # the table that it was read from
         self.history = QUndoStack()
+        self._steps: list[_Step] = []  # the history's own
 
     @property
     def stem(self) -> str:
@@ -44,43 +56,45 @@ class Work:
 
     @property
     def is_worth_saving(self) -> bool:
-        """A blank plot is not, whichever model is chosen on it."""
-        document = self.document
-        blank = not len(document.points) and document.classes == Document().classes and self.path is None
-        return self.is_unsaved and not blank
+        return self.is_worth_keeping(self.document)
 
     @property
     def scene(self) -> Document:
         """The document as it is saved and exported: with the view that is on screen."""
         return replace(self.document, home=self.viewport)
 
+    def is_blank(self, document: Document) -> bool:
+        """An empty plot that belongs to no file, whichever model is chosen on it."""
+        return not len(document.points) and document.classes == Document().classes and self.path is None
+
+    def is_worth_keeping(self, document: Document) -> bool:
+        """Whether anything would be lost with that version of it."""
+        return document is not self.saved and not self.is_blank(document)
+
     def record(self, title: str, before: Document, merge: bool) -> None:
         """Adds the step that led to the present document. With `merge`, a run of like steps is one."""
         index = self.history.index()
-        last = self.history.command(index - 1) if index == self.history.count() else None
-        if merge and isinstance(last, _Step) and last.text() == title and last.after is not self.saved:
-            last.after = self.document
+        last = self._steps[-1] if 0 < index == len(self._steps) else None
+        if merge and last and last.text() == title and last.after is not self.saved:
+            last.lead_to(self.document)
         else:
-            self.history.push(_Step(self, title, before, self.document))
+            self._push(title, before, self.document)
         self._forget_oldest()
+
+    def _push(self, title: str, before: Document, after: Document) -> None:
+        self._steps[self.history.index() :] = [_Step(self, title, before, after)]
+        self.history.push(self._steps[-1])
 
     def _forget_oldest(self) -> None:
         """Keeps the newest steps that fit in UNDO_BYTES, and always the last."""
-        steps = [self.history.command(index) for index in range(self.history.count())]
-        kept: list[tuple[str, Document, Document]] = []
-        held = 0
-        for step in reversed(steps):
-            assert isinstance(step, _Step)
-            held += step.bytes_held
-            if held > UNDO_BYTES and kept:
-                # A QUndoStack cannot drop its oldest steps, so it is filled anew.
-                self.history.blockSignals(True)
-                self.history.clear()
-                for title, before, after in reversed(kept):
-                    self.history.push(_Step(self, title, before, after))
-                self.history.blockSignals(False)
-                return
-            kept.append((step.text(), step.before, step.after))
+        totals = accumulate(step.bytes_held for step in reversed(self._steps))
+        fitting = max(sum(total <= UNDO_BYTES for total in totals), 1)
+        if fitting < len(self._steps):
+            # A QUndoStack cannot drop its oldest steps, so it is filled anew.
+            kept = [(step.text(), step.before, step.after) for step in self._steps[-fitting:]]
+            self.history.clear()
+            for step in kept:
+                self._push(*step)
 
 
 class _Step(QUndoCommand):
@@ -88,10 +102,15 @@ class _Step(QUndoCommand):
 
     def __init__(self, work: Work, title: str, before: Document, after: Document) -> None:
         super().__init__(title)
-        self._work, self.before, self.after = work, before, after
-        shared = {id(block) for block in after.points.blocks}
-        replaced = [block for block in before.points.blocks if id(block) not in shared]
-        self.bytes_held = sum(array.nbytes for block in replaced for array in block.arrays)
+        # Weakly, so that work is freed, history and all, the moment that it is let go.
+        self._work, self.before = weakref.proxy(work), before
+        self.lead_to(after)
+
+    def lead_to(self, after: Document) -> None:
+        self.after = after
+        shared = {id(array) for block in after.points.blocks for array in block.arrays}
+        arrays = (array for block in self.before.points.blocks for array in block.arrays)
+        self.bytes_held = sum(array.nbytes for array in arrays if id(array) not in shared)
 
     def undo(self) -> None:
         self._work.document = self.before
