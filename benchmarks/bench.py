@@ -84,17 +84,15 @@ class Bench(QObject):
 
     def click(self) -> float:
         """The press and the release together."""
-        start, handle = self.page(np.zeros(2)), self.window.windowHandle()
-
-        def press_and_release(n: int) -> None:
-            with self.holding(self.at(start + 3 * round_a_circle(n))):
-                pass
-
+        start, handle, times = self.page(np.zeros(2)), self.window.windowHandle(), []
         before = len(self.window.store.document.points)
-        QTest.mouseMove(handle, self.at(start))
-        seconds = self.median(press_and_release)
-        assert len(self.window.store.document.points) == before + _WARM_UP + self.frames
-        return seconds
+        for step in range(_WARM_UP + self.frames):
+            at = self.at(start + (2 + step / 20) * round_a_circle(step))
+            QTest.mouseMove(handle, at)
+            self.app.processEvents()
+            times.append(self.frame(partial(QTest.mouseClick, handle, LEFT, PLAIN, at)))
+        assert len(self.window.store.document.points) == before + len(times)
+        return float(np.median(times[_WARM_UP:]))
 
     def drag_point(self) -> float:
         store = self.window.store

@@ -46,11 +46,13 @@ def _places(stage: Stage, gaussian: Gaussian, distance: float, text: str) -> Ite
     _, _, width, height = tag_rect(text, 0, 0, stage.style)
     x, y = frame.to_page(gaussian.mean)[:, None] + arms @ (towards / (lengths + 1e-300))
     x, y = x + sides[0] * width / 2, y + sides[1] * height / 2
-    hidden = np.zeros(len(x))
+    # Towards the other classes lies the boundary, which is as bad to hide as a few points.
+    fit = stage.analysis.fit
+    hidden = 2.5 * (frame.matrix @ (fit.span.centre - gaussian.mean) @ sides > 1) if fit else np.zeros(len(x))
     if 0 < len(stage.points) <= _MOST_AVOIDED:
         across, down = frame.to_page(stage.points.values).T
         under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)
-        hidden = under.sum(axis=1)
+        hidden += under.sum(axis=1)
     for side in np.argsort(hidden, kind="stable"):
         rect = Rect(x[side] - width / 2, y[side] - height / 2, width, height)
         if frame.rect.holds(rect.left, rect.top) and frame.rect.holds(rect.right, rect.bottom):

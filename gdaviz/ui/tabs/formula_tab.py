@@ -45,7 +45,7 @@ class FormulaTab(Sheet):
         classes = classifier.classes if classifier else ()
         places = self.pair.places(classes) if len(classes) > 1 else range(len(classes))
         self._places = dict(zip("ab", places, strict=False))
-        return [self._key, self._density, self._score, self._boundary, self._terms, self._shape, self._phi]
+        return [self._key, self._boundary, self._terms, self._density, self._score, self._shape, self._phi]
 
     @property
     def _form(self) -> formulas.Form:

@@ -59,8 +59,8 @@ def _where(stage: Stage, low: Floats, high: Floats, test: Callable[[Floats], Boo
     candidates = [np.empty(0, int)]
     for number, block in enumerate(stage.points.blocks):
         x, y = block.values.T
-        candidates.append(
-            number * BLOCK_ROWS + np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
-        )
+        level = np.flatnonzero((x >= left) & (x <= right))
+        heights = y.take(level)
+        candidates.append(number * BLOCK_ROWS + level[(heights >= bottom) & (heights <= top)])
     found = np.concatenate(candidates)
     return found[test(frame.to_page(stage.points.take(found).values))]
