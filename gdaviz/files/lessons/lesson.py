@@ -13,10 +13,10 @@ LONGEST = {"title": 80, "summary": 200, "caption": 500, "task": 250, "question":
 
 @dataclass(frozen=True)
 class Controls:
-    """What the window offers at a step. A panel with nothing to offer is folded away."""
+    """What the window offers at a step. None folds a panel away."""
 
     tool: str = "Point"
-    instruments: tuple[str, ...] = ()  # in the left panel
+    instruments: tuple[str, ...] | None = None  # those that are open in the left panel
     tab: str | None = None  # of the right panel
 
 

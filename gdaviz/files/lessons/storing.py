@@ -25,7 +25,7 @@ _WORDS = ("title", "caption", "task", "question", "answer", "guess")
 
 class ControlsRecord(Record, frozen=True):
     tool: ToolName = "Point"
-    instruments: tuple[InstrumentName, ...] = ()
+    instruments: tuple[InstrumentName, ...] | None = None
     tab: TabName | None = None
 
 

@@ -33,6 +33,7 @@ PAGES = {
     "command-line": "The command line",
     "python": "Python",
     "file-formats": "File formats",
+    "recovery": "After a crash",
     "speed": "Speed",
 }
 
@@ -102,10 +103,10 @@ class Manual(QDialog):
         return self._keys if name == KEYS else _path(name).read_text("utf-8")
 
     def _follow(self, link: QUrl) -> None:
-        name = Path(link.path()).stem or self.page
+        name = Path(link.path()).name.removesuffix(".md") or self.page
         if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
-        elif name == KEYS or _path(name).is_file():
+        elif _path(name).is_file():
             self.open_page(name, link.fragment())
 
     def _find_next(self) -> None:

@@ -14,7 +14,7 @@ from gdaviz.ui.lessons.words import Words
 
 _TEXT_PIXELS, _PRESENTED_SHARE = 15, 0.7  # the words grow with the plot's text, by this power of its scale
 _MOST_OF_WINDOW = 0.2
-_STEERING_DIGITS = 25  # its width
+_STEERING_DIGITS = 22  # its width
 _SHEET = """
 QToolBar { background: palette(base); padding: 0; }
 QToolButton#forward { background: palette(highlight); color: palette(highlighted-text); font-weight: 600; }
@@ -39,8 +39,8 @@ class LessonBar(QToolBar):
         self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.addWidget(self._body)
         self.words = Words("The step's words", _TEXT_PIXELS)
-        self._title, self._count = plain(), plain()
-        self._count.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._count = plain()
+        self._count.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._progress = _Progress()
         self._progress.chosen.connect(self.step_chosen)
         self._buttons = QWidget()
@@ -56,16 +56,15 @@ class LessonBar(QToolBar):
         for button in (back, self.forward, reset, leave):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             row.addWidget(button)
-        for part in (self.words, self._title, self._count, self._progress, self._buttons):
+        for part in (self.words, self._count, self._progress, self._buttons):
             part.setParent(self._body)
-        for label in (self._title, self._count):
-            label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
 
     def follow(self, playing: Playing, scale: float) -> None:
         self._playing, self._scale = playing, scale
         visit, count = playing.visit, len(playing.lesson.steps)
         self.words.write(paragraphs(visit.step, visit.answered))
-        self._count.setText(f"{playing.index + 1} / {count}")
+        self._count.setText(f"Step {playing.index + 1} of {count}")
+        self._count.setToolTip(tip(playing.lesson.name))
         self._progress.mark(playing.index, count)
         if visit.is_hidden:
             text, meaning = "Reveal", "Show what is hidden (Page Down)"
@@ -109,11 +108,7 @@ class LessonBar(QToolBar):
         size = round(_TEXT_PIXELS * self._scale**_PRESENTED_SHARE)
         height = max(self.words.fit(texts, size, _MOST_OF_WINDOW * window.height()), 2 * line + button)
         self.words.setGeometry(margin, pad - 1, self.words.width(), height + 2)
-        counted = metrics.horizontalAdvance(f" {len(lesson.steps)} / {len(lesson.steps)} ")
-        self._title.setText(metrics.elidedText(lesson.name, Qt.TextElideMode.ElideRight, wide - counted))
-        self._title.setToolTip(tip(lesson.name))
-        self._title.setGeometry(left, pad + 1, wide - counted, line)
-        self._count.setGeometry(left + wide - counted, pad + 1, counted, line)
+        self._count.setGeometry(left, pad + 1, wide, line)
         self._progress.setGeometry(left, pad + line, wide, line)
         self._buttons.setGeometry(left, pad + 2 * line, wide, button)
         self._body.setFixedHeight(height + 2 * pad)

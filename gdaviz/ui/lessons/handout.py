@@ -18,7 +18,7 @@ from gdaviz.ui.plot.painter import MarkPainter
 _STYLE = Style(measure)
 _PEN = Pen(13, QColor(*_STYLE.ink), QColor(*_STYLE.accent), ratio=6)
 _MARGIN, _GAP = 56, 18
-_PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 290, 60  # two steps fit on a page
+_PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
 
 
 def handout(lesson: Lesson) -> bytes:

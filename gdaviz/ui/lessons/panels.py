@@ -17,7 +17,7 @@ def controls_in(window: Window) -> Controls:
     left, right = window.left, window.right
     return Controls(
         window.toolbox.tool.name,
-        () if left.isHidden() else _open_instruments(window),
+        None if left.isHidden() else _open_instruments(window),
         None if right.isHidden() else right.tabText(right.currentIndex()),
     )
 
@@ -43,7 +43,7 @@ class Panels(QObject):
     def put_back(self) -> None:
         self._step = None
         self._choose(self._own)
-        self._window.left.open_only(self._own.instruments)
+        self._window.left.open_only(self._own.instruments or ())
 
     def _choose(self, controls: Controls) -> None:
         self._window.toolbox.choose(controls.tool)
@@ -56,7 +56,7 @@ class Panels(QObject):
         if step:
             if self._own_shown is None and not presenting:
                 self._own_shown = not window.left.isHidden(), not window.right.isHidden()
-            shown = bool(step.instruments), step.tab is not None
+            shown = step.instruments is not None, step.tab is not None
         elif presenting:
             shown = False, False
         elif self._own_shown:
@@ -66,7 +66,7 @@ class Panels(QObject):
         window.left.setVisible(shown[0])
         window.right.setVisible(shown[1])
         if step:
-            window.left.open_only(step.instruments)
+            window.left.open_only(step.instruments or ())
 
 
 def _open_instruments(window: Window) -> tuple[str, ...]:

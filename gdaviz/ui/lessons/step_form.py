@@ -60,10 +60,13 @@ class StepForm(QWidget):
         self._guess.setAccessibleName("Hide the boundary")
         self._guess.clicked.connect(lambda: draft.set("guess", self._guess.isChecked()))
         instruments = {(name,): title for name, (title, _) in INSTRUMENTS.items()}
+        panels = {None: "No left panel", (): "Classes and layers"}
         self._choices = {
             "tool": self._choice("tool", "Tool", {tool.name: f"{tool.name} tool" for tool in TOOLS}),
-            "instruments": self._choice("instruments", "Instrument", {(): "No instrument"} | instruments),
-            "tab": self._choice("tab", "Tab", {None: "No numbers"} | {name: f"{name} tab" for name in TABS}),
+            "instruments": self._choice("instruments", "Left panel", panels | instruments),
+            "tab": self._choice(
+                "tab", "Right panel", {None: "No right panel"} | {name: f"{name} tab" for name in TABS}
+            ),
         }
         row = QHBoxLayout()
         for box, _ in self._choices.values():
@@ -130,7 +133,8 @@ class StepForm(QWidget):
         if self._caption.toPlainText() != step.caption:
             self._caption.setPlainText(step.caption)
         self._guess.setChecked(step.guess)
-        shown = replace(step.controls, instruments=step.controls.instruments[:1])
+        opened = step.controls.instruments
+        shown = replace(step.controls, instruments=opened and opened[:1])
         for field, (box, values) in self._choices.items():
             box.setCurrentIndex(values.index(getattr(shown, field)))
         self._filling = False

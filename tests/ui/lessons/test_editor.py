@@ -1,0 +1,135 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from gdaviz.files.lessons.lesson import LONGEST, Controls
+from gdaviz.files.lessons.storing import load_lesson
+from tests.ui.hand import LEFT, naming, pressing
+
+
+class Teacher:
+    def __init__(self, hand, editor):
+        self.hand, self.editor = hand, editor
+
+    def control(self, name, kind=QWidget):
+        (found,) = [each for each in self.editor.findChildren(kind) if each.accessibleName() == name]
+        return found
+
+    def push(self, name):
+        QTest.mouseClick(self.control(name), LEFT)
+        self.hand.settle()
+
+    def add_step(self, title):
+        self.hand.reactivate()
+        self.hand.keys("Ctrl+K")
+        QTest.keyClicks(self.control("Title", QLineEdit), title)
+        self.hand.reactivate()
+
+    @property
+    def titles(self):
+        steps = self.editor.steps.list
+        return [steps.item(row).text() for row in range(steps.count())]
+
+
+@pytest.fixture
+def teacher(hand, teaching):
+    return Teacher(hand, teaching.editor)
+
+
+def test_a_lesson_is_written_saved_and_played(hand, teacher, teaching, tmp_path, qtbot):
+    hand.click((1, 1))
+    teacher.add_step("One")
+    assert teacher.editor.isVisible() and QApplication.activeModalWidget() is None
+    hand.click((2, 1))
+    hand.keys("L", "O", "N")
+    teacher.add_step("Two")
+    preview = teacher.editor.form.preview
+    blank = hand.picture(preview)
+    QTest.keyClicks(teacher.control("Caption", QPlainTextEdit), r"See $\mu$")
+    qtbot.waitUntil(lambda: preview.accessibleDescription() == r"Two: See $\mu$")
+    assert (hand.picture(preview) != blank).any()
+    QTest.keyClick(teacher.control("Hide the boundary", QCheckBox), Qt.Key.Key_Space)
+    QTest.keyClick(teacher.control("Left panel", QComboBox), Qt.Key.Key_Down)
+    QTest.keyClicks(teacher.control("Lesson"), "Week 1")
+    teacher.push("Move up")
+    assert teacher.titles == ["1. Two", "2. One"]
+    with hand.answering(naming(tmp_path / "week")):
+        teacher.push("Save")
+    lesson = load_lesson(tmp_path / "week.gdalesson")
+    two, one = lesson.steps
+    assert (lesson.title, two.caption, two.guess) == ("Week 1", r"See $\mu$", True)
+    assert two.controls == Controls("Probe", ("probe",), None)
+    assert (len(one.scene.points), len(two.scene.points), two.scene.settings.model) == (1, 2, "lda")
+    teacher.push("Play from this step")
+    assert teaching.player.bar.forward.text() == "Reveal"
+
+
+def test_a_saved_lesson_opens_again_and_takes_a_new_scene(hand, teacher, lesson_file):
+    hand.choose("write-lesson")
+    with hand.answering(naming(lesson_file)):
+        teacher.push("Open")
+    assert teacher.titles == ["1. First", "2. Second", "3. Third"]
+    hand.click((1, 1))
+    teacher.push("Replace its scene")
+    teacher.push("Save")
+    first = load_lesson(lesson_file).steps[0]
+    assert (first.title, len(first.scene.points)) == ("First", 1)
+
+
+def test_a_scene_taken_during_a_guess_keeps_its_boundary(hand, teacher, teaching, lesson):
+    teaching.player.play(lesson, index=2)
+    hand.settle()
+    hand.click((0, 2.2))
+    hand.choose("edit-lesson")
+    teacher.push("Replace its scene")
+    scene = teacher.editor.draft.lesson.steps[2].scene
+    assert len(scene.points) == 41 and scene.show.boundaries
+    with hand.answering():
+        teacher.push("Play from this step")
+    assert len(hand.document.points) == 41
+
+
+def test_a_deleted_step_can_be_had_back(teacher):
+    teacher.add_step("One")
+    teacher.add_step("Two")
+    teacher.push("Delete the step")
+    teacher.push("Delete the step")
+    assert teacher.titles == []
+    assert not teacher.control("Save").isEnabled()
+    teacher.push("Undo the last change")
+    teacher.push("Undo the last change")
+    assert teacher.titles == ["1. One", "2. Two"]
+
+
+def test_an_unsaved_lesson_is_not_dropped_unasked(hand, teacher):
+    teacher.add_step("One")
+    with hand.answering():
+        teacher.editor.close()
+        hand.reactivate()
+        hand.keys("Ctrl+N")
+    with hand.answering(pressing("Cancel", "the lesson")):
+        assert not hand.window.close()
+    with hand.answering(pressing("Cancel", "the lesson")):
+        teacher.push("New")
+    assert teacher.titles == ["1. One"]
+    with hand.answering(pressing("Discard", "the lesson")):
+        assert hand.window.close()
+    assert teacher.editor.isHidden()
+
+
+def test_a_lesson_that_cannot_be_saved_stays_unsaved(hand, teacher, lesson, tmp_path):
+    teacher.editor.take_up(lesson, tmp_path / "gone" / "mine.gdalesson")
+    teacher.push("Move down")
+    with hand.answering(pressing("Save"), pressing("Ok", "folder does not exist")):
+        assert not hand.window.close()
+    assert teacher.editor.isWindowModified()
+
+
+def test_a_caption_takes_no_more_than_the_file_can_hold(teacher):
+    teacher.add_step("One")
+    caption = teacher.control("Caption", QPlainTextEdit)
+    caption.insertPlainText("x" * (LONGEST["caption"] - 1) + "z")
+    QTest.keyClick(caption, Qt.Key.Key_Left)
+    QTest.keyClicks(caption, "yy")
+    assert teacher.editor.draft.step.caption == caption.toPlainText() == "x" * (LONGEST["caption"] - 1) + "z"

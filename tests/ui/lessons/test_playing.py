@@ -1,0 +1,192 @@
+import subprocess
+import sys
+from typing import get_args
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QToolButton
+
+from gdaviz.files.lessons import storing
+from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.ui.sidebar.instruments import INSTRUMENTS
+from gdaviz.ui.tabs import TABS
+from gdaviz.ui.tools.toolbox import TOOLS
+from tests.ui.hand import naming, pressing
+
+EMPTY_SPOT = (0, 2.2)
+
+
+@pytest.fixture
+def open_lesson(hand, lesson_file):
+    def open_it():
+        with hand.answering(naming(lesson_file)):
+            hand.keys("Ctrl+O")
+
+    return open_it
+
+
+def words(teaching):
+    return teaching.player.bar.words.accessibleDescription()
+
+
+def test_page_down_alone_reveals_the_boundary_then_the_answer(hand, teaching, open_lesson):
+    open_lesson()
+    hand.keys("PgDown", "PgDown")
+    assert words(teaching) == "Third: Where?"
+    assert hand.colour_at((-3, -2)) == tuple(hand.store.style.ground[:3])
+    assert "wrong" not in hand.window.status.errors.text()
+    assert hand.window.right.isHidden()
+    hand.keys("PgDown")
+    assert hand.colour_at((-3, -2)) == hand.tint(0)
+    assert "wrong" in hand.window.status.errors.text()
+    assert hand.window.right.isVisible()
+    assert "Between" not in words(teaching)
+    hand.keys("PgDown", "PgDown")
+    assert words(teaching) == "Third: Where?\nAnswer: Between them."
+    hand.keys("Ctrl+Z")
+    assert teaching.player.bar.forward.text() == "Reveal"
+
+
+def test_the_buttons_and_the_dashes_go_through_the_steps(hand, teaching, open_lesson):
+    open_lesson()
+    hand.push("Forward")
+    assert words(teaching).startswith("Second")
+    hand.push("Previous step", QToolButton)
+    assert words(teaching).startswith("First")
+    dashes = hand.control("Steps")
+    hand.drag_pixels((dashes.width() - 5, 5), on=dashes)
+    assert words(teaching).startswith("Third")
+
+
+def test_a_step_keeps_its_edits_until_it_is_reset(hand, open_lesson):
+    open_lesson()
+    view = hand.store.viewport
+    hand.click(EMPTY_SPOT)
+    hand.wheel((0, 0), 3)
+    hand.keys("PgDown")
+    assert len(hand.document.points) == 40
+    hand.keys("PgUp")
+    assert len(hand.document.points) == 41
+    hand.keys("Ctrl+R")
+    assert (len(hand.document.points), hand.store.viewport) == (40, view)
+    hand.keys("Ctrl+Z")
+    assert len(hand.document.points) == 41
+
+
+def test_a_step_sets_the_controls_and_leaving_puts_them_back(hand, open_lesson):
+    window = hand.window
+    hand.keys("S")
+    open_lesson()
+    assert window.left.isHidden() and window.right.isHidden()
+    hand.keys("PgDown", "F5")
+    hand.reactivate()
+    assert window.toolbox.tool.name == "Probe"
+    assert window.left.folds["priors"].contents.isVisible()
+    hand.keys("Ctrl+Shift+L")
+    assert window.left.isHidden()
+    hand.keys("F5")
+    assert window.left.isVisible() and window.right.isVisible()
+    assert window.toolbox.tool.name == "Spray"
+    assert not window.left.folds["priors"].button.isChecked()
+
+
+def test_unsaved_work_is_set_aside_and_comes_back_with_its_history(hand, teaching, open_lesson):
+    hand.click((1, 1), (2, 2))
+    own = hand.document
+    open_lesson()
+    open_lesson()
+    hand.push("Leave the lesson", QToolButton)
+    assert hand.document is own
+    assert teaching.player.bar.isHidden()
+    hand.keys("Ctrl+Z")
+    assert len(hand.document.points) == 1
+
+
+def test_closing_asks_about_the_work_that_is_set_aside(hand, open_lesson):
+    hand.click((1, 1))
+    open_lesson()
+    with hand.answering(pressing("Cancel", "“Untitled”")):
+        assert not hand.window.close()
+    assert len(hand.document.points) == 1
+
+
+def test_points_added_in_a_lesson_are_not_dropped_unasked(hand, teaching, open_lesson, tmp_path):
+    open_lesson()
+    hand.click(EMPTY_SPOT)
+    hand.keys("PgDown", "PgDown")
+    for leaving in ("Ctrl+Shift+L", "Ctrl+N", "Ctrl+Q"):
+        with hand.answering(pressing("Cancel", "points in step 1.")):
+            hand.keys(leaving)
+        assert teaching.playing.index == 2
+    with hand.answering(pressing("Save"), naming(tmp_path / "copy")):
+        hand.keys("Ctrl+Shift+L")
+    assert teaching.playing is None
+    first, _, hidden = storing.load_lesson(tmp_path / "copy.gdalesson").steps
+    assert len(first.scene.points) == 41
+    assert hidden.guess and hidden.scene.show.boundaries
+
+
+def test_trying_the_models_is_not_asked_about(hand, teaching, open_lesson):
+    open_lesson()
+    with hand.answering():
+        hand.keys("L", "C", "Ctrl+Shift+L")
+    assert teaching.playing is None
+
+
+def test_paging_in_mid_drag_takes_the_drag_back(hand, open_lesson):
+    open_lesson()
+    before = hand.document
+    hand.drag(before.points.values[0], EMPTY_SPOT, release=False)
+    hand.keys("PgDown")
+    hand.release_at(hand.page(EMPTY_SPOT))
+    hand.keys("PgUp")
+    assert hand.document is before
+
+
+def test_a_damaged_file_leaves_the_open_lesson_alone(hand, teaching, open_lesson, lesson_file):
+    open_lesson()
+    lesson_file.write_text("{")
+    with hand.answering(naming(lesson_file), pressing("Ok", "damaged")):
+        hand.keys("Ctrl+O")
+    assert words(teaching).startswith("First")
+
+
+def test_the_plot_keeps_its_height_and_the_words_grow_when_presented(hand, teaching, open_lesson):
+    open_lesson()
+    bar = teaching.player.bar
+    height, size = hand.window.centre.height(), bar.words.text_size
+    for _ in range(4):
+        hand.keys("PgDown")
+        assert hand.window.centre.height() == height
+    hand.keys("F5")
+    assert bar.words.text_size > size
+    assert np.ptp(hand.picture(bar.words)) > 150
+
+
+@pytest.mark.parametrize("name", lesson_names())
+def test_a_clicker_gets_through_each_shipped_lesson(hand, teaching, name):
+    lesson, seen = shipped_lesson(name), set()
+    teaching.player.play(lesson)
+    hand.settle()
+    while hand.window.commands["next-step"].isEnabled():
+        assert hand.window.centre.height() > 0.7 * hand.window.height()
+        assert np.ptp(hand.picture()) > 150
+        seen.add(teaching.playing.index)
+        hand.keys("PgDown")
+    assert seen == set(range(len(lesson.steps)))
+    assert words(teaching).endswith(lesson.steps[-1].answer)
+
+
+def test_the_file_can_name_just_the_controls_that_the_window_has():
+    assert set(get_args(storing.ToolName)) == {tool.name for tool in TOOLS}
+    assert set(get_args(storing.InstrumentName)) == set(INSTRUMENTS)
+    assert set(get_args(storing.TabName)) == set(TABS)
+
+
+def test_the_menus_import_none_of_their_windows():
+    code = "import sys, gdaviz.ui.window; print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {name for name in modules.split() if ".lessons." in name or ".help." in name} == {
+        "gdaviz.ui.lessons.teaching",
+        "gdaviz.files.lessons.lesson",
+    }
