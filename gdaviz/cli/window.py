@@ -1,6 +1,7 @@
 """Open the window."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from gdaviz.cli.source import add_source_arguments, has_options, load_document
@@ -21,7 +22,12 @@ def run(arguments: argparse.Namespace) -> int:
     check_width(document.dimension if document else 0)
     prepare_qt(with_window=True)
 
+    # Importing Qt makes many objects and no garbage; searching them, then and ever after, is time lost.
+    gc.disable()
     from gdaviz.ui.application import run_window
+
+    gc.freeze()
+    gc.enable()
 
     name = Path(source.removeprefix(EXAMPLE_PREFIX)).name
     return run_window(Path(source) if document is None else document, name or "Untitled")

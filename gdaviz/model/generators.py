@@ -13,7 +13,7 @@ from gdaviz.model.document import Document, Truth, named_classes
 from gdaviz.model.gaussian import Gaussian, rotation
 from gdaviz.model.points import Points
 
-Sampler = Callable[[int, np.random.Generator], Floats]
+Sampler = Callable[[int, "np.random.Generator"], Floats]
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from gdaviz.ui import needs
 from gdaviz.ui.commands.command import Command, Menu
-from gdaviz.ui.exporting import exports
 
 if TYPE_CHECKING:
     from gdaviz.ui.window import Window
@@ -39,7 +39,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "export-figure",
                 "&Export figure…",
-                lambda: exports.figure(window),
+                lambda: _exports().figure(window),
                 ["Ctrl+E"],
                 "Export the figure as PNG, SVG or PDF",
                 "download",
@@ -47,14 +47,14 @@ def menu(window: Window) -> Menu:
             Command(
                 "copy-figure",
                 "&Copy figure",
-                lambda: exports.copy_figure(window),
+                lambda: _exports().copy_figure(window),
                 ["Ctrl+Shift+C"],
                 "Copy the figure to the clipboard",
             ),
             Command(
                 "export-animation",
                 "Export an&imation…",
-                lambda: exports.animation(window),
+                lambda: _exports().animation(window),
                 [],
                 "Export whitening, the turning axis or QDA becoming LDA as a GIF",
                 why_not=needs.gaussians,
@@ -62,7 +62,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "export-parameters",
                 "Export &parameters…",
-                lambda: exports.parameters(window),
+                lambda: _exports().parameters(window),
                 ["Ctrl+Shift+E"],
                 "Export the fitted model as JSON, CSV, LaTeX, Python or R",
                 why_not=needs.fit,
@@ -70,7 +70,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "export-points",
                 "Export poin&ts…",
-                lambda: exports.points(window),
+                lambda: _exports().points(window),
                 ["Ctrl+Shift+P"],
                 "Export the points with predictions and posteriors as CSV",
                 why_not=needs.points,
@@ -79,3 +79,10 @@ def menu(window: Window) -> Menu:
             Command("close", "&Quit", window.close, ["Ctrl+Q", Key.Close], "Close this window"),
         ],
     )
+
+
+def _exports() -> ModuleType:
+    """Imported on first use, to keep the start quick."""
+    from gdaviz.ui.exporting import exports
+
+    return exports

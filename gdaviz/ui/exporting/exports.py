@@ -1,4 +1,4 @@
-"""What the export commands do. Their libraries load when they are first used."""
+"""What the export commands do."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from gdaviz.figure.layouts import LARGEST, PIXELS_PER_INCH, Layout
+from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.model.analysis import Analysis
 from gdaviz.ui.background import Cancelled, run_with_progress
 from gdaviz.ui.dialogs.messages import path_to_save
@@ -75,8 +76,6 @@ def animation(window: Window) -> None:
 
 
 def parameters(window: Window) -> None:
-    from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters
-
     work, kinds = window.store.work, {each.suffix: each.title for each in PARAMETER_FORMATS}
     if path := path_to_save(window, "Export the parameters", f"{work.stem}-parameters", kinds):
         with window.filing.reporting(f"{path.name} cannot be written."):
@@ -87,8 +86,6 @@ def parameters(window: Window) -> None:
 
 
 def points(window: Window) -> None:
-    from gdaviz.files.exports import export_points
-
     work = window.store.work
     if path := path_to_save(window, "Export the points", f"{work.stem}-points.csv", {".csv": "CSV table"}):
         with window.filing.reporting(f"{path.name} cannot be written."):
