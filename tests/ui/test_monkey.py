@@ -1,0 +1,129 @@
+"""Random use of the real window. GDAVIZ_MONKEY_STEPS sets how much, and GDAVIZ_MONKEY_SEED which."""
+
+import os
+import re
+from dataclasses import fields, is_dataclass, replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
+
+from gdaviz.figure.marks import Label
+from gdaviz.files.examples import load_example
+from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.files.scene import load_scene
+from gdaviz.model.document import Document
+from gdaviz.model.edits import data
+from gdaviz.model.generators import CASES
+from gdaviz.model.points import Points
+from gdaviz.ui.lessons.teaching import Teaching
+from gdaviz.ui.plot.sheet import Sheet
+from gdaviz.ui.tabs.sheet import Sheet as TabSheet
+from gdaviz.ui.tools import spray
+from tests.files.documents import contents, document_of
+from tests.ui.monkey import Monkey
+
+STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "360"))
+FIRST_SEED = int(os.environ.get("GDAVIZ_MONKEY_SEED", "0"))
+_LONGEST_RUN = 250
+_NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+
+
+def _table(rng, rows, features):
+    labels = np.arange(rows) % rng.integers(2, 4)
+    values = rng.normal(labels[:, None], 1, (rows, features)) * 10.0 ** rng.integers(-3, 4, features)
+    return replace(document_of(values, labels.tolist()), home=None)
+
+
+STARTS = {
+    "empty": lambda rng: Document(),
+    "generated": lambda rng: CASES[rng.choice(list(CASES))].generate(int(rng.choice([2, 30, 400])), 1),
+    "one-feature": lambda rng: _table(rng, 30, 1),
+    "many-features": lambda rng: _table(rng, int(rng.choice([6, 40])), int(rng.choice([3, 12]))),
+    "split": lambda rng: data.split(load_example(rng.choice(["iris", "wine", "three"])), 0.3, 1),
+    "lesson": lambda rng: CASES["different"].generate(),
+}
+RUNS = max(len(STARTS), -(-STEPS // _LONGEST_RUN))
+
+
+def numbers_and_texts(value):
+    """Of a mark, and of all the marks inside it."""
+    if isinstance(value, Label):
+        yield value.text
+    if isinstance(value, float | np.ndarray):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from numbers_and_texts(item)
+    elif is_dataclass(value) and not isinstance(value, Points):
+        for field in fields(value):
+            yield from numbers_and_texts(getattr(value, field.name))
+
+
+def on_show(window):
+    for widget in window.findChildren(QWidget):
+        if not widget.isVisible():
+            continue
+        if isinstance(widget, Sheet):
+            yield from numbers_and_texts(widget._item.marks)
+        elif isinstance(widget, TabSheet):
+            yield widget.text
+        elif isinstance(widget, QLabel | QLineEdit):
+            yield getattr(widget, "whole", None) or widget.text()
+        elif isinstance(widget, QTableView):
+            model, first = widget.model(), max(widget.indexAt(QPoint(1, 1)).row(), 0)
+            for row in range(first, min(first + 12, model.rowCount())):
+                yield from (str(model.index(row, column).data()) for column in range(model.columnCount()))
+
+
+def assert_no_nan(window):
+    for shown in on_show(window):
+        assert not _NOT_A_NUMBER.search(shown) if isinstance(shown, str) else np.isfinite(shown).all(), shown
+
+
+def assert_saves_whole(window, path):
+    work = window.store.work
+    work.path = path
+    window.commands["save"].trigger()
+    assert not work.is_unsaved
+    assert contents(load_scene(path)) == contents(work.scene)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))
+def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
+    monkeypatch.setattr(spray, "_DRIP_MS", 10**8)  # it would spray more on a slower machine
+    start, rng = list(STARTS)[seed % len(STARTS)], np.random.default_rng(seed)
+    monkey, store, beginnings = Monkey(window, seed), window.store, {}
+    monkey.show(STARTS[start](rng))
+    if start == "lesson":
+        window.findChild(Teaching).player.play(shipped_lesson(str(rng.choice(lesson_names()))))
+    with qtbot.captureExceptions() as raised:
+        try:
+            for _ in range(-(-STEPS // RUNS)):
+                beginnings.setdefault(store.work, store.work.saved or store.document)
+                monkey.step()
+                if raised:
+                    raise raised[0][1]
+                assert_no_nan(window)
+        except Exception as failure:
+            failure.add_note(f"From “{start}”, move {len(monkey.trail)}:\n" + "\n".join(monkey.trail[-12:]))
+            raise
+        finally:
+            monkey.rest()
+        for work, beginning in beginnings.items():
+            store.switch(work)
+            monkey.settle()
+            assert_saves_whole(window, tmp_path / "scene.gdaviz")
+            end = work.document
+            while work.history.canUndo():
+                store.undo()
+            monkey.settle()
+            assert work.document is beginning
+            assert_no_nan(window)
+            for _ in range(work.history.count()):
+                if work.document is not end:
+                    store.redo()
+            assert work.document is end
+    if raised:
+        raise raised[0][1]
