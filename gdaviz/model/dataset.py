@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.arrays import Bools, Floats, Ints
 
 UNLABELLED = -1
 
@@ -41,3 +41,4 @@ class Dataset:
     class_names: tuple[str, ...]
     rows: Ints  # (n,), each row's number among the table's data rows, from 1
     notes: tuple[str, ...] = ()
+    held_out: Bools | bool = False  # (n,), where the table says which rows are for testing

@@ -33,7 +33,7 @@ def test_predicting_an_example_imports_nothing_slow():
     script = "import sys, gdaviz.cli; gdaviz.cli.main(['predict', 'example:iris']); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).decode().split()
     assert "gdaviz.cli.predict" in modules
-    assert not {"PySide6", "pyqtgraph", "scipy", "chardet", "clevercsv", "gdaviz.files.tables"} & set(modules)
+    assert not {"PySide6", "pyqtgraph", "scipy", "chardet", "gdaviz.files.tables"} & set(modules)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, choose_roles, parse_table
+from gdaviz.files.tables import AmbiguousLabel, build_dataset, choose_roles, parse_table
 from gdaviz.model.errors import InputError
 from tests.tables.helpers import csv_of, dataset, notes_of, rows_of
 
@@ -164,3 +164,8 @@ def test_remarks_and_splits_are_not_the_label():
         [n / 7, n % 2, {3: "odd", 8: "check"}.get(n, ""), "test" if n > 8 else "train"] for n in range(12)
     ]
     assert dataset(csv_of("x,c,remark,part", rows)).class_names == ("0", "1")
+
+
+def test_rows_that_a_table_marks_as_test_rows_are_held_out():
+    table = parse_table("x,y,class,set\n1.5,2,a,train\n2.5,,b,test\n3.5,1,b,Test\n4.5,7,a,train\n")
+    assert build_dataset(table, choose_roles(table)).held_out.tolist() == [False, True, False]

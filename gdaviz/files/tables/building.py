@@ -1,9 +1,12 @@
 """Makes the Dataset of a table's chosen columns, and says what was left out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdaviz.files.tables.cells import is_gap
 from gdaviz.files.tables.levels import find_levels
+from gdaviz.files.tables.profiles import marks_test_rows
 from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import counted, listed, quoted, row_numbers
@@ -25,7 +28,13 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
         )
     sources = tuple(_describe(table.columns[position], position) for position in roles.features)
     label = None if roles.label is None else SourceColumn(table.columns[roles.label].name, roles.label)
-    return gather(table, Schema(sources, label, len(table.columns)), roles, ())
+    dataset = gather(table, Schema(sources, label, len(table.columns)), roles, ())
+    for position, column in enumerate(table.columns):
+        if position not in (roles.label, *roles.features) and marks_test_rows(column):
+            is_test = column.holds(lambda word: word.lower() == "test")[dataset.rows - 1]
+            # A file of test rows alone is being opened to be fitted.
+            return dataset if is_test.all() else replace(dataset, held_out=is_test)
+    return dataset
 
 
 def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, ...]) -> Dataset:

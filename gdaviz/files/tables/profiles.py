@@ -11,7 +11,7 @@ from gdaviz.files.tables.table import NO_WORD, Column, Table
 from gdaviz.model.arrays import Floats
 from gdaviz.model.limits import MAX_CLASSES
 
-SPLIT = "it only says which rows were for testing, and all rows are fitted"
+SPLIT = "it says which rows are held out for testing"
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 

@@ -23,7 +23,7 @@ _CROWDED = 5  # classes; beyond, one contour each is all that can be read
 
 def document_from(dataset: Dataset) -> Document:
     return Document(
-        points=Points.of(dataset.values, dataset.labels, rows=dataset.rows),
+        points=Points.of(dataset.values, dataset.labels, dataset.held_out, dataset.rows),
         classes=named_classes(dataset.class_names or "AB"),
         schema=dataset.schema,
         show=Show(distances=(1.0,)) if len(dataset.class_names) > _CROWDED else Show(),
