@@ -53,6 +53,7 @@ def _space(block: QTextBlock, colours: QPalette) -> None:
         form.setBackground(colours.window())
         form.setNonBreakableLines(False)
     elif not cursor.currentTable() and "\ufffc" not in block.text():  # which stands for an image
+        form.setTopMargin(3 if block.textList() else 10)
         form.setLineHeight(_LINE_HEIGHT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
     cursor.setBlockFormat(form)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -17,6 +19,12 @@ from gdaviz.ui.typeset import typeset
 
 # As in Pandoc, so that "$5 and $6" is no formula. \$ is a dollar sign.
 _MATHS = re.compile(r"(?<!\\)\$(?=[^\s$])((?:\\.|[^$\\])+?)(?<=\S)\$(?!\d)")
+_NESTING = re.compile(r"[{}]|\\(?:left|right|begin|end)(?![a-zA-Z])|\\sqrt(?!\s*[{\[])")
+_DEEPEST = 6  # each level of nesting multiplies the time that typesetting takes
+_LARGEST, _NO_PIXELS = (
+    80,
+    1e-9,
+)  # a formula's sides, in text sizes; and the ratio at which it is only measured
 _MATHS_SIZE = 1.12  # the formulas' typeface looks smaller than Inter at one size
 _ASCENT, _DESCENT, _TALLEST_FORMULA, _PARAGRAPH_GAP = 1.02, 0.36, 4.0, 0.14  # in text sizes
 
@@ -116,12 +124,21 @@ def _words(text: str, width: float, pen: Pen, bold: bool) -> list[list[_Piece]]:
 
 
 def _formula(latex: str, width: float, pen: Pen) -> _Piece | None:
+    """None where it cannot be typeset, or not in reasonable time and memory."""
+    opens = (-1 if mark in ("}", r"\right", r"\end") else 1 for mark in _NESTING.findall(latex))
+    if max(accumulate(opens), default=0) > _DEEPEST:
+        return None
+    draw = partial(typeset, r"\textstyle " + latex, round(_MATHS_SIZE * pen.size), pen.ink)
     try:
-        drawn = typeset(r"\textstyle " + latex, round(_MATHS_SIZE * pen.size), pen.ink, pen.ratio)
+        measured = draw(_NO_PIXELS)
     except InputError:
         return None
-    if drawn.image.isNull():
+    if (
+        min(measured.width, measured.height) <= 0
+        or max(measured.width, measured.height) > _LARGEST * pen.size
+    ):
         return None
+    drawn = draw(pen.ratio)
     scale = min(1, width / drawn.width, _TALLEST_FORMULA * pen.size / drawn.height)
     ascent, descent = drawn.baseline * scale, (drawn.height - drawn.baseline) * scale
     return _Piece(drawn.image, drawn.width * scale, ascent, descent, pen.ink)
