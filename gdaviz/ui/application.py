@@ -12,6 +12,7 @@ from gdaviz.model.document import Document
 from gdaviz.ui.safety.contained import contained
 from gdaviz.ui.safety.faults import catching_faults
 from gdaviz.ui.safety.keeper import recovery_folder
+from gdaviz.ui.safety.overrides import guard_overrides
 from gdaviz.ui.window import Window, new_window
 from gdaviz.ui.work import Work
 
@@ -27,6 +28,7 @@ def run_window(source: Path | Document, name: str) -> int:
     app = qt_application()
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
+    guard_overrides()
     with catching_faults():
         _start(source, name)
         return app.exec()
@@ -38,8 +40,7 @@ def _start(source: Path | Document, name: str) -> None:
     if isinstance(source, Document):
         with contained():
             window.filing.take_up(Work(source, name))
-    with contained():
-        window.show()
+    window.show()
     QTimer.singleShot(0, window, lambda: _once_on_screen(window, source))
 
 

@@ -37,7 +37,8 @@ CONTROLS = (
 )
 KEYS = ("Left", "Right", "Up", "Down", "Shift+Left", "Shift+Up", "End", "Tab", "Space", "Return", "F2", "Del")
 TYPED = (
-    *("0", "1", "2", "-1", "0.5", "0,25", "1/3", "50%", "7", "1e-9", "1e9", "1e-300", "1e99", "-1e100", "1e308"),
+    *("0", "1", "2", "-1", "0.5", "0,25", "1/3", "50%", "7", "1e-9", "1e9"),
+    *("1e-300", "1e99", "-1e100", "1e308"),
     *("", " ", "A", "B", "<b>x</b> & $", "1/0"),
 )  # fmt: skip
 
@@ -55,7 +56,8 @@ class Monkey(Hand):
         self.moves = {
             self.tap: 12, self.stroke: 8, self.press: 7, self.wander: 9, self.let_go: 7, self.turn_wheel: 5,
             self.tool: 8, self.model: 3, self.command: 22, self.key: 5, self.undo: 4, self.escape: 2,
-            self.left_panel: 11, self.tabs: 7, self.toolbar: 1, self.chart: 3, self.play_on: 4, self.resize: 0.5,
+            self.left_panel: 11, self.tabs: 7, self.toolbar: 1, self.chart: 3, self.play_on: 4,
+            self.resize: 0.5,
         }  # fmt: skip
         # A control can still open a dialog or a menu, whose own event loop would wait for ever.
         self._usher = QTimer(window, interval=20)

@@ -86,6 +86,7 @@ class Keeper(QObject):
             gc.collect()  # discarded work could still be lingering in a cycle
         self._send()
         wait(self._jobs)
+        self._jobs = []
         for kept in self._kept:
             if kept.copy:
                 kept.copy.release()
