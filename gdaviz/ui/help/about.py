@@ -29,7 +29,6 @@ LIBRARIES = {
     "scipy": ("SciPy", "The mathematics; MATLAB files", "BSD 3-Clause"),
     "msgspec": ("msgspec", "Scenes and lessons", "BSD 3-Clause"),
     "chardet": ("chardet", "Text encodings", "0BSD"),
-    "clevercsv": ("CleverCSV", "Delimiters", "MIT"),
     "python-calamine": ("python-calamine", "Spreadsheets", "MIT"),
     "pillow": ("Pillow", "Animated GIFs", "MIT-CMU"),
     "ziamath": ("ziamath", "Formulas", "MIT"),
