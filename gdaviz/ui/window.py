@@ -41,13 +41,8 @@ def new_window() -> Window:
 
 def _forget(key: int, _destroyed: object = None) -> None:
     del _open[key]
-    QTimer.singleShot(0, _collect)
-
-
-def _collect() -> None:
-    """A window's parts refer to each other, and Python could take hours to get round to them."""
-    gc.collect()
-    gc.collect()  # what the slots of the first round's QObjects held
+    # Its parts refer to each other, and Python could take hours to get round to them and their data.
+    QTimer.singleShot(0, gc.collect)
 
 
 class Window(QMainWindow):

@@ -54,8 +54,8 @@ class Monkey(Hand):
             if name not in OPEN_WINDOWS and not window.commands[name].text().endswith("…")
         ]
         self.moves = {
-            self.tap: 12, self.stroke: 8, self.press: 7, self.wander: 9, self.let_go: 7, self.turn_wheel: 5,
-            self.tool: 8, self.model: 3, self.command: 22, self.key: 5, self.undo: 4, self.escape: 2,
+            self.tap: 12, self.stroke: 16, self.press: 7, self.wander: 9, self.let_go: 7, self.turn_wheel: 5,
+            self.tool: 5, self.model: 3, self.command: 22, self.key: 5, self.undo: 4, self.escape: 2,
             self.left_panel: 11, self.tabs: 7, self.toolbar: 1, self.chart: 3, self.play_on: 4,
             self.resize: 0.5,
         }  # fmt: skip
@@ -87,10 +87,14 @@ class Monkey(Hand):
             QApplication.processEvents()
 
     def tap(self):
+        self.let_go(everything=True)
         self.press()
         self.let_go()
 
     def stroke(self):
+        self.let_go(everything=True)
+        if self.random.random() < 0.4:
+            self.tool()
         self.press()
         for _ in range(self.random.randint(1, 3)):
             self.wander()
@@ -177,7 +181,7 @@ class Monkey(Hand):
             self._pull(self.window.centre.charts)
 
     def play_on(self):
-        if not self._animations():
+        if not (self.store.gesture and self._animations()):
             moving = ("whiten", "glide-", "swing-")
             self.command(self.random.choice([name for name in self.commands if name.startswith(moving)]))
         for animation in self._animations():
@@ -195,7 +199,8 @@ class Monkey(Hand):
         usable = [w for w in panel.findChildren(QWidget) if isinstance(w, CONTROLS) and w.isVisible()]
         if not (usable := [control for control in usable if control.isEnabled()]):
             return
-        control = self.random.choice(usable)
+        weights = [1 if isinstance(control, QAbstractButton) else 5 for control in usable]
+        (control,) = self.random.choices(usable, weights)
         self._note(type(control).__name__, control.accessibleName())
         if self.window.left.isAncestorOf(control):
             self.window.left.ensureWidgetVisible(control)
@@ -243,7 +248,7 @@ class Monkey(Hand):
                 stage.frame.to_page(stage.points.take(np.array([self.random.randrange(count)])).values)[0]
             )
         places = [place for place in [*places, self.at] if stage.frame.rect.holds(*place)]
-        if places and self.random.random() < 0.45:
+        if places and self.random.random() < 0.55:
             return np.array(self.random.choice(places))
         return np.array(self._spot(canvas))
 

@@ -19,12 +19,13 @@ from gdaviz.model.generators import CASES
 from gdaviz.model.points import Points
 from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.plot.sheet import Sheet
+from gdaviz.ui.tabs import TABS
 from gdaviz.ui.tabs.sheet import Sheet as TabSheet
 from gdaviz.ui.tools import spray
 from tests.files.documents import contents, document_of
 from tests.ui.monkey import Monkey
 
-STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "360"))
+STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "560"))
 FIRST_SEED = int(os.environ.get("GDAVIZ_MONKEY_SEED", "0"))
 _LONGEST_RUN = 250
 _NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -36,11 +37,23 @@ def _table(rng, rows, features):
     return replace(document_of(values, labels.tolist()), home=None)
 
 
+def _awkward(rng):
+    """Ties, a constant or repeated column, and units at the edge of what is allowed."""
+    rows, features = int(rng.choice([2, 5, 24])), int(rng.integers(1, 5))
+    values = rng.integers(0, 3, (rows, features)).astype(float)
+    values[:, -1] = [values[:, 0], 1.0, values[:, -1]][rng.integers(3)]
+    values = (values + rng.choice([0, 1e9])) * 10.0 ** rng.choice([-90, -8, 0, 0, 8, 85], features)
+    return replace(document_of(values, (np.arange(rows) % rng.integers(2, 8)).tolist()), home=None)
+
+
 STARTS = {
     "empty": lambda rng: Document(),
-    "generated": lambda rng: CASES[rng.choice(list(CASES))].generate(int(rng.choice([2, 30, 400])), 1),
+    "generated": lambda rng: CASES[rng.choice(list(CASES))].generate(
+        int(rng.choice([1, 2, 30, 400, 9000])), 1
+    ),
     "one-feature": lambda rng: _table(rng, 30, 1),
     "many-features": lambda rng: _table(rng, int(rng.choice([6, 40])), int(rng.choice([3, 12]))),
+    "awkward": _awkward,
     "split": lambda rng: data.split(load_example(rng.choice(["iris", "wine", "three"])), 0.3, 1),
     "lesson": lambda rng: CASES["different"].generate(),
 }
@@ -96,6 +109,8 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
     start, rng = list(STARTS)[seed % len(STARTS)], np.random.default_rng(seed)
     monkey, store, beginnings = Monkey(window, seed), window.store, {}
     monkey.show(STARTS[start](rng))
+    window.right.choose(rng.choice(list(TABS)))
+    window.left.open_only(rng.choice(list(window.left.folds), 3))
     if start == "lesson":
         window.findChild(Teaching).player.play(shipped_lesson(str(rng.choice(lesson_names()))))
     with qtbot.captureExceptions() as raised:

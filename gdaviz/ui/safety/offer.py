@@ -79,7 +79,7 @@ def _ask(parent: QWidget, title: str, headline: str, details: str, copy: Copy, c
     box.setTextFormat(Qt.TextFormat.PlainText)
     restore = box.addButton("&Restore", Role.AcceptRole) if can_restore else None
     later = box.addButton("Ask me &later", Role.RejectRole)
-    delete = box.addButton("Delete it", Role.DestructiveRole)
+    delete = box.addButton("Delete it", Role.ResetRole)  # which sets it apart, out of reach of a slip
     box.setDefaultButton(restore or later)
     box.setEscapeButton(later)
     box.exec()
