@@ -95,7 +95,7 @@ def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
 
 
 def marks_test_rows(column: Column) -> bool:
-    return 0 < len(column.words) <= 2 and {*map(str.lower, column.words)} <= {"train", "training", "test"}
+    return 0 < len(column.words) <= 6 and {*map(str.lower, column.words)} <= {"train", "training", "test"}
 
 
 def _reason(table: Table, profile: Profile, others: int) -> str:
