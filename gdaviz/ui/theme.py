@@ -3,6 +3,7 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from gdaviz.files.resources import resource
 from gdaviz.ui.fonts import font
 
 Role = QPalette.ColorRole
@@ -32,7 +33,6 @@ _COLOURS = {
 }
 _DISABLED = ("#a3a8b3", "#6d7380")
 
-# Kept off the widgets that repaint in a drag: a style sheet slows painting.
 _SHEET = """
 QToolBar { border: none; border-bottom: 1px solid palette(mid); padding: 3px 6px; spacing: 2px; }
 QToolBar::separator { background: palette(mid); width: 1px; margin: 5px 7px; }
@@ -60,6 +60,13 @@ QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QPushButton:checked { color: palette(link); }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QCheckBox { padding: 1px 0; }
+QCheckBox::indicator { width: BOX_SIDE; height: BOX_SIDE; border: 1px solid palette(dark); border-radius: 3px;
+                       background: palette(base); }
+QCheckBox::indicator:checked { image: url("TICK"); background: palette(highlight);
+                               border-color: palette(highlight); }
+QCheckBox::indicator:disabled { background: palette(mid); border-color: palette(mid); }
+QCheckBox::indicator:focus { border-color: palette(text); }
 QSplitter::handle { background: palette(mid); }
 QStatusBar::item { border: none; }
 """
@@ -78,4 +85,5 @@ def apply_theme(app: QApplication, dark: bool, scale: float = 1.0) -> None:
         app.setStyle("Fusion")
     app.setPalette(palette)
     app.setFont(text)
-    app.setStyleSheet(_SHEET)
+    tick = resource("icons/tick.svg").as_posix()
+    app.setStyleSheet(_SHEET.replace("BOX_SIDE", f"{text.pixelSize()}px").replace("TICK", tick))
