@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
 
+from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.model.edits import points
 from gdaviz.model.points import BLOCK_ROWS
+from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.safety import copies, keeper
 from gdaviz.ui.safety.keeper import recovery_folder
 from gdaviz.ui.work import Work
@@ -96,6 +98,17 @@ def test_work_that_is_set_aside_stays_kept_even_past_closing(hand, when_asked, k
     hand.window.close()
     (left,) = copies.claim_orphans(recovery_folder())
     assert same(left.read_document(left.read_index()), aside.document)
+
+
+def test_a_lesson_leaves_the_users_copy_alone_and_takes_its_own_away(hand, kept, when_asked):
+    hand.click((1, 2))
+    player = hand.window.findChild(Teaching).player
+    player.play(shipped_lesson(lesson_names()[0]))
+    hand.store.apply("Add", adding(1))
+    assert set(kept()) == {"Untitled", hand.store.work.name}
+    when_asked("Discard")
+    player.leave()
+    assert list(kept()) == ["Untitled"]
 
 
 def test_one_edit_to_large_data_writes_one_block_off_the_gui_thread(hand, kept, monkeypatch):
