@@ -27,9 +27,8 @@ def framed(document: Document) -> Document:
     if document.home:
         return document
     home = Viewport()
-    with contained(
-        but=InputError
-    ):  # a document that cannot be analysed can still be opened, edited and saved
+    # A document that cannot be analysed can still be opened, edited and saved.
+    with contained(but=InputError):
         home = Analysis(document).framing()
     return replace(document, home=home)
 

@@ -10,6 +10,7 @@ from gdaviz.model.edits import data, sampling
 from gdaviz.ui import needs
 from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.dialogs.generate import GenerateDialog
+from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.dialogs.reduce import ReduceDialog
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog, why_not_typed
@@ -26,7 +27,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "generate",
                 "&Generate…",
-                lambda: GenerateDialog(window, store).exec(),
+                lambda: run(GenerateDialog(window, store)),
                 ["Ctrl+G"],
                 "Draw one of the standard cases, with a size and a seed",
             ),
@@ -132,7 +133,7 @@ def _flatten(store: Store) -> None:
 
 
 def _type_gaussian(window: Window, true: bool) -> None:
-    GaussianDialog(window, window.store, window.store.current_class, true).exec()
+    run(GaussianDialog(window, window.store, window.store.current_class, true))
 
 
 def _learning_curve(window: Window) -> None:

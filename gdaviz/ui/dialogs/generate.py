@@ -39,7 +39,6 @@ class GenerateDialog(QDialog):
             changed.connect(self._preview)
         self.accepted.connect(self._gesture.commit)
         self.rejected.connect(self._take_back)
-        self.finished.connect(self.deleteLater)
         self._preview()
 
     def _preview(self) -> None:

@@ -4,15 +4,22 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from gdaviz.ui.folders import settings
 
 Button = QMessageBox.StandardButton
 
 
+def run(dialog: QDialog) -> int:
+    """Deletes the dialog afterwards. Deleted any sooner, it would take its answer with it."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer
+
+
 def tell(parent: QWidget, headline: str, reason: str) -> None:
-    _box(parent, QMessageBox.Icon.Warning, f"{headline}\n\n{reason}", Button.Ok).exec()
+    run(_box(parent, QMessageBox.Icon.Warning, f"{headline}\n\n{reason}", Button.Ok))
 
 
 def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:
@@ -20,7 +27,7 @@ def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> But
     box.setDefaultButton(default)
     if discard := box.button(Button.Discard):
         discard.setText("&Don't save")
-    return Button(box.exec())
+    return Button(run(box))
 
 
 def path_to_open(parent: QWidget, title: str) -> Path | None:
@@ -51,7 +58,6 @@ def path_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str
 def _box(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) -> QMessageBox:
     box = QMessageBox(icon, "gdaviz", text, buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.finished.connect(box.deleteLater)
     return box
 
 

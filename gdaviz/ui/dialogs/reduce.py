@@ -10,6 +10,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.ui.background import Cancelled, run_with_progress
 from gdaviz.ui.controls.labels import caption
+from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.store import Store
 
 _PCA = {"Principal components, standardised": True, "Principal components, in the data's own units": False}
@@ -47,9 +48,8 @@ class ReduceDialog(QDialog):
     @staticmethod
     def ask(parent: QWidget, store: Store) -> None:
         dialog = ReduceDialog(parent, store.document)
-        if dialog.exec():
+        if run(dialog):
             store.apply("Reduce the data", lambda _: dialog.reduced)
-        dialog.deleteLater()
 
     def _limit(self) -> None:
         points = self._document.points

@@ -80,7 +80,6 @@ class ExportDialog(QDialog):
         self._connect()
         self._take_preset()
         self._draw_preview()
-        self.finished.connect(self.deleteLater)
 
     @property
     def chosen(self) -> Layout:

@@ -14,7 +14,7 @@ from gdaviz.figure.layouts import LARGEST, PIXELS_PER_INCH, Layout
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.model.analysis import Analysis
 from gdaviz.ui.background import Cancelled, run_with_progress
-from gdaviz.ui.dialogs.messages import path_to_save
+from gdaviz.ui.dialogs.messages import path_to_save, run
 from gdaviz.ui.exporting.animations import ANIMATIONS, export_animation
 from gdaviz.ui.exporting.dialog import ExportDialog
 from gdaviz.ui.exporting.figures import FIGURE_FORMATS, export_figure, figure_image
@@ -32,9 +32,16 @@ def figure(window: Window) -> None:
                 return _done(window, path)
         return False
 
-    ExportDialog(
-        window, _as_seen(window), _screen_layout(window), FIGURE_FORMATS, save, partial(copy_figure, window)
-    ).exec()
+    run(
+        ExportDialog(
+            window,
+            _as_seen(window),
+            _screen_layout(window),
+            FIGURE_FORMATS,
+            save,
+            partial(copy_figure, window),
+        )
+    )
 
 
 def copy_figure(window: Window, layout: Layout | None = None) -> bool:
@@ -70,9 +77,11 @@ def animation(window: Window) -> None:
         return False
 
     kinds = {name: each.title for name, each in ANIMATIONS.items()}
-    ExportDialog(
-        window, _as_seen(window), replace(_screen_layout(window), dpi=PIXELS_PER_INCH), kinds, save
-    ).exec()
+    run(
+        ExportDialog(
+            window, _as_seen(window), replace(_screen_layout(window), dpi=PIXELS_PER_INCH), kinds, save
+        )
+    )
 
 
 def parameters(window: Window) -> None:

@@ -25,6 +25,7 @@ from gdaviz.model.edits.data import document_from
 from gdaviz.model.errors import InputError
 from gdaviz.model.fitting import check_width
 from gdaviz.ui.background import Cancelled, run_with_progress
+from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.dialogs.reduce import ReduceDialog
 from gdaviz.ui.work import Work
 
@@ -57,9 +58,7 @@ def ask_for_columns(parent: QWidget, source: Source, reason: str = "") -> tuple[
     from gdaviz.ui.importing.dialog import ImportDialog
 
     dialog = ImportDialog(parent, source.table, source.roles, source.reread, reason)
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    if not accepted:
+    if not run(dialog):
         raise Cancelled
     return Source(dialog.table, dialog.roles, source.reread), _narrow_enough(
         parent, document_from(dialog.dataset)
@@ -98,9 +97,7 @@ def _narrow_enough(parent: QWidget, document: Document) -> Document:
         check_width(document.dimension)
     except InputError as too_wide:
         dialog = ReduceDialog(parent, document, str(too_wide))
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        if not accepted:
+        if not run(dialog):
             raise Cancelled from None
         return dialog.reduced
     return document

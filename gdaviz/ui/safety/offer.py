@@ -38,9 +38,9 @@ def offer_recovery(window: Window) -> None:
         else:
             copy.release()
     for work, copy in wanted:
-        if not window.store.work.is_blank(window.store.document):
+        if not (window.store.work.is_blank(window.store.document) and window.filing.take_up(work)):
             window = window.open_another()
-        window.store.switch(work)
+            window.store.switch(work)
         window.keeper.adopt(work, copy)
         window.store.say(f"Restored “{work.name}”. It is not saved yet.")
 
