@@ -1,6 +1,7 @@
 """The classes' names above the plot, and the key to its lines inside it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from gdaviz.figure.stage import Key
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
 from gdaviz.model.document import ClassInfo
 
 ROW_HEIGHT = 19
@@ -39,9 +41,9 @@ def _legend(
     if test:
         entries.append(("test rows", Symbol("circle", 8 * scale, None, style.muted, 1.4 * scale)))
     marks: list[Mark] = []
-    x, row = room.left, 0
+    x, row, longest = room.left, 0, max(_LONGEST_NAME * scale, room.width / len(entries) - 30 * scale)
     for placed, (name, symbol) in enumerate(entries):
-        text = shortened(name, min(_LONGEST_NAME * scale, room.width - 16 * scale), style, size)
+        text = shortened(name, min(longest, room.width - 16 * scale), style, size)
         width = 15 * scale + style.measure(text, size, False)
         if x > room.left and x + width > room.right:
             x, row = room.left, row + 1
@@ -57,15 +59,19 @@ def _legend(
     return Group(room._replace(height=(row + 1) * ROW_HEIGHT * scale).grown(3), marks), row + 1
 
 
-def line_key(keys: Sequence[Key], rect: Rect, style: Style) -> Iterator[Mark]:
-    if not keys:
-        return
+def line_key(keys: Sequence[Key], rect: Rect, style: Style, avoid: Floats | None = None) -> Iterator[Mark]:
+    """At the bottom left, unless it would hide fewer of the page positions `avoid` at the right."""
+    style = replace(style, scale=min(style.scale, max(rect.width / 700, 1)))
     scale, size = style.scale, style.small_size
     texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]
     indents = [(38 if key.colour else 8) * scale for key in keys]
     width = max(style.measure(text, size, False) + at for text, at in zip(texts, indents, strict=True))
     height = (16 * len(keys) + 8) * scale
     card = Rect(rect.left + 8 * scale, rect.bottom - 8 * scale - height, width + 8 * scale, height)
+    if avoid is not None:
+        level = avoid[(avoid[:, 1] > card.top) & (avoid[:, 1] < card.bottom), 0]
+        corners = card, card._replace(left=rect.right - 8 * scale - card.width)
+        card = min(corners, key=lambda each: np.count_nonzero((level > each.left) & (level < each.right)))
     yield Card(card, style.ground.faded(0.9), style.faint, 5 * scale)
     for row, (key, text, indent) in enumerate(zip(keys, texts, indents, strict=True)):
         y = card.top + (12 + 16 * row) * scale

@@ -18,6 +18,7 @@ from gdaviz.figure.axes import (
 )
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_key
 from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
+from gdaviz.figure.numbers import number
 from gdaviz.figure.overlays import OVERLAYS
 from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import Style
@@ -39,7 +40,7 @@ def compose_plot(analysis: Analysis, viewport: Viewport, rect: Rect, style: Styl
     scale, panes = style.scale, _panes(analysis, viewport)
     inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
     # The caption's room does not depend on its words, or the plot would move as they change.
-    reserved = (350 if analysis.projection else 250) * scale
+    reserved = (350 if analysis.projection else 280) * scale
     beside = len(panes) == 1 and inner.width > 1.9 * reserved
     legend, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
     header = ((rows + (not beside)) * ROW_HEIGHT + 4) * scale
@@ -77,7 +78,10 @@ def model_title(analysis: Analysis) -> str:
     if analysis.fit is None:
         return "Bayes' rule for the true Gaussians" if analysis.bayes else ""
     turned = analysis.document.settings.model == "fisher" and analysis.axis and analysis.axis.by_hand
-    return "Turned axis" if turned else analysis.document.settings.title
+    title, classifier = "Turned axis" if turned else analysis.document.settings.title, analysis.fit.classifier
+    if title == "Nearest mean" and classifier.priors.min() < classifier.priors.max():
+        title += " + priors"
+    return title if classifier.threshold == 1 else f"{title}, T = {number(classifier.threshold)}"
 
 
 def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewport]]:
@@ -94,7 +98,14 @@ def _pane(stage: Stage, with_left_axis: bool) -> Iterator[Mark]:
     drawn = [item for overlay in OVERLAYS for item in overlay(stage)]
     keys = list(dict.fromkeys(item for item in drawn if isinstance(item, Key)))
     inside = [item for item in drawn if not isinstance(item, Key)]
-    yield Clipped(frame.rect, [*inside, *line_key(keys, frame.rect, style)])
+    if keys:
+        inside += line_key(
+            keys,
+            frame.rect,
+            style,
+            frame.to_page(stage.points.blocks[0].values) if stage.points.blocks else None,
+        )
+    yield Clipped(frame.rect, inside)
     yield outline(frame.rect, style)
     across, up = _axis_titles(stage)
     yield bottom_axis(frame.rect, x_ticks(frame, style), across, style)
@@ -106,15 +117,15 @@ def _axis_titles(stage: Stage) -> tuple[str, str]:
     titles, progress = stage.analysis.axis_titles, stage.document.instruments.whitening
     if stage.dimension == 1:
         return titles[0], "prior × density"
-    if stage.analysis.whitening is None:
+    whitening = stage.analysis.whitening
+    if whitening is None:
         return titles[0], titles[1]
     if progress == WHITENED:
         return "z₁ (standard deviations)", "z₂ (standard deviations)"
-    if progress == TURNED:
-        return "along eigenvector 1", "along eigenvector 2"
-    doing = "turning onto eigenvector {}" if progress < TURNED else "dividing by √λ{}"
-    first, second = ("1", "2") if progress < TURNED else ("₁", "₂")
-    return doing.format(first), doing.format(second)
+    doing = "dividing by √λ{1}" if progress > TURNED else "along eigenvector {0}"
+    doing = "turning onto eigenvector {0}" if progress < TURNED else doing
+    larger, smaller = doing.format(1, "₁"), doing.format(2, "₂")
+    return (larger, smaller) if whitening.variances[0] >= whitening.variances[1] else (smaller, larger)
 
 
 @lru_cache(maxsize=8)

@@ -28,7 +28,7 @@ def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
     if radius <= _LARGE:
         sides = 4 * math.ceil(math.pi * math.sqrt(radius / 2 / TOLERANCE) / 4 + 1)
         path: Floats = centre + _circle(sides) @ arms.T
-        return path.clip(-FAR, FAR)
+        return path.clip(-FAR, FAR, out=path)
     angles = np.linspace(0, 2 * np.pi, 65)
     low, high = np.array(frame.rect[:2]), np.array([frame.rect.right, frame.rect.bottom])
     for _ in range(10):
@@ -43,8 +43,8 @@ def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
         angles = np.union1d(angles, np.linspace(angles[coarse], angles[coarse + 1], 9))
     # Drawn in towards the frame's centre, far corners keep their bearing and so stay out of sight.
     offsets = path - frame.rect.centre
-    path = frame.rect.centre + offsets / np.maximum(np.abs(offsets).max(axis=1) / FAR, 1)[:, None]
-    return path
+    drawn_in: Floats = offsets / np.maximum(np.abs(offsets).max(axis=1) / FAR, 1)[:, None]
+    return frame.rect.centre + drawn_in
 
 
 def arrow(start: Floats, end: Floats, colour: Colour, width: float) -> Iterator[Mark]:

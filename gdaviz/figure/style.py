@@ -11,6 +11,7 @@ from gdaviz.model.document import ClassInfo
 
 Dashes = tuple[float, ...]  # in line widths
 DASHED: Dashes = (4, 3)
+LONG_DASHED: Dashes = (9, 2.5)
 DOTTED: Dashes = (1, 2.2)
 DASH_DOTTED: Dashes = (6, 2.5, 1, 2.5)
 

@@ -10,9 +10,14 @@ def shortened(text: str, width: float, style: Style, size: float, bold: bool = F
     if style.measure(text, size, bold) <= width:
         return text
     length = int(len(text) * max(width, 0) / style.measure(text, size, bold))
-    while length > 1 and style.measure(text[:length] + "…", size, bold) > width:
+    while length > 1 and style.measure(_with_gap(text, length), size, bold) > width:
         length -= 1
-    return text[:length].rstrip() + "…"
+    return _with_gap(text, length)
+
+
+def _with_gap(text: str, length: int) -> str:
+    """The end is kept too: names often differ only there."""
+    return f"{text[: length - length // 4].rstrip()}…{text[len(text) - length // 4 :].lstrip()}"
 
 
 def tag_rect(text: str, x: float, y: float, style: Style, align: float = 0.5) -> Rect:

@@ -25,6 +25,9 @@ def round_step(rough: float) -> float:
 
 @lru_cache(maxsize=64)
 def ticks(low: float, high: float, most: float, least_step: float = 0.0) -> Ticks:
+    if low > high:
+        forwards = ticks(high, low, most, least_step)
+        return forwards._replace(shares=tuple(1 - share for share in forwards.shares))
     span = high - low
     if not span > 1e-14 * abs(low):
         return NO_TICKS

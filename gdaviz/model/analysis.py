@@ -33,6 +33,8 @@ from gdaviz.model.truth import bayes_classifier
 from gdaviz.model.viewport import Viewport
 from gdaviz.model.whitening import Whitening
 
+Axes = tuple[Floats | None, Floats | None]  # Fisher's, on all the features and on the plane
+
 
 @dataclass(frozen=True, eq=False)
 class Continuity:
@@ -44,6 +46,13 @@ class Continuity:
     bins: Bins | None = None  # these two only during a gesture
     whitening: Whitening | None = None
     recounters: dict[str, Recounter] = field(default_factory=lambda: defaultdict(Recounter))
+
+    @property
+    def axes(self) -> Axes:
+        return self.full_axes, self.plane_axes
+
+    def with_axes(self, axes: Axes) -> Continuity:
+        return replace(self, full_axes=axes[0], plane_axes=axes[1])
 
 
 def fit_document(document: Document, points: Points, earlier_axes: Floats | None = None) -> Fit | None:
@@ -243,7 +252,8 @@ class Analysis:
         bounds = np.array([np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)])
         if self.points.dimension == 1:
             return Viewport.around(np.hstack([bounds, [[0], [1]]]), equal=False)
-        same_units = self.projection is not None and self.projection.kind == "fisher"
+        axes = self.projection or self.document.reduction
+        same_units = axes is not None and axes.kind == "fisher"
         spans = bounds[1] - bounds[0]
         if equal is None and same_units and spans.max() < 8 * spans.min():
             equal = True

@@ -12,6 +12,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.model.moments import Moments, merge
 from gdaviz.model.settings import Settings, Within
 from gdaviz.model.span import FLOOR, NO_SPREAD, Span
@@ -79,6 +80,9 @@ def _own_gaussian(
     variances, directions = np.linalg.eigh(span.reduce(covariance))
     undefined = moments.count <= settings.ddof
     borrows = undefined or span.flat_directions(variances, span.rank if share else moments.count - 1).any()
+    if borrows and not (share or pooled.floored) and _has_own_spread(moments, span):
+        gaussian = Gaussian.of(moments.mean, own)
+        return _shrunk(own, gaussian, span, settings) if settings.shrinkage else (gaussian, False)
     if borrows:
         covariance = (1 - share) * (moments.scatter + shared) / moments.count + share * shared
         variances, directions = np.linalg.eigh(span.reduce(covariance))
@@ -89,6 +93,16 @@ def _own_gaussian(
         raw = np.zeros_like(own) if undefined else (1 - share) * own + share * raw_pooled
         return _shrunk(raw, gaussian, span, settings)
     return gaussian, bool(borrows)
+
+
+def _has_own_spread(moments: Moments, span: Span) -> bool:
+    """Judged on the class's own scale: one far outlier in another class can dwarf it."""
+    deviations, whole = np.sqrt(np.diag(moments.scatter) / moments.count), np.linalg.norm(span.back, axis=1)
+    rounding = NO_SPREAD * np.maximum(np.abs(moments.mean), whole)
+    if span.rank < len(deviations) or moments.count <= span.rank or np.any(deviations <= rounding):
+        return False
+    correlation = moments.scatter / moments.count / deviations / deviations[:, None]
+    return bool(np.linalg.eigvalsh(correlation)[0] > 1e-6 and deviations.min() > 10 / MAX_MAGNITUDE)
 
 
 def _shrunk(raw: Floats, fallback: Gaussian, span: Span, settings: Settings) -> tuple[Gaussian, bool]:

@@ -15,7 +15,7 @@ GROUND_TITLES: dict[Ground, str] = {
     "regions": "Decision regions",
     "posterior": "Shaded by posterior",
     "density": "Class densities",
-    "none": "Plain ground",
+    "none": "No shading",
 }
 
 

@@ -20,7 +20,7 @@ from gdaviz.model.viewport import Viewport
 # Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.
 PALETTE = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#882255", "#999933", "#6a51c4", "#44aa99", "#777777"),
+    *("#882255", "#999933", "#6a51c4", "#8c510a", "#777777"),
 )
 MARKERS = ("circle", "triangle", "square", "diamond", "wedge", "star", "hexagon")
 

@@ -87,7 +87,9 @@ def root(covariance: Floats) -> Floats:
 def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     """Variances λ and the rotation Q of a 2 × 2 covariance QΛQᵀ: no mirror, and the smallest turn."""
     (xx, xy), (_, yy) = covariance.tolist()
-    angle = 0.5 * math.atan(2 * xy / (xx - yy)) if xx != yy else math.copysign(math.pi / 4, xy) * bool(xy)
+    # At 45° the two turns tie. The one that lays the long axis flat is taken, whatever rounding says.
+    tied = abs(xx - yy) < 1e-9 * abs(xy) or xx == yy
+    angle = math.copysign(math.pi / 4, xy) * bool(xy) if tied else 0.5 * math.atan(2 * xy / (xx - yy))
     turn = rotation(angle)
     return np.square(turn.T @ root(covariance)).sum(axis=1), turn
 

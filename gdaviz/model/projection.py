@@ -46,7 +46,8 @@ class Projection:
 
     @property
     def titles(self) -> tuple[str, ...]:
-        whole = "separation" if self.kind == "fisher" else "variance"
+        standardised = self.scale is not None and bool((self.scale != 1).any())
+        whole = "separation" if self.kind == "fisher" else "standardised " * standardised + "variance"
         return tuple(
             name if share is None else f"{name} ({share:.1%} of the {whole})"
             for name, share in zip(self.names, self.shares, strict=True)

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from gdaviz.ui.controls.labels import Link
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.chart_band import ChartBand
 from gdaviz.ui.store import Store
@@ -26,12 +27,8 @@ class Centre(QWidget):
         self.column.addWidget(canvas, 1)
         self.column.addWidget(self.charts)
         # Near the top, where a first click is unlikely to land on it.
-        self.invitation = QLabel(_INVITATION, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.invitation = Link(_INVITATION)
         self.invitation.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.invitation.setTextInteractionFlags(
-            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
-        )
-        self.invitation.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.invitation.linkActivated.connect(self.example_chosen)
         over = QVBoxLayout(canvas)
         over.setContentsMargins(50, 52, 0, 0)

@@ -40,5 +40,5 @@ def paste(store: Store, filing: Filing) -> None:
         filing.open_text(text)
     elif store.apply("Paste", lambda before: data.append(before, rows, reduced=True)):
         store.select(np.arange(len(document.points), len(store.document.points)))
-        if rows.notes:
-            store.say(" ".join(rows.notes))
+        pasted = f"Pasted {plural(len(rows.labels), 'point')}, now selected: the Move tool drags them."
+        store.say(" ".join([*rows.notes, pasted]))

@@ -46,7 +46,7 @@ class Filing(QObject):
         work = self._store.work
         if not work.is_worth_saving:
             return True
-        question = f"Save your changes to “{work.name}”?"
+        question = f"Save your changes to “{work.name}”{'' if work.path else ' as a new scene file'}?"
         answer = messages.ask(
             self._window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save
         )

@@ -65,15 +65,16 @@ class Looks(QObject):
             )
             for panel in panels:
                 panel.hide()
+            self.restyle()
             window.showFullScreen()
         elif not on and self._before:
             (state, sizes, shown), self._before = self._before, None
             for panel, was_shown in zip(panels, shown, strict=True):
                 panel.setVisible(was_shown)
-            window.setWindowState(state)
+            self.restyle()  # first, as the large type holds the panels wide
             window.splitter.restoreState(sizes)
+            window.setWindowState(state)
         window.menuBar().setVisible(not on)
-        self.restyle()
         window.toolbar.present(on)
         window.canvas.setFocus()
         self.presented.emit()

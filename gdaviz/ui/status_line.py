@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.model.remarks import plural, remarks
-from gdaviz.ui.controls.labels import tip
+from gdaviz.ui.controls.labels import Link, tip
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.store import Store
 from gdaviz.ui.tools.base import Pointer
 from gdaviz.ui.tools.toolbox import Toolbox
 
 _SAID_MS = 9_000
-_SELECTION_HINT = "Arrows nudge, Delete removes, Shift+L gives them to the current class."
+_SELECTION_HINT = "Delete removes them; Shift+L gives them to the current class."
 _MOST_POSTERIORS = 2
-_READOUT_DIGITS, _ERRORS_DIGITS = 39, 17  # widths
+_READOUT_DIGITS, _ERRORS_DIGITS = 44, 17  # widths
 
 
 class _Cell(QLabel):
@@ -51,7 +51,7 @@ class StatusLine(QStatusBar):
             _Cell(cells, name) for name in ("Position", "Errors", "Message")
         )
         self.addWidget(cells, 1)
-        self._offer = QLabel(f'<a href="#">{flatten.iconText()}</a>')
+        self._offer = Link(f'<a href="#">{flatten.iconText()}</a>')
         self._offer.setContentsMargins(8, 0, 10, 0)
         self._offer.setAccessibleName(flatten.iconText())
         self._offer.setToolTip(
@@ -103,9 +103,10 @@ class StatusLine(QStatusBar):
             message, pressing = self._said[0], True
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
+            message += " Arrows nudge them." * (document.dimension <= 2)
         else:
             found = remarks(document, analysis.full_fit, document.features) if analysis.full_fit else []
-            message, pressing = " ".join(found) or self._toolbox.tool.hint, bool(found)
+            message, pressing = " ".join(found) or self._toolbox.tool.present_hint, bool(found)
         self.message.write(" ".join(message.split()))
         role = QPalette.ColorRole.WindowText if pressing else QPalette.ColorRole.PlaceholderText
         if role != self.message.foregroundRole():
@@ -129,7 +130,9 @@ def _readout(pointer: Pointer) -> str:
     classifier = stage.analysis.classifier
     if classifier and len(classifier.classes) > 1 and stage.show.tells_decisions:
         posteriors = classifier.posteriors(position[None])[0]
-        for place in np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist():
+        for place in sorted(np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()):
             name = stage.document.classes[classifier.classes[place]].name
-            parts.append(f"P({name if len(name) <= 12 else name[:11] + '…'}) {posteriors[place]:.2f}")
+            parts.append(
+                f"P({name if len(name) <= 10 else name[:6] + '…' + name[-3:]}) {posteriors[place]:.2f}"
+            )
     return "   ".join(parts)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.figure.style import Colour, Style
-from gdaviz.model.analysis import Analysis
+from gdaviz.model.analysis import Analysis, Axes
 from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
@@ -36,6 +36,8 @@ class Store(QObject):
         self.gesture: Gesture | None = None
         self._chosen_class = 0
         self._analysis = Analysis(self.document)
+        # Which way Fisher's axes pointed in each document, so that undo brings back the same picture.
+        self._sides: WeakKeyDictionary[Document, Axes] = WeakKeyDictionary()
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
 
@@ -54,6 +56,9 @@ class Store(QObject):
         if earlier.document is not self.document:
             same_picture = earlier.document.home is self.document.home
             continuity = earlier.continuity(self.gesture is not None) if same_picture else None
+            self._sides[earlier.document] = earlier.continuity(in_gesture=False).axes
+            if continuity and (sides := self._sides.get(self.document)):
+                continuity = continuity.with_axes(sides)
             self._analysis = Analysis(self.document, continuity)
         return self._analysis
 

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from gdaviz.ui.centre import Centre
@@ -95,6 +95,9 @@ class Window(QMainWindow):
             event.accept()
             self.keeper.close()
             self.looks.save_layout()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.commands.explain(event.keyCombination())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

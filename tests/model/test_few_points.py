@@ -156,3 +156,12 @@ def test_the_same_points_in_another_order_tie_everywhere(model):
     X, y = clouds(4, (20, 20))
     X, y = np.vstack([X, X[:20][::-1]]), np.append(y, [2] * 20)
     assert set(fit(X, y, model).predict(np.random.default_rng(0).normal(0, 5, (500, 2)))) == {0, 1}
+
+
+@pytest.mark.parametrize("far", [1e7, 1e9])
+def test_a_far_outlier_in_one_class_leaves_the_other_its_own_covariance(far):
+    values = np.random.default_rng(0).standard_normal((80, 2))
+    values[0, 0] = far
+    model = fit(values, np.repeat([0, 1], 40))
+    assert model.regularised == (False, False)
+    assert model.covariances[1] == pytest.approx(np.cov(values[40:].T))

@@ -122,3 +122,17 @@ def test_middle_drag_and_space_drag_pan_and_add_nothing(hand):
     QTest.keyRelease(hand.window.windowHandle(), Qt.Key.Key_Space)
     assert hand.page((0, 0)) - start == pytest.approx([50, 30])
     assert not len(hand.document.points)
+
+
+def test_undo_brings_the_histogram_back_the_way_round_that_it_was(hand):
+    hand.show(CASES["spheres"].generate())
+    before, (first, second) = hand.picture(hand.window.centre.charts), hand.store.analysis.fit.moments
+    hand.drag(second.mean, first.mean + np.array([0, 3]), first.mean + np.array([-3, 0]))
+    assert hand.store.analysis.axis.means[0] < hand.store.analysis.axis.means[1]
+    hand.keys("Ctrl+Z")
+    assert (hand.picture(hand.window.centre.charts) == before).all()
+
+
+def test_the_key_of_a_disabled_command_says_why(hand):
+    hand.keys("R")
+    assert "needs points of two classes" in hand.window.status.message.whole

@@ -208,3 +208,12 @@ def test_classes_are_renamed_weighted_recoloured_and_removed_in_their_table(hand
     hand.push("Remove the current class", QToolButton)
     assert ([each.name for each in hand.document.classes], len(hand.document.points)) == (["A", "C"], 120)
     qtmodeltester.check(hand.window.left.classes.model)
+
+
+def test_a_typed_point_is_undone_from_its_field(hand):
+    hand.window.right.choose("Data")
+    hand.settle()
+    hand.type_into("Coordinates of a new point", "1 2")
+    assert len(hand.document.points) == 1
+    hand.keys("Ctrl+Z")
+    assert not len(hand.document.points)

@@ -235,3 +235,11 @@ def test_shading_pales_towards_the_boundary_and_density_towards_the_tails(hand):
     hand.keys("D")
     reds = [hand.colour_at((x, 0.1))[0] for x in (-1, -1.8, -2.6)]
     assert reds[0] < reds[1] < reds[2]
+
+
+def test_the_nearest_mean_stop_bisects_the_means_of_unequal_classes(hand):
+    hand.show(case("unequal"))
+    hand.keys("Ctrl+4")
+    hand.finish()
+    midway = np.mean([each.mean for each in hand.store.analysis.fit.moments], axis=0)
+    assert hand.store.analysis.classifier.posteriors(midway[None])[0] == pytest.approx([0.5, 0.5])

@@ -59,3 +59,17 @@ def test_the_equal_scales_switch_says_which_and_changes_it(hand):
             equal,
         )
         hand.choose("equal-scales")
+
+
+def test_a_new_layout_keeps_every_point_in_sight(hand):
+    hand.click((-7, 0), (7, 1))
+    hand.keys("Shift+X")
+    rect = hand.window.canvas.stages[0].frame.rect
+    assert all(rect.holds(*hand.page(each)) for each in hand.document.points.values)
+
+
+@pytest.mark.parametrize("width", [900, 1100, 1220, 1280])
+def test_a_narrow_window_keeps_all_its_buttons(hand, width):
+    hand.window.resize(width, 600)
+    hand.settle()
+    assert hand.control("Right panel", QAbstractButton).isVisible()

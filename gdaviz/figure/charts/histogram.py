@@ -28,7 +28,10 @@ def draw(analysis: Analysis, rect: Rect, style: Style) -> tuple[Frame, list[Mark
     weights = fit.classifier.priors * fit.count * bins.width
     tallest = max(histogram.counts.max(), weights.max() * _BELL.max() if axis else 0)
     top = _HEADROOM ** math.ceil(math.log(tallest, _HEADROOM) + 0.4)
-    frame = Frame.spanning(rect, bins.low, bins.high, 0, top)
+    # f(x) is high for the first class. It runs backwards where that keeps the classes on their sides.
+    backwards = axis is None and (analysis.axis is None or analysis.axis.means[0] < analysis.axis.means[1])
+    left, right = (bins.high, bins.low) if backwards else (bins.low, bins.high)
+    frame = Frame.spanning(rect, left, right, 0, top)
     edges = np.repeat(bins.low + bins.width * np.arange(bins.count + 1), 2)
     bars: list[Mark] = []
     lines: list[Mark] = []

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.stage import Key, Stage
-from gdaviz.figure.style import DASH_DOTTED, DASHED, DOTTED
+from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED
 from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.remarks import plural
 
 WIDTH = 2.0
-_DASHES = {"qda": DASH_DOTTED, "lda": DASHED, "fisher": DOTTED}
+_DASHES = {"qda": LONG_DASHED, "lda": DASHED, "fisher": DOTTED}
 
 
 def draw(stage: Stage) -> Iterator[Mark | Key]:

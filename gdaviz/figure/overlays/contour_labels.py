@@ -1,5 +1,6 @@
 """Each contour's distance and the share of a Gaussian that it holds, written once."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,14 +14,14 @@ from gdaviz.model.gaussian import Gaussian, coverage, root
 
 _SMALLEST = 7  # pixels from the mean; a smaller contour goes unlabelled
 _MOST_AVOIDED = 400  # points
-_SIDES = np.array([0, 0, -1, 1, -1, 1, -1, 1]), np.array([1, -1, 0, 0, 1, 1, -1, -1])
+_ENDS, _SLIDES = np.repeat([1, -1], 3), np.tile([0, -0.35, 0.35], 2)
 
 
 def draw(stage: Stage) -> Iterator[Mark]:
     if not has_contours(stage) or stage.is_narrow:
         return
     axis, scale = drawn_axis(stage), stage.style.scale
-    taken = [Rect(*axis.knob.tolist(), 0, 0).grown(70 * scale)] if axis else []
+    taken = [Rect(axis.knob[0], axis.knob[1], 0, 0).grown(70 * scale)] if axis else []
     for distance in reversed(stage.show.distances):
         text = f"d = {distance:.4g} · {coverage(distance):.1%}"
         for index, gaussian in stage.analysis.gaussians.items():
@@ -36,19 +37,19 @@ def draw(stage: Stage) -> Iterator[Mark]:
 
 
 def _places(stage: Stage, gaussian: Gaussian, distance: float, text: str) -> Iterator[Rect]:
-    """Just outside the contour and in sight, those that hide the fewest points first."""
-    frame, sides = stage.frame, np.array(_SIDES)
+    """On the contour's foot or crown, where it runs level; those that hide the fewest points first."""
+    frame = stage.frame
     arms = distance * frame.matrix @ root(gaussian.covariance)
-    towards = arms.T @ sides
-    lengths = np.hypot(*towards)
-    if lengths.max() < _SMALLEST:
+    depth = math.hypot(*arms[1])
+    if depth < _SMALLEST * stage.style.scale:
         return
     _, _, width, height = tag_rect(text, 0, 0, stage.style)
-    x, y = frame.to_page(gaussian.mean)[:, None] + arms @ (towards / (lengths + 1e-300))
-    x, y = x + sides[0] * width / 2, y + sides[1] * height / 2
+    x, y = frame.to_page(gaussian.mean)[:, None] + np.outer(arms @ arms[1] / depth, _ENDS)
+    x, y = x + _SLIDES * width, y + _ENDS * height / 5
     # Towards the other classes lies the boundary, which is as bad to hide as a few points.
-    fit = stage.analysis.fit
-    hidden = 2.5 * (frame.matrix @ (fit.span.centre - gaussian.mean) @ sides > 1) if fit else np.zeros(len(x))
+    fit, hidden = stage.analysis.fit, np.abs(_SLIDES)
+    if fit and len(fit.moments) > 1:
+        hidden += 1.5 * ((frame.matrix @ (fit.span.centre - gaussian.mean))[1] * _ENDS > 0)
     if 0 < len(stage.points) <= _MOST_AVOIDED:
         across, down = frame.to_page(stage.points.values).T
         under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)

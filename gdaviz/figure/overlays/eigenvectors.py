@@ -22,7 +22,8 @@ def draw(stage: Stage) -> Iterator[Mark]:
         variances, turn = principal_axes(gaussian.covariance)
         start = stage.frame.to_page(gaussian.mean)
         ends = stage.frame.to_page(gaussian.mean + np.sqrt(variances)[:, None] * turn.T)
-        for end, variance, subscript in zip(ends, variances, "₁₂", strict=True):
+        by_size = "₁₂" if variances[0] >= variances[1] else "₂₁"
+        for end, variance, subscript in zip(ends, variances, by_size, strict=True):
             yield from arrow(start, end, style.ink, 1.8 * style.scale)
             length = float(np.linalg.norm(end - start))
             if len(gaussians) <= _MOST_LABELLED and length > 8:

@@ -13,7 +13,9 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
     ghosts, style = stage.document.instruments.ghosts, stage.style
     if not stage.show.boundaries:
         return
-    fading = [ghost for ghost in ghosts if not ghost.pinned]
+    # QDA's curves would make LDA's lines seem to scatter too, so each model shows its own kind.
+    is_linear = stage.analysis.classifier is not None and stage.analysis.classifier.is_linear
+    fading = [ghost for ghost in ghosts if not ghost.pinned and ghost.classifier.is_linear == is_linear]
     for age, ghost in enumerate(reversed(fading)):
         yield Lines(stage.boundaries(ghost.classifier), style.ink.faded(0.6 * _FADE**age), style.scale)
     if fading:

@@ -39,7 +39,7 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
 
 
 def _curves_through(stage: Stage, position: tuple[float, float]) -> Iterator[Mark | Key]:
-    style, frame, width = stage.style, stage.frame, 1.8 * stage.style.scale
+    style, frame, width = stage.style, stage.frame, 1.6 * stage.style.scale
     at = frame.to_page(np.array(position))
     for reading in readings(stage, position):
         gaussian, colour = stage.analysis.gaussians[reading.index], stage.line_colour(reading.index)
@@ -47,9 +47,9 @@ def _curves_through(stage: Stage, position: tuple[float, float]) -> Iterator[Mar
         if stage.dimension == 2:
             yield Lines([ellipse(frame, gaussian.mean, np.eye(2) * reading.euclidean)], colour, width, DOTTED)
             arms = root(gaussian.covariance) * reading.mahalanobis
-            yield Lines([ellipse(frame, gaussian.mean, arms)], colour, 2.2 * style.scale)
+            yield Lines([ellipse(frame, gaussian.mean, arms)], colour, width)
             yield Key("as far as the probe, by Euclid", style.muted, width, DOTTED)
-            yield Key("as far as the probe, by Mahalanobis", style.muted, 2.2 * style.scale)
+            yield Key("as far as the probe, by Mahalanobis", style.muted, width)
 
 
 def _distances(stage: Stage, reading: Reading, x: float, y: float) -> list[Mark]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,20 +14,23 @@ from gdaviz.figure.text import shortened
 from gdaviz.model.reading import Reading
 
 _ROW, _NAMES, _COLUMN, _PAD = 17, 92, 66, 9
+_MOST_COVERED = 0.16  # of the plot; the card shrinks to keep to it, while it stays legible
 _TERMS = slice(3, 6)  # the rows that add up to the score
 
 
 def draw(stage: Stage) -> Iterator[Mark]:
-    probes, style, scale = stage.document.instruments.probes, stage.style, stage.style.scale
+    probes = stage.document.instruments.probes
     found = readings(stage, probes[-1]) if probes else []
     if not found:
         return
+    width, height, rect = _NAMES + _COLUMN * len(found) + 2 * _PAD, 8 * _ROW + 12, stage.frame.rect
+    roomy = math.floor(11 * math.sqrt(_MOST_COVERED * rect.width * rect.height / (width * height))) / 11
+    scale = min(stage.style.scale, max(roomy, 0.82))
+    stage = replace(stage, style=(style := replace(stage.style, scale=scale)))
     on_axis = stage.analysis.fit is not None and stage.document.settings.model == "fisher"
     names = ["Why this class?", "Euclid", "Mahalanobis d", "−½ d² on axis" if on_axis else "−½ d²"]
     names += ["−½ ln |Σ|", "ln π", "score", "posterior"]
-    card = _corner(
-        stage, (_NAMES + _COLUMN * len(found) + 2 * _PAD) * scale, (_ROW * len(names) + 12) * scale
-    )
+    card = _corner(stage, width * scale, height * scale)
     if card.width > stage.frame.rect.width:
         return
     middles = (card.top + (6 + _ROW * (np.arange(len(names)) + 0.5)) * scale).tolist()

@@ -60,7 +60,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
             " ".join(["No row has a usable value in every feature.", *reasons]),
             "Choose other columns with --features.",
         )
-    notes += reasons
+    notes = reasons + notes  # lost rows come first: a status line may show no more
     values = np.empty((len(kept), len(features)))
     for at, feature in enumerate(features):
         values[:, at] = feature[kept] if reasons else feature

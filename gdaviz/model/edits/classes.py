@@ -48,7 +48,7 @@ def remove(document: Document, index: int) -> Document:
         document,
         points=points.with_labels(later, labels[later] - 1),
         classes=document.classes[:index] + document.classes[index + 1 :],
-        instruments=replace(document.instruments, whitened_class=whitened),
+        instruments=replace(document.instruments, whitened_class=whitened, ghosts=()),
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from PySide6.QtCore import QKeyCombination
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -40,6 +41,12 @@ class Actions:
             if command.checked or command.why_not:
                 with contained():  # a fit that fails must not leave Undo disabled
                     self._refresh(name, command, action)
+
+    def explain(self, keys: QKeyCombination) -> None:
+        """Says why nothing came of the keys, if they are those of a disabled command."""
+        for name, (_, action) in self._actions.items():
+            if (reason := self._reasons.get(name)) and QKeySequence(keys) in action.shortcuts():
+                self._store.say(reason)
 
     def _refresh(self, name: str, command: Command, action: QAction) -> None:
         if command.checked:

@@ -12,7 +12,7 @@ from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.dialogs.generate import GenerateDialog
 from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.dialogs.reduce import ReduceDialog
-from gdaviz.ui.store import Store
+from gdaviz.ui.store import NOTHING, Store
 from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog, why_not_typed
 
 if TYPE_CHECKING:
@@ -119,6 +119,8 @@ def _too_few_truths(store: Store) -> str | None:
 def _resample(store: Store) -> None:
     from_truth = sampling.has_full_truth(store.document)
     if store.apply("Resample", lambda document: sampling.resample(document, store.analysis.points)):
+        if from_truth:
+            store.select(NOTHING)
         bootstrap = "A bootstrap boundary was added; the data are as they were."
         store.say("New points were drawn from the true Gaussians." if from_truth else bootstrap)
 

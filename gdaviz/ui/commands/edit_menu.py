@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QLineEdit
 
 from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.edits import classes, points
@@ -163,6 +164,8 @@ def _undo(store: Store) -> None:
 def _escape(window: Window) -> None:
     if window.store.gesture:
         window.store.cancel()
+    elif isinstance(window.focusWidget(), QLineEdit):
+        window.canvas.setFocus()
     elif len(window.store.selection):
         window.store.select(NOTHING)
     elif window.looks.presenting:

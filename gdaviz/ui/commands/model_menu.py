@@ -10,6 +10,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.display import WHITENED
+from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, motions, options
 from gdaviz.model.fitting import Fit
 from gdaviz.model.score_axis import first_component, mean_difference
@@ -76,6 +77,15 @@ def menu(window: Window) -> Menu:
                 partial(store.apply, "Priors from counts", classes.counted_priors),
                 why_not=lambda _: (
                     None if store.document.chosen_priors else "The priors follow the counts already."
+                ),
+            ),
+            Command(
+                "reset-threshold",
+                "Threshold of &1",
+                partial(store.apply, "Reset the threshold", partial(options.settings, threshold=1.0)),
+                help="Let the larger posterior win again",
+                why_not=lambda _: (
+                    "The threshold is 1 already." if store.document.settings.threshold == 1 else None
                 ),
             ),
             None,
@@ -155,12 +165,15 @@ def _fishers(fit: Fit) -> Floats:
 
 
 def _glide(store: Store, stop: str) -> None:
-    play(
-        store,
-        f"Glide to {stop}",
-        lambda document, share: motions.blend(document, share, *BLEND_STOPS[stop]),
-        1.0,
-    )
+    """The nearest mean wins only under equal priors, so that stop brings them with it."""
+    levels = stop == "Nearest mean" and len(set(classes.priors(store.document).values())) > 1
+
+    def at(document: Document, share: float) -> Document:
+        return motions.blend(
+            classes.equal_priors(document) if levels else document, share, *BLEND_STOPS[stop]
+        )
+
+    play(store, f"Glide to {stop}", at, 1.0)
 
 
 def _whiten(store: Store) -> None:

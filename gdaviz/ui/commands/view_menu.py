@@ -87,7 +87,7 @@ def menu(window: Window) -> Menu:
             ),
             None,
             Menu(
-                "&Ground",
+                "&Shading",
                 [
                     show(f"ground-{ground}", title, "ground", ground, ["D"] if ground == "density" else [])
                     for ground, title in GROUND_TITLES.items()

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.model.document import Document
+from gdaviz.ui.controls.entry import Choice, Entry
 from gdaviz.ui.controls.labels import plain, tip
 from gdaviz.ui.controls.panel import Panel
 from gdaviz.ui.controls.slider import JumpSlider
@@ -94,7 +95,7 @@ class Form(Panel):
     def choice(
         self, bound: Bound, choices: Callable[[Document], Mapping[Any, str]] | Mapping[Any, str]
     ) -> QComboBox:
-        box, listed = QComboBox(), dict[Any, str]()
+        box, listed = Choice(), dict[Any, str]()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setMinimumContentsLength(4)
         box.activated.connect(lambda row: self._write(bound, list(listed)[row]))
@@ -182,7 +183,7 @@ class Form(Panel):
         self.on_refresh(update)
 
 
-class _NumberField(QLineEdit):
+class _NumberField(Entry):
     def __init__(self) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
 

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QLabel
 
@@ -34,3 +34,21 @@ def tip(text: str) -> str:
 def menu_text(text: str) -> str:
     """For a menu or a button, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+class Link(QLabel):
+    """gdaviz's own markup, with links that follow the theme and can be reached by keyboard."""
+
+    def __init__(self, markup: str) -> None:
+        super().__init__(markup)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            markup = self.text()  # a link's colour is fixed when the text is set
+            self.clear()
+            self.setText(markup)

@@ -37,7 +37,7 @@ class GenerateDialog(QDialog):
         form.addRow(buttons)
         for changed in (self.case.currentIndexChanged, self.count.valueChanged, self.seed.valueChanged):
             changed.connect(self._preview)
-        self.accepted.connect(self._gesture.commit)
+        self.accepted.connect(self._keep)
         self.rejected.connect(self._take_back)
         self._preview()
 
@@ -46,6 +46,11 @@ class GenerateDialog(QDialog):
         self._shows.setText(f"{case.shows[0].upper()}{case.shows[1:]}.")
         drawn = case.generate(self.count.value(), self.seed.value())
         self._gesture.preview(lambda document: replace(drawn, settings=document.settings))
+
+    def _keep(self) -> None:
+        if self._store.work.path is None:
+            self._store.work.name = list(CASES)[self.case.currentIndex()]
+        self._gesture.commit()
 
     def _take_back(self) -> None:
         self._gesture.cancel()

@@ -15,6 +15,8 @@ def run(dialog: QDialog) -> int:
     """Deletes the dialog afterwards. Deleted any sooner, it would take its answer with it."""
     answer = dialog.exec()
     dialog.deleteLater()
+    if parent := dialog.parentWidget():
+        parent.activateWindow()  # after a dialog within a dialog, not every window manager does
     return answer
 
 

@@ -22,7 +22,7 @@ from gdaviz.figure.selection import selection_marks
 from gdaviz.figure.stage import Stage
 from gdaviz.model.arrays import Floats
 from gdaviz.model.viewport import Viewport
-from gdaviz.ui.plot.navigation import panned, zoomed
+from gdaviz.ui.plot.navigation import keeping_points, panned, zoomed
 from gdaviz.ui.plot.sheet import Sheet
 from gdaviz.ui.store import Store
 from gdaviz.ui.tools.base import Drag, Pointer
@@ -50,6 +50,7 @@ class Canvas(Sheet):
         self.store, self._toolbox = store, toolbox
         self._plot = Plot([], [])
         self._composed_from: tuple[object, ...] = ()
+        self._layout: tuple[object, ...] = ()
         self._selection = store.selection
         self._selected: list[list[Mark]] = []
         self._mouse: tuple[int, Floats] | None = None  # the pane that it acts on, and its page position
@@ -183,6 +184,10 @@ class Canvas(Sheet):
 
     def _bring_up_to_date(self) -> None:
         store = self.store
+        layout = self.page, store.style, store.document.show.compare
+        if layout != self._layout and self._composed_from[1:2] == (store.viewport,):
+            store.work.viewport = keeping_points(store.viewport, self._plot.stages[0])
+        self._layout = layout
         inputs = store.analysis, store.viewport, self.page, store.style
         is_new = inputs != self._composed_from
         if is_new:

@@ -5,8 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.figure.frame import Frame
+from gdaviz.figure.stage import Stage
 from gdaviz.model.arrays import Floats
 from gdaviz.model.viewport import Viewport
+
+_MARGIN = 1.06
 
 
 def panned(viewport: Viewport, frame: Frame, pixels: Floats) -> Viewport:
@@ -21,3 +24,15 @@ def zoomed(viewport: Viewport, frame: Frame, about: Floats, factor: float) -> Vi
     if not np.isclose(closer.limited().width / closer.width * closer.limited().height / closer.height, 1):
         return viewport
     return panned(closer, frame, (frame.rect.centre - about) * (1 - 1 / factor))
+
+
+def keeping_points(viewport: Viewport, stage: Stage) -> Viewport:
+    """If this stage shows every point, a viewport that shows them all at any other size and shape too."""
+    if stage.dimension != 2 or not len(stage.points):
+        return viewport
+    seen = stage.unwhitened.seen(viewport)
+    width, height = (2 * np.abs(stage.points.bounds - [viewport.x, viewport.y]).max(axis=0)).tolist()
+    if width > seen.width or height > seen.height:
+        return viewport
+    width, height = min(_MARGIN * width, seen.width), min(_MARGIN * height, seen.height)
+    return replace(viewport, width=max(width, viewport.width), height=max(height, viewport.height))

@@ -36,7 +36,7 @@ class LeftPanel(QScrollArea):
         column.setSpacing(0)
         self.classes = ClassesPanel(store, actions)
         self._plane = Fold("Plane", partial(plane_form, store, actions), bold=True)
-        shown = Fold("Show", partial(show_form, store, actions), bold=True)
+        shown = self._shown = Fold("Show", partial(show_form, store, actions), bold=True)
         shown.button.setChecked(True)
         title = heading("Instruments")
         title.setContentsMargins(6, 5, 0, 3)
@@ -46,7 +46,7 @@ class LeftPanel(QScrollArea):
             fold = self.folds[name] = Fold(text, partial(build, store, actions))
             fold.button.clicked.connect(lambda _, name=name: self._clicked(name))
             column.addWidget(fold)
-        column.addStretch()
+        column.addStretch(1)
         self.setWidget(contents)
         self._plane.hide()
         store.changed.connect(self._offer_planes)
@@ -56,7 +56,15 @@ class LeftPanel(QScrollArea):
             fold.button.setChecked(name in names)
         if opened := [fold for name, fold in self.folds.items() if name in names]:
             # Once the panel has grown to hold it.
-            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(opened[0], 0, 0))
+            QTimer.singleShot(30, self, lambda: self._make_room(opened[0]))
+
+    def _make_room(self, fold: Fold) -> None:
+        """Folding the layers away is better than scrolling the classes out of sight."""
+        if fold.geometry().bottom() > self.viewport().height() and self._shown.button.isChecked():
+            self._shown.button.setChecked(False)
+            QTimer.singleShot(30, self, lambda: self._make_room(fold))
+        else:
+            self.ensureWidgetVisible(fold, 0, 0)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

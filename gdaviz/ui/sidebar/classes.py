@@ -3,6 +3,7 @@
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
+    QApplication,
     QColorDialog,
     QFrame,
     QHBoxLayout,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.labels import heading
@@ -85,7 +87,7 @@ class ClassesPanel(Panel):
         table.setColumnWidth(PRIOR, metrics.horizontalAdvance("0.00") + 16)
         table.setFixedHeight(height * (1 + min(rows, _MOST_ROWS_SHOWN)))
         # A pale highlight, on which every class's colour can still be seen.
-        colours, pale = self.palette(), QPalette()
+        colours, pale = QApplication.palette(), QPalette()
         pale.setColor(QPalette.ColorRole.Highlight, colours.color(QPalette.ColorRole.Midlight))
         pale.setColor(QPalette.ColorRole.HighlightedText, colours.color(QPalette.ColorRole.Text))
         table.setPalette(pale)
@@ -96,6 +98,8 @@ class ClassesPanel(Panel):
 
     def _recolour(self) -> None:
         index = self.store.current_class
+        for place, code in enumerate(PALETTE):
+            QColorDialog.setCustomColor(place, QColor(code))
         colour = QColorDialog.getColor(
             QColor(self.store.document.classes[index].colour), self, "The class's colour"
         )

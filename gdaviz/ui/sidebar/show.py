@@ -16,7 +16,7 @@ _PAIRS = (
 def show_form(store: Store, actions: Actions) -> Form:
     form = Form(store)
     ground = Bound(
-        "Ground",
+        "Shading",
         "What lies under the points",
         lambda document: document.show.ground,
         lambda document, chosen: options.show(document, ground=chosen),

@@ -73,7 +73,7 @@ def signed(text: str) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{number(100 * share)}%" if 0 < share < 0.001 else f"{share:.2%}"
+    return "< 0.01%" if 0 < share < 1e-4 else f"{share:.2%}"
 
 
 def brief(name: str, most: int = 24) -> str:

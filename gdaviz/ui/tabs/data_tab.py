@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import listed, plural
+from gdaviz.ui.controls.entry import Entry
 from gdaviz.ui.controls.labels import caption, tip
 from gdaviz.ui.controls.panel import Panel
 from gdaviz.ui.controls.typed import typed_number
@@ -42,7 +43,7 @@ class DataTab(Panel):
         self.table = PointsView(store)
         self.summary = caption()
         self.chosen_class = ClassCombo(store, "The class to add to, or to type")
-        self.entry = QLineEdit()
+        self.entry = Entry()
         self.entry.setAccessibleName("Coordinates of a new point")
         self.entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.add = Button("Add", "Add the typed point", "Add the typed point to this class")
@@ -106,7 +107,7 @@ class DataTab(Panel):
             return edits.add(document, typed_point(text, document.features), store.current_class)
 
         if store.apply("Type a point", edit):
-            self.entry.clear()
+            self.entry.setText("")  # clear() could be undone
             store.select(np.array([len(store.document.points) - 1]))
 
     def _type_gaussian(self, true: bool) -> None:

@@ -158,6 +158,8 @@ class FormulaTab(Sheet):
             page.line(_named(page, r"\m", mean, colour), _named(page, r"\S", covariance, colour))
             if len(gaussian.mean) == 2:
                 variances, turn = principal_axes(gaussian.covariance)
+                if variances[0] < variances[1]:
+                    variances, turn = variances[::-1], turn[:, ::-1] * [1, -1]
                 (first, _), (_, second) = matrix_cells(np.diag(variances))
                 page.line(
                     _named(page, "Q", unit_cells(turn, 2), colour),

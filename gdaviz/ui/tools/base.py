@@ -116,10 +116,15 @@ class Tool:
     icon: str
     hint: str
     cursor = Qt.CursorShape.CrossCursor
+    places_points = False
     follows_mouse = False  # whether its marks do
 
     def __init__(self, store: Store) -> None:
         self.store = store
+
+    @property
+    def present_hint(self) -> str:
+        return (self.places_points and why_fixed(self.store.document)) or self.hint
 
     def press(self, pointer: Pointer) -> Drag | None:
         raise NotImplementedError

@@ -22,6 +22,7 @@ _SHORTEST = 4.0  # pixels
 
 class GaussianTool(Tool):
     name, key, icon = "Gaussian", "G", "gaussian"
+    places_points = True
     hint = (
         "Drag out a true Gaussian from its centre; its sample replaces the class's points. R draws another."
     )

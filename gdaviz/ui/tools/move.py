@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gdaviz.figure.marks import Area, Lines, Mark
 from gdaviz.figure.stage import Stage
 from gdaviz.model.arrays import Floats
+from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.icons import icon
 from gdaviz.ui.store import NOTHING, Store
 from gdaviz.ui.tools.base import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
@@ -25,14 +26,14 @@ class MoveTool(Tool):
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
         stage = pointer.stage
-        shapes = within_reach(stage, self.store.current_class)
+        shapes = self._shapes(stage)
         return [*instrument_grips(stage), *mean_grips(stage, shapes), *arm_grips(stage, shapes)]
 
     def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor if any(point_grip(pointer)) else super().cursor_at(pointer)
 
     def marks(self, stage: Stage, pointer: Pointer | None) -> Iterable[Mark]:
-        return handle_marks(stage, within_reach(stage, self.store.current_class))
+        return handle_marks(stage, self._shapes(stage))
 
     def press(self, pointer: Pointer) -> Drag | None:
         store = self.store
@@ -60,6 +61,13 @@ class MoveTool(Tool):
         shapes.setToolTip("How a drag selects. The right button always draws a lasso.")
         shapes.currentIndexChanged.connect(lambda index: setattr(self, "lasso", bool(index)))
         return shapes
+
+    def _shapes(self, stage: Stage) -> list[Shape]:
+        """A class's truth is the Gaussian tool's to shape, unless it is all that the class has."""
+        fitted = stage.document.points.moments
+        return [
+            s for s in within_reach(stage, self.store.current_class) if not (s.true and s.index in fitted)
+        ]
 
 
 class _Surround(Drag):

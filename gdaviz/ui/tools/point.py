@@ -11,12 +11,14 @@ from gdaviz.ui.tools.handles import mean_grips, within_reach
 
 class PointTool(Tool):
     name, key, icon = "Point", "P", "mouse-pointer-click"
+    places_points = True
     hint = "Click to add a point, right-click for the next class. Drag a point or a mean to move it."
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
         stage = pointer.stage
         shapes = within_reach(stage, self.store.current_class) if stage.show.means else []
-        return [*instrument_grips(stage), *point_grip(pointer), *mean_grips(stage, shapes)]
+        own = [shape for shape in shapes if not shape.true]
+        return [*instrument_grips(stage), *point_grip(pointer), *mean_grips(stage, own)]
 
     def press(self, pointer: Pointer) -> Drag | None:
         label = self.class_for(pointer)

@@ -18,6 +18,7 @@ _DRIP_MS = 90  # between points while the mouse rests
 
 class SprayTool(Brush):
     name, key, icon = "Spray", "S", "spray-can"
+    places_points = True
     hint = "Drag to spray points of the current class, or with the right button, of the next."
     radius = 44
 

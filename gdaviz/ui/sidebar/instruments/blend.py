@@ -30,9 +30,11 @@ def form(store: Store, actions: Actions) -> Form:
         lambda document: document.settings.towards,
         lambda document, target: options.settings(document, towards=target),
     )
-    built.row("λ", built.slider(pooling, 0, 1), built.field(pooling, fixed), stretches=(0, 1, 0))
+    built.row("Pooling λ", built.field(pooling, fixed), stretches=(1, 0))
+    built.row(built.slider(pooling, 0, 1))
     built.ends("own (QDA)", "pooled (LDA)")
-    built.row("γ", built.slider(shrinkage, 0, 1), built.field(shrinkage, fixed), stretches=(0, 1, 0))
+    built.row("Shrinkage γ", built.field(shrinkage, fixed), stretches=(1, 0))
+    built.row(built.slider(shrinkage, 0, 1))
     built.row(caption("full"), built.choice(towards, _TARGETS))
     for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
         built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))

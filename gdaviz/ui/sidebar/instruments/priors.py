@@ -51,6 +51,7 @@ def form(store: Store, actions: Actions) -> Form:
         built.field(threshold, number),
         stretches=(0, 1, 0),
     )
+    built.row(built.button(actions["reset-threshold"], "Back to T = 1"))
     built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
     return built
 

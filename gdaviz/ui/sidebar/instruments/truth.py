@@ -2,6 +2,7 @@
 
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Form
+from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.store import Store
 
 
@@ -13,4 +14,5 @@ def form(store: Store, actions: Actions) -> Form:
         built.button(actions["generate"], "Generate…"), built.button(actions["type-truth"], "Type truth…")
     )
     built.row(built.button(actions["learning-curve"], "Learning curve…"))
+    built.row(caption("The Model tab gives the Bayes error, and this fit's true error."))
     return built
