@@ -11,7 +11,7 @@ from benchmarks.processes import fit_seconds, in_process, launch_seconds
 
 # Points, and how many times faster than the peer a frame must be, and should be.
 TARGETS = {300: (10, 20), 10_000: (10, 20), 100_000: (15, 40), 1_000_000: (40, 100)}
-ROUNDS, FRAMES = 3, 40
+ROUNDS, FRAMES = 7, 40
 MOST_SLOWDOWN = 3
 
 
@@ -30,25 +30,28 @@ def verdict(value: float, must: float, aim: float) -> str:
     return "aim met" if value >= aim else "met" if value >= must else "MISSED"
 
 
-def frames(count: int) -> dict[str, float]:
-    """Medians over rounds in which gdaviz and its peer take turns."""
+def frame_seconds(count: int) -> list[float]:
+    """Of gdaviz, the peer, and gdaviz at a display scale of 2. They take turns, as a machine's pace drifts."""
     rounds = []
     for _ in range(ROUNDS):
-        seconds = in_process("frames", "measure", count, FRAMES, True)
+        own = in_process("frames", "plain_seconds", count, FRAMES)
+        peer = in_process("peer", "frame_seconds", count, 7 if count < 1e6 else 2)
         with patch.dict(os.environ, QT_SCALE_FACTOR="2"):
-            seconds["Display scale 2"] = in_process("frames", "measure", count, FRAMES, False)["plain"]
-        rounds.append(
-            seconds | {"peer": in_process("peer", "frame_seconds", count, 15 if count < 1e6 else 3)}
-        )
+            rounds.append((own, peer, in_process("frames", "plain_seconds", count, FRAMES)))
+    return np.median(rounds, axis=0).tolist()
+
+
+def slowdowns(count: int) -> dict[str, float]:
+    rounds = [in_process("frames", "slowdowns", count, FRAMES // 2) for _ in range(3)]
     return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
 
 
 def main() -> None:
     heading("Work", "gdaviz", "Peer", "Ratio", "Must reach", "Aim", "Result")
-    measured = {}
+    doubled = {}
     for count, (must, aim) in TARGETS.items():
-        seconds = measured[count] = frames(count)
-        own, peer = seconds["plain"], seconds.pop("peer")
+        own, peer, at_scale_2 = frame_seconds(count)
+        doubled[count] = {"Display scale 2": at_scale_2 / own}
         times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
         row([f"Frame, {count:,} points", *times, f"{must}×", f"{aim}×", verdict(peer / own, must, aim)])
     for work, (own, peer), must, aim in (
@@ -64,10 +67,10 @@ def main() -> None:
         sizes = f"{peak:.0f} MB", f"{empty:.0f} MB", f"{peak - empty:.0f} MB more"
         row([f"Peak memory, {count:,} points, 200 edits", *sizes, *targets])
 
-    heading("Times the plain frame", *(f"{count:,} points" for count in measured))
-    for name in list(measured[300])[1:]:
-        ratios = [seconds[name] / seconds["plain"] for seconds in measured.values()]
-        row([name, *(f"{ratio:.1f}{' MISSED' * (ratio > MOST_SLOWDOWN)}" for ratio in ratios)])
+    heading("Times the plain frame", *(f"{count:,} points" for count in TARGETS))
+    columns = [slowdowns(count) | doubled[count] for count in TARGETS]
+    for name in columns[0]:
+        row([name, *(f"{each[name]:.1f}{' MISSED' * (each[name] > MOST_SLOWDOWN)}" for each in columns)])
 
 
 if __name__ == "__main__":
@@ -75,4 +78,5 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as home,
         patch.dict(os.environ, GDAVIZ_HOME=home, OPENBLAS_NUM_THREADS="1"),
     ):
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         main()

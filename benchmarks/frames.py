@@ -11,14 +11,21 @@ from benchmarks.gestures import GESTURES
 _TOOLS = ("Point", "Spray", "Move", "Erase")
 
 
-def measure(count: int, frames: int, with_gestures: bool) -> dict[str, float]:
+def plain_seconds(count: int, frames: int) -> float:
     bench = Bench(frames)
     bench.load(count)
-    seconds = {"plain": bench.plain()}
-    for name, gesture in GESTURES.items() if with_gestures else ():
+    return bench.plain()
+
+
+def slowdowns(count: int, frames: int) -> dict[str, float]:
+    """Each gesture's frame, over a plain one that is timed just before it."""
+    bench, ratios = Bench(frames), {}
+    for name, gesture in GESTURES.items():
         bench.load(count)
-        seconds[name] = gesture(bench)
-    return seconds
+        plain = bench.plain()
+        bench.load(count)
+        ratios[name] = gesture(bench) / plain
+    return ratios
 
 
 def peak_megabytes(count: int, edits: int) -> float:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from gdaviz.figure.marks import Rect
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, within
 from gdaviz.model.viewport import Viewport
 from gdaviz.model.whitening import Whitening, stages
 
@@ -61,14 +61,17 @@ class Frame:
         return Frame(self.rect, whitening.mean - inverse @ mean_at, matrix, inverse, ranges)
 
     def to_page(self, values: Floats) -> Floats:
-        page: Floats = (values - self.origin) @ self.matrix.T + self.rect.centre
-        return page.clip(-FAR, FAR, out=page)
+        return within((values - self.origin) @ self.matrix.T + self.centre, FAR)
 
     def to_data(self, page: Floats) -> Floats:
-        return (page - self.rect.centre) @ self.inverse.T + self.origin
+        return (page - self.centre) @ self.inverse.T + self.origin
 
     def page_x(self, x: float) -> float:
         return float(self.to_page(np.array([x, self.origin[1]]))[0])
+
+    @cached_property
+    def centre(self) -> Floats:
+        return self.rect.centre
 
     @cached_property
     def bounds(self) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from gdaviz.figure.frame import FAR, Frame
 from gdaviz.figure.marks import Area, Lines, Mark, Rect
 from gdaviz.figure.style import Colour
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, within
 
 TOLERANCE = 0.15  # pixels by which a path may stray from its curve
 _LARGE = 4_000  # pixels; a larger ellipse is refined only where it can be seen
@@ -23,12 +23,11 @@ def _circle(sides: int) -> Floats:
 
 def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
     """The closed path of mean + arms @ (cos t, sin t), true to TOLERANCE wherever the frame shows it."""
-    centre, arms = frame.matrix @ (mean - frame.origin) + frame.rect.centre, frame.matrix @ arms
+    centre, arms = frame.matrix @ (mean - frame.origin) + frame.centre, frame.matrix @ arms
     radius = math.hypot(*arms.flat)
     if radius <= _LARGE:
         sides = 4 * math.ceil(math.pi * math.sqrt(radius / 2 / TOLERANCE) / 4 + 1)
-        path: Floats = centre + _circle(sides) @ arms.T
-        return path.clip(-FAR, FAR, out=path)
+        return within(centre + _circle(sides) @ arms.T, FAR)
     angles = np.linspace(0, 2 * np.pi, 65)
     low, high = np.array(frame.rect[:2]), np.array([frame.rect.right, frame.rect.bottom])
     for _ in range(10):
@@ -42,9 +41,9 @@ def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
             break
         angles = np.union1d(angles, np.linspace(angles[coarse], angles[coarse + 1], 9))
     # Drawn in towards the frame's centre, far corners keep their bearing and so stay out of sight.
-    offsets = path - frame.rect.centre
+    offsets = path - frame.centre
     drawn_in: Floats = offsets / np.maximum(np.abs(offsets).max(axis=1) / FAR, 1)[:, None]
-    return frame.rect.centre + drawn_in
+    return frame.centre + drawn_in
 
 
 def arrow(start: Floats, end: Floats, colour: Colour, width: float) -> Iterator[Mark]:

@@ -95,10 +95,10 @@ class Stage:
         )
 
     def boundaries(self, classifier: Classifier) -> list[Floats]:
-        return [path + self.frame.rect.centre for path in self._regions(classifier).boundaries]
+        return [path + self.frame.centre for path in self._regions(classifier).boundaries]
 
     def outlines(self, classifier: Classifier) -> dict[int, list[Floats]]:
-        centre = self.frame.rect.centre
+        centre = self.frame.centre
         outlines = self._regions(classifier).outlines
         return {index: [loop + centre for loop in loops] for index, loops in outlines.items()}
 

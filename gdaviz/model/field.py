@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.arrays import Floats, Ints, within
 from gdaviz.model.classifier import Classifier
 
 # Keeps the coefficients, and products of two of them, finite.
@@ -29,13 +29,13 @@ class ScoreField:
         for index, each, constant in zip(classifier.classes, classifier.gaussians, constants, strict=True):
             if constant == -np.inf:
                 continue
-            steps = (each.whitener.T @ basis).clip(-_LARGEST, _LARGEST)
+            steps = within(each.whitener.T @ basis, _LARGEST)
             if classifier.is_linear:
                 square, towards = (0.0, 0.0, 0.0), each.mean - first.mean
             else:
                 (xx, xy), (_, yy) = (steps.T @ steps).tolist()
                 square, towards = (-xx / 2, -xy, -yy / 2), each.mean - origin
-            slope = (towards @ each.whitener).clip(-_LARGEST, _LARGEST) @ steps
+            slope = within(towards @ each.whitener, _LARGEST) @ steps
             rows.setdefault((*square, *slope.tolist(), max(float(constant), -(_LARGEST**2))), index)
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
 

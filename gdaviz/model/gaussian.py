@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, within
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 
@@ -52,8 +52,7 @@ class Gaussian:
 
     def whiten(self, values: Floats) -> Floats:
         """(n, D) to (r, n)."""
-        z: Floats = self.whitener.T @ (values - self.mean).T
-        return z.clip(-FARTHEST, FARTHEST, out=z)
+        return within(self.whitener.T @ (values - self.mean).T, FARTHEST)
 
     def squared_distances(self, values: Floats) -> Floats:
         z = self.whiten(values)

@@ -38,7 +38,11 @@ class _Cell(QLabel):
         self._cut_to_fit()
 
     def _cut_to_fit(self) -> None:
-        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width() - 8))
+        metrics, room = self.fontMetrics(), self.width() - 8
+        surely_fits = 1.2 * len(self.whole) * metrics.averageCharWidth() < room
+        self.setText(
+            self.whole if surely_fits else metrics.elidedText(self.whole, Qt.TextElideMode.ElideRight, room)
+        )
         self.setToolTip("" if self.text() == self.whole else tip(self.whole))
 
 

@@ -121,4 +121,5 @@ class Window(QMainWindow):
         title = f"{work.name.replace('[*]', '')}[*] – gdaviz"
         if title != self.windowTitle():
             self.setWindowTitle(title)
-        self.setWindowModified(work.is_unsaved)
+        if work.is_unsaved != self.isWindowModified():
+            self.setWindowModified(work.is_unsaved)

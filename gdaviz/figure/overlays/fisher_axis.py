@@ -1,5 +1,6 @@
 """The axis that the histogram is taken along, with a knob to turn it by."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,15 +27,16 @@ def drawn_axis(stage: Stage) -> DrawnAxis | None:
     axis, rect = stage.analysis.axis, stage.frame.rect
     if axis is None or stage.dimension != 2 or not (stage.show.fisher_axis or axis.by_hand):
         return None
-    direction = axis.weights @ stage.frame.inverse
-    direction = direction / np.abs(direction).max()
-    direction /= np.linalg.norm(direction)
+    across, down = (axis.weights @ stage.frame.inverse).tolist()
+    direction = np.array([across, down]) / math.hypot(across, down)
     pivot = stage.frame.to_page(axis.fisher.centre)
     inner = rect.grown(-min(24 * stage.style.scale, rect.width / 4, rect.height / 4))
-    if not inner.holds(*pivot):
+    if not inner.holds(*pivot.tolist()):
         pivot = rect.centre
-    room = np.array([inner.width, inner.height]) / 2 - (pivot - rect.centre) * np.sign(direction)
-    reach = min(0.42 * max(rect.width, rect.height), float((room / (np.abs(direction) + 1e-9)).min()))
+    (x, y), (across, down) = pivot.tolist(), direction.tolist()
+    room_across = (inner.right - x if across > 0 else x - inner.left) / (abs(across) + 1e-9)
+    room_down = (inner.bottom - y if down > 0 else y - inner.top) / (abs(down) + 1e-9)
+    reach = min(0.42 * max(rect.width, rect.height), room_across, room_down)
     return DrawnAxis(pivot, direction, pivot + reach * direction)
 
 

@@ -20,9 +20,10 @@ def draw(stage: Stage) -> Iterator[Mark]:
     shaded = ground == "posterior"
     if shaded and classifier.threshold != 1:
         classifier = replace(classifier, threshold=1.0)
-    for place, (index, loops) in enumerate(stage.outlines(classifier).items()):
+    # Opaque regions lie on top of one that fills the frame, which leaves no seams.
+    by_corners = sorted(stage.outlines(classifier).items(), key=lambda region: -sum(map(len, region[1])))
+    for place, (index, loops) in enumerate(by_corners):
         tint = stage.style.tint(index, stage.document.classes[index], _SURE if shaded else 1)
-        # Opaque regions lie on top of the first one, which leaves no seams.
         is_base = place == 0 and not stage.style.transparent
         yield (
             Boxes([stage.frame.rect], tint)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from operator import length_hint
 
 from PySide6.QtCore import QKeyCombination
 from PySide6.QtGui import QAction, QKeySequence
@@ -25,6 +26,9 @@ class Actions:
         self.menus: dict[str, QMenu] = {}
         for menu in self.table:
             window.menuBar().addMenu(self._menu(menu))
+        self._changeable = [
+            (name, *pair) for name, pair in self._actions.items() if pair[0].checked or pair[0].why_not
+        ]
         store.changed.connect(self.refresh)
         self.refresh()
 
@@ -37,9 +41,10 @@ class Actions:
     def refresh(self) -> None:
         if self._store.gesture:
             return
-        for name, (command, action) in self._actions.items():
-            if command.checked or command.why_not:
-                with contained():  # a fit that fails must not leave Undo disabled
+        waiting = iter(self._changeable)
+        while length_hint(waiting):
+            with contained():  # a fit that fails must not leave the rest, such as Undo, disabled
+                for name, command, action in waiting:
                     self._refresh(name, command, action)
 
     def explain(self, keys: QKeyCombination) -> None:

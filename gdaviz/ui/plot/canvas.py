@@ -97,7 +97,7 @@ class Canvas(Sheet):
         self._track(event, stay=False)
         if event.button() == Button.MiddleButton or self._space_down:
             self._panning = True
-            self.viewport().setCursor(Cursor.ClosedHandCursor)
+            self.point_with(Cursor.ClosedHandCursor)
         elif self._mouse and event.button() in (Button.LeftButton, Button.RightButton):
             secondary, adding = (
                 event.button() == Button.RightButton,
@@ -128,7 +128,7 @@ class Canvas(Sheet):
         self._held, self._drag, self._panning = Button.NoButton, None, False
         if dragging:
             dragging.release()
-        self.viewport().setCursor(Cursor.OpenHandCursor if self._space_down else self._toolbox.tool.cursor)
+        self.point_with(Cursor.OpenHandCursor if self._space_down else self._toolbox.tool.cursor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._track(event, stay=self._live_drag() is not None)
@@ -150,7 +150,7 @@ class Canvas(Sheet):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._space_down = True
-            self.viewport().setCursor(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
+            self.point_with(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
         elif arrow := _ARROWS.get(Qt.Key(event.key())):
             step = np.array(arrow) * (10.0 if Modifier.ShiftModifier in event.modifiers() else 2.0)
             if len(self.store.selection):
@@ -223,7 +223,7 @@ class Canvas(Sheet):
     def _hover(self) -> None:
         tool, pointer = self._toolbox.tool, self.pointer
         if not self._space_down:
-            self.viewport().setCursor(tool.cursor_at(pointer) if pointer else Cursor.ArrowCursor)
+            self.point_with(tool.cursor_at(pointer) if pointer else Cursor.ArrowCursor)
         if tool.follows_mouse:
             self._display()
         self.pointed.emit()

@@ -93,7 +93,7 @@ class ChartBand(Sheet):
         else:
             under = self._chart_at(event)
             movable = under is not None and (under == "phi" or self.store.analysis.has_threshold)
-            self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if movable else Qt.CursorShape.ArrowCursor)
+            self.point_with(Qt.CursorShape.SizeHorCursor if movable else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragging:

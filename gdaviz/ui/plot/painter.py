@@ -32,6 +32,7 @@ from gdaviz.ui.plot.cloud_layer import CloudLayer, draw_raster
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
+_SEGMENTS = PrimitiveArray(QLineF, 4)
 _MIDDLE_TO_BASELINE = 0.36  # of the text's size
 
 
@@ -60,7 +61,7 @@ class MarkPainter:
                 case Card():
                     self._card(mark)
                 case Segments():
-                    self._segments(np.hstack([mark.starts, mark.ends]), _pen(mark.colour, mark.width))
+                    self._segments(mark.starts, mark.ends, _pen(mark.colour, mark.width))
                 case Cloud():
                     self._cloud(mark)
                 case Raster():
@@ -94,21 +95,25 @@ class MarkPainter:
         pen = _pen(lines.colour, lines.width, lines.dashes)
         if not (self._vector or lines.dashes) and lines.colour.alpha == 255 and lines.width * self._ratio > 1:
             # Qt fills a wide polyline as one outline, which takes three times as long as its pieces do.
-            self._segments(np.concatenate([np.hstack([path[:-1], path[1:]]) for path in lines.paths]), pen)
+            self._segments(
+                np.concatenate([path[:-1] for path in lines.paths]),
+                np.concatenate([path[1:] for path in lines.paths]),
+                pen,
+            )
             return
         self._painter.setRenderHint(_SMOOTH)
         self._painter.setPen(pen)
         for path in lines.paths:
             self._painter.drawPolyline(_polygon(path))
 
-    def _segments(self, ends: Floats, pen: QPen) -> None:
-        if len(ends):
-            segments = PrimitiveArray(QLineF, 4)
-            segments.resize(len(ends))
-            segments.ndarray()[:] = ends
+    def _segments(self, starts: Floats, ends: Floats, pen: QPen) -> None:
+        if len(starts):
+            _SEGMENTS.resize(len(starts))
+            table = _SEGMENTS.ndarray()
+            table[:, :2], table[:, 2:] = starts, ends
             self._painter.setRenderHint(_SMOOTH)
             self._painter.setPen(pen)
-            self._painter.drawLines(*segments.drawargs())
+            self._painter.drawLines(*_SEGMENTS.drawargs())
 
     def _area(self, area: Area) -> None:
         painter, (first, *others) = self._painter, area.loops

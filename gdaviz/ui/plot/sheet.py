@@ -40,7 +40,7 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(background=None)
-        self._item = _MarksItem()
+        self._item, self._cursor = _MarksItem(), Qt.CursorShape.ArrowCursor
         self.addItem(self._item)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.MinimalViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -65,6 +65,11 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
         for mark in set(before).symmetric_difference(self._item.marks):
             self.viewport().update(_extent(mark))
 
+    def point_with(self, cursor: Qt.CursorShape) -> None:
+        if cursor != self._cursor:  # setting it is a trip to the display server
+            self._cursor = cursor
+            self.viewport().setCursor(cursor)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self._item.exposed = event.region()
         super().paintEvent(event)
@@ -88,4 +93,9 @@ def _ground(page: Rect, colour: Colour) -> Boxes:
 
 
 def _extent(mark: Mark) -> QRect:
-    return QRectF(*mark.rect).toAlignedRect() if isinstance(mark, Group | Clipped) else _ANY_SCREEN
+    return _on_pixels(mark.rect) if isinstance(mark, (Group, Clipped)) else _ANY_SCREEN
+
+
+@lru_cache(maxsize=128)
+def _on_pixels(rect: Rect) -> QRect:
+    return QRectF(*rect).toAlignedRect()

@@ -6,12 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from gdaviz.figure.markers import marker_outline
 from gdaviz.figure.marks import Symbol
 from gdaviz.model.arrays import Floats, Ints
+
+_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 def draw_symbols(painter: QPainter, positions: Floats, which: Ints, symbols: Sequence[Symbol]) -> None:
@@ -39,16 +41,21 @@ def stamp_symbols(
     if not len(positions):
         return
     sheet, side = _sheet(symbols, ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(positions))
-    table = fragments.ndarray()
+    if len(positions) == 1 and isinstance(which, int):
+        left, top = (round(at * ratio) - side // 2 for at in positions[0].tolist())
+        painter.drawPixmap(
+            QRectF(left / ratio, top / ratio, side / ratio, side / ratio), sheet, QRectF(0, 0, side, side)
+        )
+        return
+    _FRAGMENTS.resize(len(positions))
+    table = _FRAGMENTS.ndarray()
     table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
     table[:, :2] = np.rint(positions * ratio)
     table[:, 2] = np.multiply(which, side, dtype=float)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), sheet)  # type: ignore[call-arg]
     painter.restore()
 
 
