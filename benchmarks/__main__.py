@@ -31,7 +31,7 @@ def verdict(value: float, must: float, aim: float) -> str:
 
 
 def frame_seconds(count: int) -> list[float]:
-    """Of gdaviz, the peer, and gdaviz at a display scale of 2. They take turns, as a machine's pace drifts."""
+    """Of gdaviz, the peer, and gdaviz at a display scale of 2. They take turns, as the pace drifts."""
     rounds = []
     for _ in range(ROUNDS):
         own = in_process("frames", "plain_seconds", count, FRAMES)

@@ -19,6 +19,7 @@ from gdaviz.ui.window import Window
 from gdaviz.ui.work import Work
 
 LEFT, MIDDLE, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.KeyboardModifier.NoModifier
+_CLICK = QTest.mousePress, QTest.mouseRelease
 _WARM_UP = 3
 
 
@@ -26,7 +27,7 @@ class Bench(QObject):
     def __init__(self, frames: int) -> None:
         self.app = qt_application()
         super().__init__()
-        self.frames, self.window, self._painted = frames, Window(), False
+        self.frames, self.window, self.paints = frames, Window(), 0
         self.window.resize(1440, 900)
         self.window.show()
         QTest.qWaitForWindowExposed(self.window)
@@ -34,7 +35,7 @@ class Bench(QObject):
         self.repaint_all = False
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        self._painted |= event.type() == QEvent.Type.Paint
+        self.paints += event.type() == QEvent.Type.Paint
         return False
 
     def load(self, count: int, classes: int = 3) -> None:
@@ -46,20 +47,23 @@ class Bench(QObject):
         QTest.qWait(100)
 
     def frame(self, event: Callable[[], object]) -> float:
-        """Until the plot has been painted, and nothing else waits to be."""
-        self._painted, start = False, time.perf_counter()
+        """Until the store has told of its change, and nothing waits to be painted or put on screen."""
+        start = time.perf_counter()
         event()
         if self.repaint_all:
             self.window.update()
+        # One turn for the store's timer, and one for the paint that it asks for.
         self.app.processEvents()
-        while not self._painted:
-            assert time.perf_counter() < start + 30, "the event changed nothing"
-            self.app.processEvents()
         self.app.processEvents()
-        return time.perf_counter() - start
+        seconds, painted = time.perf_counter() - start, self.paints
+        self.app.processEvents()
+        assert self.paints == painted, "a paint came after the clock had stopped"
+        return seconds
 
     def median(self, step: Callable[[int], object]) -> float:
+        before = self.paints
         times = [self.frame(partial(step, n)) for n in range(_WARM_UP + self.frames)]
+        assert self.paints - before >= len(times) - 1, "some events changed nothing"
         return float(np.median(times[_WARM_UP:]))
 
     def at(self, pixel: Floats, on: QWidget | None = None) -> QPoint:
@@ -82,16 +86,18 @@ class Bench(QObject):
         with self.holding(self.at(start), button):
             return self.median(lambda n: QTest.mouseMove(handle, self.at(start + round_a_circle(n))))
 
-    def click(self) -> float:
-        """The press and the release together."""
+    def click(self, together: bool = False) -> float:
+        """The slower of the press and the release, each a mouse event of its own; or the two together."""
         start, handle, times = self.page(np.zeros(2)), self.window.windowHandle(), []
-        before = len(self.window.store.document.points)
+        before, painted = len(self.window.store.document.points), self.paints
         for step in range(_WARM_UP + self.frames):
             at = self.at(start + (2 + step / 20) * round_a_circle(step))
             QTest.mouseMove(handle, at)
             self.app.processEvents()
-            times.append(self.frame(partial(QTest.mouseClick, handle, LEFT, PLAIN, at)))
+            pair = [self.frame(partial(send, handle, LEFT, PLAIN, at)) for send in _CLICK]
+            times.append(sum(pair) if together else max(pair))
         assert len(self.window.store.document.points) == before + len(times)
+        assert self.paints - painted >= len(times)
         return float(np.median(times[_WARM_UP:]))
 
     def drag_point(self) -> float:

@@ -24,17 +24,18 @@ def in_sight(cloud: Cloud, blocks: Iterable[Block], most: int) -> tuple[Floats, 
     parts, half = [], np.array([[cloud.rect.width], [cloud.rect.height]]) / 2 + _REACH
     for block in blocks:
         offsets = _offsets(cloud, block)
-        seen = np.flatnonzero((np.abs(offsets) <= half).all(axis=0))
+        across, down = np.abs(offsets) <= half
+        (seen,) = (across & down).nonzero()
         most -= len(seen)
         if most < 0:
             return None
         symbols = block.labels[seen] + 1 + block.held_out[seen] * np.int16(len(cloud.symbols) // 2)
-        parts.append((offsets[:, seen].T, symbols, block.rows[seen]))
+        parts.append((offsets.take(seen, axis=1).T, symbols, block.rows[seen]))
     if not parts:
         return np.empty((0, 2)), np.empty(0, int)
-    offsets, symbols, rows = (np.concatenate(part) for part in zip(*parts, strict=True))
-    order = np.argsort(scramble(rows))
-    return offsets[order] + cloud.rect.centre, symbols[order]
+    offsets, symbols, rows = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
+    order = scramble(rows).argsort()
+    return offsets.take(order, axis=0) + cloud.rect.centre, symbols.take(order)
 
 
 def density_image(cloud: Cloud, blocks: Iterable[Block]) -> Raster:

@@ -11,7 +11,7 @@ from gdaviz.figure.marks import Area, Lines, Mark, Rect
 from gdaviz.figure.style import Colour
 from gdaviz.model.arrays import Floats, within
 
-TOLERANCE = 0.15  # pixels by which a path may stray from its curve
+TOLERANCE = 0.2  # pixels by which a path may stray from its curve
 _LARGE = 4_000  # pixels; a larger ellipse is refined only where it can be seen
 
 

@@ -13,8 +13,8 @@ LANES_TOP = 0.28  # of the plot's height; the density curves stand on it
 
 def scramble(rows: Ints) -> Floats:
     """An even spread over 0 to 1 that depends on the row alone, so that it survives edits."""
-    spread: Floats = rows * 0.6180339887498949 % 1
-    return spread
+    spread: Floats = rows * 0.6180339887498949
+    return spread - np.floor(spread)
 
 
 @lru_cache(maxsize=1)

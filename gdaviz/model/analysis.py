@@ -200,7 +200,8 @@ class Analysis:
         if self.classifier is None:
             return None
         recounter = self._earlier.recounters[self.document.settings.model]
-        return Tally.of(self.points, self.classifier, len(self.document.classes), recounter)
+        gaussians = list(self.gaussians.values())
+        return Tally.again(self.points, self.classifier, len(self.document.classes), gaussians, recounter)
 
     @cached_property
     def whitening(self) -> Whitening | None:

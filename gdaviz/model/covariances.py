@@ -40,10 +40,10 @@ def pool(classes: Sequence[Moments], span: Span, ddof: int, within: Within = "po
     raw = _raw_pooled(classes, ddof, within)
     variances, directions = np.linalg.eigh(span.reduce(raw))
     flat = span.flat_directions(variances, sum(each.count - 1 for each in classes))
-    gaussian = span.gaussian(span.centre, np.where(flat, FLOOR, variances), directions)
-    if not flat.any():
-        gaussian = replace(gaussian, covariance=raw + span.outside)
-    return Pooled(gaussian, floored=bool(flat.any()))
+    if floored := bool(flat.any()):
+        variances = np.where(flat, FLOOR, variances)
+        raw = span.restore((directions * variances) @ directions.T)
+    return Pooled(span.gaussian(span.centre, raw, variances, directions), floored)
 
 
 def class_gaussians(
@@ -87,8 +87,7 @@ def _own_gaussian(
         covariance = (1 - share) * (moments.scatter + shared) / moments.count + share * shared
         variances, directions = np.linalg.eigh(span.reduce(covariance))
         variances = variances.clip(NO_SPREAD / moments.count)
-    gaussian = span.gaussian(moments.mean, variances, directions)
-    gaussian = replace(gaussian, covariance=covariance + span.outside)
+    gaussian = span.gaussian(moments.mean, covariance, variances, directions)
     if settings.shrinkage:
         raw = np.zeros_like(own) if undefined else (1 - share) * own + share * raw_pooled
         return _shrunk(raw, gaussian, span, settings)

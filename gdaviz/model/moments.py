@@ -18,7 +18,7 @@ class Moments:
 def moments_of(values: Floats) -> Moments:
     """Of at least one row. Measuring from the first row gives a constant column exactly no spread."""
     shifted = np.ascontiguousarray(values.T) - values[0][:, None]
-    offset = shifted.mean(axis=1)
+    offset = shifted.sum(axis=1) / len(values)
     shifted -= offset[:, None]
     return Moments(len(values), values[0] + offset, shifted @ shifted.T)
 
@@ -26,7 +26,7 @@ def moments_of(values: Floats) -> Moments:
 def moments_by_class(values: Floats, labels: Ints) -> dict[int, Moments]:
     """Rows with a negative label are left out."""
     present = np.flatnonzero(np.bincount(labels + 1)[1:])
-    return {int(k): moments_of(values.compress(labels == k, axis=0)) for k in present}
+    return {int(k): moments_of(values.T.compress(labels == k, axis=1).T) for k in present}
 
 
 def merge(parts: Sequence[Moments]) -> Moments:

@@ -38,8 +38,8 @@ class ScoreAxis:
     @property
     def cuts(self) -> list[float]:
         """The scores at which the rule changes its mind. Each class's score is a line; the top one wins."""
-        rule = self.on_scores
-        slopes = np.array([each.mean[0] for each in rule.gaussians])
+        rule = self.fit.classifier
+        slopes = self.scores(np.array([each.mean for each in rule.gaussians]))
         offsets = rule.log_priors - rule.handicaps - np.square(slopes) / 2
         lines = sorted(
             (m, c) for m, c in zip(slopes.tolist(), offsets.tolist(), strict=True) if c > -math.inf

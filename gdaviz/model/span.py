@@ -73,11 +73,11 @@ class Span:
         flat[: max(0, len(flat) - most)] = True
         return flat
 
-    def gaussian(self, mean: Floats, variances: Floats, directions: Floats) -> Gaussian:
-        """From the eigenvalues and eigenvectors of a reduced covariance."""
+    def gaussian(self, mean: Floats, covariance: Floats, variances: Floats, directions: Floats) -> Gaussian:
+        """From a covariance within the span, and the eigenvalues and eigenvectors of its reduced form."""
         return Gaussian(
             mean,
-            self.restore((directions * variances) @ directions.T) + self.outside,
+            covariance + self.outside,
             self.basis @ directions / np.sqrt(variances),
             float(np.log(variances).sum()) + self.log_det,
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,11 @@ import numpy as np
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.classifier import Classifier, leaders
 from gdaviz.model.field import ScoreField
+from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.points import Points
-from gdaviz.model.recount import Recounter, Rule, count_afresh
+from gdaviz.model.recount import Count, Recounter, Rule, count_afresh
 
-_SAFE_LEAD = 0.3  # in scores; a row that wins by less is looked at again after any change
+_SLACK = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +49,27 @@ class Tally:
     test: Confusion | None
 
     @staticmethod
-    def of(
-        points: Points, classifier: Classifier, class_count: int, recounter: Recounter | None = None
-    ) -> Tally:
-        rule = _Deciding(classifier, class_count)
-        counter = recounter.count if recounter and points.dimension <= 2 else count_afresh
-        count = counter(points, rule, class_count)
-        return Tally(
-            points,
-            count.cells,
-            Confusion(count.training),
-            Confusion(count.test) if count.test.any() else None,
+    def of(points: Points, classifier: Classifier, class_count: int) -> Tally:
+        return Tally._counted(
+            points, count_afresh(points, _Deciding(classifier, class_count, ()), class_count)
         )
+
+    @staticmethod
+    def again(
+        points: Points,
+        classifier: Classifier,
+        class_count: int,
+        gaussians: Sequence[Gaussian],
+        recounter: Recounter,
+    ) -> Tally:
+        """The same, sooner, for one or two features. `gaussians` are those of the classifier's classes."""
+        rule = _Deciding(classifier, class_count, gaussians)
+        return Tally._counted(points, recounter.count(points, rule, class_count))
+
+    @staticmethod
+    def _counted(points: Points, count: Count) -> Tally:
+        test = Confusion(count.test) if count.test.any() else None
+        return Tally(points, count.cells, Confusion(count.training), test)
 
     @property
     def predicted(self) -> Ints:
@@ -82,26 +93,40 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class _Deciding:
+    """A class's score is allowed to change by _SLACK × (1 + d²/2), d being the distance from its Gaussian."""
+
     classifier: Classifier
     cell_count: int
+    gaussians: Sequence[Gaussian]
 
     def cells(self, values: Floats) -> Ints:
         return self.classifier.decide(values)
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
         scores = self.classifier.scores(values) - self.classifier.handicaps[:, None]
-        rivals = (scores >= scores.max(axis=0) - _SAFE_LEAD).sum(axis=0, dtype=np.int8)
+        slack = _SLACK * (1 + np.array([each.squared_distances(values) for each in self.gaussians]) / 2)
+        rivals = (scores + slack >= (scores - slack).max(axis=0)).sum(axis=0, dtype=np.int8)
         return np.array(self.classifier.classes, np.int8).take(leaders(scores)), rivals > 1
 
     def drift(self, earlier: Rule, bounds: Floats) -> float:
         assert isinstance(earlier, _Deciding)
-        if any(len(each.classifier.gaussians[0].mean) != bounds.shape[1] for each in (self, earlier)):
+        size = bounds.shape[1]
+        if any(each.whitener.shape != (size, size) for each in (*self.gaussians, *earlier.gaussians)):
             return math.inf
-        # In coordinates that run from −1 to 1, a quadratic is no larger than the sum of its coefficients.
-        basis = np.diag((bounds[1] - bounds[0]) / 2) @ np.eye(bounds.shape[1], 2)
-        now, then = (ScoreField.of(each.classifier, bounds.mean(axis=0), basis) for each in (self, earlier))
+        first = earlier.gaussians[0]
+        basis = np.linalg.inv(first.whitener.T) @ np.eye(size, 2)
+        now, then = (ScoreField.of(each.classifier, first.mean, basis) for each in (self, earlier))
         if not now.classes == then.classes == self.classifier.classes == earlier.classifier.classes:
             return math.inf
-        change = now.coefficients - then.coefficients
-        rounding = 1e-12 * np.abs(now.coefficients).max()
-        return float(np.abs(change[:, None] - change).sum(axis=2).max() + rounding) / _SAFE_LEAD
+        # Each score's change, as a quadratic zᵀAz + bᵀz + c in its own class's whitened coordinates.
+        xx, xy, yy, x, y, constant = (now.coefficients - then.coefficients).T
+        square = np.array([[xx, xy / 2], [xy / 2, yy]]).transpose(2, 0, 1)[:, :size, :size]
+        slope = np.array([x, y]).T[:, :size]
+        means = first.whiten(np.array([each.mean for each in earlier.gaussians])).T
+        arms = first.whitener.T @ np.linalg.inv([each.whitener.T for each in earlier.gaussians])
+        pull = np.einsum("kij,kj->ki", square, means)
+        a = np.abs(arms.transpose(0, 2, 1) @ square @ arms).sum(axis=(1, 2))
+        b = np.abs(np.einsum("kij,ki->kj", arms, 2 * pull + slope)).sum(axis=1)
+        c = np.abs(((pull + slope) * means).sum(axis=1) + constant)
+        rounding = 1e-12 * np.abs(now.coefficients).max() * (1 + np.square(means).max())
+        return float(np.maximum(2 * a + b, b / 2 + c).max() + rounding) / _SLACK

@@ -20,7 +20,7 @@ from gdaviz.model.points import Points
 from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.plot.sheet import Sheet
 from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tabs.sheet import Sheet as TabSheet
+from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tools import spray
 from tests.files.documents import contents, document_of
 from tests.ui.monkey import Monkey
@@ -80,7 +80,7 @@ def on_show(window):
             continue
         if isinstance(widget, Sheet):
             yield from numbers_and_texts(widget._item.marks)
-        elif isinstance(widget, TabSheet):
+        elif isinstance(widget, PaintedTab):
             yield widget.text
         elif isinstance(widget, QLabel | QLineEdit):
             yield getattr(widget, "whole", None) or widget.text()

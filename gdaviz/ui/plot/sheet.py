@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView, QStyleOptionGraphicsItem, QWidget
 
 from gdaviz.figure.marks import Boxes, Clipped, Group, Mark, Rect
@@ -22,7 +22,7 @@ class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.marks: Sequence[Mark] = ()
-        self.exposed = QRegion()
+        self.exposed, self.ground = QRegion(), QColor()
         self.layers: list[CloudLayer] = []
 
     def boundingRect(self) -> QRectF:
@@ -31,7 +31,12 @@ class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        due = (mark for mark in self.marks if self.exposed.intersects(_extent(mark)))
+        due = [mark for mark in self.marks if self.exposed.intersects(_extent(mark))]
+        bare = self.exposed
+        for mark in filter(_is_opaque, due):
+            bare = bare.subtracted(QRegion(_extent(mark)))
+        for rect in bare:  # type: ignore[attr-defined]
+            painter.fillRect(rect, self.ground)
         MarkPainter(painter, painter.device().devicePixelRatioF(), layers=self.layers).paint(due)
 
 
@@ -61,9 +66,12 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
 
     def display(self, ground: Colour, marks: Sequence[Mark]) -> None:
         """Only what is not the very same as in the last frame is painted again."""
-        before, self._item.marks = self._item.marks, [_ground(self.page, ground), *marks]
-        for mark in set(before).symmetric_difference(self._item.marks):
-            self.viewport().update(_extent(mark))
+        item, viewport, colour = self._item, self.viewport(), QColor(*ground)
+        for mark in set(item.marks).symmetric_difference(marks):
+            viewport.update(_extent(mark))
+        if colour != item.ground:
+            viewport.update()
+        item.marks, item.ground = marks, colour
 
     def point_with(self, cursor: Qt.CursorShape) -> None:
         if cursor != self._cursor:  # setting it is a trip to the display server
@@ -87,9 +95,12 @@ class Sheet(pg.GraphicsView):  # type: ignore[misc]
             self.compose()
 
 
-@lru_cache(maxsize=8)
-def _ground(page: Rect, colour: Colour) -> Boxes:
-    return Boxes([page], colour)
+def _is_opaque(mark: Mark) -> bool:
+    """Whether it paints all of its rectangle, so that the ground need not be painted under it."""
+    if not (isinstance(mark, Clipped) and mark.marks):
+        return False
+    first = mark.marks[0]
+    return isinstance(first, Boxes) and first.colour.alpha == 255 and first.rects == [mark.rect]
 
 
 def _extent(mark: Mark) -> QRect:

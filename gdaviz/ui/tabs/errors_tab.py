@@ -18,7 +18,7 @@ from gdaviz.ui.tabs.confusion import Verdicts
 from gdaviz.ui.tabs.confusion_view import ConfusionView
 from gdaviz.ui.tabs.deferred import Deferred, fit_inputs, keeps_up
 from gdaviz.ui.tabs.page import Page
-from gdaviz.ui.tabs.sheet import Part, Sheet
+from gdaviz.ui.tabs.painted_tab import PaintedTab, Part
 from gdaviz.ui.tabs.split_controls import SplitControls
 
 _WAITING = "working…"
@@ -36,7 +36,7 @@ class _Judged(NamedTuple):
         return _Judged(judgement, {key: test.p for key, test in each.items() if isinstance(test, Statistic)})
 
 
-class ErrorsTab(Sheet):
+class ErrorsTab(PaintedTab):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The model's errors")
         self.training = ConfusionView(self.paper, store, "Confusion matrix of the training rows")

@@ -30,10 +30,10 @@ from gdaviz.ui.tabs.cells import (
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.faces import Face
 from gdaviz.ui.tabs.page import Group, Page
-from gdaviz.ui.tabs.sheet import Part, Sheet
+from gdaviz.ui.tabs.painted_tab import PaintedTab, Part
 
 
-class FormulaTab(Sheet):
+class FormulaTab(PaintedTab):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The model's formulas")
         self.pair = PairChooser(self.paper, store)

@@ -17,14 +17,14 @@ from gdaviz.ui.tabs.confusion import Verdicts
 from gdaviz.ui.tabs.confusion_view import ConfusionView
 from gdaviz.ui.tabs.deferred import keeps_up
 from gdaviz.ui.tabs.page import Page
+from gdaviz.ui.tabs.painted_tab import PaintedTab, Part
 from gdaviz.ui.tabs.plane_parts import both_counts, loadings
-from gdaviz.ui.tabs.sheet import Part, Sheet
 from gdaviz.ui.tabs.truth_parts import TrueErrors, true_gaussian
 
 _DIVISORS = {False: ("nₖ", "nₖ − 1"), True: ("n", "n − K")}  # by whether the classes are pooled
 
 
-class ModelTab(Sheet):
+class ModelTab(PaintedTab):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The fitted model")
         self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")

@@ -85,8 +85,7 @@ def test_counts_that_cannot_keep_up_are_marked_until_the_drag_ends(open_tab, qtb
     click_cell(qtbot, tab.confusion, 0, 0)
     assert tab.confusion.matrix.is_stale and not len(tab.store.selection)
     gesture.commit()
-    settle()
-    assert not tab.confusion.matrix.is_stale
+    qtbot.waitUntil(lambda: not tab.confusion.matrix.is_stale)
 
 
 def test_a_plane_gives_both_error_counts_and_its_loadings(open_tab):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -16,18 +16,21 @@ from gdaviz.ui.tabs.page import Look, Page, Placed
 Part = Callable[[Page], None]
 
 MARGIN = 12
-_NARROWEST = 195  # pixels of width that a sheet needs at a scale of 1; type grows no further
+_NARROWEST = 195  # pixels of width that a tab needs at a scale of 1; type grows no further
 _BLEED = 2  # how far a glyph may reach beyond its box
+_CATCH_UP_MS = 40
 _RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
 
-class Sheet(Panel):
+class PaintedTab(Panel):
     """A subclass lists its `parts`. Widgets that they embed must be children of `paper`."""
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store)
         self._look: Look | None = None
         self._embedded: dict[QWidget, QRect] = {}
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catch_up.timeout.connect(self._look_again)
         self.paper = _Paper()
         self.paper.setAccessibleName(name)
         self.area = QScrollArea()
@@ -44,6 +47,14 @@ class Sheet(Panel):
         copy.triggered.connect(self._copy)
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _follow(self) -> None:
+        """The end of a gesture changes no number in sight, so the next event need not wait for it."""
+        seen = self._seen
+        if seen and seen[0] is self.store.analysis and not seen[2] and self.store.gesture is None:
+            self._catch_up.start()
+        else:
+            super()._follow()
 
     def parts(self) -> Sequence[Part]:
         """Each is called only if it is needed, so the work belongs inside them."""
@@ -81,7 +92,11 @@ class Sheet(Panel):
         return super().event(event)
 
     def _restyle(self) -> None:
-        self._look = self._seen = None
+        self._look = None
+        self._look_again()
+
+    def _look_again(self) -> None:
+        self._seen = None
         self._follow()
 
     def _present_look(self) -> Look:
