@@ -17,7 +17,7 @@ PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 def main() -> None:
     qt_application()
     window = Window()
-    window.looks.choose_theme("light")
+    window.appearance.choose_theme("light")
     window.resize(1280, 720)
     window.store.switch(Work(load_example("three")))
     window.show()

@@ -8,9 +8,9 @@ import numpy as np
 from gdaviz.cli.output import printable
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.judgement import MEANINGS
+from gdaviz.model.judging.judgement import MEANINGS
+from gdaviz.model.judging.tally import Confusion
 from gdaviz.model.remarks import listed, plural
-from gdaviz.model.tally import Confusion
 
 # Matrices and boundaries past these sizes would bury the rest.
 _MOST_MATRIX_FEATURES, _MOST_BOUNDARY_CLASSES = 6, 4

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gdaviz.cli.source import add_source_arguments, has_options, load_document
 from gdaviz.files.examples import EXAMPLE_PREFIX
-from gdaviz.model.fitting import check_width
+from gdaviz.model.estimation.fitting import check_width
 from gdaviz.ui.system import prepare_qt
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from gdaviz.figure.marks import Rect
 from gdaviz.model.arrays import Floats, within
+from gdaviz.model.instruments.whitening import Whitening, stages
 from gdaviz.model.viewport import Viewport
-from gdaviz.model.whitening import Whitening, stages
 
 FAR = 1e7  # pixels; painters lose precision beyond
 _UP = np.array([1.0, -1.0])

@@ -16,9 +16,9 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document
-from gdaviz.model.field import ScoreField
+from gdaviz.model.geometry.field import ScoreField
+from gdaviz.model.geometry.regions import Regions, trace
 from gdaviz.model.points import Points
-from gdaviz.model.regions import Regions, trace
 from gdaviz.model.viewport import Viewport
 
 _DENSE = 3_000  # points

@@ -13,9 +13,15 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document
-from gdaviz.model.fitting import Fit, fit_moments
+from gdaviz.model.estimation.fitting import Fit, fit_moments
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.histogram import Bins, Histogram
+from gdaviz.model.instruments.histogram import Bins, Histogram
+from gdaviz.model.instruments.score_axis import ScoreAxis
+from gdaviz.model.instruments.threshold import Roc, log_ratio
+from gdaviz.model.instruments.whitening import Whitening
+from gdaviz.model.judging.recount import Recounter
+from gdaviz.model.judging.tally import Tally
+from gdaviz.model.judging.truth import bayes_classifier
 from gdaviz.model.points import Points
 from gdaviz.model.projection import (
     Projection,
@@ -24,14 +30,8 @@ from gdaviz.model.projection import (
     principal_components,
     with_leftover_axis,
 )
-from gdaviz.model.recount import Recounter
-from gdaviz.model.score_axis import ScoreAxis
 from gdaviz.model.settings import MODEL_TITLES
-from gdaviz.model.tally import Tally
-from gdaviz.model.threshold import Roc, log_ratio
-from gdaviz.model.truth import bayes_classifier
 from gdaviz.model.viewport import Viewport
-from gdaviz.model.whitening import Whitening
 
 Axes = tuple[Floats | None, Floats | None]  # Fisher's, on all the features and on the plane
 

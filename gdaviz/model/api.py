@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Boundary
 from gdaviz.model.errors import InputError
-from gdaviz.model.fisher import FisherAxes
-from gdaviz.model.fitting import Fit, fit_moments
+from gdaviz.model.estimation.fisher import FisherAxes
+from gdaviz.model.estimation.fitting import Fit, fit_moments
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gdaviz.model.points import Points
 from gdaviz.model.settings import ModelName, Settings

@@ -20,8 +20,8 @@ from numpy.typing import ArrayLike, NDArray
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.moments import Moments, merge, moments_by_class
 from gdaviz.model.limits import MAX_MAGNITUDE, MAX_ROWS
-from gdaviz.model.moments import Moments, merge, moments_by_class
 
 BLOCK_ROWS = 16_384
 

@@ -9,12 +9,12 @@ from typing import Literal
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.fitting import Fit
+from gdaviz.model.estimation.fitting import Fit
+from gdaviz.model.estimation.moments import merge
+from gdaviz.model.estimation.span import NO_SPREAD
 from gdaviz.model.gaussian import EPSILON
 from gdaviz.model.limits import MAX_FIT_FEATURES
-from gdaviz.model.moments import merge
 from gdaviz.model.points import Points
-from gdaviz.model.span import NO_SPREAD
 
 Kind = Literal["features", "fisher", "pca"]
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdaviz.model.document import Document
-from gdaviz.model.fitting import Fit
+from gdaviz.model.estimation.fitting import Fit
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -14,7 +14,7 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.viewport import Viewport
-from gdaviz.ui.fonts import measure
+from gdaviz.ui.look.fonts import measure
 from gdaviz.ui.work import Work, framed
 
 Edit = Callable[[Document], Document]

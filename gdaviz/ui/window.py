@@ -10,20 +10,20 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
-from gdaviz.ui.centre import Centre
 from gdaviz.ui.commands import data_menu, edit_menu, file_menu, help_menu, lessons_menu, model_menu, view_menu
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.filing import Filing
-from gdaviz.ui.looks import Looks
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.recent import list_recent_in
-from gdaviz.ui.right_panel import RightPanel
 from gdaviz.ui.safety.keeper import Keeper
 from gdaviz.ui.safety.notice import Notice
+from gdaviz.ui.shell.appearance import Appearance
+from gdaviz.ui.shell.centre import Centre
+from gdaviz.ui.shell.right_panel import RightPanel
+from gdaviz.ui.shell.status_line import StatusLine
+from gdaviz.ui.shell.toolbar import Toolbar
 from gdaviz.ui.sidebar import LeftPanel
-from gdaviz.ui.status_line import StatusLine
 from gdaviz.ui.store import Store
-from gdaviz.ui.toolbar import Toolbar
 from gdaviz.ui.tools.toolbox import Toolbox
 
 _MENUS = (file_menu, edit_menu, data_menu, model_menu, view_menu, lessons_menu, help_menu)
@@ -50,8 +50,8 @@ class Window(QMainWindow):
         super().__init__()
         self.store: Store = Store(parent=self)
         self.keeper: Keeper = Keeper(self.store)
-        self.looks: Looks = Looks(self)
-        self.looks.restyle()
+        self.appearance: Appearance = Appearance(self)
+        self.appearance.restyle()
         self.toolbox: Toolbox = Toolbox(self.store)
         self.filing: Filing = Filing(self, self.store)
         self.canvas: Canvas = Canvas(self.store, self.toolbox)
@@ -75,7 +75,7 @@ class Window(QMainWindow):
         self.keeper.failed.connect(self._warn)
         self.store.changed.connect(self._retitle)
         self._retitle()
-        self.looks.restore_layout()
+        self.appearance.restore_layout()
         self.canvas.setFocus()
 
     @cached_property
@@ -94,7 +94,7 @@ class Window(QMainWindow):
         if self.filing.may_discard():
             event.accept()
             self.keeper.close()
-            self.looks.save_layout()
+            self.appearance.save_layout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.commands.explain(event.keyCombination())

@@ -9,8 +9,8 @@ from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.ticks import ticks
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.viewport import Viewport
-from gdaviz.model.whitening import Whitening
 
 RECT = Rect(60, 30, 800, 500)
 

@@ -13,9 +13,9 @@ from gdaviz.files.parameters import load_parameters
 from gdaviz.files.scene import load_scene, save_scene, saving
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.errors import InputError
-from gdaviz.model.field import ScoreField
 from gdaviz.model.generators import CASES
-from gdaviz.model.judgement import Judgement
+from gdaviz.model.geometry.field import ScoreField
+from gdaviz.model.judging.judgement import Judgement
 from tests.files.documents import drawn, reduced
 
 ROUNDS = 250

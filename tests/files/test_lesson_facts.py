@@ -16,9 +16,9 @@ from gdaviz.files.examples import load_example
 from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import classes, options
-from gdaviz.model.leave_one_out import leave_one_out
-from gdaviz.model.score_axis import first_component, mean_difference
-from gdaviz.model.truth import true_error
+from gdaviz.model.instruments.score_axis import first_component, mean_difference
+from gdaviz.model.judging.leave_one_out import leave_one_out
+from gdaviz.model.judging.truth import true_error
 
 STEPS = {
     f"{name}-{number}": step

@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
 
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.fitting import fit_moments
+from gdaviz.model.estimation.fitting import fit_moments
 from gdaviz.model.points import Points
 from gdaviz.model.settings import Settings
 

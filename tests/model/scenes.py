@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from gdaviz.model.classifier import Classifier, normalised_priors
-from gdaviz.model.field import ScoreField
 from gdaviz.model.gaussian import Gaussian, rotation
-from gdaviz.model.regions import OUTSIDE, trace
+from gdaviz.model.geometry.field import ScoreField
+from gdaviz.model.geometry.regions import OUTSIDE, trace
 from tests.model.samples import MODELS, clicks, fitted
 
 HALF = np.array([500.0, 350.0])

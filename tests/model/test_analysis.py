@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import classes, data, options, points, shaping
 from gdaviz.model.generators import CASES
-from gdaviz.model.judgement import Judgement
+from gdaviz.model.judging.judgement import Judgement
 from gdaviz.model.projection import Plane
 from gdaviz.model.remarks import remarks
 from gdaviz.model.viewport import Viewport

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import eigh
 
 from gdaviz.model import fit
-from gdaviz.model.score_axis import ScoreAxis, first_component, mean_difference
+from gdaviz.model.instruments.score_axis import ScoreAxis, first_component, mean_difference
 from tests.model.samples import IRIS, clicks, clouds, fitted, scipy_posteriors, textbook
 
 ANGLES = np.linspace(0, np.pi, 721)

@@ -10,8 +10,8 @@ from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.gaussian import Gaussian, coverage, principal_axes, rotation
-from gdaviz.model.reading import read_probe
-from gdaviz.model.whitening import Whitening
+from gdaviz.model.instruments.reading import read_probe
+from gdaviz.model.instruments.whitening import Whitening
 from tests.model.samples import clouds, document_of, scipy_scores, textbook
 
 LECTURE = Gaussian.of([0, 0], [[2, 1.7], [1.7, 2]])

@@ -11,10 +11,10 @@ from gdaviz.model.classifier import Classifier
 from gdaviz.model.edits import classes, data
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
-from gdaviz.model.judgement import Judgement
-from gdaviz.model.learning_curve import learning_curve
-from gdaviz.model.leave_one_out import MOST_REFITS
-from gdaviz.model.truth import bayes_classifier, true_error
+from gdaviz.model.judging.judgement import Judgement
+from gdaviz.model.judging.learning_curve import learning_curve
+from gdaviz.model.judging.leave_one_out import MOST_REFITS
+from gdaviz.model.judging.truth import bayes_classifier, true_error
 from tests.model.samples import BLENDS, IRIS, MODELS, clicks, clouds, document_of, fitted, textbook
 
 

@@ -10,9 +10,9 @@ from sklearn.metrics import pairwise_distances_argmin, roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 from gdaviz.model import fit
+from gdaviz.model.instruments.threshold import Roc, log_ratio, threshold_at
 from gdaviz.model.points import Points
 from gdaviz.model.settings import Settings
-from gdaviz.model.threshold import Roc, log_ratio, threshold_at
 from tests.model.samples import IRIS, MODELS, clouds, fitted, scipy_posteriors, scipy_scores, textbook
 
 

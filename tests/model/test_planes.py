@@ -13,7 +13,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.dataset import Dataset
 from gdaviz.model.document import plain_schema
 from gdaviz.model.edits import data, points
-from gdaviz.model.judgement import Judgement
+from gdaviz.model.judging.judgement import Judgement
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.model.points import Points
 from gdaviz.model.projection import Plane, principal_components

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gdaviz.model.classifier import Classifier, normalised_priors
-from gdaviz.model.conics import conic_name
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.geometry.conics import conic_name
 from tests.model import scenes
 from tests.model.samples import clouds, fitted
 from tests.model.scenes import Scene, faults

@@ -10,7 +10,7 @@ from gdaviz.figure.marks import Clipped, Group, Label
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
 from gdaviz.figure.plot import compose_plot
 from gdaviz.model.edits import options
-from gdaviz.model.threshold import log_ratio
+from gdaviz.model.instruments.threshold import log_ratio
 from tests.ui.hand import RIGHT
 from tests.ui.scenes import case, of_points, with_moments
 

@@ -20,7 +20,7 @@ from gdaviz.model.points import Points
 from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.plot.sheet import Sheet
 from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tabs.painted_tab import PaintedTab
+from gdaviz.ui.tabs.painting.painted_tab import PaintedTab
 from gdaviz.ui.tools import spray
 from tests.files.documents import contents, document_of
 from tests.ui.monkey import Monkey

@@ -9,7 +9,7 @@ from gdaviz.figure.marks import Area, Clipped, Dots, Lines, Mark, Rect, Symbol
 from gdaviz.figure.stage import Key
 from gdaviz.figure.style import DASH_DOTTED, Colour, Style
 from gdaviz.figure.ticks import Ticks
-from gdaviz.model.learning_curve import SIZES, LearningCurve
+from gdaviz.model.judging.learning_curve import SIZES, LearningCurve
 from gdaviz.model.settings import MODEL_TITLES
 
 

@@ -12,7 +12,7 @@ from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
 from gdaviz.model.gaussian import root
-from gdaviz.model.reading import Reading, read_probe
+from gdaviz.model.instruments.reading import Reading, read_probe
 
 MOST_CLASSES = 4
 

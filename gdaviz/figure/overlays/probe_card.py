@@ -11,7 +11,7 @@ from gdaviz.figure.numbers import fixed, number
 from gdaviz.figure.overlays.probe import readings
 from gdaviz.figure.stage import Stage
 from gdaviz.figure.text import shortened
-from gdaviz.model.reading import Reading
+from gdaviz.model.instruments.reading import Reading
 
 _ROW, _NAMES, _COLUMN, _PAD = 17, 92, 66, 9
 _MOST_COVERED = 0.16  # of the plot; the card shrinks to keep to it, while it stays legible

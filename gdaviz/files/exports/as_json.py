@@ -7,8 +7,8 @@ from typing import Any
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
-from gdaviz.model.statistics import Statistic
-from gdaviz.model.tally import Confusion
+from gdaviz.model.judging.statistics import Statistic
+from gdaviz.model.judging.tally import Confusion
 
 FORMAT, VERSION = "gdaviz-parameters", 1
 

@@ -11,9 +11,9 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.classifier import Boundary
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.model.judgement import Judgement
+from gdaviz.model.judging.judgement import Judgement
+from gdaviz.model.judging.tally import Confusion, Tally
 from gdaviz.model.remarks import listed, plural, remarks
-from gdaviz.model.tally import Confusion, Tally
 
 # About half a gigabyte of text. W alone has D² numbers for each pair of classes.
 MOST_NUMBERS = 25_000_000

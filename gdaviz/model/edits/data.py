@@ -12,7 +12,7 @@ from gdaviz.model.dataset import Dataset
 from gdaviz.model.display import Instruments, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.errors import InputError
-from gdaviz.model.leave_one_out import shaped_by_own_rows
+from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
 from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.points import Points
 from gdaviz.model.projection import Plane, Projection, fisher_projection, principal_components

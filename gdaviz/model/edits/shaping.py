@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.covariances import own_covariance
 from gdaviz.model.document import Document, Truth
 from gdaviz.model.edits import classes, points
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.covariances import own_covariance
 from gdaviz.model.gaussian import EPSILON, Gaussian, principal_axes, root, rotation
 
 HANDLE_DISTANCE = 2.0  # the contour that carries the handles

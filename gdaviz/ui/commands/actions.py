@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.controls.labels import tip
-from gdaviz.ui.icons import icon
+from gdaviz.ui.look.icons import icon
 from gdaviz.ui.safety.contained import contained
 from gdaviz.ui.store import Store
 

@@ -7,13 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gdaviz.model.edits import data, sampling
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.dialogs.generate import GenerateDialog
 from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.dialogs.reduce import ReduceDialog
 from gdaviz.ui.store import NOTHING, Store
-from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog, why_not_typed
+from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
 
 if TYPE_CHECKING:
     from gdaviz.ui.window import Window

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.edits import classes, points
-from gdaviz.ui import clipboard, needs
+from gdaviz.ui.commands import clipboard, needs
 from gdaviz.ui.commands.command import Command, Menu
 from gdaviz.ui.store import NOTHING, Store
 from gdaviz.ui.tools.base import Tool
@@ -168,8 +168,8 @@ def _escape(window: Window) -> None:
         window.canvas.setFocus()
     elif len(window.store.selection):
         window.store.select(NOTHING)
-    elif window.looks.presenting:
-        window.looks.present(False)
+    elif window.appearance.presenting:
+        window.appearance.present(False)
 
 
 def _cut(store: Store) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.command import Command, Menu
 
 if TYPE_CHECKING:

@@ -12,12 +12,12 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.display import WHITENED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, motions, options
-from gdaviz.model.fitting import Fit
-from gdaviz.model.score_axis import first_component, mean_difference
+from gdaviz.model.estimation.fitting import Fit
+from gdaviz.model.instruments.score_axis import first_component, mean_difference
 from gdaviz.model.settings import BLEND_STOPS, MODEL_TITLES, ModelName
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.command import Command, Menu
-from gdaviz.ui.motions import play
+from gdaviz.ui.commands.motions import play
 from gdaviz.ui.store import Store
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from gdaviz.model.display import GROUND_TITLES, Show
 from gdaviz.model.edits import options
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.command import Command, Menu
-from gdaviz.ui.looks import THEMES
+from gdaviz.ui.shell.appearance import THEMES
 from gdaviz.ui.store import Store
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _ZOOM_STEP = 1.5
 
 
 def menu(window: Window) -> Menu:
-    store, looks = window.store, window.looks
+    store, appearance = window.store, window.appearance
 
     def show(
         name: str,
@@ -59,8 +59,8 @@ def menu(window: Window) -> Menu:
         return Command(
             f"theme-{name}",
             THEMES[name],
-            partial(looks.choose_theme, name),
-            checked=lambda _: looks.theme == name,
+            partial(appearance.choose_theme, name),
+            checked=lambda _: appearance.theme == name,
         )
 
     return Menu(
@@ -151,7 +151,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "left-panel",
                 "Left panel",
-                partial(looks.toggle, window.left),
+                partial(appearance.toggle, window.left),
                 ["I"],
                 "Show or hide the classes and the instruments",
                 "panel-left",
@@ -160,7 +160,7 @@ def menu(window: Window) -> Menu:
             Command(
                 "right-panel",
                 "Right panel",
-                partial(looks.toggle, window.right),
+                partial(appearance.toggle, window.right),
                 ["N"],
                 "Show or hide the numbers",
                 "panel-right",
@@ -169,11 +169,11 @@ def menu(window: Window) -> Menu:
             Command(
                 "present",
                 "&Presentation mode",
-                lambda: looks.present(not looks.presenting),
+                lambda: appearance.present(not appearance.presenting),
                 ["F5", "F11"],
                 "Full screen, and large for the back row",
                 "presentation",
-                lambda _: looks.presenting,
+                lambda _: appearance.presenting,
             ),
             Menu("Theme", [theme(name) for name in THEMES]),
         ],

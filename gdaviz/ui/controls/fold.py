@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from gdaviz.ui.icons import icon
+from gdaviz.ui.look.icons import icon
 
 
 class Fold(QWidget):

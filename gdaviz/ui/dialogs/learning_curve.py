@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
 from gdaviz.figure.charts.learning_curve import draw
-from gdaviz.model.learning_curve import LearningCurve, learning_curve
+from gdaviz.model.judging.learning_curve import LearningCurve, learning_curve
 from gdaviz.ui.background import Latest
 from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.plot.sheet import Sheet

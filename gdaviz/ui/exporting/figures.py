@@ -9,7 +9,7 @@ from gdaviz.figure.page import compose_page
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.errors import InputError
-from gdaviz.ui.fonts import measure
+from gdaviz.ui.look.fonts import measure
 from gdaviz.ui.plot import pictures
 
 FIGURE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}

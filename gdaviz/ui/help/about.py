@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 
 from gdaviz.files.resources import resource
 from gdaviz.ui.controls.labels import caption, plain
-from gdaviz.ui.fonts import font
 from gdaviz.ui.help.typography import dress
+from gdaviz.ui.look.fonts import font
 
 # By the name that each is installed under: its title, its part in gdaviz, and its licence.
 LIBRARIES = {

@@ -23,7 +23,7 @@ from gdaviz.model.dataset import Dataset
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import document_from
 from gdaviz.model.errors import InputError
-from gdaviz.model.fitting import check_width
+from gdaviz.model.estimation.fitting import check_width
 from gdaviz.ui.background import Cancelled, run_with_progress
 from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.dialogs.reduce import ReduceDialog

@@ -27,8 +27,8 @@ from gdaviz.files.examples import data_sets
 from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.model.document import Document
 from gdaviz.ui.controls.labels import caption, tip
-from gdaviz.ui.fonts import font
 from gdaviz.ui.lessons.thumbnails import thumbnail
+from gdaviz.ui.look.fonts import font
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag

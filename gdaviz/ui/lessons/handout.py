@@ -11,8 +11,8 @@ from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
-from gdaviz.ui.fonts import font, measure
 from gdaviz.ui.lessons.prose import Paragraph, Pen, Prose, lay_out, paragraphs
+from gdaviz.ui.look.fonts import font, measure
 from gdaviz.ui.plot.painter import MarkPainter
 
 _STYLE = Style(measure)

@@ -30,7 +30,7 @@ class Panels(QObject):
         self._own = Controls()
         # Which panels the user had outside presentation mode, for as long as they are not back.
         self._own_shown: tuple[bool, bool] | None = None
-        window.looks.presented.connect(self._fold)
+        window.appearance.presented.connect(self._fold)
 
     def set_for(self, controls: Controls) -> None:
         window, right = self._window, self._window.right
@@ -52,7 +52,7 @@ class Panels(QObject):
 
     def _fold(self) -> None:
         window, step = self._window, self._step
-        presenting = window.looks.presenting
+        presenting = window.appearance.presenting
         if step:
             if self._own_shown is None and not presenting:
                 self._own_shown = not window.left.isHidden(), not window.right.isHidden()

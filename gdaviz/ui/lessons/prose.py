@@ -14,8 +14,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdaviz.files.lessons.lesson import Step
 from gdaviz.model.errors import InputError
-from gdaviz.ui.fonts import font, measure
-from gdaviz.ui.typeset import typeset
+from gdaviz.ui.look.fonts import font, measure
+from gdaviz.ui.look.typeset import typeset
 
 # As in Pandoc, so that "$5 and $6" is no formula. \$ is a dollar sign.
 _MATHS = re.compile(r"(?<!\\)\$(?=[^\s$])((?:\\.|[^$\\])+?)(?<=\S)\$(?!\d)")

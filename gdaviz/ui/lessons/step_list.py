@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPushButton, QToolButton
 
 from gdaviz.files.lessons.lesson import MOST_STEPS
 from gdaviz.model.document import Document
-from gdaviz.ui.icons import icon
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.thumbnails import thumbnail
+from gdaviz.ui.look.icons import icon
 from gdaviz.ui.store import Store
 
 _PICTURE = QSize(72, 46)

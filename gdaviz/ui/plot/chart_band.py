@@ -13,7 +13,7 @@ from gdaviz.figure.frame import Frame
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import options
-from gdaviz.model.threshold import log_ratio, threshold_at
+from gdaviz.model.instruments.threshold import log_ratio, threshold_at
 from gdaviz.ui.plot.sheet import Sheet
 from gdaviz.ui.store import Edit, Gesture, Store
 

@@ -27,7 +27,7 @@ from gdaviz.figure.marks import (
 )
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
-from gdaviz.ui.fonts import font, measure
+from gdaviz.ui.look.fonts import font, measure
 from gdaviz.ui.plot.cloud_layer import CloudLayer, draw_raster
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
 

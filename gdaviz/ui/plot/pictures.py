@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gdaviz.figure.layouts import PIXELS_PER_INCH
 from gdaviz.figure.marks import Mark, Rect
-from gdaviz.ui.fonts import FAMILY
+from gdaviz.ui.look.fonts import FAMILY
 from gdaviz.ui.plot.painter import MarkPainter
 
 _IMAGE_RATIO = 2  # for points so many that a vector file holds them as an image

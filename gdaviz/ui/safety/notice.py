@@ -7,7 +7,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from gdaviz.ui.controls.labels import plain, tip
-from gdaviz.ui.icons import icon
+from gdaviz.ui.look.icons import icon
 
 _WIDTH_IN_DIGITS = 78
 _SIDE, _TOP = 12, 40  # pixels; it leaves the legend in sight

@@ -10,7 +10,7 @@ from gdaviz.figure.style import Colour
 from gdaviz.model.edits import classes
 from gdaviz.ui.controls.labels import tip
 from gdaviz.ui.controls.typed import typed_number
-from gdaviz.ui.icons import marker_icon
+from gdaviz.ui.look.icons import marker_icon
 from gdaviz.ui.store import Store
 
 Index = QModelIndex | QPersistentModelIndex

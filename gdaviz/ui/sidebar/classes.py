@@ -18,7 +18,7 @@ from gdaviz.model.edits import classes
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.labels import heading
 from gdaviz.ui.controls.panel import Panel
-from gdaviz.ui.icons import icon
+from gdaviz.ui.look.icons import icon
 from gdaviz.ui.sidebar.class_model import COUNT, NAME, PRIOR, ClassModel
 from gdaviz.ui.store import Store
 

@@ -19,8 +19,8 @@ def _builder(module: str, name: str) -> Callable[[Store], QWidget]:
 
 
 TABS: dict[str, Callable[[Store], QWidget]] = {
-    "Model": _builder("model_tab", "ModelTab"),
-    "Formula": _builder("formula_tab", "FormulaTab"),
-    "Errors": _builder("errors_tab", "ErrorsTab"),
-    "Data": _builder("data_tab", "DataTab"),
+    "Model": _builder("model.model_tab", "ModelTab"),
+    "Formula": _builder("formula.formula_tab", "FormulaTab"),
+    "Errors": _builder("errors.errors_tab", "ErrorsTab"),
+    "Data": _builder("data.data_tab", "DataTab"),
 }

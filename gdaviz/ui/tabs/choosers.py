@@ -9,9 +9,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
 from gdaviz.ui.controls.labels import caption
-from gdaviz.ui.icons import marker_icon
+from gdaviz.ui.look.icons import marker_icon
 from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.painting.cells import brief
 
 _FURNITURE = 30  # pixels of arrow, frame and padding
 

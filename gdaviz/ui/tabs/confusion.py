@@ -11,12 +11,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from gdaviz.figure.style import Colour
 from gdaviz.model.arrays import Ints
 from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.judging.tally import Confusion, Tally
 from gdaviz.model.remarks import plural
-from gdaviz.model.tally import Confusion, Tally
 from gdaviz.ui.controls.labels import tip
-from gdaviz.ui.icons import marker_icon
+from gdaviz.ui.look.icons import marker_icon
 from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.faces import qt_colour
+from gdaviz.ui.tabs.painting.faces import qt_colour
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 from gdaviz.model.arrays import Ints
 from gdaviz.model.remarks import plural
 from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.confusion import ConfusionModel, Verdicts
-from gdaviz.ui.tabs.faces import Face, palette_colour, qt_colour
 from gdaviz.ui.tabs.header import PAD, QuietHeader
-from gdaviz.ui.tabs.page import Look, Page
+from gdaviz.ui.tabs.painting.cells import brief
+from gdaviz.ui.tabs.painting.faces import Face, palette_colour, qt_colour
+from gdaviz.ui.tabs.painting.page import Look, Page
 
 Role = QPalette.ColorRole
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from gdaviz.ui.icons import icon
-from gdaviz.ui.tabs.faces import Face
+from gdaviz.ui.look.icons import icon
+from gdaviz.ui.tabs.painting.faces import Face
 
 Role = Qt.ItemDataRole
 PAD = 3

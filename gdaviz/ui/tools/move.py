@@ -10,7 +10,7 @@ from gdaviz.figure.marks import Area, Lines, Mark
 from gdaviz.figure.stage import Stage
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits.shaping import Shape
-from gdaviz.ui.icons import icon
+from gdaviz.ui.look.icons import icon
 from gdaviz.ui.store import NOTHING, Store
 from gdaviz.ui.tools.base import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
 from gdaviz.ui.tools.grips import instrument_grips, moving, point_grip

@@ -1,8 +1,8 @@
 import pytest
 
+from gdaviz.ui.look.theme import apply_theme
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import TABS
-from gdaviz.ui.theme import apply_theme
 
 
 @pytest.fixture

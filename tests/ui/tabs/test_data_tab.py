@@ -8,8 +8,8 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
-from gdaviz.ui.tabs import points_model
-from gdaviz.ui.tabs.data_tab import typed_point
+from gdaviz.ui.tabs.data import points_model
+from gdaviz.ui.tabs.data.data_tab import typed_point
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, settle
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton

@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from gdaviz.model.edits import data, options, points
-from gdaviz.model.judgement import MEANINGS
+from gdaviz.model.judging.judgement import MEANINGS
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, settle
 
 LEFT = Qt.MouseButton.LeftButton

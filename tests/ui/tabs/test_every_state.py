@@ -9,9 +9,9 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox
 
 from gdaviz.model.edits import points
+from gdaviz.ui.look.theme import apply_theme
 from gdaviz.ui.tabs import TABS
 from gdaviz.ui.tabs.button import Button
-from gdaviz.ui.theme import apply_theme
 from gdaviz.ui.work import Work
 from tests.ui.tabs.scenes import SCENES, cloud, settle
 
@@ -121,7 +121,7 @@ def test_controls_have_names_and_tooltips(open_tab, name):
 
 
 def test_the_first_tab_imports_nothing_slow():
-    code = "import sys, gdaviz.ui.tabs.model_tab; print({'ziamath', 'scipy'} & set(sys.modules))"
+    code = "import sys, gdaviz.ui.tabs.model.model_tab; print({'ziamath', 'scipy'} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
     )

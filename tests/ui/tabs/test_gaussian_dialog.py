@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points
 from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.gaussian_dialog import GaussianDialog
+from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog
 from tests.ui.tabs.scenes import SCENES, cloud
 
 LEFT = Qt.MouseButton.LeftButton

@@ -7,7 +7,7 @@ import numpy as np
 from gdaviz.figure.charts.phi_curve import degrees
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
 from gdaviz.ui.store import Store

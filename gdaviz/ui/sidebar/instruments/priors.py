@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QLabel
 
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.edits import classes, options
-from gdaviz.model.threshold import threshold_at
-from gdaviz.ui import needs
+from gdaviz.model.instruments.threshold import threshold_at
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
 from gdaviz.ui.controls.labels import tip
-from gdaviz.ui.icons import marker_icon
+from gdaviz.ui.look.icons import marker_icon
 from gdaviz.ui.store import Store
 
 _SLIDERS = 5  # with more classes, the last one follows the current class

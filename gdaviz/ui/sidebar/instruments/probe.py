@@ -5,7 +5,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.ui import needs
+from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
 from gdaviz.ui.store import Store

@@ -1,0 +1,148 @@
+"""Each class's Gaussian, from as few points as there are.
+
+A well-posed covariance is used as it is. docs/mathematics.md gives the policy for the others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.estimation.moments import Moments, merge
+from gdaviz.model.estimation.span import FLOOR, NO_SPREAD, Span
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.settings import Settings, Within
+
+# With no spread to go by, the closest two means are put this many standard deviations apart.
+SPHERE_GAP = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """The covariance that the classes share, as a Gaussian about the overall mean."""
+
+    gaussian: Gaussian
+    floored: bool = False
+    sphere: bool = False
+
+    @property
+    def regularised(self) -> bool:
+        return self.floored or self.sphere
+
+
+def pool(classes: Sequence[Moments], span: Span, ddof: int, within: Within = "pooled") -> Pooled:
+    if not any(np.diag(each.scatter)[span.varying].any() for each in classes):
+        return Pooled(_sphere(classes, span), sphere=True)
+    raw = _raw_pooled(classes, ddof, within)
+    variances, directions = np.linalg.eigh(span.reduce(raw))
+    flat = span.flat_directions(variances, sum(each.count - 1 for each in classes))
+    if floored := bool(flat.any()):
+        variances = np.where(flat, FLOOR, variances)
+        raw = span.restore((directions * variances) @ directions.T)
+    return Pooled(span.gaussian(span.centre, raw, variances, directions), floored)
+
+
+def class_gaussians(
+    classes: Sequence[Moments], span: Span, pooled: Pooled, settings: Settings
+) -> list[tuple[Gaussian, bool]]:
+    """Each class's Gaussian after pooling and shrinkage, and whether the class had to borrow."""
+    shared = pooled.gaussian
+    if settings.pooled_share == 1 or pooled.sphere:
+        if settings.shrinkage and not pooled.sphere:
+            shared = _shrunk(_raw_pooled(classes, settings.ddof), shared, span, settings)[0]
+        return [(replace(shared, mean=each.mean), False) for each in classes]
+    raw_pooled = _raw_pooled(classes, settings.ddof)
+    return [_own_gaussian(each, raw_pooled, pooled, span, settings) for each in classes]
+
+
+def own_covariance(moments: Moments, ddof: int) -> Floats:
+    return moments.scatter / max(moments.count - ddof, 1)
+
+
+def _raw_pooled(classes: Sequence[Moments], ddof: int, within: Within = "pooled") -> Floats:
+    if within == "equal":
+        each = [own_covariance(moments, ddof) for moments in classes if moments.count > ddof]
+        return np.asarray(np.mean(each, axis=0))
+    scatter: Floats = np.sum([moments.scatter for moments in classes], axis=0)
+    return scatter / sum(moments.count - ddof for moments in classes)
+
+
+def _own_gaussian(
+    moments: Moments, raw_pooled: Floats, pooled: Pooled, span: Span, settings: Settings
+) -> tuple[Gaussian, bool]:
+    share, shared = settings.pooling, pooled.gaussian.covariance - span.outside
+    own = own_covariance(moments, settings.ddof)
+    covariance = (1 - share) * own + share * shared
+    variances, directions = np.linalg.eigh(span.reduce(covariance))
+    undefined = moments.count <= settings.ddof
+    borrows = undefined or span.flat_directions(variances, span.rank if share else moments.count - 1).any()
+    if borrows and not (share or pooled.floored) and _has_own_spread(moments, span):
+        gaussian = Gaussian.of(moments.mean, own)
+        return _shrunk(own, gaussian, span, settings) if settings.shrinkage else (gaussian, False)
+    if borrows:
+        covariance = (1 - share) * (moments.scatter + shared) / moments.count + share * shared
+        variances, directions = np.linalg.eigh(span.reduce(covariance))
+        variances = variances.clip(NO_SPREAD / moments.count)
+    gaussian = span.gaussian(moments.mean, covariance, variances, directions)
+    if settings.shrinkage:
+        raw = np.zeros_like(own) if undefined else (1 - share) * own + share * raw_pooled
+        return _shrunk(raw, gaussian, span, settings)
+    return gaussian, bool(borrows)
+
+
+def _has_own_spread(moments: Moments, span: Span) -> bool:
+    """Judged on the class's own scale: one far outlier in another class can dwarf it."""
+    deviations, whole = np.sqrt(np.diag(moments.scatter) / moments.count), np.linalg.norm(span.back, axis=1)
+    rounding = NO_SPREAD * np.maximum(np.abs(moments.mean), whole)
+    if span.rank < len(deviations) or moments.count <= span.rank or np.any(deviations <= rounding):
+        return False
+    correlation = moments.scatter / moments.count / deviations / deviations[:, None]
+    return bool(np.linalg.eigvalsh(correlation)[0] > 1e-6 and deviations.min() > 10 / MAX_MAGNITUDE)
+
+
+def _shrunk(raw: Floats, fallback: Gaussian, span: Span, settings: Settings) -> tuple[Gaussian, bool]:
+    """Shrinking usually cures a singular covariance; where it cannot, the fallback's is shrunk."""
+    used = np.ix_(span.varying, span.varying)
+    scale = np.sqrt(np.square(span.back[span.varying]).sum(axis=1))
+
+    def shrink(covariance: Floats) -> Floats:
+        diagonal = np.diag(covariance)
+        target = diagonal if settings.towards == "diagonal" else np.full_like(diagonal, diagonal.mean())
+        return (1 - settings.shrinkage) * covariance + settings.shrinkage * np.diag(target)
+
+    def spectrum(covariance: Floats) -> tuple[Floats, Floats, Floats]:
+        deviations = np.maximum(np.sqrt(np.diag(covariance)), NO_SPREAD * scale)
+        variances, directions = np.linalg.eigh(covariance / deviations / deviations[:, None])
+        return variances, directions, deviations
+
+    inner = shrink(raw[used])
+    variances, directions, deviations = spectrum(inner)
+    borrows = bool(variances[0] < NO_SPREAD or np.any(np.square(deviations / scale) < NO_SPREAD))
+    if borrows:
+        inner = shrink(fallback.covariance[used])
+        variances, directions, deviations = spectrum(inner)
+        variances = variances.clip(NO_SPREAD)
+    covariance, whitener = span.outside.copy(), np.zeros((len(raw), len(inner)))
+    covariance[used] = inner
+    whitener[span.varying] = directions / np.sqrt(variances) / deviations[:, None]
+    log_det = float(np.log(variances).sum() + 2 * np.log(deviations).sum())
+    return Gaussian(fallback.mean, covariance, whitener, log_det), borrows
+
+
+def _sphere(classes: Sequence[Moments], span: Span) -> Gaussian:
+    means = np.array([each.mean[span.varying] for each in classes])
+    gaps = np.linalg.norm(means[:, None] - means, axis=2)
+    # Classes that all but coincide must not shrink the sphere to nothing.
+    distinct = gaps[gaps > 1e-6 * gaps.max()]
+    deviation = distinct.min() / SPHERE_GAP if len(distinct) else 1.0
+    identity = np.eye(len(span.centre))
+    return Gaussian(
+        merge(classes).mean,
+        deviation**2 * identity,
+        identity[:, span.varying] / deviation,
+        float(2 * span.varying.sum() * np.log(deviation)),
+    )

@@ -1,0 +1,71 @@
+"""Fisher's axes: the directions that part the means most, for the spread within the classes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.estimation.moments import Moments
+from gdaviz.model.gaussian import EPSILON, Gaussian, root
+from gdaviz.model.settings import Within
+
+
+@dataclass(frozen=True, eq=False)
+class FisherAxes:
+    centre: Floats  # (D,), where the scores are 0
+    axes: Floats  # (D, k), each with unit variance within the classes
+    eigenvalues: Floats  # (k,)
+    within: Floats  # (D, D) and (D, K): Φ(ω) = |ωᵀ between|² / ωᵀ within ω
+    between: Floats
+
+    @property
+    def proportions(self) -> Floats:
+        return self.eigenvalues / float(self.eigenvalues.sum())
+
+    @property
+    def phi(self) -> float:
+        """Fisher's criterion on the first axis."""
+        numerator, denominator = self.phi_terms(self.axes[:, :1].T)
+        return float(numerator[0] / denominator[0])
+
+    def phi_terms(self, directions: Floats) -> tuple[Floats, Floats]:
+        """The numerator and denominator of Φ for each of the (m, D) directions."""
+        spread = np.square(directions @ root(self.within)).sum(axis=1)
+        return np.square(directions @ self.between).sum(axis=1), spread
+
+    def following(self, earlier: Floats) -> FisherAxes:
+        """With each axis on the same side as in the earlier (D, j) axes, so that nothing mirrors."""
+        if len(earlier) != len(self.axes):
+            return self
+        shared = min(earlier.shape[1], self.axes.shape[1])
+        agreement = np.einsum("dk,de,ek->k", earlier[:, :shared], self.within, self.axes[:, :shared])
+        signs = np.ones(self.axes.shape[1])
+        signs[:shared] = np.where(agreement < 0, -1, 1)
+        return replace(self, axes=self.axes * signs)
+
+
+def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within: Within) -> FisherAxes | None:
+    """None with one class, or with equal means."""
+    counts = np.array([each.count for each in classes], dtype=float)
+    gaps = np.array([each.mean - pooled.mean for each in classes])
+    if within == "equal":
+        weights, divisor = np.full(len(classes), 1 / max(len(classes) - 1, 1)), 1.0
+    else:
+        weights, divisor = counts, max(counts.sum() - ddof * len(classes), 1)
+    gaps -= weights @ gaps / weights.sum()
+    between = gaps.T * np.sqrt(weights)
+    whitened = pooled.whitener.T @ between / np.sqrt(divisor)
+    directions, sizes, _ = np.linalg.svd(whitened, full_matrices=False)
+    # Means are known to the rounding of their own size, and no better.
+    rounding = 4 * EPSILON * np.linalg.norm(np.abs(pooled.mean) @ np.abs(pooled.whitener))
+    kept = np.flatnonzero(sizes > max(1e-12, rounding, 1e-10 * sizes.max(initial=0)))[: len(classes) - 1]
+    if not len(kept):
+        return None
+    axes = pooled.whitener @ directions[:, kept]
+    axes *= np.where((gaps[-1] - gaps[0]) @ axes < 0, -1, 1)
+    if len(classes) == 2:
+        between, divisor = (gaps[0] - gaps[1])[:, None], 2.0
+    return FisherAxes(pooled.mean, axes, np.square(sizes[kept]), divisor * pooled.covariance, between)

@@ -1,0 +1,1 @@
+"""Decision boundaries and regions, solved exactly over a plane."""

@@ -1,0 +1,1 @@
+"""The theme, the typeface, the icons and typeset formulas."""

@@ -1,0 +1,1 @@
+"""The parts that frame the plot in the main window."""

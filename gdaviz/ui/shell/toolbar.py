@@ -1,0 +1,92 @@
+"""The bar of tools and models above the plot."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
+
+from gdaviz.model.settings import MODEL_TITLES
+from gdaviz.ui.commands.actions import Actions
+from gdaviz.ui.look.theme import TEXT_PIXELS
+from gdaviz.ui.tools.toolbox import Toolbox
+
+_ICON_PIXELS = 18
+_OPTIONS_WIDTH = 104
+_ROOMY_DIGITS = 146  # the width that the whole bar needs
+_EXPORTS = ("export-figure", "copy-figure", "export-animation", "export-parameters", "export-points")
+_NOT_IN_LECTURES = ("open", "save", "export-figure")
+
+
+class Toolbar(QToolBar):
+    def __init__(self, actions: Actions, toolbox: Toolbox) -> None:
+        super().__init__("Tools", movable=False)
+        self.toggleViewAction().setVisible(False)
+        self._actions, self._toolbox, self._options = actions, toolbox, QStackedWidget()
+        self._slots = {name: self._add(name) for name in ("open", "save", "undo", "redo")}
+        self.addSeparator()
+        for name, tool in toolbox.tools.items():
+            self._add(f"tool-{name.lower()}", name)
+            self._options.addWidget(tool.options() or QWidget())
+        self._options.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
+        self._options.setContentsMargins(6, 0, 0, 0)
+        self.addWidget(self._options)
+        self.addSeparator()
+        for model, title in MODEL_TITLES.items():
+            self._add(model, f" {title} ")
+        self.addSeparator()
+        self._add("fit-view")
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self._slots["export-figure"] = self.addWidget(self._export_button())
+        for name in ("present", "left-panel", "right-panel"):
+            self._add(name)
+        toolbox.changed.connect(self._show_options)
+        self.present(False)
+
+    def present(self, on: bool) -> None:
+        scale = self.font().pixelSize() / TEXT_PIXELS
+        self.setIconSize(QSize(_ICON_PIXELS, _ICON_PIXELS) * scale)
+        self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
+        self._share_shown = 0.82 if on else 1.0
+        for name in _NOT_IN_LECTURES:
+            self._slots[name].setVisible(not on)
+
+    def _add(self, name: str, text: str = "") -> QAction:
+        """A button of its own, so that hiding it leaves the command in its menu."""
+        action, button = self._actions[name], QToolButton()
+        button.setAccessibleName(action.iconText())
+        if text:
+            action.setIconText(text)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setDefaultAction(action)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.iconSizeChanged.connect(button.setIconSize)
+        return self.addWidget(button)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The tools lose their names before any button is pushed off the end."""
+        super().resizeEvent(event)
+        narrow = self.width() < _ROOMY_DIGITS * self.fontMetrics().horizontalAdvance("0") * self._share_shown
+        style = (
+            Qt.ToolButtonStyle.ToolButtonIconOnly if narrow else Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        )
+        for button in self.findChildren(QToolButton):
+            if (action := button.defaultAction()) and action.objectName().startswith("tool-"):
+                button.setToolButtonStyle(style)
+
+    def _export_button(self) -> QToolButton:
+        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setText("Export")
+        button.setAccessibleName("Export")
+        button.setToolTip("Export the figure, an animation, the parameters or the points")
+        button.setIcon(self._actions["export-figure"].icon())
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        menu = QMenu(button, toolTipsVisible=True)
+        menu.addActions([self._actions[name] for name in _EXPORTS])
+        button.setMenu(menu)
+        self.iconSizeChanged.connect(button.setIconSize)
+        return button
+
+    def _show_options(self) -> None:
+        self._options.setCurrentIndex(list(self._toolbox.tools).index(self._toolbox.tool.name))

@@ -1,0 +1,116 @@
+"""The Data tab: the points in a table, and the ways to type a point or a class."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
+
+from gdaviz.model.document import Document
+from gdaviz.model.edits import points as edits
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import listed, plural
+from gdaviz.ui.controls.entry import Entry
+from gdaviz.ui.controls.labels import caption, tip
+from gdaviz.ui.controls.panel import Panel
+from gdaviz.ui.controls.typed import typed_number
+from gdaviz.ui.store import Store
+from gdaviz.ui.tabs.button import Button
+from gdaviz.ui.tabs.choosers import ClassCombo
+from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
+from gdaviz.ui.tabs.data.points_view import PointsView
+from gdaviz.ui.tabs.painting.cells import brief
+
+
+def typed_point(text: str, features: Sequence[str]) -> list[float]:
+    """Parted by spaces or semicolons, which leaves the comma for decimals; or else by commas."""
+    text = text.strip().strip("()[]").strip()
+    parts = re.split(r"\s*;\s*|\s*,?\s+", text)
+    if len(parts) != len(features):
+        parts = text.split(",")
+    if len(parts) != len(features):
+        names = listed([brief(name) for name in features])
+        raise InputError(f"Type {plural(len(features), 'number')}, with spaces between them: {names}.")
+    return [typed_number(part) for part in parts]
+
+
+class DataTab(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.table = PointsView(store)
+        self.summary = caption()
+        self.chosen_class = ClassCombo(store, "The class to add to, or to type")
+        self.entry = Entry()
+        self.entry.setAccessibleName("Coordinates of a new point")
+        self.entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.add = Button("Add", "Add the typed point", "Add the typed point to this class")
+        self.shape = Button(
+            "μ and Σ…",
+            "Type the mean and covariance",
+            "Type this class's mean and covariance; its points follow",
+        )
+        self.truth = Button("True μ and Σ…", "Type the true Gaussian", "Type this class's true Gaussian")
+        grid = QGridLayout()
+        grid.setContentsMargins(10, 6, 10, 10)
+        grid.setSpacing(6)
+        grid.addWidget(self.summary, 0, 0, 1, 9)
+        grid.addWidget(self.chosen_class, 1, 0, 1, 3)
+        grid.addWidget(self.entry, 1, 3, 1, 4)
+        grid.addWidget(self.add, 1, 7, 1, 2)
+        grid.addWidget(self.shape, 2, 0, 1, 4)
+        grid.addWidget(self.truth, 2, 4, 1, 5)
+        for column in range(9):
+            grid.setColumnStretch(column, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.table, 1)
+        layout.addLayout(grid)
+        self.chosen_class.activated.connect(store.choose_class)
+        self.entry.returnPressed.connect(self._add)
+        self.add.clicked.connect(self._add)
+        self.shape.clicked.connect(lambda: self._type_gaussian(true=False))
+        self.truth.clicked.connect(lambda: self._type_gaussian(true=True))
+
+    def watched(self) -> tuple[object, ...]:
+        return *super().watched(), self.store.selection, self.store.current_class
+
+    def refresh(self) -> None:
+        store, document = self.store, self.store.document
+        self.table.refresh()
+        self.summary.setText(self._summary())
+        if store.gesture:
+            return
+        self.chosen_class.offer(range(len(document.classes)), store.current_class)
+        names = [brief(name) for name in document.features]
+        self.entry.setPlaceholderText(", ".join(names) if len(names) <= 2 else f"{len(names):,} numbers")
+        self.entry.setToolTip(tip(f"Type {listed(names)} of a new point, then press Enter"))
+        self.shape.forbid(why_not_typed(document, store.current_class, true=False))
+        self.truth.forbid(why_not_typed(document, store.current_class, true=True))
+
+    def _summary(self) -> str:
+        document, chosen = self.store.document, len(self.store.selection)
+        if not len(document.points):
+            return "No points yet. Click the plot, or type one."
+        parts = [plural(len(document.points), "point"), *[f"{chosen:,} selected"] * bool(chosen)]
+        if document.dimension > 2:
+            parts.append(f"predicted from all {document.dimension:,} features")
+        return " · ".join(parts)
+
+    def _add(self) -> None:
+        store, text = self.store, self.entry.text()
+
+        def edit(document: Document) -> Document:
+            return edits.add(document, typed_point(text, document.features), store.current_class)
+
+        if store.apply("Type a point", edit):
+            self.entry.setText("")  # clear() could be undone
+            store.select(np.array([len(store.document.points) - 1]))
+
+    def _type_gaussian(self, true: bool) -> None:
+        dialog = GaussianDialog(self, self.store, self.store.current_class, true)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()

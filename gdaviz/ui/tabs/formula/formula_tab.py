@@ -1,0 +1,216 @@
+"""The Formula tab: the derivation, in symbols and with the present numbers.
+
+The symbols are typeset once. The numbers are plain text in the same typeface, so they follow a drag.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdaviz.figure.numbers import number
+from gdaviz.figure.style import Colour
+from gdaviz.model.classifier import Classifier
+from gdaviz.model.gaussian import Gaussian, principal_axes
+from gdaviz.ui.store import Store
+from gdaviz.ui.tabs.choosers import PairChooser
+from gdaviz.ui.tabs.formula import formulas
+from gdaviz.ui.tabs.formula.boundary_name import boundary_name
+from gdaviz.ui.tabs.painting import boxes
+from gdaviz.ui.tabs.painting.boxes import Box, Cells
+from gdaviz.ui.tabs.painting.cells import (
+    boundary_cells,
+    brief,
+    gaussian_cells,
+    logarithm,
+    matrix_cells,
+    signed,
+    unit_cells,
+)
+from gdaviz.ui.tabs.painting.faces import Face
+from gdaviz.ui.tabs.painting.page import Group, Page
+from gdaviz.ui.tabs.painting.painted_tab import PaintedTab, Part
+
+
+class FormulaTab(PaintedTab):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "The model's formulas")
+        self.pair = PairChooser(self.paper, store)
+        self.pair.changed.connect(self.refresh)
+        self._places: dict[str, int] = {}  # of the classes called a and b, in the classifier
+
+    def parts(self) -> Sequence[Part]:
+        classifier = self.store.analysis.classifier
+        classes = classifier.classes if classifier else ()
+        places = self.pair.places(classes) if len(classes) > 1 else range(len(classes))
+        self._places = dict(zip("ab", places, strict=False))
+        return [self._key, self._boundary, self._terms, self._density, self._score, self._shape, self._phi]
+
+    @property
+    def _form(self) -> formulas.Form:
+        analysis = self.store.analysis
+        settings = analysis.document.settings
+        if analysis.fit is None and analysis.bayes:
+            return "quadratic"
+        if settings.model == "fisher" and (analysis.axis or analysis.fit is None):
+            return "fisher"
+        return "linear" if settings.pooled_share == 1 else "quadratic"
+
+    def _each_class(self, page: Page) -> list[tuple[str, int, Gaussian, Colour]]:
+        """The letter, place, drawn Gaussian and colour of each class on show."""
+        drawn = list(self.store.analysis.gaussians.items())
+        return [
+            (k, place, drawn[place][1], page.class_colour(drawn[place][0]))
+            for k, place in self._places.items()
+        ]
+
+    def _key(self, page: Page) -> None:
+        analysis = self.store.analysis
+        if analysis.classifier is None:
+            page.note("Give a class some points, and its numbers will join these formulas.")
+            return
+        classes = analysis.classifier.classes
+        if len(classes) > 2:
+            page.embed(self.pair)
+        room = page.look.width // len(self._places) - 3 * page.look.math.pixels
+        page.line(
+            *(
+                (_set(page, f"{k} =", colour), *page.class_name(classes[place], room))
+                for k, place, _, colour in self._each_class(page)
+            )
+        )
+        if analysis.fit is None:
+            page.note("Nothing is fitted yet: these are the true Gaussians.")
+        elif analysis.projection:
+            page.note("The numbers are this plane's: x₁ is across, x₂ is up.")
+
+    def _density(self, page: Page) -> None:
+        page.heading("Density")
+        _symbols(page, *formulas.DENSITY)
+        for k, _, gaussian, colour in self._each_class(page):
+            log_peak = -(gaussian.log_det + gaussian.whitener.shape[1] * math.log(2 * math.pi)) / 2
+            peak = _figure(page, number(math.exp(min(log_peak, 700))), colour)
+            left, right = (_set(page, piece.replace("#", k), colour) for piece in formulas.OWN_DENSITY)
+            _sum(page, (left, peak, right))
+
+    def _score(self, page: Page) -> None:
+        classifier, form = self.store.analysis.classifier, self._form
+        page.heading("Score", "the largest wins")
+        _symbols(page, *formulas.SCORE[form])
+        if form == "fisher":
+            page.note("The columns of A are the axes in use, each with unit variance within the classes.")
+        for k, place, _, colour in self._each_class(page):
+            assert classifier
+            terms = [] if form == "fisher" else [-classifier.gaussians[place].log_det / 2]
+            terms.append(float(classifier.log_priors[place]))
+            source = formulas.OWN_FISHER_SCORE if form == "fisher" else formulas.OWN_SCORE
+            start = _set(page, source.replace("#", k), colour)
+            _sum(page, (start, *(_figure(page, signed(logarithm(term)), colour) for term in terms)))
+
+    def _boundary(self, page: Page) -> None:
+        classifier = self.store.analysis.classifier
+        paired = classifier if len(self._places) == 2 else None
+        page.heading("Boundary", boundary_name(paired, *self._places.values()) if paired else "")
+        _symbols(page, *formulas.BOUNDARY)
+        if paired:
+            self._coefficients(page, paired)
+        elif classifier:
+            page.note("A boundary takes two classes.")
+
+    def _coefficients(self, page: Page, classifier: Classifier) -> None:
+        a, b = self._places.values()
+        if not (classifier.priors[a] or classifier.priors[b]):
+            page.note("Both classes have a prior of 0, so neither is ever chosen.")
+            return
+        square, linear, constant = boundary_cells(classifier, a, b)
+        if len(linear) == 1:
+            start: Group = _set(page, "f(x) ="), _matrix(page, square), _set(page, "x^2")
+            middle: Group = _figure(page, signed(linear[0][0])), _set(page, "x")
+        else:
+            start = _set(page, r"f(\x) = \x\T"), _matrix(page, square), _set(page, r"\x")
+            middle = _figure(page, "+"), _matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")
+        _sum(page, start, middle, _figure(page, signed(logarithm(constant))))
+        first = brief(self.store.document.classes[classifier.classes[a]].name)
+        if classifier.threshold == 1:
+            page.note(f"“{first}” is ahead where f(x) > 0.")
+        else:
+            level = _figure(page, number(math.log(classifier.threshold)))
+            _sum(page, _set(page, r"f(\x) \geq \ln T"), (_figure(page, "="), level))
+            page.note(
+                f"That is where “{first}” is chosen, at the threshold T = {number(classifier.threshold)}."
+            )
+
+    def _terms(self, page: Page) -> None:
+        page.space()
+        _symbols(page, *formulas.COEFFICIENTS[self._form])
+
+    def _shape(self, page: Page) -> None:
+        analysis = self.store.analysis
+        page.heading("Shape")
+        _symbols(page, *formulas.SHAPE)
+        page.note("The columns of Q are the ellipse's axes, and Λ holds the variance along each.")
+        for _, place, gaussian, colour in self._each_class(page):
+            page.space()
+            page.class_heading(list(analysis.gaussians)[place], "")
+            like = analysis.fit.pooled.gaussian if analysis.fit else gaussian
+            mean, covariance = gaussian_cells(gaussian, like)
+            page.line(_named(page, r"\m", mean, colour), _named(page, r"\S", covariance, colour))
+            if len(gaussian.mean) == 2:
+                variances, turn = principal_axes(gaussian.covariance)
+                if variances[0] < variances[1]:
+                    variances, turn = variances[::-1], turn[:, ::-1] * [1, -1]
+                (first, _), (_, second) = matrix_cells(np.diag(variances))
+                page.line(
+                    _named(page, "Q", unit_cells(turn, 2), colour),
+                    _named(page, r"\Lambda", ((first, "0"), ("0", second)), colour),
+                )
+
+    def _phi(self, page: Page) -> None:
+        analysis = self.store.analysis
+        fit, axis = analysis.fit, analysis.axis
+        many = fit is not None and len(fit.moments) > 2
+        page.heading("Fisher's criterion", "turned by hand" if axis and axis.by_hand else "")
+        _symbols(page, formulas.PHI_OF_MANY if many else formulas.PHI_OF_TWO)
+        if axis is None:
+            page.note("There is no axis yet: it takes two classes whose means differ.")
+            return
+        top, bottom = map(number, axis.phi_terms)
+        ratio = boxes.fraction(top, bottom, page.look.math, page.look.ink)
+        _sum(page, (_set(page, r"\Phi(\o) ="), ratio), _figure(page, f"= {number(axis.phi)}"))
+        direction = axis.weights / np.linalg.norm(axis.weights)
+        page.line(_named(page, r"\o", unit_cells(direction[:, None])))
+        page.note(formulas.SPREADS[many, axis.fit.settings.within])
+        if axis.by_hand:
+            page.note(f"Fisher's own direction reaches Φ = {number(axis.fisher.phi)}.")
+
+
+def _set(page: Page, source: str, colour: Colour | None = None) -> Box:
+    look = page.look
+    return boxes.formula(*formulas.expanded(source), look.math.pixels, colour or look.ink, look.ratio)
+
+
+def _figure(page: Page, text: str, colour: Colour | None = None) -> Box:
+    return boxes.words(text, page.look.math, colour or page.look.ink)
+
+
+def _matrix(page: Page, cells: Cells, colour: Colour | None = None) -> Box:
+    if len(cells) == len(cells[0]) == 1:
+        return _figure(page, cells[0][0], colour)
+    ink = colour or page.look.ink
+    return boxes.matrix(cells, Face(page.look.text.pixels, "math"), ink, ink)
+
+
+def _named(page: Page, source: str, cells: Cells, colour: Colour | None = None) -> Group:
+    return _set(page, source, colour), _figure(page, "=", colour), _matrix(page, cells, colour)
+
+
+def _sum(page: Page, *groups: Group) -> None:
+    page.line(*groups, gap=0, indent=2 * page.look.math.pixels)
+
+
+def _symbols(page: Page, *lines: formulas.Line) -> None:
+    for line in lines:
+        _sum(page, *(_set(page, piece) for piece in line))
+    page.space()

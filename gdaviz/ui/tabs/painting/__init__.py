@@ -1,0 +1,1 @@
+"""Tabs that paint their own text, which is far quicker in a drag than a layout of labels."""
