@@ -52,13 +52,12 @@ class Bench(QObject):
         event()
         if self.repaint_all:
             self.window.update()
-        # One turn for the store's timer, and one for the paint that it asks for.
-        self.app.processEvents()
-        self.app.processEvents()
-        seconds, painted = time.perf_counter() - start, self.paints
-        self.app.processEvents()
-        assert self.paints == painted, "a paint came after the clock had stopped"
-        return seconds
+        self.app.processEvents()  # the store's timer
+        painted = -1
+        while painted != self.paints:
+            painted = self.paints
+            self.app.processEvents()
+        return time.perf_counter() - start
 
     def median(self, step: Callable[[int], object]) -> float:
         before = self.paints

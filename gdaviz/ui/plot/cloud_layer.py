@@ -68,7 +68,8 @@ class CloudLayer:
                 return still, moved
             changed = None
         left_out = np.empty(0, int) if changed is None else changed
-        self.is_hasty = len(points) > 2 * _SAMPLE and time.monotonic() < self._drawn_at + SETTLING_SECONDS
+        unsettled = changed is None and time.monotonic() < self._drawn_at + SETTLING_SECONDS
+        self.is_hasty = unsettled and len(points) > 2 * _SAMPLE
         blocks = self._sample_of(points).blocks if self.is_hasty else _without(points, left_out)
         self._still = _Still(
             look,
