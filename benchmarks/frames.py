@@ -1,7 +1,7 @@
 """What is measured in a process of its own, with the window open."""
 
-import resource
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtTest import QTest
 
@@ -42,4 +42,5 @@ def peak_megabytes(count: int, edits: int) -> float:
             end = bench.at(start + round_a_circle(edit) / 2)
             bench.frame(partial(QTest.mouseMove, bench.window.windowHandle(), end))
     QTest.qWait(4000)  # for the recovery copy to be written
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Not getrusage, whose peak is inherited from the parent process.
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024

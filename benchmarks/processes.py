@@ -14,27 +14,35 @@ from benchmarks.data import sample
 
 # Ends the process as soon as a pyqtgraph view has been painted and put on screen.
 _STOP_AT_FIRST_PAINT = """
-import os
+import os, sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-import pyqtgraph as pg
 
-paint = pg.GraphicsView.paintEvent
-def paint_and_stop(view, event):
-    paint(view, event)
-    QTimer.singleShot(0, lambda: os._exit(0))
-pg.GraphicsView.paintEvent = paint_and_stop
+def run_until_painted(*_, run=QApplication.exec):
+    view = sys.modules["pyqtgraph"].GraphicsView
+    def paint_and_stop(self, event, paint=view.paintEvent):
+        paint(self, event)
+        QTimer.singleShot(0, lambda: os._exit(0))
+    view.paintEvent = paint_and_stop
+    run()
+
+QApplication.exec = run_until_painted
 """
 _GDAVIZ = "from gdaviz.cli import main; main([])"
-_BARE = "app = QApplication([]); plot = pg.PlotWidget(); plot.resize(1440, 900); plot.show(); app.exec()"
+_BARE = """
+import pyqtgraph
+app, plot = QApplication([]), pyqtgraph.PlotWidget()
+plot.resize(1440, 900)
+plot.show()
+app.exec()
+"""
 _PANDAS = """
 import sys, pandas
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.metrics import confusion_matrix
 table = pandas.read_csv(sys.argv[1])
 X, y = table.iloc[:, :-1], table.iloc[:, -1]
 model = QuadraticDiscriminantAnalysis(store_covariance=True).fit(X, y)
-print(model.means_, model.covariance_, confusion_matrix(y, model.predict(X)))
+print(model.means_, model.covariance_, (model.predict(X) != y).sum())
 """
 
 
@@ -53,9 +61,7 @@ def launch_seconds(runs: int) -> list[float]:
 def fit_seconds(count: int, runs: int) -> list[float]:
     """Of `gdaviz fit`, and of pandas with scikit-learn."""
     values, labels = sample(count)
-    lines = (
-        f"{x:.6f},{y:.6f},{'abc'[label]}\n" for (x, y), label in zip(values.tolist(), labels, strict=True)
-    )
+    lines = (f"{x:.6f},{y:.6f},{label}\n" for (x, y), label in zip(values.tolist(), labels, strict=True))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "points.csv"
         path.write_text("x,y,class\n" + "".join(lines))
