@@ -45,6 +45,7 @@ class Continuity:
     projected: tuple[Points, Projection, Points] | None = None  # all features, the plane, the result
     bins: Bins | None = None  # these two only during a gesture
     whitening: Whitening | None = None
+    turn: float = 0.0  # of the whitening, for as long as that is on
     recounters: dict[str, Recounter] = field(default_factory=lambda: defaultdict(Recounter))
 
     @property
@@ -77,13 +78,14 @@ class Analysis:
         """From what has been worked out so far: asking costs nothing, and cannot fail."""
         known, earlier = self.__dict__.get, self._earlier
         full_fit, fit, histogram = known("full_fit"), known("fit"), known("histogram")
-        projection, points = known("projection"), known("points")
+        projection, points, whitening = known("projection"), known("points"), known("whitening")
         return Continuity(
             full_fit.fisher.axes if full_fit and full_fit.fisher else earlier.full_axes,
             fit.fisher.axes if fit and fit.fisher else earlier.plane_axes,
             (self.document.points, projection, points) if projection and points else earlier.projected,
             (histogram.bins if histogram else earlier.bins) if in_gesture else None,
-            (known("whitening") or earlier.whitening) if in_gesture else None,
+            (whitening or earlier.whitening) if in_gesture else None,
+            whitening.angle if whitening else earlier.turn * bool(self.document.instruments.whitening),
             earlier.recounters,
         )
 
@@ -215,7 +217,8 @@ class Analysis:
         chosen = instruments.whitened_class
         own = [(each.mean, each.scatter / each.count) for each in self.points.moments.values()]
         true = [(each.mean, each.covariance) for each in self.gaussians.values()]
-        return Whitening.of(shared if chosen is None else self.gaussians.get(chosen, shared), own or true)
+        gaussian = shared if chosen is None else self.gaussians.get(chosen, shared)
+        return Whitening.of(gaussian, own or true, self._earlier.turn)
 
     @property
     def has_threshold(self) -> bool:

@@ -243,3 +243,12 @@ def test_the_nearest_mean_stop_bisects_the_means_of_unequal_classes(hand):
     hand.finish()
     midway = np.mean([each.mean for each in hand.store.analysis.fit.moments], axis=0)
     assert hand.store.analysis.classifier.posteriors(midway[None])[0] == pytest.approx([0.5, 0.5])
+
+
+def test_the_whitened_picture_does_not_flip_as_an_edit_tilts_the_cloud_past_45_degrees(hand):
+    hand.show(options.instruments(of_points(with_moments([0, 0], [[2.05, 1.7], [1.7, 2]]), 0), whitening=2.0))
+    before = hand.page((2, 2)) - hand.page((0, 0))
+    hand.click((1.2, 2.4), (1.3, 2.5))
+    covariance = hand.store.analysis.gaussians[0].covariance
+    assert covariance[0, 0] < covariance[1, 1]
+    assert hand.page((2, 2)) - hand.page((0, 0)) == pytest.approx(before, abs=0.3 * np.linalg.norm(before))

@@ -12,7 +12,7 @@ from gdaviz.figure.stage import Stage
 from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.gaussian import Gaussian, coverage, root
 
-_SMALLEST = 7  # pixels from the mean; a smaller contour goes unlabelled
+_SMALLEST = 0.42  # of the label's width; a contour of less radius would vanish under it
 _MOST_AVOIDED = 400  # points
 _ENDS, _SLIDES = np.repeat([1, -1], 3), np.tile([0, -0.35, 0.35], 2)
 
@@ -41,9 +41,9 @@ def _places(stage: Stage, gaussian: Gaussian, distance: float, text: str) -> Ite
     frame = stage.frame
     arms = distance * frame.matrix @ root(gaussian.covariance)
     depth = math.hypot(*arms[1])
-    if depth < _SMALLEST * stage.style.scale:
-        return
     _, _, width, height = tag_rect(text, 0, 0, stage.style)
+    if not depth or math.hypot(*arms.flat) < _SMALLEST * width:
+        return
     x, y = frame.to_page(gaussian.mean)[:, None] + np.outer(arms @ arms[1] / depth, _ENDS)
     x, y = x + _SLIDES * width, y + _ENDS * height / 5
     # Towards the other classes lies the boundary, which is as bad to hide as a few points.

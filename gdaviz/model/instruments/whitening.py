@@ -23,15 +23,16 @@ class Whitening:
     outline: Floats  # (m, 2): points round the classes, for a view to keep in sight
 
     @staticmethod
-    def of(gaussian: Gaussian, classes: Sequence[tuple[Floats, Floats]] = ()) -> Whitening:
-        """`classes` are means and covariances."""
+    def of(gaussian: Gaussian, classes: Sequence[tuple[Floats, Floats]] = (), near: float = 0.0) -> Whitening:
+        """`classes` are means and covariances. Of the turns that will do, the one nearest `near` is taken."""
         rims = [
             mean + _RIM @ root(spread).T for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
         ]
         variances, turn = principal_axes(gaussian.covariance)
-        return Whitening(
-            gaussian.mean, variances.clip(1e-300), math.atan2(turn[1, 0], turn[0, 0]), np.vstack(rims)
-        )
+        angle = math.atan2(turn[1, 0], turn[0, 0])
+        quarters = round((near - angle) / (math.pi / 2) * (1 - 1e-9))  # a tie keeps the smallest turn
+        variances = np.roll(variances, quarters).clip(1e-300)
+        return Whitening(gaussian.mean, variances, angle + quarters * math.pi / 2, np.vstack(rims))
 
     def matrix(self, progress: float) -> Floats:
         """What x − μ is multiplied by."""

@@ -43,7 +43,7 @@ def menu(window: Window) -> Menu:
             choose,
             [title[0]],
             _MODEL_HELP[model],
-            checked=lambda _: store.document.settings.model == model,
+            checked=lambda _: store.document.settings.title == title,
         )
 
     def swing_command(name: str, text: str, key: str, direction: Callable[[Fit], Floats]) -> Command:
