@@ -9,11 +9,12 @@ from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.look.theme import TEXT_PIXELS
 from gdaviz.ui.tools.toolbox import Toolbox
 
+_BARE, _NAMED = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ICON_PIXELS = 18
 _OPTIONS_WIDTH = 104
 _ROOMY_DIGITS = 146  # the width that the whole bar needs
 _EXPORTS = ("export-figure", "copy-figure", "export-animation", "export-parameters", "export-points")
-_NOT_IN_LECTURES = ("open", "save", "export-figure")
+_NOT_IN_LECTURES = ("open", "save")
 
 
 class Toolbar(QToolBar):
@@ -37,7 +38,8 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        self._slots["export-figure"] = self.addWidget(self._export_button())
+        self._export = self._export_button()
+        self.addWidget(self._export)
         for name in ("present", "left-panel", "right-panel"):
             self._add(name)
         toolbox.changed.connect(self._show_options)
@@ -47,7 +49,8 @@ class Toolbar(QToolBar):
         scale = self.font().pixelSize() / TEXT_PIXELS
         self.setIconSize(QSize(_ICON_PIXELS, _ICON_PIXELS) * scale)
         self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
-        self._share_shown = 0.82 if on else 1.0
+        self._share_shown = 0.86 if on else 1.0
+        self._export.setToolButtonStyle(_BARE if on else _NAMED)
         for name in _NOT_IN_LECTURES:
             self._slots[name].setVisible(not on)
 
@@ -57,7 +60,7 @@ class Toolbar(QToolBar):
         button.setAccessibleName(action.iconText())
         if text:
             action.setIconText(text)
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setToolButtonStyle(_NAMED)
         button.setDefaultAction(action)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.iconSizeChanged.connect(button.setIconSize)
@@ -67,9 +70,7 @@ class Toolbar(QToolBar):
         """The tools lose their names before any button is pushed off the end."""
         super().resizeEvent(event)
         narrow = self.width() < _ROOMY_DIGITS * self.fontMetrics().horizontalAdvance("0") * self._share_shown
-        style = (
-            Qt.ToolButtonStyle.ToolButtonIconOnly if narrow else Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-        )
+        style = _BARE if narrow else _NAMED
         for button in self.findChildren(QToolButton):
             if (action := button.defaultAction()) and action.objectName().startswith("tool-"):
                 button.setToolButtonStyle(style)
@@ -80,7 +81,6 @@ class Toolbar(QToolBar):
         button.setAccessibleName("Export")
         button.setToolTip("Export the figure, an animation, the parameters or the points")
         button.setIcon(self._actions["export-figure"].icon())
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         menu = QMenu(button, toolTipsVisible=True)
         menu.addActions([self._actions[name] for name in _EXPORTS])
