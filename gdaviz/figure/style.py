@@ -38,8 +38,8 @@ class Colour(NamedTuple):
         )
 
 
-_GREYS = ("#111111", "#858585", "#4a4a4a", "#a5a5a5")
-_GREY_TINTS = (0.02, 0.2, 0.1, 0.3)
+_GREYS = ("#111111", "#707070", "#404040", "#8c8c8c")
+_GREY_TINTS = (0.02, 0.09, 0.17, 0.25)
 
 
 @dataclass(frozen=True)
