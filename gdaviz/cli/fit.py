@@ -13,8 +13,7 @@ from gdaviz.files.scene import SCENE_SUFFIX, save_scene
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
-
-_LARGEST_SEED = 2**31 - 1
+from gdaviz.model.limits import MAX_SEED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,8 +64,8 @@ def _with_test_rows(document: Document, arguments: argparse.Namespace) -> Docume
         return data.add_test_rows(data.remove_test_rows(document), rows)
     if arguments.split is None:
         return document
-    if not 0 <= (arguments.seed or 0) <= _LARGEST_SEED:
-        raise InputError(f"The seed must lie between 0 and {_LARGEST_SEED:,}.", "Change --seed.")
+    if not 0 <= (arguments.seed or 0) <= MAX_SEED:
+        raise InputError(f"The seed must lie between 0 and {MAX_SEED:,}.", "Change --seed.")
     try:
         return data.split(
             document, arguments.split, document.seed if arguments.seed is None else arguments.seed

@@ -77,8 +77,7 @@ def error_summary(analysis: Analysis) -> str:
 def model_title(analysis: Analysis) -> str:
     if analysis.fit is None:
         return "Bayes' rule for the true Gaussians" if analysis.bayes else ""
-    turned = analysis.document.settings.model == "fisher" and analysis.axis and analysis.axis.by_hand
-    title, classifier = "Turned axis" if turned else analysis.document.settings.title, analysis.fit.classifier
+    title, classifier = analysis.title, analysis.fit.classifier
     if title == "Nearest mean" and classifier.priors.min() < classifier.priors.max():
         title += " + priors"
     return title if classifier.threshold == 1 else f"{title}, T = {number(classifier.threshold)}"

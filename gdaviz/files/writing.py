@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +29,13 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     except OSError as error:
         reason = _REASONS.get(error.errno or 0, (error.strerror or str(error)).lower())
         raise InputError(f"Cannot write “{path}”: {reason}.") from error
+
+
+def reporting(chunks: Iterable[bytes], expected: int, progress: Callable[[float], None]) -> Iterator[bytes]:
+    """`progress` hears of each chunk, and can call the writing off by raising."""
+    for done, chunk in enumerate(chunks, 1):
+        yield chunk
+        progress(min(done / expected, 1))
 
 
 def _replace(target: Path, chunks: Iterable[bytes]) -> None:

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
-from gdaviz.model.display import Instruments
+from gdaviz.model.continuity import Continuity, fit_inputs
+from gdaviz.model.display import Bearing, Instruments
 from gdaviz.model.document import Document
+from gdaviz.model.estimation.fisher import Sides
 from gdaviz.model.estimation.fitting import Fit, fit_moments
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.instruments.histogram import Bins, Histogram
+from gdaviz.model.instruments.histogram import Histogram
 from gdaviz.model.instruments.score_axis import ScoreAxis
 from gdaviz.model.instruments.threshold import Roc, log_ratio
 from gdaviz.model.instruments.whitening import Whitening
-from gdaviz.model.judging.recount import Recounter
 from gdaviz.model.judging.tally import Tally
 from gdaviz.model.judging.truth import bayes_classifier
 from gdaviz.model.points import Points
@@ -33,37 +32,19 @@ from gdaviz.model.projection import (
 from gdaviz.model.settings import MODEL_TITLES
 from gdaviz.model.viewport import Viewport
 
-Axes = tuple[Floats | None, Floats | None]  # Fisher's, on all the features and on the plane
+# What follows from the fit's inputs and the plane alone, and so outlasts an edit to anything else.
+_FITTED = ("full_fit", "full_tally", "directions", "projection", "points", "fit", "other_plane")
+_HELD = ("histogram", "whitening", "under_each_model")  # what a gesture keeps still
 
 
-@dataclass(frozen=True, eq=False)
-class Continuity:
-    """What one frame hands to the next, so that nothing mirrors or slides away under the mouse."""
-
-    full_axes: Floats | None = None
-    plane_axes: Floats | None = None
-    projected: tuple[Points, Projection, Points] | None = None  # all features, the plane, the result
-    bins: Bins | None = None  # these two only during a gesture
-    whitening: Whitening | None = None
-    turn: float = 0.0  # of the whitening, for as long as that is on
-    recounters: dict[str, Recounter] = field(default_factory=lambda: defaultdict(Recounter))
-
-    @property
-    def axes(self) -> Axes:
-        return self.full_axes, self.plane_axes
-
-    def with_axes(self, axes: Axes) -> Continuity:
-        return replace(self, full_axes=axes[0], plane_axes=axes[1])
-
-
-def fit_document(document: Document, points: Points, earlier_axes: Floats | None = None) -> Fit | None:
+def fit_document(document: Document, points: Points, sides: Sides = ()) -> Fit | None:
     """The document's model on these points. A threshold or priors that cannot apply yet stand aside."""
     if not points.moments:
         return None
     priors = [document.classes[index].prior for index in points.moments]
     settings = document.settings if len(priors) == 2 else replace(document.settings, threshold=1.0)
     return fit_moments(
-        points.moments, settings, priors if document.chosen_priors and any(priors) else None, earlier_axes
+        points.moments, settings, priors if document.chosen_priors and any(priors) else None, sides
     )
 
 
@@ -72,32 +53,50 @@ class Analysis:
 
     def __init__(self, document: Document, earlier: Continuity | None = None) -> None:
         self.document = document
-        self._earlier = earlier or Continuity()
+        self._earlier = earlier or Continuity().facing(document.bearing)
+        self._fitted_to = fit_inputs(document), document.plane
+        if self._earlier.fitted_to == self._fitted_to:
+            vars(self).update(self._earlier.fitted)
+        self._earlier = replace(self._earlier, fitted_to=(), fitted={})
+
+    def knows(self, name: str) -> bool:
+        """Whether that part has been worked out already."""
+        return name in vars(self)
 
     def continuity(self, in_gesture: bool) -> Continuity:
         """From what has been worked out so far: asking costs nothing, and cannot fail."""
-        known, earlier = self.__dict__.get, self._earlier
+        known, earlier = vars(self).get, self._earlier
         full_fit, fit, histogram = known("full_fit"), known("fit"), known("histogram")
         projection, points, whitening = known("projection"), known("points"), known("whitening")
         return Continuity(
-            full_fit.fisher.axes if full_fit and full_fit.fisher else earlier.full_axes,
-            fit.fisher.axes if fit and fit.fisher else earlier.plane_axes,
-            (self.document.points, projection, points) if projection and points else earlier.projected,
+            full_fit.fisher.axes if full_fit and full_fit.fisher else earlier.full_sides,
+            fit.fisher.axes if fit and fit.fisher else earlier.plane_sides,
+            whitening.angle if whitening else earlier.turn * bool(self.document.instruments.whitening),
             (histogram.bins if histogram else earlier.bins) if in_gesture else None,
             (whitening or earlier.whitening) if in_gesture else None,
-            whitening.angle if whitening else earlier.turn * bool(self.document.instruments.whitening),
+            (self.document.points, projection, points) if projection and points else earlier.projected,
+            self._fitted_to,
+            {name: known(name) for name in _FITTED if self.knows(name)},
             earlier.recounters,
         )
 
+    @property
+    def bearing(self) -> Bearing | None:
+        """What would bring this picture back the same way round. None until the fit is known."""
+        if not self.knows("fit"):
+            return None
+        fits = self.full_fit if self.projection else None, self.fit
+        full, plane = (fit.fisher.flips if fit and fit.fisher else () for fit in fits)
+        return Bearing(full, plane, self.whitening.angle if self.whitening else 0.0)
+
     def released(self) -> Analysis:
         """Without what a gesture held still. The rest need not be worked out again."""
-        earlier, histogram = self._earlier, self.__dict__.get("histogram")
+        earlier, histogram = self._earlier, vars(self).get("histogram")
         self._earlier = replace(earlier, bins=None, whitening=None)
         if not earlier.whitening and (histogram is None or histogram.bins == histogram.snug):
             return self
         settled = Analysis(self.document, self._earlier)
-        held = ("histogram", "whitening")
-        settled.__dict__ = {k: v for k, v in self.__dict__.items() if k not in held} | settled.__dict__
+        vars(settled).update({name: part for name, part in vars(self).items() if name not in _HELD})
         return settled
 
     @cached_property
@@ -106,7 +105,7 @@ class Analysis:
         own = self.document.settings
         held = replace(self.continuity(in_gesture=False), whitening=self.whitening)
         if self.fit and self.fit.fisher:
-            held = replace(held, plane_axes=self.fit.fisher.axes)
+            held = replace(held, plane_sides=self.fit.fisher.axes)
         each = (replace(own, model=model, pooling=0.0, shrinkage=0.0) for model in MODEL_TITLES)
         return tuple(Analysis(replace(self.document, settings=settings), held) for settings in each)
 
@@ -115,11 +114,11 @@ class Analysis:
         """Principal components beside Fisher's axes, and Fisher's axes beside any other plane."""
         plane = self.document.plane
         plane = replace(plane, kind="pca" if plane.kind == "fisher" else "fisher", axes=(0, 1))
-        return Analysis(replace(self.document, plane=plane, instruments=Instruments()))
+        return Analysis(replace(self.document, plane=plane, instruments=Instruments(), bearing=Bearing()))
 
     @cached_property
     def full_fit(self) -> Fit | None:
-        earlier = self._earlier.full_axes if self.document.dimension > 2 else self._earlier.plane_axes
+        earlier = self._earlier.full_sides if self.document.dimension > 2 else self._earlier.plane_sides
         return fit_document(self.document, self.document.points, earlier)
 
     @cached_property
@@ -168,7 +167,7 @@ class Analysis:
     def fit(self) -> Fit | None:
         if self.projection is None:
             return self.full_fit
-        return fit_document(self.document, self.points, self._earlier.plane_axes)
+        return fit_document(self.document, self.points, self._earlier.plane_sides)
 
     @cached_property
     def axis(self) -> ScoreAxis | None:
@@ -186,9 +185,16 @@ class Analysis:
         """The rule that is drawn: the fit's, on a turned axis if it is Fisher's; with no fit, the truth's."""
         if self.fit is None:
             return self.bayes
-        if self.document.settings.model == "fisher" and self.axis and self.axis.by_hand:
-            return self.axis.classifier
-        return self.fit.classifier
+        return self.axis.classifier if self.is_turned and self.axis else self.fit.classifier
+
+    @property
+    def is_turned(self) -> bool:
+        """Whether an axis that was turned by hand is classifying in place of Fisher's."""
+        return self.document.settings.model == "fisher" and self.axis is not None and self.axis.by_hand
+
+    @property
+    def title(self) -> str:
+        return "Turned axis" if self.is_turned else self.document.settings.title
 
     @cached_property
     def gaussians(self) -> dict[int, Gaussian]:
@@ -219,6 +225,21 @@ class Analysis:
         true = [(each.mean, each.covariance) for each in self.gaussians.values()]
         gaussian = shared if chosen is None else self.gaussians.get(chosen, shared)
         return Whitening.of(gaussian, own or true, self._earlier.turn)
+
+    @property
+    def pair(self) -> tuple[int, int] | None:
+        """The places, in the classifier, of the two classes whose boundary is written out."""
+        classes = self.classifier.classes if self.classifier else ()
+        if len(classes) <= 2:
+            return (0, 1) if len(classes) == 2 else None
+        first, second = self.document.instruments.pair
+        first = first if first in classes else next(each for each in classes if each != second)
+        second = (
+            second
+            if second in classes and second != first
+            else next(each for each in classes if each != first)
+        )
+        return classes.index(first), classes.index(second)
 
     @property
     def has_threshold(self) -> bool:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from gdaviz.model.classifier import Classifier
 
-Ground = Literal["regions", "posterior", "density", "none"]
+Shading = Literal["regions", "posterior", "density", "none"]
 Compare = Literal["off", "overlay", "models", "planes"]
 HistogramOf = Literal["axis", "log_ratio"]
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
-GROUND_TITLES: dict[Ground, str] = {
+GROUND_TITLES: dict[Shading, str] = {
     "regions": "Decision regions",
     "posterior": "Shaded by posterior",
     "density": "Class densities",
@@ -21,7 +21,7 @@ GROUND_TITLES: dict[Ground, str] = {
 
 @dataclass(frozen=True)
 class Show:
-    ground: Ground = "regions"
+    ground: Shading = "regions"
     boundaries: bool = True
     means: bool = True
     contours: bool = True
@@ -33,6 +33,7 @@ class Show:
     truth: bool = True
     histogram_of: HistogramOf = "axis"
     roc: bool = False
+    equation: bool = False
     compare: Compare = "off"
 
     @property
@@ -58,3 +59,13 @@ class Instruments:
     whitened_class: int | None = None  # None is the pooled covariance
     axis: Pair | None = None  # a direction chosen by hand
     ghosts: tuple[Ghost, ...] = ()
+    pair: tuple[int, int] = (0, 1)  # the classes whose boundary is written out
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """Which way round edits have left the picture. The instruments and the view are only right with it."""
+
+    full_flips: tuple[int, ...] = ()  # of Fisher's axes, on all the features and on the plane
+    plane_flips: tuple[int, ...] = ()
+    turn: float = 0.0  # of the whitening

@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from gdaviz.model.dataset import Schema, SourceColumn
-from gdaviz.model.display import Instruments, Show
+from gdaviz.model.display import Bearing, Instruments, Show
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.points import Points
 from gdaviz.model.projection import Plane, Projection
@@ -82,6 +82,7 @@ class Document:
     instruments: Instruments = field(default_factory=Instruments)
     # The window jumps here whenever this is replaced, and at no other time. None frames the points.
     home: Viewport | None = field(default_factory=Viewport)
+    bearing: Bearing = field(default_factory=Bearing)  # as it opens; from then on it follows the edits
     seed: int = 1
     draws: int = 0  # of random numbers so far, so that each gesture gets fresh ones
     notes: tuple[str, ...] = ()

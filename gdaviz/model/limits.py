@@ -7,3 +7,4 @@ MAX_CLASSES = 64
 MAX_FIT_FEATURES = 1_000
 # Squares and their sums must stay far inside float64.
 MAX_MAGNITUDE = 1e100
+MAX_SEED = 2**31 - 1

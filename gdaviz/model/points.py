@@ -149,8 +149,22 @@ class Points:
         each = np.array([block.bounds for block in self.blocks])
         return np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
 
-    def locate(self, index: int) -> tuple[Block, int]:
-        return self.blocks[index // BLOCK_ROWS], index % BLOCK_ROWS
+    def bytes_beyond(self, other: Points) -> int:
+        """What keeping this version costs, given the other. With many features, moments are most of it."""
+        if other is self:
+            return 0
+        shared = {id(array) for block in other.blocks for array in block.arrays}
+        own = set(self.blocks) - set(other.blocks)
+        arrays = sum(array.nbytes for block in own for array in block.arrays if id(array) not in shared)
+        matrices = sum(len(vars(each).get("moments", ())) for each in (self, *own))
+        return arrays + 8 * matrices * self.dimension**2
+
+    def has_rows_of(self, other: Points) -> bool:
+        """Whether each index stands for the same row in both."""
+        pairs = zip(self.blocks, other.blocks, strict=False)
+        return len(self) == len(other) and all(
+            a.rows is b.rows or np.array_equal(a.rows, b.rows) for a, b in pairs
+        )
 
     def take(self, indices: Ints) -> Block:
         """The rows at these indices, which ascend."""

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document
+from gdaviz.ui.folders import drafts_folder, recovery_folder
 from gdaviz.ui.safety.contained import contained
 from gdaviz.ui.safety.faults import catching_faults
-from gdaviz.ui.safety.keeper import recovery_folder
 from gdaviz.ui.safety.overrides import guard_overrides
 from gdaviz.ui.window import Window, new_window
 from gdaviz.ui.work import Work
@@ -48,7 +48,8 @@ def _once_on_screen(window: Window, source: Path | Document) -> None:
     if isinstance(source, Path):
         with contained():
             window.filing.open(source)
-    if any(recovery_folder().glob("*")):
-        from gdaviz.ui.safety.offer import offer_recovery
+    if any(recovery_folder().glob("*")) or any(drafts_folder().glob("*")):
+        from gdaviz.ui.safety.offer import offer_drafts, offer_recovery
 
         offer_recovery(window)
+        offer_drafts(window)

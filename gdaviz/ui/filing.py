@@ -94,12 +94,15 @@ class Filing(QObject):
         work = self._store.work
         with self.reporting("Those columns cannot be used."):
             if work.source:
-                work.source, chosen = ask_for_columns(self._window, work.source)
-                self._store.apply(
-                    "Choose columns", lambda document: replace(chosen, settings=document.settings)
-                )
-                if chosen.notes:
-                    self._store.say(" ".join(chosen.notes))
+                before = work.source
+                work.source, chosen = ask_for_columns(self._window, before)
+                same = before.table is work.source.table and chosen.schema == work.document.schema
+                if not same:
+                    edited = [
+                        "The table was read afresh; Undo brings back your edits."
+                    ] * work.history.canUndo()
+                    self._store.apply("Choose columns", lambda now: replace(chosen, settings=now.settings))
+                    self._store.say(" ".join([*edited, *chosen.notes]) or "The table was read afresh.")
 
     def choose_test_file(self) -> None:
         from gdaviz.ui.importing.tables import read_like
@@ -116,8 +119,13 @@ class Filing(QObject):
                 )
 
     def save(self) -> bool:
-        path = self._store.work.path
-        return self._write(path) if path else self.save_as()
+        work = self._store.work
+        if work.path and work.is_changed_on_disk:
+            question = f"{work.path.name} has been changed by another window or program. Replace it?"
+            answer = messages.ask(self._window, question, Button.Yes | Button.No | Button.Cancel, Button.No)
+            if answer != Button.Yes:
+                return answer == Button.No and self.save_as()
+        return self._write(work.path) if work.path else self.save_as()
 
     def save_as(self) -> bool:
         from gdaviz.files.scene import SCENE_SUFFIX
@@ -144,7 +152,7 @@ class Filing(QObject):
         work = self._store.work
         with self.reporting(f"{path.name} cannot be saved."):
             save_scene(path, work.scene)
-            work.saved, work.path, work.name = work.document, path, path.name
+            work.mark_saved(path)
             remember(path)
             self._store.say(f"Saved {path.name}.")
             self._store.announce()

@@ -16,3 +16,11 @@ def own_folder() -> Path:
 
 def settings() -> QSettings:
     return QSettings(str(own_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recovery_folder() -> Path:
+    return own_folder() / "recovery"
+
+
+def drafts_folder() -> Path:
+    return own_folder() / "drafts"

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.figure.style import Colour, Style
-from gdaviz.model.analysis import Analysis, Axes
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
@@ -35,9 +35,6 @@ class Store(QObject):
         self.selection = NOTHING  # ascending indices of points
         self.gesture: Gesture | None = None
         self._chosen_class = 0
-        self._analysis = Analysis(self.document)
-        # Which way Fisher's axes pointed in each document, so that undo brings back the same picture.
-        self._sides: WeakKeyDictionary[Document, Axes] = WeakKeyDictionary()
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
 
@@ -51,16 +48,7 @@ class Store(QObject):
 
     @property
     def analysis(self) -> Analysis:
-        """The same object until the document changes."""
-        earlier = self._analysis
-        if earlier.document is not self.document:
-            same_picture = earlier.document.home is self.document.home
-            continuity = earlier.continuity(self.gesture is not None) if same_picture else None
-            self._sides[earlier.document] = earlier.continuity(in_gesture=False).axes
-            if continuity and (sides := self._sides.get(self.document)):
-                continuity = continuity.with_axes(sides)
-            self._analysis = Analysis(self.document, continuity)
-        return self._analysis
+        return self.work.analysis(self.gesture is not None)
 
     @property
     def current_class(self) -> int:
@@ -101,14 +89,12 @@ class Store(QObject):
         self.cancel()
         self._travel(self.work.history.redo)
 
-    def switch(self, work: Work) -> Work:
-        """Shows other work. Returns the work that was on show, which can be switched back to."""
+    def switch(self, work: Work) -> None:
+        """Shows other work. Whoever still holds the earlier work can switch back to it."""
         self.cancel()
-        earlier, self.work = self.work, work
+        self.work, self.selection, self._chosen_class = work, NOTHING, 0
         self.works.add(work)
-        self.selection, self._chosen_class, self._analysis = NOTHING, 0, Analysis(work.document)
         self.announce()
-        return earlier
 
     def look_at(self, viewport: Viewport) -> None:
         self.work.viewport = viewport.limited()
@@ -146,7 +132,7 @@ class Store(QObject):
         now = self.document
         if now.home is not before.home and now.home:
             self.work.viewport = now.home
-        if len(self.selection) and len(now.points) != len(before.points):
+        if len(self.selection) and not now.points.has_rows_of(before.points):
             self.selection = np.flatnonzero(np.isin(now.points.rows, before.points.take(self.selection).rows))
         self.announce()
 
@@ -203,5 +189,5 @@ class Gesture:
         store = self._store
         store.gesture = None
         self.on_interrupt = lambda: None  # it referred to this gesture, which kept `start` alive in a cycle
-        store._analysis = store._analysis.released()
+        store.work.release()
         store.announce()

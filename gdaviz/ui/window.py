@@ -6,7 +6,7 @@ import gc
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -46,6 +46,8 @@ def _forget(key: int, _destroyed: object = None) -> None:
 
 
 class Window(QMainWindow):
+    closed = Signal()  # with all its work saved or given up
+
     def __init__(self) -> None:
         super().__init__()
         self.store: Store = Store(parent=self)
@@ -72,7 +74,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         list_recent_in(self.commands.menus["Open recent"], self.filing.open)
         self.centre.example_chosen.connect(self.filing.open_example)
-        self.keeper.failed.connect(self._warn)
+        self.keeper.failed.connect(self.warn)
         self.store.changed.connect(self._retitle)
         self._retitle()
         self.appearance.restore_layout()
@@ -94,6 +96,7 @@ class Window(QMainWindow):
         if self.filing.may_discard():
             event.accept()
             self.keeper.close()
+            self.closed.emit()
             self.appearance.save_layout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -113,7 +116,7 @@ class Window(QMainWindow):
         if self.filing.open(path) and others:
             self.store.say(f"gdaviz opens one file at a time; this is {path.name}.")
 
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
         self.notice.tell(message)
 
     def _retitle(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.continuity import Continuity
+from gdaviz.model.display import Bearing
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.viewport import Viewport
@@ -41,6 +44,10 @@ class Work:
         self.name = name
         self.path = path  # of its scene file
         self.source: Source | None = None  # the table that it was read from
+        self.stamp = _stamp(path)  # of that file, as it was read or written
+        self._analysis = Analysis(self.document)
+        # So that undo, and a saved scene, bring back the same picture and not its mirror image.
+        self._bearings: weakref.WeakKeyDictionary[Document, Bearing] = weakref.WeakKeyDictionary()
         self.history = QUndoStack()
         self._steps: list[_Step] = []  # the history's own
 
@@ -58,9 +65,37 @@ class Work:
         return self.is_worth_keeping(self.document)
 
     @property
+    def is_changed_on_disk(self) -> bool:
+        return _stamp(self.path) not in (self.stamp, None)
+
+    @property
     def scene(self) -> Document:
-        """The document as it is saved and exported: with the view that is on screen."""
-        return replace(self.document, home=self.viewport)
+        return self.as_scene(self.document)
+
+    def as_scene(self, document: Document) -> Document:
+        """That version as it is saved: with the view that is on screen, the way round that it is."""
+        self._note_bearing()
+        return replace(document, home=self.viewport, bearing=self._bearings.get(document, document.bearing))
+
+    def analysis(self, in_gesture: bool) -> Analysis:
+        """The same object until the document changes."""
+        earlier, document = self._analysis, self.document
+        if earlier.document is not document:
+            self._note_bearing()
+            same_picture = earlier.document.home is document.home
+            continuity = (
+                earlier.continuity(in_gesture) if same_picture else Continuity().facing(document.bearing)
+            )
+            known = self._bearings.get(document)
+            self._analysis = Analysis(document, continuity.facing(known) if known else continuity)
+        return self._analysis
+
+    def release(self) -> None:
+        """Lets go of what a gesture held still."""
+        self._analysis = self._analysis.released()
+
+    def mark_saved(self, path: Path) -> None:
+        self.saved, self.path, self.name, self.stamp = self.document, path, path.name, _stamp(path)
 
     def is_blank(self, document: Document) -> bool:
         """An empty plot that belongs to no file, whichever model is chosen on it."""
@@ -80,6 +115,10 @@ class Work:
             self._push(title, before, self.document)
         self._forget_oldest()
 
+    def _note_bearing(self) -> None:
+        if bearing := self._analysis.bearing:
+            self._bearings[self._analysis.document] = bearing
+
     def _push(self, title: str, before: Document, after: Document) -> None:
         self._steps[self.history.index() :] = [_Step(self, title, before, after)]
         self.history.push(self._steps[-1])
@@ -96,6 +135,12 @@ class Work:
                 self._push(*step)
 
 
+def _stamp(path: Path | None) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns if path else None
+    return None
+
+
 class _Step(QUndoCommand):
     """Holds both documents, so that no edit needs an inverse."""
 
@@ -107,9 +152,7 @@ class _Step(QUndoCommand):
 
     def lead_to(self, after: Document) -> None:
         self.after = after
-        shared = {id(array) for block in after.points.blocks for array in block.arrays}
-        arrays = (array for block in self.before.points.blocks for array in block.arrays)
-        self.bytes_held = sum(array.nbytes for array in arrays if id(array) not in shared)
+        self.bytes_held = self.before.points.bytes_beyond(after.points)
 
     def undo(self) -> None:
         self._work.document = self.before

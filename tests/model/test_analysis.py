@@ -102,3 +102,18 @@ def test_a_threshold_stands_aside_for_a_third_class():
 def test_axes_are_equally_scaled_where_the_ranges_are_comparable():
     assert Viewport.around(np.array([[0, 0], [4, 2]])).equal
     assert not Viewport.around(np.array([[0, 0], [400, 2]])).equal
+
+
+def test_an_edit_that_changes_no_fit_refits_nothing():
+    first = Analysis(document_of(*clouds(1, dimension=4)))
+    fits = first.fit, first.full_fit, first.full_tally
+    probed = Analysis(options.place_probe(first.document, (1, 1)), first.continuity(in_gesture=True))
+    assert (probed.fit, probed.full_fit, probed.full_tally) == fits
+    other = Analysis(options.choose_model(first.document, "lda"), first.continuity(in_gesture=True))
+    assert other.full_fit.classifier.is_linear
+
+
+def test_the_cost_of_keeping_wide_points_counts_their_moments():
+    before = document_of(*clouds(1, dimension=50)).points
+    moments = sum(each.scatter.nbytes for each in before.moments.values())
+    assert before.bytes_beyond(before.with_labels(np.array([0]), 1)) > moments

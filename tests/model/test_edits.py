@@ -134,7 +134,6 @@ def test_a_prior_set_before_any_click_holds_afterwards():
         (lambda d: classes.rename(d, 0, " B "), "already"),
         (lambda d: classes.rename(d, 0, " "), "needs a name"),
         (lambda d: classes.remove(replace(d, classes=d.classes[:1]), 0), "last class"),
-        (lambda d: points.label_named(d, "Z"), "no class named"),
         (lambda d: data.split(d, 0.3, 1), "no row at all"),
         (lambda d: data.first_axes(d, "fisher", 1, True), "no Fisher axis"),
         (lambda d: sampling.resample(d, d.points), "two classes"),

@@ -1,6 +1,7 @@
 """Themes, presentation mode, and what every control must have."""
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from gdaviz.ui.sidebar.instruments import INSTRUMENTS
@@ -73,3 +74,14 @@ def test_a_narrow_window_keeps_all_its_buttons(hand, width):
     hand.window.resize(width, 600)
     hand.settle()
     assert hand.control("Right panel", QAbstractButton).isVisible()
+
+
+def test_an_idle_window_runs_no_timer(hand, qtbot):
+    hand.show(case("three"))
+    hand.click((0, 0))
+    for tab in ("Errors", "Data", "Model"):
+        hand.window.right.choose(tab)
+        hand.settle()
+    timers = hand.window.findChildren(QTimer)
+    assert timers
+    qtbot.waitUntil(lambda: not any(timer.isActive() for timer in timers), timeout=30_000)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits import shaping
+from gdaviz.model.edits import data, shaping
 from gdaviz.ui.dialogs.learning_curve import LearningCurveDialog
 from gdaviz.ui.sidebar.class_model import NAME, PRIOR
 from tests.ui.hand import LEFT, RIGHT, SHIFT
@@ -217,3 +217,17 @@ def test_a_typed_point_is_undone_from_its_field(hand):
     assert len(hand.document.points) == 1
     hand.keys("Ctrl+Z")
     assert not len(hand.document.points)
+
+
+def test_test_rows_stay_test_rows_through_cut_and_paste(hand):
+    hand.show(data.split(case("spheres", 10), 0.3, 1))
+    hand.keys("Ctrl+A", "Ctrl+X", "Ctrl+V")
+    assert (len(hand.document.points), hand.document.points.held_out.sum()) == (20, 6)
+
+
+def test_the_selection_follows_its_rows_when_another_class_is_drawn_anew(hand):
+    hand.show(case("spheres", 40))
+    hand.store.select(np.arange(40, 80))
+    hand.keys("G")
+    hand.drag((-3, 2), (-2, 2))
+    assert hand.document.points.take(hand.store.selection).labels.tolist() == [1] * 40

@@ -1,5 +1,7 @@
 """Opening, saving and closing: nothing is lost, and bad input gets a clear message."""
 
+import os
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -7,7 +9,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gdaviz.files.scene import load_scene
+from gdaviz.files.examples import load_example
+from gdaviz.files.exports import export_parameters, export_points
+from gdaviz.files.scene import load_scene, save_scene
+from gdaviz.model.edits import data
+from gdaviz.ui.background import Cancelled
 from gdaviz.ui.recent import recent_files
 from gdaviz.ui.window import Window
 from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
@@ -130,3 +136,49 @@ def test_the_layout_is_remembered(hand):
     again = Window()
     assert (again.left.isHidden(), again.right.tabText(again.right.currentIndex())) == (True, "Errors")
     again.deleteLater()
+
+
+def test_a_scene_opens_the_way_round_that_it_was_saved(hand, tmp_path):
+    hand.show(load_example("wine"))
+    hand.store.apply("Split", lambda document: data.split(document, 0.3, 1))
+    hand.keys("O")
+    hand.click((2, 2))
+    assert hand.store.analysis.bearing.full_flips
+    with hand.answering(naming(tmp_path / "wine")):
+        hand.keys("Ctrl+S")
+    picture = hand.picture()
+    hand.keys("Ctrl+N")
+    open_file(hand, tmp_path / "wine.gdaviz")
+    assert (hand.picture() == picture).all()
+
+
+def test_saving_asks_before_it_replaces_what_another_window_saved(hand, tmp_path):
+    hand.click((1, 1))
+    with hand.answering(naming(tmp_path / "shared")):
+        hand.keys("Ctrl+S")
+    path = hand.store.work.path
+    save_scene(path, load_example("iris"))
+    os.utime(path, (1, 1))
+    with hand.answering(pressing("No", "another window"), naming(tmp_path / "mine")):
+        hand.keys("Ctrl+S")
+    assert [len(load_scene(each).points) for each in (path, tmp_path / "mine.gdaviz")] == [150, 1]
+
+
+def test_confirming_the_same_columns_keeps_the_edits(hand, marks):
+    open_file(hand, marks)
+    hand.click((4, 4))
+    with hand.answering(lambda dialog: dialog.accept()):
+        hand.choose("columns")
+    assert len(hand.document.points) == 6
+
+
+def test_an_export_that_is_cancelled_leaves_the_old_file(tmp_path):
+    def cancel(share):
+        raise Cancelled
+
+    path = tmp_path / "old.csv"
+    path.write_text("kept")
+    for export in (export_points, export_parameters):
+        with pytest.raises(Cancelled):
+            export(path, load_example("iris"), cancel)
+    assert ([*tmp_path.iterdir()], path.read_text()) == ([path], "kept")

@@ -252,3 +252,30 @@ def test_the_whitened_picture_does_not_flip_as_an_edit_tilts_the_cloud_past_45_d
     covariance = hand.store.analysis.gaussians[0].covariance
     assert covariance[0, 0] < covariance[1, 1]
     assert hand.page((2, 2)) - hand.page((0, 0)) == pytest.approx(before, abs=0.3 * np.linalg.norm(before))
+
+
+def test_side_by_side_panes_are_whitened_anew_after_a_drag(hand):
+    hand.show(options.instruments(case("tilted"), whitening=2.0))
+    hand.keys("L", "Shift+X")
+    hand.drag(hand.document.points.values[0], (-3, 2), pane=1)
+    stage = hand.window.canvas.stages[1]
+    on_page = stage.frame.matrix @ stage.analysis.gaussians[0].covariance @ stage.frame.matrix.T
+    assert on_page / on_page[0, 0] == pytest.approx(np.eye(2), abs=1e-9)
+
+
+def test_the_equation_on_the_plot_is_that_of_the_boundary(hand):
+    values = np.vstack([with_moments([0, 0], np.eye(2)), with_moments([2, 1], np.eye(2))])
+    hand.show(options.settings(of_points(values, np.repeat([0, 1], 40)), model="lda"))
+    hand.window.right.choose("Formula")
+    hand.settle()
+    hand.push("Write the equation on the plot", QCheckBox)
+    assert {"A against B: line", "−2.000 x₁ − 1.000 x₂ + 2.500 = 0"} <= set(on_plot(hand))
+
+
+def test_a_turned_axis_is_not_passed_off_as_fishers(hand):
+    hand.show(case("tilted"))
+    hand.keys("Shift+P", "X")
+    assert [text.split(":")[0] for text in on_plot(hand) if text.endswith(" errors")] == [
+        "LDA",
+        "Turned axis",
+    ]

@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from gdaviz.files.examples import load_example
+from gdaviz.model.geometry.boundary_name import boundary_name
 from gdaviz.model.instruments.reading import read_probe
-from gdaviz.ui.tabs.formula.boundary_name import boundary_name
 from tests.ui.hand import LEFT, RIGHT, naming, pressing
 
 

@@ -20,7 +20,7 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
     paths = stage.boundaries(classifier)
     yield Lines(paths, style.ink, WIDTH * style.scale)
     if stage.show.compare == "overlay" and stage.analysis.fit:
-        yield Key(stage.document.settings.title, style.ink, WIDTH * style.scale)
+        yield Key(stage.analysis.title, style.ink, WIDTH * style.scale)
         yield from _other_models(stage)
     if stage.dimension == 1:
         for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
@@ -39,4 +39,4 @@ def _other_models(stage: Stage) -> Iterator[Mark | Key]:
             colour = style.accent if settings.model == "fisher" else style.muted
             look = colour, 1.8 * style.scale, _DASHES[settings.model]
             yield Lines(stage.boundaries(other.classifier), *look)
-            yield Key(f"{settings.title}: {plural(other.tally.training.errors, 'error')}", *look)
+            yield Key(f"{other.title}: {plural(other.tally.training.errors, 'error')}", *look)

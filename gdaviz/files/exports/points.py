@@ -1,22 +1,23 @@
 """Tables with a line for each point."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from gdaviz.files.exports.cells import lines, name_cells, number_cells, text_line
-from gdaviz.files.writing import write_atomically
+from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.analysis import fit_document
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.document import Document
 from gdaviz.model.points import Block, Points
 
 
-def export_points(path: Path, document: Document) -> None:
+def export_points(path: Path, document: Document, progress: Callable[[float], None] = lambda _: None) -> None:
     """With the verdicts of the model on all the features, once there is one."""
     fit = fit_document(document, document.points)
     names = [each.name for each in document.classes]
     rule = fit.classifier if fit else None
-    write_atomically(path, points_csv(document.points, names, document.label, document.features, rule))
+    chunks = points_csv(document.points, names, document.label, document.features, rule)
+    write_atomically(path, reporting(chunks, len(document.points.blocks) + 1, progress))
 
 
 def points_csv(

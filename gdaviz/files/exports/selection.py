@@ -7,8 +7,13 @@ from gdaviz.model.document import Document
 
 def selection_table(document: Document, indices: Ints) -> str:
     rows = document.points.take(indices)
-    labels = name_cells([each.name for each in document.classes], rows.labels)
-    lines = [b"\t".join(map(text_cell, (*document.features, document.label)))]
-    for numbers, label in zip(number_cells(rows.values), labels, strict=True):
-        lines.append(numbers.replace(b",", b"\t") + b"\t" + label)
-    return (b"\n".join(lines) + b"\n").decode()
+    names = [*document.features, document.label]
+    columns = [
+        [numbers.replace(b",", b"\t") for numbers in number_cells(rows.values)],
+        name_cells([each.name for each in document.classes], rows.labels),
+    ]
+    if rows.has_test:
+        names.append("set")
+        columns.append(name_cells(("training", "test"), rows.held_out.astype(int)))
+    lines = [map(text_cell, names), *zip(*columns, strict=True)]
+    return b"".join(b"\t".join(cells) + b"\n" for cells in lines).decode()

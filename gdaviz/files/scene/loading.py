@@ -16,7 +16,7 @@ from gdaviz.files.scene.schema import (
     Scene,
 )
 from gdaviz.model.dataset import UNLABELLED
-from gdaviz.model.display import Ghost, Instruments, Show
+from gdaviz.model.display import Bearing, Ghost, Instruments, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, Truth
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_ROWS
@@ -43,6 +43,7 @@ def from_scene(scene: Scene) -> Document:
         show=Show(**asdict(scene.show)),
         instruments=_instruments(scene.instruments, min(dimension, 2), count),
         home=Viewport(**asdict(scene.home)).limited() if scene.home else None,
+        bearing=Bearing(**asdict(scene.bearing)),
         seed=scene.seed,
         draws=scene.draws,
         notes=scene.notes,
@@ -53,7 +54,7 @@ def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
     require(stored.marker in MARKERS, f"A marker must be one of {', '.join(MARKERS)}.")
     truth = None
     if stored.truth:
-        require(dimension <= 2, "A true Gaussian needs data with one or two features.")
+        require(dimension == 2, "A true Gaussian needs data with two features.")
         mean = vector(stored.truth.mean, dimension, "A true mean")
         covariance = matrix(stored.truth.covariance, dimension, dimension, "A true covariance")
         truth = Truth(Gaussian.of(mean, covariance), stored.truth.prior)
@@ -64,7 +65,9 @@ def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) ->
     require((stored.whitened_class or 0) < class_count, "The whitened class is not among the classes.")
     require(stored.axis is None or any(stored.axis), "The turned axis has no direction.")
     ghosts = tuple(Ghost(each.rule.restored(dimension), each.pinned) for each in stored.ghosts)
-    return Instruments(stored.probes, stored.whitening, stored.whitened_class, stored.axis, ghosts)
+    return Instruments(
+        stored.probes, stored.whitening, stored.whitened_class, stored.axis, ghosts, stored.pair
+    )
 
 
 def _points(stored: ListedPoints | PackedPoints, dimension: int, class_count: int) -> Points:

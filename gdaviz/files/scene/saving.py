@@ -42,6 +42,7 @@ def to_scene(document: Document) -> Scene:
         "show": asdict(document.show),
         "instruments": asdict(replace(document.instruments, ghosts=())) | {"ghosts": ghosts},
         "home": asdict(document.home) if document.home else None,
+        "bearing": asdict(document.bearing),
         "seed": document.seed,
         "draws": document.draws,
         "notes": document.notes,

@@ -93,6 +93,7 @@ class ShowRecord(Record, frozen=True):
     truth: bool = True
     histogram_of: Literal["axis", "log_ratio"] = "axis"
     roc: bool = False
+    equation: bool = False
     compare: Literal["off", "overlay", "models", "planes"] = "off"
 
 
@@ -107,6 +108,13 @@ class InstrumentsRecord(Record, frozen=True):
     whitened_class: ClassIndex | None = None
     axis: tuple[Factor, Factor] | None = None
     ghosts: Annotated[tuple[GhostRecord, ...], Meta(max_length=100)] = ()
+    pair: tuple[ClassIndex, ClassIndex] = (0, 1)
+
+
+class BearingRecord(Record, frozen=True):
+    full_flips: tuple[ClassIndex, ...] = ()
+    plane_flips: tuple[ClassIndex, ...] = ()
+    turn: Annotated[float, Meta(ge=-1e6, le=1e6)] = 0.0
 
 
 class HomeRecord(Record, frozen=True):
@@ -129,6 +137,7 @@ class Scene(Record, frozen=True, kw_only=True):
     show: ShowRecord = ShowRecord()
     instruments: InstrumentsRecord = InstrumentsRecord()
     home: HomeRecord | None = None
+    bearing: BearingRecord = BearingRecord()
     seed: Count = 1
     draws: Count = 0
     notes: tuple[str, ...] = ()

@@ -9,11 +9,12 @@ from gdaviz.files.tables.levels import find_levels
 from gdaviz.files.tables.profiles import marks_test_rows
 from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
-from gdaviz.files.tables.wording import counted, listed, quoted, row_numbers
+from gdaviz.files.tables.wording import listed, quoted, row_numbers
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.dataset import UNLABELLED, Dataset, Schema, SourceColumn
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.remarks import plural
 
 _MOST_NOTES = 5  # about columns with stray words
 
@@ -29,12 +30,8 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
     sources = tuple(_describe(table.columns[position], position) for position in roles.features)
     label = None if roles.label is None else SourceColumn(table.columns[roles.label].name, roles.label)
     dataset = gather(table, Schema(sources, label, len(table.columns)), roles, ())
-    for position, column in enumerate(table.columns):
-        if position not in (roles.label, *roles.features) and marks_test_rows(column):
-            is_test = column.holds(lambda word: word.lower() == "test")[dataset.rows - 1]
-            # A file of test rows alone is being opened to be fitted.
-            return dataset if is_test.all() else replace(dataset, held_out=is_test)
-    return dataset
+    # A file of test rows alone is being opened to be fitted.
+    return replace(dataset, held_out=False) if np.all(dataset.held_out) else dataset
 
 
 def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, ...]) -> Dataset:
@@ -74,7 +71,14 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         notes += classes.notes
         if len(bare := kept[labels == UNLABELLED]):
             notes.append(f"No label in {_some(bare)}: classified, not fitted.")
-    return Dataset(schema, values, labels, class_names, kept + 1, tuple(notes))
+    return Dataset(schema, values, labels, class_names, kept + 1, tuple(notes), _held_out(table, roles, kept))
+
+
+def _held_out(table: Table, roles: Roles, kept: Ints) -> Bools | bool:
+    for position, column in enumerate(table.columns):
+        if position not in (roles.label, *roles.features) and marks_test_rows(column):
+            return column.holds(lambda word: word.lower() == "test")[kept]
+    return False
 
 
 def _describe(column: Column, position: int) -> SourceColumn:
@@ -110,4 +114,4 @@ def _reasons(columns: list[Column], schema: Schema, unusable: list[Bools]) -> li
 
 
 def _some(rows: Ints) -> str:
-    return f"{counted(len(rows), 'row')} ({row_numbers(rows)})"
+    return f"{plural(len(rows), 'row')} ({row_numbers(rows)})"

@@ -10,8 +10,9 @@ from gdaviz.files.tables.decimals import find_decimals
 from gdaviz.files.tables.layout import COMMENT_MARKS, Layout, Row, is_blank, is_comment
 from gdaviz.files.tables.names import SUMMARY_WORDS
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
-from gdaviz.files.tables.wording import counted, quoted
+from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 
 _SUMMARY_ROWS = 6
 
@@ -57,16 +58,16 @@ class Grid:
         columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
         notes = list(self.layout.notes)
         if self._comments:
-            notes.append(f"Skipped {counted(self._comments, 'comment line')} among the data.")
+            notes.append(f"Skipped {plural(self._comments, 'comment line')} among the data.")
         if self._short and self._options.delimiter == " ":
             notes.append(
-                f"{counted(len(self._short), 'row')} had too few values (the first is row {self._short[0]}); "
+                f"{plural(len(self._short), 'row')} had too few values (the first is row {self._short[0]}); "
                 "the last columns were taken to be the empty ones."
             )
         if summary := _summary(columns):
             end, word = summary
             notes.append(
-                f"Skipped {counted(self._count - end, 'summary row')} at the end, from {quoted(word)}."
+                f"Skipped {plural(self._count - end, 'summary row')} at the end, from {quoted(word)}."
             )
             columns = [column.take(np.arange(end)) for column in columns]
         options = replace(self._options, header=self.layout.has_header, decimal=self.decimals.usual)
@@ -90,7 +91,7 @@ class Grid:
         if self._options.delimiter == "\t" and len(filled) == self.width:  # tabs doubled to line things up
             return filled
         raise InputError(
-            f"Row {number:,} has {len(row):,} values, but the table has {counted(self.width, 'column')}: "
+            f"Row {number:,} has {len(row):,} values, but the table has {plural(self.width, 'column')}: "
             f"{quoted((self._options.delimiter or ' ').join(row))}. "
             "A value that contains the delimiter needs quotes around it.",
             "If the delimiter was guessed wrongly, give it with --delimiter.",

@@ -8,9 +8,10 @@ from gdaviz.files.tables.columns import ColumnBuilder
 from gdaviz.files.tables.names import id_rank, label_rank
 from gdaviz.files.tables.roles import find_by_name
 from gdaviz.files.tables.table import Column, Table, distinct_names
-from gdaviz.files.tables.wording import counted, listed, quoted
+from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 
 
 def with_labels(table: Table, labels: Table) -> Table:
@@ -23,8 +24,8 @@ def with_labels(table: Table, labels: Table) -> Table:
         column = replace(column.take(np.arange(1, table.row_count + 1)), name=column.cell(0), named=True)
     if len(column.numbers) != table.row_count:
         raise InputError(
-            f"{quoted(labels.name)} has {counted(len(column.numbers), 'label')}, "
-            f"but {quoted(table.name)} has {counted(table.row_count, 'row')}.",
+            f"{quoted(labels.name)} has {plural(len(column.numbers), 'label')}, "
+            f"but {quoted(table.name)} has {plural(table.row_count, 'row')}.",
             "Give --labels-from a file with one label for each row.",
         )
     name = distinct_names([*table.names, column.name if column.named else "label"])[-1]

@@ -8,7 +8,8 @@ from itertools import pairwise
 from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.table import Doubt, ReadOptions, check_size
-from gdaviz.files.tables.wording import counted, quoted
+from gdaviz.files.tables.wording import quoted
+from gdaviz.model.remarks import plural
 
 Row = list[str]
 COMMENT_MARKS = ("#", "%", "//")
@@ -148,7 +149,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     notes, doubt = [], None
     if skipped:
         first = quoted(" ".join(skipped[0]))
-        notes.append(f"Skipped {counted(len(skipped), 'line')} above the data, starting with {first}.")
+        notes.append(f"Skipped {plural(len(skipped), 'line')} above the data, starting with {first}.")
     above = rows.get(start - 1, [])
     if header is None and options.header is None and options.delimiter != " " and above in skipped[-1:]:
         doubt = _doubt_about(above, body)

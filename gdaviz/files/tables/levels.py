@@ -9,11 +9,12 @@ import numpy as np
 
 from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, number_text, plain_number
 from gdaviz.files.tables.table import NO_WORD, Column
-from gdaviz.files.tables.wording import counted, listed, quoted
+from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.remarks import plural
 
 _MOST_SPELLINGS = 8 * MAX_CLASSES
 _RARE = 0.1
@@ -52,12 +53,12 @@ def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = Fal
     if not literal and (gaps := [name for name in counts if name not in known and _is_gap(name, counts)]):
         total = sum(counts.pop(name) for name in gaps)
         notes.append(
-            f"In {quoted(column.name)}, {listed(gaps)} was taken as missing ({counted(total, 'row')})."
+            f"In {quoted(column.name)}, {listed(gaps)} was taken as missing ({plural(total, 'row')})."
         )
     meant = {name: name for name in counts} if literal and not known else _usual_spellings(counts, known)
     notes += [
         f"In {quoted(column.name)}, {quoted(name)} was read as {quoted(usual)} "
-        f"({counted(counts[name], 'row')})."
+        f"({plural(counts[name], 'row')})."
         for name, usual in meant.items()
         if name != usual
     ]

@@ -9,9 +9,10 @@ from gdaviz.files.tables.building import gather
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
 from gdaviz.files.tables.table import Column, Table
-from gdaviz.files.tables.wording import counted, listed, quoted
+from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.dataset import Dataset, Schema
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 
 
 def match_dataset(table: Table, schema: Schema, class_names: Sequence[str]) -> Dataset:
@@ -65,8 +66,8 @@ def _by_position(table: Table, schema: Schema, known: tuple[str, ...]) -> Roles:
     ]
     if not fitting:
         raise InputError(
-            f"{quoted(table.name)} has {counted(len(table.columns), 'column')}, which does not fit "
-            f"the {counted(len(features), 'feature')} {listed([source.name for source in schema.columns])}."
+            f"{quoted(table.name)} has {plural(len(table.columns), 'column')}, which does not fit "
+            f"the {plural(len(features), 'feature')} {listed([source.name for source in schema.columns])}."
         )
     for roles in fitting:
         if roles.label is None or _holds_classes(table.columns[roles.label], known):

@@ -12,10 +12,6 @@ def quoted(text: str) -> str:
     return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 def listed(names: Sequence[str], most: int = 8) -> str:
     return _joined([quoted(name) for name in names[:most]], len(names))
 

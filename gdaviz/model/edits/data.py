@@ -9,7 +9,7 @@ import numpy as np
 
 from gdaviz.model.analysis import fit_document
 from gdaviz.model.dataset import Dataset
-from gdaviz.model.display import Instruments, Show
+from gdaviz.model.display import Bearing, Instruments, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.errors import InputError
 from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
@@ -33,7 +33,7 @@ def document_from(dataset: Dataset) -> Document:
 
 
 def choose_plane(document: Document, plane: Plane) -> Document:
-    return replace(document, plane=plane, instruments=Instruments(), home=None)
+    return replace(document, plane=plane, instruments=Instruments(), home=None, bearing=Bearing())
 
 
 def first_axes(
@@ -78,7 +78,9 @@ def append(document: Document, dataset: Dataset, held_out: bool = False, reduced
         document.reduction.apply(dataset.values) if document.reduction and not reduced else dataset.values
     )
     return replace(
-        document, classes=classes, points=document.points.appended(values, dataset.labels, held_out)
+        document,
+        classes=classes,
+        points=document.points.appended(values, dataset.labels, held_out | dataset.held_out),
     )
 
 

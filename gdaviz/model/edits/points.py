@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 
 def why_fixed(document: Document) -> str | None:
@@ -45,11 +43,3 @@ def remove(document: Document, indices: Ints) -> Document:
 
 def clear(document: Document) -> Document:
     return remove(document, np.arange(len(document.points)))
-
-
-def label_named(document: Document, name: str) -> int:
-    """A blank name is no label."""
-    names = [each.name for each in document.classes]
-    if name.strip() and name.strip() not in names:
-        raise InputError(f"There is no class named “{name.strip()}”. Add it to the classes first.")
-    return names.index(name.strip()) if name.strip() else UNLABELLED

@@ -119,3 +119,22 @@ def sample_truth(document: Document, index: int, count: int) -> Document:
         document, np.flatnonzero(document.points.fitted_labels == index)
     ).draw_random()
     return points.add(document, truth.gaussian.sample(count, rng), index)
+
+
+def true_prior(document: Document, index: int) -> float:
+    """As a probability. A new truth gets an even share."""
+    weights = {i: each.truth.prior for i, each in enumerate(document.classes) if each.truth}
+    total = sum(weights.values())
+    return weights[index] / total if index in weights and total else 1 / len({*weights, index})
+
+
+def set_true_prior(document: Document, index: int, prior: float) -> Document:
+    """The other true Gaussians share what is left, in the proportions that they had."""
+    if not 0 <= prior <= 1:
+        raise InputError("A prior is a probability: it must lie between 0 and 1.")
+    truths = {i: each.truth for i, each in enumerate(document.classes) if each.truth}
+    others = sum(truth.prior for i, truth in truths.items() if i != index)
+    for i, truth in truths.items():
+        share = truth.prior / others if others else 1 / (len(truths) - 1)
+        document = set_truth(document, i, truth.gaussian, prior if i == index else (1 - prior) * share)
+    return document

@@ -12,6 +12,9 @@ from gdaviz.model.estimation.moments import Moments
 from gdaviz.model.gaussian import EPSILON, Gaussian, root
 from gdaviz.model.settings import Within
 
+# Which way earlier axes pointed: as those (D, j) axes, or for the very same data, as their flips.
+Sides = Floats | tuple[int, ...]
+
 
 @dataclass(frozen=True, eq=False)
 class FisherAxes:
@@ -20,6 +23,7 @@ class FisherAxes:
     eigenvalues: Floats  # (k,)
     within: Floats  # (D, D) and (D, K): Φ(ω) = |ωᵀ between|² / ωᵀ within ω
     between: Floats
+    flips: tuple[int, ...] = ()  # the axes that point the other way than they do on opening
 
     @property
     def proportions(self) -> Floats:
@@ -36,15 +40,18 @@ class FisherAxes:
         spread = np.square(directions @ root(self.within)).sum(axis=1)
         return np.square(directions @ self.between).sum(axis=1), spread
 
-    def following(self, earlier: Floats) -> FisherAxes:
-        """With each axis on the same side as in the earlier (D, j) axes, so that nothing mirrors."""
-        if len(earlier) != len(self.axes):
-            return self
-        shared = min(earlier.shape[1], self.axes.shape[1])
-        agreement = np.einsum("dk,de,ek->k", earlier[:, :shared], self.within, self.axes[:, :shared])
-        signs = np.ones(self.axes.shape[1])
-        signs[:shared] = np.where(agreement < 0, -1, 1)
-        return replace(self, axes=self.axes * signs)
+    def following(self, earlier: Sides) -> FisherAxes:
+        """Of fresh axes: each on the side that it had before, so that nothing mirrors."""
+        if isinstance(earlier, tuple):
+            flips = tuple(axis for axis in earlier if axis < self.axes.shape[1])
+        elif len(earlier) == len(self.axes):
+            shared = min(earlier.shape[1], self.axes.shape[1])
+            agreement = np.einsum("dk,dk->k", self.within @ earlier[:, :shared], self.axes[:, :shared])
+            flips = tuple(np.flatnonzero(agreement < 0).tolist())
+        else:
+            flips = ()
+        signs = [-1 if axis in flips else 1 for axis in range(self.axes.shape[1])]
+        return replace(self, axes=self.axes * signs, flips=flips) if flips else self
 
 
 def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within: Within) -> FisherAxes | None:

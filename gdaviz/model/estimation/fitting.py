@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier, normalised_priors
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Pooled, class_gaussians, pool
-from gdaviz.model.estimation.fisher import FisherAxes, fisher_axes
+from gdaviz.model.estimation.fisher import FisherAxes, Sides, fisher_axes
 from gdaviz.model.estimation.moments import Moments, merge
 from gdaviz.model.estimation.span import Span
 from gdaviz.model.gaussian import Gaussian
@@ -58,7 +57,7 @@ def fit_moments(
     by_class: Mapping[int, Moments],
     settings: Settings,
     priors: Sequence[float] | None = None,
-    earlier_axes: Floats | None = None,
+    sides: Sides = (),
 ) -> Fit:
     """`priors` are weights, one for each class in `by_class`; the default is their counts."""
     classes = tuple(by_class.values())
@@ -68,8 +67,7 @@ def fit_moments(
     if settings.within == "equal":
         fisher_pooled = pool(classes, span, settings.ddof, "equal")
     fisher = fisher_axes(classes, fisher_pooled.gaussian, settings.ddof, settings.within)
-    if fisher and earlier_axes is not None:
-        fisher = fisher.following(earlier_axes)
+    fisher = fisher.following(sides) if fisher else None
     if settings.model == "fisher":
         pooled = fisher_pooled
     gaussians, borrows = zip(*class_gaussians(classes, span, pooled, settings), strict=True)

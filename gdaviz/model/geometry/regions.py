@@ -21,6 +21,7 @@ _RIM = 0.0137
 _ASIDE = 0.5
 _TIE = 1e-3  # a margin this small, for what it is beside the line, is a tie
 _FINER = 16
+_MOST_SCORES = 16_384  # at a time, so that many classes stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,11 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
     chords = Chords.of(curves, tolerance)
     pieces = np.ones_like(chords.arc)
     if count > 2:
-        pieces = _pieces(field, chords.ends, sides.take(chords.arc, axis=1), tolerance)
+        ends, between, step = chords.ends, sides.take(chords.arc, axis=1), _MOST_SCORES // count
+        batches = (slice(at, at + step) for at in range(0, len(pieces) + 1, step))
+        pieces = np.concatenate(
+            [_pieces(field, ends[:, each], between[:, each], tolerance) for each in batches]
+        )
         chords = chords.split(pieces)
     rim = np.arange(4 * count)
     run = np.concatenate([chords.arc, len(curves) + rim // 4])
@@ -122,7 +127,7 @@ def _pieces(field: ScoreField, chords: Floats, sides: Ints, tolerance: float) ->
     (starts, ends), everywhere = chords, np.arange(sides.shape[1])
     middles, own = (starts + ends) / 2, _broader(field, sides)
     places = np.concatenate([starts, ends, middles, middles + _normals(starts, ends, tolerance)])
-    scores = field.at(places).reshape(len(field.classes), 4, -1)
+    scores = field.at(places).reshape(len(field.classes), 4, len(starts))
     margins = np.subtract(scores[own, :, everywhere].T, scores, out=scores)
     margins[sides[0], :, everywhere] = margins[sides[1], :, everywhere] = 0
     first, last, middle, beside = margins.transpose(1, 0, 2)

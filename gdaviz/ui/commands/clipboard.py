@@ -33,10 +33,8 @@ def paste(store: Store, filing: Filing) -> None:
     except InputError:
         filing.open_text(text)
         return
-    if not len(document.points) and [column.name for column in table.columns] != [
-        *document.features,
-        document.label,
-    ]:
+    own = [*document.features, document.label]
+    if not len(document.points) and table.names[: len(own)] != own:
         filing.open_text(text)
     elif store.apply("Paste", lambda before: data.append(before, rows, reduced=True)):
         store.select(np.arange(len(document.points), len(store.document.points)))

@@ -76,7 +76,7 @@ def menu(window: Window) -> Menu:
                 why_not=needs.points,
             ),
             None,
-            Command("close", "&Quit", window.close, ["Ctrl+Q", Key.Close], "Close this window"),
+            Command("close", "C&lose window", window.close, ["Ctrl+Q", Key.Close], "Close this window"),
         ],
     )
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gdaviz.ui.window import Window
 
 _ZOOM_STEP = 1.5
+_IN_THE_BAND = ("roc", "histogram_of")  # under the plot, where only the histogram's switch makes room
 
 
 def menu(window: Window) -> Menu:
@@ -40,6 +41,8 @@ def menu(window: Window) -> Menu:
 
         def toggle() -> None:
             change = {field: off if is_on(store) else on}
+            if field in _IN_THE_BAND and not is_on(store):
+                change["histogram"] = True
             store.apply(
                 f"Show or hide {text.replace('&', '').lower()}",
                 lambda document: options.show(document, **change),
@@ -100,6 +103,13 @@ def menu(window: Window) -> Menu:
                 "contours",
                 keys=["C"],
                 help="Lines of equal Mahalanobis distance",
+            ),
+            show(
+                "show-equation",
+                "E&quation",
+                "equation",
+                help="Write the boundary's equation on the plot",
+                why_not=needs.boundary,
             ),
             show("show-means", "&Means", "means"),
             show("show-errors", "E&rrors", "errors", help="Ring the points that are classified wrongly"),

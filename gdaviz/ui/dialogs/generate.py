@@ -48,7 +48,7 @@ class GenerateDialog(QDialog):
         self._gesture.preview(lambda document: replace(drawn, settings=document.settings))
 
     def _keep(self) -> None:
-        if self._store.work.path is None:
+        if self._store.work.is_blank(self._gesture.start):
             self._store.work.name = list(CASES)[self.case.currentIndex()]
         self._gesture.commit()
 

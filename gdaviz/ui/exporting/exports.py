@@ -89,7 +89,7 @@ def parameters(window: Window) -> None:
     if path := path_to_save(window, "Export the parameters", f"{work.stem}-parameters", kinds):
         with window.filing.reporting(f"{path.name} cannot be written."):
             run_with_progress(
-                window, f"Writing {path.name}…", lambda _: export_parameters(path, work.document)
+                window, f"Writing {path.name}…", partial(export_parameters, path, work.document)
             )
             _done(window, path)
 
@@ -98,8 +98,12 @@ def points(window: Window) -> None:
     work = window.store.work
     if path := path_to_save(window, "Export the points", f"{work.stem}-points.csv", {".csv": "CSV table"}):
         with window.filing.reporting(f"{path.name} cannot be written."):
-            run_with_progress(window, f"Writing {path.name}…", lambda _: export_points(path, work.document))
+            run_with_progress(window, f"Writing {path.name}…", partial(export_points, path, work.document))
             _done(window, path)
+            if window.store.analysis.is_turned:
+                window.store.say(
+                    f"Exported {path.name}, with Fisher's own predictions, not the turned axis's."
+                )
 
 
 def _as_seen(window: Window) -> Analysis:

@@ -28,9 +28,10 @@ from gdaviz.files.tables import (
     read_table,
     with_labels,
 )
-from gdaviz.files.tables.wording import counted, listed
+from gdaviz.files.tables.wording import listed
 from gdaviz.model.dataset import UNLABELLED, Dataset
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 from gdaviz.ui.background import Cancelled, run_with_progress
 from gdaviz.ui.controls.labels import caption, heading, plain, tip
 from gdaviz.ui.importing.choices import ReadChoices
@@ -129,7 +130,7 @@ class ImportDialog(QDialog):
     def _show(self, table: Table, roles: Roles, reason: str) -> None:
         self.table = table
         self.title.setText(table.name)
-        size = f"{counted(table.row_count, 'row')}, {counted(len(table.columns), 'column')}"
+        size = f"{plural(table.row_count, 'row')}, {plural(len(table.columns), 'column')}"
         self.size_line.setText(
             size + f" (the first {PREVIEW_ROWS:,} rows are shown)" * (table.row_count > PREVIEW_ROWS)
         )
@@ -241,7 +242,7 @@ def _summary(dataset: Dataset, most: int = 6) -> str:
     names, counts = dataset.class_names, np.bincount(dataset.labels[dataset.labels != UNLABELLED])
     classes = [f"{name[:30]} ({count:,})" for name, count in zip(names[:most], counts, strict=False)]
     return (
-        f"{counted(len(dataset.values), 'row')}, {counted(dataset.values.shape[1], 'feature')}, "
+        f"{plural(len(dataset.values), 'row')}, {plural(dataset.values.shape[1], 'feature')}, "
         f"{len(names)} {'class' if len(names) == 1 else 'classes'}: "
         f"{', '.join(classes + ['…'] * (len(names) > most))}"
     )

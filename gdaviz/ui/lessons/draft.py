@@ -33,8 +33,18 @@ class Draft(QObject):
         return self.lesson is not self.saved
 
     @property
+    def is_worth_saving(self) -> bool:
+        return self.is_unsaved and bool(self.lesson.steps)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
+
+    def restore(self, lesson: Lesson) -> None:
+        """From a recovery copy, which is in no file of the user's."""
+        self.start(Lesson(), None)
+        self.lesson = lesson
+        self.changed.emit()
 
     def mark_saved(self, path: Path) -> None:
         self.saved, self.path, self._typing_in = self.lesson, path, None

@@ -16,6 +16,7 @@ from gdaviz.ui.dialogs import messages
 from gdaviz.ui.dialogs.messages import Button
 from gdaviz.ui.lessons import saving
 from gdaviz.ui.lessons.draft import Draft
+from gdaviz.ui.lessons.draft_keeper import DraftKeeper
 from gdaviz.ui.lessons.panels import controls_in
 from gdaviz.ui.lessons.player import Player
 from gdaviz.ui.lessons.step_form import StepForm
@@ -32,6 +33,9 @@ class Editor(QDialog):
         super().__init__(window)
         self._window, self._player = window, player
         self.draft = Draft(self)
+        self.keeper = DraftKeeper(self.draft)
+        self.keeper.failed.connect(window.warn)
+        window.closed.connect(self.keeper.close)
         self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
         self.steps = StepList(self.draft, window.store, self.add_step, self._replace_scene)
         self.form = StepForm(self.draft)
@@ -140,7 +144,7 @@ class Editor(QDialog):
             self._window.store.say(f"Exported {path.name}.")
 
     def _may_discard(self) -> bool:
-        if not (self.draft.is_unsaved and self.draft.lesson.steps):
+        if not self.draft.is_worth_saving:
             return True
         self.appear()
         question = f"Save your changes to the lesson “{self.draft.lesson.name}”?"

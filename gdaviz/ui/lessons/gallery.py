@@ -27,6 +27,7 @@ from gdaviz.files.examples import data_sets
 from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.model.document import Document
 from gdaviz.ui.controls.labels import caption, tip
+from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.lessons.thumbnails import thumbnail
 from gdaviz.ui.look.fonts import font
 
@@ -42,14 +43,12 @@ class Card(NamedTuple):
     title: str
     shows: str
     load: Callable[[], Document]
-    is_lesson: bool = False
+    step: int | None = None  # at which the lesson opens; None for data
 
 
 def choose(parent: QWidget, style: Style) -> Card | None:
     gallery = Gallery(parent, style)
-    chosen = gallery.card if gallery.exec() else None
-    gallery.deleteLater()
-    return chosen
+    return gallery.card if run(gallery) else None
 
 
 class Gallery(QDialog):
@@ -130,9 +129,15 @@ def _cards() -> Iterator[Card]:
         lesson = shipped_lesson(name)
         shows = f"{lesson.summary} {len(lesson.steps)} steps."
         cover = partial(getattr, lesson.steps[len(lesson.steps) // 2], "scene")
-        yield Card("Lessons", name, f"{number}. {lesson.title}", shows, cover, is_lesson=True)
+        yield Card("Lessons", name, f"{number}. {lesson.title}", shows, cover, step=0)
     for each in data_sets():
         yield Card(each.group, each.name, each.title, f"{each.shows[0].upper()}{each.shows[1:]}.", each.load)
+    for number, name in enumerate(lesson_names(), 1):
+        lesson = shipped_lesson(name)
+        for index, step in enumerate(lesson.steps):
+            shows = f"Opens the lesson at step {index + 1} of {len(lesson.steps)}."
+            scene = partial(getattr, step, "scene")
+            yield Card(f"Steps of lesson {number}: {lesson.title}", name, step.title, shows, scene, index)
 
 
 class _CardPainter(QStyledItemDelegate):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, Qt
+from PySide6.QtCore import QLocale, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
-from gdaviz.figure.layouts import PIXELS_PER_INCH, Layout
+from gdaviz.figure.layouts import Layout
 from gdaviz.figure.page import compose_page
 from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson
@@ -14,6 +14,7 @@ from gdaviz.model.document import Document
 from gdaviz.ui.lessons.prose import Paragraph, Pen, Prose, lay_out, paragraphs
 from gdaviz.ui.look.fonts import font, measure
 from gdaviz.ui.plot.painter import MarkPainter
+from gdaviz.ui.plot.pictures import painted_pdf
 
 _STYLE = Style(measure)
 _PEN = Pen(13, QColor(*_STYLE.ink), QColor(*_STYLE.accent), ratio=6)
@@ -22,19 +23,9 @@ _PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
 
 
 def handout(lesson: Lesson) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(PIXELS_PER_INCH)
     in_inches = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(lesson.name)
-    writer.setCreator("gdaviz")
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        _write(lesson, _Pages(writer, painter))
-    return bytes(buffer.data().data())
+    size = QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4)
+    return painted_pdf(size, lesson.name, lambda writer, painter: _write(lesson, _Pages(writer, painter)))
 
 
 class _Pages:

@@ -44,8 +44,8 @@ class Teaching(QObject):
         from gdaviz.ui.lessons.gallery import choose
 
         card = choose(self._window, self._window.store.style)
-        if card and card.is_lesson:
-            self.player.play(shipped_lesson(card.name))
+        if card and card.step is not None:
+            self.player.play(shipped_lesson(card.name), index=card.step)
         elif card:
             self._window.filing.open_example(card.name)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
@@ -54,17 +54,25 @@ def as_svg(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
 
 
 def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
+    inches = QSizeF(page.width, page.height) / PIXELS_PER_INCH
+    size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    return painted_pdf(
+        size, title, lambda _, painter: MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
+    )
+
+
+def painted_pdf(size: QPageSize, title: str, paint: Callable[[QPdfWriter, QPainter], None]) -> bytes:
+    """With no margins, in page pixels."""
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setResolution(PIXELS_PER_INCH)
-    inches = QSizeF(page.width, page.height) / PIXELS_PER_INCH
-    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
     writer.setTitle(title)
     writer.setCreator("gdaviz")
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
+        paint(writer, painter)
     return bytes(buffer.data().data())
 
 

@@ -6,7 +6,7 @@ import gc
 import os
 import weakref
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,20 +14,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.ui.folders import own_folder
+from gdaviz.ui.folders import recovery_folder
 from gdaviz.ui.store import Store
 from gdaviz.ui.work import Work
 
 if TYPE_CHECKING:
     from gdaviz.ui.safety.copies import Copy
 
-_DELAY_MS = 400
+DELAY_MS = 400
 _BYTES_A_MS = 10_000  # after a large write the disk gets a rest, so that it averages no more than this
-_disk = ThreadPoolExecutor(1, "recovery")  # one thread, so that writes and removals keep their order
-
-
-def recovery_folder() -> Path:
-    return own_folder() / "recovery"
+disk = ThreadPoolExecutor(1, "recovery")  # one thread, so that writes and removals keep their order
 
 
 class _Version(NamedTuple):
@@ -94,17 +90,17 @@ class Keeper(QObject):
     def _watch(self) -> None:
         # A running timer is left to run out, or a long run of edits would put the copy off for ever.
         if not (self._closed or self._timer.isActive()) and self._outdated():
-            self._timer.start(_DELAY_MS)
+            self._timer.start(DELAY_MS)
 
     def _catch_up(self) -> None:
         if not all(job.done() for job in self._jobs):
-            self._timer.start(_DELAY_MS)
-        elif (rest := self._collect() // _BYTES_A_MS) > _DELAY_MS:
+            self._timer.start(DELAY_MS)
+        elif (rest := self._collect() // _BYTES_A_MS) > DELAY_MS:
             self._timer.start(rest)
         else:
             self._send()
             if self._jobs:
-                self._timer.start(_DELAY_MS)
+                self._timer.start(DELAY_MS)
 
     def _collect(self) -> int:
         """The number of bytes that the finished jobs wrote."""
@@ -126,10 +122,10 @@ class Keeper(QObject):
         for kept, version in self._outdated():
             kept.version, work = version, kept.work()
             if version and work:
-                scene = replace(version.document, home=work.viewport)
-                self._jobs.append(_disk.submit(kept.write, version._replace(document=scene)))
+                scene = work.as_scene(version.document)
+                self._jobs.append(disk.submit(kept.write, version._replace(document=scene)))
             else:
-                self._jobs.append(_disk.submit(kept.remove))
+                self._jobs.append(disk.submit(kept.remove))
         self._kept = [kept for kept in self._kept if kept.work()]
 
     def _outdated(self) -> list[tuple[_Kept, _Version | None]]:

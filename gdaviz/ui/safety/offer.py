@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QDate, QDateTime, QLocale, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 from gdaviz.ui.background import Cancelled, run_with_progress
+from gdaviz.ui.folders import recovery_folder
+from gdaviz.ui.lessons.draft_keeper import DraftCopy, orphaned_drafts
+from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.safety.copies import Copy, Index, claim_orphans
-from gdaviz.ui.safety.keeper import recovery_folder
 from gdaviz.ui.work import Work
 
 if TYPE_CHECKING:
@@ -45,6 +48,25 @@ def offer_recovery(window: Window) -> None:
         window.store.say(f"Restored “{work.name}”. It is not saved yet.")
 
 
+def offer_drafts(window: Window) -> None:
+    """Each lesson that is restored gets an editor, and so a window, of its own."""
+    free: Window | None = window
+    for copy in orphaned_drafts():
+        details = f"It was last changed {_when(copy.path.stat().st_mtime)}."
+        try:
+            lesson = load_lesson(copy.path)
+        except InputError as refusal:
+            details += f" {refusal}\n\nIts file is {copy.path}."
+            _ask(window, "Unsaved lesson", "An unsaved lesson cannot be restored.", details, copy, False)
+            continue
+        if _ask(window, "Unsaved lesson", f"Restore the lesson “{lesson.name}”?", details, copy, True):
+            teaching, free = (free or window.open_another()).findChild(Teaching), None
+            assert teaching
+            teaching.editor.keeper.copy = copy
+            teaching.editor.draft.restore(lesson)
+            teaching.editor.appear()
+
+
 def _offer(parent: QWidget, title: str, copy: Copy) -> Work | None:
     when = _when(copy.time)
     try:
@@ -73,7 +95,9 @@ def _restored(parent: QWidget, copy: Copy, index: Index, name: str, path: Path |
     return work
 
 
-def _ask(parent: QWidget, title: str, headline: str, details: str, copy: Copy, can_restore: bool) -> bool:
+def _ask(
+    parent: QWidget, title: str, headline: str, details: str, copy: Copy | DraftCopy, can_restore: bool
+) -> bool:
     """Whether to restore it. Only the Delete button deletes it: every other way out means later."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, f"{headline}\n\n{details}", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -34,9 +34,14 @@ class Appearance(QObject):
         return self._before is not None
 
     def choose_theme(self, name: str) -> None:
-        self.theme = name
+        """For every window, as the widgets' colours are the whole program's."""
         settings().setValue("theme", name)
-        self.restyle()
+        others = (
+            each.findChild(Appearance) for each in QApplication.topLevelWidgets() if each is not self._window
+        )
+        for appearance in (*filter(None, others), self):
+            appearance.theme = name
+            appearance.restyle()
 
     def restyle(self) -> None:
         app, store = QApplication.instance(), self._window.store

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
+from gdaviz.model.edits import options
+from gdaviz.ui.controls.entry import Choice
 from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.look.icons import marker_icon
 from gdaviz.ui.store import Store
@@ -16,7 +17,7 @@ from gdaviz.ui.tabs.painting.cells import brief
 _FURNITURE = 30  # pixels of arrow, frame and padding
 
 
-class ClassCombo(QComboBox):
+class ClassCombo(Choice):
     """Each item's data is its class's index. It takes the width that it is given."""
 
     def __init__(self, store: Store, name: str, parent: QWidget | None = None) -> None:
@@ -49,18 +50,14 @@ class ClassCombo(QComboBox):
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + _FURNITURE)
         super().showPopup()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change it
-
 
 class PairChooser(QWidget):
-    changed = Signal()
-
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent)
+        self._store = store
         self.first = ClassCombo(store, "The class for which f is positive")
         self.second = ClassCombo(store, "The class for which f is negative")
-        self._wanted = self._shown = (0, 1)
+        self._shown = (0, 1)
         between = caption("against")
         between.setWordWrap(False)
         layout = QHBoxLayout(self)
@@ -73,18 +70,15 @@ class PairChooser(QWidget):
         self.hide()
 
     def places(self, classes: tuple[int, ...]) -> tuple[int, int]:
-        """Where the chosen two stand among these classes, of which there are at least two."""
-        if len(classes) == 2:
-            return 0, 1
-        first, second = self._wanted
-        first = first if first in classes else next(each for each in classes if each != second)
-        second = second if second in classes else next(each for each in classes if each != first)
-        self._shown = first, second
-        self.first.offer(classes, first)
-        self.second.offer(classes, second)
-        return classes.index(first), classes.index(second)
+        """Where the chosen two stand among the classifier's classes, of which there are at least two."""
+        a, b = self._store.analysis.pair or (0, 1)
+        if len(classes) > 2:
+            self._shown = classes[a], classes[b]
+            self.first.offer(classes, classes[a])
+            self.second.offer(classes, classes[b])
+        return a, b
 
     def _chosen(self) -> None:
         first, second = self.first.currentData(), self.second.currentData()
-        self._wanted = self._shown[::-1] if first == second else (first, second)
-        self.changed.emit()
+        pair = self._shown[::-1] if first == second else (first, second)
+        self._store.apply("Choose a pair", lambda document: options.instruments(document, pair=pair))

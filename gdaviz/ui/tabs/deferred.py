@@ -7,7 +7,6 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject
 
-from gdaviz.model.document import Document
 from gdaviz.ui.background import Latest
 from gdaviz.ui.store import Store
 
@@ -21,14 +20,8 @@ def keeps_up(store: Store) -> bool:
     document = store.document
     products = len(document.points) * document.dimension * len(document.classes)
     needed = {"tally", "full_tally"} if document.dimension > 2 else {"tally"}
-    counted_already = needed <= vars(store.analysis).keys()
+    counted_already = all(map(store.analysis.knows, needed))
     return store.gesture is None or products <= _QUICK_PRODUCTS or counted_already
-
-
-def fit_inputs(document: Document) -> tuple[object, ...]:
-    """Equal for two documents whose models are the same."""
-    priors = tuple(each.prior for each in document.classes)
-    return document.points, document.settings, document.chosen_priors, priors, document.features
 
 
 class Deferred(Generic[T]):

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from gdaviz.files.examples import data_sets
+from gdaviz.files.examples import data_sets, examples
 from gdaviz.files.lessons.shipped import lesson_names
 from tests.ui.hand import LEFT, PLAIN, pixels_of, pressing
 
@@ -40,13 +40,21 @@ def test_each_card_gets_its_own_picture_and_opens_at_a_click(hand, qtbot):
         every = map(gallery.list.item, range(gallery.list.count()))
         cards = [item for item in every if item.flags() & Qt.ItemFlag.ItemIsEnabled]
         qtbot.waitUntil(lambda: cards[-1].data(Qt.ItemDataRole.DecorationRole) is not None, timeout=60_000)
-        pictures = {
+        pictures = [
             pixels_of(card.data(Qt.ItemDataRole.DecorationRole).toImage()).tobytes() for card in cards
-        }
-        assert len(pictures) == len(lesson_names()) + len(data_sets())
+        ]
+        before_steps = len(lesson_names()) + len(data_sets())
+        assert len(set(pictures[:before_steps])) == before_steps
+        assert len(pictures) == len(lesson_names()) + len(examples())
         (wine,) = [card for card in cards if card.text() == "Wine"]
         QTest.mouseClick(gallery.list.viewport(), LEFT, PLAIN, gallery.list.visualItemRect(wine).center())
 
     with hand.answering(look_and_click):
         hand.keys("Ctrl+L")
     assert hand.document.dimension == 13
+
+
+def test_a_step_opens_its_lesson_there(hand, teaching):
+    with hand.answering(typing(Key.Key_End, Key.Key_Return)):
+        hand.keys("Ctrl+L")
+    assert teaching.playing.is_last

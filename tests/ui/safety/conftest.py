@@ -15,7 +15,7 @@ def when_asked(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_copies_and_no_windows_left(qapp, monkeypatch):
-    monkeypatch.setattr(keeper, "_DELAY_MS", 5)
+    monkeypatch.setattr(keeper, "DELAY_MS", 5)
     yield
     for widget in QApplication.topLevelWidgets():
         if isinstance(widget, Window):

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gdaviz.model.display import Bearing
 from gdaviz.model.document import Document
 from gdaviz.model.points import Points
+from gdaviz.ui.folders import recovery_folder
 from gdaviz.ui.safety.copies import Copy
-from gdaviz.ui.safety.keeper import recovery_folder
 from gdaviz.ui.window import Window
 from tests.files.documents import contents
 
@@ -35,7 +36,9 @@ def orphan(document, name, path=None):
 
 
 def same(first, second):
-    return contents(replace(first, home=None)) == contents(replace(second, home=None))
+    """But for the view."""
+    first, second = (contents(replace(each, home=None, bearing=Bearing())) for each in (first, second))
+    return first == second
 
 
 def windows():

@@ -10,9 +10,9 @@ from PySide6.QtCore import QTimer
 from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.model.edits import points
 from gdaviz.model.points import BLOCK_ROWS
+from gdaviz.ui.folders import recovery_folder
 from gdaviz.ui.lessons.teaching import Teaching
 from gdaviz.ui.safety import copies, keeper
-from gdaviz.ui.safety.keeper import recovery_folder
 from gdaviz.ui.work import Work
 from tests.files.documents import drawn, hostile, reduced
 from tests.ui.hand import naming
@@ -49,7 +49,7 @@ def test_a_copy_holds_the_whole_document(hand, kept, build):
 
 
 def test_a_long_run_of_edits_does_not_put_the_copy_off(hand, qtbot, monkeypatch):
-    monkeypatch.setattr(keeper, "_DELAY_MS", 200)
+    monkeypatch.setattr(keeper, "DELAY_MS", 200)
 
     def edit_and_look():
         hand.store.apply("Add", adding(1))
@@ -91,7 +91,8 @@ def test_the_copy_goes_only_when_the_work_is_given_up(hand, when_asked, kept, ke
 
 def test_work_that_is_set_aside_stays_kept_even_past_closing(hand, when_asked, kept):
     hand.store.apply("Add", adding(1))
-    aside = hand.store.switch(Work(cloud(10), "lesson"))
+    aside = hand.store.work
+    hand.store.switch(Work(cloud(10), "lesson"))
     hand.click((3, 3))
     assert set(kept()) == {"Untitled", "lesson"}
     when_asked("Discard")

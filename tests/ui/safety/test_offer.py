@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from gdaviz.files.scene import load_scene, save_scene
-from gdaviz.ui.safety.keeper import recovery_folder
+from gdaviz.ui.folders import recovery_folder
 from gdaviz.ui.safety.offer import offer_recovery
 from tests.ui.hand import Hand
 from tests.ui.safety.copies import choosing, cloud, on_disk, orphan, same, windows

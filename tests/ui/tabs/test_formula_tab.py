@@ -9,8 +9,8 @@ from gdaviz.model.classifier import Classifier
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.geometry.boundary_name import boundary_name
 from gdaviz.ui.look import typeset
-from gdaviz.ui.tabs.formula.boundary_name import boundary_name
 from tests.ui.tabs.scenes import SCENES, cloud, figures_after, settle
 
 

@@ -38,9 +38,11 @@ def test_the_pair_is_chosen_only_among_three_or_more(open_tab, qtbot):
     tab = open_tab("Model", cloud("ABC"))
     before = figures_after("w₀ =", tab.text)[0]
     qtbot.keyClick(tab.pair.first, Qt.Key.Key_Down)
+    settle()
     assert "“B” beats “A”" in tab.text
     assert figures_after("w₀ =", tab.text) == [-before]
     qtbot.keyClick(tab.pair.first, Qt.Key.Key_Down)
+    settle()
     assert "“C” beats “A”" in tab.text
     tab.store.apply("Remove", lambda document: classes.remove(document, 2))
     settle()

@@ -136,7 +136,7 @@ class GaussianDialog(QDialog):
             upper.textEdited.connect(lower.setText)
             lower.textEdited.connect(upper.setText)
         if self._true:
-            self.prior = _Field("True prior", _true_prior(document, self._index), 1)
+            self.prior = _Field("True prior", shaping.true_prior(document, self._index), 1)
             self.prior.setToolTip(
                 "The share of fresh points that come from this class; the others share the rest"
             )
@@ -163,7 +163,9 @@ class GaussianDialog(QDialog):
         assert self.prior
         document = shaping.set_truth(document, self._index, Gaussian.of(*self._typed()))
         return (
-            _with_true_prior(document, self._index, self.prior.value()) if self.prior.is_changed else document
+            shaping.set_true_prior(document, self._index, self.prior.value())
+            if self.prior.is_changed
+            else document
         )
 
     def _attempt(self, edit: Callable[[Document], Document]) -> None:
@@ -177,24 +179,3 @@ class GaussianDialog(QDialog):
             "Change a true Gaussian" if self._true else "Type a class's shape", lambda _: edited
         )
         self.accept()
-
-
-def _true_prior(document: Document, index: int) -> float:
-    """As a probability. A new truth gets an even share."""
-    weights = {i: each.truth.prior for i, each in enumerate(document.classes) if each.truth}
-    total = sum(weights.values())
-    return weights[index] / total if index in weights and total else 1 / len({*weights, index})
-
-
-def _with_true_prior(document: Document, index: int, prior: float) -> Document:
-    """The other true Gaussians share what is left, in the proportions that they had."""
-    if not 0 <= prior <= 1:
-        raise InputError("A prior is a probability: it must lie between 0 and 1.")
-    truths = {i: each.truth for i, each in enumerate(document.classes) if each.truth}
-    others = sum(truth.prior for i, truth in truths.items() if i != index)
-    for i, truth in truths.items():
-        share = truth.prior / others if others else 1 / (len(truths) - 1)
-        document = shaping.set_truth(
-            document, i, truth.gaussian, prior if i == index else (1 - prior) * share
-        )
-    return document

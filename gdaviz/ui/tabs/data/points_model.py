@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from gdaviz.model.arrays import Ints
+from gdaviz.model.continuity import fit_inputs
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
@@ -27,7 +28,6 @@ from gdaviz.ui.tabs.data.point_rows import (
     rows_at,
     sort_keys,
 )
-from gdaviz.ui.tabs.deferred import fit_inputs
 
 Role = Qt.ItemDataRole
 _PAGE = 32  # rows that are read together

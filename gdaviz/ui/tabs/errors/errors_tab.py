@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gdaviz.figure.numbers import number
+from gdaviz.model.continuity import fit_inputs
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.fitting import Fit
 from gdaviz.model.judging.judgement import MEANINGS, Judgement
@@ -16,7 +17,7 @@ from gdaviz.model.remarks import plural
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.confusion import Verdicts
 from gdaviz.ui.tabs.confusion_view import ConfusionView
-from gdaviz.ui.tabs.deferred import Deferred, fit_inputs, keeps_up
+from gdaviz.ui.tabs.deferred import Deferred, keeps_up
 from gdaviz.ui.tabs.errors.split_controls import SplitControls
 from gdaviz.ui.tabs.painting.page import Page
 from gdaviz.ui.tabs.painting.painted_tab import PaintedTab, Part

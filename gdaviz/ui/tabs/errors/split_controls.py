@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QWidget
 
 from gdaviz.model.edits import data
 from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
+from gdaviz.model.limits import MAX_SEED
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.button import Button
-
-_LARGEST_SEED = 2**31 - 1
 
 
 class _Spin(QSpinBox):
@@ -39,7 +38,7 @@ class SplitControls(QWidget):
         self.share.setValue(30)
         self.share.setSuffix("% for test")
         self.seed = _Spin("Seed of the split", "The same seed always holds out the same rows")
-        self.seed.setRange(0, _LARGEST_SEED)
+        self.seed.setRange(0, MAX_SEED)
         self.seed.setPrefix("seed ")
         self.split = Button("Split", "Split", "Hold out that share of each class, chosen at random")
         self.file = Button("Test file…", "Open a test file", "Add the rows of another file as test rows")
@@ -60,7 +59,7 @@ class SplitControls(QWidget):
         document = self._store.document
         if document.seed != self._seed:
             self._seed = document.seed
-            self.seed.setValue(document.seed % (_LARGEST_SEED + 1))
+            self.seed.setValue(document.seed % (MAX_SEED + 1))
         self.split.forbid(
             shaped_by_own_rows(document) if len(document.points) else "There are no rows to split."
         )

@@ -9,15 +9,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtWidgets import QCheckBox
 
 from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Colour
 from gdaviz.model.classifier import Classifier
+from gdaviz.model.edits import options
 from gdaviz.model.gaussian import Gaussian, principal_axes
+from gdaviz.model.geometry.boundary_name import boundary_name
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.formula import formulas
-from gdaviz.ui.tabs.formula.boundary_name import boundary_name
 from gdaviz.ui.tabs.painting import boxes
 from gdaviz.ui.tabs.painting.boxes import Box, Cells
 from gdaviz.ui.tabs.painting.cells import (
@@ -38,7 +40,11 @@ class FormulaTab(PaintedTab):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "The model's formulas")
         self.pair = PairChooser(self.paper, store)
-        self.pair.changed.connect(self.refresh)
+        self.on_plot = QCheckBox("Write it on the plot", self.paper)
+        self.on_plot.setAccessibleName("Write the equation on the plot")
+        self.on_plot.setToolTip("The boundary's equation then goes into scenes and exported figures")
+        self.on_plot.clicked.connect(self._write_on_plot)
+        self.on_plot.hide()
         self._places: dict[str, int] = {}  # of the classes called a and b, in the classifier
 
     def parts(self) -> Sequence[Part]:
@@ -116,8 +122,13 @@ class FormulaTab(PaintedTab):
         _symbols(page, *formulas.BOUNDARY)
         if paired:
             self._coefficients(page, paired)
+            self.on_plot.setChecked(self.store.document.show.equation)
+            page.embed(self.on_plot)
         elif classifier:
             page.note("A boundary takes two classes.")
+
+    def _write_on_plot(self, on: bool) -> None:
+        self.store.apply("Show or hide the equation", lambda document: options.show(document, equation=on))
 
     def _coefficients(self, page: Page, classifier: Classifier) -> None:
         a, b = self._places.values()

@@ -29,7 +29,6 @@ class ModelTab(PaintedTab):
         super().__init__(store, "The fitted model")
         self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")
         self.pair = PairChooser(self.paper, store)
-        self.pair.changed.connect(self.refresh)
         self._true_errors = TrueErrors(self, store, self._follow)
         self._wrong = ""
 

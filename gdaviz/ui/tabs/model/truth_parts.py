@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject
 
 from gdaviz.figure.numbers import fixed
 from gdaviz.model.classifier import Classifier
+from gdaviz.model.continuity import fit_inputs
 from gdaviz.model.judging.truth import true_error
 from gdaviz.model.remarks import listed
 from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.deferred import Deferred, fit_inputs
+from gdaviz.ui.tabs.deferred import Deferred
 from gdaviz.ui.tabs.painting.cells import brief, gaussian_cells, percent
 from gdaviz.ui.tabs.painting.page import Page
 

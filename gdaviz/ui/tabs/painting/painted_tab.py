@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
+from gdaviz.model.analysis import Analysis
 from gdaviz.ui.controls.panel import Panel
 from gdaviz.ui.look.icons import icon
 from gdaviz.ui.store import Store
@@ -29,6 +30,7 @@ class PaintedTab(Panel):
         super().__init__(store)
         self._look: Look | None = None
         self._embedded: dict[QWidget, QRect] = {}
+        self._written_in_gesture: Analysis | None = None
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
         self._catch_up.timeout.connect(self._look_again)
         self.paper = _Paper()
@@ -50,8 +52,7 @@ class PaintedTab(Panel):
 
     def _follow(self) -> None:
         """The end of a gesture changes no number in sight, so the next event need not wait for it."""
-        seen = self._seen
-        if seen and seen[0] is self.store.analysis and not seen[2] and self.store.gesture is None:
+        if self.store.gesture is None and self._written_in_gesture is self.store.analysis:
             self._catch_up.start()
         else:
             super()._follow()
@@ -66,6 +67,7 @@ class PaintedTab(Panel):
 
     def refresh(self) -> None:
         look, parts, before = self._present_look(), self.parts(), self.paper.pages
+        self._written_in_gesture = self.store.analysis if self.store.gesture else None
         # In a gesture, a part that is out of sight waits; it keeps its place, so nothing jumps.
         may_wait = self.store.gesture is not None and len(parts) == len(before)
         first = self.area.verticalScrollBar().value()
@@ -96,7 +98,7 @@ class PaintedTab(Panel):
         self._look_again()
 
     def _look_again(self) -> None:
-        self._seen = None
+        self._seen = self._written_in_gesture = None
         self._follow()
 
     def _present_look(self) -> Look:
