@@ -49,7 +49,7 @@ def _places(stage: Stage, gaussian: Gaussian, distance: float, text: str) -> Ite
     # Towards the other classes lies the boundary, which is as bad to hide as a few points.
     fit, hidden = stage.analysis.fit, np.abs(_SLIDES)
     if fit and len(fit.moments) > 1:
-        hidden += 1.5 * ((frame.matrix @ (fit.span.centre - gaussian.mean))[1] * _ENDS > 0)
+        hidden += 3.5 * ((frame.matrix @ (fit.span.centre - gaussian.mean))[1] * _ENDS > 0)
     if 0 < len(stage.points) <= _MOST_AVOIDED:
         across, down = frame.to_page(stage.points.values).T
         under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)
