@@ -165,3 +165,9 @@ def test_a_far_outlier_in_one_class_leaves_the_other_its_own_covariance(far):
     model = fit(values, np.repeat([0, 1], 40))
     assert model.regularised == (False, False)
     assert model.covariances[1] == pytest.approx(np.cov(values[40:].T))
+
+
+def test_shrinking_to_a_sphere_copes_with_columns_in_wildly_different_units():
+    values, labels = clouds(1)
+    model = fit(values * [1e-90, 1e85], labels, "lda", shrinkage=0.5)
+    assert np.isfinite(model.predict_proba(values * [1e-90, 1e85])).all()

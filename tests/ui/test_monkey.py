@@ -97,6 +97,7 @@ def assert_no_nan(window):
 
 def assert_saves_whole(window, path):
     work = window.store.work
+    path.unlink(missing_ok=True)  # or Save would ask about the last work's file
     work.path = path
     window.commands["save"].trigger()
     assert not work.is_unsaved

@@ -121,7 +121,7 @@ def _shrunk(raw: Floats, fallback: Gaussian, span: Span, settings: Settings) -> 
 
     inner = shrink(raw[used])
     variances, directions, deviations = spectrum(inner)
-    borrows = bool(variances[0] < NO_SPREAD or np.any(np.square(deviations / scale) < NO_SPREAD))
+    borrows = bool(variances[0] < NO_SPREAD or np.any(deviations < NO_SPREAD**0.5 * scale))
     if borrows:
         inner = shrink(fallback.covariance[used])
         variances, directions, deviations = spectrum(inner)
