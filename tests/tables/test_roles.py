@@ -169,3 +169,9 @@ def test_remarks_and_splits_are_not_the_label():
 def test_rows_that_a_table_marks_as_test_rows_are_held_out():
     table = parse_table("x,y,class,set\n1.5,2,a,train\n2.5,,b,test\n3.5,1,b,Test\n4.5,7,a,train\n")
     assert build_dataset(table, choose_roles(table)).held_out.tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("header", ["x,y,c", "a,b,c", "length,width,b", "2019,2020,group"])
+def test_a_header_is_found_even_where_its_names_could_be_data(header):
+    table = parse_table(f"{header}\n1.5,2,a\n2.5,3,b\n3.5,1,c\n4.5,7,a\n2.2,3,b\n0.5,1,c\n")
+    assert (table.names, table.row_count) == (header.split(","), 6)

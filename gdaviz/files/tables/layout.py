@@ -100,6 +100,13 @@ class _Body:
         missing = len(set(cells)) == 1 and is_gap(cells[0])
         return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
 
+    def names_every_number(self, row: Row) -> bool:
+        """Whether it has a different word over each of several columns of numbers, as no point has."""
+        cells = {cell for at, cell in enumerate(row) if at in self.numeric}
+        return len(cells) == len(self.numeric) > 1 and not any(
+            is_number(cell) or is_gap(cell) for cell in cells
+        )
+
     def is_numbered_header(self, row: Row) -> bool:
         """Such as 0,1,2 or 400,410,420,class."""
         numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
@@ -108,6 +115,9 @@ class _Body:
             return False
         if any(label_rank(cell) > 1 for _, cell in words):
             return True
+        rising = len(numbers) == len(self.numeric) > 1 and numbers == sorted(set(numbers))
+        if rising and len(self.rows) > 5 and any(label_rank(cell) and cell.isalpha() for _, cell in words):
+            return True  # such as 2019,2020,group
         if not row[0] and self.counts_rows and row[1:] == [str(at) for at in range(self.width - 1)]:
             return True  # pandas, beside its index
         steps = {after - before for before, after in pairwise(numbers)}
@@ -183,7 +193,9 @@ def _find_header(
             continue
         too_long = options.delimiter == " " and len(names) > body.width
         fits = len(names) > max(body.used, default=0) and not too_long and body.is_filled(names)
-        if fits and (body.is_words(names) or (not commented and body.is_numbered_header(names))):
+        # The first such row is the header even if a class has the name of its column, as in x,y,c.
+        plainly = not candidates and body.names_every_number(names)
+        if fits and (plainly or body.is_words(names) or (not commented and body.is_numbered_header(names))):
             candidates[at] = names
 
     def merit(at: int) -> tuple[bool, int, bool, int]:

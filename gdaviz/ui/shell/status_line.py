@@ -100,9 +100,10 @@ class StatusLine(QStatusBar):
         analysis, document = store.analysis, store.document
         tally = analysis.tally if len(document.points.moments) > 1 and document.show.tells_decisions else None
         counted = plural(len(document.points), "point") if len(document.points) else ""
-        self.errors.write(
-            f"{tally.training.errors:,} of {tally.training.total:,} wrong" if tally else counted
-        )
+        if tally:
+            out_of = f" of {tally.training.total:,}" * (tally.training.total < 10_000)  # more would not fit
+            counted = f"{tally.training.errors:,}{out_of} wrong"
+        self.errors.write(counted)
         if self._said and self._said[1] is document and self._forget.isActive():
             message, pressing = self._said[0], True
         elif len(store.selection):
