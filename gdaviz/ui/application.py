@@ -48,8 +48,11 @@ def _once_on_screen(window: Window, source: Path | Document) -> None:
     if isinstance(source, Path):
         with contained():
             window.filing.open(source)
-    if any(recovery_folder().glob("*")) or any(drafts_folder().glob("*")):
-        from gdaviz.ui.safety.offer import offer_drafts, offer_recovery
+    if any(recovery_folder().glob("*")):
+        from gdaviz.ui.safety.offer import offer_recovery
 
         offer_recovery(window)
+    if any(drafts_folder().glob("*")):
+        from gdaviz.ui.safety.offer import offer_drafts
+
         offer_drafts(window)
