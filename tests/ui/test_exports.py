@@ -129,6 +129,7 @@ def test_each_animation_moves(qapp, tmp_path, name):
     first = np.array(film.convert("RGB"), int)
     film.seek(film.n_frames // 2)
     assert film.n_frames > 25
+    assert (217, 234, 243) in [colour for _, colour in film.convert("RGB").getcolors()], "the tints flicker"
     assert (np.abs(np.array(film.convert("RGB"), int) - first).max(axis=2) > 60).sum() > 200
 
 

@@ -68,7 +68,7 @@ def export_animation(
         image = figure_image(analysis, opaque)
         held = analysis.continuity(in_gesture=True)
         frame = Image.frombytes("RGB", (width, height), bytes(image.constBits()), "raw", "BGRX")
-        frames.append(frame.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
     file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     write_atomically(path, file.getvalue())
