@@ -19,6 +19,11 @@ COLUMNS = {
     "i": lambda random: random.choice(900_000, N, replace=False) + 100_000,
     "s": lambda random: [f"S{row}" for row in range(N)],
     "y": lambda random: random.integers(2007, 2010, N),
+    "d": lambda random: random.choice(["2024-05-01", "2024-05-02"], N),
+    "v": lambda random: random.choice(["train", "val", "test"], N),
+    "k": lambda random: np.tile(np.arange(1, N // 3 + 1), 3),  # counted within each class
+    "G": lambda random: np.repeat(["oak", "elm", "ash"], N // 3),
+    "u": lambda random: ["cm"] * N,
 }
 
 
@@ -56,6 +61,19 @@ def table_with(kinds, header=""):
         ("rrb", "x,y,c", "ffL"),
         ("tmmy", "bird,a,b,year", "Lff-"),
         ("mmg", "a,b,class_id", "ffL"),
+        ("nmmb", "X,x1,x2,y", "-ffL"),
+        ("nmmb", "X,Y,Z,c", "fffL"),
+        ("mmtd", "a,b,c,when", "ffL-"),
+        ("dmmb", "", "-ffL"),
+        ("immb", "Timestamp,a,b,c", "-ffL"),
+        ("mmtt", "a,b,c,notes", "ffL-"),
+        ("mmtt", "a,b,c,train", "ffL-"),
+        ("mmgr", "a,b,group,fold", "ffL-"),
+        ("mmtv", "a,b,c,part", "ffL-"),
+        ("mmbb", "a,b,y_true,y_pred", "ffL-"),
+        ("kmmg", "no,a,b,c", "-ffL"),
+        ("mmGg", "a,b,species,species_code", "ffL-"),
+        ("mmtg", "a,b,species,site_code", "ffLf"),
     ],
 )
 def test_guesses(kinds, header, roles):
@@ -74,6 +92,36 @@ def test_rival_labels_are_named(kinds, names):
         choose_roles(table_with(kinds, "p,q,r,s"))
     assert "--label" in caught.value.option
     assert caught.value.guess.label is not None
+
+
+@pytest.mark.parametrize(
+    ("kinds", "header", "rivals"),
+    [
+        ("gmmb", "Class,age,fare,Survived", "“Class” and “Survived”"),
+        ("bmg", "k,x,y", "“k” and “y”"),
+        ("mmbu", "a,b,c,unit", "“c” and “unit”"),
+    ],
+)
+def test_a_name_or_a_place_alone_does_not_make_the_label(kinds, header, rivals):
+    with pytest.raises(AmbiguousLabel, match=rivals):
+        choose_roles(table_with(kinds, header))
+
+
+@pytest.mark.parametrize("header", ["", "X,u,v,c", "...1,u,v,c", "i,u,v,c", "Trial,u,v,c"])
+@pytest.mark.parametrize("labels", ["aaabbb", "000111"])
+def test_a_short_table_may_number_its_rows(header, labels):
+    rows = [[n / 4, 9 - n / 2, label] for n, label in enumerate(labels)]
+    assert rows_of(dataset(csv_of(header, ([n, *row] for n, row in enumerate(rows, 1))))) == rows
+
+
+def test_one_column_for_each_class_is_not_taken_for_two_classes():
+    rows = [[n / 7, *(int(n % 3 == k) for k in range(3))] for n in range(30)]
+    with pytest.raises(AmbiguousLabel, match="“t3”, “t2” and “t1”"):
+        dataset(csv_of("x,t1,t2,t3", rows))
+
+
+def test_a_few_names_are_no_classes():
+    assert dataset("Al,1.5,0\nBo,2.5,0\nCy,3,1\nDi,4.5,1\nEd,6,1\n").class_names == ("0", "1")
 
 
 def test_a_table_without_labels_asks_for_them():
@@ -175,3 +223,23 @@ def test_rows_that_a_table_marks_as_test_rows_are_held_out():
 def test_a_header_is_found_even_where_its_names_could_be_data(header):
     table = parse_table(f"{header}\n1.5,2,a\n2.5,3,b\n3.5,1,c\n4.5,7,a\n2.2,3,b\n0.5,1,c\n")
     assert (table.names, table.row_count) == (header.split(","), 6)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("x,c", [[n / 4, "abc"[n % 3]] for n in range(6)]),
+        ("0,1,2", [[n + 3, n * n, "ab"[n % 2]] for n in range(6)]),
+        ("1,2,3", [[n + 3, n * n, n % 2] for n in range(6)]),
+        ("0,1,0", [[n + 1 / 7, n + 1 / 3, n % 2] for n in range(6)]),
+        (",0,1,0", [[n, n / 4, n * n, n % 2] for n in range(6)]),
+    ],
+)
+def test_short_and_made_up_headers_are_no_points(header, rows):
+    table = parse_table(csv_of(header, rows))
+    assert (table.options.header, table.row_count) == (True, 6)
+
+
+@pytest.mark.parametrize("first", ["0,1,0", "1,2,3", "0,1,2"])
+def test_a_typed_point_is_no_made_up_header(first):
+    assert parse_table(csv_of(first, [[n + 3, n * n, n % 4] for n in range(12)])).row_count == 13

@@ -67,6 +67,7 @@ def test_same_table(text):
         "4,2,oak,elm,ash\n" + BODY,
         "My points\n" + SPACED,
         "# made by hand, in May\n" + BODY,
+        "A 1.5 2;\nB -3 4.25;\nA 5 6;\nB 7 0.5",
         "A 1.5 2\nB -3 4.25\nA 5 6\nB 7 0.5",
     ],
 )
@@ -100,6 +101,17 @@ def test_most_rows_may_stop_before_the_label(header):
         "B",
         None,
     ]
+
+
+def test_printed_data_frames_may_have_spaces_in_their_names():
+    indexed = dataset("   leaf width  leaf mass  c\n0  1.5  2.5  A\n1  3.5  4.5  B\n2  5.5  1.5  A\n")
+    assert indexed.schema.features == ("leaf width", "leaf mass")
+    tight = dataset("leaf width  leaf mass c\n   1.5   2.5 A\n   3.5   4.5 B\n   5.5   1.5 A\n")
+    assert rows_of(tight) == rows_of(indexed) == [[1.5, 2.5, "A"], [3.5, 4.5, "B"], [5.5, 1.5, "A"]]
+
+
+def test_units_in_the_cells_do_not_make_spaces_the_delimiter():
+    assert parse_table("x,y,c\n1.5 cm,2.5 kg,A\n3.5 cm,4.5 kg,B\n").names == ["x", "y", "c"]
 
 
 def test_missing_and_repeated_names():

@@ -33,6 +33,8 @@ def clean(cell: str) -> str:
     text = cell.strip()
     if not (text.isascii() and text.isprintable()) or "  " in text:
         text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if text.endswith(";") and text[-2:-1].isdigit():  # the end of a row of a MATLAB matrix
+        return text[:-1]
     if len(text) > 1 and text[0] == "'":
         if text[-1] == "'":
             return text[1:-1].strip()

@@ -1,17 +1,21 @@
 """Guesses which column holds the classes."""
 
+import numpy as np
+
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.profiles import Profile
 
 _FEW = 5  # levels: with no more, a column of whole numbers is hardly a measurement
 _SOME = 12
+_MANY_ROWS = 20
 
 
 def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profile]:
     """One column if it is clear; else those that it could be, the likeliest first. Ids are not passed in."""
     free = [profile for profile in profiles if profile.position not in features]
     if sure := [profile for profile in free if label_rank(profile.column.name) == 3]:
-        return _likeliest_first([profile for profile in sure if profile.could_be_classes] or sure)
+        sure = _likeliest_first([profile for profile in sure if profile.could_be_classes] or sure)
+        return [*sure, free[-1]] if _rivals_class(free[-1], sure[0]) else sure
     profiles = [profile for profile in profiles if profile.filled]
     if len(profiles) < 2:
         return []
@@ -31,12 +35,23 @@ def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profil
     if named := _named(varied, texts, profiles):
         return named
     if not last.column.is_numeric and last in possible and (last in texts or not texts):
-        return [last]
+        # One word all the way down a long table may be a unit or a source, not a lone class.
+        is_doubtful = last.levels == 1 and last.filled > _MANY_ROWS and not label_rank(last.column.name)
+        rivals = [profile for profile in varied if is_doubtful and profile.levels <= _FEW]
+        return [*_likeliest_first(rivals), last]
     if texts:
         # Where every column is small whole numbers, the last one is nothing special.
         stands_out = last in varied and last.levels <= _FEW and len(varied) < len(profiles)
+        if stands_out and all(4 < text.filled == text.levels for text in texts):  # names of the rows
+            return [last]
         return [last, *texts] if stands_out else texts
-    return _among_numbers(varied, first, last)
+    return _indicators(profiles) or _among_numbers(varied, first, last)
+
+
+def _rivals_class(last: Profile, sure: Profile) -> bool:
+    """A column called "class" may be a ticket's or a school's, where the last is called "survived"."""
+    is_outcome = label_rank(last.column.name) == 2 and last.could_be_classes
+    return sure.column.name.lower() == "class" and is_outcome and not sure.recodes(last)
 
 
 def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile]) -> list[Profile]:
@@ -56,7 +71,22 @@ def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile])
     named = [profile for profile in varied if best and rank(profile) == best]
     if best == 1 and last not in named and last in varied and (last in texts or last.levels == 2):
         return [last, *named]
+    if named == [last] and has_x and last.column.name.lower() == "y" and last not in texts:
+        # In k,x,y the last two may be coordinates.
+        return [*(p for p in varied if p.levels < last.levels and p.column.name.lower() != "x"), last]
     return [last] if last in named else named
+
+
+def _indicators(profiles: list[Profile]) -> list[Profile]:
+    """The last columns, if they are one 0/1 column for each class: no single one of them is the label."""
+    ones = np.zeros(len(profiles[-1].column.numbers))
+    for count, profile in enumerate(reversed(profiles), 1):
+        if profile.filled <= _MANY_ROWS or profile.levels != 2 or not profile.is_whole:
+            break
+        ones += profile.column.numbers
+        if (ones == 1).all():
+            return profiles[-count:][::-1]
+    return []
 
 
 def _among_numbers(varied: list[Profile], first: Profile, last: Profile) -> list[Profile]:

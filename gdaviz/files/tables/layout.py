@@ -101,9 +101,11 @@ class _Body:
         return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
 
     def names_every_number(self, row: Row) -> bool:
-        """Whether it has a different word over each of several columns of numbers, as no point has."""
+        """Whether it has a different word over each column of numbers, as no point has."""
         cells = {cell for at, cell in enumerate(row) if at in self.numeric}
-        return len(cells) == len(self.numeric) > 1 and not any(
+        if len(cells) == 1 and not min(cells)[:1].isalpha():  # a lone "1.5?" is a slip, not a name
+            return False
+        return len(cells) == len(self.numeric) > 0 and not any(
             is_number(cell) or is_gap(cell) for cell in cells
         )
 
@@ -118,8 +120,8 @@ class _Body:
         rising = len(numbers) == len(self.numeric) > 1 and numbers == sorted(set(numbers))
         if rising and len(self.rows) > 5 and any(label_rank(cell) and cell.isalpha() for _, cell in words):
             return True  # such as 2019,2020,group
-        if not row[0] and self.counts_rows and row[1:] == [str(at) for at in range(self.width - 1)]:
-            return True  # pandas, beside its index
+        if self._is_default_header(row):
+            return True
         steps = {after - before for before, after in pairwise(numbers)}
         if len(steps) != 1 or min(steps) < 1 or len(numbers) + len(words) != sum(map(bool, row)):
             return False
@@ -128,6 +130,21 @@ class _Body:
             return many_rows or any(at in self.numeric for at, _ in words)
         fractional = any(all("." in cell or "," in cell for cell in cells[1:]) for cells in self.columns)
         return numbers[:2] == [0, 1] and len(self.rows) > 5 and fractional
+
+    def _is_default_header(self, row: Row) -> bool:
+        """The positions that pandas writes for names, where they cannot be a point."""
+        positions = [str(at) for at in range(self.width + 1)]
+        if self.width < 2:
+            return False
+        if not row[0]:  # beside the index; a label that was joined on is numbered afresh
+            return self.counts_rows and row[1:-1] == positions[:-3] and row[-1] in ("0", positions[-3])
+        below = [cells[1:] for cells in self.columns]
+        if len(self.rows) <= 5:
+            return False
+        if row == [*positions[:-2], "0"]:
+            return all(len(cell) > 6 and not cell.isdecimal() for cells in below[:-1] for cell in cells)
+        is_no_class = row[-1] not in below[-1] and 3 * len(set(below[-1])) <= len(below[-1])
+        return row in (positions[:-1], positions[1:]) and (is_no_class or not self.numeric >= {*self.used})
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
@@ -185,7 +202,7 @@ def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int
 def _find_header(
     rows: dict[int, Row], lead: list[int], top: list[int], body: _Body, options: ReadOptions
 ) -> tuple[int | None, Row]:
-    candidates = {}
+    candidates: dict[int, Row] = {}
     for at in lead:
         names = _as_names(rows[at], body, options)
         commented = rows[at][0].startswith(COMMENT_MARKS)

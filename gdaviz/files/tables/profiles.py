@@ -1,17 +1,32 @@
 """What each column looks like: a measurement, an id, or a set of classes."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from gdaviz.files.tables.cells import NO_LABEL, name_key
-from gdaviz.files.tables.names import YEARS, id_rank, label_rank
+from gdaviz.files.tables.cells import NO_LABEL, is_gap, name_key
+from gdaviz.files.tables.names import (
+    DATES,
+    FOLDS,
+    PREDICTIONS,
+    REMARKS,
+    YEARS,
+    id_rank,
+    label_rank,
+    names_a_counter,
+)
 from gdaviz.files.tables.table import NO_WORD, Column, Table
 from gdaviz.model.arrays import Floats
 from gdaviz.model.limits import MAX_CLASSES
 
 SPLIT = "it says which rows are held out for testing"
+_DATE = "it is a date, not a measurement"
+_DATE_OR_TIME = re.compile(r"(\d{4}|\d\d?)([-/.])\d\d?\2(\d{4}|\d\d?)([ T].*)?|\d\d?:[0-5]\d(:.*| ?[AP]M)?")
+_PARTS = {"train", "training", "test"}
+_VALIDATION = {"val", "valid", "validation"}
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 
@@ -79,6 +94,22 @@ class Profile:
         return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
     @property
+    def counts_in_runs(self) -> bool:
+        """Whether it counts 1, 2, 3… and starts again, as within each class."""
+        numbers = self.column.numbers
+        restarts = numbers[1:][np.diff(numbers) != 1]
+        return bool(numbers[0] == 1 and (restarts == 1).all() and 3 * (len(restarts) + 1) <= len(numbers))
+
+    def recodes(self, label: "Profile") -> bool:
+        """Whether it is the label again in numbers, as species_code is beside species."""
+        name = self.column.name
+        if not (label_rank(name) or id_rank(name)) or not self.is_whole or self.levels != label.levels:
+            return False
+        rows = np.flatnonzero(self._sample.is_number).tolist()
+        pairs = {(self._sample.cell(row), label._sample.cell(row)) for row in rows}
+        return len(pairs) == self.levels
+
+    @property
     def median(self) -> float:
         return float(np.sort(self._numbers)[len(self._numbers) // 2])
 
@@ -95,7 +126,8 @@ def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
 
 
 def marks_test_rows(column: Column) -> bool:
-    return 0 < len(column.words) <= 6 and {*map(str.lower, column.words)} <= {"train", "training", "test"}
+    parts = {*map(str.lower, column.words[:7])} - _VALIDATION
+    return len(column.words) <= 6 and bool(parts) and parts <= _PARTS
 
 
 def _reason(table: Table, profile: Profile, others: int) -> str:
@@ -105,19 +137,37 @@ def _reason(table: Table, profile: Profile, others: int) -> str:
     if marks_test_rows(column):
         return SPLIT
     rank = id_rank(column.name) if column.named else int(is_first and bool(table.options.header))
+    if name_key(column.name) in FOLDS and profile.could_be_classes:
+        return "it divides the rows into parts"
+    if name_key(column.name) in PREDICTIONS:
+        return "it holds predictions"
+    if name_key(column.name) in DATES or _holds_dates(column):
+        return _DATE
     if not column.is_numeric:
+        if name_key(column.name) in REMARKS:
+            return "it holds remarks"
         return "it names the rows" if rank and profile.is_distinct and profile.filled > 3 else ""
     if rank == 2 or (rank == 1 and profile.is_distinct and (others >= 2 or profile.counts_rows)):
+        return "it numbers the rows"
+    if rank == 1 and column.named and profile.counts_in_runs:
+        return "it numbers the rows"
+    is_before_y = column.name == "X" and ("X", "Y") in pairwise(table.names)
+    if others >= 2 and names_a_counter(column.name) and not is_before_y and profile.counts_rows:
         return "it numbers the rows"
     # A few typed points may well have x = 0, 1, 2, 3.
     is_coordinate = column.name.lower() in ("x", "y", "x1", "x2") and bool(
         {"y", "x2"} & {*map(str.lower, table.names)}
     )
-    fewest_rows = 50 if others < 2 else 20 if column.named or not is_first else 10
+    fewest_rows = 50 if others < 2 else 20 if column.named or not is_first else 6
     if others and not is_coordinate and table.row_count >= fewest_rows and profile.counts_rows:
         return "it numbers the rows"
     if is_first and not column.named and others >= 5 and profile.is_distinct and profile.median >= 1e5:
         return "it looks like an id"
     if name_key(column.name) in YEARS and others >= 2 and 1800 <= profile.median <= 2200:
-        return "it is a date, not a measurement"
+        return _DATE
     return ""
+
+
+def _holds_dates(column: Column) -> bool:
+    words = [word for word in column.words[:20] if not is_gap(word)]
+    return not column.is_numeric and bool(words) and all(map(_DATE_OR_TIME.fullmatch, words))

@@ -60,7 +60,10 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
         if not label_rank(name) and position != len(profiles) - 1:
             notes.append(f"Took {quoted(name)} as the label.")
     if chosen is None:
-        chosen, reasons = _default_features([p for p in profiles if p.position != position], unused)
+        others = [p for p in profiles if p.position != position]
+        if candidates and exported is None:
+            unused |= {p.position: "it repeats the label" for p in others if p.recodes(candidates[0])}
+        chosen, reasons = _default_features(others, unused)
         notes += reasons
     elif position in chosen:
         raise InputError(

@@ -17,6 +17,7 @@ _TOKEN = re.compile(r'"([^"]*)"(?!\S)|\'([^\']*)\'(?!\S)|([^ \t\n]+)')
 _WIDE_GAP = re.compile(r"[ \t]{2,}|\t")
 _SPANS_CELLS = re.compile(r"\d\"? ?[,;|\t]|[,;|\t] ?\"?[-+.\d]|^[-+.,\d]+ +[-+.\d]")
 _HALF_A_NUMBER = re.compile(r"^\d+ | [-+]?\d+$")  # what a comma leaves of "1,5 A" or "A 1,5"
+_NUMBER_AND_WORD = re.compile(r"[-+]?\d*\.\d+ \S")
 
 
 def _at_spaces(line: str) -> Row:
@@ -98,9 +99,14 @@ def _score(splitter: Splitter, lines: list[str]) -> float:
         return 0
     first = next(row for row in body if len(row) == width)
     below_titles = rows[max(0, rows.index(first) - 1) :]
-    evenness = sum(len(row) == width for row in below_titles) / max(len(below_titles), len(rows) / 2)
+    even: float = sum(len(row) == width for row in below_titles)
+    if len(below_titles[0]) == width - 1 > 1:
+        even += 0.01  # a header with no name above the row names settles a tie
+    evenness = even / max(len(below_titles), len(rows) / 2)
     cells = [cell for row in below_titles for cell in row]
     muddle = sum(_muddle(cell, splitter.delimiter) for cell in cells) / len(cells)
+    if splitter.split_line:  # "3.1 oak" is two cells, unless it recurs as a class such as "2.5 mg" does
+        muddle += len(set(filter(_NUMBER_AND_WORD.match, cells))) / len(cells)
     return evenness * (1 - muddle) * (1 if numeric else 0.5)
 
 
@@ -110,4 +116,6 @@ def _muddle(cell: str, delimiter: str) -> float:
         return 0
     if _SPANS_CELLS.search(cell):
         return 1 if delimiter in ", " else 0.25  # tabs, semicolons and bars seldom line up by chance
+    if delimiter == SPACES and "," in cell:
+        return 0.5
     return 0.3 if delimiter == "," and _HALF_A_NUMBER.search(cell) else 0
