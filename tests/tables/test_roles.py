@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, build_dataset, choose_roles, parse_table
+from gdaviz.files.tables import AmbiguousLabel, ReadOptions, build_dataset, choose_roles, parse_table
 from gdaviz.model.errors import InputError
 from tests.tables.helpers import csv_of, dataset, notes_of, rows_of
 
@@ -243,3 +243,20 @@ def test_short_and_made_up_headers_are_no_points(header, rows):
 @pytest.mark.parametrize("first", ["0,1,0", "1,2,3", "0,1,2"])
 def test_a_typed_point_is_no_made_up_header(first):
     assert parse_table(csv_of(first, [[n + 3, n * n, n % 4] for n in range(12)])).row_count == 13
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "settled"),
+    [
+        ("1,5, 3,1, a\n2,5, 3,4, a\n4,1, 0,2, b\n5,5, 1,1, b\n", "decimal marks", {"delimiter": ","}),
+        (
+            "6 2 2\n1.5 2 0\n2.5 3 0\n3.5 1 0\n4.5 7 1\n2.2 3 1\n0.5 1 1\n",
+            "size of the table",
+            {"header": True},
+        ),
+    ],
+)
+def test_a_table_that_could_mean_two_things_asks_until_it_is_told(text, cause, settled):
+    with pytest.raises(AmbiguousLabel, match=cause):
+        choose_roles(parse_table(text))
+    assert choose_roles(parse_table(text, ReadOptions(**settled))).label is not None

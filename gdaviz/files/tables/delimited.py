@@ -11,6 +11,7 @@ import numpy as np
 from gdaviz.files.tables.cells import is_number
 from gdaviz.files.tables.grid import Grid
 from gdaviz.files.tables.layout import Row, find_layout, is_blank
+from gdaviz.files.tables.second_looks import second_look
 from gdaviz.files.tables.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
@@ -27,7 +28,7 @@ def read_delimited(
     name: str, head: list[str], rest: TextIO, options: ReadOptions, tick: Callable[[], None]
 ) -> Table:
     """`head` is the first lines and `rest` the others. `tick` is called after each block."""
-    delimiter = options.delimiter
+    given, delimiter = options, options.delimiter
     if hint := _EXCEL_HINT.fullmatch(head[0]):
         head, delimiter = ["\n", *head[1:]], delimiter or checked_delimiter(hint[1])
     splitter = find_splitter(head, delimiter)
@@ -38,7 +39,8 @@ def read_delimited(
     grid = Grid(find_layout(rows, options), options)
     grid.add_rows(rows[grid.layout.start :])
     read_rest(grid, rest, splitter, tick)
-    return grid.finish(name)
+    table = grid.finish(name)
+    return replace(table, doubt=table.doubt or second_look(table, head, given))
 
 
 def checked_delimiter(given: str) -> str:
