@@ -26,7 +26,7 @@ def draw(stage: Stage) -> Iterator[Mark]:
         for end, variance, subscript in zip(ends, variances, by_size, strict=True):
             yield from arrow(start, end, style.ink, 1.8 * style.scale)
             length = float(np.linalg.norm(end - start))
-            if len(gaussians) <= _MOST_LABELLED and length > 8:
+            if len(gaussians) <= _MOST_LABELLED and length > 8 and not stage.is_narrow:
                 across, down = (end - start) / length
                 text = f"√λ{subscript} = {number(variance**0.5)}"
                 x, y = end + np.array([4 * across, 11 * down]) * style.scale

@@ -46,7 +46,7 @@ def draw(stage: Stage) -> Iterator[Mark | Key]:
         return
     pivot, direction, knob = drawn
     rect, scale = stage.frame.rect, style.scale
-    if axis.by_hand and stage.show.boundaries and stage.analysis.classifier is not axis.classifier:
+    if axis.by_hand and stage.show.boundaries and not stage.analysis.is_turned:
         look = style.accent, 2 * scale, DOTTED
         yield Lines(stage.boundaries(axis.classifier), *look)
         yield Key("boundary from the turned axis", *look)

@@ -86,3 +86,13 @@ def test_the_file_button_triggers_the_windows_action(open_tab, qtbot):
     judged(qtbot, tab)
     qtbot.mouseClick(tab.controls.file, LEFT)
     assert triggers.count() == 1
+
+
+def test_only_an_axis_that_classifies_gets_a_count_of_its_own(open_tab, qtbot):
+    tab = open_tab("Errors", cloud())
+    tab.store.apply("Show", lambda document: options.show(document, means=False))
+    assert "turned by hand" not in judged(qtbot, tab)
+    tab.store.apply("Turn", lambda document: options.turn_axis(document, np.array([0.0, 1.0])))
+    assert "turned by hand" not in judged(qtbot, tab)
+    tab.store.apply("Fisher", lambda document: options.choose_model(document, "fisher"))
+    assert "turned by hand" in judged(qtbot, tab)

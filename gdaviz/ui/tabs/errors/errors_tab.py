@@ -70,7 +70,7 @@ class ErrorsTab(PaintedTab):
         analysis = self.store.analysis
         if not keeps_up(self.store):
             return None, None
-        return analysis.full_tally, None if analysis.tally is analysis.full_tally else analysis.tally
+        return analysis.full_tally, analysis.tally if analysis.projection or analysis.is_turned else None
 
     def _drawn_rule(self, page: Page, errors: int) -> None:
         rule = "This plane alone" if self.store.analysis.projection else "The axis turned by hand"

@@ -139,7 +139,7 @@ class ModelTab(PaintedTab):
         ]
         page.line(page.named("ω", unit_cells(direction)), *values)
         if axis.by_hand:
-            page.note(f"The axis that you turned by hand has Φ = {number(axis.phi)}.")
+            page.note(f"The axis that you turned by hand has Φ\N{NBSP}=\N{NBSP}{number(axis.phi)}.")
 
     def _notes(self, page: Page) -> None:
         analysis = self.store.analysis
