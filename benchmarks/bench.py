@@ -103,7 +103,7 @@ class Bench(QObject):
         store = self.window.store
         values = store.document.points.blocks[0].values
         seconds = self.drag(self.page(values[values[:, 0].argmin()]))
-        assert store.work.history.undoText() == "Move a point"
+        assert store.work.history.done[-1].title == "Move a point"
         return seconds
 
     def plain(self) -> float:

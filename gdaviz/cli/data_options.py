@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from gdaviz.model.arrays import Floats
 from gdaviz.model.dataset import Dataset, Schema
 
 READING_OPTIONS = ("header", "delimiter", "decimal", "encoding")
@@ -37,13 +38,18 @@ def read_dataset(path: Path, arguments: argparse.Namespace) -> Dataset:
 
 
 def read_matching(
-    path: Path, sheet: str | None, arguments: argparse.Namespace, schema: Schema, class_names: Sequence[str]
+    path: Path,
+    sheet: str | None,
+    arguments: argparse.Namespace,
+    schema: Schema,
+    class_names: Sequence[str],
+    centre: Floats | None,
 ) -> Dataset:
     """More rows, in the columns that a model was fitted to."""
     from gdaviz.files import tables
 
     table = tables.read_table(path, tables.ReadOptions(sheet=sheet, **_reading(arguments)))
-    return tables.match_dataset(table, schema, class_names)
+    return tables.match_dataset(table, schema, class_names, centre)
 
 
 def _reading(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -60,7 +60,9 @@ def _with_test_rows(document: Document, arguments: argparse.Namespace) -> Docume
         refuse_options(arguments, ["seed"], "Without --split nothing is drawn at random.")
     if arguments.test:
         names = [each.name for each in document.classes]
-        rows = read_matching(arguments.test, arguments.test_sheet, arguments, document.schema, names)
+        rows = read_matching(
+            arguments.test, arguments.test_sheet, arguments, document.schema, names, document.centre
+        )
         return data.add_test_rows(data.remove_test_rows(document), rows)
     if arguments.split is None:
         return document

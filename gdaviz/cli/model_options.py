@@ -5,12 +5,12 @@ from dataclasses import fields, replace
 from typing import get_args
 
 from gdaviz.cli.output import tell_notes
-from gdaviz.model.api import Priors, check_threshold, prior_weights
+from gdaviz.model.api import check_threshold, prior_weights
 from gdaviz.model.classifier import normalised_priors
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options
 from gdaviz.model.errors import InputError
-from gdaviz.model.settings import Divisor, ModelName, Settings, Towards, Within
+from gdaviz.model.settings import Divisor, ModelName, Settings, Shrinkage, Towards, Within
 
 SETTINGS = tuple(each.name for each in fields(Settings))
 MODEL_OPTIONS = (*SETTINGS, "priors")
@@ -32,16 +32,20 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--pooling", type=float, metavar="λ", help="from 0, which is QDA, to 1, which is LDA")
     add(
         "--shrinkage",
-        type=float,
-        metavar="γ",
-        help="from 0 to 1: how far covariances move to a simpler shape",
+        type=_shrinkage,
+        metavar="γ|auto",
+        help="from 0 to 1, or chosen from the data: how far covariances move to a simpler shape",
     )
-    add("--towards", choices=get_args(Towards), help="that shape (default: sphere)")
+    add(
+        "--towards", choices=get_args(Towards), help="that shape (default: diagonal; sphere for drawn points)"
+    )
 
 
 def with_model_options(document: Document, arguments: argparse.Namespace) -> Document:
     given = {name: value for name in SETTINGS if (value := getattr(arguments, name)) is not None}
     saved = options.as_model(document.settings, arguments.model) if arguments.model else document.settings
+    if arguments.shrinkage == "auto":
+        saved = replace(saved, towards="diagonal")
     settings = replace(saved, **given)
     fitted = list(document.points.moments or range(len(document.classes)))
     if "threshold" in given:
@@ -66,7 +70,7 @@ def with_model_options(document: Document, arguments: argparse.Namespace) -> Doc
 
 def parse_priors(text: str, class_count: int) -> list[float]:
     try:
-        weights: Priors = "equal" if text == "equal" else [float(word) for word in text.split(",")]
+        weights: str | list[float] = "equal" if text == "equal" else [float(word) for word in text.split(",")]
     except ValueError:
         raise InputError(
             f"“{text}” is not a list of priors.", "Use --priors equal, or --priors 0.9,0.1."
@@ -76,3 +80,10 @@ def parse_priors(text: str, class_count: int) -> list[float]:
     except InputError as error:
         raise InputError(str(error), "Change --priors.") from error
     return priors
+
+
+def _shrinkage(text: str) -> Shrinkage:
+    try:
+        return "auto" if text.lower() in ("auto", "automatic") else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is neither a number nor auto") from None

@@ -42,7 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
         predictor = Predictor(summary.classifier, names, document.schema, document.reduction)
     if arguments.on:
         rows = read_matching(
-            arguments.on, arguments.on_sheet, arguments, predictor.schema, predictor.class_names
+            arguments.on,
+            arguments.on_sheet,
+            arguments,
+            predictor.schema,
+            predictor.class_names,
+            predictor.centre,
         )
         values = predictor.reduction.apply(rows.values) if predictor.reduction else rows.values
         points, names = Points.of(values, rows.labels, rows=rows.rows), rows.class_names

@@ -13,6 +13,7 @@ from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
 from gdaviz.model.points import Points
+from gdaviz.model.settings import Settings
 
 EXAMPLE_PREFIX = "example:"
 
@@ -70,5 +71,7 @@ def _measurements(name: str) -> Document:
         points=Points.of(np.array([row[:-1] for row in rows], float), [names.index(row[-1]) for row in rows]),
         classes=named_classes(names),
         schema=plain_schema(features, label),
+        drawn=False,
+        settings=Settings(),
         home=None,
     )

@@ -1,6 +1,10 @@
 """The JSON that gdaviz's own formats share: strict, laid out for reading, and named by format and version."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +14,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
+Decoded = dict[str, Any]
 
 
 class _Heading(msgspec.Struct):
@@ -45,26 +50,64 @@ def _pieces(value: Any, newline: bytes) -> Iterator[bytes]:
         yield text if isinstance(value, bytes) else msgspec.json.format(text, indent=0)
 
 
-def read_json(path: Path, schema: type[T], format_name: str, version: int, noun: str) -> T:
-    """A file of that format, up to that version. `noun` is what users call such a file."""
-    try:
-        # Packed doubles take more room than the table that they came from.
-        if path.stat().st_size > 4 * MAX_FILE_BYTES:
-            raise InputError(f"“{path.name}” is too large to be a gdaviz {noun}.")
-        text = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {(error.strerror or str(error)).lower()}.") from error
-    if not text or text.isspace():
-        raise InputError(f"“{path.name}” is empty.")
-    try:
-        heading = msgspec.json.decode(text, type=_Heading)
-        if heading.format == format_name and heading.version <= version:
-            return msgspec.json.decode(text, type=schema)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"“{path.name}” is damaged, or is not a gdaviz {noun}: {error}.") from error
-    if heading.format != format_name:
-        raise InputError(f"“{path.name}” is not a gdaviz {noun}.")
-    raise InputError(
-        f"“{path.name}” comes from a newer gdaviz: its format is version {heading.version}, "
-        f"and this one reads up to version {version}. Update gdaviz to open it."
-    )
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. Its version is one more than the number of its migrations.
+
+    Each migration changes a decoded file in place, from one version to the next. `parts` yields the
+    files of other formats that one holds, such as a lesson's scenes, which are migrated in their turn.
+    """
+
+    name: str
+    noun: str  # what users call such a file
+    migrations: Sequence[Callable[[Decoded], None]] = ()
+    parts: Callable[[Decoded], Iterable[tuple[Format, Decoded]]] | None = None
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+    @property
+    def heading(self) -> Decoded:
+        return {"format": self.name, "version": self.version}
+
+    def read(self, path: Path, schema: type[T]) -> T:
+        """Read a file of any version up to the present one, and check it against the present schema."""
+        text = self._text(path)
+        try:
+            heading = msgspec.json.decode(text, type=_Heading)
+            if heading.format != self.name:
+                raise InputError(f"“{path.name}” is not a gdaviz {self.noun}.")
+            if heading.version == self.version and not self.parts:
+                return msgspec.json.decode(text, type=schema)
+            decoded = msgspec.json.decode(text)
+            # Whatever a migration cannot make sense of, the schema then names.
+            with suppress(LookupError, TypeError, AttributeError):
+                self._migrate(decoded, path)
+            return msgspec.convert(decoded, schema)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise InputError(f"“{path.name}” is damaged, or is not a gdaviz {self.noun}: {error}.") from error
+
+    def _migrate(self, decoded: Decoded, path: Path) -> None:
+        if (version := decoded["version"]) > self.version:
+            raise InputError(
+                f"“{path.name}” comes from a newer gdaviz: its format is version {version}, "
+                f"and this one reads up to version {self.version}. Update gdaviz to open it."
+            )
+        for migrate in self.migrations[version - 1 :] if version > 0 else ():
+            decoded["version"] += 1
+            migrate(decoded)
+        for kind, part in self.parts(decoded) if self.parts else ():
+            kind._migrate(part, path)
+
+    def _text(self, path: Path) -> bytes:
+        try:
+            # Packed doubles take more room than the table that they came from.
+            if path.stat().st_size > 4 * MAX_FILE_BYTES:
+                raise InputError(f"“{path.name}” is too large to be a gdaviz {self.noun}.")
+            text = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        except OSError as error:
+            raise InputError(f"Cannot read “{path}”: {(error.strerror or str(error)).lower()}.") from error
+        if not text or text.isspace():
+            raise InputError(f"“{path.name}” is empty.")
+        return text

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 from msgspec import Meta, Struct
 
-from gdaviz.files.exports.as_json import FORMAT, VERSION
-from gdaviz.files.json_files import read_json
+from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.records import (
     Coordinate,
     Factor,
@@ -21,6 +21,7 @@ from gdaviz.files.records import (
     Variance,
     require,
 )
+from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.dataset import Schema
 from gdaviz.model.errors import InputError
@@ -36,6 +37,12 @@ class Predictor:
     class_names: tuple[str, ...]  # which `classifier.classes` index
     schema: Schema
     reduction: Projection | None
+
+    @property
+    def centre(self) -> Floats:
+        """The (D,) mean of the schema's features, before any reduction."""
+        means = [each.mean for each in self.classifier.gaussians]
+        return self.reduction.centre if self.reduction else np.mean(means, axis=0)
 
 
 class _Class(Struct):
@@ -58,7 +65,7 @@ class _Parameters(Struct):
 
 
 def load_parameters(path: Path) -> Predictor:
-    stored = read_json(path, _Parameters, FORMAT, VERSION, "parameter file")
+    stored = PARAMETERS.read(path, _Parameters)
     names = tuple(each.name for each in stored.classes)
     classes = [
         FactorisedRecord(index, each.prior, each.mean, each.covariance, each.whitener, each.log_det)

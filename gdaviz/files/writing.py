@@ -2,9 +2,12 @@
 
 import errno
 import os
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from gdaviz.model.errors import InputError
 
@@ -38,21 +41,45 @@ def reporting(chunks: Iterable[bytes], expected: int, progress: Callable[[float]
         progress(min(done / expected, 1))
 
 
+def clear_abandoned(folder: Path) -> None:
+    """Remove the temporary files of writes that were killed, and leave those of writes under way."""
+    for path in folder.glob(f".gdaviz-{'[0-9a-f]' * 12}.tmp"):
+        with suppress(OSError):
+            # An empty one may be too new to have been locked.
+            if path.is_file() and (path.stat().st_size or time.time() - path.stat().st_mtime > 60):
+                with path.open("rb") as stream:
+                    _lock(stream)
+                path.unlink()
+
+
+def _lock(stream: BinaryIO) -> None:
+    """Raise OSError if another writer holds the file. On Windows, being open is a lock already."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
 def _replace(target: Path, chunks: Iterable[bytes]) -> None:
     mode = target.stat().st_mode if target.exists() else None
     # Renaming would get round a read-only file's protection.
     if mode is not None and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    clear_abandoned(target.parent)
     temporary = target.parent / f".gdaviz-{os.urandom(6).hex()}.tmp"
     try:
         with temporary.open("xb") as stream:
+            with suppress(OSError):  # some network drives have no locks
+                _lock(stream)
             if mode is not None:
                 with suppress(PermissionError):  # memory sticks have no permissions to set
                     temporary.chmod(mode)
             stream.writelines(chunks)
             stream.flush()
             os.fsync(stream.fileno())
-        temporary.replace(target)
+            if sys.platform == "win32":
+                stream.close()  # an open file cannot be renamed there
+            temporary.replace(target)
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from gdaviz.model.continuity import Continuity, fit_inputs
 from gdaviz.model.display import Bearing, Instruments
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.fisher import Sides
-from gdaviz.model.estimation.fitting import Fit, fit_moments
+from gdaviz.model.estimation.fitting import Fit, fit_points
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.instruments.histogram import Histogram
 from gdaviz.model.instruments.score_axis import ScoreAxis
@@ -43,9 +44,7 @@ def fit_document(document: Document, points: Points, sides: Sides = ()) -> Fit |
         return None
     priors = [document.classes[index].prior for index in points.moments]
     settings = document.settings if len(priors) == 2 else replace(document.settings, threshold=1.0)
-    return fit_moments(
-        points.moments, settings, priors if document.chosen_priors and any(priors) else None, sides
-    )
+    return fit_points(points, settings, priors if document.chosen_priors and any(priors) else None, sides)
 
 
 class Analysis:
@@ -87,7 +86,7 @@ class Analysis:
             return None
         fits = self.full_fit if self.projection else None, self.fit
         full, plane = (fit.fisher.flips if fit and fit.fisher else () for fit in fits)
-        return Bearing(full, plane, self.whitening.angle if self.whitening else 0.0)
+        return Bearing(full, plane, math.remainder(self.whitening.angle, math.tau) if self.whitening else 0.0)
 
     def released(self) -> Analysis:
         """Without what a gesture held still. The rest need not be worked out again."""
@@ -191,6 +190,12 @@ class Analysis:
     def is_turned(self) -> bool:
         """Whether an axis that was turned by hand is classifying in place of Fisher's."""
         return self.document.settings.model == "fisher" and self.axis is not None and self.axis.by_hand
+
+    @property
+    def shrinkage(self) -> float:
+        """γ of the model on all features, as a number."""
+        chosen = self.document.settings.shrinkage
+        return (self.full_fit.shrinkage if self.full_fit else 0.0) if chosen == "auto" else chosen
 
     @property
     def title(self) -> str:

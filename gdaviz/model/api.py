@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from numbers import Number
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,12 +14,13 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Boundary
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher import FisherAxes
-from gdaviz.model.estimation.fitting import Fit, fit_moments
+from gdaviz.model.estimation.fitting import Fit, fit_points
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gdaviz.model.points import Points
 from gdaviz.model.settings import ModelName, Settings
 
-Priors = Sequence[float] | Literal["equal"] | None
+Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None
+Table = ArrayLike | Mapping[Any, ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Model:
     """A fitted model. Arrays run over `classes`, which are the labels in sorted order."""
 
     classes: NDArray[Any]
+    features: tuple[Any, ...] | None  # the columns' names, if X had any
     _fit: Fit
 
     @property
@@ -48,11 +51,11 @@ class Model:
     def fisher(self) -> FisherAxes | None:
         return self._fit.fisher
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        return self._fit.classifier.posteriors(_table(X, self.means.shape[1]))
+    def predict_proba(self, X: Table) -> Floats:
+        return self._fit.classifier.posteriors(_table(X, self.features, self.means.shape[1]))
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        return self.classes[self._fit.classifier.decide(_table(X, self.means.shape[1]))]
+    def predict(self, X: Table) -> NDArray[Any]:
+        return self.classes[self._fit.classifier.decide(_table(X, self.features, self.means.shape[1]))]
 
     def boundary(self, a: object, b: object) -> Boundary:
         """f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
@@ -62,25 +65,19 @@ class Model:
         return self._fit.classifier.boundary(labels.index(a), labels.index(b))
 
 
-def fit(
-    X: ArrayLike, y: ArrayLike, model: ModelName = "qda", *, priors: Priors = None, **options: Any
-) -> Model:
+def fit(X: Table, y: ArrayLike, model: ModelName = "qda", *, priors: Priors = None, **options: Any) -> Model:
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
-    values, labels = _table(X), np.asarray(y)
-    if labels.shape != (len(values),) or not len(values):
-        raise InputError("There must be at least one row, and one label for each.")
-    if np.any(labels != labels) or (labels.dtype == object and None in labels.tolist()):
-        raise InputError("Some labels are missing. Leave those rows out.")
-    classes, codes = np.unique(labels, return_inverse=True)
+    values = _table(X)
+    classes, codes = np.unique(_labels(y, len(values)), return_inverse=True)
     if len(classes) > MAX_CLASSES:
         raise InputError(f"There are {len(classes):,} different labels; gdaviz takes at most {MAX_CLASSES}.")
     settings = Settings(model, **options)
     check_threshold(settings, len(classes))
-    weights = prior_weights(priors, len(classes))
-    return Model(classes, fit_moments(Points.of(values, codes).moments, settings, weights))
+    weights = prior_weights(_in_class_order(priors, classes.tolist()), len(classes))
+    return Model(classes, _column_names(X), fit_points(Points.of(values, codes), settings, weights))
 
 
-def prior_weights(priors: Priors, class_count: int) -> Sequence[float] | None:
+def prior_weights(priors: Sequence[float] | str | None, class_count: int) -> Sequence[float] | None:
     if priors is None:
         return None
     weights = [1.0] * class_count if isinstance(priors, str) and priors == "equal" else priors
@@ -97,11 +94,71 @@ def check_threshold(settings: Settings, class_count: int) -> None:
         )
 
 
-def _table(X: ArrayLike, width: int | None = None) -> Floats:
+def _labels(y: ArrayLike, count: int) -> NDArray[Any]:
+    labels = np.asarray(y)
+    if labels.shape != (count,) or not count:
+        raise InputError("There must be at least one row, and one label for each.")
+    # numpy would turn a list of text and numbers, NaN among them, into text.
+    given = (
+        np.asarray(y, dtype=object) if labels.dtype.kind == "U" and not isinstance(y, np.ndarray) else labels
+    )
+    distinct = set(given.tolist()) if given.dtype.kind in "OU" else np.unique(given).tolist()
+    if np.ma.is_masked(y) or any(map(_is_missing, distinct)):
+        raise InputError("Some labels are missing. Leave those rows out.")
+    if len({isinstance(label, Number | np.bool_) for label in distinct}) > 1:
+        raise InputError("The labels mix text and numbers. Make them all one or the other.")
+    return labels
+
+
+def _is_missing(label: object) -> bool:
     try:
-        values = np.asarray(X, dtype=float)
+        return label is None or bool(label != label) or (isinstance(label, str) and not label.strip())
+    except TypeError:  # pandas' NA, which is neither true nor false
+        return True
+
+
+def _in_class_order(priors: Any, labels: list[Any]) -> Sequence[float] | str | None:
+    """Return the weights of a dict or a Series in the order of the labels, and anything else as it is."""
+    if not hasattr(priors, "keys"):
+        return cast("Sequence[float] | str | None", priors)
+    named = list(priors.keys())
+    if len(named) == len(labels) and set(named) == set(labels):
+        by_label = dict(priors.items())
+        return [by_label[label] for label in labels]
+    if not isinstance(priors, Mapping) and _are_positions(named):
+        return list(priors)
+    raise InputError(f"The priors are for {named}, but the classes are {labels}.")
+
+
+def _column_names(X: Any) -> tuple[Any, ...] | None:
+    names = X.keys() if isinstance(X, Mapping) else getattr(X, "columns", None)
+    return None if names is None else tuple(names)
+
+
+def _are_positions(names: Sequence[Any]) -> bool:
+    """Whether these are only the numbers that pandas gives where nothing was named."""
+    return list(names) == list(range(len(names)))
+
+
+def _by_name(X: Any, features: tuple[Any, ...] | None) -> Any:
+    """Return X with its columns in the order of the features, where both have names."""
+    names = _column_names(X)
+    if names is not None and features is not None and names != features:
+        missing = [name for name in features if name not in names]
+        if not missing:
+            X, names = X if isinstance(X, Mapping) else X[list(features)], features
+        elif not (_are_positions(names) or _are_positions(features)):
+            raise InputError(f"X lacks the columns {missing}. It has {list(names)}.")
+    return [X[name] for name in names or ()] if isinstance(X, Mapping) else X
+
+
+def _table(X: Table, features: tuple[Any, ...] | None = None, width: int | None = None) -> Floats:
+    ordered = _by_name(X, features)
+    try:
+        values = np.asarray(ordered, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError("X must hold only numbers, with as many in every row.") from error
+    values = np.atleast_2d(values.T) if isinstance(X, Mapping) else values
     if values.ndim != 2 or values.shape[1] != (width or values.shape[1] or 1):
         raise InputError(f"X must be a table with a row for each point and {width or 'some'} columns.")
     if not np.all(np.abs(values) <= MAX_MAGNITUDE):

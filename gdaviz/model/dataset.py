@@ -40,5 +40,6 @@ class Dataset:
     labels: Ints  # (n,), an index into class_names, or UNLABELLED
     class_names: tuple[str, ...]
     rows: Ints  # (n,), each row's number among the table's data rows, from 1
+    last_row: int  # the table's, whether or not it could be used
     notes: tuple[str, ...] = ()
     held_out: Bools | bool = False  # (n,), where the table says which rows are for testing

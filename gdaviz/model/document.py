@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,12 +10,13 @@ from itertools import count
 
 import numpy as np
 
+from gdaviz.model.arrays import Floats
 from gdaviz.model.dataset import Schema, SourceColumn
 from gdaviz.model.display import Bearing, Instruments, Show
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.points import Points
 from gdaviz.model.projection import Plane, Projection
-from gdaviz.model.settings import Settings
+from gdaviz.model.settings import Settings, Towards
 from gdaviz.model.viewport import Viewport
 
 # Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.
@@ -23,6 +25,7 @@ PALETTE = (
     *("#882255", "#999933", "#6a51c4", "#8c510a", "#777777"),
 )
 MARKERS = ("circle", "triangle", "square", "diamond", "wedge", "star", "hexagon")
+_FISHER_SCORE = re.compile(r"fisher[ ._]?axis[ ._]?\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,10 @@ class Document:
     classes: tuple[ClassInfo, ...] = named_classes("AB")
     schema: Schema = field(default_factory=lambda: plain_schema(("x₁", "x₂"), "class"))
     reduction: Projection | None = None  # from the schema's features to the points' columns
+    drawn: bool = True  # by hand or by a generator, and so in equal units; else measured
+    last_row: int = 0  # of the tables that were read; a new point never takes such a row's number
     chosen_priors: bool = False
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = field(default_factory=lambda: Settings(towards="sphere"))
     plane: Plane = field(default_factory=Plane)
     show: Show = field(default_factory=Show)
     instruments: Instruments = field(default_factory=Instruments)
@@ -99,6 +104,36 @@ class Document:
     def dimension(self) -> int:
         return self.points.dimension
 
+    @property
+    def next_row(self) -> int:
+        return max(self.points.last_row, self.last_row) + 1
+
+    @property
+    def centre(self) -> Floats | None:
+        """The (D,) mean of the schema's features, before any reduction."""
+        if self.reduction:
+            return self.reduction.centre
+        means = [each.mean for each in self.points.moments.values()]
+        return np.mean(means, axis=0) if means else None
+
+    @property
+    def why_seen(self) -> str | None:
+        """Why no training row can count as unseen, if the features were chosen with the rows' labels."""
+        names = self.schema.features
+        from_r = len(names) < len(self.classes) and names == tuple(f"LD{i + 1}" for i in range(len(names)))
+        if (
+            from_r
+            or (self.reduction and self.reduction.kind == "fisher")
+            or any(map(_FISHER_SCORE.match, names))
+        ):
+            return "These features are Fisher scores, chosen with the labels of these very rows."
+        return None
+
+    @property
+    def usual_target(self) -> Towards:
+        """The target of shrinkage that suits the data: a sphere makes sense only in equal units."""
+        return "sphere" if self.drawn else "diagonal"
+
     def draw_random(self) -> tuple[Document, np.random.Generator]:
         """The next random numbers, and the document that has used them."""
-        return replace(self, draws=self.draws + 1), np.random.default_rng([self.seed, self.draws])
+        return replace(self, draws=(self.draws + 1) % 2**62), np.random.default_rng([self.seed, self.draws])

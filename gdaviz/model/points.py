@@ -1,7 +1,7 @@
 """The rows of a document: immutable, and cheap to edit at any size.
 
 Rows are held in blocks. An edit copies only the blocks that it touches and shares the rest with the
-earlier version, which keeps undo small; and each block remembers its moments, so a refit after moving
+earlier version; and each block remembers its moments, so a refit after moving
 one of a million points reads one block. Blocks always split at the same rows, so the sums, and with
 them the fit, are those of a fresh start to the last bit.
 """
@@ -24,6 +24,7 @@ from gdaviz.model.estimation.moments import Moments, merge, moments_by_class
 from gdaviz.model.limits import MAX_MAGNITUDE, MAX_ROWS
 
 BLOCK_ROWS = 16_384
+MAX_ROW_NUMBER = 2**30
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +132,10 @@ class Points:
         return np.concatenate([block.rows for block in self.blocks] or [np.empty(0, np.int32)])
 
     @property
+    def last_row(self) -> int:
+        return int(self.blocks[-1].rows[-1]) if self.blocks else 0
+
+    @property
     def has_test(self) -> bool:
         return any(block.has_test for block in self.blocks)
 
@@ -149,16 +154,6 @@ class Points:
         each = np.array([block.bounds for block in self.blocks])
         return np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
 
-    def bytes_beyond(self, other: Points) -> int:
-        """What keeping this version costs, given the other. With many features, moments are most of it."""
-        if other is self:
-            return 0
-        shared = {id(array) for block in other.blocks for array in block.arrays}
-        own = set(self.blocks) - set(other.blocks)
-        arrays = sum(array.nbytes for block in own for array in block.arrays if id(array) not in shared)
-        matrices = sum(len(vars(each).get("moments", ())) for each in (self, *own))
-        return arrays + 8 * matrices * self.dimension**2
-
     def has_rows_of(self, other: Points) -> bool:
         """Whether each index stands for the same row in both."""
         pairs = zip(self.blocks, other.blocks, strict=False)
@@ -174,7 +169,9 @@ class Points:
         )
         if parts:
             return Block(*_joined(parts))
-        return Block(np.empty((0, self.dimension)), np.empty(0, np.int8), np.empty(0, bool), np.empty(0, int))
+        return Block(
+            np.empty((0, self.dimension)), np.empty(0, np.int8), np.empty(0, bool), np.empty(0, np.int32)
+        )
 
     def thinned(self, most: int) -> Points:
         """About that many rows, taken evenly; all of them if there are no more."""
@@ -187,14 +184,19 @@ class Points:
         )
         return Points(self.dimension, _split(*_joined(tuple(parts))))
 
-    def appended(self, values: ArrayLike, labels: ArrayLike, held_out: ArrayLike = False) -> Points:
+    def appended(
+        self, values: ArrayLike, labels: ArrayLike, held_out: ArrayLike = False, rows: Ints | None = None
+    ) -> Points:
+        """Add rows at the end, with the next row numbers or with the higher ones given."""
         table = np.asarray(values, dtype=float).reshape(-1, self.dimension)
         if len(self) + len(table) > MAX_ROWS:
             raise InputError(f"gdaviz holds at most {MAX_ROWS:,} points.")
         if not len(table):
             return self
-        first = int(self.blocks[-1].rows[-1]) + 1 if self.blocks else 1
-        added = Points.of(table, labels, held_out, np.arange(first, first + len(table)))
+        rows = self.last_row + 1 + np.arange(len(table)) if rows is None else rows
+        if rows[-1] > MAX_ROW_NUMBER:
+            return Points.of(self.values, self.labels, self.held_out).appended(table, labels, held_out)
+        added = Points.of(table, labels, held_out, rows)
         full = len(self) // BLOCK_ROWS
         rest = _split(*_joined(self.blocks[full:] + added.blocks))
         return Points(self.dimension, self.blocks[:full] + rest)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.fitting import Fit
+
+_FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -22,7 +25,19 @@ def plural(count: int, noun: str) -> str:
 def remarks(document: Document, fit: Fit, features: Sequence[str]) -> list[str]:
     """The most pressing first."""
     names = [document.classes[index].name for index in fit.classifier.classes]
-    found = _missing_spread(fit, names) + _idle_columns(fit, features)
+    found = _too_few_rows(fit, names, features) if is_wide(fit) else _missing_spread(fit, names)
+    if noisy := barely_enough_rows(fit):
+        cure = "automatic shrinkage" if fit.settings.model != "fisher" else "LDA with automatic shrinkage"
+        whose = (
+            "The pooled covariance"
+            if fit.settings.pooled_share
+            else f"The covariance of {listed([names[place] for place in noisy])}"
+        )
+        found.append(
+            f"{whose} has under {2 * fit.span.rank:,} rows for {fit.span.rank:,} features. "
+            f"It is exact but noisy, and {cure} usually predicts better."
+        )
+    found += _idle_columns(fit, features)
     if len(names) == 1:
         found.append("With one class there is no boundary and no Fisher axis.")
     elif fit.fisher is None:
@@ -35,9 +50,49 @@ def remarks(document: Document, fit: Fit, features: Sequence[str]) -> list[str]:
     return found
 
 
+def is_wide(fit: Fit) -> bool:
+    """Whether the rules for many features apply, and not those for clicks in a plane."""
+    return not fit.pooled.sphere and (fit.span.rank > 2 or fit.pooled.shrunk)
+
+
+def barely_enough_rows(fit: Fit) -> list[int]:
+    """Return the places of the classes whose exact covariance rests on under two rows a feature."""
+    if not is_wide(fit) or fit.settings.shrinkage:
+        return []
+    rows = [fit.count if fit.settings.pooled_share else each.count for each in fit.moments]
+    return [place for place, n in enumerate(rows) if n < 2 * fit.span.rank and not fit.regularised[place]]
+
+
+def _too_few_rows(fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
+    """Say why each covariance of many features is regularised: too few rows, or a column that is flat."""
+    found, width = [], fit.span.rank
+    if fit.pooled.shrunk:
+        stand_in = "Fisher's axes use it" if fit.settings.shrinkage else "it is"
+        found.append(
+            f"A pooled covariance of {width:,} features needs {width + len(names):,} rows, and there are "
+            f"{fit.count:,}, so {stand_in} shrunk automatically towards its diagonal (regularised)."
+        )
+    causes: dict[str, list[str]] = {}
+    for name, moments in compress(zip(names, fit.moments, strict=True), fit.borrows):
+        flat = list(compress(features, fit.span.varying & (np.diag(moments.scatter) == 0)))
+        if moments.count <= width:
+            cause = f"a covariance of {width:,} features needs {width + 1:,} rows, and there are fewer"
+        elif flat:
+            cause = f"{listed(flat, 3)} never {'varies' if len(flat) == 1 else 'vary'}"
+        else:
+            cause = "some features determine one another"
+        causes.setdefault(cause, []).append(name)
+    found += [
+        f"In {listed(borrowing)}, {cause}, so {'it borrows' if len(borrowing) == 1 else 'each borrows'} "
+        "from the pooled covariance (regularised)."
+        for cause, borrowing in causes.items()
+    ]
+    return found + [_FLOORED] * fit.pooled.floored
+
+
 def _missing_spread(fit: Fit, names: Sequence[str]) -> list[str]:
     dimension = len(fit.span.centre)
-    needed = max(fit.span.rank, min(dimension, 2)) + 1
+    needed = (dimension if fit.pooled.sphere else max(fit.span.rank, min(dimension, 2))) + 1
     shape = {2: "not all the same", 3: "not on one line"}.get(needed, "spread in every direction")
     if fit.pooled.sphere:
         if len(names) == 1:
@@ -51,9 +106,7 @@ def _missing_spread(fit: Fit, names: Sequence[str]) -> list[str]:
             "until then it borrows from the pooled one (regularised)."
         )
     if fit.pooled.floored:
-        found.append(
-            "In some direction no class has any spread, so a small variance stands in (regularised)."
-        )
+        found.append(_FLOORED)
     elif not found and not fit.is_well_posed:
         found.append(
             f"A covariance needs {dimension + 1} points, {shape}; a small variance stands in (regularised)."
@@ -69,6 +122,6 @@ def _idle_columns(fit: Fit, features: Sequence[str]) -> list[str]:
         verb = "is constant, so it changes" if len(constant) == 1 else "are constant, so they change"
         found.append(f"{listed(constant)} {verb} no posterior.")
     dependent = [features[i] for i in np.flatnonzero(fit.span.dependent).tolist()]
-    if dependent and fit.count > fit.span.rank + 1:
+    if dependent and fit.count > fit.span.rank + 1 and not fit.pooled.shrunk:
         found.append(f"{listed(dependent)} duplicate or determine one another; the repeat adds nothing.")
     return found

@@ -11,6 +11,7 @@ ModelName = Literal["qda", "lda", "fisher"]
 Divisor = Literal["unbiased", "mle"]
 Within = Literal["pooled", "equal"]
 Towards = Literal["sphere", "diagonal"]
+Shrinkage = float | Literal["auto"]
 
 MODEL_TITLES: dict[ModelName, str] = {"qda": "QDA", "lda": "LDA", "fisher": "Fisher"}
 
@@ -23,8 +24,8 @@ class Settings:
     axes: int = 1
     threshold: float = 1.0
     pooling: float = 0.0
-    shrinkage: float = 0.0
-    towards: Towards = "sphere"
+    shrinkage: Shrinkage = 0.0
+    towards: Towards = "diagonal"
 
     def __post_init__(self) -> None:
         for name, value, allowed in (
@@ -39,9 +40,10 @@ class Settings:
             raise InputError("The number of Fisher axes must be a whole number, and at least 1.")
         if not 0 < self.threshold < math.inf:
             raise InputError("The threshold must be a number above 0.")
-        for name, share in (("pooling", self.pooling), ("shrinkage", self.shrinkage)):
-            if not 0 <= share <= 1:
-                raise InputError(f"The {name} must lie between 0 and 1.")
+        if not 0 <= self.pooling <= 1:
+            raise InputError("The pooling must lie between 0 and 1.")
+        if self.shrinkage != "auto" and (isinstance(self.shrinkage, str) or not 0 <= self.shrinkage <= 1):
+            raise InputError("The shrinkage must lie between 0 and 1, or be “auto”.")
         if self.model == "fisher" and (self.pooling or self.shrinkage):
             raise InputError(
                 "Pooling and shrinkage do not apply to Fisher's model.", "Use --model qda or lda."
@@ -57,21 +59,28 @@ class Settings:
         return self.pooling if self.model == "qda" else 1.0
 
     @property
+    def stop(self) -> str | None:
+        """The key in BLEND_STOPS of the blend that these settings amount to, if it has a name."""
+        blend = self.pooled_share, self.shrinkage, self.towards if self.shrinkage else None
+        named = (name for name, stop in BLEND_STOPS.items() if stop == blend)
+        return None if self.model == "fisher" else next(named, None)
+
+    @property
     def title(self) -> str:
-        """The name of the classifier that these settings amount to."""
-        if self.model == "fisher":
-            return "Fisher"
-        blend = (self.pooled_share, self.shrinkage, self.towards if self.shrinkage else "sphere")
-        return next(
-            (name for name, stop in BLEND_STOPS.items() if stop == blend),
-            f"Blend (λ = {blend[0]:.2f}, γ = {blend[1]:.2f})",
-        )
+        if self.stop or self.model == "fisher":
+            return self.stop or "Fisher"
+        parts = ["LDA" if self.pooled_share == 1 else "QDA"]
+        if 0 < self.pooled_share < 1:
+            parts.append(f"pooling {self.pooling:.2g}")
+        if self.shrinkage:
+            parts.append("auto shrinkage" if self.shrinkage == "auto" else f"shrinkage {self.shrinkage:.2g}")
+        return ", ".join(parts)
 
 
 # Pooling, shrinkage and target of the blends that have names of their own.
-BLEND_STOPS: dict[str, tuple[float, float, Towards]] = {
-    "QDA": (0.0, 0.0, "sphere"),
-    "LDA": (1.0, 0.0, "sphere"),
+BLEND_STOPS: dict[str, tuple[float, float, Towards | None]] = {
+    "QDA": (0.0, 0.0, None),
+    "LDA": (1.0, 0.0, None),
     "Naive Bayes": (0.0, 1.0, "diagonal"),
     "Nearest mean": (1.0, 1.0, "sphere"),
 }

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.fitting import check_width
 from gdaviz.ui.background import Cancelled, run_with_progress
 from gdaviz.ui.dialogs import messages
 from gdaviz.ui.dialogs.messages import Button
@@ -24,6 +24,8 @@ from gdaviz.ui.work import Work
 
 
 class Filing(QObject):
+    opened = Signal()
+
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
         self._window, self._store = window, store
@@ -57,6 +59,7 @@ class Filing(QObject):
         if not self.may_discard():
             return False
         self._store.switch(work)
+        self.opened.emit()
         if work.document.notes:
             self._store.say(" ".join(work.document.notes))
         return True
@@ -89,34 +92,28 @@ class Filing(QObject):
             self.take_up(work_from_text(self._window, text))
 
     def choose_columns(self) -> None:
-        from gdaviz.ui.importing.tables import ask_for_columns
+        from gdaviz.ui.importing.tables import choose_columns
 
-        work = self._store.work
+        store, work = self._store, self._store.work
         with self.reporting("Those columns cannot be used."):
             if work.source:
-                before = work.source
-                work.source, chosen = ask_for_columns(self._window, before)
-                same = before.table is work.source.table and chosen.schema == work.document.schema
-                if not same:
-                    edited = [
-                        "The table was read afresh; Undo brings back your edits."
-                    ] * work.history.canUndo()
-                    self._store.apply("Choose columns", lambda now: replace(chosen, settings=now.settings))
-                    self._store.say(" ".join([*edited, *chosen.notes]) or "The table was read afresh.")
+                source, chosen = choose_columns(self._window, work.source, work.document)
+                if chosen is not work.document and store.apply("Choose columns", lambda _: chosen):
+                    work.source = source
+                    store.say(" ".join(chosen.notes) or "The new columns are in use.")
 
     def choose_test_file(self) -> None:
-        from gdaviz.ui.importing.tables import read_like
+        from gdaviz.ui.importing.tables import read_test_table, with_test_rows
 
+        store, work = self._store, self._store.work
         if path := messages.path_to_open(self._window, "Open a table of test rows"):
             with self.reporting(f"{path.name} cannot be used as test rows."):
-                tested = data.add_test_rows(
-                    self._store.document, read_like(self._window, path, self._store.document)
-                )
-                added = tested.notes[len(self._store.document.notes) :]
-                self._store.apply("Add test rows", lambda _: tested)
-                self._store.say(
-                    " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
-                )
+                table, before = read_test_table(self._window, path), work.document
+                tested = with_test_rows(before, table)
+                if store.apply("Add test rows", lambda _: tested) and work.source:
+                    work.source = replace(work.source, tests=(*work.source.tests, (table, before.next_row)))
+                added = tested.notes[len(before.notes) :]
+                store.say(" ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added]))
 
     def save(self) -> bool:
         work = self._store.work
@@ -140,11 +137,9 @@ class Filing(QObject):
 
         if path.suffix.lower() != SCENE_SUFFIX:
             return work_from_file(self._window, path)
-        return Work(
-            run_with_progress(self._window, f"Opening {path.name}…", lambda _: load_scene(path)),
-            path.name,
-            path,
-        )
+        document = run_with_progress(self._window, f"Opening {path.name}…", lambda _: load_scene(path))
+        check_width(document.dimension)
+        return Work(document, path.name, path)
 
     def _write(self, path: Path) -> bool:
         from gdaviz.files.scene import save_scene

@@ -2,8 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings, QStandardPaths
+
+T = TypeVar("T")
 
 
 def own_folder() -> Path:
@@ -14,7 +17,20 @@ def own_folder() -> Path:
     return Path(os.environ.get("GDAVIZ_HOME") or usual)
 
 
-def settings() -> QSettings:
+def setting(key: str, default: T) -> T:
+    """Return what was remembered, or the default if it is missing, cut off or of another type."""
+    try:
+        value = _settings().value(key, default, type(default))
+    except Exception:  # PySide raises whatever unpickling or converting a damaged value does
+        return default
+    return value if isinstance(value, type(default)) else default
+
+
+def set_setting(key: str, value: object) -> None:
+    _settings().setValue(key, value)
+
+
+def _settings() -> QSettings:
     return QSettings(str(own_folder() / "settings.ini"), QSettings.Format.IniFormat)
 
 

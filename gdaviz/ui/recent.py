@@ -7,19 +7,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from gdaviz.ui.controls.labels import menu_text, tip
-from gdaviz.ui.folders import settings
+from gdaviz.ui.folders import set_setting, setting
 
 _MOST = 8
 
 
 def recent_files() -> list[Path]:
-    listed = settings().value("recent", [], list)
-    return [Path(str(each)) for each in listed] if isinstance(listed, list) else []
+    return [Path(each) for each in setting("recent", list[object]()) if isinstance(each, str) and each]
 
 
 def remember(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
-    settings().setValue("recent", [str(each) for each in paths][:_MOST])
+    set_setting("recent", [str(each) for each in paths][:_MOST])
 
 
 def list_recent_in(menu: QMenu, open_file: Callable[[Path], object]) -> None:

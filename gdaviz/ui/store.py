@@ -13,9 +13,10 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.look.fonts import measure
-from gdaviz.ui.work import Work, framed
+from gdaviz.ui.work import Version, Work, framed
 
 Edit = Callable[[Document], Document]
 NOTHING: Ints = np.empty(0, int)
@@ -25,7 +26,8 @@ class Store(QObject):
     """An edit that raises InputError changes nothing, and its message is said."""
 
     changed = Signal()  # once for a burst of changes to anything held here
-    said = Signal(str)
+    said = Signal(str)  # for the status line
+    warned = Signal(str)  # for a notice that stays until it is closed
 
     def __init__(self, document: Document | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -57,11 +59,11 @@ class Store(QObject):
     def class_colour(self, index: int) -> Colour:
         return self.style.class_colour(index, self.document.classes[index])
 
-    def apply(self, title: str, edit: Edit, merge: bool = False) -> bool:
-        """One undo step; with `merge`, shared with the like step before it. Says whether it took."""
+    def apply(self, title: str, edit: Edit, tag: object = None, merge: bool = False) -> bool:
+        """Make an edit as one undo step, and say whether it took. `merge` joins steps with one tag."""
         gesture = self.begin(title)
         took = gesture.preview(edit)
-        gesture.commit(merge)
+        gesture.commit(tag, merge)
         return took
 
     def begin(self, title: str) -> Gesture:
@@ -118,9 +120,9 @@ class Store(QObject):
     def announce(self) -> None:
         self._timer.start()
 
-    def _travel(self, step: Callable[[], None]) -> None:
+    def _travel(self, step: Callable[[Version], Version]) -> None:
         before = self.document
-        step()
+        self.work.travel(step)
         self._follow(before)
 
     def _show(self, document: Document) -> None:
@@ -142,6 +144,7 @@ class Gesture:
 
     def __init__(self, store: Store, title: str) -> None:
         self._store, self._title, self.start = store, title, store.document
+        self._before = store.work.version(self.start)
         self.on_interrupt: Callable[[], None] = self.cancel
 
     @property
@@ -156,14 +159,17 @@ class Gesture:
         """Shows the edit on top of the last preview."""
         return self._attempt(edit, self._store.document)
 
-    def commit(self, merge: bool = False) -> None:
+    def commit(self, tag: object = None, merge: bool = False) -> None:
         if not self.is_live:
             return
         store = self._store
         if store.document == self.start:
             store.work.document = self.start
-        else:
-            store.work.record(self._title, self.start, merge)
+        elif dropped := store.work.record(self._title, self._before, tag, merge):
+            kept = plural(len(store.work.history.done), "step")
+            store.warned.emit(
+                f"To save memory, Undo forgot its oldest {plural(dropped, 'step')}. It holds {kept}."
+            )
         self._end()
 
     def cancel(self) -> None:

@@ -3,26 +3,37 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from typing import TYPE_CHECKING, NamedTuple
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.continuity import Continuity
 from gdaviz.model.display import Bearing
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
+from gdaviz.model.snapshot import Snapshot
 from gdaviz.model.viewport import Viewport
+from gdaviz.ui.history import History
 from gdaviz.ui.safety.contained import contained
 
 if TYPE_CHECKING:
     from gdaviz.ui.importing.tables import Source
 
-UNDO_BYTES = 128_000_000  # of points that only the history holds
+
+class Version(NamedTuple):
+    """All that undo brings back."""
+
+    document: Document
+    bearing: Bearing | None  # so that the picture comes back as it was, and not its mirror image
+    source: Source | None
+
+
+def _keep(version: Version, beside: Version) -> tuple[Callable[[Version], Version], int]:
+    snapshot, rest = Snapshot(version.document, beside.document), version[1:]
+    return lambda now: Version(snapshot.restore(now.document), *rest), snapshot.size
 
 
 def framed(document: Document) -> Document:
@@ -48,8 +59,7 @@ class Work:
         self._analysis = Analysis(self.document)
         # So that undo, and a saved scene, bring back the same picture and not its mirror image.
         self._bearings: weakref.WeakKeyDictionary[Document, Bearing] = weakref.WeakKeyDictionary()
-        self.history = QUndoStack()
-        self._steps: list[_Step] = []  # the history's own
+        self.history = History(_keep)
 
     @property
     def stem(self) -> str:
@@ -105,57 +115,27 @@ class Work:
         """Whether anything would be lost with that version of it."""
         return document is not self.saved and not self.is_blank(document)
 
-    def record(self, title: str, before: Document, merge: bool) -> None:
-        """Adds the step that led to the present document. With `merge`, a run of like steps is one."""
-        index = self.history.index()
-        last = self._steps[-1] if 0 < index == len(self._steps) else None
-        if merge and last and last.text() == title and last.after is not self.saved:
-            last.lead_to(self.document)
-        else:
-            self._push(title, before, self.document)
-        self._forget_oldest()
+    def version(self, document: Document) -> Version:
+        self._note_bearing()
+        return Version(document, self._bearings.get(document), self.source)
+
+    def record(self, title: str, before: Version, tag: object, merge: bool) -> int:
+        """Add the step that led to the present document. Return how many old steps had to be dropped."""
+        merge = merge and before.document is not self.saved
+        return self.history.record(title, before, self.version(self.document), tag, merge)
+
+    def travel(self, step: Callable[[Version], Version]) -> None:
+        """Go where the history's `undo` or `redo` leads."""
+        self.document, bearing, self.source = step(self.version(self.document))
+        if bearing:
+            self._bearings[self.document] = bearing
 
     def _note_bearing(self) -> None:
         if bearing := self._analysis.bearing:
             self._bearings[self._analysis.document] = bearing
-
-    def _push(self, title: str, before: Document, after: Document) -> None:
-        self._steps[self.history.index() :] = [_Step(self, title, before, after)]
-        self.history.push(self._steps[-1])
-
-    def _forget_oldest(self) -> None:
-        """Keeps the newest steps that fit in UNDO_BYTES, and always the last."""
-        totals = accumulate(step.bytes_held for step in reversed(self._steps))
-        fitting = max(sum(total <= UNDO_BYTES for total in totals), 1)
-        if fitting < len(self._steps):
-            # A QUndoStack cannot drop its oldest steps, so it is filled anew.
-            kept = [(step.text(), step.before, step.after) for step in self._steps[-fitting:]]
-            self.history.clear()
-            for step in kept:
-                self._push(*step)
 
 
 def _stamp(path: Path | None) -> int | None:
     with suppress(OSError):
         return path.stat().st_mtime_ns if path else None
     return None
-
-
-class _Step(QUndoCommand):
-    """Holds both documents, so that no edit needs an inverse."""
-
-    def __init__(self, work: Work, title: str, before: Document, after: Document) -> None:
-        super().__init__(title)
-        # Weakly, so that work is freed, history and all, the moment that it is let go.
-        self._work, self.before = weakref.proxy(work), before
-        self.lead_to(after)
-
-    def lead_to(self, after: Document) -> None:
-        self.after = after
-        self.bytes_held = self.before.points.bytes_beyond(after.points)
-
-    def undo(self) -> None:
-        self._work.document = self.before
-
-    def redo(self) -> None:
-        self._work.document = self.after

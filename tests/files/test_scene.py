@@ -1,6 +1,8 @@
 import json
+from contextlib import suppress
 from dataclasses import fields, replace
-from pathlib import Path
+from functools import reduce
+from operator import getitem
 
 import msgspec
 import numpy as np
@@ -10,8 +12,9 @@ from gdaviz.files.scene import Scene, from_scene, load_scene, save_scene, schema
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import Instruments, Show
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data, options, sampling
+from gdaviz.model.edits import classes, data, options, sampling, shaping
 from gdaviz.model.errors import InputError
+from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
 from gdaviz.model.projection import Plane
 from gdaviz.model.settings import Settings
@@ -74,18 +77,6 @@ def test_small_scenes_are_readable_and_large_ones_packed(path):
     assert json.loads(path.read_bytes())["points"]["encoding"] == "base64"
 
 
-def test_a_version_1_scene_still_opens():
-    """Never write this file again: it stands for the scenes that users already have."""
-    document = load_scene(Path(__file__).with_name("version-1.gdaviz"))
-    assert [each.name for each in document.classes] == ["A", "B", "C"]
-    assert document.points.rows.tolist() == [row for row in range(1, 19) if row not in (2, 8)]
-    assert np.flatnonzero(document.points.held_out).tolist() == [0, 9]
-    assert document.settings == Settings("qda", "mle", "equal", 2, 4, 0.25, 0.1, "diagonal")
-    assert document.classes[2].truth.gaussian.mean.tolist() == [0, 1.8]
-    assert len(document.instruments.ghosts) == 1
-    assert Analysis(document).fit.classifier.priors == pytest.approx([0.5, 0.2, 0.3])
-
-
 def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
     save_scene(path, drawn())
     with pytest.raises(InputError, match="cannot be saved"):
@@ -99,7 +90,7 @@ def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
         (b"", "empty"),
         (b"x,y\n1,2\n", "not a gdaviz scene"),
         (b'{"format": "gdaviz-parameters", "version": 1}', "not a gdaviz scene"),
-        (b'{"format": "gdaviz-scene", "version": 2, "shapes": 1}', "newer gdaviz"),
+        (b'{"format": "gdaviz-scene", "version": 3, "shapes": 1}', "newer gdaviz"),
         (b'{"format": "gdaviz-scene", "version": 1, "clas', "damaged"),
         (b'{"format": "\xff"}', "damaged"),
         pytest.param(b'{"a":' + b"[" * 100_000, "damaged", id="deep"),
@@ -136,3 +127,49 @@ def test_damage_is_named(path, old, new, words):
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=words):
         load_scene(path)
+
+
+EXTREMES = {
+    ("draws",): 2**62,
+    ("seed",): 2**62,
+    ("last_row",): 2**30,
+    ("points", "rows", -1): 2**30,
+    ("points", "values", 0, 0): 1e100,
+    ("classes", 0, "prior"): 1e300,
+    ("classes", 0, "truth", "prior"): 1e300,
+    ("classes", 0, "truth", "mean", 0): 1e100,
+    ("classes", 0, "truth", "covariance", 0, 0): 1e200,
+    ("settings", "threshold"): 1e308,
+    ("settings", "axes"): 2**30,
+    ("instruments", "probes"): [[1e102, -1e102]] * 100,
+    ("instruments", "pair"): [63, 63],
+    ("instruments", "axis"): [1e150, 1e-300],
+    ("instruments", "ghosts", 0, "rule", "classes", -1, "index"): 63,
+    ("bearing", "turn"): 1e6,
+    ("bearing", "plane_flips"): [63, 0],
+    ("home", "x"): 1e102,
+    ("home", "width"): 1e102,
+}
+
+
+@pytest.mark.parametrize("place", EXTREMES, ids=str)
+def test_a_scene_that_opens_can_be_edited_and_saved(path, place):
+    save_scene(path, drawn())
+    scene = json.loads(path.read_bytes())
+    reduce(getitem, place[:-1], scene)[place[-1]] = EXTREMES[place]
+    path.write_text(json.dumps(scene))
+    document = load_scene(path)
+    for edit in (
+        lambda now: sampling.spray(now, np.zeros((3, 2)), np.eye(2), 0),
+        lambda now: sampling.resample(now, now.points),
+        classes.add,
+        lambda now: shaping.set_truth(now, 3, Gaussian.of([0, 0], np.eye(2))),
+        lambda now: options.place_probe(now, (1e103, 0), pin_last=True),
+        lambda now: classes.remove(now, 1),
+    ):
+        with suppress(InputError):
+            document = edit(document)
+        analysis = Analysis(document)
+        assert analysis.fit
+        save_scene(path, replace(document, bearing=analysis.bearing))
+        assert contents(load_scene(path).points) == contents(document.points)

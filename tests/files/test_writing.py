@@ -73,3 +73,18 @@ def test_a_pipe_is_written_into(tmp_path):
         write_atomically(pipe, b"new")
         assert reader.read() == b"new"
     assert pipe.is_fifo()
+
+
+def test_a_write_clears_what_a_killed_one_left_and_spares_one_under_way(tmp_path):
+    left, other = tmp_path / ".gdaviz-0123456789ab.tmp", tmp_path / ".gdaviz-notes.tmp"
+    for path in (left, other):
+        path.write_bytes(b"half a scene")
+
+    def slowly():
+        yield bytes(100_000)
+        write_atomically(tmp_path / "second", b"2")
+        yield b"1"
+
+    write_atomically(tmp_path / "first", slowly())
+    assert sorted(path.name for path in tmp_path.iterdir()) == [other.name, "first", "second"]
+    assert (tmp_path / "first").stat().st_size == 100_001

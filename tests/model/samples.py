@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
 
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.estimation.fitting import fit_moments
+from gdaviz.model.estimation.fitting import fit_points
 from gdaviz.model.points import Points
 from gdaviz.model.settings import Settings
 
@@ -14,10 +14,11 @@ IRIS = load_iris(return_X_y=True)
 MODELS = ("qda", "lda", "fisher")
 BLENDS = (
     {"pooling": 0.4},
-    {"shrinkage": 0.3},
+    {"shrinkage": 0.3, "towards": "sphere"},
+    {"shrinkage": "auto"},
     {"shrinkage": 1.0, "towards": "diagonal"},
     {"pooling": 0.5, "shrinkage": 0.5, "towards": "diagonal"},
-    {"model": "lda", "shrinkage": 1.0},
+    {"model": "lda", "shrinkage": 1.0, "towards": "sphere"},
 )
 
 
@@ -49,7 +50,7 @@ def clicks(rng, count, classes, dimension=2):
 
 
 def fitted(values, labels, priors=None, **settings):
-    return fit_moments(Points.of(values, labels).moments, Settings(**settings), priors)
+    return fit_points(Points.of(values, labels), Settings(**settings), priors)
 
 
 def document_of(values, labels, **settings):

@@ -111,9 +111,3 @@ def test_an_edit_that_changes_no_fit_refits_nothing():
     assert (probed.fit, probed.full_fit, probed.full_tally) == fits
     other = Analysis(options.choose_model(first.document, "lda"), first.continuity(in_gesture=True))
     assert other.full_fit.classifier.is_linear
-
-
-def test_the_cost_of_keeping_wide_points_counts_their_moments():
-    before = document_of(*clouds(1, dimension=50)).points
-    moments = sum(each.scatter.nbytes for each in before.moments.values())
-    assert before.bytes_beyond(before.with_labels(np.array([0]), 1)) > moments

@@ -4,12 +4,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gdaviz.model import InputError, fit
-from tests.model.samples import clouds
+from tests.model.samples import IRIS, clouds
 
 X, Y = clouds(0)
 
@@ -65,3 +66,48 @@ def test_scikit_learn_s_line_is_the_same_with_the_other_sign():
 def test_bad_input_is_refused_with_its_cause(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, dict])
+def test_columns_are_matched_by_name(kind):
+    X, y = IRIS
+    columns = dict(zip("abcd", X.T, strict=True))
+    model, expected = fit(kind(columns), y), fit(X, y).predict_proba(X)
+    assert model.features == tuple("abcd")
+    shuffled = {"id": np.arange(150), **dict(reversed(columns.items()))}
+    for table in (kind(shuffled), X, pd.DataFrame(X)):
+        np.testing.assert_allclose(model.predict_proba(table), expected, atol=1e-12)
+    with pytest.raises(InputError, match="lacks the columns \\['d'\\]"):
+        model.predict(kind({name: columns[name] for name in "abc"} | {"e": X[:, 3]}))
+
+
+@pytest.mark.parametrize("kind", [pd.Series, dict])
+def test_priors_are_matched_by_name(kind):
+    X, y = IRIS[0], np.array(["b", "c", "a"])[IRIS[1]]
+    assert fit(X, y, priors=kind({"c": 5, "a": 2, "b": 3})).priors.tolist() == pytest.approx([0.2, 0.3, 0.5])
+    with pytest.raises(InputError, match="classes are"):
+        fit(X, y, priors=kind({"c": 5, "a": 2, "z": 3}))
+
+
+def test_a_series_of_priors_with_no_names_is_in_class_order():
+    assert fit(IRIS[0], IRIS[1] + 1, priors=pd.Series([2, 3, 5])).priors.tolist() == pytest.approx(
+        [0.2, 0.3, 0.5]
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [
+        (["a", "b", np.nan], "missing"),
+        (["a", "b", ""], "missing"),
+        (pd.array(["a", "b", None], "string"), "missing"),
+        (pd.Series([1, 2, None], dtype="Int64"), "missing"),
+        (pd.Categorical(["a", "b", None]), "missing"),
+        (np.ma.array([1, 2, 2], mask=[0, 0, 1]), "missing"),
+        (["a", "b", 1], "mix"),
+        (pd.Series([1, "1", 2]), "mix"),
+    ],
+)
+def test_missing_or_mixed_labels_are_refused(labels, words):
+    with pytest.raises(InputError, match=words):
+        fit([[0], [1], [2]], labels)

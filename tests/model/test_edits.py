@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.document import Document
+from gdaviz.model.display import Instruments
+from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits import classes, data, options, points, sampling, shaping
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
@@ -144,3 +145,10 @@ def test_a_prior_set_before_any_click_holds_afterwards():
 def test_an_impossible_edit_says_why(edit, words):
     with pytest.raises(InputError, match=words):
         edit(Document())
+
+
+@pytest.mark.parametrize(("removed", "names"), [(0, "CD"), (1, "CD"), (2, "AD"), (3, "AC"), (4, "CD")])
+def test_removing_a_class_keeps_the_chosen_pair_or_what_is_left_of_it(removed, names):
+    document = Document(classes=named_classes("ABCDE"), instruments=Instruments(pair=(2, 3)))
+    after = classes.remove(document, removed)
+    assert "".join(after.classes[index].name for index in after.instruments.pair) == names

@@ -169,5 +169,5 @@ def test_a_far_outlier_in_one_class_leaves_the_other_its_own_covariance(far):
 
 def test_shrinking_to_a_sphere_copes_with_columns_in_wildly_different_units():
     values, labels = clouds(1)
-    model = fit(values * [1e-90, 1e85], labels, "lda", shrinkage=0.5)
+    model = fit(values * [1e-90, 1e85], labels, "lda", shrinkage=0.5, towards="sphere")
     assert np.isfinite(model.predict_proba(values * [1e-90, 1e85])).all()

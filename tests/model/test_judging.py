@@ -57,7 +57,12 @@ def check_left_out_clicks(seed):
     if len(set(y)) > 1:
         settings["threshold"] = 3.0 if len(set(y)) == 2 else 1.0
         expected, clear = refitted(X, y, np.bincount(y), **settings)
-        assert_array_equal(judged(document_of(X, y, **settings)).left_out[clear], expected[clear])
+        found, whole = judged(document_of(X, y, **settings)), fitted(X, y, **settings).stand_ins
+        folds = (fitted(np.delete(X, row, axis=0), np.delete(y, row), **settings) for row in range(len(X)))
+        if any(len(fold.moments) == len(whole) and fold.stand_ins != whole for fold in folds):
+            assert "another kind of model" in found.leave_one_out
+        else:
+            assert_array_equal(found.left_out[clear], expected[clear])
 
 
 def test_leave_one_out_equals_refitting_with_few_points():
@@ -127,7 +132,7 @@ def test_bayes_error_matches_the_closed_form(gap, prior):
     truth = Classifier((0, 1), gaussians, np.array([prior, 1 - prior]))
     delta, odds = np.sqrt(step @ np.linalg.solve(covariance, step)), np.log(prior / (1 - prior))
     expected = prior * norm.cdf(-delta / 2 - odds / delta) + (1 - prior) * norm.cdf(odds / delta - delta / 2)
-    assert true_error(truth, truth) == pytest.approx(expected, abs=2e-4 if gap < 0.1 else 1e-5)
+    assert true_error(truth, truth) == pytest.approx(expected, abs=3e-5)
 
 
 @pytest.mark.parametrize("case", ["different", "concentric", "three", "unequal"])
@@ -151,3 +156,20 @@ def test_the_learning_curve_shows_lda_s_bias_and_qda_s_variance():
     assert rings["lda"][-1] > rings["qda"][-1] + 0.2
     assert rings["qda"][-1] == pytest.approx(curves["concentric"].bayes_error, abs=0.005)
     assert 0 == min(shares) < max(shares) < 1
+
+
+@pytest.mark.parametrize(("model", "counts"), [("qda", (9, 9, 9)), ("qda", (9, 40)), ("lda", (5, 5))])
+def test_leave_one_out_is_withheld_where_a_fold_would_be_regularised_and_the_fit_is_not(model, counts):
+    X, y = clouds(6, counts, dimension=8)
+    assert fitted(X, y, model=model).is_well_posed
+    assert "another kind of model" in judged(document_of(X, y, model=model)).leave_one_out
+
+
+def test_the_true_error_holds_where_the_boundary_runs_through_the_means():
+    rng = np.random.default_rng(0)
+    for gap, angle in zip(10 ** rng.uniform(-5, -1, 60), rng.uniform(0, 7, 60), strict=True):
+        apart = gap * np.array([np.cos(angle), np.sin(angle)])
+        truth = Classifier(
+            (0, 1), (Gaussian.of([0, 0], np.eye(2)), Gaussian.of(apart, np.eye(2))), np.full(2, 0.5)
+        )
+        assert true_error(truth, truth) == pytest.approx(norm.cdf(-gap / 2), abs=3e-5)

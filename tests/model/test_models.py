@@ -41,8 +41,14 @@ def test_parameters_posteriors_and_boundaries_match_scipy(model, divisor, dimens
     [
         ({"model": "qda"}, QuadraticDiscriminantAnalysis()),
         ({"model": "lda"}, LinearDiscriminantAnalysis()),
-        ({"model": "lda", "shrinkage": 0.3}, LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.3)),
-        ({"shrinkage": 0.3}, QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.3)),
+        (
+            {"model": "lda", "shrinkage": 0.3, "towards": "sphere"},
+            LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.3),
+        ),
+        (
+            {"shrinkage": 0.3, "towards": "sphere"},
+            QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.3),
+        ),
         ({"shrinkage": 1, "towards": "diagonal"}, GaussianNB(var_smoothing=0)),
     ],
 )
@@ -74,9 +80,9 @@ def test_blends_pool_and_then_shrink(pooling, shrinkage, towards):
 
 def test_the_far_corner_of_the_blends_is_nearest_mean():
     X, y = clouds(3)
-    found = fit(X, y, priors="equal", pooling=1, shrinkage=1)
+    found = fit(X, y, priors="equal", pooling=1, shrinkage=1, towards="sphere")
     assert_array_equal(found.predict(X), pairwise_distances_argmin(X, textbook(X, y)[0]))
-    assert Settings(pooling=1, shrinkage=1).title == "Nearest mean"
+    assert Settings(pooling=1, shrinkage=1, towards="sphere").title == "Nearest mean"
     assert Settings(pooling=1, towards="diagonal").title == "LDA"
 
 

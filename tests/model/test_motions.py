@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from gdaviz.files.examples import load_example
 from gdaviz.model.display import WHITENED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
@@ -28,6 +29,16 @@ def test_the_axis_swings_the_short_way_round():
 
 def test_a_blend_slides_from_lda_to_its_stop():
     lda = options.choose_model(Document(), "lda")
-    steps = [motions.blend(lda, share, 0.0, 1.0, "diagonal").settings for share in SHARES]
+    steps = [motions.glide(lda, share, "Naive Bayes").settings for share in SHARES]
     assert (steps[0].title, steps[-1].title) == ("LDA", "Naive Bayes")
     assert (np.diff([each.pooled_share for each in steps]) < 0).all()
+
+
+def test_a_visit_to_the_nearest_mean_leaves_measured_data_their_diagonal():
+    nearest = motions.glide(load_example("wine"), 1, "Nearest mean")
+    assert nearest.settings.towards == "sphere"
+    for back in (motions.glide(nearest, 1, "QDA"), options.choose_model(nearest, "lda")):
+        assert back.settings.towards == "diagonal"
+    assert (
+        options.choose_model(motions.glide(Document(), 1, "Naive Bayes"), "qda").settings.towards == "sphere"
+    )

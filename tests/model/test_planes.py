@@ -90,11 +90,12 @@ def test_a_reduction_of_noise_flatters_no_held_out_figure():
     assert Analysis(document).tally.training.errors <= 4
     exported = replace(document, reduction=None, schema=plain_schema(document.features, "class"))
     for seen in (document, exported):
-        assert "flatter" in Judgement.of(seen, Analysis(seen).full_fit).leave_one_out
+        found = Judgement.of(seen, Analysis(seen).full_fit)
+        assert all("Fisher scores" in reason for reason in (found.leave_one_out, found.wilks, found.box_m))
     with pytest.raises(InputError, match="reduce afterwards"):
         data.split(document, 0.3, 1)
     tested = data.add_test_rows(
-        document, Dataset(document.schema, *noise(1, 400), ("C0", "C1"), np.arange(400))
+        document, Dataset(document.schema, *noise(1, 400), ("C0", "C1"), np.arange(1, 401), 400)
     )
     assert Analysis(tested).tally.test.errors / 400 == pytest.approx(0.5, abs=0.08)
 
@@ -103,6 +104,21 @@ def test_later_rows_pass_through_every_earlier_reduction():
     X, y = load_wine(return_X_y=True)
     document = reduced(reduced(document_of(X, y), "pca", 6), "fisher", 2)
     tested = data.add_test_rows(
-        document, Dataset(document.schema, X, y, ("C0", "C1", "C2"), np.arange(len(X)))
+        document, Dataset(document.schema, X, y, ("C0", "C1", "C2"), np.arange(1, 179), 178)
     )
     assert_allclose(tested.points.values[len(X) :], document.points.values, atol=1e-9)
+
+
+@pytest.mark.parametrize("names", [["Fisher.axis.1"], ["fisher_axis_1"], ["LD1"]])
+def test_fisher_scores_are_known_by_other_spellings_and_after_a_further_reduction(names):
+    document = replace(document_of(*clouds(0, (9, 9), 1)), schema=plain_schema(names, "class"))
+    assert document.why_seen and reduced(document, "pca", 1).why_seen
+    assert not replace(document, schema=plain_schema(["LD50"], "class")).why_seen
+
+
+def test_principal_components_are_judged_alike_in_a_scene_and_as_exported_scores():
+    document = reduced(document_of(*noise(0), model="lda"), "pca", 3)
+    exported = replace(document, reduction=None, schema=plain_schema(document.features, "class"))
+    kept, read = (Judgement.of(each, Analysis(each).full_fit) for each in (document, exported))
+    assert kept.leave_one_out.errors == read.leave_one_out.errors >= 12
+    assert kept.wilks == read.wilks

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 
 from gdaviz.model import InputError
+from gdaviz.model.document import Document
 from gdaviz.model.points import BLOCK_ROWS, Points
+from gdaviz.model.snapshot import Snapshot
 
 
 def edited(rng, points, values, labels, held):
@@ -74,3 +76,19 @@ def test_an_edit_shares_the_blocks_that_it_does_not_touch():
 def test_coordinates_that_are_not_ordinary_numbers_are_refused(value):
     with pytest.raises(InputError, match="Coordinates"):
         Points(2).appended([0, value], 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_snapshots_bring_back_every_earlier_version_to_the_last_bit(seed, monkeypatch):
+    for module in ("points", "snapshot"):
+        monkeypatch.setattr(f"gdaviz.model.{module}.BLOCK_ROWS", 8)
+    rng, history = np.random.default_rng(seed), []
+    state = Points(2), np.empty((0, 2)), np.empty(0, int), np.empty(0, bool)
+    for _ in range(150):
+        before, state = state[0], edited(rng, *state)
+        snapshot = Snapshot(Document(before), Document(state[0]))
+        history.append((snapshot, [[array.copy() for array in block.arrays] for block in before.blocks]))
+    document = Document(state[0])
+    for snapshot, blocks in reversed(history):
+        document = snapshot.restore(document)
+        assert_equal([list(block.arrays) for block in document.points.blocks], blocks)

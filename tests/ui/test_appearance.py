@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
+from gdaviz.ui.folders import own_folder
+from gdaviz.ui.recent import recent_files, remember
 from gdaviz.ui.sidebar.instruments import INSTRUMENTS
 from tests.ui.scenes import case
 
@@ -85,3 +87,16 @@ def test_an_idle_window_runs_no_timer(hand, qtbot):
     timers = hand.window.findChildren(QTimer)
     assert timers
     qtbot.waitUntil(lambda: not any(timer.isActive() for timer in timers), timeout=30_000)
+
+
+def test_settings_that_are_cut_off_anywhere_or_garbled_are_ignored(window, tmp_path, monkeypatch):
+    remember(tmp_path / "a.csv")
+    window.appearance.save_layout()
+    whole = (own_folder() / "settings.ini").read_bytes()
+    garbled = [rb"[layout]", rb"geometry=@Variant(\0\0\0\x7f)", rb"widths=a, b", rb"left-folded=@Size(1 2)"]
+    for number, text in enumerate([*(whole[:end] for end in range(0, len(whole), 3)), b"\n".join(garbled)]):
+        monkeypatch.setenv("GDAVIZ_HOME", str(home := tmp_path / str(number)))
+        home.mkdir()
+        (home / "settings.ini").write_bytes(text)
+        window.appearance.restore_layout()
+        assert len(recent_files()) <= 1 and window.width() >= 500

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QApplication
 from gdaviz.files.examples import load_example
 from gdaviz.files.exports import export_parameters, export_points
 from gdaviz.files.scene import load_scene, save_scene
-from gdaviz.model.edits import data
+from gdaviz.model.edits import classes, data
 from gdaviz.ui.background import Cancelled
+from gdaviz.ui.importing.preview import Use
 from gdaviz.ui.recent import recent_files
 from gdaviz.ui.window import Window
 from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
@@ -166,6 +167,7 @@ def test_saving_asks_before_it_replaces_what_another_window_saved(hand, tmp_path
 
 def test_confirming_the_same_columns_keeps_the_edits(hand, marks):
     open_file(hand, marks)
+    hand.keys("P")
     hand.click((4, 4))
     with hand.answering(lambda dialog: dialog.accept()):
         hand.choose("columns")
@@ -182,3 +184,39 @@ def test_an_export_that_is_cancelled_leaves_the_old_file(tmp_path):
         with pytest.raises(Cancelled):
             export(path, load_example("iris"), cancel)
     assert ([*tmp_path.iterdir()], path.read_text()) == ([path], "kept")
+
+
+def test_a_stray_click_on_a_table_adds_no_row_and_a_new_plot_takes_clicks_again(hand, marks):
+    open_file(hand, marks)
+    hand.click((4, 4))
+    assert (len(hand.document.points), hand.window.toolbox.tool.name) == (5, "Move")
+    hand.keys("Ctrl+N")
+    hand.click((1, 1))
+    assert len(hand.document.points) == 1
+
+
+def test_other_features_keep_the_test_file_and_the_class_names_and_undo_goes_back(hand, tmp_path):
+    for name, start in (("train", 0), ("test", 50)):
+        rows = [f"{i * 7 % 11}.5,{i * 5 % 13}.25,{i}.75,{'uv'[i % 2]}" for i in range(start, start + 12)]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["a,b,c,class", *rows]))
+
+    def use(column, role):
+        def answer(dialog):
+            dialog.preview.use_chosen.emit([column], role)
+            dialog.accept()
+
+        with hand.answering(answer):
+            hand.choose("columns")
+
+    open_file(hand, tmp_path / "train.csv")
+    use(2, Use.LEFT_OUT)
+    with hand.answering(naming(tmp_path / "test.csv")):
+        hand.choose("open-test-file")
+    hand.store.apply("Rename", lambda document: classes.rename(document, 0, "sick"))
+    use(2, Use.FEATURE)
+    points = hand.document.points
+    assert [each.name for each in hand.document.classes] == ["sick", "v"]
+    assert points.values[points.held_out, 2].tolist() == [i + 0.75 for i in range(50, 62)]
+    assert points.labels.tolist() == [0, 1] * 12
+    hand.keys("Ctrl+Z")
+    assert hand.store.work.source.roles.features == (0, 1)

@@ -132,14 +132,14 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
             monkey.settle()
             assert_saves_whole(window, tmp_path / "scene.gdaviz")
             end = work.document
-            while work.history.canUndo():
+            steps = len(work.history.done)
+            while work.history.done:
                 store.undo()
             monkey.settle()
             assert work.document is beginning
             assert_no_nan(window)
-            for _ in range(work.history.count()):
-                if work.document is not end:
-                    store.redo()
+            for _ in range(steps):
+                store.redo()
             assert work.document is end
     if raised:
         raise raised[0][1]

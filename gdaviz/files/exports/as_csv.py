@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from gdaviz.files.exports.cells import text_cell, text_line
 from gdaviz.files.exports.summary import Summary
@@ -13,7 +12,7 @@ def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
     fit, rule, features = summary.fit, summary.classifier, summary.document.features
     yield text_line(["parameter", "class", "versus", "row", "column", "value"])
-    for name, value in asdict(fit.settings).items():
+    for name, value in summary.settings.items():
         yield _single(name, value)
     for name, moments, prior, gaussian, regularised in zip(
         summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True

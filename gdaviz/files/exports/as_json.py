@@ -5,12 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from gdaviz.files.exports.summary import Summary
+from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
 from gdaviz.model.judging.statistics import Statistic
 from gdaviz.model.judging.tally import Confusion
-
-FORMAT, VERSION = "gdaviz-parameters", 1
 
 
 def render(summary: Summary) -> Iterator[bytes]:
@@ -19,9 +18,8 @@ def render(summary: Summary) -> Iterator[bytes]:
     verdicts = judgement.leave_one_out, judgement.wilks, judgement.box_m
     return readable_json(
         {
-            "format": FORMAT,
-            "version": VERSION,
-            **asdict(fit.settings),
+            **PARAMETERS.heading,
+            **summary.settings,
             "label": document.label,
             "features": document.features,
             "n": fit.count,

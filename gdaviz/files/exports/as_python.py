@@ -20,6 +20,8 @@ import numpy as np
 _TABLE = """
 
 def _table(X):
+    if set(FEATURES) <= set(getattr(X, "columns", ())):
+        X = X[FEATURES]  # a data frame's columns may come in any order
     X = np.asarray(X, dtype=float)
     if X.ndim < 2:
         X = X.reshape((-1, 1) if len(FEATURES) == 1 else (1, -1))

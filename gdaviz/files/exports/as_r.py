@@ -65,9 +65,9 @@ def render(summary: Summary) -> Iterator[bytes]:
             [number_cells(block.values), number_cells(np.column_stack([block.labels + 1, block.held_out]))]
         )
     yield _TAIL.format(
-        function=settings.title.lower(),
+        function="lda" if settings.stop == "LDA" else "qda",
         method="moment" if settings.divisor == "unbiased" else "mle",
-        tolerance=_tolerance(summary) if settings.title == "LDA" else "",
+        tolerance=_tolerance(summary) if settings.stop == "LDA" else "",
         priors=", ".join(map(repr, summary.classifier.priors.tolist())),
         threshold=float(settings.threshold),
     ).encode()
@@ -75,7 +75,7 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 def _obstacle(summary: Summary) -> str | None:
     fit = summary.fit
-    if fit.settings.title not in ("LDA", "QDA"):
+    if fit.settings.stop not in ("LDA", "QDA"):
         return f"R's MASS fits only plain LDA and QDA, and this model is {fit.settings.title}."
     if len(summary.names) < 2:
         return "R's MASS needs two classes."
@@ -83,7 +83,7 @@ def _obstacle(summary: Summary) -> str | None:
         return "R's MASS cannot fit this model: it is regularised, as a class has too little spread."
     if fit.span.rank < summary.document.dimension:
         return "R's MASS cannot fit data with a constant or duplicated column."
-    if fit.settings.title == "LDA" and fit.fisher is None:
+    if fit.settings.stop == "LDA" and fit.fisher is None:
         return "R's MASS cannot fit LDA to classes whose means are equal."
     return None
 

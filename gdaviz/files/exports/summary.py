@@ -1,6 +1,7 @@
 """What every export and report says about a document's model."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cached_property
 from itertools import combinations
 
@@ -13,7 +14,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.judging.judgement import Judgement
 from gdaviz.model.judging.tally import Confusion, Tally
-from gdaviz.model.remarks import listed, plural, remarks
+from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
 
 # About half a gigabyte of text. W alone has D² numbers for each pair of classes.
 MOST_NUMBERS = 25_000_000
@@ -30,6 +31,11 @@ class Summary:
         self.fit, self.classifier = fit, fit.classifier
         self.names = [document.classes[index].name for index in fit.classifier.classes]
 
+    @property
+    def settings(self) -> dict[str, object]:
+        """By name, with automatic shrinkage as the number that it came to."""
+        return asdict(self.fit.settings) | {"shrinkage": self.fit.shrinkage}
+
     @cached_property
     def tally(self) -> Tally:
         return Tally.of(self.document.points, self.classifier, len(self.document.classes))
@@ -42,6 +48,10 @@ class Summary:
     def notes(self) -> list[str]:
         document, settings, fisher = self.document, self.fit.settings, self.fit.fisher
         notes = [*document.notes, *remarks(document, self.fit, document.features)]
+        if barely_enough_rows(self.fit):
+            notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")
+        if settings.shrinkage == "auto":
+            notes.append(f"Automatic shrinkage (Ledoit and Wolf) chose γ = {self.fit.shrinkage:.3g}.")
         if settings.model == "fisher" and fisher and settings.axes > len(fisher.eigenvalues):
             notes.append(
                 f"{settings.axes:,} Fisher axes were asked for; there are only {len(fisher.eigenvalues)}."

@@ -1,4 +1,4 @@
-"""A lesson as it is stored, which docs/teaching.md describes. A new field needs a default."""
+"""A lesson as it is stored, which docs/teaching.md describes."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,14 +7,13 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from gdaviz.files.json_files import plain, read_json, readable_json
+from gdaviz.files.formats import LESSON
+from gdaviz.files.json_files import plain, readable_json
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, Step
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.errors import InputError
-
-FORMAT, VERSION = "gdaviz-lesson", 1
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe"]
 InstrumentName = Literal["probe", "whitening", "blend", "priors", "axis", "compare", "truth", "conventions"]
@@ -42,14 +41,14 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
 
 class LessonRecord(Record, frozen=True, kw_only=True):
     format: Literal["gdaviz-lesson"]
-    version: Literal[1]
+    version: Literal[2]
     title: Title = ""
     summary: Annotated[str, Meta(max_length=LONGEST["summary"])] = ""
     steps: Annotated[list[StepRecord], Meta(min_length=1, max_length=MOST_STEPS)]
 
 
 def load_lesson(path: Path) -> Lesson:
-    stored = read_json(path, LessonRecord, FORMAT, VERSION, "lesson")
+    stored = LESSON.read(path, LessonRecord)
     steps = []
     for number, step in enumerate(stored.steps, 1):
         try:
@@ -68,7 +67,7 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
         | {"controls": asdict(step.controls), "scene": to_scene(step.scene)}
         for step in lesson.steps
     ]
-    heading = {"format": FORMAT, "version": VERSION, "title": lesson.title, "summary": lesson.summary}
+    heading = LESSON.heading | {"title": lesson.title, "summary": lesson.summary}
     try:
         stored = msgspec.convert(plain(heading | {"steps": steps}), LessonRecord)
     except msgspec.ValidationError as error:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from gdaviz.files.json_files import read_json, readable_json
+from gdaviz.files.formats import SCENE
+from gdaviz.files.json_files import readable_json
 from gdaviz.files.scene.loading import from_scene
 from gdaviz.files.scene.saving import to_scene
-from gdaviz.files.scene.schema import FORMAT, VERSION, Scene
+from gdaviz.files.scene.schema import Scene
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
@@ -20,7 +21,7 @@ def save_scene(path: Path, document: Document) -> None:
 
 
 def load_scene(path: Path) -> Document:
-    scene = read_json(path, Scene, FORMAT, VERSION, "scene")
+    scene = SCENE.read(path, Scene)
     try:
         return from_scene(scene)
     except InputError as error:

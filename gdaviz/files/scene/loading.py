@@ -37,6 +37,8 @@ def from_scene(scene: Scene) -> Document:
         classes=tuple(_class(each, dimension) for each in scene.classes),
         schema=schema,
         reduction=reduction,
+        drawn=scene.drawn,
+        last_row=scene.last_row,
         chosen_priors=scene.chosen_priors,
         settings=Settings(**asdict(scene.settings)),
         plane=Plane(**asdict(scene.plane)),

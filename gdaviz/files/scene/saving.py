@@ -5,12 +5,11 @@ from dataclasses import asdict, replace
 import msgspec
 import numpy as np
 
+from gdaviz.files.formats import SCENE
 from gdaviz.files.json_files import plain
 from gdaviz.files.records import ReductionRecord, RuleRecord, TableRecord
 from gdaviz.files.scene.schema import (
-    FORMAT,
     PACKED,
-    VERSION,
     ClassRecord,
     GhostRecord,
     ListedPoints,
@@ -31,11 +30,12 @@ def to_scene(document: Document) -> Scene:
         GhostRecord(RuleRecord.of(each.classifier), each.pinned) for each in document.instruments.ghosts
     ]
     fields = {
-        "format": FORMAT,
-        "version": VERSION,
+        **SCENE.heading,
         "classes": [_class(each) for each in document.classes],
         "table": TableRecord.of(document.schema),
         "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
+        "drawn": document.drawn,
+        "last_row": document.last_row,
         "chosen_priors": document.chosen_priors,
         "settings": asdict(document.settings),
         "plane": asdict(document.plane),

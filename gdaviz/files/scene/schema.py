@@ -1,7 +1,7 @@
 """A scene as it is stored, which docs/file-formats.md describes.
 
 These records stand apart from the classes in memory, so that those can change and old files still open.
-A new field needs a default; any other change needs a new version.
+Once a version is released, any change needs a new one, with a migration in formats.py.
 """
 
 from typing import Annotated, Literal
@@ -22,8 +22,6 @@ from gdaviz.files.records import (
     Variance,
 )
 from gdaviz.model.limits import MAX_CLASSES
-
-FORMAT, VERSION = "gdaviz-scene", 1
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]
 Length = Annotated[float, Meta(gt=0, le=1e102)]
@@ -70,8 +68,8 @@ class SettingsRecord(Record, frozen=True):
     axes: Index = 1
     threshold: Threshold = 1.0
     pooling: Share = 0.0
-    shrinkage: Share = 0.0
-    towards: Literal["sphere", "diagonal"] = "sphere"
+    shrinkage: Share | Literal["auto"] = 0.0
+    towards: Literal["sphere", "diagonal"] = "diagonal"
 
 
 class PlaneRecord(Record, frozen=True):
@@ -127,10 +125,12 @@ class HomeRecord(Record, frozen=True):
 
 class Scene(Record, frozen=True, kw_only=True):
     format: Literal["gdaviz-scene"]
-    version: Literal[1]
+    version: Literal[2]
     classes: Annotated[list[ClassRecord], Meta(min_length=1, max_length=MAX_CLASSES)]
     table: TableRecord
     reduction: ReductionRecord | None = None
+    drawn: bool = False
+    last_row: Index = 0
     chosen_priors: bool = False
     settings: SettingsRecord = SettingsRecord()
     plane: PlaneRecord = PlaneRecord()

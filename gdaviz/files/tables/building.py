@@ -6,7 +6,7 @@ import numpy as np
 
 from gdaviz.files.tables.cells import is_gap
 from gdaviz.files.tables.levels import find_levels
-from gdaviz.files.tables.profiles import marks_test_rows
+from gdaviz.files.tables.profiles import held_out_rows, marks_test_rows
 from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted, row_numbers
@@ -30,8 +30,11 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
     sources = tuple(_describe(table.columns[position], position) for position in roles.features)
     label = None if roles.label is None else SourceColumn(table.columns[roles.label].name, roles.label)
     dataset = gather(table, Schema(sources, label, len(table.columns)), roles, ())
-    # A file of test rows alone is being opened to be fitted.
-    return replace(dataset, held_out=False) if np.all(dataset.held_out) else dataset
+    held_out = int(np.count_nonzero(dataset.held_out))
+    if held_out == len(dataset.rows):  # a file of test rows alone is being opened to be fitted
+        return replace(dataset, held_out=False)
+    note = f"Held out {plural(held_out, 'row')} marked for testing or validation, as test rows."
+    return replace(dataset, notes=(*dataset.notes, note)) if held_out else dataset
 
 
 def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, ...]) -> Dataset:
@@ -71,13 +74,22 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         notes += classes.notes
         if len(bare := kept[labels == UNLABELLED]):
             notes.append(f"No label in {_some(bare)}: classified, not fitted.")
-    return Dataset(schema, values, labels, class_names, kept + 1, tuple(notes), _held_out(table, roles, kept))
+    return Dataset(
+        schema,
+        values,
+        labels,
+        class_names,
+        kept + 1,
+        table.row_count,
+        tuple(notes),
+        _held_out(table, roles, kept),
+    )
 
 
 def _held_out(table: Table, roles: Roles, kept: Ints) -> Bools | bool:
     for position, column in enumerate(table.columns):
         if position not in (roles.label, *roles.features) and marks_test_rows(column):
-            return column.holds(lambda word: word.lower() == "test")[kept]
+            return held_out_rows(column)[kept]
     return False
 
 

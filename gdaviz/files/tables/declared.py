@@ -88,13 +88,15 @@ def is_orange(head: list[str]) -> bool:
     return typed and all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
 
 
-def read_orange(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]) -> Table:
+def read_orange(
+    name: str, head: list[str], rest: TextIO, decimal: str | None, tick: Callable[[], None]
+) -> Table:
     names = [clean(cell.strip().strip('"')) for cell in head[0].split("\t")]
     flags = [set(cell.split()) for cell in head[2].split("\t")]
     splitter = Splitter("\t")
     rows = split_rows(head[3:], rest, splitter) if head[3:] else []
     sample = [([*map(clean, row)] + [""] * len(names))[: len(names)] for row in rows[:100]]
-    grid = Grid(Layout(names, 0, True, sample), ReadOptions(delimiter="\t"))
+    grid = Grid(Layout(names, 0, True, sample), ReadOptions(delimiter="\t", decimal=decimal))
     grid.add_rows(rows)
     read_rest(grid, rest, splitter, tick)
     table = replace(grid.finish(name), options=ReadOptions(), doubt=None)

@@ -4,9 +4,11 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TextIO
+from itertools import zip_longest
+from typing import Any, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdaviz.files.tables.cells import is_number
 from gdaviz.files.tables.grid import Grid
@@ -64,7 +66,7 @@ def first_lines(stream: TextIO) -> list[str]:
 def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[], None]) -> None:
     is_plain = [
         mark == "." and all(map(_DECIMAL.fullmatch, cells))
-        for mark, cells in zip(grid.decimals.by_column, grid.sample, strict=True)
+        for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
     ]
     while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
         tick()
@@ -144,12 +146,29 @@ def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitte
     fields = [block[name] for name in record.names or ()]
     if '"' in text and len(block) != len(lines):
         return False
+    words = [field.tolist() if field.dtype == object else () for field in fields]
     if not all(field.dtype == object or np.isfinite(field).all() for field in fields):
         return False
-    for builder, field in zip(grid.builders, fields, strict=True):
-        if field.dtype == object:
-            builder.add_cells(field.tolist())
+    if grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous):
+        if len(block) != len(lines):
+            return False
+        rows = splitter.rows(lines[row] for row in _telling_rows(fields, grid.decimals.open_columns))
+        grid.decimals.see(list(zip_longest(*rows, fillvalue="")) or [()] * grid.width)
+    grid.decimals.see(words)
+    for builder, field, cells in zip(grid.builders, fields, words, strict=True):
+        if cells:
+            builder.add_cells(cells)
         else:
             builder.add_numbers(field.copy())
     grid.count_rows(len(block))
     return True
+
+
+def _telling_rows(fields: list[NDArray[Any]], columns: set[int], most: int = 3) -> list[int]:
+    """Pick a few rows whose spelling may show whether 1.204 is a fraction or a number of thousands."""
+    rows: set[int] = set()
+    for numbers in (np.abs(fields[at]) for at in columns if fields[at].dtype != object):
+        is_whole = numbers == np.floor(numbers)
+        for kind in (~is_whole, is_whole & (numbers >= 10)):
+            rows.update(np.flatnonzero(kind)[:most].tolist())
+    return sorted(rows)

@@ -6,9 +6,10 @@ import numpy as np
 
 from gdaviz.files.tables.cells import name_key
 from gdaviz.files.tables.columns import ColumnBuilder
-from gdaviz.files.tables.decimals import find_decimals
+from gdaviz.files.tables.decimals import DecimalEvidence
 from gdaviz.files.tables.layout import COMMENT_MARKS, Layout, Row, is_blank, is_comment
 from gdaviz.files.tables.names import SUMMARY_WORDS
+from gdaviz.files.tables.percentages import in_one_unit
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
@@ -22,8 +23,8 @@ class Grid:
         self.layout, self.width, self._options = layout, len(layout.names), options
         check_size(0, self.width - 1)  # one may be only a trailing separator
         self.sample = list(zip(*layout.sample, strict=True)) or [()] * self.width
-        self.decimals = find_decimals(self.sample, options)
-        self.builders = [ColumnBuilder(mark) for mark in self.decimals.by_column]
+        self.decimals = DecimalEvidence(self.sample, options)
+        self.builders = [ColumnBuilder(mark) for mark in self.decimals.assumed.by_column]
         self._count = self._comments = 0
         self._short: list[int] = []
 
@@ -34,7 +35,9 @@ class Grid:
                 continue
             kept.append(row if len(row) == self.width else self._fitted(row, self._count + len(kept) + 1))
         if kept:
-            for builder, cells in zip(self.builders, zip(*kept, strict=True), strict=True):
+            columns = list(zip(*kept, strict=True))
+            self.decimals.see(columns)
+            for builder, cells in zip(self.builders, columns, strict=True):
                 builder.add_cells(cells)
             self.count_rows(len(kept))
 
@@ -45,7 +48,7 @@ class Grid:
     def finish(self, name: str) -> Table:
         if not self._count:
             raise InputError(f"{quoted(name)} has no rows of data.")
-        given = self.layout.names
+        given, decimals = self.layout.names, self.decimals.verdict()
         columns = [
             builder.finish(name, bool(name)) for builder, name in zip(self.builders, given, strict=True)
         ]
@@ -70,9 +73,10 @@ class Grid:
                 f"Skipped {plural(self._count - end, 'summary row')} at the end, from {quoted(word)}."
             )
             columns = [column.take(np.arange(end)) for column in columns]
-        options = replace(self._options, header=self.layout.has_header, decimal=self.decimals.usual)
-        doubt = self.layout.doubt or self.decimals.doubt
-        return Table(name, tuple(columns), options, notes=tuple(notes), doubt=doubt)
+        columns, percent_notes, percent_doubt = in_one_unit(columns)
+        options = replace(self._options, header=self.layout.has_header, decimal=decimals.usual)
+        doubt = self.layout.doubt or decimals.doubt or percent_doubt
+        return Table(name, tuple(columns), options, notes=(*notes, *percent_notes), doubt=doubt)
 
     def _is_skipped(self, row: Row) -> bool:
         if is_comment(row, self.width, self.layout.starts_with_number):

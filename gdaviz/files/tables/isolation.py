@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from gdaviz.files.tables.decimals import LateDecimalMark
 from gdaviz.files.tables.table import Progress, ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
@@ -32,7 +33,7 @@ def read_apart(reader: Reader, name: str, data: bytes, options: ReadOptions, pro
             raise InputError(f"{quoted(name)} cannot be read: it is damaged, or too large.") from None
         finally:
             child.kill()
-    if isinstance(answer, InputError):
+    if isinstance(answer, Exception):
         raise answer
     assert isinstance(answer, Table)
     return answer
@@ -41,12 +42,12 @@ def read_apart(reader: Reader, name: str, data: bytes, options: ReadOptions, pro
 def serve() -> None:
     """The child's side: sends the shares done, then the table or the error."""
 
-    def send(message: float | Table | InputError) -> None:
+    def send(message: float | Table | Exception) -> None:
         pickle.dump(message, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
     reader, name, data, options = pickle.load(sys.stdin.buffer)
     try:
         send(reader(name, data, options, lambda share: send(float(share))))
-    except InputError as error:
+    except (InputError, LateDecimalMark) as error:
         send(error)

@@ -2,21 +2,30 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gdaviz.files.tables.building import gather
 from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.percentages import in_unit_of
 from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.arrays import Floats
 from gdaviz.model.dataset import Dataset, Schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 
 
-def match_dataset(table: Table, schema: Schema, class_names: Sequence[str]) -> Dataset:
-    """The given class names keep their places; new ones follow. The label column may be absent."""
+def match_dataset(
+    table: Table, schema: Schema, class_names: Sequence[str], centre: Floats | None = None
+) -> Dataset:
+    """Read the schema's columns from another table, in which the label may be absent.
+
+    The given class names keep their places, and new ones follow. `centre` is the (D,) mean of the
+    fitted features, by which percentages are brought to their unit.
+    """
     if table.doubt:
         raise InputError(table.doubt.message, table.doubt.option)
     known = tuple(class_names)
@@ -34,7 +43,12 @@ def match_dataset(table: Table, schema: Schema, class_names: Sequence[str]) -> D
             f"{quoted(table.name)} lacks the {'column' if len(missing) == 1 else 'columns'} "
             f"{listed(missing or [source.name for source in schema.columns])}. It has {listed(table.names)}."
         )
-    return gather(table, schema, roles, known)
+    columns, notes = list(table.columns), list(roles.notes)
+    sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
+    for source, position in zip(schema.columns, roles.features, strict=True):
+        columns[position], said = in_unit_of(columns[position], sizes.get(source.name, 0))
+        notes += said
+    return gather(replace(table, columns=tuple(columns)), schema, replace(roles, notes=tuple(notes)), known)
 
 
 def _find_label(

@@ -19,14 +19,15 @@ from gdaviz.files.tables.names import (
     names_a_counter,
 )
 from gdaviz.files.tables.table import NO_WORD, Column, Table
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Bools, Floats
 from gdaviz.model.limits import MAX_CLASSES
 
-SPLIT = "it says which rows are held out for testing"
+SPLIT = "it divides the rows into parts"
 _DATE = "it is a date, not a measurement"
 _DATE_OR_TIME = re.compile(r"(\d{4}|\d\d?)([-/.])\d\d?\2(\d{4}|\d\d?)([ T].*)?|\d\d?:[0-5]\d(:.*| ?[AP]M)?")
-_PARTS = {"train", "training", "test"}
-_VALIDATION = {"val", "valid", "validation"}
+_TRAINING, _TEST = {"train", "training"}, {"test", "testing"}
+# Alone, these could as well be classes.
+_ALSO_HELD_OUT = {"val", "valid", "validate", "validation", "dev", "eval", "holdout", "hold-out", "held-out"}
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 
@@ -126,8 +127,12 @@ def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
 
 
 def marks_test_rows(column: Column) -> bool:
-    parts = {*map(str.lower, column.words[:7])} - _VALIDATION
-    return len(column.words) <= 6 and bool(parts) and parts <= _PARTS
+    parts = {word.lower() for word in column.words[:13] if not is_gap(word)} - _ALSO_HELD_OUT
+    return len(column.words) <= 12 and bool(parts) and parts <= _TRAINING | _TEST
+
+
+def held_out_rows(column: Column) -> Bools:
+    return column.holds(lambda word: word.lower() in _TEST | _ALSO_HELD_OUT)
 
 
 def _reason(table: Table, profile: Profile, others: int) -> str:
@@ -138,7 +143,7 @@ def _reason(table: Table, profile: Profile, others: int) -> str:
         return SPLIT
     rank = id_rank(column.name) if column.named else int(is_first and bool(table.options.header))
     if name_key(column.name) in FOLDS and profile.could_be_classes:
-        return "it divides the rows into parts"
+        return SPLIT
     if name_key(column.name) in PREDICTIONS:
         return "it holds predictions"
     if name_key(column.name) in DATES or _holds_dates(column):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from gdaviz.files.tables.decimals import LateDecimalMark
 from gdaviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange, with_orange_prefixes
 from gdaviz.files.tables.delimited import checked_delimiter, first_lines, read_delimited
 from gdaviz.files.tables.isolation import read_apart
@@ -32,28 +33,43 @@ _SPARE_LINES = 1000  # for titles and comments
 
 
 def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = lambda _: None) -> Table:
+    """Read a file of any format that gdaviz knows. Raises InputError."""
     options, data = _checked(options), _read_bytes(path)
     progress(0)
+    return _with_decimal_mark(lambda settled: _read_data(path.name, data, settled, progress), options)
+
+
+def _with_decimal_mark(read: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
+    try:
+        return read(options)
+    except LateDecimalMark as late:
+        return read(replace(options, decimal=late.mark))
+
+
+def _read_data(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
     if data.startswith(_WORKBOOKS):
-        return read_apart(read_workbook, path.name, data, options, progress)
+        return read_apart(read_workbook, name, data, options, progress)
     if data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI"):
-        return read_apart(read_mat, path.name, data, options, progress)
+        return read_apart(read_mat, name, data, options, progress)
     check_size(data.count(b"\n") - _SPARE_LINES, 0)
-    encoding = options.encoding or _find_encoding(path.name, data)
+    encoding = options.encoding or _find_encoding(name, data)
     source = io.BytesIO(data)
     try:
         stream = io.TextIOWrapper(source, encoding)
-        table = _read_text(path.name, stream, options, lambda: progress(source.tell() / len(data)))
+        table = _read_text(name, stream, options, lambda: progress(source.tell() / len(data)))
     except UnicodeError:
         raise InputError(
-            f"{quoted(path.name)} is not text in the encoding {encoding}.", "Name another with --encoding."
+            f"{quoted(name)} is not text in the encoding {encoding}.", "Name another with --encoding."
         ) from None
     return replace(table, options=replace(table.options, sheet=None, encoding=encoding))
 
 
 def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
     """For text that was pasted."""
-    return _read_text("Pasted table", io.StringIO(text, newline=None), _checked(options), lambda: None)
+    return _with_decimal_mark(
+        lambda settled: _read_text("Pasted table", io.StringIO(text, newline=None), settled, lambda: None),
+        _checked(options),
+    )
 
 
 def _read_text(name: str, stream: TextIO, options: ReadOptions, tick: Callable[[], None]) -> Table:
@@ -67,7 +83,7 @@ def _read_text(name: str, stream: TextIO, options: ReadOptions, tick: Callable[[
     if is_arff(head):
         return read_arff(name, head, stream, tick)
     if is_orange(head):
-        return read_orange(name, head, stream, tick)
+        return read_orange(name, head, stream, options.decimal, tick)
     return with_orange_prefixes(read_delimited(name, head, stream, options, tick))
 
 

@@ -44,11 +44,15 @@ def remove(document: Document, index: int) -> Document:
     whitened = document.instruments.whitened_class
     if whitened is not None and whitened >= index:
         whitened = None if whitened == index else whitened - 1
+    first, second = (each - (each > index) for each in document.instruments.pair)
+    if index in document.instruments.pair:  # the class that stays is paired with the first other one
+        stays = second if document.instruments.pair[0] == index else first
+        first, second = sorted((stays, int(stays == 0)))
     return replace(
         document,
         points=points.with_labels(later, labels[later] - 1),
         classes=document.classes[:index] + document.classes[index + 1 :],
-        instruments=replace(document.instruments, whitened_class=whitened, ghosts=()),
+        instruments=replace(document.instruments, whitened_class=whitened, ghosts=(), pair=(first, second)),
     )
 
 

@@ -12,11 +12,11 @@ from gdaviz.model.dataset import Dataset
 from gdaviz.model.display import Bearing, Instruments, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.errors import InputError
-from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.points import Points
+from gdaviz.model.points import MAX_ROW_NUMBER, Points
 from gdaviz.model.projection import Plane, Projection, fisher_projection, principal_components
 from gdaviz.model.remarks import plural
+from gdaviz.model.settings import Settings
 
 _CROWDED = 5  # classes; beyond, one contour each is all that can be read
 
@@ -26,6 +26,9 @@ def document_from(dataset: Dataset) -> Document:
         points=Points.of(dataset.values, dataset.labels, dataset.held_out, dataset.rows),
         classes=named_classes(dataset.class_names or "AB"),
         schema=dataset.schema,
+        drawn=False,
+        last_row=dataset.last_row,
+        settings=Settings(),
         show=Show(distances=(1.0,)) if len(dataset.class_names) > _CROWDED else Show(),
         home=None,
         notes=dataset.notes,
@@ -74,13 +77,17 @@ def append(document: Document, dataset: Dataset, held_out: bool = False, reduced
     classes = named_classes(dataset.class_names, document.classes)
     if len(classes) > MAX_CLASSES:
         raise InputError(f"That makes {len(classes)} classes; gdaviz takes at most {MAX_CLASSES}.")
+    offset = document.next_row - 1
     values = (
         document.reduction.apply(dataset.values) if document.reduction and not reduced else dataset.values
     )
     return replace(
         document,
         classes=classes,
-        points=document.points.appended(values, dataset.labels, held_out | dataset.held_out),
+        points=document.points.appended(
+            values, dataset.labels, held_out | dataset.held_out, offset + dataset.rows
+        ),
+        last_row=min(offset + dataset.last_row, MAX_ROW_NUMBER) if held_out else document.last_row,
     )
 
 
@@ -97,7 +104,7 @@ def split(document: Document, share: float, seed: int) -> Document:
     """Holds out that share of each class, in place of any earlier test rows. Each class keeps a row."""
     if not 0 < share < 1:
         raise InputError("The share of test rows must lie between 0 and 1.")
-    if reason := shaped_by_own_rows(document):
+    if reason := document.why_seen:
         raise InputError(f"{reason} Hold the test rows out first, and reduce afterwards.")
     labels, rng = document.points.labels, np.random.default_rng(seed)
     chosen = [np.empty(0, int)]

@@ -7,7 +7,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.settings import Towards
+from gdaviz.model.settings import BLEND_STOPS
 
 
 def whiten(document: Document, share: float, target: float) -> Document:
@@ -26,15 +26,17 @@ def swing(document: Document, share: float, start: Floats, end: Floats) -> Docum
     return options.turn_axis(document, end * math.copysign(1, now @ end) if share == 1 else now)
 
 
-def blend(document: Document, share: float, pooling: float, shrinkage: float, towards: Towards) -> Document:
+def glide(document: Document, share: float, stop: str, shrinkage_now: float = 0.0) -> Document:
+    """Slide the pooling and the shrinkage to one of BLEND_STOPS."""
+    pooling, shrinkage, towards = BLEND_STOPS[stop]
     if share == 1:
-        return options.blend(document, pooling, shrinkage, towards)
-    now, eased = document.settings, _eased(share)
+        return options.blend(options.choose_model(document, "qda"), pooling, shrinkage, towards)
+    pooling_now, eased = document.settings.pooled_share, _eased(share)
     return options.blend(
         document,
-        now.pooled_share + (pooling - now.pooled_share) * eased,
-        now.shrinkage + (shrinkage - now.shrinkage) * eased,
-        towards if shrinkage else now.towards,
+        pooling_now + (pooling - pooling_now) * eased,
+        shrinkage_now + (shrinkage - shrinkage_now) * eased,
+        towards,
     )
 
 

@@ -10,7 +10,9 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier
 from gdaviz.model.display import Ghost, Pair
 from gdaviz.model.document import Document
-from gdaviz.model.settings import ModelName, Settings, Towards
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.settings import ModelName, Settings, Shrinkage, Towards
 
 MOST_PINNED = 6
 MOST_FADING = 20
@@ -34,12 +36,26 @@ def as_model(current: Settings, model: ModelName) -> Settings:
 
 
 def choose_model(document: Document, model: ModelName) -> Document:
-    return replace(document, settings=as_model(document.settings, model))
+    return replace(document, settings=as_model(_unshrunk(document), model))
 
 
-def blend(document: Document, pooling: float, shrinkage: float, towards: Towards) -> Document:
+def blend(
+    document: Document, pooling: float, shrinkage: Shrinkage, towards: Towards | None = None
+) -> Document:
+    """Set the pooling and the shrinkage, and with `towards`, its target."""
     model, pooling = ("lda", 0.0) if pooling == 1 else ("qda", pooling)
+    towards = towards or document.settings.towards
     return settings(document, model=model, pooling=pooling, shrinkage=shrinkage, towards=towards)
+
+
+def shrink_automatically(document: Document) -> Document:
+    return blend(document, document.settings.pooled_share, "auto", "diagonal")
+
+
+def _unshrunk(document: Document) -> Settings:
+    """Forget the target too, or a visit to the nearest mean would leave measured data with a sphere."""
+    now = document.settings
+    return replace(now, shrinkage=0.0, towards=document.usual_target) if now.shrinkage else now
 
 
 def turn_axis(document: Document, direction: Floats) -> Document:
@@ -50,6 +66,8 @@ def turn_axis(document: Document, direction: Floats) -> Document:
 
 def place_probe(document: Document, position: Pair, pin_last: bool = False) -> Document:
     """Moves the probe in hand, or pins it and takes a new one."""
+    if not all(abs(coordinate) <= MAX_MAGNITUDE for coordinate in position):
+        raise InputError("That is too far away to measure.")
     probes = document.instruments.probes
     return instruments(document, probes=(*(probes[-MOST_PINNED:] if pin_last else probes[:-1]), position))
 

@@ -22,7 +22,9 @@ def why_fixed(document: Document) -> str | None:
 
 
 def add(document: Document, values: ArrayLike, labels: ArrayLike) -> Document:
-    return replace(document, points=document.points.appended(values, labels))
+    table = np.reshape(values, (-1, document.dimension))
+    rows = document.next_row + np.arange(len(table))
+    return replace(document, points=document.points.appended(table, labels, rows=rows))
 
 
 def move(document: Document, indices: Ints, values: ArrayLike) -> Document:

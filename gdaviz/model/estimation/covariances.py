@@ -5,13 +5,14 @@ A well-posed covariance is used as it is. docs/mathematics.md gives the policy f
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.estimation.moments import Moments, merge
+from gdaviz.model.estimation.shrinkage import AutomaticShrinkage
 from gdaviz.model.estimation.span import FLOOR, NO_SPREAD, Span
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
@@ -28,35 +29,45 @@ class Pooled:
     gaussian: Gaussian
     floored: bool = False
     sphere: bool = False
+    shrunk: bool = False  # automatically, for want of rows
 
     @property
     def regularised(self) -> bool:
-        return self.floored or self.sphere
+        return self.floored or self.sphere or self.shrunk
 
 
-def pool(classes: Sequence[Moments], span: Span, ddof: int, within: Within = "pooled") -> Pooled:
+def pool(
+    classes: Sequence[Moments],
+    span: Span,
+    ddof: int,
+    within: Within = "pooled",
+    shrinkage: AutomaticShrinkage | None = None,
+) -> Pooled:
+    """Estimate the shared covariance, and floor its variance wherever it has none."""
     if not any(np.diag(each.scatter)[span.varying].any() for each in classes):
         return Pooled(_sphere(classes, span), sphere=True)
-    raw = _raw_pooled(classes, ddof, within)
+    raw, most = _raw_pooled(classes, ddof, within), sum(each.count - 1 for each in classes)
+    if shrinkage:
+        raw, most = shrinkage.apply(raw), span.rank
     variances, directions = np.linalg.eigh(span.reduce(raw))
-    flat = span.flat_directions(variances, sum(each.count - 1 for each in classes))
+    flat = span.flat_directions(variances, most)
     if floored := bool(flat.any()):
         variances = np.where(flat, FLOOR, variances)
         raw = span.restore((directions * variances) @ directions.T)
-    return Pooled(span.gaussian(span.centre, raw, variances, directions), floored)
+    return Pooled(span.gaussian(span.centre, raw, variances, directions), floored, shrunk=bool(shrinkage))
 
 
 def class_gaussians(
-    classes: Sequence[Moments], span: Span, pooled: Pooled, settings: Settings
+    classes: Sequence[Moments], span: Span, pooled: Pooled, settings: Settings, stand_in: Callable[[], Pooled]
 ) -> list[tuple[Gaussian, bool]]:
-    """Each class's Gaussian after pooling and shrinkage, and whether the class had to borrow."""
+    """Return each class's Gaussian after pooling and shrinkage, and whether it borrowed from `stand_in`."""
     shared = pooled.gaussian
     if settings.pooled_share == 1 or pooled.sphere:
         if settings.shrinkage and not pooled.sphere:
             shared = _shrunk(_raw_pooled(classes, settings.ddof), shared, span, settings)[0]
         return [(replace(shared, mean=each.mean), False) for each in classes]
     raw_pooled = _raw_pooled(classes, settings.ddof)
-    return [_own_gaussian(each, raw_pooled, pooled, span, settings) for each in classes]
+    return [_own_gaussian(each, raw_pooled, pooled, span, settings, stand_in) for each in classes]
 
 
 def own_covariance(moments: Moments, ddof: int) -> Floats:
@@ -72,7 +83,12 @@ def _raw_pooled(classes: Sequence[Moments], ddof: int, within: Within = "pooled"
 
 
 def _own_gaussian(
-    moments: Moments, raw_pooled: Floats, pooled: Pooled, span: Span, settings: Settings
+    moments: Moments,
+    raw_pooled: Floats,
+    pooled: Pooled,
+    span: Span,
+    settings: Settings,
+    stand_in: Callable[[], Pooled],
 ) -> tuple[Gaussian, bool]:
     share, shared = settings.pooling, pooled.gaussian.covariance - span.outside
     own = own_covariance(moments, settings.ddof)
@@ -84,7 +100,10 @@ def _own_gaussian(
         gaussian = Gaussian.of(moments.mean, own)
         return _shrunk(own, gaussian, span, settings) if settings.shrinkage else (gaussian, False)
     if borrows:
-        covariance = (1 - share) * (moments.scatter + shared) / moments.count + share * shared
+        # The stand-in counts as D − 1 rows, and in a plane as one.
+        rows, lent = max(span.rank - 1, 1), stand_in().gaussian.covariance - span.outside
+        borrowed = (moments.scatter + rows * lent) / (moments.count + rows - 1)
+        covariance = (1 - share) * borrowed + share * shared
         variances, directions = np.linalg.eigh(span.reduce(covariance))
         variances = variances.clip(NO_SPREAD / moments.count)
     gaussian = span.gaussian(moments.mean, covariance, variances, directions)
@@ -109,10 +128,12 @@ def _shrunk(raw: Floats, fallback: Gaussian, span: Span, settings: Settings) -> 
     used = np.ix_(span.varying, span.varying)
     scale = np.sqrt(np.square(span.back[span.varying]).sum(axis=1))
 
+    amount = float(settings.shrinkage)
+
     def shrink(covariance: Floats) -> Floats:
         diagonal = np.diag(covariance)
         target = diagonal if settings.towards == "diagonal" else np.full_like(diagonal, diagonal.mean())
-        return (1 - settings.shrinkage) * covariance + settings.shrinkage * np.diag(target)
+        return (1 - amount) * covariance + amount * np.diag(target)
 
     def spectrum(covariance: Floats) -> tuple[Floats, Floats, Floats]:
         deviations = np.maximum(np.sqrt(np.diag(covariance)), NO_SPREAD * scale)

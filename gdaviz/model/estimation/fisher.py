@@ -71,8 +71,26 @@ def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within:
     kept = np.flatnonzero(sizes > max(1e-12, rounding, 1e-10 * sizes.max(initial=0)))[: len(classes) - 1]
     if not len(kept):
         return None
-    axes = pooled.whitener @ directions[:, kept]
-    axes *= np.where((gaps[-1] - gaps[0]) @ axes < 0, -1, 1)
+    axes = pooled.whitener @ _untied(directions[:, kept], sizes[kept], whitened)
+    # The first class scores below the last, or where those two tie, below the last that it differs from.
+    rises = (gaps[::-1] - gaps[0]) @ axes
+    clear = np.abs(rises) > 1e-9 * np.abs(rises).max(axis=0)
+    axes *= np.where(rises[clear.argmax(axis=0), range(len(kept))] < 0, -1, 1)
     if len(classes) == 2:
         between, divisor = (gaps[0] - gaps[1])[:, None], 2.0
     return FisherAxes(pooled.mean, axes, np.square(sizes[kept]), divisor * pooled.covariance, between)
+
+
+def _untied(directions: Floats, sizes: Floats, means: Floats) -> Floats:
+    """Turn axes with equal eigenvalues, which rounding would choose, to point at the classes in turn."""
+    turned = directions.copy()
+    for group in np.split(np.arange(len(sizes)), np.flatnonzero(sizes[1:] < sizes[:-1] * (1 - 1e-9)) + 1):
+        if len(group) > 1:
+            places = directions[:, group].T @ means
+            for axis in group:
+                lengths = np.linalg.norm(places, axis=0)
+                first = int(np.argmax(lengths > 1e-3 * lengths.max()))
+                towards = places[:, first] / lengths[first]
+                turned[:, axis] = directions[:, group] @ towards
+                places = places - np.outer(towards, towards @ places)
+    return turned

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
 
 from gdaviz.model.classifier import Classifier, normalised_priors
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Pooled, class_gaussians, pool
 from gdaviz.model.estimation.fisher import FisherAxes, Sides, fisher_axes
 from gdaviz.model.estimation.moments import Moments, merge
+from gdaviz.model.estimation.shrinkage import AutomaticShrinkage, ledoit_wolf
 from gdaviz.model.estimation.span import Span
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_FIT_FEATURES
+from gdaviz.model.points import Block, Points
 from gdaviz.model.settings import Settings
 
 
@@ -21,6 +26,7 @@ class Fit:
     """Sequences run over the classes that have rows, which `classifier.classes` names."""
 
     settings: Settings
+    shrinkage: float  # as a number, where the settings leave it to the data
     moments: tuple[Moments, ...]
     span: Span
     pooled: Pooled
@@ -35,9 +41,14 @@ class Fit:
         return sum(each.count for each in self.moments)
 
     @property
+    def stand_ins(self) -> tuple[bool, ...]:
+        """Whether each class is scored by a covariance that is not the plain estimate."""
+        return tuple(self.pooled.regularised or borrows for borrows in self.borrows)
+
+    @property
     def regularised(self) -> tuple[bool, ...]:
-        shared = self.pooled.regularised or self.count <= self.span.varying.sum()
-        return tuple(bool(shared or borrows) for borrows in self.borrows)
+        """As `stand_ins`, and also where so few rows leave a direction that is drawn but not scored."""
+        return tuple(bool(each or self.count <= self.span.varying.sum()) for each in self.stand_ins)
 
     @property
     def is_well_posed(self) -> bool:
@@ -53,24 +64,51 @@ def check_width(features: int) -> None:
         )
 
 
+def fit_points(
+    points: Points, settings: Settings, priors: Sequence[float] | None = None, sides: Sides = ()
+) -> Fit:
+    """Fit the training rows. `priors` are weights for the classes that have any; by default their counts."""
+    check_width(points.dimension)
+    return fit_moments(points.moments, settings, priors, sides, points.blocks)
+
+
 def fit_moments(
     by_class: Mapping[int, Moments],
     settings: Settings,
     priors: Sequence[float] | None = None,
     sides: Sides = (),
+    blocks: Sequence[Block] = (),
 ) -> Fit:
-    """`priors` are weights, one for each class in `by_class`; the default is their counts."""
+    """Fit the classes' moments. Only automatic shrinkage reads the rows, and without them it is 0."""
     classes = tuple(by_class.values())
-    check_width(len(classes[0].mean))
-    span = Span.of(merge(classes))
-    pooled = fisher_pooled = pool(classes, span, settings.ddof)
+    total = merge(classes)
+    span = Span.of(total)
+    automatic = cache(partial(AutomaticShrinkage.of, by_class, blocks, span.varying))
+    pooled, shrinkage = pool(classes, span, settings.ddof), None
+    # Rows that repeat or columns that depend on others can leave a short table well-posed in its span.
+    is_short = pooled.floored or span.rank == total.count - 1
+    if is_short and not pooled.sphere and max(total.count - len(classes), 2) < span.varying.sum():
+        shrinkage, within = automatic(), np.sum([each.scatter for each in classes], axis=0)
+        span = Span.of(replace(total, scatter=total.scatter - within + shrinkage.apply(within)), shrunk=True)
+        pooled = pool(classes, span, settings.ddof, shrinkage=shrinkage)
+
+    @cache
+    def stand_in() -> Pooled:
+        if shrinkage or span.rank <= 2:
+            return pooled
+        return pool(classes, span, settings.ddof, shrinkage=automatic())
+
+    resolved = settings
+    if settings.shrinkage == "auto":
+        resolved = replace(settings, shrinkage=ledoit_wolf(by_class, blocks, span.varying))
+    fisher_pooled = pooled
     if settings.within == "equal":
-        fisher_pooled = pool(classes, span, settings.ddof, "equal")
+        fisher_pooled = pool(classes, span, settings.ddof, "equal", shrinkage)
     fisher = fisher_axes(classes, fisher_pooled.gaussian, settings.ddof, settings.within)
     fisher = fisher.following(sides) if fisher else None
     if settings.model == "fisher":
         pooled = fisher_pooled
-    gaussians, borrows = zip(*class_gaussians(classes, span, pooled, settings), strict=True)
+    gaussians, borrows = zip(*class_gaussians(classes, span, pooled, resolved, stand_in), strict=True)
     weights = [each.count for each in classes] if priors is None else priors
     classifier = Classifier(tuple(by_class), gaussians, normalised_priors(weights), settings.threshold)
     if fisher is None:
@@ -80,4 +118,15 @@ def fit_moments(
     elif settings.model == "fisher":
         classifier = classifier.along(fisher.axes[:, : settings.axes])
     classifier = classifier.without_rounding()
-    return Fit(settings, classes, span, pooled, gaussians, borrows, classifier, fisher, fisher_pooled)
+    return Fit(
+        settings,
+        float(resolved.shrinkage),
+        classes,
+        span,
+        pooled,
+        gaussians,
+        borrows,
+        classifier,
+        fisher,
+        fisher_pooled,
+    )

@@ -29,7 +29,8 @@ class Span:
     noise: float  # the share of a matrix's size that rounding can amount to in z
 
     @staticmethod
-    def of(total: Moments) -> Span:
+    def of(total: Moments, shrunk: bool = False) -> Span:
+        """Find the span of all the rows. Unless their scatter is `shrunk`, n rows span under n directions."""
         covariance = total.scatter / total.count
         scale = np.sqrt(np.diag(covariance))
         varying = scale > np.maximum(2 * EPSILON * np.abs(total.mean), 1 / MAX_MAGNITUDE)
@@ -42,7 +43,7 @@ class Span:
         rounding = np.square(EPSILON * total.mean[varying] / scale[varying]).sum()
         largest = variances.max(initial=0)
         kept = variances > max(NO_SPREAD * largest, min(rounding, FLOOR))
-        kept[: max(0, len(kept) - (total.count - 1))] = False
+        kept[: 0 if shrunk else max(0, len(kept) - (total.count - 1))] = False
         inside, lost, deviations = directions[:, kept], directions[:, ~kept], np.sqrt(variances[kept])
         unseen = lost @ lost.T + np.diag(~varying)
         return Span(

@@ -22,7 +22,8 @@ MEANINGS = {
     "test": "Rows that took no part in the fit: the fairest guide to new data.",
     "eigenvalues": "Spread between the classes over spread within them, along each Fisher axis.",
     "wilks": "The share of the spread that the classes do not explain: near 0, the means differ clearly.",
-    "box_m": "Tests LDA's assumption of one shared covariance: a small p speaks for QDA.",
+    "box_m": "Tests LDA's assumption of one shared covariance. Skew, outliers or many rows also make p "
+    "small, and LDA often predicts better all the same: compare the errors on unseen rows.",
 }
 
 
@@ -38,7 +39,7 @@ class Judgement:
     @staticmethod
     def of(document: Document, fit: Fit) -> Judgement:
         left_out = _or_reason(lambda: leave_one_out(document, fit))
-        tests = _or_reason(lambda: wilks(fit)), _or_reason(lambda: box_m(fit))
+        tests = _or_reason(lambda: wilks(document)), _or_reason(lambda: box_m(document))
         if isinstance(left_out, str):
             return Judgement(None, left_out, *tests)
         confusion = Confusion.of(document.points.fitted_labels, left_out.clip(0), len(document.classes))

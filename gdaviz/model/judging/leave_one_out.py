@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.arrays import Bools, Ints
 from gdaviz.model.classifier import leaders
 from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.fitting import Fit, fit_moments
-from gdaviz.model.estimation.moments import moments_of
-from gdaviz.model.points import Block, Points
-from gdaviz.model.projection import FISHER_NAME
+from gdaviz.model.estimation.fitting import Fit, fit_points
+from gdaviz.model.points import Block
 
 MOST_REFITS = 2_000
 MOST_REFITTED_FEATURES = 100
@@ -21,18 +19,9 @@ MOST_REFIT_WORK = 500_000  # refits × classes × features, which keeps the wait
 _NEARLY_SINGULAR = 1e-6
 
 
-def shaped_by_own_rows(document: Document) -> str | None:
-    """Why no training row of this document can count as unseen, if that is so."""
-    if document.reduction and document.reduction.kind != "features":
-        return "These axes were fitted to the training rows, so none of those rows is unseen."
-    if any(name.startswith(FISHER_NAME.format("")) for name in document.features):
-        return "These columns are Fisher scores, fitted to the labels of these rows, so no row is unseen."
-    return None
-
-
 def leave_one_out(document: Document, fit: Fit) -> Ints:
     """Each row's class, UNLABELLED for rows outside the fit. Raises InputError with the reason for none."""
-    if reason := shaped_by_own_rows(document):
+    if reason := document.why_seen:
         raise InputError(f"{reason} Leave-one-out would flatter the model.")
     if len(fit.moments) < 2:
         raise InputError("Leave-one-out needs two classes.")
@@ -43,7 +32,7 @@ def leave_one_out(document: Document, fit: Fit) -> Ints:
         decisions, unsure = (np.concatenate(parts) for parts in zip(*updated, strict=True))
     else:
         decisions, unsure = np.zeros(len(points), np.int8), fitted
-    _refit(fit, points, np.flatnonzero(unsure), decisions)
+    _refit(document, fit, np.flatnonzero(unsure), decisions)
     return np.where(fitted, decisions, np.int8(UNLABELLED))
 
 
@@ -85,9 +74,10 @@ def _updated(fit: Fit, block: Block) -> tuple[Ints, Bools]:
     return decisions, unsure
 
 
-def _refit(fit: Fit, points: Points, rows: Ints, decisions: Ints) -> None:
+def _refit(document: Document, fit: Fit, rows: Ints, decisions: Ints) -> None:
     if not len(rows):
         return
+    points = document.points
     most = min(MOST_REFITS, MOST_REFIT_WORK // (len(fit.moments) * points.dimension))
     if len(rows) > most or points.dimension > MOST_REFITTED_FEATURES:
         limit = f"{most:,} rows" if len(rows) > most else f"{MOST_REFITTED_FEATURES} features"
@@ -95,17 +85,17 @@ def _refit(fit: Fit, points: Points, rows: Ints, decisions: Ints) -> None:
             "Leave-one-out has to refit this model for each row, which for data like these gdaviz does "
             f"up to {limit}. Hold out test rows instead."
         )
-    values, labels = points.values, points.fitted_labels
     priors = dict(zip(fit.classifier.classes, fit.classifier.priors.tolist(), strict=True))
-    for row in rows:
-        own = int(labels[row])
-        others = np.flatnonzero(labels == own)
-        rest: Floats = values[others[others != row]]
-        fold = dict(points.moments)
-        if len(rest):
-            fold[own] = moments_of(rest)
-        else:
-            del fold[own]
-        weights = [priors[index] for index in fold]
-        refitted = fit_moments(fold, fit.settings, weights if any(weights) else None)
-        decisions[row] = refitted.classifier.decide(values[row][None])[0]
+    for row in rows[:, None]:
+        fold = points.with_held_out(row, True)
+        weights = [priors[index] for index in fold.moments]
+        refitted = fit_points(fold, fit.settings, weights if any(weights) else None)
+        # A class's only row is an error whatever the fold is like.
+        if len(weights) == len(priors) and refitted.stand_ins != fit.stand_ins:
+            left_out = points.take(row)
+            raise InputError(
+                f"Leave-one-out is withheld: without row {left_out.rows[0]:,}, of "
+                f"{document.classes[left_out.labels[0]].name}, a covariance has too little spread and is "
+                "regularised, so it would judge another kind of model. Hold out test rows instead."
+            )
+        decisions[row] = refitted.classifier.decide(points.take(row).values)

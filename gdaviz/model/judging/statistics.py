@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fitting import Fit, fit_moments
 from gdaviz.model.settings import ModelName, Settings
@@ -25,9 +26,9 @@ class Statistic:
         return float(chdtrc(self.df, max(self.chi2, 0)))
 
 
-def wilks(fit: Fit) -> Statistic:
+def wilks(document: Document) -> Statistic:
     """Wilks' Λ, with Bartlett's χ²."""
-    lda = _plain(fit, "lda", "Wilks' Λ")
+    lda = _plain(document, "lda", "Wilks' Λ")
     rank, classes = lda.span.rank, len(lda.moments)
     minus_log = float(np.log1p(lda.fisher.eigenvalues).sum()) if lda.fisher else 0.0
     return Statistic(
@@ -35,8 +36,8 @@ def wilks(fit: Fit) -> Statistic:
     )
 
 
-def box_m(fit: Fit) -> Statistic:
-    qda = _plain(fit, "qda", "Box's M")
+def box_m(document: Document) -> Statistic:
+    qda = _plain(document, "qda", "Box's M")
     rank, classes = qda.span.rank, len(qda.moments)
     freedom = np.array([each.count - 1 for each in qda.moments])
     value = float(freedom @ [qda.pooled.gaussian.log_det - each.log_det for each in qda.gaussians])
@@ -45,11 +46,15 @@ def box_m(fit: Fit) -> Statistic:
     return Statistic(value, (1 - correction) * value, rank * (rank + 1) * (classes - 1) // 2)
 
 
-def _plain(fit: Fit, model: ModelName, name: str) -> Fit:
-    if len(fit.moments) < 2:
+def _plain(document: Document, model: ModelName, name: str) -> Fit:
+    if len(document.points.moments) < 2:
         raise InputError(f"{name} needs two classes.")
-    plain = fit_moments(dict(enumerate(fit.moments)), Settings(model))
+    if reason := document.why_seen:
+        raise InputError(f"{name} is withheld. {reason} Its p would mislead, even on pure noise.")
+    plain = fit_moments(document.points.moments, Settings(model))
     if not plain.is_well_posed:
         whose = "every class" if model == "qda" else "the classes together"
-        raise InputError(f"{name} needs {whose} to have spread in every direction.")
+        raise InputError(
+            f"{name} needs {whose} to have more rows than features, and spread in every direction."
+        )
     return plain

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from gdaviz.model.arrays import Floats
 from gdaviz.model.classifier import Classifier, normalised_priors
 from gdaviz.model.document import Document
 from gdaviz.model.gaussian import root
 from gdaviz.model.geometry.field import ScoreField, where_ahead
 
 _REACH = 9.0  # standard deviations; less than 1e-17 of a Gaussian lies beyond
+_JUMP, _FINER = 0.1, 64
 
 
 def bayes_classifier(document: Document) -> Classifier | None:
@@ -27,14 +29,25 @@ def true_error(rule: Classifier, truth: Classifier, rays: int = 720) -> float:
     Along a ray from a whitened class's mean, the stretches that the class wins are roots of quadratics,
     and the mass out to radius r is 1 − exp(−r²/2). Only the sum over the rays' angles is numerical.
     """
-    angles = (np.arange(rays) + 0.5) * 2 * np.pi / rays
-    ends = _REACH * np.column_stack([np.cos(angles), np.sin(angles)])
-    right = 0.0
+    step, right = 2 * np.pi / rays, 0.0
+    angles = (np.arange(rays) + 0.5) * step
     for index, gaussian, prior in zip(truth.classes, truth.gaussians, truth.priors, strict=True):
         field = ScoreField.of(rule, gaussian.mean, root(gaussian.covariance))
         if index in field.classes:
-            margins = field.margins(np.zeros_like(ends), ends, np.full(rays, field.classes.index(index)))
-            _, first, last = where_ahead(margins)
-            mass = np.exp(-0.5 * (_REACH * first) ** 2) - np.exp(-0.5 * (_REACH * last) ** 2)
-            right += float(prior * mass.sum()) / rays
+            won = _mass_won(field, index, angles)
+            # A boundary close to the mean makes the mass jump between two rays, so their sectors get more.
+            jumps = np.abs(won - np.roll(won, 1)) > _JUMP
+            if len(rough := np.flatnonzero(jumps | np.roll(jumps, -1))):
+                finer = angles[rough, None] + step * ((np.arange(_FINER) + 0.5) / _FINER - 0.5)
+                won[rough] = _mass_won(field, index, finer.ravel()).reshape(-1, _FINER).mean(axis=1)
+            right += float(prior * won.mean())
     return max(0.0, 1 - right)
+
+
+def _mass_won(field: ScoreField, index: int, angles: Floats) -> Floats:
+    """Return the share of each ray's probability on which that class wins."""
+    ends = _REACH * np.column_stack([np.cos(angles), np.sin(angles)])
+    margins = field.margins(np.zeros_like(ends), ends, np.full(len(ends), field.classes.index(index)))
+    ray, first, last = where_ahead(margins)
+    mass = np.exp(-0.5 * (_REACH * first) ** 2) - np.exp(-0.5 * (_REACH * last) ** 2)
+    return np.bincount(ray, mass, len(ends)).astype(float)

@@ -29,7 +29,12 @@ def paste(store: Store, filing: Filing) -> None:
     schema = plain_schema(document.features, document.label) if document.reduction else document.schema
     try:
         table = parse_table(text)
-        rows = match_dataset(table, schema, [each.name for each in document.classes])
+        rows = match_dataset(
+            table,
+            schema,
+            [each.name for each in document.classes],
+            None if document.reduction else document.centre,
+        )
     except InputError:
         filing.open_text(text)
         return

@@ -143,11 +143,11 @@ def menu(window: Window) -> Menu:
 
 
 def _no_undo(store: Store) -> str | None:
-    return None if store.gesture or store.work.history.canUndo() else "There is nothing to undo."
+    return None if store.gesture or store.work.history.done else "There is nothing to undo."
 
 
 def _no_redo(store: Store) -> str | None:
-    return None if store.work.history.canRedo() else "There is nothing to redo."
+    return None if store.work.history.undone else "There is nothing to redo."
 
 
 def _only_class(store: Store) -> str | None:
@@ -155,7 +155,7 @@ def _only_class(store: Store) -> str | None:
 
 
 def _undo(store: Store) -> None:
-    title = "" if store.gesture else store.work.history.undoText()
+    title = "" if store.gesture else store.work.history.done[-1].title
     store.undo()
     if title:
         store.say(f"Undone: {title[0].lower()}{title[1:]}.")

@@ -67,6 +67,14 @@ def menu(window: Window) -> Menu:
                     for place, stop in enumerate(BLEND_STOPS, 1)
                 ],
             ),
+            Command(
+                "shrink-automatically",
+                "Shrink &automatically",
+                partial(store.apply, "Shrink automatically", options.shrink_automatically),
+                help="Shrink each covariance towards its diagonal by as much as the data call for",
+                checked=lambda _: store.document.settings.shrinkage == "auto",
+                why_not=needs.fit,
+            ),
             None,
             Command(
                 "equal-priors", "&Equal priors", partial(store.apply, "Equal priors", classes.equal_priors)
@@ -156,7 +164,7 @@ def _no_probe(store: Store) -> str | None:
 
 
 def _is_at(stop: str, store: Store) -> bool:
-    return store.document.settings.title == stop
+    return store.document.settings.stop == stop
 
 
 def _fishers(fit: Fit) -> Floats:
@@ -167,11 +175,10 @@ def _fishers(fit: Fit) -> Floats:
 def _glide(store: Store, stop: str) -> None:
     """The nearest mean wins only under equal priors, so that stop brings them with it."""
     levels = stop == "Nearest mean" and len(set(classes.priors(store.document).values())) > 1
+    shrinkage = store.analysis.shrinkage
 
     def at(document: Document, share: float) -> Document:
-        return motions.blend(
-            classes.equal_priors(document) if levels else document, share, *BLEND_STOPS[stop]
-        )
+        return motions.glide(classes.equal_priors(document) if levels else document, share, stop, shrinkage)
 
     play(store, f"Glide to {stop}", at, 1.0)
 

@@ -166,7 +166,7 @@ class Form(Panel):
         self.refresh()
 
     def _write(self, bound: Bound, value: object, merge: bool = False) -> None:
-        if not self.store.apply(bound.title, lambda document: bound.write(document, value), merge):
+        if not self.store.apply(bound.title, lambda document: bound.write(document, value), bound, merge):
             self.refresh()
 
     def _bind(self, widget: QWidget, bound: Bound, show: Callable[[Any], None]) -> None:

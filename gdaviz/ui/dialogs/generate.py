@@ -1,9 +1,11 @@
 """Draws one of the standard cases into the plot, live, as its size and seed are chosen."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
+from gdaviz.model.document import Document
 from gdaviz.model.generators import CASES
 from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.store import Store
@@ -45,7 +47,7 @@ class GenerateDialog(QDialog):
         case = list(CASES.values())[self.case.currentIndex()]
         self._shows.setText(f"{case.shows[0].upper()}{case.shows[1:]}.")
         drawn = case.generate(self.count.value(), self.seed.value())
-        self._gesture.preview(lambda document: replace(drawn, settings=document.settings))
+        self._gesture.preview(partial(_with_model_of, drawn))
 
     def _keep(self) -> None:
         if self._store.work.is_blank(self._gesture.start):
@@ -55,3 +57,8 @@ class GenerateDialog(QDialog):
     def _take_back(self) -> None:
         self._gesture.cancel()
         self._store.look_at(self._view)
+
+
+def _with_model_of(drawn: Document, document: Document) -> Document:
+    settings = document.settings
+    return replace(drawn, settings=settings if settings.shrinkage else replace(settings, towards="sphere"))

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from gdaviz.ui.folders import settings
+from gdaviz.ui.folders import set_setting, setting
 
 Button = QMessageBox.StandardButton
 
@@ -64,9 +64,9 @@ def _box(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) ->
 
 
 def _last_folder() -> str:
-    return str(settings().value("folder", str(Path.cwd())))
+    return setting("folder", str(Path.cwd()))
 
 
 def _remembered(path: Path) -> Path:
-    settings().setValue("folder", str(path.parent))
+    set_setting("folder", str(path.parent))
     return path

@@ -39,7 +39,7 @@ def _turning(start: Analysis, share: float) -> Document:
 
 
 def _pooling(start: Analysis, share: float) -> Document:
-    return motions.blend(options.choose_model(start.document, "qda"), share, 1.0, 0.0, "sphere")
+    return motions.glide(options.choose_model(start.document, "qda"), share, "LDA")
 
 
 ANIMATIONS = {

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -19,9 +20,9 @@ from gdaviz.files.tables import (
     parse_table,
     read_table,
 )
-from gdaviz.model.dataset import Dataset
 from gdaviz.model.document import Document
-from gdaviz.model.edits.data import document_from
+from gdaviz.model.edits import columns
+from gdaviz.model.edits.data import add_test_rows, document_from
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fitting import check_width
 from gdaviz.ui.background import Cancelled, run_with_progress
@@ -32,11 +33,20 @@ from gdaviz.ui.work import Work
 
 @dataclass(frozen=True)
 class Source:
-    """What Data > Columns goes back to."""
+    """The tables that a document's rows came from, for Data > Columns to go back to."""
 
     table: Table
     roles: Roles
     reread: Callable[[ReadOptions], Table]
+    tests: tuple[tuple[Table, int], ...] = ()  # each with the number of its first row in the document
+
+    def document(self) -> Document:
+        """Build the document as it is read, with the rows of each test table that has its columns."""
+        document = document_from(build_dataset(self.table, self.roles))
+        for table, first_row in self.tests:
+            with suppress(InputError):
+                document = with_test_rows(replace(document, last_row=first_row - 1), table)
+        return document
 
 
 def work_from_file(parent: QWidget, path: Path) -> Work:
@@ -49,20 +59,43 @@ def work_from_text(parent: QWidget, text: str) -> Work:
     return work
 
 
-def read_like(parent: QWidget, path: Path, document: Document) -> Dataset:
+def read_test_table(parent: QWidget, path: Path) -> Table:
+    return _read(parent, path, ReadOptions())
+
+
+def with_test_rows(document: Document, table: Table) -> Document:
     names = [each.name for each in document.classes]
-    return match_dataset(_read(parent, path, ReadOptions()), document.schema, names)
+    return add_test_rows(document, match_dataset(table, document.schema, names, document.centre))
 
 
-def ask_for_columns(parent: QWidget, source: Source, reason: str = "") -> tuple[Source, Document]:
+def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
+    """Ask for other columns. The document's edits are kept if the table still has the same rows."""
+    chosen, fresh = _ask_for_columns(parent, source)
+    if chosen.table is source.table and fresh.schema == document.schema:
+        return source, document
+
+    def carry_over(_: object) -> tuple[Source, Document]:
+        before, after = source.document(), replace(chosen, tests=source.tests)
+        same_rows = (chosen.table.row_count, chosen.table.options.sheet) == (
+            source.table.row_count,
+            source.table.options.sheet,
+        )
+        if same_rows and before.schema == document.schema:
+            return after, columns.choose(document, before, after.document())
+        afresh = "These are other rows, so the table was read afresh; Undo brings back your edits."
+        return chosen, replace(fresh, settings=document.settings, notes=(afresh, *fresh.notes))
+
+    chosen, document = run_with_progress(parent, "Reading the columns…", carry_over)
+    return chosen, _narrow_enough(parent, document)
+
+
+def _ask_for_columns(parent: QWidget, source: Source, reason: str = "") -> tuple[Source, Document]:
     from gdaviz.ui.importing.dialog import ImportDialog
 
     dialog = ImportDialog(parent, source.table, source.roles, source.reread, reason)
     if not run(dialog):
         raise Cancelled
-    return Source(dialog.table, dialog.roles, source.reread), _narrow_enough(
-        parent, document_from(dialog.dataset)
-    )
+    return Source(dialog.table, dialog.roles, source.reread), document_from(dialog.dataset)
 
 
 def _read(parent: QWidget, path: Path, options: ReadOptions) -> Table:
@@ -84,10 +117,10 @@ def _work(parent: QWidget, name: str, read: Callable[[ReadOptions], Table]) -> W
         if not table.row_count:
             raise
         guess = doubt.guess if isinstance(doubt, AmbiguousLabel) else Roles(None, ())
-        source, document = ask_for_columns(parent, Source(table, guess, read), str(doubt))
+        source, document = _ask_for_columns(parent, Source(table, guess, read), str(doubt))
     else:
-        source, document = Source(table, roles, read), _narrow_enough(parent, document)
-    work = Work(document, name)
+        source = Source(table, roles, read)
+    work = Work(_narrow_enough(parent, document), name)
     work.source = source
     return work
 

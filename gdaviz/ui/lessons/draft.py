@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.ui.history import History
 
 
 class Draft(QObject):
@@ -20,8 +21,7 @@ class Draft(QObject):
 
     def start(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
         self.lesson, self.saved, self.path, self.row = lesson, lesson, path, row
-        self._earlier: list[tuple[Lesson, int]] = []
-        self._typing_in: object = None
+        self.history: History[tuple[Lesson, int]] = History()
         self.changed.emit()
 
     @property
@@ -36,10 +36,6 @@ class Draft(QObject):
     def is_worth_saving(self) -> bool:
         return self.is_unsaved and bool(self.lesson.steps)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
-
     def restore(self, lesson: Lesson) -> None:
         """From a recovery copy, which is in no file of the user's."""
         self.start(Lesson(), None)
@@ -47,7 +43,7 @@ class Draft(QObject):
         self.changed.emit()
 
     def mark_saved(self, path: Path) -> None:
-        self.saved, self.path, self._typing_in = self.lesson, path, None
+        self.saved, self.path = self.lesson, path
         self.changed.emit()
 
     def choose(self, row: int) -> None:
@@ -81,12 +77,12 @@ class Draft(QObject):
         self._become(replace(self.lesson, steps=steps), max(min(self.row, len(steps) - 1), 0))
 
     def undo(self) -> None:
-        (self.lesson, self.row), self._typing_in = self._earlier.pop(), None
+        self.lesson, self.row = self.history.undo((self.lesson, self.row))
         self.changed.emit()
 
     def _become(self, lesson: Lesson, row: int, typing_in: object = None) -> None:
         """A run of typing in one field is one change."""
-        if typing_in is None or typing_in != self._typing_in:
-            self._earlier.append((self.lesson, self.row))
-        self.lesson, self.row, self._typing_in = lesson, row, typing_in
+        merge = typing_in is not None and self.is_unsaved
+        self.history.record("Edit the lesson", (self.lesson, self.row), (lesson, row), typing_in, merge)
+        self.lesson, self.row = lesson, row
         self.changed.emit()

@@ -15,7 +15,7 @@ from gdaviz.ui.dialogs import messages
 from gdaviz.ui.dialogs.messages import Button
 from gdaviz.ui.lessons.bar import LessonBar
 from gdaviz.ui.lessons.panels import Panels
-from gdaviz.ui.lessons.playing import RESET, REVEAL, Playing
+from gdaviz.ui.lessons.playing import Playing, Turn
 from gdaviz.ui.lessons.saving import save_as
 from gdaviz.ui.work import Work
 
@@ -73,7 +73,7 @@ class Player(QObject):
         visit = self.playing.visit
         if visit.is_hidden:
             was_saved = not visit.work.is_unsaved
-            self._store.apply(REVEAL, visit.step.revealed)
+            self._store.apply("Reveal the boundary", visit.step.revealed, Turn.REVEAL)
             if was_saved:
                 visit.work.saved = visit.work.document
             if visit.step.controls.tab:
@@ -102,7 +102,7 @@ class Player(QObject):
         assert self.playing
         visit = self.playing.visit
         visit.answered = False
-        self._store.apply(RESET, lambda _: visit.start)
+        self._store.apply("Reset the step", lambda _: visit.start, Turn.RESET)
         self._store.look_at(visit.start.home or self._store.viewport)
         self._set_controls()
 

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.document import Document
 from gdaviz.ui.work import Work
 
-REVEAL, RESET = "Reveal the boundary", "Reset the step"  # in the undo history
+
+class Turn(Enum):
+    """Tags of the undo steps that show and hide a step's boundary."""
+
+    REVEAL = auto()
+    RESET = auto()
 
 
 class Visit:
@@ -22,10 +28,9 @@ class Visit:
     @property
     def is_hidden(self) -> bool:
         """Read from the history, so that Undo hides the boundary again."""
-        history, document = self.work.history, self.work.document
-        latest_first = map(history.text, reversed(range(history.index())))
-        last = next((title for title in latest_first if title in (REVEAL, RESET)), RESET)
-        return self.step.guess and last == RESET and self.step.revealed(document) != document
+        document, tags = self.work.document, (step.tag for step in reversed(self.work.history.done))
+        last = next((tag for tag in tags if isinstance(tag, Turn)), Turn.RESET)
+        return self.step.guess and last == Turn.RESET and self.step.revealed(document) != document
 
     @property
     def withholds_answer(self) -> bool:

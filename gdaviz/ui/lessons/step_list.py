@@ -82,7 +82,7 @@ class StepList(QWidget):
         self._delete.setEnabled(bool(steps))
         self._up.setEnabled(draft.row > 0)
         self._down.setEnabled(draft.row < len(steps) - 1)
-        self._undo.setEnabled(draft.can_undo)
+        self._undo.setEnabled(bool(draft.history.done))
 
     def _picture(self, scene: Document) -> QIcon:
         pixmap = thumbnail(scene, _DRAWN.width(), _DRAWN.height(), self._store.style, 1)

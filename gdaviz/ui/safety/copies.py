@@ -21,15 +21,13 @@ import msgspec
 import numpy as np
 from PySide6.QtCore import QLockFile
 
-from gdaviz.files.json_files import read_json
+from gdaviz.files.formats import RECOVERY_COPY
 from gdaviz.files.scene import Scene, from_scene, to_scene
-from gdaviz.files.scene.schema import PACKED, VERSION, PackedPoints
+from gdaviz.files.scene.schema import PACKED, PackedPoints
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.points import Block, Points
-
-_FORMAT = "gdaviz-recovery"
 
 
 class Index(msgspec.Struct):
@@ -77,7 +75,7 @@ class Copy:
             raise InputError(f"Cannot write in “{self.folder.parent}”: {reason}.") from error
 
     def read_index(self) -> Index:
-        return read_json(self._index, Index, _FORMAT, VERSION, "recovery copy")
+        return RECOVERY_COPY.read(self._index, Index)
 
     def read_document(self, index: Index) -> Document:
         parts: dict[str, list[bytes]] = {column: [] for column in PACKED}
@@ -109,7 +107,15 @@ class Copy:
                 self._files[block] = file
         files = [self._files[block] for block in document.points.blocks]
         whence = os.fsencode(path.absolute()) if path else None
-        index = Index(_FORMAT, VERSION, os.fsencode(name), whence, len(document.points), files, scene)
+        index = Index(
+            RECOVERY_COPY.name,
+            RECOVERY_COPY.version,
+            os.fsencode(name),
+            whence,
+            len(document.points),
+            files,
+            scene,
+        )
         written += _write_privately(self._index, msgspec.json.encode(index))
         for file in present - {*files, self._index.name}:
             (self.folder / file).unlink(missing_ok=True)

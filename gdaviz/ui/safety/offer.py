@@ -43,7 +43,7 @@ def offer_recovery(window: Window) -> None:
     for work, copy in wanted:
         if not (window.store.work.is_blank(window.store.document) and window.filing.take_up(work)):
             window = window.open_another()
-            window.store.switch(work)
+            window.filing.take_up(work)
         window.keeper.adopt(work, copy)
         window.store.say(f"Restored “{work.name}”. It is not saved yet.")
 

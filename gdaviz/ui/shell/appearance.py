@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gdaviz.ui.folders import settings
+from gdaviz.ui.folders import set_setting, setting
 from gdaviz.ui.look.theme import apply_theme
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Appearance(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        self.theme = str(settings().value("theme", "system"))
+        self.theme = setting("theme", "system")
         self._before: tuple[Qt.WindowState, QByteArray, list[bool]] | None = None
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
@@ -35,7 +35,7 @@ class Appearance(QObject):
 
     def choose_theme(self, name: str) -> None:
         """For every window, as the widgets' colours are the whole program's."""
-        settings().setValue("theme", name)
+        set_setting("theme", name)
         others = (
             each.findChild(Appearance) for each in QApplication.topLevelWidgets() if each is not self._window
         )
@@ -85,26 +85,25 @@ class Appearance(QObject):
         self.presented.emit()
 
     def restore_layout(self) -> None:
-        window, saved = self._window, settings()
+        window = self._window
         room = window.screen().availableSize()
         window.resize(min(_SIZE[0], room.width() - 4), min(_SIZE[1], room.height() - 30))
         left, right = _PANEL_WIDTHS
         window.splitter.setSizes([left, window.width() - left - right, right])
-        if saved.contains("layout/geometry"):
-            window.restoreGeometry(saved.value("layout/geometry", type=QByteArray))  # type: ignore[arg-type]
-            window.splitter.restoreState(saved.value("layout/widths", type=QByteArray))  # type: ignore[arg-type]
+        if window.restoreGeometry(setting("layout/geometry", QByteArray())):
+            window.splitter.restoreState(setting("layout/widths", QByteArray()))
         for name, panel in (("left", window.left), ("right", window.right)):
-            if saved.value(f"layout/{name}-folded", False, bool):
+            if setting(f"layout/{name}-folded", False):
                 panel.hide()
-        window.right.choose(str(saved.value("layout/tab", "")))
+        window.right.choose(setting("layout/tab", ""))
 
     def save_layout(self) -> None:
-        window, saved = self._window, settings()
+        window = self._window
         if self.presenting:
             self.present(False)
         else:
-            saved.setValue("layout/geometry", window.saveGeometry())
-        saved.setValue("layout/widths", window.splitter.saveState())
+            set_setting("layout/geometry", window.saveGeometry())
+        set_setting("layout/widths", window.splitter.saveState())
         for name, panel in (("left", window.left), ("right", window.right)):
-            saved.setValue(f"layout/{name}-folded", panel.isHidden())
-        saved.setValue("layout/tab", window.right.tabText(window.right.currentIndex()))
+            set_setting(f"layout/{name}-folded", panel.isHidden())
+        set_setting("layout/tab", window.right.tabText(window.right.currentIndex()))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
+from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.edits import options
 from gdaviz.ui.controls.entry import Choice
 from gdaviz.ui.controls.labels import caption
@@ -18,7 +19,7 @@ _FURNITURE = 30  # pixels of arrow, frame and padding
 
 
 class ClassCombo(Choice):
-    """Each item's data is its class's index. It takes the width that it is given."""
+    """Each item's data is its class's index, or UNLABELLED. It takes the width that it is given."""
 
     def __init__(self, store: Store, name: str, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -35,6 +36,9 @@ class ClassCombo(Choice):
             self._offered = indices, classes, store.style
             self.clear()
             for index in indices:
+                if index == UNLABELLED:
+                    self.addItem("unknown", index)
+                    continue
                 mark = marker_icon(classes[index].marker, store.class_colour(index))
                 self.addItem(mark, brief(classes[index].name, 40), index)
         self.setCurrentIndex(indices.index(current) if current in indices else -1)

@@ -13,4 +13,4 @@ def nudge(store: Store, stage: Stage, pixels: Floats) -> None:
         store.say(reason)
         return
     offset = (stage.frame.inverse @ pixels)[: stage.dimension]
-    store.apply("Nudge", lambda document: points.shift(document, store.selection, offset), merge=True)
+    store.apply("Nudge", lambda document: points.shift(document, store.selection, offset), nudge, merge=True)

@@ -27,3 +27,7 @@ class Toolbox(QObject):
         self.tool = self.tools[name]
         self.changed.emit()
         self._store.announce()
+
+    def suit_document(self) -> None:
+        """Take up Move for measured data, where a stray click must add no row, and Point for drawn ones."""
+        self.choose((PointTool if self._store.document.drawn else MoveTool).name)

@@ -1,6 +1,7 @@
 import gc
 import tracemalloc
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ from gdaviz.files.examples import load_example
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points
+from gdaviz.ui.history import UNDO_BYTES
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs import TABS
-from gdaviz.ui.work import UNDO_BYTES
+from tests.model.samples import document_of
 from tests.ui.hand import Hand
 from tests.ui.safety.copies import cloud
 
@@ -39,30 +41,55 @@ def test_undo_holds_no_more_than_its_bound_of_a_million_points(qapp, no_collecto
         store.apply("Move", shifting(everything))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < UNDO_BYTES + 17 * MILLION  # and the present points
-    assert store.work.history.count() == UNDO_BYTES // (16 * MILLION) == 8
-    while store.work.history.canUndo():
+    assert held < UNDO_BYTES + 33 * MILLION  # and the largest step, and the present points
+    assert len(store.work.history.done) == 1 + UNDO_BYTES // (16 * MILLION) == 9
+    while store.work.history.done:
         store.undo()
-    assert np.allclose(store.document.points.values[0], first + 6)
+    assert np.allclose(store.document.points.values[0], first + 5)
     store.apply("Move", shifting(everything))
-    assert store.work.history.count() == 1
+    assert len(store.work.history.done) == 1
 
 
 def test_small_edits_to_a_million_points_are_all_kept(qapp):
     store = Store(cloud(MILLION))
     for row in range(0, MILLION, 4000):
         store.apply("Move", shifting(np.array([row])))
-    assert store.work.history.count() == 250
+    assert len(store.work.history.done) == 250
 
 
-def test_a_merged_step_counts_all_that_it_came_to_replace(qapp, monkeypatch):
-    monkeypatch.setattr("gdaviz.ui.work.UNDO_BYTES", 2 * MILLION)
-    store, everything = Store(cloud(100_000)), np.arange(100_000)
+@pytest.mark.parametrize("shape", [(500, 784), (40_000, 2)])
+def test_an_edit_to_a_few_rows_costs_a_few_rows(qapp, no_collector, shape):
+    rng = np.random.default_rng(0)
+    store = Store(document_of(rng.normal(size=shape), np.arange(shape[0]) % 2))
+    start, middle = store.document, None
+    for step in range(120):
+        if step == 3:
+            middle = weakref.ref(store.document.points), store.document.points.values
+        edit = (points.remove, partial(points.shift, offset=1.0), partial(points.relabel, label=0))[step % 3]
+        store.apply("Edit", partial(edit, indices=np.arange(3)))
+    steps = store.work.history.done
+    assert len(steps) == 120 and max(step.size for step in steps) < 4 * (8 * shape[1] + 20)
+    assert middle[0]() is None
+    while len(steps) > 3:
+        store.undo()
+    assert np.array_equal(store.document.points.values, middle[1])
+    for _ in range(3):
+        store.undo()
+    assert store.document is start and not store.work.is_unsaved
+
+
+def test_dropped_history_is_announced_and_a_merged_step_counts_all_that_it_replaced(hand, monkeypatch):
+    monkeypatch.setattr("gdaviz.ui.history.UNDO_BYTES", MILLION)
+    hand.show(cloud(100_000))
+    store, everything = hand.store, np.arange(100_000)
     store.apply("Move", shifting(everything))
-    store.apply("Nudge", shifting(everything[:1]), merge=True)
-    assert store.work.history.count() == 2
-    store.apply("Nudge", shifting(everything), merge=True)
-    assert store.work.history.count() == 1
+    store.apply("Nudge", shifting(everything[:1]), "nudge", merge=True)
+    assert len(store.work.history.done) == 2 and not hand.window.notice.isVisible()
+    store.apply("Nudge", shifting(everything), "nudge", merge=True)
+    assert len(store.work.history.done) == 1
+    assert (
+        hand.window.notice.isVisible() and "Undo forgot its oldest 1 step" in hand.window.notice.label.text()
+    )
 
 
 def test_work_that_is_replaced_is_freed_with_its_history(hand, no_collector):
@@ -72,7 +99,7 @@ def test_work_that_is_replaced_is_freed_with_its_history(hand, no_collector):
     work, middle = weakref.ref(hand.store.work), weakref.ref(hand.document)
     hand.drag(hand.document.points.values[1], (3, 2))
     hand.drag(hand.document.points.values[2], (3, 1))
-    assert work().history.count() == 3
+    assert len(work().history.done) == 3
     hand.show(Document())
     assert work() is None and middle() is None
 

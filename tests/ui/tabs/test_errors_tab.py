@@ -53,9 +53,9 @@ def test_slow_figures_are_never_shown_for_other_points(open_tab, qtbot):
 def test_what_is_withheld_says_why(open_tab, qtbot):
     document = SCENES["4 features"]()
     tab = open_tab("Errors", data.reduce(document, data.first_axes(document, "fisher", 2, True)))
-    assert "Leave-one-out: withheld\nThese axes were fitted" in judged(qtbot, tab)
+    assert "Leave-one-out: withheld\nThese features are Fisher scores" in judged(qtbot, tab)
     assert not tab.left_out.isVisible()
-    assert not tab.controls.split.isEnabled() and "These axes" in tab.controls.split.toolTip()
+    assert not tab.controls.split.isEnabled() and "Fisher scores" in tab.controls.split.toolTip()
 
 
 def test_splitting_and_training_on_all_again(open_tab, qtbot):

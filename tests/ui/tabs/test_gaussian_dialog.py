@@ -59,7 +59,7 @@ def test_a_refusal_stays_in_the_dialog(qtbot, text, message):
 def test_accepting_it_untouched_changes_nothing(qtbot):
     dialog, store = opened(qtbot, cloud())
     qtbot.keyClick(dialog.means[0], Qt.Key.Key_Return)
-    assert not dialog.isVisible() and store.work.history.count() == 0
+    assert not dialog.isVisible() and len(store.work.history.done) == 0
 
 
 def test_a_class_on_a_line_moves_but_does_not_widen(qtbot):

@@ -4,10 +4,9 @@ from gdaviz.figure.numbers import fixed
 from gdaviz.model.edits import options
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
-from gdaviz.ui.controls.labels import caption
 from gdaviz.ui.store import Store
 
-_TARGETS = {"sphere": "sphere", "diagonal": "diagonal"}
+_TARGETS = {"diagonal": "to diagonal", "sphere": "to sphere"}
 
 
 def form(store: Store, actions: Actions) -> Form:
@@ -16,13 +15,13 @@ def form(store: Store, actions: Actions) -> Form:
         "Pooling",
         "λ: how far each class's covariance is drawn towards the pooled one",
         lambda document: document.settings.pooled_share,
-        lambda doc, value: options.blend(doc, value, doc.settings.shrinkage, doc.settings.towards),
+        lambda doc, value: options.blend(doc, value, doc.settings.shrinkage),
     )
     shrinkage = Bound(
         "Shrinkage",
         "γ: how far each covariance is drawn towards a sphere, or towards its own diagonal",
-        lambda document: document.settings.shrinkage,
-        lambda doc, value: options.blend(doc, doc.settings.pooled_share, value, doc.settings.towards),
+        lambda _: store.analysis.shrinkage,
+        lambda doc, value: options.blend(doc, doc.settings.pooled_share, value),
     )
     towards = Bound(
         "Shrinkage target",
@@ -35,7 +34,7 @@ def form(store: Store, actions: Actions) -> Form:
     built.ends("own (QDA)", "pooled (LDA)")
     built.row("Shrinkage γ", built.field(shrinkage, fixed), stretches=(1, 0))
     built.row(built.slider(shrinkage, 0, 1))
-    built.row(caption("full"), built.choice(towards, _TARGETS))
+    built.row(built.choice(towards, _TARGETS), built.button(actions["shrink-automatically"], "Automatic"))
     for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
         built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
     return built

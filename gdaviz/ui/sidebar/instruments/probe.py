@@ -3,8 +3,6 @@
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.ui.commands import needs
 from gdaviz.ui.commands.actions import Actions
 from gdaviz.ui.controls.form import Bound, Form
@@ -19,8 +17,6 @@ def form(store: Store, actions: Actions) -> Form:
             return document.instruments.probes[-1][place] if document.instruments.probes else None
 
         def write(document: Document, value: float) -> Document:
-            if abs(value) > MAX_MAGNITUDE:
-                raise InputError("That is too far away to measure.")
             x, y = (document.instruments.probes or [(store.viewport.x, store.viewport.y)])[-1]
             return options.place_probe(document, (x, value) if place else (value, y))
 

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
+from gdaviz.model.dataset import UNLABELLED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
@@ -41,18 +42,25 @@ class DataTab(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.table = PointsView(store)
+        self._unknown: tuple[object, bool] = None, False  # whether it was chosen, and for which columns
         self.summary = caption()
-        self.chosen_class = ClassCombo(store, "The class to add to, or to type")
+        self.chosen_class = ClassCombo(store, "The class of the new point")
         self.entry = Entry()
         self.entry.setAccessibleName("Coordinates of a new point")
         self.entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.add = Button("Add", "Add the typed point", "Add the typed point to this class")
+        self.add = Button(
+            "Add",
+            "Add the typed point",
+            "Add the typed point. One of unknown class is classified, not fitted",
+        )
         self.shape = Button(
             "μ and Σ…",
             "Type the mean and covariance",
-            "Type this class's mean and covariance; its points follow",
+            "Type the current class's mean and covariance; its points follow",
         )
-        self.truth = Button("True μ and Σ…", "Type the true Gaussian", "Type this class's true Gaussian")
+        self.truth = Button(
+            "True μ and Σ…", "Type the true Gaussian", "Type the current class's true Gaussian"
+        )
         grid = QGridLayout()
         grid.setContentsMargins(10, 6, 10, 10)
         grid.setSpacing(6)
@@ -69,7 +77,7 @@ class DataTab(Panel):
         layout.setSpacing(0)
         layout.addWidget(self.table, 1)
         layout.addLayout(grid)
-        self.chosen_class.activated.connect(store.choose_class)
+        self.chosen_class.activated.connect(self._choose)
         self.entry.returnPressed.connect(self._add)
         self.add.clicked.connect(self._add)
         self.shape.clicked.connect(lambda: self._type_gaussian(true=False))
@@ -84,12 +92,25 @@ class DataTab(Panel):
         self.summary.setText(self._summary())
         if store.gesture:
             return
-        self.chosen_class.offer(range(len(document.classes)), store.current_class)
+        self.chosen_class.offer([UNLABELLED, *range(len(document.classes))], self._label)
         names = [brief(name) for name in document.features]
         self.entry.setPlaceholderText(", ".join(names) if len(names) <= 2 else f"{len(names):,} numbers")
         self.entry.setToolTip(tip(f"Type {listed(names)} of a new point, then press Enter"))
         self.shape.forbid(why_not_typed(document, store.current_class, true=False))
         self.truth.forbid(why_not_typed(document, store.current_class, true=True))
+
+    @property
+    def _label(self) -> int:
+        """A specimen typed into measured data is of unknown class, until the user says otherwise."""
+        document = self.store.document
+        unknown = self._unknown[1] if self._unknown[0] is document.schema else not document.drawn
+        return UNLABELLED if unknown else self.store.current_class
+
+    def _choose(self) -> None:
+        label = self.chosen_class.currentData()
+        self._unknown = self.store.document.schema, label == UNLABELLED
+        if label != UNLABELLED:
+            self.store.choose_class(label)
 
     def _summary(self) -> str:
         document, chosen = self.store.document, len(self.store.selection)
@@ -104,7 +125,7 @@ class DataTab(Panel):
         store, text = self.store, self.entry.text()
 
         def edit(document: Document) -> Document:
-            return edits.add(document, typed_point(text, document.features), store.current_class)
+            return edits.add(document, typed_point(text, document.features), self._label)
 
         if store.apply("Type a point", edit):
             self.entry.setText("")  # clear() could be undone

@@ -30,8 +30,7 @@ class PointEditors(QStyledItemDelegate):
             combo.addItem("training row", False)
             combo.addItem("test row", True)
         else:
-            combo.offer(range(len(self._points.store.document.classes)), UNLABELLED)
-            combo.addItem("no class", UNLABELLED)
+            combo.offer([*range(len(self._points.store.document.classes)), UNLABELLED], UNLABELLED)
         combo.activated.connect(lambda: self._finish(combo))
         return combo
 

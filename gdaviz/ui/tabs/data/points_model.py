@@ -14,7 +14,6 @@ from gdaviz.model.continuity import fit_inputs
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
-from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
 from gdaviz.ui.controls.labels import tip
 from gdaviz.ui.controls.typed import typed_number
 from gdaviz.ui.store import Store
@@ -206,6 +205,6 @@ def _retype(row: Row, feature: int, text: str, document: Document) -> Document:
 
 
 def _hold_out(point: Ints, held_out: bool, document: Document) -> Document:
-    if held_out and (reason := shaped_by_own_rows(document)):
+    if held_out and (reason := document.why_seen):
         raise InputError(reason)
     return replace(document, points=document.points.with_held_out(point, held_out))

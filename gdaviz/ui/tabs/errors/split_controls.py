@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QWidget
 
 from gdaviz.model.edits import data
-from gdaviz.model.judging.leave_one_out import shaped_by_own_rows
 from gdaviz.model.limits import MAX_SEED
 from gdaviz.ui.store import Store
 from gdaviz.ui.tabs.button import Button
@@ -60,9 +59,7 @@ class SplitControls(QWidget):
         if document.seed != self._seed:
             self._seed = document.seed
             self.seed.setValue(document.seed % (MAX_SEED + 1))
-        self.split.forbid(
-            shaped_by_own_rows(document) if len(document.points) else "There are no rows to split."
-        )
+        self.split.forbid(document.why_seen if len(document.points) else "There are no rows to split.")
         for button in (self.merge, self.drop):
             button.forbid(None if document.points.has_test else "There are no test rows.")
         if self._file_action is None and (action := self.window().findChild(QAction, "open-test-file")):
