@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QWidget
 
 from benchmarks.data import sample
 from gdaviz.model.arrays import Floats
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes
-from gdaviz.model.points import Points
-from gdaviz.ui.application import qt_application
-from gdaviz.ui.window import Window
-from gdaviz.ui.work import Work
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.shell.window import Window
+from gdaviz.ui.widgets.theme import qt_application
 
 LEFT, MIDDLE, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.KeyboardModifier.NoModifier
 _CLICK = QTest.mousePress, QTest.mouseRelease
@@ -40,7 +40,7 @@ class Bench(QObject):
 
     def load(self, count: int, classes: int = 3) -> None:
         points, names = Points.of(*sample(count, classes)), named_classes("ABCDEFGHIJK"[:classes])
-        self.window.store.switch(Work(Document(points, names, home=None)))
+        self.window.store.switch(OpenDocument(Document(points, names, home=None)))
         self.window.toolbox.choose("Point")
         self.window.right.choose("Model")
         self.window.left.open_only(())
@@ -69,7 +69,7 @@ class Bench(QObject):
         return (on or self.window.canvas).mapTo(self.window, QPointF(*pixel).toPoint())
 
     def page(self, position: Floats) -> Floats:
-        return self.window.canvas.stages[0].frame.to_page(position)
+        return self.window.canvas.panes[0].transform.to_page(position)
 
     @contextmanager
     def holding(self, at: QPoint, button: Qt.MouseButton = LEFT) -> Iterator[None]:
@@ -103,7 +103,7 @@ class Bench(QObject):
         store = self.window.store
         values = store.document.points.blocks[0].values
         seconds = self.drag(self.page(values[values[:, 0].argmin()]))
-        assert store.work.history.done[-1].title == "Move a point"
+        assert store.open_document.history.done[-1].title == "Move a point"
         return seconds
 
     def plain(self) -> float:

@@ -36,7 +36,7 @@ def peak_megabytes(count: int, edits: int) -> float:
     for edit in range(edits):
         tool = _TOOLS[edit % len(_TOOLS)]
         bench.window.toolbox.choose(tool)
-        mean = bench.window.store.analysis.gaussians[edit % 3].mean
+        mean = bench.window.store.analysis.plane.gaussians[edit % 3].mean
         start = bench.page(mean if tool == "Move" else mean + 1.5)
         with bench.holding(bench.at(start)):
             end = bench.at(start + round_a_circle(edit) / 2)

@@ -36,12 +36,12 @@ def _spray(bench: Bench) -> float:
 
 def _drag_class(bench: Bench) -> float:
     bench.window.toolbox.choose("Move")
-    return bench.drag(bench.page(bench.window.store.analysis.gaussians[0].mean))
+    return bench.drag(bench.page(bench.window.store.analysis.plane.gaussians[0].mean))
 
 
 def _turn_axis(bench: Bench) -> float:
     bench.window.toolbox.choose("Move")
-    axis = drawn_axis(bench.window.canvas.stages[0])
+    axis = drawn_axis(bench.window.canvas.panes[0])
     assert axis
     return bench.drag(axis.knob)
 
@@ -49,7 +49,7 @@ def _turn_axis(bench: Bench) -> float:
 def _whiten(bench: Bench) -> float:
     bench.window.left.open_only(["whitening"])
     QTest.qWait(100)
-    slider = bench.window.left.folds["whitening"].findChild(QSlider)
+    slider = bench.window.left.sections["whitening"].findChild(QSlider)
     assert slider
     with bench.holding(bench.at(np.array([10, 5]), slider)):
         handle = bench.window.windowHandle()

@@ -35,7 +35,7 @@ def frame_seconds(count: int, frames: int) -> float:
 
 def _draw_plot(plot: Axes, values: Floats, labels: Ints) -> None:
     plot.clear()
-    qda = QuadraticDiscriminantAnalysis(store_covariance=True).fit(values, labels)
+    qda = QuadraticDiscriminantAnalysis(store_covariance=True).plane.estimate(values, labels)
     regions = DecisionBoundaryDisplay.from_estimator(
         qda, values, response_method="predict", alpha=0.2, ax=plot
     )

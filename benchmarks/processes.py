@@ -41,7 +41,7 @@ import sys, pandas
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 table = pandas.read_csv(sys.argv[1])
 X, y = table.iloc[:, :-1], table.iloc[:, -1]
-model = QuadraticDiscriminantAnalysis(store_covariance=True).fit(X, y)
+model = QuadraticDiscriminantAnalysis(store_covariance=True).plane.estimate(X, y)
 print(model.means_, model.covariance_, (model.predict(X) != y).sum())
 """
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 
 from gdaviz.files.examples import load_example
-from gdaviz.ui.application import qt_application
-from gdaviz.ui.window import Window
-from gdaviz.ui.work import Work
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.shell.window import Window
+from gdaviz.ui.widgets.theme import qt_application
 
 PICTURE = Path(__file__).parent.parent / "docs" / "window.png"
 
@@ -19,7 +19,7 @@ def main() -> None:
     window = Window()
     window.appearance.choose_theme("light")
     window.resize(1280, 720)
-    window.store.switch(Work(load_example("three")))
+    window.store.switch(OpenDocument(load_example("three")))
     window.show()
     QTest.qWait(1000)
     window.grab().save(str(PICTURE))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.dataset import Dataset, Schema
+from gdaviz.model.data.dataset import Dataset, Schema
 
 READING_OPTIONS = ("header", "delimiter", "decimal", "encoding")
 DATA_OPTIONS = ("label", "features", "labels_from", "sheet", *READING_OPTIONS)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from gdaviz.cli.data_options import read_matching
-from gdaviz.cli.output import check_output, emit, show, tell_notes
+from gdaviz.cli.output import check_output, emit, print_notes, show
 from gdaviz.cli.report import report
 from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         emit(as_json.render(summary))
     elif not output:
         show(report(summary))
-    tell_notes(summary.notes)
+    print_notes(summary.notes)
     return 0
 
 
@@ -59,7 +59,7 @@ def _with_test_rows(document: Document, arguments: argparse.Namespace) -> Docume
     if arguments.split is None:
         refuse_options(arguments, ["seed"], "Without --split nothing is drawn at random.")
     if arguments.test:
-        names = [each.name for each in document.classes]
+        names = document.class_names
         rows = read_matching(
             arguments.test, arguments.test_sheet, arguments, document.schema, names, document.centre
         )

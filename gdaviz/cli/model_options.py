@@ -4,13 +4,15 @@ import argparse
 from dataclasses import fields, replace
 from typing import get_args
 
-from gdaviz.cli.output import tell_notes
+from gdaviz.cli.output import print_notes
 from gdaviz.model.api import check_threshold, prior_weights
-from gdaviz.model.classifier import normalised_priors
+from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.document import Document
-from gdaviz.model.edits import classes, options
+from gdaviz.model.edits import classes
 from gdaviz.model.errors import InputError
-from gdaviz.model.settings import Divisor, ModelName, Settings, Shrinkage, Towards, Within
+from gdaviz.model.estimation.covariances import Shrinkage, Towards, Within
+from gdaviz.model.settings import Divisor, Settings
 
 SETTINGS = tuple(each.name for each in fields(Settings))
 MODEL_OPTIONS = (*SETTINGS, "priors")
@@ -18,7 +20,7 @@ MODEL_OPTIONS = (*SETTINGS, "priors")
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model", "A scene's own settings hold, unless given here.").add_argument
-    add("--model", type=str.lower, choices=get_args(ModelName), help="default: qda")
+    add("--model", type=str.lower, choices=list(MODELS), help="default: qda")
     add("--priors", metavar="equal|counts|P1,P2,…", help="in class order, normalised (default: counts)")
     add("--divisor", choices=get_args(Divisor), help="unbiased as in R (default), or mle as in scikit-learn")
     add(
@@ -43,7 +45,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def with_model_options(document: Document, arguments: argparse.Namespace) -> Document:
     given = {name: value for name in SETTINGS if (value := getattr(arguments, name)) is not None}
-    saved = options.as_model(document.settings, arguments.model) if arguments.model else document.settings
+    saved = document.settings.as_model(arguments.model) if arguments.model else document.settings
     if arguments.shrinkage == "auto":
         saved = replace(saved, towards="diagonal")
     settings = replace(saved, **given)
@@ -51,12 +53,16 @@ def with_model_options(document: Document, arguments: argparse.Namespace) -> Doc
     if "threshold" in given:
         check_threshold(settings, len(fitted))
     for name, applies, needs in (
-        ("axes", settings.model == "fisher", "--model fisher"),
-        ("pooling", settings.model == "qda", "--model qda"),
+        *(
+            (name, name in settings.kind.options, f"--model {model}")
+            for model in MODELS
+            for name in MODELS[model].options
+        ),
+        ("pooling", not settings.kind.pools, "--model qda"),
         ("towards", settings.shrinkage, "--shrinkage"),
     ):
         if name in given and not applies:
-            tell_notes([f"--{name} changes the model only with {needs}."])
+            print_notes([f"--{name} changes the model only with {needs}."])
     document = replace(document, settings=settings)
     if arguments.priors is None:
         return document

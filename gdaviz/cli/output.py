@@ -23,7 +23,7 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def tell_notes(notes: Iterable[str]) -> None:
+def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         tell(f"note: {note}")
 

@@ -5,16 +5,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from gdaviz.cli.output import check_output, tell_notes
+from gdaviz.cli.output import check_output, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document
-from gdaviz.figure.layouts import PIXELS_PER_INCH, SIZES, Layout
+from gdaviz.figure.page import PIXELS_PER_INCH, SIZES, Layout
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import GROUND_TITLES
+from gdaviz.model.display import SHADING_TITLES
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import remarks
-from gdaviz.ui.system import prepare_qt
+from gdaviz.ui.core.system import prepare_qt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--panels", choices=("both", "plot", "histogram"), help="default: both, or as the scene has it")
     add("--ground", choices=("light", "dark", "transparent"), default="light")
     add("--greyscale", "--grayscale", action="store_true", help="a style that reads without colour")
-    add("--shading", choices=list(GROUND_TITLES), help="what lies under the points")
+    add("--shading", choices=list(SHADING_TITLES), help="what lies under the points")
     add("--plane", choices=("fisher", "pca", "features"), help="for data with more than two features")
     add("--animate", choices=("whitening", "axis", "pooling"), help="what a GIF shows")
 
@@ -48,26 +48,21 @@ def run(arguments: argparse.Namespace) -> int:
         dpi=PIXELS_PER_INCH * (1 if is_gif else 2) if arguments.dpi is None else arguments.dpi,
         title=arguments.title,
         panels=arguments.panels or ("both" if document.show.histogram else "plot"),
-        ground=arguments.ground,
+        theme=arguments.ground,
         greyscale=arguments.greyscale,
     )
     prepare_qt(with_window=False)
 
-    from gdaviz.ui.application import qt_application
-    from gdaviz.ui.exporting.animations import export_animation
-    from gdaviz.ui.exporting.figures import export_figure
+    from gdaviz.ui.io.exporting.animations import export_animation
+    from gdaviz.ui.io.exporting.figures import export_figure
+    from gdaviz.ui.widgets.theme import qt_application
 
     qt_application()
     if is_gif:
         export_animation(path, analysis, layout, arguments.animate)
     else:
         export_figure(path, analysis, layout)
-    tell_notes(
-        [
-            *document.notes,
-            *(remarks(document, analysis.full_fit, document.features) if analysis.full_fit else ()),
-        ]
-    )
+    print_notes([*document.notes, *remarks(document, analysis.full)])
     return 0
 
 
@@ -78,7 +73,7 @@ def _as_asked(document: Document, arguments: argparse.Namespace) -> Document:
         )
     if arguments.plane:
         document = data.choose_plane(document, replace(document.plane, kind=arguments.plane, axes=(0, 1)))
-    return options.show(document, ground=arguments.shading) if arguments.shading else document
+    return options.show(document, shading=arguments.shading) if arguments.shading else document
 
 
 def _size(text: str) -> tuple[int, int]:

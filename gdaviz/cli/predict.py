@@ -8,14 +8,14 @@ import numpy as np
 
 from gdaviz.cli.data_options import DATA_OPTIONS, read_matching
 from gdaviz.cli.model_options import SETTINGS, parse_priors
-from gdaviz.cli.output import check_output, emit, tell_notes
+from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.parameters import Predictor, load_parameters
 from gdaviz.model.api import check_threshold
+from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
-from gdaviz.model.points import Points
 from gdaviz.model.settings import Settings
 
 
@@ -38,8 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         summary = Summary(load_document(arguments))
         document, notes = summary.document, summary.notes
-        names = tuple(each.name for each in document.classes)
-        predictor = Predictor(summary.classifier, names, document.schema, document.reduction)
+        names = document.class_names
+        predictor = Predictor(summary.rule, names, document.schema, document.reduction, document.centre)
     if arguments.on:
         rows = read_matching(
             arguments.on,
@@ -54,8 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         notes = [*notes, *(f"{arguments.on.name}: {note}" for note in rows.notes)]
     else:
         points = document.points
-    emit(points_csv(points, names, "label", classifier=predictor.classifier, sets=False), arguments.output)
-    tell_notes(notes)
+    emit(points_csv(points, names, "label", rule=predictor.rule, sets=False), arguments.output)
+    print_notes(notes)
     return 0
 
 
@@ -66,12 +66,14 @@ def _exported(arguments: argparse.Namespace) -> Predictor:
         raise InputError("A parameter file holds no rows to classify.", "Name a table with --on.")
     settled = "A parameter file's model is already fitted, and its data are gone."
     refuse_options(arguments, [name for name in (*DATA_OPTIONS, *SETTINGS) if name != "threshold"], settled)
-    rule, count = predictor.classifier, len(predictor.class_names)
+    rule, count = predictor.rule, len(predictor.class_names)
     if arguments.priors == "counts":
         raise InputError(settled, "Give --priors as numbers.")
     if arguments.priors is not None:
-        rule = replace(rule, priors=np.array(parse_priors(arguments.priors, count)))
+        rule = replace(
+            rule, classifier=rule.classifier.with_priors(np.array(parse_priors(arguments.priors, count)))
+        )
     if arguments.threshold is not None:
         check_threshold(Settings(threshold=arguments.threshold), count)
         rule = replace(rule, threshold=arguments.threshold)
-    return replace(predictor, classifier=rule)
+    return replace(predictor, rule=rule)

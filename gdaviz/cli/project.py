@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from gdaviz.cli.output import check_output, emit, tell_notes
+from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document
 from gdaviz.files.exports.points import points_csv
 from gdaviz.model.edits.data import first_axes
@@ -39,10 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
             raise
         axes = first_axes(document, arguments.onto, 1, standardise)
     scores, names = (
-        document.points.projected(axes.centre, axes.axes),
-        [each.name for each in document.classes],
+        axes.of_points(document.points),
+        document.class_names,
     )
     emit(points_csv(scores, names, document.label, axes.names, numbered=False), arguments.output)
     scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)
-    tell_notes([*document.notes, *scaled, *axes.titles])
+    print_notes([*document.notes, *scaled, *axes.titles])
     return 0

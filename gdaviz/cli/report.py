@@ -8,9 +8,9 @@ import numpy as np
 from gdaviz.cli.output import printable
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.judging.judgement import MEANINGS
-from gdaviz.model.judging.tally import Confusion
+from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS
 from gdaviz.model.remarks import listed, plural
+from gdaviz.model.scoring.predictions import Confusion
 
 # Matrices and boundaries past these sizes would bury the rest.
 _MOST_MATRIX_FEATURES, _MOST_BOUNDARY_CLASSES = 6, 4
@@ -28,35 +28,35 @@ def report(summary: Summary) -> str:
 
 
 def _heading(summary: Summary) -> Iterator[str]:
-    document, fit, count = summary.document, summary.fit, len(summary.names)
-    title = fit.settings.title
-    if fit.settings.model == "fisher" and fit.fisher:
-        available = len(fit.fisher.eigenvalues)
-        title += f" ({min(fit.settings.axes, available)} of {available} axes)" * (available > 1)
+    document, estimate, count = summary.document, summary.estimate, len(summary.names)
+    title = summary.document.settings.title
+    if summary.document.settings.kind.on_axes and estimate.fisher:
+        available = len(estimate.fisher.eigenvalues)
+        title += f" ({min(summary.document.settings.axes, available)} of {available} axes)" * (available > 1)
     yield (
-        f"{title} on {plural(fit.count, 'row')}: {plural(document.dimension, 'feature')}, "
+        f"{title} on {plural(estimate.count, 'row')}: {plural(document.dimension, 'feature')}, "
         f"{count} class{'es' * (count > 1)} in “{document.label}”"
     )
-    yield _DIVISORS[fit.settings.divisor]
-    if fit.settings.threshold != 1 and count == 2:
-        yield f"Threshold: {summary.names[0]} needs odds of {fit.settings.threshold:g}."
+    yield _DIVISORS[summary.document.settings.divisor]
+    if summary.rule.threshold != 1:
+        yield f"Threshold: {summary.names[0]} needs odds of {summary.document.settings.threshold:g}."
 
 
 def _classes(summary: Summary) -> Iterator[str]:
-    fit = summary.fit
+    estimate = summary.estimate
     yield "Classes"
     names = [
-        name + " (regularised)" * flag for name, flag in zip(summary.names, fit.regularised, strict=True)
+        name + " (regularised)" * flag for name, flag in zip(summary.names, estimate.regularised, strict=True)
     ]
-    counts = np.array([each.count for each in fit.moments])
-    yield from _table(names, ["rows", "prior"], [counts, fit.classifier.priors])
+    counts = np.array([each.count for each in estimate.moments])
+    yield from _table(names, ["rows", "prior"], [counts, summary.classifier.priors])
     yield ""
     yield "Means"
-    yield from _table(summary.document.features, summary.names, [each.mean for each in fit.gaussians])
+    yield from _table(summary.document.features, summary.names, [each.mean for each in estimate.gaussians])
 
 
 def _covariances(summary: Summary) -> Iterator[str]:
-    features, matrices = summary.document.features, [each.covariance for each in summary.fit.gaussians]
+    features, matrices = summary.document.features, [each.covariance for each in summary.estimate.gaussians]
     if len(features) > _MOST_MATRIX_FEATURES:
         yield "The covariances are too large to show here: --json has them."
         return
@@ -85,7 +85,7 @@ def _boundaries(summary: Summary) -> Iterator[str]:
 
 
 def _fisher(summary: Summary) -> Iterator[str]:
-    if fisher := summary.fit.fisher:
+    if fisher := summary.estimate.fisher:
         yield f"Fisher's axes, with unit variance within the classes. On the first, Φ = {fisher.phi:.6g}"
         columns = np.vstack([fisher.axes, fisher.eigenvalues, fisher.proportions]).T
         heads = [f"axis {place + 1}" for place in range(len(columns))]
@@ -94,19 +94,19 @@ def _fisher(summary: Summary) -> Iterator[str]:
 
 
 def _errors(summary: Summary) -> Iterator[str]:
-    analysis, training = summary.analysis, summary.tally.training
+    analysis, training = summary.analysis, summary.predictions.training
     yield from _confusion(summary, "Training error", "training", training)
-    if analysis.projection and analysis.tally:
+    if analysis.projection and analysis.plane.predictions:
         yield (
             f"  On the plotted plane ({listed(analysis.projection.names)}): "
-            f"{plural(analysis.tally.training.errors, 'error')}; "
+            f"{plural(analysis.plane.predictions.training.errors, 'error')}; "
             f"on all {summary.document.dimension:,} features: {training.errors:,}."
         )
     yield ""
-    yield from _confusion(summary, "Leave-one-out error", "leave_one_out", summary.judgement.leave_one_out)
-    if summary.tally.test:
+    yield from _confusion(summary, "Leave-one-out error", "leave_one_out", summary.evaluation.leave_one_out)
+    if summary.predictions.test:
         yield ""
-        yield from _confusion(summary, "Test error", "test", summary.tally.test)
+        yield from _confusion(summary, "Test error", "test", summary.predictions.test)
 
 
 def _confusion(summary: Summary, title: str, key: str, confusion: Confusion | str) -> Iterator[str]:
@@ -120,11 +120,9 @@ def _confusion(summary: Summary, title: str, key: str, confusion: Confusion | st
 
 
 def _statistics(summary: Summary) -> Iterator[str]:
-    judgement = summary.judgement
-    for title, key, statistic in (
-        ("Wilks' Λ", "wilks", judgement.wilks),
-        ("Box's M", "box_m", judgement.box_m),
-    ):
+    evaluation = summary.evaluation
+    for key, title in TESTS.items():
+        statistic = getattr(evaluation, key)
         if isinstance(statistic, str):
             yield statistic
             continue

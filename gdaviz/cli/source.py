@@ -9,10 +9,10 @@ from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_opti
 from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_model_options
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
+from gdaviz.model.data.projection import feature_projection
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
-from gdaviz.model.projection import feature_projection
 from gdaviz.model.remarks import listed
 
 

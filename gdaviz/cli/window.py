@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gdaviz.cli.source import add_source_arguments, has_options, load_document
 from gdaviz.files.examples import EXAMPLE_PREFIX
-from gdaviz.model.estimation.fitting import check_width
-from gdaviz.ui.system import prepare_qt
+from gdaviz.model.estimation.estimate import check_width
+from gdaviz.ui.core.system import prepare_qt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     # Importing Qt makes many objects and no garbage; searching them, then and ever after, is time lost.
     gc.disable()
-    from gdaviz.ui.application import run_window
+    from gdaviz.ui.shell.application import run_window
 
     gc.freeze()
     gc.enable()

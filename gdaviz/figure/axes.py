@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from gdaviz.figure.frame import Frame
 from gdaviz.figure.marks import Boxes, Group, Label, Rect
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.ticks import Ticks, ticks
+from gdaviz.figure.transform import Transform
 
 # Margins are fixed, so that a longer tick label never moves the plot.
 LEFT_MARGIN = 60
@@ -14,14 +14,14 @@ RIGHT_MARGIN = 14
 TICK_SPACING = 46
 
 
-def x_ticks(frame: Frame, style: Style) -> Ticks:
-    low, high = frame.ranges[:, 0].tolist()
-    return ticks(low, high, frame.rect.width / (TICK_SPACING * style.scale))
+def x_ticks(transform: Transform, style: Style) -> Ticks:
+    low, high = transform.ranges[:, 0].tolist()
+    return ticks(low, high, transform.rect.width / (TICK_SPACING * style.scale))
 
 
-def y_ticks(frame: Frame, style: Style) -> Ticks:
-    low, high = frame.ranges[:, 1].tolist()
-    return ticks(low, high, frame.rect.height / (TICK_SPACING * style.scale))
+def y_ticks(transform: Transform, style: Style) -> Ticks:
+    low, high = transform.ranges[:, 1].tolist()
+    return ticks(low, high, transform.rect.height / (TICK_SPACING * style.scale))
 
 
 def hairline(style: Style) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from gdaviz.figure.marks import Cloud, Raster, Rect
 from gdaviz.figure.strip import scramble
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.points import Block
+from gdaviz.model.data.points import Block
 
 _REACH = 12  # pixels from which a marker can still poke into the frame
 _CELL = 2  # pixels across a cell of the image

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdaviz.figure.marks import Card, Dots, Group, Label, Lines, Mark, Rect, Symbol
-from gdaviz.figure.stage import Key
+from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.model.analysis import Analysis
@@ -59,7 +59,9 @@ def _legend(
     return Group(room._replace(height=(row + 1) * ROW_HEIGHT * scale).grown(3), marks), row + 1
 
 
-def line_key(keys: Sequence[Key], rect: Rect, style: Style, avoid: Floats | None = None) -> Iterator[Mark]:
+def line_legend(
+    keys: Sequence[LegendEntry], rect: Rect, style: Style, avoid: Floats | None = None
+) -> Iterator[Mark]:
     """At the bottom left, unless it would hide fewer of the page positions `avoid` at the right."""
     style = replace(style, scale=min(style.scale, max(rect.width / 700, 1)))
     scale, size = style.scale, style.small_size
@@ -72,7 +74,7 @@ def line_key(keys: Sequence[Key], rect: Rect, style: Style, avoid: Floats | None
         level = avoid[(avoid[:, 1] > card.top) & (avoid[:, 1] < card.bottom), 0]
         corners = card, card._replace(left=rect.right - 8 * scale - card.width)
         card = min(corners, key=lambda each: np.count_nonzero((level > each.left) & (level < each.right)))
-    yield Card(card, style.ground.faded(0.9), style.faint, 5 * scale)
+    yield Card(card, style.background.faded(0.9), style.faint, 5 * scale)
     for row, (key, text, indent) in enumerate(zip(keys, texts, indents, strict=True)):
         y = card.top + (12 + 16 * row) * scale
         if key.colour:

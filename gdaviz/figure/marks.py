@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
-from gdaviz.model.points import Points
+from gdaviz.model.data.points import Points
 
 
 class Rect(NamedTuple):

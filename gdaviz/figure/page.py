@@ -1,14 +1,65 @@
-"""A whole figure, as it is exported: a title, the plot, and the charts under it."""
+"""A whole figure as it is exported: its size and look, a title, the main view, and the small ones."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
 
-from gdaviz.figure import charts
-from gdaviz.figure.layouts import Layout
-from gdaviz.figure.marks import Boxes, Label, Mark
-from gdaviz.figure.plot import compose_plot
+from gdaviz.figure.marks import Boxes, Label, Mark, Rect
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
+from gdaviz.figure.views.table import band_height, band_views, draw_row, main_views
+from gdaviz.figure.views.view import ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.errors import InputError
+
+PIXELS_PER_INCH = 96  # of the page
+MOST_IMAGE_PIXELS = 120_000_000
+SMALLEST, LARGEST = 200, 8_000  # page pixels along a side
+
+Theme = Literal["light", "dark", "transparent"]
+Panels = Literal["both", "plot", "histogram"]
+
+# A title, and the size in page pixels.
+SIZES = {
+    "slide": ("Slide, 16:9", (960, 540)),
+    "slide-4x3": ("Slide, 4:3", (960, 720)),
+    "paper": ("Paper, text width (6.5 in)", (624, 528)),
+    "column": ("Paper, one column (3.5 in)", (336, 360)),
+    "a4": ("A4, landscape", (1123, 794)),
+    "letter": ("US Letter, landscape", (1056, 816)),
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int = 960
+    height: int = 720
+    dpi: float = 192  # of a PNG
+    title: str = ""
+    panels: Panels = "both"
+    theme: Theme = "light"
+    greyscale: bool = False
+    scale: float | None = None  # of text, points and lines; None suits them to the size
+
+    def __post_init__(self) -> None:
+        if not all(SMALLEST <= side <= LARGEST for side in (self.width, self.height)):
+            raise InputError(
+                f"Each side of a figure must be from {SMALLEST} to {LARGEST:,} pixels.", "Change --size."
+            )
+        if not 24 <= self.dpi <= 2400:
+            raise InputError("The resolution must be from 24 to 2,400 dots an inch.", "Change --dpi.")
+
+    @property
+    def page(self) -> Rect:
+        return Rect(0, 0, self.width, self.height)
+
+    @property
+    def image_size(self) -> tuple[int, int]:
+        return round(self.width * self.dpi / PIXELS_PER_INCH), round(self.height * self.dpi / PIXELS_PER_INCH)
+
+    @property
+    def drawn_scale(self) -> float:
+        return self.scale or max(min(self.width / 760, self.height / 500) ** 0.6, 0.7)
 
 
 def compose_page(
@@ -16,17 +67,18 @@ def compose_page(
 ) -> list[Mark]:
     """Of the document's home view."""
     scale = layout.drawn_scale
-    style = Style(measure, layout.ground == "dark", scale, layout.ground == "transparent", layout.greyscale)
-    marks: list[Mark] = [] if style.transparent else [Boxes([layout.page], style.ground)]
+    style = Style(measure, layout.theme == "dark", scale, layout.theme == "transparent", layout.greyscale)
+    marks: list[Mark] = [] if style.transparent else [Boxes([layout.page], style.background)]
     room = layout.page
     if layout.title:
         title = shortened(layout.title, room.width - 20 * scale, style, 17 * scale, bold=True)
         marks.append(Label(title, room.centre[0], 21 * scale, style.ink, 17 * scale, 0.5, bold=True))
         room = room.inset(0, 36 * scale, 0, 0)
-    if layout.panels == "histogram":
-        return marks + charts.compose_charts(analysis, room, style).marks
+    context = ViewContext(analysis, style, analysis.document.home or analysis.framing())
+    rows = [(band_views(analysis) if layout.panels == "histogram" else main_views(analysis), room)]
     if layout.panels == "both" and analysis.histogram:
-        height = min(charts.band_height(scale), 0.3 * room.height)
-        marks += charts.compose_charts(analysis, room.inset(0, room.height - height, 0, 0), style).marks
-        room = room.inset(0, 0, 0, height)
-    return marks + compose_plot(analysis, analysis.document.home or analysis.framing(), room, style).marks
+        height = min(band_height(scale), 0.3 * room.height)
+        band = room.inset(0, room.height - height, 0, 0)
+        rows = [(band_views(analysis), band), (main_views(analysis), room.inset(0, 0, 0, height))]
+    drawings = (drawing for names, rect in rows for drawing in draw_row(names, context, rect).values())
+    return marks + [mark for drawing in drawings for mark in drawing.marks]

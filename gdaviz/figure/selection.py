@@ -6,20 +6,24 @@ from dataclasses import replace
 from gdaviz.figure.cloud import density_image, in_sight
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
 from gdaviz.figure.overlays.points import point_size
-from gdaviz.figure.stage import Stage
+from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Ints
 
 _MOST_HALOS = 3_000
 
 
-def selection_marks(stage: Stage, selection: Ints) -> Iterator[Mark]:
+def selection_marks(pane: Pane, selection: Ints) -> Iterator[Mark]:
     if not len(selection):
         return
-    frame, accent = stage.frame, stage.style.accent
-    halo = Symbol("circle", 2.1 * point_size(stage), accent.faded(0.22), accent, 1.2 * stage.style.scale)
-    blocks = [stage.points.take(selection)]
+    transform, accent = pane.transform, pane.style.accent
+    halo = Symbol("circle", 2.1 * point_size(pane), accent.faded(0.22), accent, 1.2 * pane.style.scale)
+    blocks = [pane.points.take(selection)]
     cloud = Cloud(
-        stage.points, frame.rect, frame.origin, frame.matrix, (halo,) * 2 * (len(stage.document.classes) + 1)
+        pane.points,
+        transform.rect,
+        transform.origin,
+        transform.matrix,
+        (halo,) * 2 * (len(pane.document.classes) + 1),
     )
     if seen := in_sight(cloud, blocks, _MOST_HALOS):
         yield Dots(seen[0], halo)

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from gdaviz.figure.frame import FAR, Frame
-from gdaviz.figure.marks import Area, Lines, Mark, Rect
-from gdaviz.figure.style import Colour
+from gdaviz.figure.marks import Area, Dots, Lines, Mark, Rect, Symbol
+from gdaviz.figure.style import Colour, Style
+from gdaviz.figure.transform import FAR, Transform
 from gdaviz.model.arrays import Floats, within
 
 TOLERANCE = 0.2  # pixels by which a path may stray from its curve
@@ -21,15 +21,15 @@ def _circle(sides: int) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
+def ellipse(transform: Transform, mean: Floats, arms: Floats) -> Floats:
     """The closed path of mean + arms @ (cos t, sin t), true to TOLERANCE wherever the frame shows it."""
-    centre, arms = frame.matrix @ (mean - frame.origin) + frame.centre, frame.matrix @ arms
+    centre, arms = transform.matrix @ (mean - transform.origin) + transform.centre, transform.matrix @ arms
     radius = math.hypot(*arms.flat)
     if radius <= _LARGE:
         sides = 4 * math.ceil(math.pi * math.sqrt(radius / 2 / TOLERANCE) / 4 + 1)
         return within(centre + _circle(sides) @ arms.T, FAR)
     angles = np.linspace(0, 2 * np.pi, 65)
-    low, high = np.array(frame.rect[:2]), np.array([frame.rect.right, frame.rect.bottom])
+    low, high = np.array(transform.rect[:2]), np.array([transform.rect.right, transform.rect.bottom])
     for _ in range(10):
         path = centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ arms.T
         stray = (radius * np.square(np.diff(angles)) / 8)[:, None]
@@ -41,9 +41,9 @@ def ellipse(frame: Frame, mean: Floats, arms: Floats) -> Floats:
             break
         angles = np.union1d(angles, np.linspace(angles[coarse], angles[coarse + 1], 9))
     # Drawn in towards the frame's centre, far corners keep their bearing and so stay out of sight.
-    offsets = path - frame.centre
+    offsets = path - transform.centre
     drawn_in: Floats = offsets / np.maximum(np.abs(offsets).max(axis=1) / FAR, 1)[:, None]
-    return frame.centre + drawn_in
+    return transform.centre + drawn_in
 
 
 def arrow(start: Floats, end: Floats, colour: Colour, width: float) -> Iterator[Mark]:
@@ -61,3 +61,9 @@ def line_across(rect: Rect, through: Floats, direction: Floats) -> Floats:
     nearest = through + direction * ((rect.centre - through) @ direction)
     ends: Floats = nearest + np.outer([-0.5, 0.5], direction) * math.hypot(rect.width, rect.height)
     return ends
+
+
+def knob_at(position: Floats, colour: Colour, style: Style, size: float = 10) -> Dots:
+    """Mark a position with a ring to drag, or in an export with a plain dot."""
+    ring = Symbol("circle", size * style.scale, style.background, colour, 2 * style.scale)
+    return Dots(position[None], ring if style.knobs else Symbol("circle", 7 * style.scale, colour, None))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.points import Points
+from gdaviz.model.data.points import Points
 
 LANES_TOP = 0.28  # of the plot's height; the density curves stand on it
 

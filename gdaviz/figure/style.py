@@ -49,9 +49,10 @@ class Style:
     scale: float = 1.0  # of text, points and lines together
     transparent: bool = False
     greyscale: bool = False
+    knobs: bool = False  # what can be dragged has one on screen, and never in an export
 
     @cached_property
-    def ground(self) -> Colour:
+    def background(self) -> Colour:
         return Colour.of(("#1a1a1a" if self.greyscale else "#17191e") if self.dark else "#ffffff")
 
     @cached_property
@@ -62,11 +63,11 @@ class Style:
 
     @cached_property
     def muted(self) -> Colour:
-        return self.ink.towards(self.ground, 0.32)
+        return self.ink.towards(self.background, 0.32)
 
     @cached_property
     def faint(self) -> Colour:
-        return self.ink.towards(self.ground, 0.78)
+        return self.ink.towards(self.background, 0.78)
 
     @cached_property
     def accent(self) -> Colour:
@@ -99,4 +100,4 @@ class Style:
         else:
             colour, strength = Colour.of(info.colour), 0.2 if self.dark else 0.15
         strength *= boost
-        return colour.faded(strength) if self.transparent else self.ground.towards(colour, strength)
+        return colour.faded(strength) if self.transparent else self.background.towards(colour, strength)

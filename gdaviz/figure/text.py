@@ -28,7 +28,7 @@ def tag_rect(text: str, x: float, y: float, style: Style, align: float = 0.5) ->
 def tag(text: str, rect: Rect, colour: Colour, style: Style) -> list[Mark]:
     """A label that stays readable over points and lines."""
     return [
-        Card(rect, style.ground.faded(0.82), None, 4 * style.scale),
+        Card(rect, style.background.faded(0.82), None, 4 * style.scale),
         Label(text, rect.left + 4 * style.scale, rect.top + rect.height / 2, colour, style.small_size),
     ]
 

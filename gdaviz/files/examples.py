@@ -1,18 +1,18 @@
-"""The examples that ship with gdaviz: real measurements, the standard cases, and the lessons' steps."""
+"""The examples that ship with gdaviz: real measurements, the standard cases, and the lessons."""
 
 import csv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.resources import resource
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
-from gdaviz.model.points import Points
 from gdaviz.model.settings import Settings
 
 EXAMPLE_PREFIX = "example:"
@@ -75,3 +75,16 @@ def _measurements(name: str) -> Document:
         settings=Settings(),
         home=None,
     )
+
+
+def lesson_names() -> list[str]:
+    """In the order of the course."""
+    return [path.stem.partition("-")[2] for path in sorted(resource("lessons").glob(f"*{LESSON_SUFFIX}"))]
+
+
+@cache
+def shipped_lesson(name: str) -> Lesson:
+    from gdaviz.files.lessons.storing import load_lesson  # slow to import
+
+    number = lesson_names().index(name) + 1
+    return load_lesson(resource(f"lessons/{number}-{name}{LESSON_SUFFIX}"))

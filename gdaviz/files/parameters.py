@@ -22,27 +22,23 @@ from gdaviz.files.records import (
     require,
 )
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifier import Classifier
-from gdaviz.model.dataset import Schema
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.data.dataset import Schema
+from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.projection import Projection
 
 
 @dataclass(frozen=True)
 class Predictor:
     """A fitted model without its data."""
 
-    classifier: Classifier
-    class_names: tuple[str, ...]  # which `classifier.classes` index
+    rule: DecisionRule
+    class_names: tuple[str, ...]  # which `rule.classes` index
     schema: Schema
     reduction: Projection | None
 
-    @property
-    def centre(self) -> Floats:
-        """The (D,) mean of the schema's features, before any reduction."""
-        means = [each.mean for each in self.classifier.gaussians]
-        return self.reduction.centre if self.reduction else np.mean(means, axis=0)
+    centre: Floats | None  # the (D,) mean of the schema's features
 
 
 class _Class(Struct):
@@ -76,6 +72,8 @@ def load_parameters(path: Path) -> Predictor:
         schema = stored.table.restored()
         reduction = stored.reduction.restored(len(schema.features)) if stored.reduction else None
         dimension = len(reduction.names if reduction else schema.features)
-        return Predictor(RuleRecord(classes, stored.threshold).restored(dimension), names, schema, reduction)
+        rule = RuleRecord(classes, stored.threshold).restored(dimension)
+        centre = reduction.centre if reduction else np.mean([each.mean for each in stored.classes], axis=0)
+        return Predictor(rule, names, schema, reduction, centre)
     except InputError as error:
         raise InputError(f"“{path.name}” is damaged. {error}") from error

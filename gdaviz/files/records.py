@@ -6,12 +6,13 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifier import Classifier
-from gdaviz.model.dataset import Schema, SourceColumn
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.data.dataset import Schema, SourceColumn
+from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.projection import Projection
 
 # Wider than any value that gdaviz makes, and narrow enough for their products to stay finite.
 Coordinate = Annotated[float, Meta(ge=-1e102, le=1e102)]
@@ -120,7 +121,9 @@ class RuleRecord(Record, frozen=True):
     threshold: Threshold = 1.0
 
     @staticmethod
-    def of(rule: Classifier) -> "RuleRecord":
+    def of(rule: DecisionRule) -> "RuleRecord":
+        scorer = rule.classifier
+        assert isinstance(scorer, GaussianClassifier)
         classes = [
             FactorisedRecord(
                 index,
@@ -130,11 +133,11 @@ class RuleRecord(Record, frozen=True):
                 each.whitener.tolist(),
                 each.log_det,
             )
-            for index, prior, each in zip(rule.classes, rule.priors.tolist(), rule.gaussians, strict=True)
+            for index, prior, each in zip(rule.classes, scorer.priors.tolist(), scorer.gaussians, strict=True)
         ]
         return RuleRecord(classes, rule.threshold)
 
-    def restored(self, dimension: int) -> Classifier:
+    def restored(self, dimension: int) -> DecisionRule:
         indices, priors = [each.index for each in self.classes], [each.prior for each in self.classes]
         require(indices == sorted(set(indices)), "A rule must list its classes once each, in order.")
         require(abs(sum(priors) - 1) < 1e-6, "The priors must add up to 1.")
@@ -147,4 +150,5 @@ class RuleRecord(Record, frozen=True):
             )
             for each in self.classes
         )
-        return Classifier(tuple(indices), gaussians, np.array(priors), self.threshold)
+        classifier = GaussianClassifier(tuple(indices), gaussians, np.array(priors))
+        return DecisionRule(classifier, self.threshold if len(indices) == 2 else 1.0)

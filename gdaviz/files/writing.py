@@ -4,11 +4,12 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 
 _REASONS = {
@@ -34,7 +35,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
         raise InputError(f"Cannot write “{path}”: {reason}.") from error
 
 
-def reporting(chunks: Iterable[bytes], expected: int, progress: Callable[[float], None]) -> Iterator[bytes]:
+def reporting(chunks: Iterable[bytes], expected: int, progress: Progress) -> Iterator[bytes]:
     """`progress` hears of each chunk, and can call the writing off by raising."""
     for done, chunk in enumerate(chunks, 1):
         yield chunk

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifier import Boundary
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
+from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
-from gdaviz.model.estimation.fitting import Fit, fit_points
+from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.points import Points
-from gdaviz.model.settings import ModelName, Settings
+from gdaviz.model.settings import Settings
 
 Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None
 Table = ArrayLike | Mapping[Any, ArrayLike]
@@ -29,43 +31,46 @@ class Model:
 
     classes: NDArray[Any]
     features: tuple[Any, ...] | None  # the columns' names, if X had any
-    _fit: Fit
+    _estimate: Estimate
+    _rule: DecisionRule
 
     @property
     def priors(self) -> Floats:
-        return self._fit.classifier.priors
+        return self._rule.classifier.priors
 
     @property
     def means(self) -> Floats:
-        return np.array([each.mean for each in self._fit.gaussians])
+        return np.array([each.mean for each in self._estimate.gaussians])
 
     @property
     def covariances(self) -> Floats:
-        return np.array([each.covariance for each in self._fit.gaussians])
+        return np.array([each.covariance for each in self._estimate.gaussians])
 
     @property
     def regularised(self) -> tuple[bool, ...]:
-        return self._fit.regularised
+        return self._estimate.regularised
 
     @property
     def fisher(self) -> FisherAxes | None:
-        return self._fit.fisher
+        return self._estimate.fisher
 
     def predict_proba(self, X: Table) -> Floats:
-        return self._fit.classifier.posteriors(_table(X, self.features, self.means.shape[1]))
+        return self._rule.classifier.posteriors(_table(X, self.features, self.means.shape[1]))
 
     def predict(self, X: Table) -> NDArray[Any]:
-        return self.classes[self._fit.classifier.decide(_table(X, self.features, self.means.shape[1]))]
+        return self.classes[self._rule.predict(_table(X, self.features, self.means.shape[1]))]
 
     def boundary(self, a: object, b: object) -> Boundary:
         """f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
         labels = self.classes.tolist()
         if a not in labels or b not in labels:
             raise InputError(f"The classes are {labels}.")
-        return self._fit.classifier.boundary(labels.index(a), labels.index(b))
+        if not isinstance(self._rule.classifier, QuadraticClassifier):
+            raise InputError("This model's boundaries have no equation.")
+        return self._rule.classifier.boundary(labels.index(a), labels.index(b))
 
 
-def fit(X: Table, y: ArrayLike, model: ModelName = "qda", *, priors: Priors = None, **options: Any) -> Model:
+def fit(X: Table, y: ArrayLike, model: str = "qda", *, priors: Priors = None, **options: Any) -> Model:
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
     values = _table(X)
     classes, codes = np.unique(_labels(y, len(values)), return_inverse=True)
@@ -74,7 +79,11 @@ def fit(X: Table, y: ArrayLike, model: ModelName = "qda", *, priors: Priors = No
     settings = Settings(model, **options)
     check_threshold(settings, len(classes))
     weights = prior_weights(_in_class_order(priors, classes.tolist()), len(classes))
-    return Model(classes, _column_names(X), fit_points(Points.of(values, codes), settings, weights))
+    if weights is not None:
+        normalised_priors(weights)  # refuses what a fit would set aside
+    fitted = Fit(Points.of(values, codes), settings, None if weights is None else tuple(enumerate(weights)))
+    assert fitted.estimate and fitted.rule
+    return Model(classes, _column_names(X), fitted.estimate, fitted.rule)
 
 
 def prior_weights(priors: Sequence[float] | str | None, class_count: int) -> Sequence[float] | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.classifiers.decision import DecisionRule
 
 Shading = Literal["regions", "posterior", "density", "none"]
 Compare = Literal["off", "overlay", "models", "planes"]
@@ -11,7 +11,7 @@ HistogramOf = Literal["axis", "log_ratio"]
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
-GROUND_TITLES: dict[Shading, str] = {
+SHADING_TITLES: dict[Shading, str] = {
     "regions": "Decision regions",
     "posterior": "Shaded by posterior",
     "density": "Class densities",
@@ -21,7 +21,7 @@ GROUND_TITLES: dict[Shading, str] = {
 
 @dataclass(frozen=True)
 class Show:
-    ground: Shading = "regions"
+    shading: Shading = "regions"
     boundaries: bool = True
     means: bool = True
     contours: bool = True
@@ -39,14 +39,14 @@ class Show:
     @property
     def tells_decisions(self) -> bool:
         """While nothing drawn gives the boundary away, no count of errors may either."""
-        return self.boundaries or self.errors or self.ground in ("regions", "posterior")
+        return self.boundaries or self.errors or self.shading in ("regions", "posterior")
 
 
 @dataclass(frozen=True, eq=False)
 class Ghost:
     """An earlier boundary. A pinned one stays; a resampled one fades as more follow."""
 
-    classifier: Classifier
+    rule: DecisionRule
     pinned: bool
 
 
@@ -63,7 +63,7 @@ class Instruments:
 
 
 @dataclass(frozen=True)
-class Bearing:
+class Orientation:
     """Which way round edits have left the picture. The instruments and the view are only right with it."""
 
     full_flips: tuple[int, ...] = ()  # of Fisher's axes, on all the features and on the plane

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.dataset import Schema, SourceColumn
-from gdaviz.model.display import Bearing, Instruments, Show
+from gdaviz.model.data.dataset import Schema, SourceColumn
+from gdaviz.model.data.points import Points
+from gdaviz.model.data.projection import Plane, Projection
+from gdaviz.model.display import Instruments, Orientation, Show
+from gdaviz.model.estimation.covariances import Towards
+from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.points import Points
-from gdaviz.model.projection import Plane, Projection
-from gdaviz.model.settings import Settings, Towards
+from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
 
 # Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.
@@ -87,7 +89,9 @@ class Document:
     instruments: Instruments = field(default_factory=Instruments)
     # The window jumps here whenever this is replaced, and at no other time. None frames the points.
     home: Viewport | None = field(default_factory=Viewport)
-    bearing: Bearing = field(default_factory=Bearing)  # as it opens; from then on it follows the edits
+    orientation: Orientation = field(
+        default_factory=Orientation
+    )  # as it opens; from then on it follows the edits
     seed: int = 1
     draws: int = 0  # of random numbers so far, so that each gesture gets fresh ones
     notes: tuple[str, ...] = ()
@@ -99,6 +103,16 @@ class Document:
     @property
     def label(self) -> str:
         return self.schema.label.name if self.schema.label else "class"
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.classes)
+
+    @property
+    def fit(self) -> Fit:
+        """The model on all the features, fitted afresh. An Analysis reuses earlier work."""
+        priors = tuple(enumerate(each.prior for each in self.classes)) if self.chosen_priors else None
+        return Fit(self.points, self.settings, priors, class_count=len(self.classes))
 
     @property
     def dimension(self) -> int:
@@ -137,3 +151,6 @@ class Document:
     def draw_random(self) -> tuple[Document, np.random.Generator]:
         """The next random numbers, and the document that has used them."""
         return replace(self, draws=(self.draws + 1) % 2**62), np.random.default_rng([self.seed, self.draws])
+
+
+Edit = Callable[[Document], Document]

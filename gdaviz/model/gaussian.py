@@ -65,10 +65,10 @@ class Gaussian:
         return density
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
-        return self.mean + rng.standard_normal((count, len(self.mean))) @ root(self.covariance).T
+        return self.mean + rng.standard_normal((count, len(self.mean))) @ covariance_factor(self.covariance).T
 
 
-def root(covariance: Floats) -> Floats:
+def covariance_factor(covariance: Floats) -> Floats:
     """An R with R Rᵀ = covariance, accurate whatever the columns' units, also where that is singular."""
     if len(covariance) == 2:  # every ellipse of every frame
         (xx, xy), (_, yy) = covariance.tolist()
@@ -90,7 +90,7 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     tied = abs(xx - yy) < 1e-9 * abs(xy) or xx == yy
     angle = math.copysign(math.pi / 4, xy) * bool(xy) if tied else 0.5 * math.atan(2 * xy / (xx - yy))
     turn = rotation(angle)
-    return np.square(turn.T @ root(covariance)).sum(axis=1), turn
+    return np.square(turn.T @ covariance_factor(covariance)).sum(axis=1), turn
 
 
 def rotation(angle: float) -> Floats:

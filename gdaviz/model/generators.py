@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, Truth, named_classes
 from gdaviz.model.gaussian import Gaussian, rotation
-from gdaviz.model.points import Points
 
 Sampler = Callable[[int, "np.random.Generator"], Floats]
 

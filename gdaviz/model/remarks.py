@@ -8,7 +8,8 @@ from itertools import compress
 import numpy as np
 
 from gdaviz.model.document import Document
-from gdaviz.model.estimation.fitting import Fit
+from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.fit import Fit
 
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 
@@ -22,59 +23,69 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def remarks(document: Document, fit: Fit, features: Sequence[str]) -> list[str]:
-    """The most pressing first."""
-    names = [document.classes[index].name for index in fit.classifier.classes]
-    found = _too_few_rows(fit, names, features) if is_wide(fit) else _missing_spread(fit, names)
+def remarks(document: Document, fit: Fit) -> list[str]:
+    """Return what a user should know about the model on all the features, the most pressing first."""
+    estimate, features = fit.estimate, document.features
+    if estimate is None:
+        return []
+    names = [document.classes[index].name for index in fit.classes]
+    found = (
+        _too_few_rows(estimate, names, features) if is_wide(estimate) else _missing_spread(estimate, names)
+    )
     if noisy := barely_enough_rows(fit):
-        cure = "automatic shrinkage" if fit.settings.model != "fisher" else "LDA with automatic shrinkage"
+        cure = "automatic shrinkage" if fit.settings.kind.blends else "LDA with automatic shrinkage"
         whose = (
             "The pooled covariance"
             if fit.settings.pooled_share
             else f"The covariance of {listed([names[place] for place in noisy])}"
         )
         found.append(
-            f"{whose} has under {2 * fit.span.rank:,} rows for {fit.span.rank:,} features. "
+            f"{whose} has under {2 * estimate.span.rank:,} rows for {estimate.span.rank:,} features. "
             f"It is exact but noisy, and {cure} usually predicts better."
         )
-    found += _idle_columns(fit, features)
+    found += _idle_columns(estimate, features)
     if len(names) == 1:
         found.append("With one class there is no boundary and no Fisher axis.")
-    elif fit.fisher is None:
-        decides = ", so the priors decide" if fit.classifier.is_linear else ""
+    elif estimate.fisher is None:
+        decides = ", so the priors decide" if fit.settings.pooled_share == 1 else ""
         found.append(f"The means are equal: there is no Fisher axis{decides}.")
     if document.settings.threshold != 1 and len(names) > 2:
         found.append("The threshold is set aside: with more than two classes, the priors do its job.")
-    if document.chosen_priors and not any(document.classes[index].prior for index in fit.classifier.classes):
+    if document.chosen_priors and not any(document.classes[index].prior for index in fit.classes):
         found.append("Every class with points has a prior of 0, so the counts stand in.")
     return found
 
 
-def is_wide(fit: Fit) -> bool:
+def is_wide(estimate: Estimate) -> bool:
     """Whether the rules for many features apply, and not those for clicks in a plane."""
-    return not fit.pooled.sphere and (fit.span.rank > 2 or fit.pooled.shrunk)
+    return not estimate.pooled.sphere and (estimate.span.rank > 2 or estimate.pooled.shrunk)
 
 
 def barely_enough_rows(fit: Fit) -> list[int]:
     """Return the places of the classes whose exact covariance rests on under two rows a feature."""
-    if not is_wide(fit) or fit.settings.shrinkage:
+    estimate = fit.estimate
+    if estimate is None or not is_wide(estimate) or fit.settings.shrinkage:
         return []
-    rows = [fit.count if fit.settings.pooled_share else each.count for each in fit.moments]
-    return [place for place, n in enumerate(rows) if n < 2 * fit.span.rank and not fit.regularised[place]]
+    rows = [estimate.count if fit.settings.pooled_share else each.count for each in estimate.moments]
+    return [
+        place
+        for place, n in enumerate(rows)
+        if n < 2 * estimate.span.rank and not estimate.regularised[place]
+    ]
 
 
-def _too_few_rows(fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
+def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[str]) -> list[str]:
     """Say why each covariance of many features is regularised: too few rows, or a column that is flat."""
-    found, width = [], fit.span.rank
-    if fit.pooled.shrunk:
-        stand_in = "Fisher's axes use it" if fit.settings.shrinkage else "it is"
+    found, width = [], estimate.span.rank
+    if estimate.pooled.shrunk:
+        stand_in = "Fisher's axes use it" if estimate.shrinkage else "it is"
         found.append(
             f"A pooled covariance of {width:,} features needs {width + len(names):,} rows, and there are "
-            f"{fit.count:,}, so {stand_in} shrunk automatically towards its diagonal (regularised)."
+            f"{estimate.count:,}, so {stand_in} shrunk automatically towards its diagonal (regularised)."
         )
     causes: dict[str, list[str]] = {}
-    for name, moments in compress(zip(names, fit.moments, strict=True), fit.borrows):
-        flat = list(compress(features, fit.span.varying & (np.diag(moments.scatter) == 0)))
+    for name, moments in compress(zip(names, estimate.moments, strict=True), estimate.borrows):
+        flat = list(compress(features, estimate.span.varying & (np.diag(moments.scatter) == 0)))
         if moments.count <= width:
             cause = f"a covariance of {width:,} features needs {width + 1:,} rows, and there are fewer"
         elif flat:
@@ -87,41 +98,41 @@ def _too_few_rows(fit: Fit, names: Sequence[str], features: Sequence[str]) -> li
         "from the pooled covariance (regularised)."
         for cause, borrowing in causes.items()
     ]
-    return found + [_FLOORED] * fit.pooled.floored
+    return found + [_FLOORED] * estimate.pooled.floored
 
 
-def _missing_spread(fit: Fit, names: Sequence[str]) -> list[str]:
-    dimension = len(fit.span.centre)
-    needed = (dimension if fit.pooled.sphere else max(fit.span.rank, min(dimension, 2))) + 1
+def _missing_spread(estimate: Estimate, names: Sequence[str]) -> list[str]:
+    dimension = len(estimate.span.centre)
+    needed = (dimension if estimate.pooled.sphere else max(estimate.span.rank, min(dimension, 2))) + 1
     shape = {2: "not all the same", 3: "not on one line"}.get(needed, "spread in every direction")
-    if fit.pooled.sphere:
+    if estimate.pooled.sphere:
         if len(names) == 1:
             return [f"{names[0]} needs {needed} points, {shape}, for its own covariance."]
         return ["No class has any spread yet, so all get the same round covariance (regularised)."]
     found = []
-    if borrowing := [name for name, borrows in zip(names, fit.borrows, strict=True) if borrows]:
+    if borrowing := [name for name, borrows in zip(names, estimate.borrows, strict=True) if borrows]:
         verb = "needs" if len(borrowing) == 1 else "each need"
         found.append(
             f"{listed(borrowing)} {verb} {needed} points, {shape}, for its own covariance; "
             "until then it borrows from the pooled one (regularised)."
         )
-    if fit.pooled.floored:
+    if estimate.pooled.floored:
         found.append(_FLOORED)
-    elif not found and not fit.is_well_posed:
+    elif not found and not estimate.is_well_posed:
         found.append(
             f"A covariance needs {dimension + 1} points, {shape}; a small variance stands in (regularised)."
         )
     return found
 
 
-def _idle_columns(fit: Fit, features: Sequence[str]) -> list[str]:
+def _idle_columns(estimate: Estimate, features: Sequence[str]) -> list[str]:
     found: list[str] = []
-    if fit.count <= 2 or fit.pooled.sphere:
+    if estimate.count <= 2 or estimate.pooled.sphere:
         return found
-    if constant := [features[i] for i in np.flatnonzero(~fit.span.varying).tolist()]:
+    if constant := [features[i] for i in np.flatnonzero(~estimate.span.varying).tolist()]:
         verb = "is constant, so it changes" if len(constant) == 1 else "are constant, so they change"
         found.append(f"{listed(constant)} {verb} no posterior.")
-    dependent = [features[i] for i in np.flatnonzero(fit.span.dependent).tolist()]
-    if dependent and fit.count > fit.span.rank + 1 and not fit.pooled.shrunk:
+    dependent = [features[i] for i in np.flatnonzero(estimate.span.dependent).tolist()]
+    if dependent and estimate.count > estimate.span.rank + 1 and not estimate.pooled.shrunk:
         found.append(f"{listed(dependent)} duplicate or determine one another; the repeat adds nothing.")
     return found

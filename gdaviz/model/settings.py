@@ -1,24 +1,22 @@
 """How a model is fitted."""
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Literal
 
+from gdaviz.model.classifiers.models import MODELS, ModelKind
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.covariances import Estimator, Shrinkage, Towards, Within
 
-ModelName = Literal["qda", "lda", "fisher"]
 Divisor = Literal["unbiased", "mle"]
-Within = Literal["pooled", "equal"]
-Towards = Literal["sphere", "diagonal"]
-Shrinkage = float | Literal["auto"]
-
-MODEL_TITLES: dict[ModelName, str] = {"qda": "QDA", "lda": "LDA", "fisher": "Fisher"}
 
 
 @dataclass(frozen=True)
 class Settings:
-    model: ModelName = "qda"
+    model: str = "qda"
     divisor: Divisor = "unbiased"
     within: Within = "pooled"
     axes: int = 1
@@ -29,7 +27,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value, allowed in (
-            ("model", self.model, tuple(MODEL_TITLES)),
+            ("model", self.model, tuple(MODELS)),
             ("divisor", self.divisor, ("unbiased", "mle")),
             ("within-class spread", self.within, ("pooled", "equal")),
             ("shrinkage target", self.towards, ("sphere", "diagonal")),
@@ -44,10 +42,30 @@ class Settings:
             raise InputError("The pooling must lie between 0 and 1.")
         if self.shrinkage != "auto" and (isinstance(self.shrinkage, str) or not 0 <= self.shrinkage <= 1):
             raise InputError("The shrinkage must lie between 0 and 1, or be “auto”.")
-        if self.model == "fisher" and (self.pooling or self.shrinkage):
+        if not self.kind.blends and (self.pooling or self.shrinkage):
             raise InputError(
-                "Pooling and shrinkage do not apply to Fisher's model.", "Use --model qda or lda."
+                f"Pooling and shrinkage do not apply to the model “{self.kind.title}”.",
+                "Use --model qda or lda.",
             )
+
+    @property
+    def kind(self) -> ModelKind:
+        return MODELS[self.model]
+
+    @property
+    def estimator(self) -> Estimator:
+        """The part of the settings on which the class Gaussians depend."""
+        return Estimator(
+            self.ddof, self.within, self.pooled_share, self.shrinkage, self.towards, self.kind.on_axes
+        )
+
+    def is_plain(self, model: str) -> bool:
+        """Say whether these settings amount to that model of the table, with no blend."""
+        return self.stop == self.as_model(model).stop if MODELS[model].blends else self.model == model
+
+    def as_model(self, model: str) -> Settings:
+        """Return the settings of that plain model, with no pooling or shrinkage left over."""
+        return replace(self, model=model, pooling=0.0, shrinkage=0.0)
 
     @property
     def ddof(self) -> int:
@@ -56,19 +74,19 @@ class Settings:
 
     @property
     def pooled_share(self) -> float:
-        return self.pooling if self.model == "qda" else 1.0
+        return 1.0 if self.kind.pools else self.pooling
 
     @property
     def stop(self) -> str | None:
         """The key in BLEND_STOPS of the blend that these settings amount to, if it has a name."""
         blend = self.pooled_share, self.shrinkage, self.towards if self.shrinkage else None
         named = (name for name, stop in BLEND_STOPS.items() if stop == blend)
-        return None if self.model == "fisher" else next(named, None)
+        return next(named, None) if self.kind.blends else None
 
     @property
     def title(self) -> str:
-        if self.stop or self.model == "fisher":
-            return self.stop or "Fisher"
+        if self.stop or not self.kind.blends:
+            return self.stop or self.kind.title
         parts = ["LDA" if self.pooled_share == 1 else "QDA"]
         if 0 < self.pooled_share < 1:
             parts.append(f"pooling {self.pooling:.2g}")

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.model.arrays import Bools, Ints
+from gdaviz.model.data.points import BLOCK_ROWS, Block, Points
 from gdaviz.model.document import Document
-from gdaviz.model.points import BLOCK_ROWS, Block, Points
 
 _FEW = 8  # where more than one row in so many is new, whole blocks are quicker to keep than the rows
 

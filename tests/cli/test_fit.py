@@ -7,7 +7,7 @@ import pytest
 
 from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.model.document import Document
-from gdaviz.model.judging.judgement import MEANINGS
+from gdaviz.model.evaluation.evaluation import MEANINGS
 from tests.files.documents import drawn, hostile
 
 approx = pytest.approx

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from gdaviz.figure.frame import Frame
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.ticks import ticks
+from gdaviz.figure.transform import Transform
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.viewport import Viewport
@@ -52,10 +52,10 @@ def test_numbers_are_written_to_be_read():
 def test_an_ellipse_is_true_to_half_a_pixel_at_any_zoom(zoom):
     arms = np.array([[3, 0.01], [1, -0.02]])
     on_it = arms @ [np.cos(0.3), np.sin(0.3)]
-    frame = Frame.of(Viewport(*on_it, 12 / zoom, 9 / zoom), RECT)
-    path = ellipse(frame, np.zeros(2), arms)
+    transform = Transform.of(Viewport(*on_it, 12 / zoom, 9 / zoom), RECT)
+    path = ellipse(transform, np.zeros(2), arms)
     angles = 0.3 + np.linspace(-1, 1, 200) / zoom
-    for point in frame.to_page((arms @ [np.cos(angles), np.sin(angles)]).T):
+    for point in transform.to_page((arms @ [np.cos(angles), np.sin(angles)]).T):
         steps = np.diff(path, axis=0)
         along = (((point - path[:-1]) * steps).sum(axis=1) / (np.square(steps).sum(axis=1) + 1e-30)).clip(
             0, 1
@@ -66,11 +66,11 @@ def test_an_ellipse_is_true_to_half_a_pixel_at_any_zoom(zoom):
 @pytest.mark.parametrize("progress", [0, 0.4, 1, 1.5, 2])
 def test_a_whitened_frame_maps_both_ways_and_its_axes_read_the_whitened_coordinates(progress):
     whitening = Whitening.of(Gaussian.of([3, 400], [[2, 150], [150, 2e4]]))
-    frame = Frame.of(Viewport(2, 300, 10, 900, equal=False), RECT).whitened(whitening, progress)
+    transform = Transform.of(Viewport(2, 300, 10, 900, equal=False), RECT).whitened(whitening, progress)
     point = np.array([4.0, 350])
-    page = frame.to_page(point)
-    assert frame.to_data(page) == pytest.approx(point)
+    page = transform.to_page(point)
+    assert transform.to_data(page) == pytest.approx(point)
     shares = (page[0] - RECT.left) / RECT.width, (RECT.bottom - page[1]) / RECT.height
-    read = frame.ranges[0] + shares * (frame.ranges[1] - frame.ranges[0])
+    read = transform.ranges[0] + shares * (transform.ranges[1] - transform.ranges[0])
     kept = max(1 - progress, 0) * whitening.mean
     assert read == pytest.approx(whitening.matrix(progress) @ (point - whitening.mean) + kept)

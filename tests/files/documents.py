@@ -5,13 +5,13 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from gdaviz.files.examples import load_example
-from gdaviz.model.dataset import Schema, SourceColumn
+from gdaviz.model.data.dataset import Schema, SourceColumn
+from gdaviz.model.data.points import Points
+from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.edits import classes, data, options, sampling
 from gdaviz.model.generators import CASES
-from gdaviz.model.points import Points
-from gdaviz.model.projection import Plane
 from gdaviz.model.viewport import Viewport
 
 HOSTILE = (
@@ -52,15 +52,21 @@ def drawn():
             "density", False, False, False, (0.5, 2.448), False, False, False, True, False, "log_ratio"
         ),
         home=Viewport(0.1, -2, 7, 1 / 3, equal=False),
+        last_row=40,
         notes=("Two rows were left out.",),
     )
-    document = options.show(document, roc=True, compare="overlay")
+    document = options.show(document, roc=True, equation=True, compare="overlay")
     document = options.settings(
         document, divisor="mle", within="equal", axes=2, threshold=4, pooling=0.25, shrinkage=0.1
     )
     document = options.settings(document, towards="diagonal")
     return options.instruments(
-        document, probes=((1.0, 2.0), (0.1, -3.0)), whitening=1.5, whitened_class=2, axis=(0.6, 0.8)
+        document,
+        probes=((1.0, 2.0), (0.1, -3.0)),
+        whitening=1.5,
+        whitened_class=2,
+        axis=(0.6, 0.8),
+        pair=(2, 1),
     )
 
 

@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal
 
 from gdaviz.files.examples import load_example
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points, summary
-from gdaviz.files.exports.latex_text import latex_text
+from gdaviz.files.exports.as_latex import latex_text
 from gdaviz.files.parameters import load_parameters
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
@@ -65,9 +65,14 @@ def trial(document):
     values = IRIS.points.values if document.reduction else document.points.values
     near = values + np.random.default_rng(2).normal(size=values.shape) * (values.std(axis=0) + 1e-3)
     values = np.vstack([near, near * 1e3])
-    rule = Analysis(document).full_fit.classifier
+    rule = document.fit.rule
     scores = document.reduction.apply(values) if document.reduction else values
-    return values, scores, rule.posteriors(scores), [document.classes[i].name for i in rule.decide(scores)]
+    return (
+        values,
+        scores,
+        rule.classifier.posteriors(scores),
+        [document.classes[i].name for i in rule.predict(scores)],
+    )
 
 
 @every_model
@@ -84,8 +89,8 @@ def test_the_python_script_predicts_as_gdaviz_does(export, document):
 def test_a_parameter_file_predicts_as_gdaviz_does(export, document):
     read, (values, _, posteriors, names) = load_parameters(export(document, ".json")), trial(document)
     scores = read.reduction.apply(values) if read.reduction else values
-    assert read.classifier.posteriors(scores) == pytest.approx(posteriors, abs=1e-12)
-    assert [read.class_names[i] for i in read.classifier.decide(scores)] == names
+    assert read.rule.classifier.posteriors(scores) == pytest.approx(posteriors, abs=1e-12)
+    assert [read.class_names[i] for i in read.rule.predict(scores)] == names
     assert read.schema == document.schema
 
 
@@ -182,7 +187,7 @@ def test_points_are_exported_in_full_precision(tmp_path):
     assert head == ["row", "x₁", "x₂", "class", "set", "predicted", "p(A)", "p(B)", "p(C)"]
     table, values = np.array(rows), document.points.values
     assert np.array_equal(table[:, 1:3].astype(float), values)
-    assert np.array_equal(table[:, 6:].astype(float), Analysis(document).fit.classifier.posteriors(values))
+    assert np.array_equal(table[:, 6:].astype(float), Analysis(document).plane.classifier.posteriors(values))
     assert table[:3, [0, 3, 4]].tolist() == [
         ["1", "A", "test"],
         ["3", "A", "training"],

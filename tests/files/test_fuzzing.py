@@ -15,7 +15,6 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
 from gdaviz.model.geometry.field import ScoreField
-from gdaviz.model.judging.judgement import Judgement
 from tests.files.documents import drawn, reduced
 
 ROUNDS = 250
@@ -96,10 +95,10 @@ def analyse(document):
         if isinstance(part, cached_property | property):
             getattr(analysis, name)
     assert np.isfinite(analysis.framing().width)
-    if analysis.full_fit:
-        Judgement.of(document, analysis.full_fit)
+    if analysis.full.estimate:
+        Analysis(document).evaluation.run()
     for ghost in document.instruments.ghosts:
-        assert np.isfinite(ScoreField.of(ghost.classifier, np.zeros(2), np.eye(2)).coefficients).all()
+        assert np.isfinite(ScoreField.of(ghost.rule, np.zeros(2), np.eye(2)).coefficients).all()
 
 
 @pytest.mark.parametrize(
@@ -119,4 +118,4 @@ def test_parameter_files(tmp_path, make):
     for predictor in survivors(tmp_path / "a.json", load_parameters):
         values = np.ones((1, len(predictor.schema.features)))
         scores = predictor.reduction.apply(values) if predictor.reduction else values
-        assert predictor.classifier.posteriors(scores).sum() == pytest.approx(1)
+        assert predictor.rule.classifier.posteriors(scores).sum() == pytest.approx(1)

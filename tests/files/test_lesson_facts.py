@@ -12,13 +12,11 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
 
-from gdaviz.files.examples import load_example
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import classes, options
-from gdaviz.model.instruments.score_axis import first_component, mean_difference
-from gdaviz.model.judging.leave_one_out import leave_one_out
-from gdaviz.model.judging.truth import true_error
+from gdaviz.model.evaluation.truth import bayes_error, true_error
+from gdaviz.model.scoring.score_axis import first_component, mean_difference
 
 STEPS = {
     f"{name}-{number}": step
@@ -42,11 +40,11 @@ class Facts:
 
     @property
     def wrong(self):
-        return self.analysis.tally.training.errors
+        return self.analysis.plane.predictions.training.errors
 
     @property
     def misses_and_alarms(self):
-        counts = self.analysis.tally.training.counts
+        counts = self.analysis.plane.predictions.training.counts
         return counts[1, 0], counts[0, 1]
 
     @property
@@ -56,12 +54,15 @@ class Facts:
 
     @property
     def true_errors(self):
-        rules = [self.analysis.classifier, *(ghost.classifier for ghost in self.scene.instruments.ghosts)]
-        return [100 * true_error(rule, self.analysis.bayes) for rule in rules]
+        rules = [
+            self.analysis.plane.rule,
+            *(ghost.rule for ghost in self.scene.instruments.ghosts),
+        ]
+        return [100 * true_error(rule, self.analysis.truth) for rule in rules]
 
     @property
     def boundary(self):
-        return self.analysis.classifier.boundary(0, 1)
+        return self.analysis.plane.classifier.boundary(0, 1)
 
 
 def distances(f):
@@ -77,7 +78,7 @@ def distances(f):
 def two_cuts(f):
     wide, narrow = (norm(f.of(label).mean(), f.of(label).std(ddof=1)) for label in (0, 1))
     cuts = [brentq(lambda x: wide.pdf(x) - narrow.pdf(x), end, narrow.mean()) for end in (0, 10)]
-    assert f.analysis.classifier.decide(np.array([[10.0]]))[0] == 0
+    assert f.analysis.plane.rule.predict(np.array([[10.0]]))[0] == 0
     return [10, *((10 - each.mean()) / each.std() for each in (wide, narrow)), *cuts]
 
 
@@ -87,7 +88,7 @@ def slant(f):
 
 
 def odds(f):
-    first, second = f.analysis.classifier.priors
+    first, second = f.analysis.plane.classifier.priors
     return [first / second, math.log(first / second)]
 
 
@@ -104,12 +105,12 @@ def costs(f):
 
 
 def noise(f):
-    left_out = (leave_one_out(f.scene, f.analysis.full_fit) != f.labels).sum()
+    left_out = (f.analysis.evaluation.run().left_out != f.labels).sum()
     return [f.wrong, f.n, f.scene.dimension, left_out, f.n]
 
 
 def small_samples(f):
-    best = 100 * true_error(f.analysis.bayes, f.analysis.bayes)
+    best = 100 * bayes_error(f.analysis.truth)
     return [len(f.of(0)), len(f.true_errors), np.mean(f.true_errors), best]
 
 
@@ -136,7 +137,7 @@ QUOTED = {
     "lda-2": lambda f: [1, f.scene.settings.pooling],
     "lda-3": lambda f: [f.scene.settings.pooled_share, largest(f.boundary.W), 0],
     "lda-6": slant,
-    "priors-1": lambda f: set(f.analysis.classifier.priors),
+    "priors-1": lambda f: set(f.analysis.plane.classifier.priors),
     "priors-2": odds,
     "priors-3": lambda f: [1, 1 / f.scene.settings.threshold],
     "priors-4": lambda f: [roc_auc_score(f.labels, -f.values @ f.boundary.w)],
@@ -205,12 +206,12 @@ def test_the_prior_and_the_threshold_give_one_line_parallel_to_the_first():
 )
 def test_each_axis_points_where_its_step_says(name, direction):
     f = facts(name)
-    wanted = direction(f.analysis.fit)
+    wanted = direction(f.analysis.plane.estimate)
     assert abs(wanted @ f.scene.instruments.axis) == pytest.approx(np.linalg.norm(wanted))
 
 
 def test_the_other_claims():
     assert facts("reduction-4").wrong == 0
     assert np.array_equal(facts("limits-3").values, facts("limits-4").values)
-    outlier = facts("limits-2").analysis.classifier
-    assert outlier.decide(np.array([[-2.0, 0], [1.3, 0], [5, 0]])).tolist() == [0, 1, 0]
+    outlier = facts("limits-2").analysis.plane.rule
+    assert outlier.predict(np.array([[-2.0, 0], [1.3, 0], [5, 0]])).tolist() == [0, 1, 0]

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gdaviz.files.examples import examples, load_example
+from gdaviz.files.examples import examples, lesson_names, load_example, shipped_lesson
 from gdaviz.files.lessons.lesson import Controls, Lesson, Step
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
 from gdaviz.files.lessons.storing import load_lesson, save_lesson
 from gdaviz.files.scene import to_scene
 from gdaviz.model.edits import options

@@ -2,7 +2,7 @@ import json
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import reduce
-from operator import getitem
+from operator import attrgetter, getitem
 
 import msgspec
 import numpy as np
@@ -10,13 +10,13 @@ import pytest
 
 from gdaviz.files.scene import Scene, from_scene, load_scene, save_scene, schema, to_scene
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import Instruments, Show
+from gdaviz.model.data.projection import Plane
+from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, data, options, sampling, shaping
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
-from gdaviz.model.projection import Plane
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
 from tests.files.documents import contents, document_of, drawn, hostile, reduced
@@ -170,6 +170,17 @@ def test_a_scene_that_opens_can_be_edited_and_saved(path, place):
         with suppress(InputError):
             document = edit(document)
         analysis = Analysis(document)
-        assert analysis.fit
-        save_scene(path, replace(document, bearing=analysis.bearing))
+        assert analysis.plane.estimate
+        save_scene(path, replace(document, orientation=analysis.orientation))
         assert contents(load_scene(path).points) == contents(document.points)
+
+
+def test_every_field_of_the_document_is_tried_away_from_its_default(path):
+    """So that a new field which saving or loading forgets fails the round trip."""
+    made = replace(drawn(), orientation=Orientation((0,), (1,), 0.5)), reduced()
+    for each in made:
+        save_scene(path, each)
+        assert contents(load_scene(path)) == contents(each)
+    for part in (lambda d: d, *map(attrgetter, ("settings", "show", "instruments", "plane", "orientation"))):
+        usual, tried = contents(part(Document())), [contents(part(each)) for each in made]
+        assert [name for name in usual if all(each[name] == usual[name] for each in tried)] == []

@@ -5,9 +5,9 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_iris
 
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.estimation.fitting import fit_points
-from gdaviz.model.points import Points
+from gdaviz.model.fit import Fit
 from gdaviz.model.settings import Settings
 
 IRIS = load_iris(return_X_y=True)
@@ -50,7 +50,8 @@ def clicks(rng, count, classes, dimension=2):
 
 
 def fitted(values, labels, priors=None, **settings):
-    return fit_points(Points.of(values, labels), Settings(**settings), priors)
+    weights = None if priors is None else tuple(zip(np.unique(labels).tolist(), priors, strict=True))
+    return Fit(Points.of(values, labels), Settings(**settings), weights)
 
 
 def document_of(values, labels, **settings):
@@ -79,3 +80,8 @@ def scipy_scores(values, means, covariances, weights):
 
 def scipy_posteriors(values, means, covariances, weights):
     return softmax(scipy_scores(values, means, covariances, weights), axis=1)
+
+
+def at_scores(axis, scores):
+    """Points that have these (n, 1) scores on the axis."""
+    return axis.fisher.centre + scores * axis.weights / (axis.weights @ axis.weights)

@@ -5,7 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from gdaviz.model.classifier import Classifier, normalised_priors
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.gaussian import Gaussian, rotation
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.geometry.regions import OUTSIDE, trace
@@ -17,23 +19,31 @@ HALF_PIXEL = 0.5
 
 @dataclass
 class Scene:
-    classifier: Classifier
+    model: GaussianClassifier | DecisionRule
     origin: np.ndarray
     basis: np.ndarray  # from pixels to data
 
+    @property
+    def rule(self):
+        return self.model if isinstance(self.model, DecisionRule) else DecisionRule(self.model)
+
+    @property
+    def classifier(self):
+        return self.rule.classifier
+
     def regions(self):
-        return trace(ScoreField.of(self.classifier, self.origin, self.basis), *HALF, 0.1)
+        return trace(ScoreField.of(self.rule, self.origin, self.basis), *HALF, 0.1)
 
     def data(self, pixels):
         return self.origin + pixels.reshape(-1, 2) @ self.basis.T
 
-    def decide(self, pixels):
-        return self.classifier.decide(self.data(pixels)).reshape(pixels.shape[:-1])
+    def predict(self, pixels):
+        return self.rule.predict(self.data(pixels)).reshape(pixels.shape[:-1])
 
     def walk(self, middles, arms):
         """From middle − arm to middle + arm: each place where two scores meet, and the winners between."""
         ends = middles + np.array([-1, 0, 1])[:, None, None] * arms
-        scores = self.classifier.scores(self.data(ends)) - self.classifier.handicaps[:, None]
+        scores = self.classifier.scores(self.data(ends)) - self.rule.decision_offsets[:, None]
         scores = scores[self.classifier.priors > 0].reshape(-1, 3, len(middles))
         steps = [np.full(len(middles), end) for end in (-1.0, 1.0)]
         with np.errstate(all="ignore"):
@@ -45,7 +55,7 @@ class Scene:
         steps = np.sort(np.nan_to_num(steps, nan=1).clip(-1, 1), axis=0)
         places = middles + steps[..., None] * arms
         wide, winners = np.diff(steps, axis=0) > 3e-7, np.full((len(steps) - 1, len(middles)), -1)
-        winners[wide] = self.decide((0.47 * places[1:] + 0.53 * places[:-1])[wide])
+        winners[wide] = self.predict((0.47 * places[1:] + 0.53 * places[:-1])[wide])
         return places, winners
 
 
@@ -55,19 +65,22 @@ def ovals(rng, count, sizes=(-0.7, 0.3), thinness=(-0.5, 0)):
         turn, long = rotation(rng.uniform(0, np.pi)), 10 ** rng.uniform(*sizes)
         half = turn * [long, long * 10 ** rng.uniform(*thinness)]
         gaussians.append(Gaussian.of(rng.uniform(-4, 4, 2), half @ half.T))
-    return Classifier(tuple(range(count)), tuple(gaussians), normalised_priors(rng.uniform(0.1, 1, count)))
+    return GaussianClassifier(
+        tuple(range(count)), tuple(gaussians), normalised_priors(rng.uniform(0.1, 1, count))
+    )
 
 
 def framed(rng, classifier):
     """At any zoom; from close up, at a place where the decision changes."""
     zoom = 10 ** rng.uniform(-7, 5) if rng.random() < 0.6 else 1.0
     basis = np.diag([1, -(10 ** rng.uniform(-1, 1)) if rng.random() < 0.3 else -1]) * zoom / 70
-    means = np.array([each.mean for each in classifier.gaussians])
+    rule = classifier if isinstance(classifier, DecisionRule) else DecisionRule(classifier)
+    means = np.array([each.mean for each in rule.classifier.gaussians])
     inside, outside = means[rng.integers(len(means))], rng.uniform(-5, 5, 2)
-    winner = classifier.decide(inside[None])
+    winner = rule.predict(inside[None])
     for _ in range(40 * (zoom < 1)):
         middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if classifier.decide(middle[None]) == winner else (inside, middle)
+        inside, outside = (middle, outside) if rule.predict(middle[None]) == winner else (inside, middle)
     return Scene(classifier, inside + basis @ rng.uniform(-HALF, HALF), basis)
 
 
@@ -90,7 +103,7 @@ def eleven(rng):
 def clicked(rng):
     values, labels = clicks(rng, rng.integers(2, 13), rng.integers(2, 5))
     threshold = rng.choice([1, 1, 4])
-    return framed(rng, fitted(values, labels, model=rng.choice(MODELS), threshold=threshold).classifier)
+    return framed(rng, fitted(values, labels, model=rng.choice(MODELS), threshold=threshold).rule)
 
 
 def on_grid(rng, classifier):
@@ -108,7 +121,7 @@ def symmetric(rng):
         for xx, xy, yy in shapes[rng.integers(len(shapes), size=count)]
     )
     weights = [1.0, *rng.choice([0, 1, 1, 1, 2], count - 1)]
-    return on_grid(rng, Classifier(tuple(range(count)), gaussians, normalised_priors(weights)))
+    return on_grid(rng, GaussianClassifier(tuple(range(count)), gaussians, normalised_priors(weights)))
 
 
 def stamped(rng):
@@ -183,7 +196,7 @@ def loose_ends(scene, regions, rng):
 
 def miscoloured_points(scene, regions, rng):
     pixels = rng.uniform(HALF_PIXEL - HALF, HALF - HALF_PIXEL, (150, 2))
-    decided = scene.decide(pixels)
+    decided = scene.predict(pixels)
     wrong = ~np.isin(decided, list(regions.outlines))
     for index, loops in regions.outlines.items():
         wrong |= filled(pixels, loops) != (decided == index)

@@ -10,7 +10,7 @@ from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.gaussian import Gaussian, coverage, principal_axes, rotation
-from gdaviz.model.instruments.reading import read_probe
+from gdaviz.model.instruments.probe import read_probe
 from gdaviz.model.instruments.whitening import Whitening
 from tests.model.samples import clouds, document_of, scipy_scores, textbook
 
@@ -76,7 +76,7 @@ def test_the_probe_reads_both_distances_and_terms_that_make_the_posteriors():
     X, y = clouds(0)
     means, own, _, counts = textbook(X, y)
     position = np.array([0.5, -1.0])
-    readings = read_probe(Analysis(document_of(X, y)), position)
+    readings = read_probe(document_of(X, y).fit, position)
     scores = scipy_scores(position, means, own, counts)[0]
     assert_allclose([each.score for each in readings], scores + np.log(2 * np.pi))
     assert [each.wins for each in readings] == list(scores == scores.max())

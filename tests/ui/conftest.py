@@ -1,8 +1,12 @@
+import gc
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from gdaviz.ui.window import Window
+from gdaviz.ui.core.guards import guard_overrides
+from gdaviz.ui.shell.window import Window
+from gdaviz.ui.widgets import messages
 from tests.ui.hand import LEFT, MIDDLE, RIGHT, Hand
 
 
@@ -29,3 +33,37 @@ def hand(window):
     driver = Hand(window)
     driver.settle()
     return driver
+
+
+@pytest.fixture
+def when_asked(monkeypatch):
+    """Sets the answer to “Save your changes?”."""
+    return lambda button: monkeypatch.setattr(messages, "ask", lambda *_: messages.Button[button])
+
+
+@pytest.fixture(autouse=True)
+def quick_copies_and_no_windows_left(qapp, no_leaked_widgets, monkeypatch):
+    monkeypatch.setattr("gdaviz.ui.io.autosave.DELAY_MS", 5)
+    yield
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, Window):
+            widget.hide()
+            widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def exception_guard():
+    """As in the real program. pytest-qt then fails the test on whatever reaches sys.excepthook."""
+    guard_overrides()
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_widgets(qapp):
+    before = set(qapp.allWidgets())
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if set(qapp.allWidgets()) - before:
+        gc.collect()
+    leaked = [each for each in set(qapp.topLevelWidgets()) - before if not each.inherits("QTipLabel")]
+    assert not leaked, "widgets outlived the test"

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from gdaviz.ui.work import Work
+from gdaviz.ui.core.open_document import OpenDocument
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -32,7 +32,7 @@ class Hand:
         return self.store.document
 
     def show(self, document):
-        self.store.switch(Work(document))
+        self.store.switch(OpenDocument(document))
         self.settle()
 
     def settle(self):
@@ -46,7 +46,7 @@ class Hand:
         self.settle()
 
     def page(self, position, pane=0):
-        return self.window.canvas.stages[pane].frame.to_page(np.array(position, float))
+        return self.window.canvas.panes[pane].transform.to_page(np.array(position, float))
 
     def press_at(self, pixel, button=LEFT, modifiers=PLAIN, on=None):
         self.move_to(pixel, on)

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gdaviz.ui.tools.base import Pointer
+from gdaviz.ui.plot.tool import Pointer
 from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Hand
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -241,13 +241,13 @@ class Monkey(Hand):
 
     def _target(self):
         """Often something that can be taken hold of, or the same place again."""
-        canvas, stage = self.window.canvas, self.random.choice(self.window.canvas.stages)
-        places = [grip.page for grip in self.window.toolbox.tool.grips(Pointer(stage, self.at))]
-        if count := len(stage.points):
+        canvas, pane = self.window.canvas, self.random.choice(self.window.canvas.panes)
+        places = [grip.page for grip in self.window.toolbox.tool.grips(Pointer(pane, self.at))]
+        if count := len(pane.points):
             places.append(
-                stage.frame.to_page(stage.points.take(np.array([self.random.randrange(count)])).values)[0]
+                pane.transform.to_page(pane.points.take(np.array([self.random.randrange(count)])).values)[0]
             )
-        places = [place for place in [*places, self.at] if stage.frame.rect.holds(*place)]
+        places = [place for place in [*places, self.at] if pane.transform.rect.holds(*place)]
         if places and self.random.random() < 0.55:
             return np.array(self.random.choice(places))
         return np.array(self._spot(canvas))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from gdaviz.files.examples import load_example
 from gdaviz.model.geometry.boundary_name import boundary_name
-from gdaviz.model.instruments.reading import read_probe
+from gdaviz.model.instruments.probe import read_probe
 from tests.ui.hand import LEFT, RIGHT, naming, pressing
 
 
@@ -49,7 +49,7 @@ def open_a_lesson_and_present(hand):
 def click_and_spray(hand):
     for count, position in enumerate([(-1, -1), (1, 0.6), (0, 0.4)], 1):
         hand.click(position)
-        assert hand.store.analysis.fit.regularised == (count < 3,)
+        assert hand.store.analysis.plane.estimate.regularised == (count < 3,)
     hand.keys("S")
     hand.drag((-2, -2), (2, 2))
     assert np.corrcoef(hand.document.points.values.T)[0, 1] > 0.6
@@ -60,7 +60,7 @@ def ask_which_is_closer_and_whiten(hand):
     distances = []
     for position in ((2, 2), (1, -1)):
         hand.click(position)
-        (reading,) = read_probe(hand.store.analysis, np.array(hand.document.instruments.probes[-1]))
+        (reading,) = read_probe(hand.store.analysis.plane, np.array(hand.document.instruments.probes[-1]))
         distances += [reading.euclidean, reading.mahalanobis]
     assert distances == pytest.approx([2.83, 1.47, 1.41, 2.58], abs=0.05)
     hand.keys("V", "W")
@@ -80,10 +80,13 @@ def leave_the_lesson_and_draw_two_classes(hand):
 
 def show_the_nearest_mean_failing(hand):
     hand.keys("L")
-    bends_with_the_data = hand.store.analysis.classifier.boundary(0, 1).w
+    bends_with_the_data = hand.store.analysis.plane.classifier.boundary(0, 1).w
     hand.keys("Ctrl+4")
     hand.finish()
-    w, (first, second) = hand.store.analysis.classifier.boundary(0, 1).w, hand.store.analysis.fit.moments
+    w, (first, second) = (
+        hand.store.analysis.plane.classifier.boundary(0, 1).w,
+        hand.store.analysis.plane.estimate.moments,
+    )
     assert w / np.linalg.norm(w) == pytest.approx(
         (first.mean - second.mean) / np.linalg.norm(first.mean - second.mean)
     )
@@ -93,9 +96,9 @@ def show_the_nearest_mean_failing(hand):
 def show_the_conics(hand):
     hand.keys("Q")
     hand.drag((3.3, -2), (1.3, 0), button=RIGHT)
-    assert boundary_name(hand.store.analysis.classifier, 0, 1).endswith("hyperbola")
+    assert shape(hand).endswith("hyperbola")
     hand.drag((-1, 0), (-0.5, 0.5), button=RIGHT)
-    assert boundary_name(hand.store.analysis.classifier, 0, 1).endswith("ellipse")
+    assert shape(hand).endswith("ellipse")
     hand.wheel((0, 0), -10)
     assert hand.colour_at((20, -12)) == hand.tint(0)
     hand.keys("Ctrl+Z", "Home")
@@ -106,10 +109,10 @@ def pool_and_whiten(hand):
     hand.finish()
     hand.keys("W")
     hand.finish()
-    stage = hand.window.canvas.stages[0]
+    pane = hand.window.canvas.panes[0]
     (line,), means = (
-        stage.boundaries(stage.analysis.classifier),
-        [hand.page(each.mean) for each in stage.analysis.fit.moments],
+        pane.boundaries(pane.analysis.plane.classifier),
+        [hand.page(each.mean) for each in pane.analysis.plane.estimate.moments],
     )
     assert np.hypot(*(line - means[0]).T) == pytest.approx(np.hypot(*(line - means[1]).T), abs=0.5)
     hand.keys("W")
@@ -117,11 +120,11 @@ def pool_and_whiten(hand):
 
 
 def slide_the_prior(hand):
-    before = hand.store.analysis.classifier.boundary(0, 1)
+    before = hand.store.analysis.plane.classifier.boundary(0, 1)
     hand.keys("I")
     hand.push("Priors and threshold", QToolButton)
     hand.type_into("Prior 1", "0.9")
-    after = hand.store.analysis.classifier.boundary(0, 1)
+    after = hand.store.analysis.plane.classifier.boundary(0, 1)
     assert (after.w, after.w0) == (pytest.approx(before.w), pytest.approx(before.w0 + np.log(9)))
     hand.keys("Ctrl+Z", "I")
 
@@ -131,8 +134,8 @@ def turn_the_axis(hand):
     for key in ("Shift+P", "Shift+M", "Shift+F"):
         hand.keys(key)
         hand.finish()
-        phis.append(hand.store.analysis.axis.phi)
-    assert max(phis) == phis[-1] == pytest.approx(hand.store.analysis.fit.fisher.phi)
+        phis.append(hand.store.analysis.plane.axis.phi)
+    assert max(phis) == phis[-1] == pytest.approx(hand.store.analysis.plane.estimate.fisher.phi)
     hand.keys("T")
 
 
@@ -154,7 +157,7 @@ def open_the_wine_data(hand, tmp_path):
     assert hand.document.features == load_example("wine").features
     hand.keys("I")
     hand.push("Fisher and PCA side by side", QCheckBox)
-    fisher, pca = (stage.analysis.tally.training.errors for stage in hand.window.canvas.stages)
+    fisher, pca = (pane.analysis.plane.predictions.training.errors for pane in hand.window.canvas.panes)
     assert fisher < pca
 
 
@@ -168,3 +171,8 @@ def export_the_homework(hand, tmp_path):
     assert len((tmp_path / "wine.csv").read_text().splitlines()) == 179
     assert json.loads((tmp_path / "wine.json").read_text())["n"] == 178
     assert (tmp_path / "lecture.gdaviz").exists()
+
+
+def shape(hand):
+    fit = hand.store.analysis.plane
+    return boundary_name(fit.rule, 0, 1, list(fit.gaussians.values()))

@@ -10,18 +10,16 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 
 from gdaviz.figure.marks import Label
-from gdaviz.files.examples import load_example
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.files.scene import load_scene
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.generators import CASES
-from gdaviz.model.points import Points
-from gdaviz.ui.lessons.teaching import Teaching
-from gdaviz.ui.plot.sheet import Sheet
-from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tabs.painting.painted_tab import PaintedTab
-from gdaviz.ui.tools import spray
+from gdaviz.ui.plot.marks_view import MarksView
+from gdaviz.ui.tabs.painted_tab import PaintedTab
+from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tools import brushes as spray
 from tests.files.documents import contents, document_of
 from tests.ui.monkey import Monkey
 
@@ -78,10 +76,10 @@ def on_show(window):
     for widget in window.findChildren(QWidget):
         if not widget.isVisible():
             continue
-        if isinstance(widget, Sheet):
+        if isinstance(widget, MarksView):
             yield from numbers_and_texts(widget._item.marks)
         elif isinstance(widget, PaintedTab):
-            yield widget.text
+            yield widget.paper.text
         elif isinstance(widget, QLabel | QLineEdit):
             yield getattr(widget, "whole", None) or widget.text()
         elif isinstance(widget, QTableView):
@@ -96,7 +94,7 @@ def assert_no_nan(window):
 
 
 def assert_saves_whole(window, path):
-    work = window.store.work
+    work = window.store.open_document
     path.unlink(missing_ok=True)  # or Save would ask about the last work's file
     work.path = path
     window.commands["save"].trigger()
@@ -111,13 +109,13 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
     monkey, store, beginnings = Monkey(window, seed), window.store, {}
     monkey.show(STARTS[start](rng))
     window.right.choose(rng.choice(list(TABS)))
-    window.left.open_only(rng.choice(list(window.left.folds), 3))
+    window.left.open_only(rng.choice(list(window.left.sections), 3))
     if start == "lesson":
-        window.findChild(Teaching).player.play(shipped_lesson(str(rng.choice(lesson_names()))))
+        window.lessons.player.play(shipped_lesson(str(rng.choice(lesson_names()))))
     with qtbot.captureExceptions() as raised:
         try:
             for _ in range(-(-STEPS // RUNS)):
-                beginnings.setdefault(store.work, store.work.saved or store.document)
+                beginnings.setdefault(store.open_document, store.open_document.saved or store.document)
                 monkey.step()
                 if raised:
                     raise raised[0][1]

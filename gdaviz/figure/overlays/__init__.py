@@ -5,25 +5,22 @@ from collections.abc import Callable, Iterable
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
     boundary,
-    contour_labels,
     contours,
     curves,
     density,
     eigenvectors,
-    equation,
     fisher_axis,
     ghosts,
     grid,
     means,
     points,
     probe,
-    probe_card,
     regions,
     truth,
 )
-from gdaviz.figure.stage import Key, Stage
+from gdaviz.figure.pane import LegendEntry, Pane
 
-OVERLAYS: tuple[Callable[[Stage], Iterable[Mark | Key]], ...] = (
+OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     regions.draw,
     density.draw,
     grid.draw,
@@ -34,11 +31,11 @@ OVERLAYS: tuple[Callable[[Stage], Iterable[Mark | Key]], ...] = (
     truth.draw,
     contours.draw,
     boundary.draw,
-    equation.draw,
+    boundary.draw_equation,
     fisher_axis.draw,
-    contour_labels.draw,
+    contours.draw_labels,
     eigenvectors.draw,
     means.draw,
     probe.draw,
-    probe_card.draw,
+    probe.draw_card,
 )

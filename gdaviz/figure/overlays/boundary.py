@@ -1,42 +1,73 @@
-"""The model's boundary, and the other models' where they are being compared with it."""
+"""The model's boundary, its equation, and the other models' boundaries beside it."""
 
+import math
 from collections.abc import Iterator
+from itertools import cycle
 
 from gdaviz.figure.marks import Lines, Mark
-from gdaviz.figure.numbers import to_resolution
-from gdaviz.figure.stage import Key, Stage
-from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED
+from gdaviz.figure.numbers import number, to_resolution
+from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.style import DASH_DOTTED, DASHED, DOTTED, LONG_DASHED
 from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.geometry.boundary_name import boundary_name
 from gdaviz.model.remarks import plural
 
 WIDTH = 2.0
-_DASHES = {"qda": LONG_DASHED, "lda": DASHED, "fisher": DOTTED}
+_DIGITS = 4
+_DASHES = LONG_DASHED, DASHED, DOTTED, DASH_DOTTED
 
 
-def draw(stage: Stage) -> Iterator[Mark | Key]:
-    classifier, style = stage.analysis.classifier, stage.style
-    if classifier is None or len(classifier.classes) < 2 or not stage.show.boundaries:
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    rule, style = pane.fit.rule, pane.style
+    if rule is None or len(rule.classes) < 2 or not pane.show.boundaries:
         return
-    paths = stage.boundaries(classifier)
+    paths = pane.boundaries(rule)
     yield Lines(paths, style.ink, WIDTH * style.scale)
-    if stage.show.compare == "overlay" and stage.analysis.fit:
-        yield Key(stage.analysis.title, style.ink, WIDTH * style.scale)
-        yield from _other_models(stage)
-    if stage.dimension == 1:
+    if pane.show.compare == "overlay" and pane.fit.estimate:
+        yield LegendEntry(pane.fit.title, style.ink, WIDTH * style.scale)
+        yield from _other_models(pane)
+    if pane.dimension == 1:
         for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
-            text = to_resolution(stage.frame.to_data(path[0])[0], stage.frame.inverse[0, 0])
-            y = stage.frame.rect.top + (14 + 18 * (place % 2)) * style.scale
+            text = to_resolution(pane.transform.to_data(path[0])[0], pane.transform.inverse[0, 0])
+            y = pane.transform.rect.top + (14 + 18 * (place % 2)) * style.scale
             yield from tag(
                 f"cut at {text}", tag_rect(f"cut at {text}", path[0, 0], y, style), style.ink, style
             )
 
 
-def _other_models(stage: Stage) -> Iterator[Mark | Key]:
-    style = stage.style
-    for other in stage.analysis.under_each_model:
-        settings = other.document.settings
-        if settings != stage.document.settings and other.classifier and other.tally:
-            colour = style.accent if settings.model == "fisher" else style.muted
-            look = colour, 1.8 * style.scale, _DASHES[settings.model]
-            yield Lines(stage.boundaries(other.classifier), *look)
-            yield Key(f"{other.title}: {plural(other.tally.training.errors, 'error')}", *look)
+def _other_models(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    style = pane.style
+    for dashes, other in zip(cycle(_DASHES), (each.plane for each in pane.analysis.under_each_model)):
+        if other.settings != pane.document.settings and other.rule and other.predictions:
+            look = style.accent if other.settings.kind.on_axes else style.muted, 1.8 * style.scale, dashes
+            yield Lines(pane.boundaries(other.rule), *look)
+            yield LegendEntry(f"{other.title}: {plural(other.predictions.training.errors, 'error')}", *look)
+
+
+def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
+    analysis, rule, classifier = pane.analysis, pane.fit.rule, pane.fit.classifier
+    if not (pane.show.equation and pane.show.boundaries and rule and analysis.pair):
+        return
+    if not isinstance(classifier, QuadraticClassifier):
+        yield LegendEntry("This model's boundary has no equation")
+        return
+    first, second = (pane.document.classes[classifier.classes[place]].name for place in analysis.pair)
+    shape = boundary_name(rule, *analysis.pair, list(pane.fit.gaussians.values()))
+    yield LegendEntry(f"{first} against {second}: {shape}", pane.style.ink, WIDTH * pane.style.scale)
+    f = classifier.boundary(*analysis.pair)
+    if not math.isfinite(f.w0):
+        return
+    if pane.dimension == 1:
+        terms = [(f.W[0, 0], " x²"), (f.w[0], " x")]
+    else:
+        terms = [
+            (f.W[0, 0], " x₁²"),
+            (2 * f.W[0, 1], " x₁x₂"),
+            (f.W[1, 1], " x₂²"),
+            (f.w[0], " x₁"),
+            (f.w[1], " x₂"),
+        ]
+    written = [number(value, _DIGITS) + name for value, name in terms if value] + [number(f.w0, _DIGITS)]
+    level = math.log(rule.threshold)
+    yield LegendEntry(f"{' + '.join(written).replace('+ −', '− ')} = {number(level, _DIGITS)}")

@@ -1,41 +1,96 @@
-"""Mahalanobis contours."""
+"""Mahalanobis contours, each labelled once with its distance and the share of a Gaussian that it holds."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from gdaviz.figure.marks import Lines, Mark
+from gdaviz.figure.marks import Lines, Mark, Rect
+from gdaviz.figure.overlays.fisher_axis import drawn_axis
+from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
-from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import DASHED
-from gdaviz.model.gaussian import root, rotation
+from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.gaussian import Gaussian, covariance_factor, coverage, rotation
 
 _WIDTH = 1.3
 
 
-def has_contours(stage: Stage) -> bool:
+def has_contours(pane: Pane) -> bool:
     """A lone first point has none."""
-    fit = stage.analysis.fit
-    is_lone = fit is not None and fit.pooled.sphere and len(fit.moments) == 1
-    return stage.show.contours and stage.dimension == 2 and not is_lone
+    estimate = pane.fit.estimate
+    is_lone = estimate is not None and estimate.pooled.sphere and len(estimate.moments) == 1
+    return pane.show.contours and pane.dimension == 2 and not is_lone
 
 
-def draw(stage: Stage) -> Iterator[Mark | Key]:
-    if not has_contours(stage):
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    if not has_contours(pane):
         return
-    analysis, style, width = stage.analysis, stage.style, _WIDTH * stage.style.scale
-    fit, whitening = analysis.fit, analysis.whitening
-    regularised = fit.regularised if fit else ()
-    for place, (index, gaussian) in enumerate(analysis.gaussians.items()):
-        arms = root(gaussian.covariance)
-        rings = [ellipse(stage.frame, gaussian.mean, arms * d) for d in stage.show.distances]
-        made_up = fit is not None and (regularised[place] or fit.span.rank < 2)
-        yield Lines(rings, stage.line_colour(index), width, DASHED if made_up else ())
+    analysis, style, width = pane.analysis, pane.style, _WIDTH * pane.style.scale
+    estimate, whitening = pane.fit.estimate, analysis.whitening
+    regularised = estimate.regularised if estimate else ()
+    for place, (index, gaussian) in enumerate(pane.fit.gaussians.items()):
+        arms = covariance_factor(gaussian.covariance)
+        rings = [ellipse(pane.transform, gaussian.mean, arms * d) for d in pane.show.distances]
+        made_up = estimate is not None and (regularised[place] or estimate.span.rank < 2)
+        yield Lines(rings, pane.line_colour(index), width, DASHED if made_up else ())
         if made_up:
-            yield Key("regularised covariance", style.muted, width, DASHED)
-    is_pooled = stage.document.instruments.whitened_class is None
-    if whitening and is_pooled and fit and len(fit.moments) > 1 and not fit.classifier.is_linear:
+            yield LegendEntry("regularised covariance", style.muted, width, DASHED)
+    is_pooled = pane.document.instruments.whitened_class is None
+    if (
+        whitening
+        and is_pooled
+        and estimate
+        and len(estimate.moments) > 1
+        and pane.fit.settings.pooled_share < 1
+    ):
         # No class has the covariance that is being whitened, so nothing else would become a circle.
         arms = rotation(whitening.angle) * np.sqrt(whitening.variances)
-        yield Lines([ellipse(stage.frame, whitening.mean, arms)], style.muted, width)
-        yield Key("pooled covariance, d = 1", style.muted, width)
+        yield Lines([ellipse(pane.transform, whitening.mean, arms)], style.muted, width)
+        yield LegendEntry("pooled covariance, d = 1", style.muted, width)
+
+
+_SMALLEST = 0.42  # of the label's width; a contour of less radius would vanish under it
+_MOST_AVOIDED = 400  # points
+_ENDS, _SLIDES = np.repeat([1, -1], 3), np.tile([0, -0.35, 0.35], 2)
+
+
+def draw_labels(pane: Pane) -> Iterator[Mark]:
+    if not has_contours(pane) or pane.is_narrow:
+        return
+    axis, scale = drawn_axis(pane), pane.style.scale
+    taken = [Rect(axis.knob[0], axis.knob[1], 0, 0).grown(70 * scale)] if axis else []
+    for distance in reversed(pane.show.distances):
+        text = f"d = {distance:.4g} · {coverage(distance):.1%}"
+        for index, gaussian in pane.fit.gaussians.items():
+            free = (
+                rect for rect in _places(pane, gaussian, distance, text) if not any(map(rect.overlaps, taken))
+            )
+            if rect := next(free, None):
+                taken.append(rect)
+                yield from tag(text, rect, pane.line_colour(index), pane.style)
+                break
+
+
+def _places(pane: Pane, gaussian: Gaussian, distance: float, text: str) -> Iterator[Rect]:
+    """On the contour's foot or crown, where it runs level; those that hide the fewest points first."""
+    transform = pane.transform
+    arms = distance * transform.matrix @ covariance_factor(gaussian.covariance)
+    depth = math.hypot(*arms[1])
+    _, _, width, height = tag_rect(text, 0, 0, pane.style)
+    if not depth or math.hypot(*arms.flat) < _SMALLEST * width:
+        return
+    x, y = transform.to_page(gaussian.mean)[:, None] + np.outer(arms @ arms[1] / depth, _ENDS)
+    x, y = x + _SLIDES * width, y + _ENDS * height / 5
+    # Towards the other classes lies the boundary, which is as bad to hide as a few points.
+    estimate, hidden = pane.fit.estimate, np.abs(_SLIDES)
+    if estimate and len(estimate.moments) > 1:
+        hidden += 3.5 * ((transform.matrix @ (estimate.span.centre - gaussian.mean))[1] * _ENDS > 0)
+    if 0 < len(pane.points) <= _MOST_AVOIDED:
+        across, down = transform.to_page(pane.points.values).T
+        under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)
+        hidden += under.sum(axis=1)
+    for side in np.argsort(hidden, kind="stable"):
+        rect = Rect(x[side] - width / 2, y[side] - height / 2, width, height)
+        if transform.rect.holds(rect.left, rect.top) and transform.rect.holds(rect.right, rect.bottom):
+            yield rect

@@ -6,31 +6,33 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.figure.marks import Area, Mark
+from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
-from gdaviz.figure.stage import Key, Stage
-from gdaviz.model.gaussian import root
+from gdaviz.model.gaussian import covariance_factor
 
 _LEVELS = 9
 _FAINTEST = 4.0  # the lowest level lies this far, in logs, under the lowest peak
 
 
-def draw(stage: Stage) -> Iterator[Mark | Key]:
-    classifier = stage.analysis.classifier
-    if stage.show.ground != "density" or classifier is None or stage.dimension != 2:
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    classifier = pane.fit.classifier
+    if pane.show.shading != "density" or classifier is None or pane.dimension != 2:
         return
-    gaussians = stage.analysis.gaussians
+    gaussians = pane.fit.gaussians
     peaks = {
         index: math.log(prior) - gaussian.log_det / 2
         for (index, gaussian), prior in zip(gaussians.items(), classifier.priors, strict=True)
         if prior
     }
     levels = np.linspace(min(peaks.values()) - _FAINTEST, max(peaks.values()) - 0.12, _LEVELS)
-    arms = {index: root(gaussians[index].covariance) for index in peaks}
+    arms = {index: covariance_factor(gaussians[index].covariance) for index in peaks}
     for level in levels:
         for index, peak in peaks.items():
             if peak > level:
                 loop = ellipse(
-                    stage.frame, gaussians[index].mean, arms[index] * math.sqrt(2 * (peak - level))
+                    pane.transform, gaussians[index].mean, arms[index] * math.sqrt(2 * (peak - level))
                 )
-                yield Area([loop], stage.colour(index).faded(0.075), smooth=False)
-    yield Key(f"Each shade: prior × density {math.exp(min(levels[1] - levels[0], 99)):.2g} times higher")
+                yield Area([loop], pane.colour(index).faded(0.075), smooth=False)
+    yield LegendEntry(
+        f"Each shade: prior × density {math.exp(min(levels[1] - levels[0], 99)):.2g} times higher"
+    )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gdaviz.figure.marks import Dots, Lines, Mark, Segments, Symbol
-from gdaviz.figure.shapes import arrow, line_across
-from gdaviz.figure.stage import Key, Stage
+from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.shapes import arrow, knob_at, line_across
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import kept_inside, tag, tag_rect
 from gdaviz.model.arrays import Floats
@@ -22,15 +22,15 @@ class DrawnAxis(NamedTuple):
     knob: Floats
 
 
-def drawn_axis(stage: Stage) -> DrawnAxis | None:
+def drawn_axis(pane: Pane) -> DrawnAxis | None:
     """It points where the score grows fastest on the page, so drop lines are square to it at any scales."""
-    axis, rect = stage.analysis.axis, stage.frame.rect
-    if axis is None or stage.dimension != 2 or not (stage.show.fisher_axis or axis.by_hand):
+    axis, rect = pane.fit.axis, pane.transform.rect
+    if axis is None or pane.dimension != 2 or not (pane.show.fisher_axis or axis.by_hand):
         return None
-    across, down = (axis.weights @ stage.frame.inverse).tolist()
+    across, down = (axis.weights @ pane.transform.inverse).tolist()
     direction = np.array([across, down]) / math.hypot(across, down)
-    pivot = stage.frame.to_page(axis.fisher.centre)
-    inner = rect.grown(-min(24 * stage.style.scale, rect.width / 4, rect.height / 4))
+    pivot = pane.transform.to_page(axis.fisher.centre)
+    inner = rect.grown(-min(24 * pane.style.scale, rect.width / 4, rect.height / 4))
     if not inner.holds(*pivot.tolist()):
         pivot = rect.centre
     (x, y), (across, down) = pivot.tolist(), direction.tolist()
@@ -40,40 +40,43 @@ def drawn_axis(stage: Stage) -> DrawnAxis | None:
     return DrawnAxis(pivot, direction, pivot + reach * direction)
 
 
-def draw(stage: Stage) -> Iterator[Mark | Key]:
-    drawn, axis, style = drawn_axis(stage), stage.analysis.axis, stage.style
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    drawn, axis, style = drawn_axis(pane), pane.fit.axis, pane.style
     if drawn is None or axis is None:
         return
     pivot, direction, knob = drawn
-    rect, scale = stage.frame.rect, style.scale
-    if axis.by_hand and stage.show.boundaries and not stage.analysis.is_turned:
+    rect, scale = pane.transform.rect, style.scale
+    if axis.by_hand and pane.show.boundaries and not pane.fit.is_turned:
         look = style.accent, 2 * scale, DOTTED
-        yield Lines(stage.boundaries(axis.classifier), *look)
-        yield Key("boundary from the turned axis", *look)
+        yield Lines(pane.boundaries(axis.rule), *look)
+        yield LegendEntry("boundary from the turned axis", *look)
     yield Lines([line_across(rect, pivot, direction)], style.accent, (1.6 if axis.by_hand else 1) * scale)
     yield from arrow(knob, knob + 19 * scale * direction, style.accent, 2 * scale)
-    yield Dots(knob[None], Symbol("circle", 11 * scale, style.ground, style.accent, 2 * scale))
-    if stage.is_narrow:
+    if style.knobs:
+        yield knob_at(knob, style.accent, style, 11)
+    if pane.is_narrow:
         return
     text = "turned axis" if axis.by_hand else "Fisher axis"
+    if not axis.by_hand and pane.analysis.projection and pane.analysis.projection.kind != "fisher":
+        text = "this plane's Fisher axis"
     beside = np.array([-direction[1], direction[0]]) * (1 if direction[0] < 0 else -1)
     x, y = knob + beside * [12, 18] * scale
     place = tag_rect(text, x, y, style, (1 - beside[0]) / 2)
     yield from tag(text, kept_inside(place, rect), style.accent, style)
 
 
-def draw_drop_lines(stage: Stage) -> Iterator[Mark | Key]:
-    axis = stage.analysis.axis
-    drawn = drawn_axis(stage) if axis and axis.by_hand else None
+def draw_drop_lines(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    axis = pane.fit.axis
+    drawn = drawn_axis(pane) if axis and axis.by_hand else None
     if drawn is None:
         return
-    count = len(stage.points)
-    rows = stage.points.take(np.unique(np.linspace(0, count - 1, min(count, _MOST_DROP_LINES)).astype(int)))
-    starts = stage.frame.to_page(rows.values)
+    count = len(pane.points)
+    rows = pane.points.take(np.unique(np.linspace(0, count - 1, min(count, _MOST_DROP_LINES)).astype(int)))
+    starts = pane.transform.to_page(rows.values)
     feet = drawn.pivot + np.outer((starts - drawn.pivot) @ drawn.direction, drawn.direction)
-    for index in stage.analysis.gaussians:
-        own, colour = rows.fitted_labels == index, stage.colour(index)
+    for index in pane.fit.gaussians:
+        own, colour = rows.fitted_labels == index, pane.colour(index)
         yield Segments(starts[own], feet[own], colour.faded(0.35))
-        yield Dots(feet[own], Symbol("circle", 5 * stage.style.scale, colour.faded(0.8), None))
+        yield Dots(feet[own], Symbol("circle", 5 * pane.style.scale, colour.faded(0.8), None))
     if count > _MOST_DROP_LINES:
-        yield Key(f"Drop lines for {_MOST_DROP_LINES} of the points")
+        yield LegendEntry(f"Drop lines for {_MOST_DROP_LINES} of the points")

@@ -1,32 +1,42 @@
 """The true Gaussians and their Bayes boundary, beside what was fitted."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from gdaviz.figure.marks import Dots, Lines, Mark, Symbol
+from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
-from gdaviz.figure.stage import Key, Stage
 from gdaviz.figure.style import DASH_DOTTED, DOTTED
-from gdaviz.model.gaussian import root
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.gaussian import covariance_factor
 
 
-def draw(stage: Stage) -> Iterator[Mark | Key]:
-    analysis, style, scale = stage.analysis, stage.style, stage.style.scale
-    # With no fit, the other overlays draw the truth itself.
-    bayes = analysis.bayes if stage.show.truth and analysis.fit else None
-    if bayes is None:
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    analysis, style, scale = pane.analysis, pane.style, pane.style.scale
+    bayes = analysis.truth
+    # With no points, the other overlays draw the truth itself, unless another model is built on it.
+    is_drawn = pane.fit.estimate is None and pane.fit.settings.stop == "QDA"
+    if bayes is None or not pane.show.truth or pane.fit.is_bayes:
         return
-    for index, gaussian in zip(bayes.classes, bayes.gaussians, strict=True):
-        colour, arms = stage.line_colour(index), root(gaussian.covariance)
-        if stage.show.contours:
-            rings = [ellipse(stage.frame, gaussian.mean, arms * d) for d in stage.show.distances]
+    for index, gaussian in () if is_drawn else zip(bayes.classes, bayes.gaussians, strict=True):
+        colour, arms = pane.line_colour(index), covariance_factor(gaussian.covariance)
+        if pane.show.contours:
+            rings = [ellipse(pane.transform, gaussian.mean, arms * d) for d in pane.show.distances]
             yield Lines(rings, colour, 1.8 * scale, DOTTED)
-            yield Key("true Gaussian", style.muted, 1.8 * scale, DOTTED)
-        if stage.show.means:
+            yield LegendEntry("true Gaussian", style.muted, 1.8 * scale, DOTTED)
+        if pane.show.means:
             yield Dots(
-                stage.frame.to_page(gaussian.mean[None]),
-                Symbol("cross", 14 * scale, style.ground, colour, scale),
+                pane.transform.to_page(gaussian.mean[None]),
+                Symbol("cross", 14 * scale, style.background, colour, scale),
             )
-    if stage.show.boundaries and len(bayes.classes) > 1:
+    if pane.show.boundaries and len(bayes.classes) > 1:
         look = style.muted, 1.8 * scale, DASH_DOTTED
-        yield Lines(stage.boundaries(bayes), *look)
-        yield Key("Bayes boundary", *look)
+        yield Lines(pane.boundaries(_bayes_rule(bayes)), *look)
+        yield LegendEntry("Bayes boundary", *look)
+
+
+@lru_cache(maxsize=1)
+def _bayes_rule(truth: GaussianClassifier) -> DecisionRule:
+    """Return the same object from frame to frame, so that its boundary is traced once."""
+    return DecisionRule(truth)

@@ -8,6 +8,7 @@ from gdaviz.files.exports import as_csv, as_json, as_latex, as_python, as_r
 from gdaviz.files.exports.points import export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.writing import reporting, write_atomically
+from gdaviz.model.cache import Progress
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 
@@ -38,8 +39,6 @@ def format_of(path: Path) -> ParameterFormat:
     raise InputError(f"The name “{path.name}” must end in one of {suffixes}, which chooses the format.")
 
 
-def export_parameters(
-    path: Path, document: Document, progress: Callable[[float], None] = lambda _: None
-) -> None:
+def export_parameters(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
     """The model on all the features, in the format that the name's extension asks for."""
     write_atomically(path, reporting(format_of(path).render(Summary(document)), 1, progress))

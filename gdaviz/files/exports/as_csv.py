@@ -10,12 +10,12 @@ from gdaviz.model.arrays import Floats
 
 def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
-    fit, rule, features = summary.fit, summary.classifier, summary.document.features
+    estimate, rule, features = summary.estimate, summary.classifier, summary.document.features
     yield text_line(["parameter", "class", "versus", "row", "column", "value"])
     for name, value in summary.settings.items():
         yield _single(name, value)
     for name, moments, prior, gaussian, regularised in zip(
-        summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True
+        summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True
     ):
         yield _single("count", moments.count, name)
         yield _single("prior", prior, name)
@@ -26,7 +26,7 @@ def render(summary: Summary) -> Iterator[bytes]:
         yield from _matrix("W", boundary.W, features, features, a, b)
         yield from _matrix("w", boundary.w[:, None], features, [""], a, b)
         yield _single("w0", boundary.w0 if math.isfinite(boundary.w0) else "", a, b)
-    if fisher := fit.fisher:
+    if fisher := estimate.fisher:
         numbers = [str(place + 1) for place in range(len(fisher.eigenvalues))]
         yield from _matrix("fisher axis", fisher.axes, features, numbers)
         yield from _matrix("eigenvalue", fisher.eigenvalues[None], [""], numbers)

@@ -8,31 +8,31 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
-from gdaviz.model.judging.statistics import Statistic
-from gdaviz.model.judging.tally import Confusion
+from gdaviz.model.evaluation.statistics import Statistic
+from gdaviz.model.scoring.predictions import Confusion
 
 
 def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
-    document, fit, judgement = summary.document, summary.fit, summary.judgement
-    verdicts = judgement.leave_one_out, judgement.wilks, judgement.box_m
+    document, estimate, evaluation = summary.document, summary.estimate, summary.evaluation
+    verdicts = evaluation.leave_one_out, evaluation.wilks, evaluation.box_m
     return readable_json(
         {
             **PARAMETERS.heading,
             **summary.settings,
             "label": document.label,
             "features": document.features,
-            "n": fit.count,
+            "n": estimate.count,
             "classes": _classes(summary),
             "boundaries": [
                 {"between": [a, b], **asdict(boundary)} for a, b, boundary in summary.boundaries()
             ],
             "fisher": _fisher(summary),
-            "training": _errors(summary, summary.tally.training),
-            "leave_one_out": _errors(summary, judgement.leave_one_out),
-            "test": _errors(summary, summary.tally.test),
-            "wilks": _statistic("lambda", judgement.wilks),
-            "box_m": _statistic("m", judgement.box_m),
+            "training": _errors(summary, summary.predictions.training),
+            "leave_one_out": _errors(summary, evaluation.leave_one_out),
+            "test": _errors(summary, summary.predictions.test),
+            "wilks": _statistic("lambda", evaluation.wilks),
+            "box_m": _statistic("m", evaluation.box_m),
             "notes": [*summary.notes, *(reason for reason in verdicts if isinstance(reason, str))],
             "table": TableRecord.of(document.schema),
             "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
@@ -41,7 +41,7 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 
 def _classes(summary: Summary) -> list[dict[str, Any]]:
-    fit, rule = summary.fit, summary.classifier
+    estimate, rule = summary.estimate, summary.classifier
     return [
         {
             "name": name,
@@ -54,13 +54,13 @@ def _classes(summary: Summary) -> list[dict[str, Any]]:
             "log_det": gaussian.log_det,
         }
         for name, moments, prior, gaussian, regularised in zip(
-            summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True
+            summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True
         )
     ]
 
 
 def _fisher(summary: Summary) -> dict[str, Any] | None:
-    fisher = summary.fit.fisher
+    fisher = summary.estimate.fisher
     if fisher is None:
         return None
     return {

@@ -1,14 +1,14 @@
 """A LaTeX document with the matrices and each boundary's equation, to compile or to copy from."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
 
-from gdaviz.files.exports.latex_text import latex_text
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifier import Boundary
+from gdaviz.model.classifiers.protocol import Boundary
 from gdaviz.model.errors import InputError
 
 DIGITS = 6
@@ -37,9 +37,9 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 
 def _introduction(summary: Summary) -> Iterator[str]:
-    fit = summary.fit
-    yield rf"\section*{{{latex_text(fit.settings.title)}}}"
-    yield f"Fitted to $n = {fit.count}$ rows, with the {fit.settings.divisor} divisor."
+    estimate = summary.estimate
+    yield rf"\section*{{{latex_text(summary.document.settings.title)}}}"
+    yield f"Fitted to $n = {estimate.count}$ rows, with the {summary.document.settings.divisor} divisor."
     yield f"Numbers are rounded to {DIGITS} digits. The features are"
     named = (f"$x_{{{i}}}$: {latex_text(name)}" for i, name in enumerate(summary.document.features, 1))
     yield ";\n".join(named) + "."
@@ -48,10 +48,11 @@ def _introduction(summary: Summary) -> Iterator[str]:
 
 
 def _classes(summary: Summary) -> Iterator[str]:
-    fit, rule = summary.fit, summary.classifier
+    estimate, rule = summary.estimate, summary.classifier
     shared = all(np.array_equal(each.covariance, rule.gaussians[0].covariance) for each in rule.gaussians)
     for k, (name, moments, prior, gaussian, regularised) in enumerate(
-        zip(summary.names, fit.moments, rule.priors, rule.gaussians, fit.regularised, strict=True), 1
+        zip(summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True),
+        1,
     ):
         yield rf"\subsection*{{Class {k}: {latex_text(name)}{' (regularised)' * regularised}}}"
         yield _display(
@@ -67,7 +68,7 @@ def _classes(summary: Summary) -> Iterator[str]:
 
 
 def _boundaries(summary: Summary) -> Iterator[str]:
-    threshold, linear = summary.classifier.threshold, summary.classifier.is_linear
+    threshold, linear = summary.rule.threshold, summary.classifier.is_linear
     level = "0" if threshold == 1 else rf"\ln {_number(threshold)}"
     form = r"w^\top x + w_0" if linear else r"x^\top W x + w^\top x + w_0"
     for a, b, boundary in summary.boundaries():
@@ -85,7 +86,7 @@ def _boundaries(summary: Summary) -> Iterator[str]:
 
 
 def _fisher(summary: Summary) -> Iterator[str]:
-    if fisher := summary.fit.fisher:
+    if fisher := summary.estimate.fisher:
         yield r"\subsection*{Fisher's axes}"
         yield rf"Each has unit variance within the classes. On the first, $\Phi = {_number(fisher.phi)}$."
         yield _display(f"A = {_matrix(fisher.axes)}", rf"\lambda = {_matrix(fisher.eigenvalues[:, None])}")
@@ -119,3 +120,50 @@ def _matrix(values: Floats) -> str:
 def _number(value: float) -> str:
     mantissa, _, exponent = f"{value:z.{DIGITS}g}".partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"
+
+
+def _greek_name(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1]
+    return name.title() if letter.isupper() else name.lower()
+
+
+_SPELLINGS = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    **{letter: f"$\\{_greek_name(letter)}$" for letter in _GREEK},
+    **{"λ": r"$\lambda$", "Λ": r"$\Lambda$"},  # Unicode spells it "lamda"
+    **{digit: f"$_{value}$" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{digit: f"$^{value}$" for value, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\`{}"},
+    **{"<": "$<$", ">": "$>$", "|": "$|$", '"': r"\texttt{\char34}", "-": "-{}", "µ": r"$\mu$"},
+    **{"“": "``", "”": "''", "‘": "`", "’": "'", "–": "--{}", "—": "---{}", "…": r"\dots{}"},
+    **{"−": "$-$", "×": r"$\times$", "±": r"$\pm$", "≤": r"$\le$", "≥": r"$\ge$", "°": r"$^\circ$"},
+    **{"ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ı": r"\i{}"},
+    **{"ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}"},
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def latex_text(text: str) -> str:
+    """A character that those fonts lack is given by its code point, such as [U+732B]."""
+    return "".join(map(_spelled, unicodedata.normalize("NFC", " ".join(text.split()))))
+
+
+def _spelled(character: str) -> str:
+    if character in _SPELLINGS:
+        return _SPELLINGS[character]
+    if " " <= character <= "~":
+        return character
+    parts = unicodedata.normalize("NFD", character)
+    letter, mark = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and mark in _ACCENTS:
+        return f"\\{_ACCENTS[mark]}{{{letter}}}"
+    return f"[U+{ord(character):04X}]"

@@ -77,17 +77,19 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 def _pieces(summary: Summary) -> Iterator[str]:
     """A user's text goes only into string literals."""
-    fit, rule, reduction = summary.fit, summary.classifier, summary.document.reduction
-    yield _HEAD.format(title=fit.settings.title, divisor=fit.settings.divisor, count=fit.count)
+    estimate, rule, reduction = summary.estimate, summary.classifier, summary.document.reduction
+    yield _HEAD.format(
+        title=summary.document.settings.title, divisor=summary.document.settings.divisor, count=estimate.count
+    )
     yield f"FEATURES = {list(summary.document.schema.features)!r}\n"
     yield f"CLASSES = {summary.names!r}\n"
-    yield f"REGULARISED = {list(fit.regularised)!r}\n"
+    yield f"REGULARISED = {list(estimate.regularised)!r}\n"
     yield f"NOTES = {summary.notes!r}\n\n"
     if reduction:
         yield "# The model was fitted to the scores (x - CENTRE) @ AXES.\n"
         yield f"CENTRE = np.array({reduction.centre.tolist()})\nAXES = {_matrix(reduction.axes)}\n\n"
     yield f"PRIORS = np.array({rule.priors.tolist()})\n"
-    yield f"THRESHOLD = {float(rule.threshold)!r}  # the odds that the first of two classes needs to win\n"
+    yield f"THRESHOLD = {float(summary.rule.threshold)!r}  # the odds that the first class needs\n"
     yield f"MEANS = {_matrix(np.array([each.mean for each in rule.gaussians]))}\n\n"
     yield "# The squared Mahalanobis distance d^2 is the squared length of (x - mean) @ whitener.\n"
     if rule.is_linear:

@@ -54,11 +54,11 @@ _MASS_TOLERANCE = 1e-4
 def render(summary: Summary) -> Iterator[bytes]:
     if reason := _obstacle(summary):
         raise InputError(f"{reason} A Python script can hold any model.", "Use -o model.py.")
-    document, settings = summary.document, summary.fit.settings
+    document, settings = summary.document, summary.document.settings
     yield _HEAD.format(
         title=settings.title,
         features=_strings(document.features),
-        classes=_strings([each.name for each in document.classes]),
+        classes=_strings(document.class_names),
     ).encode()
     for block in document.points.blocks:
         yield lines(
@@ -69,28 +69,28 @@ def render(summary: Summary) -> Iterator[bytes]:
         method="moment" if settings.divisor == "unbiased" else "mle",
         tolerance=_tolerance(summary) if settings.stop == "LDA" else "",
         priors=", ".join(map(repr, summary.classifier.priors.tolist())),
-        threshold=float(settings.threshold),
+        threshold=float(summary.rule.threshold),
     ).encode()
 
 
 def _obstacle(summary: Summary) -> str | None:
-    fit = summary.fit
-    if fit.settings.stop not in ("LDA", "QDA"):
-        return f"R's MASS fits only plain LDA and QDA, and this model is {fit.settings.title}."
+    estimate = summary.estimate
+    if summary.document.settings.stop not in ("LDA", "QDA"):
+        return f"R's MASS fits only plain LDA and QDA, and this model is {summary.document.settings.title}."
     if len(summary.names) < 2:
         return "R's MASS needs two classes."
-    if not fit.is_well_posed:
+    if not estimate.is_well_posed:
         return "R's MASS cannot fit this model: it is regularised, as a class has too little spread."
-    if fit.span.rank < summary.document.dimension:
+    if estimate.span.rank < summary.document.dimension:
         return "R's MASS cannot fit data with a constant or duplicated column."
-    if fit.settings.stop == "LDA" and fit.fisher is None:
+    if summary.document.settings.stop == "LDA" and estimate.fisher is None:
         return "R's MASS cannot fit LDA to classes whose means are equal."
     return None
 
 
 def _tolerance(summary: Summary) -> str:
     """lda() takes a spread below its `tol` for none at all, whatever the units."""
-    covariance = summary.fit.pooled.gaussian.covariance
+    covariance = summary.estimate.pooled.gaussian.covariance
     deviations = np.sqrt(np.diag(covariance))
     thinnest = np.sqrt(abs(np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0]))
     needed = min(deviations.min(), thinnest) / 10

@@ -1,22 +1,23 @@
-"""Tables with a line for each point."""
+"""Tables with a line for each point, for files and for the clipboard."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gdaviz.files.exports.cells import lines, name_cells, number_cells, text_line
+from gdaviz.files.exports.cells import lines, name_cells, number_cells, text_cell, text_line
 from gdaviz.files.writing import reporting, write_atomically
-from gdaviz.model.analysis import fit_document
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.arrays import Ints
+from gdaviz.model.cache import Progress
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.protocol import softmax
+from gdaviz.model.data.points import Block, Points
 from gdaviz.model.document import Document
-from gdaviz.model.points import Block, Points
 
 
-def export_points(path: Path, document: Document, progress: Callable[[float], None] = lambda _: None) -> None:
+def export_points(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
     """With the verdicts of the model on all the features, once there is one."""
-    fit = fit_document(document, document.points)
-    names = [each.name for each in document.classes]
-    rule = fit.classifier if fit else None
-    chunks = points_csv(document.points, names, document.label, document.features, rule)
+    chunks = points_csv(
+        document.points, document.class_names, document.label, document.features, document.fit.rule
+    )
     write_atomically(path, reporting(chunks, len(document.points.blocks) + 1, progress))
 
 
@@ -25,7 +26,7 @@ def points_csv(
     class_names: Sequence[str],
     label: str,
     features: Sequence[str] = (),
-    classifier: Classifier | None = None,
+    rule: DecisionRule | None = None,
     numbered: bool = True,
     sets: bool = True,
 ) -> Iterator[bytes]:
@@ -40,11 +41,26 @@ def points_csv(
         yield name_cells(class_names, block.labels)
         if has_test:
             yield name_cells(("training", "test"), block.held_out.astype(int))
-        if classifier:
-            yield name_cells(class_names, classifier.decide(block.values))
-            yield number_cells(classifier.posteriors(block.values))
+        if rule:
+            scores = rule.classifier.scores(block.values)
+            yield name_cells(class_names, rule.choose(scores))
+            yield number_cells(softmax(scores).T)
 
-    verdicts = ["predicted", *(f"p({class_names[i]})" for i in classifier.classes)] if classifier else []
+    verdicts = ["predicted", *(f"p({class_names[i]})" for i in rule.classes)] if rule else []
     yield text_line([*["row"] * numbered, *features, label, *["set"] * has_test, *verdicts])
     for block in points.blocks:
         yield lines(list(columns(block)))
+
+
+def selection_table(document: Document, indices: Ints) -> str:
+    rows = document.points.take(indices)
+    names = [*document.features, document.label]
+    columns = [
+        [numbers.replace(b",", b"\t") for numbers in number_cells(rows.values)],
+        name_cells(document.class_names, rows.labels),
+    ]
+    if rows.has_test:
+        names.append("set")
+        columns.append(name_cells(("training", "test"), rows.held_out.astype(int)))
+    lines = [map(text_cell, names), *zip(*columns, strict=True)]
+    return b"".join(b"\t".join(cells) + b"\n" for cells in lines).decode()

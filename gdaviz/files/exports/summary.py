@@ -9,12 +9,14 @@ import numpy as np
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
-from gdaviz.model.classifier import Boundary
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.protocol import Boundary
 from gdaviz.model.document import Document
+from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
-from gdaviz.model.judging.judgement import Judgement
-from gdaviz.model.judging.tally import Confusion, Tally
+from gdaviz.model.evaluation.evaluation import Evaluation
 from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
+from gdaviz.model.scoring.predictions import Confusion, Predictions
 
 # About half a gigabyte of text. W alone has D² numbers for each pair of classes.
 MOST_NUMBERS = 25_000_000
@@ -24,39 +26,41 @@ class Summary:
     """The model on all the features. `names` are those of the classes that take part in it."""
 
     def __init__(self, document: Document) -> None:
-        self.document, self.analysis = document, Analysis(document)
-        fit = self.analysis.full_fit
-        if fit is None:
+        self.document, self.analysis = document, Analysis(options.instruments(document, axis=None))
+        self.fit = fit = self.analysis.full
+        if fit.estimate is None or fit.rule is None:
             raise InputError("There is no model yet: it takes at least one point with a class.")
-        self.fit, self.classifier = fit, fit.classifier
-        self.names = [document.classes[index].name for index in fit.classifier.classes]
+        assert isinstance(fit.classifier, GaussianClassifier)
+        self.estimate, self.rule, self.classifier = fit.estimate, fit.rule, fit.classifier
+        self.names = [document.classes[index].name for index in fit.classes]
 
     @property
     def settings(self) -> dict[str, object]:
         """By name, with automatic shrinkage as the number that it came to."""
-        return asdict(self.fit.settings) | {"shrinkage": self.fit.shrinkage}
+        return asdict(self.fit.settings) | {"shrinkage": self.estimate.shrinkage}
+
+    @property
+    def predictions(self) -> Predictions:
+        assert self.fit.predictions
+        return self.fit.predictions
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally.of(self.document.points, self.classifier, len(self.document.classes))
-
-    @cached_property
-    def judgement(self) -> Judgement:
-        return Judgement.of(self.document, self.fit)
+    def evaluation(self) -> Evaluation:
+        return self.analysis.evaluation.run()
 
     @cached_property
     def notes(self) -> list[str]:
-        document, settings, fisher = self.document, self.fit.settings, self.fit.fisher
-        notes = [*document.notes, *remarks(document, self.fit, document.features)]
+        document, settings, fisher = self.document, self.fit.settings, self.estimate.fisher
+        notes = [*document.notes, *remarks(document, self.fit)]
         if barely_enough_rows(self.fit):
             notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")
         if settings.shrinkage == "auto":
-            notes.append(f"Automatic shrinkage (Ledoit and Wolf) chose γ = {self.fit.shrinkage:.3g}.")
-        if settings.model == "fisher" and fisher and settings.axes > len(fisher.eigenvalues):
+            notes.append(f"Automatic shrinkage (Ledoit and Wolf) chose γ = {self.estimate.shrinkage:.3g}.")
+        if settings.kind.on_axes and fisher and settings.axes > len(fisher.eigenvalues):
             notes.append(
                 f"{settings.axes:,} Fisher axes were asked for; there are only {len(fisher.eigenvalues)}."
             )
-        if settings.model == "fisher" and document.instruments.axis:
+        if settings.kind.on_axes and document.instruments.axis:
             notes.append("This model uses Fisher's own axis, not the one turned by hand.")
         if document.points.has_test:
             labels = np.unique(document.points.labels[document.points.held_out]).tolist()

@@ -38,8 +38,8 @@ class Step:
         """For a guess, without all that would give the boundary away."""
         if not self.guess:
             return self.scene
-        ground = "density" if self.scene.show.ground == "density" else "none"
-        hidden = options.show(self.scene, ground=ground, boundaries=False, errors=False, fisher_axis=False)
+        shading = "density" if self.scene.show.shading == "density" else "none"
+        hidden = options.show(self.scene, shading=shading, boundaries=False, errors=False, fisher_axis=False)
         return options.instruments(hidden, probes=())
 
     def revealed(self, document: Document) -> Document:
@@ -47,7 +47,7 @@ class Step:
         own = self.scene.show
         shown = options.show(
             document,
-            ground=own.ground,
+            shading=own.shading,
             boundaries=own.boundaries,
             errors=own.errors,
             fisher_axis=own.fisher_axis,

@@ -15,13 +15,13 @@ from gdaviz.files.scene.schema import (
     PackedPoints,
     Scene,
 )
-from gdaviz.model.dataset import UNLABELLED
-from gdaviz.model.display import Bearing, Ghost, Instruments, Show
+from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import Points
+from gdaviz.model.data.projection import Plane
+from gdaviz.model.display import Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, Truth
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_ROWS
-from gdaviz.model.points import Points
-from gdaviz.model.projection import Plane
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
 
@@ -45,7 +45,7 @@ def from_scene(scene: Scene) -> Document:
         show=Show(**asdict(scene.show)),
         instruments=_instruments(scene.instruments, min(dimension, 2), count),
         home=Viewport(**asdict(scene.home)).limited() if scene.home else None,
-        bearing=Bearing(**asdict(scene.bearing)),
+        orientation=Orientation(**asdict(scene.orientation)),
         seed=scene.seed,
         draws=scene.draws,
         notes=scene.notes,

@@ -15,20 +15,19 @@ from gdaviz.files.scene.schema import (
     ListedPoints,
     PackedPoints,
     Scene,
+    ShowRecord,
     TruthRecord,
 )
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
 from gdaviz.model.errors import InputError
-from gdaviz.model.points import Points
 
 MOST_LISTED = 50_000  # coordinates; nobody reads more, and packing them is several times quicker
 
 
 def to_scene(document: Document) -> Scene:
     """Checked against the schema, so that a good file is never replaced by one that cannot be opened."""
-    ghosts = [
-        GhostRecord(RuleRecord.of(each.classifier), each.pinned) for each in document.instruments.ghosts
-    ]
+    ghosts = [GhostRecord(RuleRecord.of(each.rule), each.pinned) for each in document.instruments.ghosts]
     fields = {
         **SCENE.heading,
         "classes": [_class(each) for each in document.classes],
@@ -39,10 +38,10 @@ def to_scene(document: Document) -> Scene:
         "chosen_priors": document.chosen_priors,
         "settings": asdict(document.settings),
         "plane": asdict(document.plane),
-        "show": asdict(document.show),
+        "show": ShowRecord(**vars(document.show)),
         "instruments": asdict(replace(document.instruments, ghosts=())) | {"ghosts": ghosts},
         "home": asdict(document.home) if document.home else None,
-        "bearing": asdict(document.bearing),
+        "bearing": asdict(document.orientation),
         "seed": document.seed,
         "draws": document.draws,
         "notes": document.notes,

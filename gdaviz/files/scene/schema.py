@@ -62,7 +62,7 @@ class ClassRecord(Record, frozen=True):
 
 
 class SettingsRecord(Record, frozen=True):
-    model: Literal["qda", "lda", "fisher"] = "qda"
+    model: str = "qda"  # a key of MODELS
     divisor: Literal["unbiased", "mle"] = "unbiased"
     within: Literal["pooled", "equal"] = "pooled"
     axes: Index = 1
@@ -79,7 +79,7 @@ class PlaneRecord(Record, frozen=True):
 
 
 class ShowRecord(Record, frozen=True):
-    ground: Literal["regions", "posterior", "density", "none"] = "regions"
+    shading: Literal["regions", "posterior", "density", "none"] = field(default="regions", name="ground")
     boundaries: bool = True
     means: bool = True
     contours: bool = True
@@ -109,7 +109,7 @@ class InstrumentsRecord(Record, frozen=True):
     pair: tuple[ClassIndex, ClassIndex] = (0, 1)
 
 
-class BearingRecord(Record, frozen=True):
+class OrientationRecord(Record, frozen=True):
     full_flips: tuple[ClassIndex, ...] = ()
     plane_flips: tuple[ClassIndex, ...] = ()
     turn: Annotated[float, Meta(ge=-1e6, le=1e6)] = 0.0
@@ -137,7 +137,7 @@ class Scene(Record, frozen=True, kw_only=True):
     show: ShowRecord = ShowRecord()
     instruments: InstrumentsRecord = InstrumentsRecord()
     home: HomeRecord | None = None
-    bearing: BearingRecord = BearingRecord()
+    orientation: OrientationRecord = field(default=OrientationRecord(), name="bearing")
     seed: Count = 1
     draws: Count = 0
     notes: tuple[str, ...] = ()

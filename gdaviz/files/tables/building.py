@@ -11,7 +11,7 @@ from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted, row_numbers
 from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.dataset import UNLABELLED, Dataset, Schema, SourceColumn
+from gdaviz.model.data.dataset import UNLABELLED, Dataset, Schema, SourceColumn
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.model.remarks import plural

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from gdaviz.files.tables.cells import clean, decimal_marks
-from gdaviz.files.tables.table import Doubt, ReadOptions
+from gdaviz.files.tables.table import Ambiguity, ReadOptions
 from gdaviz.files.tables.wording import quoted
 
 _MOST_EXAMPLES = 30  # of each kind, in each column
@@ -18,7 +18,7 @@ _MARKED = re.compile(r"[.,]\d")
 class Decimals:
     usual: str
     by_column: list[str]
-    doubt: Doubt | None = None
+    ambiguity: Ambiguity | None = None
 
 
 class LateDecimalMark(Exception):
@@ -64,10 +64,10 @@ class DecimalEvidence:
         found = find_decimals([[*chain(*each.values())] for each in self._examples], self._options)
         ambiguous = [at for at, each in enumerate(self._examples) if each[".,"]]
         misread = [at for at in ambiguous if found.by_column[at] != self.assumed.by_column[at]]
-        if misread and not found.doubt:
+        if misread and not found.ambiguity:
             if len(marks := {found.by_column[at] for at in ambiguous}) == 1:
                 raise LateDecimalMark(*marks)
-            return replace(found, doubt=_doubt(self._examples[misread[0]][".,"][0]))
+            return replace(found, ambiguity=_ambiguity(self._examples[misread[0]][".,"][0]))
         return found
 
 
@@ -83,7 +83,7 @@ def find_decimals(columns: Sequence[Sequence[str]], options: ReadOptions) -> Dec
     if total:
         usual = max(".,", key=total.__getitem__)
         return Decimals(usual, [max(vote, key=vote.__getitem__) if vote else usual for vote in votes])
-    usual, doubt = ".", None
+    usual, ambiguity = ".", None
     for cells, column in zip(columns, marked, strict=True):
         if not (example := next((cell for cell, marks in column.items() if marks), "")):
             continue
@@ -96,8 +96,8 @@ def find_decimals(columns: Sequence[Sequence[str]], options: ReadOptions) -> Dec
         elif mark == "," and options.delimiter == "," and beside_hundreds:
             usual = "."
         elif mark == "," or beside_hundreds:
-            doubt = _doubt(example)
-    return Decimals(usual, [usual] * len(columns), doubt)
+            ambiguity = _ambiguity(example)
+    return Decimals(usual, [usual] * len(columns), ambiguity)
 
 
 def _whole_digits(cell: str) -> int:
@@ -105,9 +105,9 @@ def _whole_digits(cell: str) -> int:
     return len(digits) if digits.isdecimal() else 0
 
 
-def _doubt(example: str) -> Doubt:
+def _ambiguity(example: str) -> Ambiguity:
     mark = "," if "," in example else "."
-    return Doubt(
+    return Ambiguity(
         f"{quoted(example)} could mean {example.replace(mark, '.')} or {example.replace(mark, '')}, and "
         "nothing in the table says whether the decimal mark is a point or a comma.",
         "Say which with --decimal . or --decimal ,",

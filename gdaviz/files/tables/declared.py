@@ -99,7 +99,7 @@ def read_orange(
     grid = Grid(Layout(names, 0, True, sample), ReadOptions(delimiter="\t", decimal=decimal))
     grid.add_rows(rows)
     read_rest(grid, rest, splitter, tick)
-    table = replace(grid.finish(name), options=ReadOptions(), doubt=None)
+    table = replace(grid.finish(name), options=ReadOptions(), ambiguity=None)
     return _with_flags(table, dict(zip(names, flags, strict=False)))
 
 

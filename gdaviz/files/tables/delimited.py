@@ -10,10 +10,10 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from gdaviz.files.tables.ambiguities import find_ambiguity
 from gdaviz.files.tables.cells import is_number
 from gdaviz.files.tables.grid import Grid
 from gdaviz.files.tables.layout import Row, find_layout, is_blank
-from gdaviz.files.tables.second_looks import second_look
 from gdaviz.files.tables.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
@@ -42,7 +42,7 @@ def read_delimited(
     grid.add_rows(rows[grid.layout.start :])
     read_rest(grid, rest, splitter, tick)
     table = grid.finish(name)
-    return replace(table, doubt=table.doubt or second_look(table, head, given))
+    return replace(table, ambiguity=table.ambiguity or find_ambiguity(table, head, given))
 
 
 def checked_delimiter(given: str) -> str:

@@ -73,10 +73,10 @@ class Grid:
                 f"Skipped {plural(self._count - end, 'summary row')} at the end, from {quoted(word)}."
             )
             columns = [column.take(np.arange(end)) for column in columns]
-        columns, percent_notes, percent_doubt = in_one_unit(columns)
+        columns, percent_notes, percent_ambiguity = in_one_unit(columns)
         options = replace(self._options, header=self.layout.has_header, decimal=decimals.usual)
-        doubt = self.layout.doubt or decimals.doubt or percent_doubt
-        return Table(name, tuple(columns), options, notes=(*notes, *percent_notes), doubt=doubt)
+        ambiguity = self.layout.ambiguity or decimals.ambiguity or percent_ambiguity
+        return Table(name, tuple(columns), options, notes=(*notes, *percent_notes), ambiguity=ambiguity)
 
     def _is_skipped(self, row: Row) -> bool:
         if is_comment(row, self.width, self.layout.starts_with_number):

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gdaviz.files.tables.decimals import LateDecimalMark
-from gdaviz.files.tables.table import Progress, ReadOptions, Table
+from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
+from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 
 Reader = Callable[[str, bytes, ReadOptions, Progress], Table]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number
 from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.table import Doubt, ReadOptions, check_size
+from gdaviz.files.tables.table import Ambiguity, ReadOptions, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.remarks import plural
 
@@ -27,7 +27,7 @@ class Layout:
     sample: list[Row]  # some data rows, cleaned and of full width
     starts_with_number: bool = False
     notes: tuple[str, ...] = ()
-    doubt: Doubt | None = None
+    ambiguity: Ambiguity | None = None
 
 
 def is_blank(row: Row) -> bool:
@@ -173,16 +173,16 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     start = next((at for at in rows if belongs(at)), len(head))
     skipped = [rows[at] for at in top if at < start and at != header]
     skipped = [row for row in skipped if not row[0].startswith(COMMENT_MARKS)]
-    notes, doubt = [], None
+    notes, ambiguity = [], None
     if skipped:
         first = quoted(" ".join(skipped[0]))
         notes.append(f"Skipped {plural(len(skipped), 'line')} above the data, starting with {first}.")
     above = rows.get(start - 1, [])
     if header is None and options.header is None and options.delimiter != " " and above in skipped[-1:]:
-        doubt = _doubt_about(above, body)
+        ambiguity = _ambiguity_of(above, body)
     names = (names + [""] * width)[:width]
     sample = [(row + [""] * width)[:width] for at, row in rows.items() if at >= start and any(row)]
-    return Layout(names, start, header is not None, sample, 0 in body.numeric, tuple(notes), doubt)
+    return Layout(names, start, header is not None, sample, 0 in body.numeric, tuple(notes), ambiguity)
 
 
 def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int]:
@@ -246,10 +246,10 @@ def _as_names(row: Row, body: _Body, options: ReadOptions) -> Row:
     return ["", *row] if len(row) == body.width - 1 and body.has_row_names and body.columns[-1][-1] else row
 
 
-def _doubt_about(row: Row, body: _Body) -> Doubt | None:
+def _ambiguity_of(row: Row, body: _Body) -> Ambiguity | None:
     if not 1 < sum(map(bool, row)) == len(row) < body.width or any(map(is_number, row)):
         return None
-    return Doubt(
+    return Ambiguity(
         f"The line {quoted(', '.join(row))} names {len(row)} columns, but the rows below it have "
         f"{body.width} values. Perhaps a name is missing, or the delimiter is also the decimal mark.",
         "Mend the file, or use --header no if that line is a title.",

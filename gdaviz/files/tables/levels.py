@@ -11,7 +11,7 @@ from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, number_text, plain_
 from gdaviz.files.tables.table import NO_WORD, Column
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
-from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.remarks import plural

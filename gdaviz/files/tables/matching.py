@@ -13,7 +13,7 @@ from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Floats
-from gdaviz.model.dataset import Dataset, Schema
+from gdaviz.model.data.dataset import Dataset, Schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 
@@ -26,8 +26,8 @@ def match_dataset(
     The given class names keep their places, and new ones follow. `centre` is the (D,) mean of the
     fitted features, by which percentages are brought to their unit.
     """
-    if table.doubt:
-        raise InputError(table.doubt.message, table.doubt.option)
+    if table.ambiguity:
+        raise InputError(table.ambiguity.message, table.ambiguity.option)
     known = tuple(class_names)
     positions = [find_by_name(table, source.name) for source in schema.columns]
     found = tuple(dict.fromkeys(position for position in positions if position is not None))
@@ -46,8 +46,8 @@ def match_dataset(
     columns, notes = list(table.columns), list(roles.notes)
     sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
     for source, position in zip(schema.columns, roles.features, strict=True):
-        columns[position], said = in_unit_of(columns[position], sizes.get(source.name, 0))
-        notes += said
+        columns[position], message_shown = in_unit_of(columns[position], sizes.get(source.name, 0))
+        notes += message_shown
     return gather(replace(table, columns=tuple(columns)), schema, replace(roles, notes=tuple(notes)), known)
 
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from gdaviz.files.tables.columns import ColumnBuilder
 from gdaviz.files.tables.sheets import find_sheet
-from gdaviz.files.tables.table import Column, Progress, ReadOptions, Table, check_size, no_words
+from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, no_words
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 
 Array = NDArray[Any]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.table import Column, Doubt
+from gdaviz.files.tables.table import Ambiguity, Column
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Bools, Floats
 
@@ -13,9 +13,9 @@ from gdaviz.model.arrays import Bools, Floats
 _AS_FRACTIONS, _AS_PERCENT = (20, 500), (0.2, 5)
 
 
-def in_one_unit(columns: Sequence[Column]) -> tuple[list[Column], list[str], Doubt | None]:
+def in_one_unit(columns: Sequence[Column]) -> tuple[list[Column], list[str], Ambiguity | None]:
     """Put the bare numbers of a column that also holds percentages into per cent."""
-    mended, notes, doubt = list(columns), [], None
+    mended, notes, ambiguity = list(columns), [], None
     for at, column in enumerate(columns):
         if not any("%" in word for word in column.words):
             continue
@@ -33,11 +33,11 @@ def in_one_unit(columns: Sequence[Column]) -> tuple[list[Column], list[str], Dou
         elif _AS_PERCENT[0] < ratio < _AS_PERCENT[1] and np.abs(column.numbers[bare]).max() > 1:
             notes.append(f"{mix}. All were taken to be in per cent.")
         else:
-            doubt = Doubt(
+            ambiguity = Ambiguity(
                 f"{mix}, which could be a fraction or be in per cent.",
                 "Write every number in that column with %, or none.",
             )
-    return mended, notes, doubt
+    return mended, notes, ambiguity
 
 
 def in_unit_of(column: Column, size: float) -> tuple[Column, list[str]]:

@@ -13,8 +13,9 @@ from gdaviz.files.tables.delimited import checked_delimiter, first_lines, read_d
 from gdaviz.files.tables.isolation import read_apart
 from gdaviz.files.tables.matlab import read_mat
 from gdaviz.files.tables.sheets import read_workbook
-from gdaviz.files.tables.table import Progress, ReadOptions, Table, check_size
+from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import quoted
+from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_FILE_BYTES
 

@@ -71,8 +71,8 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
             "Leave it out of --features.",
         )
     roles = Roles(position, chosen, tuple(notes))
-    if table.doubt:
-        raise AmbiguousLabel(table.doubt.message, table.doubt.option, roles)
+    if table.ambiguity:
+        raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles)
     if len(candidates) != 1 or (label is None and candidates[0].levels > MAX_CLASSES):
         raise _question(table, candidates, roles)
     return roles

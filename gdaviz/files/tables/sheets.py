@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from gdaviz.files.tables.cells import decimal_marks, is_number, number_text
 from gdaviz.files.tables.grid import Grid
 from gdaviz.files.tables.layout import Row, find_layout, is_blank
-from gdaviz.files.tables.table import Progress, ReadOptions, Table, check_size
+from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 
 if TYPE_CHECKING:

@@ -11,7 +11,6 @@ from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_COLUMNS, MAX_ROWS
 
-Progress = Callable[[float], None]  # takes the share done; cancels by raising
 NO_WORD = -1
 
 
@@ -67,7 +66,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Ambiguity:
     """A guess made in reading that the user has to confirm."""
 
     message: str
@@ -81,7 +80,7 @@ class Table:
     options: ReadOptions  # as resolved; None where the format has no such choice
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    doubt: Doubt | None = None
+    ambiguity: Ambiguity | None = None
     label: int | None = None  # where the file itself says which column it is
     set_aside: frozenset[int] = frozenset()  # the columns that the file says are no features
     joined: "tuple[Table, Table] | None" = None  # this table without its labels, and the table of labels

@@ -57,7 +57,13 @@ def remove(document: Document, index: int) -> Document:
 
 
 def priors(document: Document) -> dict[int, float]:
-    """The prior of each class that has training rows; before there are two such, of every class."""
+    """Return the priors in use: of the classes with training rows, or else of the true Gaussians.
+
+    Priors that are chosen before two classes have rows are returned for every class.
+    """
+    if truths := _truths_alone(document):
+        total = sum(truths.values())
+        return {index: weight / total if total else 1 / len(truths) for index, weight in truths.items()}
     counts = {index: float(moments.count) for index, moments in document.points.moments.items()}
     weights = {index: document.classes[index].prior for index in counts}
     if document.chosen_priors and len(counts) < 2:
@@ -71,6 +77,10 @@ def set_prior(document: Document, index: int, prior: float) -> Document:
     """The other classes share what is left, in the proportions that they had."""
     if not 0 <= prior <= 1:
         raise InputError("A prior is a probability: it must lie between 0 and 1.")
+    if truths := _truths_alone(document):
+        if index not in truths:
+            raise InputError(f"{document.classes[index].name} has neither points nor a true Gaussian yet.")
+        return set_true_prior(document, index, prior)
     count, present = len(document.classes), priors(document)
     if len(document.points.moments) < 2 and not document.chosen_priors:
         present = {}
@@ -84,6 +94,9 @@ def set_prior(document: Document, index: int, prior: float) -> Document:
 
 
 def choose_priors(document: Document, weights: Sequence[float]) -> Document:
+    """Set a weight for every class. Where only true Gaussians classify, it is theirs too."""
+    for index in _truths_alone(document):
+        document = _with_true_prior(document, index, weights[index])
     classes = tuple(
         replace(each, prior=weight) for each, weight in zip(document.classes, weights, strict=True)
     )
@@ -96,3 +109,27 @@ def equal_priors(document: Document) -> Document:
 
 def counted_priors(document: Document) -> Document:
     return replace(equal_priors(document), chosen_priors=False)
+
+
+def set_true_prior(document: Document, index: int, prior: float) -> Document:
+    """Set one true Gaussian's prior. The others share what is left, in the proportions that they had."""
+    if not 0 <= prior <= 1:
+        raise InputError("A prior is a probability: it must lie between 0 and 1.")
+    others = {i: each.truth.prior for i, each in enumerate(document.classes) if each.truth and i != index}
+    total = sum(others.values())
+    for other, weight in others.items():
+        document = _with_true_prior(
+            document, other, (1 - prior) * (weight / total if total else 1 / len(others))
+        )
+    return _with_true_prior(document, index, prior)
+
+
+def _with_true_prior(document: Document, index: int, prior: float) -> Document:
+    truth = document.classes[index].truth
+    return change(document, index, truth=truth and replace(truth, prior=prior))
+
+
+def _truths_alone(document: Document) -> dict[int, float]:
+    """Return the weight of each true Gaussian, while no class has training rows."""
+    truths = {index: each.truth.prior for index, each in enumerate(document.classes) if each.truth}
+    return {} if document.points.moments else truths

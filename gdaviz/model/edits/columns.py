@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import Block, Points
 from gdaviz.model.document import ClassInfo, Document, named_classes
-from gdaviz.model.points import Block, Points
 from gdaviz.model.remarks import plural
 
 

@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.analysis import fit_document
-from gdaviz.model.dataset import Dataset
-from gdaviz.model.display import Bearing, Instruments, Show
+from gdaviz.model.data.dataset import Dataset
+from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
+from gdaviz.model.data.projection import Plane, Projection, principal_components
+from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.fisher_plane import fisher_projection
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.points import MAX_ROW_NUMBER, Points
-from gdaviz.model.projection import Plane, Projection, fisher_projection, principal_components
 from gdaviz.model.remarks import plural
 from gdaviz.model.settings import Settings
 
@@ -36,7 +36,7 @@ def document_from(dataset: Dataset) -> Document:
 
 
 def choose_plane(document: Document, plane: Plane) -> Document:
-    return replace(document, plane=plane, instruments=Instruments(), home=None, bearing=Bearing())
+    return replace(document, plane=plane, instruments=Instruments(), home=None, orientation=Orientation())
 
 
 def first_axes(
@@ -45,8 +45,8 @@ def first_axes(
     if kind == "pca":
         every: Projection | None = principal_components(document.points, standardise)
     else:
-        fit = fit_document(document, document.points)
-        every = fisher_projection(fit) if fit else None
+        estimate = document.fit.estimate
+        every = fisher_projection(estimate) if estimate else None
     if every is None:
         raise InputError(
             "There is no Fisher axis: it takes two classes whose means differ.", "Use --onto pca."
@@ -65,7 +65,7 @@ def reduce(document: Document, projection: Projection) -> Document:
     """The scores become the data. The map is kept, for test rows that come later."""
     return replace(
         choose_plane(document, Plane()),
-        points=document.points.projected(projection.centre, projection.axes),
+        points=projection.of_points(document.points),
         reduction=projection.after(document.reduction),
         classes=tuple(replace(each, truth=None) for each in document.classes),
         show=replace(document.show, compare="off") if document.show.compare == "planes" else document.show,

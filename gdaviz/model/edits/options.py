@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.display import Ghost, Pair
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.covariances import Shrinkage, Towards
+from gdaviz.model.gaussian import rotation
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.settings import ModelName, Settings, Shrinkage, Towards
+from gdaviz.model.settings import Settings
 
 MOST_PINNED = 6
 MOST_FADING = 20
@@ -30,13 +32,8 @@ def instruments(document: Document, **fields: Any) -> Document:
     return replace(document, instruments=replace(document.instruments, **fields))
 
 
-def as_model(current: Settings, model: ModelName) -> Settings:
-    """The plain model of that name, with no blend left over."""
-    return replace(current, model=model, pooling=0.0, shrinkage=0.0)
-
-
-def choose_model(document: Document, model: ModelName) -> Document:
-    return replace(document, settings=as_model(_unshrunk(document), model))
+def choose_model(document: Document, model: str) -> Document:
+    return replace(document, settings=_unshrunk(document).as_model(model))
 
 
 def blend(
@@ -64,6 +61,10 @@ def turn_axis(document: Document, direction: Floats) -> Document:
     return instruments(document, axis=tuple((direction / length).tolist())) if length else document
 
 
+def turn_to(document: Document, degrees: float) -> Document:
+    return turn_axis(document, rotation(math.radians(degrees))[:, 0])
+
+
 def place_probe(document: Document, position: Pair, pin_last: bool = False) -> Document:
     """Moves the probe in hand, or pins it and takes a new one."""
     if not all(abs(coordinate) <= MAX_MAGNITUDE for coordinate in position):
@@ -78,8 +79,8 @@ def take_probe(document: Document, index: int) -> Document:
     return instruments(document, probes=(*probes[:index], *probes[index + 1 :], probes[index]))
 
 
-def add_ghost(document: Document, classifier: Classifier, pinned: bool) -> Document:
-    ghosts = (*document.instruments.ghosts, Ghost(classifier, pinned))
+def add_ghost(document: Document, rule: DecisionRule, pinned: bool) -> Document:
+    ghosts = (*document.instruments.ghosts, Ghost(rule, pinned))
     kept = [ghost for ghost in ghosts if ghost.pinned][-MOST_PINNED:]
     return instruments(
         document, ghosts=(*kept, *[ghost for ghost in ghosts if not ghost.pinned][-MOST_FADING:])

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 
 
 def why_fixed(document: Document) -> str | None:
@@ -33,6 +34,13 @@ def move(document: Document, indices: Ints, values: ArrayLike) -> Document:
 
 def shift(document: Document, indices: Ints, offset: Floats) -> Document:
     return move(document, indices, document.points.take(indices).values + offset)
+
+
+def shift_in_plane(document: Document, indices: Ints, offset: Floats) -> Document:
+    """Shift points by an offset on the plot, which is refused where the plot hides coordinates."""
+    if reason := why_fixed(document):
+        raise InputError(reason)
+    return shift(document, indices, offset)
 
 
 def relabel(document: Document, indices: Ints, label: int) -> Document:

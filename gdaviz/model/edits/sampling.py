@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.analysis import fit_document
 from gdaviz.model.arrays import Floats
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
-from gdaviz.model.points import Points
 
 
 def spray(document: Document, centres: Floats, spread: Floats, label: int) -> Document:
@@ -36,13 +35,13 @@ def resample(document: Document, shown: Points) -> Document:
 
     `shown` are the document's points in the plane on show. The bootstrap draws within each class.
     """
-    fit = fit_document(document, shown)
-    if fit is None or len(fit.moments) < 2:
+    rule = replace(document.fit, points=shown).rule
+    if rule is None or len(rule.classes) < 2:
         raise InputError("Resampling needs points of two classes.")
     document, rng = document.draw_random()
     values, labels = shown.values, shown.fitted_labels
     from_truth = has_full_truth(document)
-    for index in fit.classifier.classes:
+    for index in rule.classes:
         rows, truth = np.flatnonzero(labels == index), document.classes[index].truth
         values[rows] = (
             truth.gaussian.sample(len(rows), rng)
@@ -51,5 +50,5 @@ def resample(document: Document, shown: Points) -> Document:
         )
     drawn = Points.of(values, shown.labels, shown.held_out, shown.rows)
     if from_truth:
-        return options.add_ghost(replace(document, points=drawn), fit.classifier, pinned=False)
-    return options.add_ghost(document, (fit_document(document, drawn) or fit).classifier, pinned=False)
+        return options.add_ghost(replace(document, points=drawn), rule, pinned=False)
+    return options.add_ghost(document, replace(document.fit, points=drawn).rule or rule, pinned=False)

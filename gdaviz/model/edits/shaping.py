@@ -11,7 +11,7 @@ from gdaviz.model.document import Document, Truth
 from gdaviz.model.edits import classes, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import own_covariance
-from gdaviz.model.gaussian import EPSILON, Gaussian, principal_axes, root, rotation
+from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor, principal_axes, rotation
 
 HANDLE_DISTANCE = 2.0  # the contour that carries the handles
 _FLAT = 1e-12  # a class whose variances are further apart than this lies on a line
@@ -91,7 +91,10 @@ def reshape(document: Document, index: int, target: Gaussian) -> Document:
             else f"{name} has no spread in some direction, so it can be moved but not reshaped."
         )
     return transform(
-        document, shape, target.mean, root(target.covariance) @ np.linalg.inv(root(shape.covariance))
+        document,
+        shape,
+        target.mean,
+        covariance_factor(target.covariance) @ np.linalg.inv(covariance_factor(shape.covariance)),
     )
 
 
@@ -126,15 +129,3 @@ def true_prior(document: Document, index: int) -> float:
     weights = {i: each.truth.prior for i, each in enumerate(document.classes) if each.truth}
     total = sum(weights.values())
     return weights[index] / total if index in weights and total else 1 / len({*weights, index})
-
-
-def set_true_prior(document: Document, index: int, prior: float) -> Document:
-    """The other true Gaussians share what is left, in the proportions that they had."""
-    if not 0 <= prior <= 1:
-        raise InputError("A prior is a probability: it must lie between 0 and 1.")
-    truths = {i: each.truth for i, each in enumerate(document.classes) if each.truth}
-    others = sum(truth.prior for i, truth in truths.items() if i != index)
-    for i, truth in truths.items():
-        share = truth.prior / others if others else 1 / (len(truths) - 1)
-        document = set_truth(document, i, truth.gaussian, prior if i == index else (1 - prior) * share)
-    return document

@@ -7,19 +7,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.estimation.moments import Moments, merge
+from gdaviz.model.data.moments import Moments, merge
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage
 from gdaviz.model.estimation.span import FLOOR, NO_SPREAD, Span
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.settings import Settings, Within
 
 # With no spread to go by, the closest two means are put this many standard deviations apart.
 SPHERE_GAP = 6.0
+
+Within = Literal["pooled", "equal"]
+Towards = Literal["sphere", "diagonal"]
+Shrinkage = float | Literal["auto"]
+
+
+class Estimator(NamedTuple):
+    """How the covariances are estimated."""
+
+    ddof: int = 1  # what a class's divisor falls short of its count by
+    within: Within = "pooled"  # the spread that Fisher's criterion divides by
+    pooling: float = 0.0
+    shrinkage: Shrinkage = 0.0
+    towards: Towards = "diagonal"
+    shares_fishers: bool = False  # whether that spread also serves as the pooled covariance
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +73,20 @@ def pool(
 
 
 def class_gaussians(
-    classes: Sequence[Moments], span: Span, pooled: Pooled, settings: Settings, stand_in: Callable[[], Pooled]
+    classes: Sequence[Moments],
+    span: Span,
+    pooled: Pooled,
+    estimator: Estimator,
+    stand_in: Callable[[], Pooled],
 ) -> list[tuple[Gaussian, bool]]:
     """Return each class's Gaussian after pooling and shrinkage, and whether it borrowed from `stand_in`."""
     shared = pooled.gaussian
-    if settings.pooled_share == 1 or pooled.sphere:
-        if settings.shrinkage and not pooled.sphere:
-            shared = _shrunk(_raw_pooled(classes, settings.ddof), shared, span, settings)[0]
+    if estimator.pooling == 1 or pooled.sphere:
+        if estimator.shrinkage and not pooled.sphere:
+            shared = _shrunk(_raw_pooled(classes, estimator.ddof), shared, span, estimator)[0]
         return [(replace(shared, mean=each.mean), False) for each in classes]
-    raw_pooled = _raw_pooled(classes, settings.ddof)
-    return [_own_gaussian(each, raw_pooled, pooled, span, settings, stand_in) for each in classes]
+    raw_pooled = _raw_pooled(classes, estimator.ddof)
+    return [_own_gaussian(each, raw_pooled, pooled, span, estimator, stand_in) for each in classes]
 
 
 def own_covariance(moments: Moments, ddof: int) -> Floats:
@@ -87,18 +106,18 @@ def _own_gaussian(
     raw_pooled: Floats,
     pooled: Pooled,
     span: Span,
-    settings: Settings,
+    estimator: Estimator,
     stand_in: Callable[[], Pooled],
 ) -> tuple[Gaussian, bool]:
-    share, shared = settings.pooling, pooled.gaussian.covariance - span.outside
-    own = own_covariance(moments, settings.ddof)
+    share, shared = estimator.pooling, pooled.gaussian.covariance - span.outside
+    own = own_covariance(moments, estimator.ddof)
     covariance = (1 - share) * own + share * shared
     variances, directions = np.linalg.eigh(span.reduce(covariance))
-    undefined = moments.count <= settings.ddof
+    undefined = moments.count <= estimator.ddof
     borrows = undefined or span.flat_directions(variances, span.rank if share else moments.count - 1).any()
     if borrows and not (share or pooled.floored) and _has_own_spread(moments, span):
         gaussian = Gaussian.of(moments.mean, own)
-        return _shrunk(own, gaussian, span, settings) if settings.shrinkage else (gaussian, False)
+        return _shrunk(own, gaussian, span, estimator) if estimator.shrinkage else (gaussian, False)
     if borrows:
         # The stand-in counts as D − 1 rows, and in a plane as one.
         rows, lent = max(span.rank - 1, 1), stand_in().gaussian.covariance - span.outside
@@ -107,9 +126,9 @@ def _own_gaussian(
         variances, directions = np.linalg.eigh(span.reduce(covariance))
         variances = variances.clip(NO_SPREAD / moments.count)
     gaussian = span.gaussian(moments.mean, covariance, variances, directions)
-    if settings.shrinkage:
+    if estimator.shrinkage:
         raw = np.zeros_like(own) if undefined else (1 - share) * own + share * raw_pooled
-        return _shrunk(raw, gaussian, span, settings)
+        return _shrunk(raw, gaussian, span, estimator)
     return gaussian, bool(borrows)
 
 
@@ -123,16 +142,16 @@ def _has_own_spread(moments: Moments, span: Span) -> bool:
     return bool(np.linalg.eigvalsh(correlation)[0] > 1e-6 and deviations.min() > 10 / MAX_MAGNITUDE)
 
 
-def _shrunk(raw: Floats, fallback: Gaussian, span: Span, settings: Settings) -> tuple[Gaussian, bool]:
+def _shrunk(raw: Floats, fallback: Gaussian, span: Span, estimator: Estimator) -> tuple[Gaussian, bool]:
     """Shrinking usually cures a singular covariance; where it cannot, the fallback's is shrunk."""
     used = np.ix_(span.varying, span.varying)
     scale = np.sqrt(np.square(span.back[span.varying]).sum(axis=1))
 
-    amount = float(settings.shrinkage)
+    amount = float(estimator.shrinkage)
 
     def shrink(covariance: Floats) -> Floats:
         diagonal = np.diag(covariance)
-        target = diagonal if settings.towards == "diagonal" else np.full_like(diagonal, diagonal.mean())
+        target = diagonal if estimator.towards == "diagonal" else np.full_like(diagonal, diagonal.mean())
         return (1 - amount) * covariance + amount * np.diag(target)
 
     def spectrum(covariance: Floats) -> tuple[Floats, Floats, Floats]:

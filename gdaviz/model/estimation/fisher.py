@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.estimation.moments import Moments
-from gdaviz.model.gaussian import EPSILON, Gaussian, root
-from gdaviz.model.settings import Within
+from gdaviz.model.data.moments import Moments
+from gdaviz.model.estimation.covariances import Within
+from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor
 
 # Which way earlier axes pointed: as those (D, j) axes, or for the very same data, as their flips.
 Sides = Floats | tuple[int, ...]
@@ -37,21 +37,22 @@ class FisherAxes:
 
     def phi_terms(self, directions: Floats) -> tuple[Floats, Floats]:
         """The numerator and denominator of Φ for each of the (m, D) directions."""
-        spread = np.square(directions @ root(self.within)).sum(axis=1)
+        spread = np.square(directions @ covariance_factor(self.within)).sum(axis=1)
         return np.square(directions @ self.between).sum(axis=1), spread
 
-    def following(self, earlier: Sides) -> FisherAxes:
-        """Of fresh axes: each on the side that it had before, so that nothing mirrors."""
+    def flips_to_follow(self, earlier: Sides) -> tuple[int, ...]:
+        """Find the axes to flip, so that each points the same way as the previous frame's."""
         if isinstance(earlier, tuple):
-            flips = tuple(axis for axis in earlier if axis < self.axes.shape[1])
-        elif len(earlier) == len(self.axes):
-            shared = min(earlier.shape[1], self.axes.shape[1])
-            agreement = np.einsum("dk,dk->k", self.within @ earlier[:, :shared], self.axes[:, :shared])
-            flips = tuple(np.flatnonzero(agreement < 0).tolist())
-        else:
-            flips = ()
+            return tuple(axis for axis in earlier if axis < self.axes.shape[1])
+        if len(earlier) != len(self.axes):
+            return ()
+        shared = min(earlier.shape[1], self.axes.shape[1])
+        agreement = np.einsum("dk,dk->k", self.within @ earlier[:, :shared], self.axes[:, :shared])
+        return tuple(np.flatnonzero(agreement < 0).tolist())
+
+    def flipped(self, flips: tuple[int, ...]) -> FisherAxes:
         signs = [-1 if axis in flips else 1 for axis in range(self.axes.shape[1])]
-        return replace(self, axes=self.axes * signs, flips=flips) if flips else self
+        return replace(self, axes=self.axes * signs, flips=flips)
 
 
 def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within: Within) -> FisherAxes | None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.estimation.moments import Moments, merge
+from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.data.points import Block
 from gdaviz.model.estimation.span import NO_SPREAD
-from gdaviz.model.points import Block
 
 
 def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], columns: Bools) -> float:

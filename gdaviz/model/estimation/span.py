@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.estimation.moments import Moments
+from gdaviz.model.data.moments import Moments
 from gdaviz.model.gaussian import EPSILON, Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints, within
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.protocol import QuadraticClassifier
 
-# Keeps the coefficients, and products of two of them, finite.
-_LARGEST = 1e70
+_LOWEST = -1e140  # keeps products of two coefficients finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,22 +21,17 @@ class ScoreField:
     coefficients: Floats  # (K, 6), of x², xy, y², x, y, 1
 
     @staticmethod
-    def of(classifier: Classifier, origin: Floats, basis: Floats, threshold: bool = True) -> ScoreField:
-        """Over the plane `origin + basis @ (x, y)`. Centring on the origin keeps any zoom exact."""
-        constants = classifier.scores(origin[None])[:, 0] - classifier.handicaps * threshold
-        first = classifier.gaussians[0]
+    def of(rule: DecisionRule, origin: Floats, basis: Floats) -> ScoreField:
+        """Write a quadratic rule over the plane `origin + basis @ (x, y)`, which keeps any zoom exact."""
+        classifier = rule.classifier
+        assert isinstance(classifier, QuadraticClassifier)
+        constants = (classifier.scores(origin[None])[:, 0] - rule.decision_offsets).tolist()
         rows: dict[tuple[float, ...], int] = {}
-        for index, each, constant in zip(classifier.classes, classifier.gaussians, constants, strict=True):
-            if constant == -np.inf:
-                continue
-            steps = within(each.whitener.T @ basis, _LARGEST)
-            if classifier.is_linear:
-                square, towards = (0.0, 0.0, 0.0), each.mean - first.mean
-            else:
-                (xx, xy), (_, yy) = (steps.T @ steps).tolist()
-                square, towards = (-xx / 2, -xy, -yy / 2), each.mean - origin
-            slope = within(towards @ each.whitener, _LARGEST) @ steps
-            rows.setdefault((*square, *slope.tolist(), max(float(constant), -(_LARGEST**2))), index)
+        for index, terms, constant in zip(
+            rule.classes, classifier.plane_terms(origin, basis), constants, strict=True
+        ):
+            if constant > -np.inf:
+                rows.setdefault((*terms, max(constant, _LOWEST)), index)
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
 
     def at(self, points: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""What the probe, the whitening, the turned axis, the histogram and the threshold compute."""
+"""What the probe, the whitening and the histogram compute."""

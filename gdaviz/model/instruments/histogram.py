@@ -9,9 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.instruments.score_axis import ScoreAxis
-from gdaviz.model.judging.recount import Recounter, Rule
-from gdaviz.model.points import Points
+from gdaviz.model.classifiers.protocol import Classifier
+from gdaviz.model.data.points import Points
+from gdaviz.model.scoring.incremental import IncrementalCounter, Partition
+from gdaviz.model.scoring.score_axis import ScoreAxis
+from gdaviz.model.scoring.threshold import log_ratio
 
 _MANY_ROWS = 40_000
 _REACH = 4.5  # standard deviations
@@ -50,7 +52,7 @@ class Histogram:
 
     @staticmethod
     def on_axis(
-        points: Points, axis: ScoreAxis, class_count: int, held: Bins | None, recounter: Recounter
+        points: Points, axis: ScoreAxis, class_count: int, held: Bins | None, counter: IncrementalCounter
     ) -> Histogram:
         """Of the training rows, with room for the fitted curves."""
         if len(points) <= _MANY_ROWS:
@@ -61,13 +63,24 @@ class Histogram:
         spreads = np.sqrt(
             [
                 max(float(axis.weights @ each.scatter @ axis.weights) / each.count, 1)
-                for each in axis.fit.moments
+                for each in axis.estimate.moments
             ]
         )
         low, high = float((axis.means - _REACH * spreads).min()), float((axis.means + _REACH * spreads).max())
         snug = Bins.covering(low, high, len(points))
         bins = held if held and held.low <= axis.means.min() and axis.means.max() < held.high else snug
-        return Histogram(bins, recounter.count(points, _Binning(axis, bins), class_count).training, snug)
+        return Histogram(bins, counter.count(points, _Binning(axis, bins), class_count).training, snug)
+
+    @staticmethod
+    def of_log_ratio(
+        points: Points, classifier: Classifier, class_count: int, held: Bins | None
+    ) -> Histogram:
+        """Count f(x) of two classes. Its tails, which can run into the thousands, go into the end bins."""
+        first, second = log_ratio(classifier, np.array([each.mean for each in points.moments.values()]))
+        ends = min(3 * second, -10), max(3 * first, 10)
+        return Histogram.of(
+            points, lambda values: log_ratio(classifier, values).clip(*ends), class_count, (-1, 1), held
+        )
 
     @staticmethod
     def of(
@@ -109,7 +122,7 @@ class _Binning:
         places = self.bins.places(self.axis.scores(values))
         return places.astype(np.uint8), np.abs(places - np.rint(places)) < _SAFE_DEPTH
 
-    def drift(self, earlier: Rule, bounds: Floats) -> float:
+    def drift(self, earlier: Partition, bounds: Floats) -> float:
         assert isinstance(earlier, _Binning)
         if (
             earlier.bins != self.bins

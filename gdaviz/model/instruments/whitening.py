@@ -10,7 +10,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.display import TURNED
-from gdaviz.model.gaussian import Gaussian, principal_axes, root, rotation
+from gdaviz.model.gaussian import Gaussian, covariance_factor, principal_axes, rotation
 
 _RIM = 3 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
 
@@ -26,7 +26,8 @@ class Whitening:
     def of(gaussian: Gaussian, classes: Sequence[tuple[Floats, Floats]] = (), near: float = 0.0) -> Whitening:
         """`classes` are means and covariances. Of the turns that will do, the one nearest `near` is taken."""
         rims = [
-            mean + _RIM @ root(spread).T for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
+            mean + _RIM @ covariance_factor(spread).T
+            for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
         ]
         variances, turn = principal_axes(gaussian.covariance)
         angle = math.atan2(turn[1, 0], turn[0, 0])

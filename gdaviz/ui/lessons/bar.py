@@ -6,11 +6,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from gdaviz.ui.commands.actions import Actions
-from gdaviz.ui.controls.labels import plain, tip
-from gdaviz.ui.lessons.playing import Playing
-from gdaviz.ui.lessons.prose import paragraphs
-from gdaviz.ui.lessons.words import Words
+from gdaviz.ui.lessons.playing import LessonState
+from gdaviz.ui.lessons.prose import ProseView, paragraphs
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.labels import plain, tip
 
 _TEXT_PIXELS, _PRESENTED_SHARE = 15, 0.7  # the words grow with the plot's text, by this power of its scale
 _MOST_OF_WINDOW = 0.2
@@ -32,13 +31,13 @@ class LessonBar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.setStyleSheet(_SHEET)
         self._actions = actions
-        self._playing: Playing | None = None
+        self._playing: LessonState | None = None
         self._scale = 1.0
         self._fitted: tuple[object, ...] = ()
         self._body = QWidget()
         self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.addWidget(self._body)
-        self.words = Words("The step's words", _TEXT_PIXELS)
+        self.words = ProseView("The step's words", _TEXT_PIXELS)
         self._count = plain()
         self._count.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._progress = _Progress()
@@ -59,7 +58,7 @@ class LessonBar(QToolBar):
         for part in (self.words, self._count, self._progress, self._buttons):
             part.setParent(self._body)
 
-    def follow(self, playing: Playing, scale: float) -> None:
+    def follow(self, playing: LessonState, scale: float) -> None:
         self._playing, self._scale = playing, scale
         visit, count = playing.visit, len(playing.lesson.steps)
         self.words.write(paragraphs(visit.step, visit.answered))

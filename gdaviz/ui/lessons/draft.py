@@ -9,7 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from gdaviz.files.lessons.lesson import Lesson, Step
-from gdaviz.ui.history import History
+from gdaviz.ui.core.history import History
+from gdaviz.ui.core.open_document import Unsaved
 
 
 class Draft(QObject):
@@ -33,8 +34,11 @@ class Draft(QObject):
         return self.lesson is not self.saved
 
     @property
-    def is_worth_saving(self) -> bool:
-        return self.is_unsaved and bool(self.lesson.steps)
+    def unsaved(self) -> Unsaved | None:
+        return Unsaved(self.lesson, self.lesson.name, None) if self.is_unsaved and self.lesson.steps else None
+
+    def to_recover(self) -> Lesson:
+        return self.lesson
 
     def restore(self, lesson: Lesson) -> None:
         """From a recovery copy, which is in no file of the user's."""

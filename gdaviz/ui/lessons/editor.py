@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence
@@ -12,32 +11,26 @@ from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QLabel, QLineEdit, Q
 
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Lesson, Step
 from gdaviz.files.lessons.storing import load_lesson
-from gdaviz.ui.dialogs import messages
-from gdaviz.ui.dialogs.messages import Button
 from gdaviz.ui.lessons import saving
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.lessons.draft_keeper import DraftKeeper
-from gdaviz.ui.lessons.panels import controls_in
+from gdaviz.ui.lessons.host import LessonHost
 from gdaviz.ui.lessons.player import Player
 from gdaviz.ui.lessons.step_form import StepForm
 from gdaviz.ui.lessons.step_list import StepList, push_button
-
-if TYPE_CHECKING:
-    from gdaviz.ui.window import Window
+from gdaviz.ui.widgets import messages
 
 
 class Editor(QDialog):
     """Closing it only puts it away: the draft stays, and is asked about when the main window closes."""
 
-    def __init__(self, window: Window, player: Player) -> None:
-        super().__init__(window)
-        self._window, self._player = window, player
+    def __init__(self, host: LessonHost, player: Player) -> None:
+        super().__init__(host.window)
+        self._host, self._player = host, player
         self.draft = Draft(self)
-        self.keeper = DraftKeeper(self.draft)
-        self.keeper.failed.connect(window.warn)
-        window.closed.connect(self.keeper.close)
+        host.autosaver.drafts.add(self.draft)
+        self.draft.changed.connect(host.autosaver.watch)
         self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
-        self.steps = StepList(self.draft, window.store, self.add_step, self._replace_scene)
+        self.steps = StepList(self.draft, host.store, self.add_step, self._replace_scene)
         self.form = StepForm(self.draft)
         self._needing_steps = [
             push_button("&Play from this step", "Show this step in the window, as a class will", self._play),
@@ -50,14 +43,14 @@ class Editor(QDialog):
         self.steps.list.itemDoubleClicked.connect(self._play)
         self.draft.changed.connect(self._fill)
         self._fill()
-        window.installEventFilter(self)
+        host.window.installEventFilter(self)
 
     def appear(self) -> None:
         self.show()
         self.raise_()
         self.activateWindow()
 
-    def take_up(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
+    def replace_with(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
         if lesson is self.draft.lesson:
             self.draft.choose(row)
         elif self._may_discard():
@@ -66,11 +59,11 @@ class Editor(QDialog):
 
     def add_step(self) -> None:
         if len(self.draft.lesson.steps) < MOST_STEPS:
-            self.draft.add(Step(self._player.scene, controls=controls_in(self._window)))
+            self.draft.add(Step(self._player.scene, controls=self._host.panels.controls()))
             self.appear()
             self.form.start_typing()
         else:
-            self._window.store.say(f"A lesson holds at most {MOST_STEPS} steps.")
+            self._host.store.show_message(f"A lesson holds at most {MOST_STEPS} steps.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Of the main window. New and Open leave the draft alone, so only closing asks about it."""
@@ -96,7 +89,7 @@ class Editor(QDialog):
         middle.setSpacing(14)
         middle.addWidget(self.steps, 1)
         middle.addWidget(self.form, 3)
-        foot.addWidget(push_button("&New", "Start another lesson", lambda: self.take_up(Lesson(), None)))
+        foot.addWidget(push_button("&New", "Start another lesson", lambda: self.replace_with(Lesson(), None)))
         foot.addWidget(push_button("&Open…", "Open a lesson to change it", self._open))
         foot.addStretch()
         for button in self._needing_steps:
@@ -125,28 +118,26 @@ class Editor(QDialog):
     def _play(self) -> None:
         if self._player.play(self.draft.lesson, self.draft.path, self.draft.row):
             self.hide()
-            self._window.activateWindow()
+            self._host.window.activateWindow()
 
     def _open(self) -> None:
         if path := messages.path_to_open(self, "Open a lesson"):
-            with self._window.filing.reporting(f"{path.name} cannot be opened."):
-                self.take_up(load_lesson(path), path)
+            with messages.reporting(self, f"{path.name} cannot be opened."):
+                self.replace_with(load_lesson(path), path)
 
     def _save(self, anew: bool = False) -> bool:
         lesson, path = self.draft.lesson, None if anew else self.draft.path
-        if saved := saving.save(self, lesson, path) if path else saving.save_as(self, lesson, lesson.name):
+        if saved := saving.save(self, lesson, path):
             self.draft.mark_saved(saved)
-            self._window.store.say(f"Saved {saved.name}.")
+            self._host.store.show_message(f"Saved {saved.name}.")
         return saved is not None
 
     def _export(self) -> None:
-        if path := saving.export_handout(self, self.draft.lesson):
-            self._window.store.say(f"Exported {path.name}.")
+        saving.export_handout(self, self._host.store, self.draft.lesson)
 
     def _may_discard(self) -> bool:
-        if not self.draft.is_worth_saving:
+        if not self.draft.unsaved:
             return True
         self.appear()
         question = f"Save your changes to the lesson “{self.draft.lesson.name}”?"
-        answer = messages.ask(self, question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
-        return answer == Button.Discard or (answer == Button.Save and self._save())
+        return messages.may_discard(self, question, self._save)

@@ -23,13 +23,12 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.figure.style import Style
-from gdaviz.files.examples import data_sets
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
+from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson
 from gdaviz.model.document import Document
-from gdaviz.ui.controls.labels import caption, tip
-from gdaviz.ui.dialogs.messages import run
 from gdaviz.ui.lessons.thumbnails import thumbnail
-from gdaviz.ui.look.fonts import font
+from gdaviz.ui.widgets.fonts import font
+from gdaviz.ui.widgets.labels import caption, tip
+from gdaviz.ui.widgets.messages import run
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag

@@ -1,23 +1,24 @@
 """A lesson on paper: each step's words and figure, and the answers on a page of their own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QLocale, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
-from gdaviz.figure.layouts import Layout
-from gdaviz.figure.page import compose_page
+from gdaviz.figure.page import Layout, compose_page
 from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
-from gdaviz.ui.lessons.prose import Paragraph, Pen, Prose, lay_out, paragraphs
-from gdaviz.ui.look.fonts import font, measure
+from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf
+from gdaviz.ui.widgets.fonts import font, measure
+from gdaviz.ui.widgets.text.text_view import Part
 
 _STYLE = Style(measure)
-_PEN = Pen(13, QColor(*_STYLE.ink), QColor(*_STYLE.accent), ratio=6)
+_PROSE = ProseStyle(13, _STYLE.ink, _STYLE.accent, ratio=6)
 _MARGIN, _GAP = 56, 18
 _PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
 
@@ -41,16 +42,18 @@ class _Pages:
         self._foot()
 
     def heading(self, title: str, summary: str = "") -> None:
-        self.add(lay_out([Paragraph(title, "", True)], self.width, _PEN._replace(size=22)), gap=2)
-        self.add(lay_out([Paragraph("", summary)], self.width, _PEN._replace(ink=QColor(*_STYLE.muted))))
+        self.add(lay_out([Paragraph(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
+        self.add(lay_out([Paragraph("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
-    def add(self, prose: Prose, scene: Document | None = None, gap: float = _GAP) -> None:
+    def add(self, prose: Sequence[Part], scene: Document | None = None, gap: float = _GAP) -> None:
         """The words and their figure stay on one page."""
         height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
-        if self._top + prose.height + height > self._writer.height() - _MARGIN:
+        if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
             self.turn()
-        prose.paint(self._painter, _MARGIN, self._top)
-        self._top += prose.height
+        for part in prose:
+            for x, baseline, glyphs, *_ in part.placed:
+                glyphs.draw(self._painter, _MARGIN + x, round(self._top) + part.top + baseline)
+        self._top += height_of(prose)
         if scene:
             layout = Layout(self.width, height, panels="both" if scene.show.histogram else "plot", scale=0.78)
             self._painter.save()
@@ -71,11 +74,11 @@ def _write(lesson: Lesson, pages: _Pages) -> None:
     steps = [replace(step, title=f"{number}. {step.title}") for number, step in enumerate(lesson.steps, 1)]
     pages.heading(lesson.name, lesson.summary)
     for step in steps:
-        prose = lay_out(paragraphs(step, with_answer=False), pages.width, _PEN)
+        prose = lay_out(paragraphs(step, with_answer=False), pages.width, _PROSE)
         pages.add(prose, step.opening if step.answer.strip() else step.scene)
     if answered := [step for step in steps if step.answer.strip()]:
         pages.turn()
         pages.heading("Answers")
         for step in answered:
-            prose = lay_out([Paragraph(step.title, step.answer, True)], pages.width, _PEN)
+            prose = lay_out([Paragraph(step.title, step.answer, True)], pages.width, _PROSE)
             pages.add(prose, step.scene if step.guess else None)

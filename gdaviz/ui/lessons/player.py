@@ -4,55 +4,52 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.document import Document
 from gdaviz.model.remarks import listed
-from gdaviz.ui.dialogs import messages
-from gdaviz.ui.dialogs.messages import Button
+from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.lessons.bar import LessonBar
-from gdaviz.ui.lessons.panels import Panels
-from gdaviz.ui.lessons.playing import Playing, Turn
-from gdaviz.ui.lessons.saving import save_as
-from gdaviz.ui.work import Work
-
-if TYPE_CHECKING:
-    from gdaviz.ui.window import Window
+from gdaviz.ui.lessons.host import LessonHost
+from gdaviz.ui.lessons.playing import LessonState, Turn
+from gdaviz.ui.lessons.saving import save
+from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.actions import Actions
 
 
 class Player(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._store = window, window.store
-        self.playing: Playing | None = None
-        self._aside: Work | None = None
-        self._panels = Panels(window)
-        self.bar = LessonBar(window.commands)
+    def __init__(self, host: LessonHost, actions: Actions) -> None:
+        super().__init__(window := host.window)
+        self._host, self._store, self._panels = host, host.store, host.panels
+        self.playing: LessonState | None = None
+        self._aside: OpenDocument | None = None
+        self.bar = LessonBar(actions)
         self.bar.hide()
         # Across the whole window, so that its lines do not break anew as the panels come and go.
         window.addToolBarBreak()
         window.addToolBar(self.bar)
         self.bar.step_chosen.connect(self.go_to)
-        window.filing.before_discarding.append(self.leave)
+        host.files.before_discarding.append(self.leave)
         self._store.changed.connect(self._refresh)
 
     @property
     def scene(self) -> Document:
         """What the window shows, with nothing hidden."""
-        return self.playing.visit.scene if self.playing else self._store.work.scene
+        return self.playing.visit.scene if self.playing else self._store.open_document.scene
 
     def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> bool:
         if not self._may_drop_edits(lesson):
             return False
-        self._aside = self._aside or self._store.work
-        self.playing = Playing(lesson, path, index)
+        self._aside = self._aside or self._store.open_document
+        self.playing = LessonState(lesson, path, index)
         self.go_to(index)
         self.bar.show()
-        if self._aside.is_worth_saving:
-            self._store.say(f"“{self._aside.name}” is set aside, and comes back when you leave the lesson.")
+        if self._aside.unsaved:
+            self._store.show_message(
+                f"“{self._aside.name}” is set aside, and comes back when you leave the lesson."
+            )
         return True
 
     def leave(self) -> bool:
@@ -64,7 +61,7 @@ class Player(QObject):
         self.playing = self._aside = None
         self.bar.hide()
         self._panels.put_back()
-        self._window.canvas.setFocus()
+        self._host.canvas.setFocus()
         return True
 
     def forward(self) -> None:
@@ -72,15 +69,15 @@ class Player(QObject):
         assert self.playing
         visit = self.playing.visit
         if visit.is_hidden:
-            was_saved = not visit.work.is_unsaved
+            was_saved = not visit.open_document.is_unsaved
             self._store.apply("Reveal the boundary", visit.step.revealed, Turn.REVEAL)
             if was_saved:
-                visit.work.saved = visit.work.document
+                visit.open_document.saved = visit.open_document.document
             if visit.step.controls.tab:
                 self._set_controls()
         elif visit.withholds_answer:
             visit.answered = True
-            self._store.announce()
+            self._store.notify()
         elif not self.playing.is_last:
             self.go_to(self.playing.index + 1)
 
@@ -92,10 +89,10 @@ class Player(QObject):
         assert self.playing
         self._store.interrupt()
         self.playing.index = index
-        self._store.switch(self.playing.visit.work)
+        self._store.switch(self.playing.visit.open_document)
         self._set_controls()
         self._refresh()
-        self._window.canvas.setFocus()
+        self._host.canvas.setFocus()
 
     def reset(self) -> None:
         """An edit like any other, so Undo takes it back."""
@@ -103,7 +100,7 @@ class Player(QObject):
         visit = self.playing.visit
         visit.answered = False
         self._store.apply("Reset the step", lambda _: visit.start, Turn.RESET)
-        self._store.look_at(visit.start.home or self._store.viewport)
+        self._store.set_viewport(visit.start.home or self._store.viewport)
         self._set_controls()
 
     def _set_controls(self) -> None:
@@ -127,17 +124,18 @@ class Player(QObject):
             str(index + 1)
             for index, visit in sorted(visits.items())
             if visit.has_own_points
-            and all(step.scene.points is not visit.work.document.points for step in coming.steps)
+            and all(step.scene.points is not visit.open_document.document.points for step in coming.steps)
         ]
         if numbers:
             steps = f"step{'s' * (len(numbers) > 1)} {listed(numbers, 10)}"
             question = f"You changed the points in {steps}. Save a copy of the lesson with your changes?"
-            choices = Button.Save | Button.Discard | Button.Cancel
-            answer = messages.ask(self._window, question, choices, Button.Save)
-            edited = self.playing.as_edited()
-            saved = answer == Button.Save and save_as(self._window, edited, f"{edited.name} (my copy)")
-            if answer != Button.Discard and not saved:
+            edited, window = self.playing.as_edited(), self._host.window
+            if not messages.may_discard(
+                window, question, lambda: bool(save(window, edited, name=f"{edited.name} (my copy)"))
+            ):
                 return False
         for visit in visits.values():
-            visit.work.saved = visit.work.document  # or it would be offered back after a crash
+            visit.open_document.saved = (
+                visit.open_document.document
+            )  # or it would be offered back after a crash
         return True

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.document import Document
-from gdaviz.ui.work import Work
+from gdaviz.ui.core.open_document import OpenDocument
 
 
 class Turn(Enum):
@@ -18,17 +18,20 @@ class Turn(Enum):
     RESET = auto()
 
 
-class Visit:
+class StepState:
     def __init__(self, step: Step, name: str) -> None:
         self.step = step
-        self.work = Work(step.opening, name)
-        self.start = self.work.document
+        self.open_document = OpenDocument(step.opening, name)
+        self.start = self.open_document.document
         self.answered = False
 
     @property
     def is_hidden(self) -> bool:
         """Read from the history, so that Undo hides the boundary again."""
-        document, tags = self.work.document, (step.tag for step in reversed(self.work.history.done))
+        document, tags = (
+            self.open_document.document,
+            (step.tag for step in reversed(self.open_document.history.done)),
+        )
         last = next((tag for tag in tags if isinstance(tag, Turn)), Turn.RESET)
         return self.step.guess and last == Turn.RESET and self.step.revealed(document) != document
 
@@ -39,28 +42,28 @@ class Visit:
     @property
     def scene(self) -> Document:
         """As it is now, with nothing hidden."""
-        return self.step.revealed(self.work.scene) if self.is_hidden else self.work.scene
+        return self.step.revealed(self.open_document.scene) if self.is_hidden else self.open_document.scene
 
     @property
     def has_own_points(self) -> bool:
         """Whether it holds points, or true Gaussians, that no file does. Settings are quickly set again."""
-        now = self.work.document
+        now = self.open_document.document
         return not any(
             kept and kept.points is now.points and _truths(kept) == _truths(now)
-            for kept in (self.start, self.work.saved)
+            for kept in (self.start, self.open_document.saved)
         )
 
 
-class Playing:
+class LessonState:
     def __init__(self, lesson: Lesson, path: Path | None, index: int) -> None:
         self.lesson, self.path, self.index = lesson, path, index
-        self.visits: dict[int, Visit] = {}
+        self.visits: dict[int, StepState] = {}
 
     @property
-    def visit(self) -> Visit:
+    def visit(self) -> StepState:
         if self.index not in self.visits:
             name = f"{self.lesson.name}, step {self.index + 1}"
-            self.visits[self.index] = Visit(self.lesson.steps[self.index], name)
+            self.visits[self.index] = StepState(self.lesson.steps[self.index], name)
         return self.visits[self.index]
 
     @property

@@ -23,12 +23,11 @@ from PySide6.QtWidgets import (
 
 from gdaviz.files.lessons.lesson import LONGEST, Step
 from gdaviz.model.document import Document
+from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.lessons.prose import paragraphs
-from gdaviz.ui.lessons.words import Words
-from gdaviz.ui.sidebar.instruments import INSTRUMENTS
-from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tools.toolbox import TOOLS
+from gdaviz.ui.lessons.prose import ProseView, paragraphs
+from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tools.table import TOOLS
 
 _LINES = {
     "title": ("Title", ""),
@@ -59,7 +58,7 @@ class StepForm(QWidget):
         self._guess = QCheckBox("Hide the boundary until the class has guessed")
         self._guess.setAccessibleName("Hide the boundary")
         self._guess.clicked.connect(lambda: draft.set("guess", self._guess.isChecked()))
-        instruments = {(name,): title for name, (title, _) in INSTRUMENTS.items()}
+        instruments = {(name,): feature.title for name, feature in INSTRUMENTS.items()}
         panels = {None: "No left panel", (): "Classes and layers"}
         self._choices = {
             "tool": self._choice("tool", "Tool", {tool.name: f"{tool.name} tool" for tool in TOOLS}),
@@ -73,7 +72,7 @@ class StepForm(QWidget):
             row.addWidget(box, 1)
         self._form.addRow("Controls", row)
         self._form.addRow("", self._guess)
-        self.preview = Words("Preview", _PREVIEW_PIXELS)
+        self.preview = ProseView("Preview", _PREVIEW_PIXELS)
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._pause.timeout.connect(self._show_preview)
         self._arrange()

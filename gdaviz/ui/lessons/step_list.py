@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPushButton, QToolButton
 
 from gdaviz.files.lessons.lesson import MOST_STEPS
 from gdaviz.model.document import Document
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.thumbnails import thumbnail
-from gdaviz.ui.look.icons import icon
-from gdaviz.ui.store import Store
+from gdaviz.ui.widgets.icons import icon
 
 _PICTURE = QSize(72, 46)
 _DRAWN = _PICTURE * 2  # and shown smaller, so that the points do not crowd it

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
@@ -10,24 +12,24 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QResizeEvent,
     QSinglePointEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication
 
-from gdaviz.figure.frame import Frame
 from gdaviz.figure.marks import Clipped, Mark
-from gdaviz.figure.plot import Plot, compose_plot
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.selection import selection_marks
-from gdaviz.figure.stage import Stage
+from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.table import main_views
 from gdaviz.model.arrays import Floats
+from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.navigation import keeping_points, panned, zoomed
-from gdaviz.ui.plot.sheet import Sheet
-from gdaviz.ui.store import Store
-from gdaviz.ui.tools.base import Drag, Pointer
-from gdaviz.ui.tools.nudge import nudge
-from gdaviz.ui.tools.toolbox import Toolbox
+from gdaviz.ui.plot.tool import Drag, Pointer, Toolbox
+from gdaviz.ui.plot.view_row import ViewRow
 
 Button, Modifier, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 _ARROWS = {
@@ -39,42 +41,40 @@ _ARROWS = {
 _ZOOM_PER_NOTCH = 1.2
 
 
-class Canvas(Sheet):
+class Canvas(ViewRow):
     pointed = Signal()  # `pointer` has changed
 
     def __init__(self, store: Store, toolbox: Toolbox) -> None:
-        super().__init__()
+        super().__init__(store, "Plot", main_views)
         self.setObjectName("canvas")
-        self.setAccessibleName("Plot")
         self.setMinimumSize(280, 200)
-        self.store, self._toolbox = store, toolbox
-        self._plot = Plot([], [])
-        self._composed_from: tuple[object, ...] = ()
-        self._layout: tuple[object, ...] = ()
+        self._toolbox = toolbox
+        self._panes: list[Pane] = []  # as they were last drawn
+        self._drawn_viewport: Viewport | None = None
         self._selection = store.selection
         self._selected: list[list[Mark]] = []
         self._mouse: tuple[int, Floats] | None = None  # the pane that it acts on, and its page position
         self._drag: Drag | None = None
         self._held = Button.NoButton
         self._panning = self._space_down = False
-        store.changed.connect(self.compose)
+        store.rearranged.connect(self._keep_points_in_sight)
         toolbox.changed.connect(self._display)
 
     @property
-    def stages(self) -> list[Stage]:
+    def panes(self) -> list[Pane]:
         """Of the present document, even if it has changed since the last frame."""
         self._bring_up_to_date()
-        return self._plot.stages
+        return self._panes
 
     @property
     def pointer(self) -> Pointer | None:
-        if self._mouse is None or self._mouse[0] >= len(self._plot.stages):
+        if self._mouse is None or self._mouse[0] >= len(self._panes):
             return None
-        return Pointer(self._plot.stages[self._mouse[0]], self._mouse[1])
+        return Pointer(self._panes[self._mouse[0]], self._mouse[1])
 
     @property
     def in_sight(self) -> Viewport:
-        return self.stages[0].unwhitened.seen(self.store.viewport)
+        return self.panes[0].unwhitened.seen(self.store.viewport)
 
     def compose(self) -> None:
         self._bring_up_to_date()
@@ -82,9 +82,9 @@ class Canvas(Sheet):
         self.pointed.emit()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
-        frame = self._plain_frame()
-        self.store.look_at(
-            zoomed(self.store.viewport, frame, frame.rect.centre if about is None else about, factor)
+        transform = self._plain_transform()
+        self.store.set_viewport(
+            zoomed(self.store.viewport, transform, transform.rect.centre if about is None else about, factor)
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -92,23 +92,25 @@ class Canvas(Sheet):
         if self._held & event.buttons() and self._held != event.button():
             return
         self.store.interrupt()
-        stages = self.stages
+        panes = self.panes
         self._held, self._drag, self._panning = event.button(), None, False
         self._track(event, stay=False)
         if event.button() == Button.MiddleButton or self._space_down:
             self._panning = True
-            self.point_with(Cursor.ClosedHandCursor)
+            self.set_cursor(Cursor.ClosedHandCursor)
         elif self._mouse and event.button() in (Button.LeftButton, Button.RightButton):
             secondary, adding = (
                 event.button() == Button.RightButton,
                 Modifier.ShiftModifier in event.modifiers(),
             )
             self._drag = self._toolbox.tool.press(
-                Pointer(stages[self._mouse[0]], self._mouse[1], secondary, adding)
+                Pointer(panes[self._mouse[0]], self._mouse[1], secondary, adding)
             )
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if event is not None:
+            self._keep_points_in_sight()
+        super().resizeEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         before, dragging = self._mouse, self._live_drag()
@@ -117,7 +119,7 @@ class Canvas(Sheet):
             self._pan(self._mouse[1] - before[1])
         elif dragging and self.pointer:
             dragging.move(self.pointer)
-            self.store.announce()
+            self.store.notify()
         else:
             self._hover()
 
@@ -128,7 +130,7 @@ class Canvas(Sheet):
         self._held, self._drag, self._panning = Button.NoButton, None, False
         if dragging:
             dragging.release()
-        self.point_with(Cursor.OpenHandCursor if self._space_down else self._toolbox.tool.cursor)
+        self.set_cursor(Cursor.OpenHandCursor if self._space_down else self._toolbox.tool.cursor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._track(event, stay=self._live_drag() is not None)
@@ -150,11 +152,11 @@ class Canvas(Sheet):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._space_down = True
-            self.point_with(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
+            self.set_cursor(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
         elif arrow := _ARROWS.get(Qt.Key(event.key())):
             step = np.array(arrow) * (10.0 if Modifier.ShiftModifier in event.modifiers() else 2.0)
             if len(self.store.selection):
-                nudge(self.store, self.stages[0], step)
+                self._nudge(step)
             else:
                 self._pan(-12 * step)
         else:
@@ -182,19 +184,28 @@ class Canvas(Sheet):
         if self._live_drag():
             self.store.cancel()
 
+    def _keep_points_in_sight(self) -> None:
+        """Before the panes change their shape, widen the viewport to hold all the points that they show."""
+        if self._panes and self._drawn_viewport == self.store.viewport:
+            self.store.set_viewport(keeping_points(self.store.viewport, self._panes[0]))
+
+    def _nudge(self, pixels: Floats) -> None:
+        """Move the selection. A run of nudges is one undo step."""
+        self.store.interrupt()
+        pane, selection = self.panes[0], self.store.selection
+        offset = (pane.transform.inverse @ pixels)[: pane.dimension]
+        self.store.apply(
+            "Nudge", partial(points.shift_in_plane, indices=selection, offset=offset), Canvas, merge=True
+        )
+
     def _bring_up_to_date(self) -> None:
         store = self.store
-        layout = self.page, store.style, store.document.show.compare
-        if layout != self._layout and self._composed_from[1:2] == (store.viewport,):
-            store.work.viewport = keeping_points(store.viewport, self._plot.stages[0])
-        self._layout = layout
-        inputs = store.analysis, store.viewport, self.page, store.style
-        is_new = inputs != self._composed_from
-        if is_new:
-            self._plot, self._composed_from = compose_plot(*inputs), inputs
+        if is_new := self.redraw():
+            self._panes = [pane for drawing in self.drawings.values() for pane in drawing.panes]
+            self._drawn_viewport = store.viewport
         if is_new or store.selection is not self._selection:
             self._selection = store.selection
-            self._selected = [list(selection_marks(stage, store.selection)) for stage in self._plot.stages]
+            self._selected = [list(selection_marks(pane, store.selection)) for pane in self._panes]
 
     def _live_drag(self) -> Drag | None:
         return self._drag if self._drag and self._drag.gesture.is_live else None
@@ -205,41 +216,39 @@ class Canvas(Sheet):
         if stay and self._mouse:
             self._mouse = self._mouse[0], position
         else:
-            under = (
-                place for place, stage in enumerate(self._plot.stages) if stage.frame.rect.holds(*position)
-            )
+            under = (place for place, pane in enumerate(self._panes) if pane.transform.rect.holds(*position))
             self._mouse = next(((place, position) for place in under), None)
 
-    def _plain_frame(self) -> Frame:
+    def _plain_transform(self) -> Transform:
         """Of the viewport as it is now: several wheel steps can arrive within one frame."""
         pointer = self.pointer
         follows = pointer is not None and self.store.document.show.compare != "planes"
-        stage = pointer.stage if pointer and follows else self._plot.stages[0]
-        return Stage.of(stage.analysis, self.store.viewport, stage.frame.rect, stage.style).unwhitened
+        pane = pointer.pane if pointer and follows else self._panes[0]
+        return Pane.of(pane.analysis, self.store.viewport, pane.transform.rect, pane.style).unwhitened
 
     def _pan(self, pixels: Floats) -> None:
-        self.store.look_at(panned(self.store.viewport, self._plain_frame(), pixels))
+        self.store.set_viewport(panned(self.store.viewport, self._plain_transform(), pixels))
 
     def _hover(self) -> None:
         tool, pointer = self._toolbox.tool, self.pointer
         if not self._space_down:
-            self.point_with(tool.cursor_at(pointer) if pointer else Cursor.ArrowCursor)
+            self.set_cursor(tool.cursor_at(pointer) if pointer else Cursor.ArrowCursor)
         if tool.follows_mouse:
             self._display()
         self.pointed.emit()
 
     def _display(self) -> None:
-        marks, pointer, dragging = list(self._plot.marks), self.pointer, self._live_drag()
-        for stage, selected in zip(self._plot.stages, self._selected, strict=True):
-            here = pointer if pointer and pointer.stage is stage else None
+        marks, pointer, dragging = self.marks, self.pointer, self._live_drag()
+        for pane, selected in zip(self._panes, self._selected, strict=True):
+            here = pointer if pointer and pointer.pane is pane else None
             live = [
                 *selected,
-                *self._toolbox.tool.marks(stage, here),
+                *self._toolbox.tool.marks(pane, here),
                 *(dragging.marks() if dragging and here else ()),
             ]
             if live:
-                marks.append(Clipped(stage.frame.rect, live))
-        self.display(self.store.style.ground, marks)
+                marks.append(Clipped(pane.transform.rect, live))
+        self.display(self.store.style.background, marks)
 
 
 def _position(event: QSinglePointEvent) -> Floats:

@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from gdaviz.figure.cloud import density_image, in_sight
 from gdaviz.figure.marks import Cloud, Raster
 from gdaviz.model.arrays import Ints
-from gdaviz.model.points import BLOCK_ROWS, Block, Points
+from gdaviz.model.data.points import BLOCK_ROWS, Block, Points
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
 
 MOST_LOOSE = 600  # points that are stamped anew in every frame
@@ -25,7 +25,7 @@ _SAMPLE, SETTLING_SECONDS = 100_000, 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class _Still:
+class _CachedImage:
     look: tuple[object, ...]
     points: Points
     left_out: Ints
@@ -34,15 +34,15 @@ class _Still:
 
 class CloudLayer:
     def __init__(self) -> None:
-        self._still: _Still | None = None
+        self._cached: _CachedImage | None = None
         self._drawn_at = -math.inf
         self._sample: tuple[Points, Points] | None = None  # all the points, and those that stand in
-        self.is_hasty = False  # whether the image holds only the sample
+        self.is_sampled = False  # whether the image holds only the sample
 
     def settle(self) -> None:
         """Has the next frame show every point, if the view has come to rest."""
-        if self.is_hasty and time.monotonic() > self._drawn_at + SETTLING_SECONDS / 2:
-            self._still, self._sample, self._drawn_at, self.is_hasty = None, None, -math.inf, False
+        if self.is_sampled and time.monotonic() > self._drawn_at + SETTLING_SECONDS / 2:
+            self._cached, self._sample, self._drawn_at, self.is_sampled = None, None, -math.inf, False
 
     def paint(self, painter: QPainter, cloud: Cloud, ratio: float, vector: bool) -> None:
         points = cloud.points
@@ -51,34 +51,34 @@ class CloudLayer:
             return
         loose = points.blocks
         if len(points) > MOST_LOOSE:
-            still, moved = self._still_for(cloud, ratio)
-            painter.drawImage(QPointF(cloud.rect.left, cloud.rect.top), still.image)
+            cached, moved = self._image_for(cloud, ratio)
+            painter.drawImage(QPointF(cloud.rect.left, cloud.rect.top), cached.image)
             loose = (points.take(moved),)
         if seen := in_sight(cloud, loose, MOST_LOOSE):
             stamp_symbols(painter, *seen, cloud.symbols, ratio)
 
-    def _still_for(self, cloud: Cloud, ratio: float) -> tuple[_Still, Ints]:
+    def _image_for(self, cloud: Cloud, ratio: float) -> tuple[_CachedImage, Ints]:
         """An image that lacks at most a few of the rows, and those rows."""
-        points, still = cloud.points, self._still
+        points, cached = cloud.points, self._cached
         look = cloud.rect, cloud.origin.tobytes(), cloud.matrix.tobytes(), cloud.symbols, ratio
-        changed = _changed_rows(still.points, points) if still and still.look == look else None
-        if still and changed is not None and np.isin(changed, still.left_out).all():
-            moved = np.concatenate([still.left_out, np.arange(len(still.points), len(points))])
+        changed = _changed_rows(cached.points, points) if cached and cached.look == look else None
+        if cached and changed is not None and np.isin(changed, cached.left_out).all():
+            moved = np.concatenate([cached.left_out, np.arange(len(cached.points), len(points))])
             if len(moved) <= MOST_LOOSE:
-                return still, moved
+                return cached, moved
             changed = None
         left_out = np.empty(0, int) if changed is None else changed
         unsettled = changed is None and time.monotonic() < self._drawn_at + SETTLING_SECONDS
-        self.is_hasty = unsettled and len(points) > 2 * _SAMPLE
-        blocks = self._sample_of(points).blocks if self.is_hasty else _without(points, left_out)
-        self._still = _Still(
+        self.is_sampled = unsettled and len(points) > 2 * _SAMPLE
+        blocks = self._sample_of(points).blocks if self.is_sampled else _without(points, left_out)
+        self._cached = _CachedImage(
             look,
             points,
             left_out,
-            _image(cloud, blocks, ratio, len(points) / _SAMPLE if self.is_hasty else 1),
+            _image(cloud, blocks, ratio, len(points) / _SAMPLE if self.is_sampled else 1),
         )
         self._drawn_at = time.monotonic()
-        return self._still, left_out
+        return self._cached, left_out
 
     def _sample_of(self, points: Points) -> Points:
         if self._sample is None or self._sample[0] is not points:

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPen
 
 from gdaviz.figure.marks import (
     Area,
@@ -27,12 +25,12 @@ from gdaviz.figure.marks import (
 )
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
-from gdaviz.ui.look.fonts import font, measure
+from gdaviz.ui.plot.buffers import as_c_array, polygon
 from gdaviz.ui.plot.cloud_layer import CloudLayer, draw_raster
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
+from gdaviz.ui.widgets.fonts import font, measure, qt_colour
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
-_SEGMENTS = PrimitiveArray(QLineF, 4)
 _MIDDLE_TO_BASELINE = 0.36  # of the text's size
 
 
@@ -104,16 +102,15 @@ class MarkPainter:
         self._painter.setRenderHint(_SMOOTH)
         self._painter.setPen(pen)
         for path in lines.paths:
-            self._painter.drawPolyline(_polygon(path))
+            self._painter.drawPolyline(polygon(path))
 
     def _segments(self, starts: Floats, ends: Floats, pen: QPen) -> None:
         if len(starts):
-            _SEGMENTS.resize(len(starts))
-            table = _SEGMENTS.ndarray()
+            table = np.empty((len(starts), 4))
             table[:, :2], table[:, 2:] = starts, ends
             self._painter.setRenderHint(_SMOOTH)
             self._painter.setPen(pen)
-            self._painter.drawLines(*_SEGMENTS.drawargs())
+            self._painter.drawLines(*as_c_array(table, QLineF))
 
     def _area(self, area: Area) -> None:
         painter, (first, *others) = self._painter, area.loops
@@ -123,8 +120,8 @@ class MarkPainter:
         )
         painter.setRenderHint(_SMOOTH, area.smooth or self._vector)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(_colour(area.colour))
-        painter.drawPolygon(_polygon(corners), Qt.FillRule.OddEvenFill)
+        painter.setBrush(qt_colour(area.colour))
+        painter.drawPolygon(polygon(corners), Qt.FillRule.OddEvenFill)
 
     def _dots(self, dots: Dots) -> None:
         if self._vector:
@@ -135,14 +132,14 @@ class MarkPainter:
 
     def _boxes(self, boxes: Boxes) -> None:
         self._painter.setRenderHint(_SMOOTH, self._vector)
-        colour = _colour(boxes.colour)
+        colour = qt_colour(boxes.colour)
         for rect in boxes.rects:
             self._painter.fillRect(QRectF(*rect), colour)
 
     def _card(self, card: Card) -> None:
         self._painter.setRenderHint(_SMOOTH)
         self._painter.setPen(_pen(card.edge) if card.edge else Qt.PenStyle.NoPen)
-        self._painter.setBrush(_colour(card.colour))
+        self._painter.setBrush(qt_colour(card.colour))
         self._painter.drawRoundedRect(QRectF(*card.rect), card.radius, card.radius)
 
     def _cloud(self, cloud: Cloud) -> None:
@@ -154,19 +151,8 @@ class MarkPainter:
 
 
 @lru_cache(maxsize=512)
-def _colour(colour: Colour) -> QColor:
-    return QColor(*colour)
-
-
-@lru_cache(maxsize=512)
 def _pen(colour: Colour, width: float = 1.0, dashes: Dashes = ()) -> QPen:
-    pen = QPen(_colour(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+    pen = QPen(qt_colour(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
     if dashes:
         pen.setDashPattern(dashes)
     return pen
-
-
-def _polygon(corners: Floats) -> QPolygonF:
-    polygon: QPolygonF = create_qpolygonf(len(corners))
-    ndarray_from_qpolygonf(polygon)[:] = corners
-    return polygon

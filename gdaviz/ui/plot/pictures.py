@@ -8,10 +8,10 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF,
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from gdaviz.figure.layouts import PIXELS_PER_INCH
 from gdaviz.figure.marks import Mark, Rect
-from gdaviz.ui.look.fonts import FAMILY
+from gdaviz.figure.page import PIXELS_PER_INCH
 from gdaviz.ui.plot.painter import MarkPainter
+from gdaviz.ui.widgets.fonts import FAMILY
 
 _IMAGE_RATIO = 2  # for points so many that a vector file holds them as an image
 

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from gdaviz.figure.markers import marker_outline
 from gdaviz.figure.marks import Symbol
 from gdaviz.model.arrays import Floats, Ints
-
-_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)
+from gdaviz.ui.plot.buffers import as_c_array
 
 
 def draw_symbols(painter: QPainter, positions: Floats, which: Ints, symbols: Sequence[Symbol]) -> None:
@@ -47,15 +45,14 @@ def stamp_symbols(
             QRectF(left / ratio, top / ratio, side / ratio, side / ratio), sheet, QRectF(0, 0, side, side)
         )
         return
-    _FRAGMENTS.resize(len(positions))
-    table = _FRAGMENTS.ndarray()
+    table = np.empty((len(positions), 10))  # the fields of a PixmapFragment
     table[:] = 0, 0, 0, 0, side, side, 1, 1, 0, 1
     table[:, :2] = np.rint(positions * ratio)
     table[:, 2] = np.multiply(which, side, dtype=float)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), sheet)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*as_c_array(table, QPainter.PixmapFragment), sheet)
     painter.restore()
 
 

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import ClassVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from shiboken6 import isValid
 
-from gdaviz.ui.folders import set_setting, setting
-from gdaviz.ui.look.theme import apply_theme
-
-if TYPE_CHECKING:
-    from gdaviz.ui.window import Window
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.core.settings import set_setting, setting
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.shell.left_panel import LeftPanel
+from gdaviz.ui.shell.right_panel import RightPanel
+from gdaviz.ui.widgets.theme import apply_theme, qt_application
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _PRESENTED_PLOT, _PRESENTED_CONTROLS = 1.45, 1.2  # on a screen of 720 lines; they grow with a taller one
@@ -20,11 +24,21 @@ _SIZE, _PANEL_WIDTHS = (1440, 900), (222, 284)
 
 
 class Appearance(QObject):
-    presented = Signal()  # presentation mode has begun or ended
+    presented = Signal(bool)  # presentation mode has begun or ended
+    _every: ClassVar[WeakSet[Appearance]] = WeakSet()
 
-    def __init__(self, window: Window) -> None:
+    def __init__(
+        self, window: QMainWindow, store: Store, splitter: QSplitter, left: LeftPanel, right: RightPanel
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._store, self._splitter, self._left, self._right = (
+            window,
+            store,
+            splitter,
+            left,
+            right,
+        )
+        self._every.add(self)
         self.theme = setting("theme", "system")
         self._before: tuple[Qt.WindowState, QByteArray, list[bool]] | None = None
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
@@ -33,19 +47,55 @@ class Appearance(QObject):
     def presenting(self) -> bool:
         return self._before is not None
 
+    def commands(self) -> list[MenuGroup]:
+        def theme(name: str) -> Command:
+            return Command(
+                f"theme-{name}",
+                THEMES[name],
+                partial(self.choose_theme, name),
+                checked=lambda _: self.theme == name,
+            )
+
+        entries = [
+            Command(
+                "left-panel",
+                "Left panel",
+                partial(self.toggle, self._left),
+                ["I"],
+                "Show or hide the classes and the instruments",
+                "panel-left",
+                lambda _: not self._left.isHidden(),
+            ),
+            Command(
+                "right-panel",
+                "Right panel",
+                partial(self.toggle, self._right),
+                ["N"],
+                "Show or hide the numbers",
+                "panel-right",
+                lambda _: not self._right.isHidden(),
+            ),
+            Command(
+                "present",
+                "&Presentation mode",
+                lambda: self.present(not self.presenting),
+                ["F5", "F11"],
+                "Full screen, and large for the back row",
+                "presentation",
+                lambda _: self.presenting,
+            ),
+        ]
+        return [MenuGroup("View", 4, [*entries, Menu("Theme", [theme(name) for name in THEMES])])]
+
     def choose_theme(self, name: str) -> None:
         """For every window, as the widgets' colours are the whole program's."""
         set_setting("theme", name)
-        others = (
-            each.findChild(Appearance) for each in QApplication.topLevelWidgets() if each is not self._window
-        )
-        for appearance in (*filter(None, others), self):
+        for appearance in (*filter(isValid, set(self._every) - {self}), self):
             appearance.theme = name
             appearance.restyle()
 
     def restyle(self) -> None:
-        app, store = QApplication.instance(), self._window.store
-        assert isinstance(app, QApplication)
+        app, store = qt_application(), self._store
         dark = self.theme == "dark" or (
             self.theme != "light" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         )
@@ -57,15 +107,15 @@ class Appearance(QObject):
 
     def toggle(self, panel: QWidget) -> None:
         panel.setVisible(panel.isHidden())
-        self._window.store.announce()
+        self._store.notify()
 
     def present(self, on: bool) -> None:
         window = self._window
-        panels: list[QWidget] = [window.left, window.right]
+        panels: list[QWidget] = [self._left, self._right]
         if on and self._before is None:
             self._before = (
                 window.windowState(),
-                window.splitter.saveState(),
+                self._splitter.saveState(),
                 [not p.isHidden() for p in panels],
             )
             for panel in panels:
@@ -77,25 +127,23 @@ class Appearance(QObject):
             for panel, was_shown in zip(panels, shown, strict=True):
                 panel.setVisible(was_shown)
             self.restyle()  # first, as the large type holds the panels wide
-            window.splitter.restoreState(sizes)
+            self._splitter.restoreState(sizes)
             window.setWindowState(state)
         window.menuBar().setVisible(not on)
-        window.toolbar.present(on)
-        window.canvas.setFocus()
-        self.presented.emit()
+        self.presented.emit(on)
 
     def restore_layout(self) -> None:
         window = self._window
         room = window.screen().availableSize()
         window.resize(min(_SIZE[0], room.width() - 4), min(_SIZE[1], room.height() - 30))
         left, right = _PANEL_WIDTHS
-        window.splitter.setSizes([left, window.width() - left - right, right])
+        self._splitter.setSizes([left, window.width() - left - right, right])
         if window.restoreGeometry(setting("layout/geometry", QByteArray())):
-            window.splitter.restoreState(setting("layout/widths", QByteArray()))
-        for name, panel in (("left", window.left), ("right", window.right)):
+            self._splitter.restoreState(setting("layout/widths", QByteArray()))
+        for name, panel in (("left", self._left), ("right", self._right)):
             if setting(f"layout/{name}-folded", False):
                 panel.hide()
-        window.right.choose(setting("layout/tab", ""))
+        self._right.choose(setting("layout/tab", ""))
 
     def save_layout(self) -> None:
         window = self._window
@@ -103,7 +151,7 @@ class Appearance(QObject):
             self.present(False)
         else:
             set_setting("layout/geometry", window.saveGeometry())
-        set_setting("layout/widths", window.splitter.saveState())
-        for name, panel in (("left", window.left), ("right", window.right)):
+        set_setting("layout/widths", self._splitter.saveState())
+        for name, panel in (("left", self._left), ("right", self._right)):
             set_setting(f"layout/{name}-folded", panel.isHidden())
-        set_setting("layout/tab", window.right.tabText(window.right.currentIndex()))
+        set_setting("layout/tab", self._right.current)

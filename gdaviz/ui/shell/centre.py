@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from gdaviz.ui.controls.labels import Link
+from gdaviz.figure.views.table import band_height, band_views
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
-from gdaviz.ui.plot.chart_band import ChartBand
-from gdaviz.ui.store import Store
+from gdaviz.ui.plot.view_row import ViewRow
+from gdaviz.ui.widgets.labels import Link
 
 _INVITATION = (
     'Click to add points of one class, right-click for the other, or <a href="three">open an example</a>.'
@@ -20,7 +21,8 @@ class Centre(QWidget):
     def __init__(self, store: Store, canvas: Canvas) -> None:
         super().__init__()
         self._store = store
-        self.charts = ChartBand(store)
+        self.charts = ViewRow(store, "Histogram", band_views)
+        self.charts.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
@@ -39,6 +41,6 @@ class Centre(QWidget):
 
     def _refresh(self) -> None:
         document = self._store.document
-        self.invitation.setVisible(not len(document.points) and not self._store.analysis.bayes)
+        self.invitation.setVisible(not len(document.points) and not self._store.analysis.truth)
         self.charts.setVisible(document.show.histogram)
-        self.charts.fit_height()
+        self.charts.setFixedHeight(band_height(self._store.style.scale))

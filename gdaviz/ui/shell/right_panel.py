@@ -1,19 +1,27 @@
 """The tabs of numbers. Each is built when it is first looked at."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs import TABS
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.table import TABS, build_tab
+from gdaviz.ui.widgets.actions import Actions
 
 
 class RightPanel(QTabWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__()
         self.setAccessibleName("Numbers")
         self.setMinimumWidth(250)
         for name in TABS:
-            self.addTab(_Page(store, name), name)
+            self.addTab(_Page(partial(build_tab, name, store, actions)), name)
+
+    @property
+    def current(self) -> str:
+        return list(TABS)[self.currentIndex()]
 
     def choose(self, name: str) -> None:
         if name in TABS:
@@ -21,14 +29,14 @@ class RightPanel(QTabWidget):
 
 
 class _Page(QWidget):
-    def __init__(self, store: Store, name: str) -> None:
+    def __init__(self, build: Callable[[], QWidget]) -> None:
         super().__init__()
-        self._store, self._name = store, name
+        self._build = build
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._layout.count():
-            tab = TABS[self._name](self._store)
+            tab = self._build()
             self._layout.addWidget(tab)
             tab.show()

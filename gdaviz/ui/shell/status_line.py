@@ -8,12 +8,12 @@ from PySide6.QtGui import QAction, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from gdaviz.figure.numbers import to_resolution
-from gdaviz.model.remarks import plural, remarks
-from gdaviz.ui.controls.labels import Link, tip
+from gdaviz.model.remarks import barely_enough_rows, plural, remarks
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
-from gdaviz.ui.store import Store
-from gdaviz.ui.tools.base import Pointer
-from gdaviz.ui.tools.toolbox import Toolbox
+from gdaviz.ui.plot.tool import Pointer, Toolbox
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.labels import Link, tip
 
 _SAID_MS = 9_000
 _SELECTION_HINT = "Delete removes them; Shift+L gives them to the current class."
@@ -47,7 +47,7 @@ class _Cell(QLabel):
 
 
 class StatusLine(QStatusBar):
-    def __init__(self, store: Store, toolbox: Toolbox, canvas: Canvas, flatten: QAction) -> None:
+    def __init__(self, store: Store, toolbox: Toolbox, canvas: Canvas, actions: Actions) -> None:
         super().__init__(sizeGripEnabled=False)
         self._store, self._toolbox, self._canvas = store, toolbox, canvas
         cells = QWidget()
@@ -55,19 +55,14 @@ class StatusLine(QStatusBar):
             _Cell(cells, name) for name in ("Position", "Errors", "Message")
         )
         self.addWidget(cells, 1)
-        self._offer = Link(f'<a href="#">{flatten.iconText()}</a>')
-        self._offer.setContentsMargins(8, 0, 10, 0)
-        self._offer.setAccessibleName(flatten.iconText())
-        self._offer.setToolTip(
-            "Keep only the two coordinates on show, so that points can be placed and moved"
-        )
-        self._offer.linkActivated.connect(flatten.trigger)
-        self.addPermanentWidget(self._offer)
+        self._offers = {name: _offer(actions[name]) for name in ("shrink-automatically", "flatten")}
+        for link in self._offers.values():
+            self.addPermanentWidget(link)
         self._cells = cells
         self._said: tuple[str, object] | None = None  # and the document that it was said of
         self._forget = QTimer(self, singleShot=True, interval=_SAID_MS)
         self._forget.timeout.connect(self._refresh)
-        store.said.connect(self._say)
+        store.message_shown.connect(self._say)
         store.changed.connect(self._refresh)
         canvas.pointed.connect(self._read_out)
         self._refresh()
@@ -98,11 +93,17 @@ class StatusLine(QStatusBar):
     def _refresh(self) -> None:
         store = self._store
         analysis, document = store.analysis, store.document
-        tally = analysis.tally if len(document.points.moments) > 1 and document.show.tells_decisions else None
+        predictions = (
+            analysis.full.predictions
+            if len(document.points.moments) > 1 and document.show.tells_decisions
+            else None
+        )
         counted = plural(len(document.points), "point") if len(document.points) else ""
-        if tally:
-            out_of = f" of {tally.training.total:,}" * (tally.training.total < 10_000)  # more would not fit
-            counted = f"{tally.training.errors:,}{out_of} wrong"
+        if predictions:
+            out_of = f" of {predictions.training.total:,}" * (
+                predictions.training.total < 10_000
+            )  # more would not fit
+            counted = f"{predictions.training.errors:,}{out_of} wrong"
         self.errors.write(counted)
         if self._said and self._said[1] is document and self._forget.isActive():
             message, pressing = self._said[0], True
@@ -110,33 +111,47 @@ class StatusLine(QStatusBar):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
             message += " Arrows nudge them." * (document.dimension <= 2)
         else:
-            found = remarks(document, analysis.full_fit, document.features) if analysis.full_fit else []
+            found = remarks(document, analysis.full)
             message, pressing = " ".join(found) or self._toolbox.tool.present_hint, bool(found)
         self.message.write(" ".join(message.split()))
         role = QPalette.ColorRole.WindowText if pressing else QPalette.ColorRole.PlaceholderText
         if role != self.message.foregroundRole():
             self.message.setForegroundRole(role)
-        if self._offer.isHidden() != (document.dimension <= 2):
-            self._offer.setVisible(document.dimension > 2)
-            self._place()
+        is_noisy = analysis.full.settings.kind.blends and bool(barely_enough_rows(analysis.full))
+        for link, wanted in zip(
+            self._offers.values(), (is_noisy, document.dimension > 2 and not is_noisy), strict=True
+        ):
+            if link.isHidden() == wanted:
+                link.setVisible(wanted)
+                self._place()
 
     def _read_out(self) -> None:
         pointer = self._canvas.pointer
         self.readout.write(_readout(pointer) if pointer else "")
 
 
+def _offer(action: QAction) -> Link:
+    link = Link(f'<a href="#">{action.iconText()}</a>')
+    link.setContentsMargins(8, 0, 10, 0)
+    link.setAccessibleName(action.iconText())
+    link.setToolTip(action.whatsThis())
+    link.linkActivated.connect(action.trigger)
+    return link
+
+
 def _readout(pointer: Pointer) -> str:
-    stage, position = pointer.stage, pointer.data
-    resolutions = np.abs(stage.frame.inverse).max(axis=1).tolist()
+    pane, position = pointer.pane, pointer.data
+    resolutions = np.abs(pane.transform.inverse).max(axis=1).tolist()
     parts = [
         f"{name} {to_resolution(*each)}"
         for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
     ]
-    classifier = stage.analysis.classifier
-    if classifier and len(classifier.classes) > 1 and stage.show.tells_decisions:
+    classifier = pane.fit.classifier
+    if classifier and len(classifier.classes) > 1 and pane.show.tells_decisions:
+        parts += ["plane:"] * bool(pane.analysis.projection)
         posteriors = classifier.posteriors(position[None])[0]
         for place in sorted(np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()):
-            name = stage.document.classes[classifier.classes[place]].name
+            name = pane.document.classes[classifier.classes[place]].name
             parts.append(
                 f"P({name if len(name) <= 10 else name[:6] + '…' + name[-3:]}) {posteriors[place]:.2f}"
             )

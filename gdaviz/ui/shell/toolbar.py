@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
 
-from gdaviz.model.settings import MODEL_TITLES
-from gdaviz.ui.commands.actions import Actions
-from gdaviz.ui.look.theme import TEXT_PIXELS
-from gdaviz.ui.tools.toolbox import Toolbox
+from gdaviz.model.classifiers.models import MODELS
+from gdaviz.ui.plot.tool import Toolbox
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.theme import TEXT_PIXELS
 
 _BARE, _NAMED = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ICON_PIXELS = 18
@@ -22,17 +22,17 @@ class Toolbar(QToolBar):
         super().__init__("Tools", movable=False)
         self.toggleViewAction().setVisible(False)
         self._actions, self._toolbox, self._options = actions, toolbox, QStackedWidget()
-        self._slots = {name: self._add(name) for name in ("open", "save", "undo", "redo")}
+        self._slots = {name: self._add(name)[1] for name in ("open", "save", "undo", "redo")}
         self.addSeparator()
-        for name, tool in toolbox.tools.items():
-            self._add(f"tool-{name.lower()}", name)
+        self._tool_buttons = [self._add(f"tool-{name.lower()}", name)[0] for name in toolbox.tools]
+        for tool in toolbox.tools.values():
             self._options.addWidget(tool.options() or QWidget())
         self._options.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
         self._options.setContentsMargins(6, 0, 0, 0)
         self.addWidget(self._options)
         self.addSeparator()
-        for model, title in MODEL_TITLES.items():
-            self._add(model, f" {title} ")
+        for model, kind in MODELS.items():
+            self._add(model, f" {kind.title} ")
         self.addSeparator()
         self._add("fit-view")
         gap = QWidget()
@@ -54,7 +54,7 @@ class Toolbar(QToolBar):
         for name in _NOT_IN_LECTURES:
             self._slots[name].setVisible(not on)
 
-    def _add(self, name: str, text: str = "") -> QAction:
+    def _add(self, name: str, text: str = "") -> tuple[QToolButton, QAction]:
         """A button of its own, so that hiding it leaves the command in its menu."""
         action, button = self._actions[name], QToolButton()
         button.setAccessibleName(action.iconText())
@@ -64,16 +64,15 @@ class Toolbar(QToolBar):
         button.setDefaultAction(action)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.iconSizeChanged.connect(button.setIconSize)
-        return self.addWidget(button)
+        return button, self.addWidget(button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The tools lose their names before any button is pushed off the end."""
         super().resizeEvent(event)
         narrow = self.width() < _ROOMY_DIGITS * self.fontMetrics().horizontalAdvance("0") * self._share_shown
         style = _BARE if narrow else _NAMED
-        for button in self.findChildren(QToolButton):
-            if (action := button.defaultAction()) and action.objectName().startswith("tool-"):
-                button.setToolButtonStyle(style)
+        for button in self._tool_buttons:
+            button.setToolButtonStyle(style)
 
     def _export_button(self) -> QToolButton:
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
-from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.edits import options
-from gdaviz.ui.controls.entry import Choice
-from gdaviz.ui.controls.labels import caption
-from gdaviz.ui.look.icons import marker_icon
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.painting.cells import brief
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.widgets.icons import marker_icon
+from gdaviz.ui.widgets.inputs import ComboBox
+from gdaviz.ui.widgets.labels import caption
 
 _FURNITURE = 30  # pixels of arrow, frame and padding
 
 
-class ClassCombo(Choice):
+class ClassCombo(ComboBox):
     """Each item's data is its class's index, or UNLABELLED. It takes the width that it is given."""
 
     def __init__(self, store: Store, name: str, parent: QWidget | None = None) -> None:

@@ -1,22 +1,36 @@
-"""A confusion matrix as an item model: true classes down, predicted ones across."""
+"""A confusion matrix, with true classes down and predicted ones across. A cell selects its points."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QFrame, QTableView, QWidget
 
 from gdaviz.figure.style import Colour
 from gdaviz.model.arrays import Ints
-from gdaviz.model.dataset import UNLABELLED
-from gdaviz.model.judging.tally import Confusion, Tally
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.remarks import plural
-from gdaviz.ui.controls.labels import tip
-from gdaviz.ui.look.icons import marker_icon
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.painting.faces import qt_colour
+from gdaviz.model.scoring.predictions import Confusion, Predictions
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.widgets.fonts import Face, palette_colour, qt_colour
+from gdaviz.ui.widgets.header import PAD, QuietHeader
+from gdaviz.ui.widgets.icons import marker_icon
+from gdaviz.ui.widgets.labels import tip
+from gdaviz.ui.widgets.text.page import Page, TextStyle
 
 Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
@@ -28,14 +42,16 @@ class Verdicts(NamedTuple):
     rows: Callable[[], tuple[Ints, Ints]]  # every point's label, negative if it is not counted, and decision
 
     @staticmethod
-    def on_training(tally: Tally) -> Verdicts:
-        return Verdicts(tally.training, lambda: (tally.points.fitted_labels, tally.predicted))
+    def on_training(predictions: Predictions) -> Verdicts:
+        return Verdicts(
+            predictions.training, lambda: (predictions.points.fitted_labels, predictions.predicted)
+        )
 
     @staticmethod
-    def on_test(tally: Tally, confusion: Confusion) -> Verdicts:
-        points = tally.points
+    def on_test(predictions: Predictions, confusion: Confusion) -> Verdicts:
+        points = predictions.points
         return Verdicts(
-            confusion, lambda: (np.where(points.held_out, points.labels, UNLABELLED), tally.predicted)
+            confusion, lambda: (np.where(points.held_out, points.labels, UNLABELLED), predictions.predicted)
         )
 
 
@@ -127,3 +143,139 @@ class ConfusionModel(QAbstractTableModel):
             case Role.ToolTipRole:
                 return tip(f"Classified as {name}" if across else f"Truly {name}")
         return None
+
+
+ColourRole = QPalette.ColorRole
+
+_MOST_ROWS = 16  # beyond, the matrix scrolls
+_OWN_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
+
+
+class ConfusionView(QTableView):
+    def __init__(self, parent: QWidget, store: Store, name: str) -> None:
+        super().__init__(parent)
+        self.store, self.matrix = store, ConfusionModel(store, self)
+        self._across = QuietHeader(Qt.Orientation.Horizontal, self)
+        self._down = QuietHeader(Qt.Orientation.Vertical, self)
+        self._face, self._height = Face(12, "figures"), 0
+        self._fitted_to: object = None
+        self._members: Ints | None = None  # the points that the selected cell selected
+        self.setHorizontalHeader(self._across)
+        self.setVerticalHeader(self._down)
+        self.setModel(self.matrix)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setCornerButtonEnabled(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.viewport().setBackgroundRole(ColourRole.Window)
+        store.changed.connect(self._follow_selection)
+        self.hide()
+
+    def put_on(self, page: Page, verdicts: Verdicts | None) -> None:
+        """With None, the counts that are on show fade until new ones come."""
+        self.matrix.show(verdicts)
+        self._fit(page.look)
+        page.embed(self, self.matrix.as_text() if verdicts and not self.store.gesture else "")
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return self._height
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # The corner between the headers is a button, which would draw a frame.
+        for corner in self.findChildren(QAbstractButton):
+            corner.setFixedSize(0, 0)
+
+    def event(self, event: QEvent) -> bool:
+        overrides = event.type() == QEvent.Type.ShortcutOverride
+        if overrides and isinstance(event, QKeyEvent) and event.key() in _OWN_KEYS:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        for index in selected.indexes():
+            self._choose(index)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        matrix, palette, around = self.matrix, self.palette(), event.rect()
+        background, wrong, ink, faint = (
+            palette_colour(palette, role)
+            for role in (ColourRole.Base, ColourRole.BrightText, ColourRole.Text, ColourRole.Dark)
+        )
+        width, height = self._across.defaultSectionSize(), self._down.defaultSectionSize()
+        left, top, size = self._across.offset(), self._down.offset(), len(matrix.headings)
+        rows = range((around.top() + top) // height, min((around.bottom() + top) // height + 1, size))
+        columns = range((around.left() + left) // width, min((around.right() + left) // width + 1, size))
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self._face.font)
+            for row in rows:
+                for column in columns:
+                    count, x, y = matrix.counts[row][column], column * width - left, row * height - top
+                    lit = count and not matrix.is_stale
+                    hue = matrix.headings[row].colour if row == column else wrong
+                    fill = background.towards(hue, 0.22 if row == column else 0.1) if lit else background
+                    painter.fillRect(x, y, width - 1, height - 1, qt_colour(fill))
+                    painter.setPen(qt_colour((ink if row == column else wrong) if lit else faint))
+                    painter.drawText(x, y, width - 1, height - 1, Qt.AlignmentFlag.AlignCenter, f"{count:,}")
+            outlined = [((index.row(), index.column()), 2) for index in self.selectedIndexes()]
+            if self.hasFocus():
+                outlined.append(((self.currentIndex().row(), self.currentIndex().column()), 1))
+            for (row, column), thickness in outlined:
+                painter.setPen(QPen(palette.color(ColourRole.Link), thickness, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(column * width - left + 1, row * height - top + 1, width - 3, height - 3)
+
+    def _fit(self, look: TextStyle) -> None:
+        """The numbers get the room that they need, then the names, and the cells share the rest."""
+        headings = self.matrix.headings
+        widest = f"{max(map(max, self.matrix.counts)):,}"
+        if self._fitted_to == (look, headings, len(widest)):
+            return
+        self._fitted_to, size = (look, headings, len(widest)), len(headings)
+        marked = look.small.pixels + 1 + 2 * PAD
+        for pixels in range(look.figures.pixels, round(0.8 * look.figures.pixels) - 1, -1):
+            self._face = Face(pixels, "figures")
+            least = math.ceil(max(self._face.width(widest) + 4, look.small.pixels + 2))
+            if size * least + marked + look.small.width("00") <= look.width:
+                break
+        longest = math.ceil(max(look.small.width(each.name) for each in headings))
+        scrolls = size * least + marked > look.width
+        names = min(marked + longest, look.width // 3, look.width if scrolls else look.width - size * least)
+        bar, row = self.verticalScrollBar().sizeHint().width(), round(1.75 * look.small.pixels)
+        room = look.width - names - bar * (size > _MOST_ROWS)
+        width = max(room // size, least)
+        self._across.setDefaultSectionSize(width)
+        # Where there is room for only one of them, a whole name in its colour says more than a marker.
+        self._across.shows_markers = not longest + PAD <= width < longest + marked
+        self._down.setDefaultSectionSize(row)
+        self._across.restyle(look.small, row)
+        self._down.restyle(look.small, names)
+        on, off = Qt.ScrollBarPolicy.ScrollBarAlwaysOn, Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setHorizontalScrollBarPolicy(on if size * least > room else off)
+        self.setVerticalScrollBarPolicy(on if size > _MOST_ROWS else off)
+        self._height = row * (min(size, _MOST_ROWS) + 1) + bar * (size * least > room)
+        self.viewport().update()
+
+    def _choose(self, index: QModelIndex) -> None:
+        members = self.matrix.members(index)
+        if members is None:
+            return
+        true, predicted = (brief(self.matrix.headings[i].name) for i in (index.row(), index.column()))
+        self._members = members
+        self.store.select(members)
+        self.store.show_message(
+            f"Selected {plural(len(members), 'point')} of {true} classified as {predicted}."
+        )
+
+    def _follow_selection(self) -> None:
+        if self.selectionModel().hasSelection() and (
+            self._members is not self.store.selection or self.store.gesture
+        ):
+            self.clearSelection()

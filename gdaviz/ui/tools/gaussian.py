@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from gdaviz.figure.marks import Mark
-from gdaviz.figure.stage import Stage
+from gdaviz.figure.pane import Pane
 from gdaviz.model.document import Document
 from gdaviz.model.edits import shaping
 from gdaviz.model.edits.shaping import HANDLE_DISTANCE, Shape
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.remarks import plural
-from gdaviz.ui.tools.base import Drag, EditDrag, Grip, Pointer, Tool
+from gdaviz.ui.plot.tool import Drag, EditDrag, Grip, Pointer, Tool
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
 
 _BREADTH = 0.5  # of a new Gaussian, as a share of its length
@@ -29,24 +29,26 @@ class GaussianTool(Tool):
     count = 40
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
-        shapes = self._truths(pointer.stage)
-        return [*mean_grips(pointer.stage, shapes), *arm_grips(pointer.stage, shapes)]
+        shapes = self._truths(pointer.pane)
+        return [*mean_grips(pointer.pane, shapes), *arm_grips(pointer.pane, shapes)]
 
-    def marks(self, stage: Stage, pointer: Pointer | None) -> Iterable[Mark]:
-        return handle_marks(stage, self._truths(stage))
+    def marks(self, pane: Pane, pointer: Pointer | None) -> Iterable[Mark]:
+        return handle_marks(pane, self._truths(pane))
 
     def press(self, pointer: Pointer) -> Drag | None:
         if not self.can_place():
             return None
-        if pointer.stage.dimension != 2:
-            self.store.say("True Gaussians need two features.")
+        if pointer.pane.dimension != 2:
+            self.store.show_message("True Gaussians need two features.")
             return None
         # The right button passes handles by, so that a second Gaussian can start on the first one's mean.
         if not pointer.secondary and (grip := self.grip_at(pointer)):
             return self.take(grip, pointer)
         draw = partial(self._drawn, self.class_for(pointer), pointer)
         gesture = self.store.begin(f"Draw a Gaussian with {plural(self.count, 'point')}")
-        return EditDrag(gesture, pointer, lambda now: partial(draw, now), lambda: self.store.say(self.hint))
+        return EditDrag(
+            gesture, pointer, lambda now: partial(draw, now), lambda: self.store.show_message(self.hint)
+        )
 
     def options(self) -> QWidget:
         box = QSpinBox(suffix=" points", minimum=0, maximum=100_000, singleStep=10, value=self.count)
@@ -55,14 +57,14 @@ class GaussianTool(Tool):
         box.valueChanged.connect(lambda count: setattr(self, "count", count))
         return box
 
-    def _truths(self, stage: Stage) -> list[Shape]:
-        return [shape for shape in within_reach(stage, self.store.current_class) if shape.true]
+    def _truths(self, pane: Pane) -> list[Shape]:
+        return [shape for shape in within_reach(pane, self.store.current_class) if shape.true]
 
     def _drawn(self, index: int, press: Pointer, now: Pointer, document: Document) -> Document:
         along = now.page - press.page
         if np.linalg.norm(along) < _SHORTEST:
             along = np.array([_SHORTEST, 0])
         on_page = np.column_stack([along, _BREADTH * along[::-1] * [-1, 1]]) / HANDLE_DISTANCE
-        arms = press.stage.frame.inverse @ on_page
+        arms = press.pane.transform.inverse @ on_page
         document = shaping.set_truth(document, index, Gaussian.of(press.data, arms @ arms.T))
         return shaping.sample_truth(document, index, self.count) if self.count else document

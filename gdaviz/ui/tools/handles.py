@@ -6,21 +6,21 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.marks import Dots, Lines, Mark, Symbol
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
-from gdaviz.figure.stage import Stage
 from gdaviz.figure.style import DOTTED
 from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Edit
 from gdaviz.model.edits import shaping
 from gdaviz.model.edits.shaping import Shape
-from gdaviz.ui.store import Edit
-from gdaviz.ui.tools.base import Grip, Pointer
+from gdaviz.ui.plot.tool import Grip, Pointer
 
 _CROWDED = 5  # classes; beyond, only the current one has handles
 
 
-def within_reach(stage: Stage, current_class: int) -> list[Shape]:
+def within_reach(pane: Pane, current_class: int) -> list[Shape]:
     """A lone point has no shape to take hold of."""
-    document = stage.document
+    document = pane.document
     return [
         shape
         for shape in shaping.shapes(document)
@@ -28,36 +28,39 @@ def within_reach(stage: Stage, current_class: int) -> list[Shape]:
     ]
 
 
-def mean_grips(stage: Stage, shapes: Iterable[Shape]) -> Iterator[Grip]:
+def mean_grips(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
         yield Grip(
-            stage.frame.to_page(shape.mean), f"Move {_noun(shape)}", partial(_carrying, shape), not shape.true
+            pane.transform.to_page(shape.mean),
+            f"Move {_noun(shape)}",
+            partial(_carrying, shape),
+            not shape.true,
         )
 
 
-def arm_grips(stage: Stage, shapes: Iterable[Shape]) -> Iterator[Grip]:
+def arm_grips(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
         for arm in _arms(shape):
             yield Grip(
-                stage.frame.to_page(shape.mean + arm),
+                pane.transform.to_page(shape.mean + arm),
                 f"Shape {_noun(shape)}",
                 partial(_pulling, shape, arm),
                 not shape.true,
             )
 
 
-def handle_marks(stage: Stage, shapes: Iterable[Shape]) -> Iterator[Mark]:
-    style, scale = stage.style, stage.style.scale
+def handle_marks(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Mark]:
+    style, scale = pane.style, pane.style.scale
     for shape in shapes:
-        colour = stage.line_colour(shape.index)
+        colour = pane.line_colour(shape.index)
         yield Lines(
-            [ellipse(stage.frame, shape.mean, shape.arms.T)], colour, scale, DOTTED if shape.true else ()
+            [ellipse(pane.transform, shape.mean, shape.arms.T)], colour, scale, DOTTED if shape.true else ()
         )
-        knob = Symbol("circle" if shape.true else "square", 9 * scale, style.ground, colour, 1.8 * scale)
-        yield Dots(stage.frame.to_page(shape.mean + _arms(shape)), knob)
-        if shape.true or not stage.show.means:
-            cross = Symbol("cross", 14 * scale, style.ground, colour, scale)
-            yield Dots(stage.frame.to_page(shape.mean[None]), cross)
+        knob = Symbol("circle" if shape.true else "square", 9 * scale, style.background, colour, 1.8 * scale)
+        yield Dots(pane.transform.to_page(shape.mean + _arms(shape)), knob)
+        if shape.true or not pane.show.means:
+            cross = Symbol("cross", 14 * scale, style.background, colour, scale)
+            yield Dots(pane.transform.to_page(shape.mean[None]), cross)
 
 
 def _arms(shape: Shape) -> Floats:

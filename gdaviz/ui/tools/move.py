@@ -7,15 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from gdaviz.figure.marks import Area, Lines, Mark
-from gdaviz.figure.stage import Stage
+from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits.shaping import Shape
-from gdaviz.ui.look.icons import icon
-from gdaviz.ui.store import NOTHING, Store
-from gdaviz.ui.tools.base import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
-from gdaviz.ui.tools.grips import instrument_grips, moving, point_grip
+from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
-from gdaviz.ui.tools.picking import inside, nearest
+from gdaviz.ui.tools.picking import inside, moving, nearest, point_grip
+from gdaviz.ui.widgets.icons import icon
 
 
 class MoveTool(Tool):
@@ -25,15 +24,15 @@ class MoveTool(Tool):
     lasso = False
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
-        stage = pointer.stage
-        shapes = self._shapes(stage)
-        return [*instrument_grips(stage), *mean_grips(stage, shapes), *arm_grips(stage, shapes)]
+        pane = pointer.pane
+        shapes = self._shapes(pane)
+        return [*self.instrument_grips(pane), *mean_grips(pane, shapes), *arm_grips(pane, shapes)]
 
     def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor if any(point_grip(pointer)) else super().cursor_at(pointer)
 
-    def marks(self, stage: Stage, pointer: Pointer | None) -> Iterable[Mark]:
-        return handle_marks(stage, self._shapes(stage))
+    def marks(self, pane: Pane, pointer: Pointer | None) -> Iterable[Mark]:
+        return handle_marks(pane, self._shapes(pane))
 
     def press(self, pointer: Pointer) -> Drag | None:
         store = self.store
@@ -41,7 +40,7 @@ class MoveTool(Tool):
             return _Surround(store, pointer, lasso=True)
         if grip := self.grip_at(pointer):
             return self.take(grip, pointer)
-        found = nearest(pointer.stage, pointer.page, REACH * pointer.stage.style.scale)
+        found = nearest(pointer.pane, pointer.page, REACH * pointer.pane.style.scale)
         if found is None:
             return _Surround(store, pointer, self.lasso)
         one = np.array([found[0]])
@@ -62,12 +61,10 @@ class MoveTool(Tool):
         shapes.currentIndexChanged.connect(lambda index: setattr(self, "lasso", bool(index)))
         return shapes
 
-    def _shapes(self, stage: Stage) -> list[Shape]:
+    def _shapes(self, pane: Pane) -> list[Shape]:
         """A class's truth is the Gaussian tool's to shape, unless it is all that the class has."""
-        fitted = stage.document.points.moments
-        return [
-            s for s in within_reach(stage, self.store.current_class) if not (s.true and s.index in fitted)
-        ]
+        fitted = pane.document.points.moments
+        return [s for s in within_reach(pane, self.store.current_class) if not (s.true and s.index in fitted)]
 
 
 class _Surround(Drag):
@@ -82,7 +79,7 @@ class _Surround(Drag):
     def release(self) -> None:
         super().release()
         kept = self._store.selection if self._path[0].adding else NOTHING
-        self._store.select(np.union1d(kept, inside(self._path[-1].stage, self._outline())))
+        self._store.select(np.union1d(kept, inside(self._path[-1].pane, self._outline())))
 
     def marks(self) -> Iterable[Mark]:
         style, outline = self._store.style, self._outline()

@@ -1,15 +1,21 @@
-"""Which points are under the mouse."""
+"""Which points are under the mouse, and taking hold of them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from gdaviz.figure.stage import Stage
+from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.points import BLOCK_ROWS
+from gdaviz.model.data.points import BLOCK_ROWS
+from gdaviz.model.document import Edit
+from gdaviz.model.edits import points
+from gdaviz.ui.plot.tool import REACH, Grip, Pointer
 
 
-def nearest(stage: Stage, page: Floats, reach: float) -> tuple[int, Floats] | None:
+def nearest(pane: Pane, page: Floats, reach: float) -> tuple[int, Floats] | None:
     """The index and the page position of the nearest point within reach."""
-    found, positions = _in_box(stage, page - reach, page + reach)
+    found, positions = _in_box(pane, page - reach, page + reach)
     if not len(found):
         return None
     squares = np.square(positions - page).sum(axis=1)
@@ -17,16 +23,16 @@ def nearest(stage: Stage, page: Floats, reach: float) -> tuple[int, Floats] | No
     return (int(found[best]), positions[best]) if squares[best] <= reach**2 else None
 
 
-def near_stroke(stage: Stage, start: Floats, end: Floats, reach: float) -> Ints:
-    found, positions = _in_box(stage, np.minimum(start, end) - reach, np.maximum(start, end) + reach)
+def near_stroke(pane: Pane, start: Floats, end: Floats, reach: float) -> Ints:
+    found, positions = _in_box(pane, np.minimum(start, end) - reach, np.maximum(start, end) + reach)
     step = end - start
     along = ((positions - start) @ step / max(float(step @ step), 1e-9)).clip(0, 1)
     return found.compress(np.square(positions - start - np.outer(along, step)).sum(axis=1) <= reach**2)
 
 
-def inside(stage: Stage, outline: Floats) -> Ints:
+def inside(pane: Pane, outline: Floats) -> Ints:
     """Of a closed outline on the page, by the even-odd rule."""
-    found, positions = _in_box(stage, outline.min(axis=0), outline.max(axis=0))
+    found, positions = _in_box(pane, outline.min(axis=0), outline.max(axis=0))
     order = np.argsort(positions[:, 1])
     x, y = positions[order].T
     odd = np.zeros(len(x), bool)
@@ -37,20 +43,30 @@ def inside(stage: Stage, outline: Floats) -> Ints:
     return np.sort(found[order[odd]])
 
 
-def _in_box(stage: Stage, low: Floats, high: Floats) -> tuple[Ints, Floats]:
+def _in_box(pane: Pane, low: Floats, high: Floats) -> tuple[Ints, Floats]:
     """The indices and page positions of the points in sight in that box, and of some near it if whitened."""
-    frame, rect = stage.frame, stage.frame.rect
+    transform, rect = pane.transform, pane.transform.rect
     (x0, y0), (x1, y1) = low.tolist(), high.tolist()
     x0, y0, x1, y1 = max(x0, rect.left), max(y0, rect.top), min(x1, rect.right), min(y1, rect.bottom)
     indices, values = [np.empty(0, int)], [np.empty((0, 2))]
     if x0 <= x1 and y0 <= y1:
-        across, up = frame.to_data(np.array([[x0, y0], [x0, y1], [x1, y0], [x1, y1]])).T.tolist()
+        across, up = transform.to_data(np.array([[x0, y0], [x0, y1], [x1, y0], [x1, y1]])).T.tolist()
         left, right, bottom, top = min(across), max(across), min(up), max(up)
-        for number, block in enumerate(stage.points.blocks):
+        for number, block in enumerate(pane.points.blocks):
             x, y = block.values.T
             (level,) = ((x >= left) & (x <= right)).nonzero()
             heights = y.take(level)
             if len(near := level[(heights >= bottom) & (heights <= top)]):
                 indices.append(number * BLOCK_ROWS + near)
                 values.append(block.values[near])
-    return np.concatenate(indices), frame.to_page(np.concatenate(values))
+    return np.concatenate(indices), transform.to_page(np.concatenate(values))
+
+
+def point_grip(pointer: Pointer) -> Iterator[Grip]:
+    if found := nearest(pointer.pane, pointer.page, REACH * pointer.pane.style.scale):
+        yield Grip(found[1], "Move a point", partial(moving, np.array([found[0]])))
+
+
+def moving(indices: Ints, press: Pointer) -> Callable[[Pointer], Edit]:
+    """Return the edit that drags those points along, for each position of the pointer."""
+    return lambda now: partial(points.shift_in_plane, indices=indices, offset=now.data - press.data)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from gdaviz.model.document import Edit
 from gdaviz.model.edits import points
-from gdaviz.ui.store import Edit
-from gdaviz.ui.tools.base import Drag, EditDrag, Grip, Pointer, Tool
-from gdaviz.ui.tools.grips import instrument_grips, point_grip
+from gdaviz.ui.plot.tool import Drag, EditDrag, Grip, Pointer, Tool
 from gdaviz.ui.tools.handles import mean_grips, within_reach
+from gdaviz.ui.tools.picking import point_grip
 
 
 class PointTool(Tool):
@@ -15,10 +15,10 @@ class PointTool(Tool):
     hint = "Click to add a point, right-click for the next class. Drag a point or a mean to move it."
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
-        stage = pointer.stage
-        shapes = within_reach(stage, self.store.current_class) if stage.show.means else []
+        pane = pointer.pane
+        shapes = within_reach(pane, self.store.current_class) if pane.show.means else []
         own = [shape for shape in shapes if not shape.true]
-        return [*instrument_grips(stage), *point_grip(pointer), *mean_grips(stage, own)]
+        return [*self.instrument_grips(pane), *point_grip(pointer), *mean_grips(pane, own)]
 
     def press(self, pointer: Pointer) -> Drag | None:
         label = self.class_for(pointer)

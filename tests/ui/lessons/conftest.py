@@ -3,12 +3,11 @@ import pytest
 from gdaviz.files.lessons.lesson import Controls, Lesson, Step
 from gdaviz.files.lessons.storing import save_lesson
 from gdaviz.model.generators import CASES
-from gdaviz.ui.lessons.teaching import Teaching
 
 
 @pytest.fixture
 def teaching(window):
-    return window.findChild(Teaching)
+    return window.lessons
 
 
 @pytest.fixture

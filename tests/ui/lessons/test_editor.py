@@ -47,7 +47,7 @@ def test_a_lesson_is_written_saved_and_played(hand, teacher, teaching, tmp_path,
     preview = teacher.editor.form.preview
     blank = hand.picture(preview)
     QTest.keyClicks(teacher.control("Caption", QPlainTextEdit), r"See $\mu$")
-    qtbot.waitUntil(lambda: preview.accessibleDescription() == r"Two: See $\mu$")
+    qtbot.waitUntil(lambda: preview.text == r"Two: See $\mu$")
     assert (hand.picture(preview) != blank).any()
     QTest.keyClick(teacher.control("Hide the boundary", QCheckBox), Qt.Key.Key_Space)
     QTest.keyClick(teacher.control("Left panel", QComboBox), Qt.Key.Key_Down)
@@ -119,7 +119,7 @@ def test_an_unsaved_lesson_is_not_dropped_unasked(hand, teacher):
 
 
 def test_a_lesson_that_cannot_be_saved_stays_unsaved(hand, teacher, lesson, tmp_path):
-    teacher.editor.take_up(lesson, tmp_path / "gone" / "mine.gdalesson")
+    teacher.editor.replace_with(lesson, tmp_path / "gone" / "mine.gdalesson")
     teacher.push("Move down")
     with hand.answering(pressing("Save"), pressing("Ok", "folder does not exist")):
         assert not hand.window.close()

@@ -1,8 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from gdaviz.files.examples import data_sets, examples
-from gdaviz.files.lessons.shipped import lesson_names
+from gdaviz.files.examples import data_sets, examples, lesson_names
 from tests.ui.hand import LEFT, PLAIN, pixels_of, pressing
 
 Key = Qt.Key

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QToolButton
 
+from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons import storing
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
-from gdaviz.ui.sidebar.instruments import INSTRUMENTS
-from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tools.toolbox import TOOLS
+from gdaviz.ui.features.table import INSTRUMENTS
+from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tools.table import TOOLS
 from tests.ui.hand import naming, pressing
 
 EMPTY_SPOT = (0, 2.2)
@@ -26,14 +26,14 @@ def open_lesson(hand, lesson_file):
 
 
 def words(teaching):
-    return teaching.player.bar.words.accessibleDescription()
+    return teaching.player.bar.words.text
 
 
 def test_page_down_alone_reveals_the_boundary_then_the_answer(hand, teaching, open_lesson):
     open_lesson()
     hand.keys("PgDown", "PgDown")
     assert words(teaching) == "Third: Where?"
-    assert hand.colour_at((-3, -2)) == tuple(hand.store.style.ground[:3])
+    assert hand.colour_at((-3, -2)) == tuple(hand.store.style.background[:3])
     assert "wrong" not in hand.window.status.errors.text()
     assert hand.window.right.isHidden()
     hand.keys("PgDown")
@@ -81,13 +81,13 @@ def test_a_step_sets_the_controls_and_leaving_puts_them_back(hand, open_lesson):
     hand.keys("PgDown", "F5")
     hand.reactivate()
     assert window.toolbox.tool.name == "Probe"
-    assert window.left.folds["priors"].contents.isVisible()
+    assert window.left.sections["priors"].contents.isVisible()
     hand.keys("Ctrl+Shift+L")
     assert window.left.isHidden()
     hand.keys("F5")
     assert window.left.isVisible() and window.right.isVisible()
     assert window.toolbox.tool.name == "Spray"
-    assert not window.left.folds["priors"].button.isChecked()
+    assert not window.left.sections["priors"].button.isChecked()
 
 
 def test_unsaved_work_is_set_aside_and_comes_back_with_its_history(hand, teaching, open_lesson):

@@ -1,15 +1,24 @@
+from unittest.mock import Mock
+
 import pytest
-from PySide6.QtGui import QColor
 
-from gdaviz.files.lessons.shipped import lesson_names, shipped_lesson
-from gdaviz.ui.lessons.prose import Paragraph, Pen, lay_out, paragraphs
+from gdaviz.figure.style import Colour
+from gdaviz.files.examples import lesson_names, shipped_lesson
+from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs
 
-PEN = Pen(15, QColor("black"), QColor("blue"), 1)
+PEN = ProseStyle(15, Colour(0, 0, 0), Colour(0, 0, 0), 1)
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def read(prose):
-    return " ".join(piece.content if isinstance(piece.content, str) else "∎" for *_, piece in prose.placed)
+    """Typeset formulas read as ∎: they are the boxes that paint no text."""
+
+    def painted(glyphs):
+        painter = Mock()
+        glyphs.draw(painter, 0, 0)
+        return painter.drawText.call_args.args[-1] if painter.drawText.called else "∎"
+
+    return " ".join(painted(each.glyphs) for part in prose for each in part.placed)
 
 
 @pytest.mark.parametrize(
@@ -42,8 +51,8 @@ def test_only_good_latex_between_dollars_is_typeset(text, shown):
 )
 def test_nothing_runs_out_of_its_room(text):
     prose = lay_out([Paragraph("Title", text, True)], 400, PEN)
-    assert all(0 <= x <= x + piece.width <= 400.01 for x, _, piece in prose.placed)
-    assert prose.height < 300
+    assert all(0 <= x <= x + glyphs.width <= 400 for part in prose for x, _, glyphs, *_ in part.placed)
+    assert height_of(prose) < 300
 
 
 @pytest.mark.parametrize("name", lesson_names())

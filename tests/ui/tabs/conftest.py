@@ -1,17 +1,29 @@
 import pytest
+from PySide6.QtGui import QAction
 
-from gdaviz.ui.look.theme import apply_theme
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs import TABS
+from gdaviz.figure.style import Style
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.table import build_tab
+from gdaviz.ui.widgets.fonts import measure
+from gdaviz.ui.widgets.theme import apply_theme
 
 
 @pytest.fixture
-def open_tab(qtbot, qapp):
+def open_test_file(qapp):
+    return QAction()
+
+
+@pytest.fixture
+def open_tab(qtbot, qapp, open_test_file):
     """A tab on show, as large as it is in a 1280 × 720 window."""
     apply_theme(qapp, dark=False)
 
     def opened(name, document):
-        tab = TABS[name](document if isinstance(document, Store) else Store(document))
+        tab = build_tab(
+            name,
+            document if isinstance(document, Store) else Store(Style(measure), document),
+            {"open-test-file": open_test_file},
+        )
         qtbot.addWidget(tab)
         tab.resize(280, 600)
         tab.show()

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.edits import classes, data, options, points
 from gdaviz.model.generators import CASES
-from gdaviz.model.points import Points
 
 
 def cloud(names="AB", dimension=2, each=30, scale=1.0, offset=0.0, gap=1.6):
@@ -80,3 +83,13 @@ def click_cell(qtbot, view, row, column, modifier=Qt.KeyboardModifier.NoModifier
     place = view.visualRect(view.model().index(row, column)).center()
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, place)
     settle()
+
+
+def painted_text(widget):
+    """All that the widget hands to a painter as text, caught in an SVG."""
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    with QPainter(generator) as painter:
+        widget.render(painter, QPoint())
+    texts = ElementTree.fromstring(bytes(buffer.data().data())).iter("{http://www.w3.org/2000/svg}text")
+    return " ".join(each.text or "" for each in texts)

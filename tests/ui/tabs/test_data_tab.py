@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -113,9 +115,9 @@ def test_a_typed_coordinate_is_exact_and_an_untouched_one_stays(open_tab, qtbot)
     store, start = tab.store, tab.store.document
     enter(qtbot, open_editor(qtbot, tab, 2, "x₁"), "")
     assert store.document is start
-    said = QSignalSpy(store.said)
+    message_shown = QSignalSpy(store.message_shown)
     enter(qtbot, open_editor(qtbot, tab, 3, "x₁"), "abc")
-    assert store.document is start and "not a number" in said.at(0)[0]
+    assert store.document is start and "not a number" in message_shown.at(0)[0]
     enter(qtbot, open_editor(qtbot, tab, 4, "x₂"), "-1/3")
     assert store.document.points.values[4].tolist() == [start.points.values[4, 0], -1 / 3]
     store.undo()
@@ -187,3 +189,32 @@ def test_the_table_keeps_its_place_and_its_columns_when_a_row_goes(open_tab, qtb
     qtbot.keyClick(view, Key.Key_Delete)
     settle()
     assert (view.rowAt(0), view.currentIndex().row(), view.horizontalHeader().length()) == (80, 90, width)
+
+
+def test_a_specimen_typed_into_measured_data_is_classified_and_not_fitted(open_tab, qtbot):
+    tab = open_tab("Data", replace(cloud(), drawn=False))
+    before = tab.store.analysis.full.classifier.posteriors(np.array([[0.5, 1]])).max()
+
+    def type_point():
+        qtbot.keyClicks(tab.entry, "0.5 1")
+        qtbot.keyClick(tab.entry, Qt.Key.Key_Return)
+        settle()
+        return tab.table.points.row(len(tab.store.document.points) - 1)
+
+    assert tab.chosen_class.currentText() == "unknown"
+    assert (type_point().label, type_point().posterior) == (-1, pytest.approx(before))
+    qtbot.keyClick(tab.chosen_class, Qt.Key.Key_End)
+    assert type_point().label == 1
+
+
+def test_qt_and_screen_readers_know_the_selected_rows_however_many_ranges_they_make(open_tab):
+    tab = open_tab("Data", cloud(each=100_000))
+    tab.store.select(np.array([3, 4, 9]))
+    settle()
+    assert sorted(index.row() for index in tab.table.selectionModel().selectedRows()) == [3, 4, 9]
+    tab.store.select(every_other := np.arange(0, 200_000, 2))
+    settle()
+    tab.table.verticalScrollBar().setValue(150_000)
+    settle()
+    assert [tab.table.selectionModel().isRowSelected(row) for row in (150_002, 150_003)] == [True, False]
+    assert tab.store.selection is every_other

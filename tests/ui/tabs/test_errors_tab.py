@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
 from PySide6.QtTest import QSignalSpy
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from gdaviz.model.edits import data, options, points
-from gdaviz.model.judging.judgement import MEANINGS
+from gdaviz.model.evaluation.evaluation import MEANINGS
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, settle
 
 LEFT = Qt.MouseButton.LeftButton
@@ -15,8 +14,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 def judged(qtbot, tab):
     settle()
-    qtbot.waitUntil(lambda: "working" not in tab.text, timeout=30_000)
-    return tab.text
+    qtbot.waitUntil(lambda: "working" not in tab.paper.text, timeout=30_000)
+    return tab.paper.text
 
 
 def test_leave_one_out_is_that_of_all_features(open_tab, qtbot):
@@ -27,7 +26,6 @@ def test_leave_one_out_is_that_of_all_features(open_tab, qtbot):
     tab = open_tab("Errors", document)
     text = judged(qtbot, tab)
     assert f"Leave-one-out: {(predicted != labels).sum()} of 60 wrong" in text
-    assert f"This plane alone: {tab.store.analysis.tally.training.errors} errors" in text
     assert all(meaning in text for meaning in MEANINGS.values())
     click_cell(qtbot, tab.left_out, 1, 1)
     assert tab.store.selection.tolist() == np.flatnonzero((labels == 1) & (predicted == 1)).tolist()
@@ -42,10 +40,10 @@ def test_slow_figures_are_never_shown_for_other_points(open_tab, qtbot):
     gesture = tab.store.begin("Drag")
     gesture.preview(lambda document: points.move(document, np.array([0]), [-9, -9]))
     qtbot.wait(100)
-    assert "Leave-one-out: working" in tab.text and tab.left_out.matrix.is_stale
+    assert "Leave-one-out: working" in tab.paper.text and tab.left_out.matrix.is_stale
     gesture.cancel()
     settle()
-    assert tab.text == before
+    assert tab.paper.text == before
     tab.store.apply("Move", lambda document: points.move(document, np.array([0]), [-9, -9]))
     assert figures_after("Box's M:", judged(qtbot, tab)) != figures_after("Box's M:", before)
 
@@ -79,10 +77,9 @@ def test_splitting_and_training_on_all_again(open_tab, qtbot):
     assert "Test: no test rows" in judged(qtbot, tab) and len(tab.store.document.points) == 80
 
 
-def test_the_file_button_triggers_the_windows_action(open_tab, qtbot):
+def test_the_file_button_triggers_the_windows_action(open_tab, qtbot, open_test_file):
     tab = open_tab("Errors", cloud())
-    action = QAction(tab, objectName="open-test-file")
-    triggers = QSignalSpy(action.triggered)
+    triggers = QSignalSpy(open_test_file.triggered)
     judged(qtbot, tab)
     qtbot.mouseClick(tab.controls.file, LEFT)
     assert triggers.count() == 1
@@ -91,8 +88,8 @@ def test_the_file_button_triggers_the_windows_action(open_tab, qtbot):
 def test_only_an_axis_that_classifies_gets_a_count_of_its_own(open_tab, qtbot):
     tab = open_tab("Errors", cloud())
     tab.store.apply("Show", lambda document: options.show(document, means=False))
-    assert "turned by hand" not in judged(qtbot, tab)
+    assert "Turned axis" not in judged(qtbot, tab)
     tab.store.apply("Turn", lambda document: options.turn_axis(document, np.array([0.0, 1.0])))
-    assert "turned by hand" not in judged(qtbot, tab)
+    assert "Turned axis" not in judged(qtbot, tab)
     tab.store.apply("Fisher", lambda document: options.choose_model(document, "fisher"))
-    assert "turned by hand" in judged(qtbot, tab)
+    assert judged(qtbot, tab).startswith("Turned axis") and "Leave-one-out: withheld" in tab.paper.text

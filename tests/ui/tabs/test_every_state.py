@@ -1,19 +1,22 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QPalette
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox
 
 from gdaviz.model.edits import points
-from gdaviz.ui.look.theme import apply_theme
-from gdaviz.ui.tabs import TABS
-from gdaviz.ui.tabs.button import Button
-from gdaviz.ui.work import Work
-from tests.ui.tabs.scenes import SCENES, cloud, settle
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.tabs.painted_tab import MARGIN
+from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.widgets.inputs import Button
+from gdaviz.ui.widgets.theme import apply_theme
+from tests.ui.tabs.scenes import SCENES, cloud, painted_text, settle
 
 SHEETS = ["Model", "Formula", "Errors"]
 
@@ -29,22 +32,24 @@ def test_nothing_is_cut_off_or_nan(open_tab, qtbot, name, scale):
     tab = open_tab(name, SCENES["empty"]())
     tab.store.restyle(replace(tab.store.style, scale=scale))
     for scene, build in SCENES.items():
-        tab.store.switch(Work(build()))
+        tab.store.switch(OpenDocument(build()))
         settle()
         if name == "Errors" and scale == 1:
-            qtbot.waitUntil(lambda: "working" not in tab.text, timeout=30_000)
+            qtbot.waitUntil(lambda: "working" not in tab.paper.text, timeout=30_000)
         tab.paper.grab()
-        assert tab.text and not re.search(r"\b(nan|inf)\b", tab.text), scene
+        assert tab.paper.text and not re.search(r"\b(nan|inf)\b", tab.paper.text), scene
         assert tab.minimumSizeHint().width() < 200, scene
-        for _, page in tab.paper.pages:
-            assert all(x >= 0 and x + box.width <= page.look.width for x, _, box in page.placed), scene
+        for part in tab.paper.parts:
+            assert all(0 <= each.x <= tab.width() - 2 * MARGIN - each.glyphs.width for each in part.placed), (
+                scene
+            )
 
 
 def test_the_table_copes_with_every_state(open_tab):
     tab = open_tab("Data", SCENES["empty"]())
     model = tab.table.points
     for scene, build in SCENES.items():
-        tab.store.switch(Work(build()))
+        tab.store.switch(OpenDocument(build()))
         settle()
         tab.table.sortByColumn(
             len(scene) % model.columnCount(), tab.table.horizontalHeader().sortIndicatorOrder()
@@ -67,7 +72,7 @@ def test_ordinary_data_need_no_sideways_scrolling(open_tab, scale):
 @pytest.mark.parametrize("name", TABS)
 def test_a_drag_leaves_the_picture_that_a_fresh_paint_gives(open_tab, qtbot, name):
     tab = open_tab(name, cloud("ABC"))
-    qtbot.waitUntil(lambda: "working" not in getattr(tab, "text", ""))
+    qtbot.waitUntil(lambda: "working" not in (tab.paper.text if name in SHEETS else ""))
     before, gesture = on_screen(tab), tab.store.begin("Drag")
     for step in range(1, 12):
         gesture.preview(lambda document, x=step: points.move(document, np.array([0]), [x * x, -x]))
@@ -80,15 +85,15 @@ def test_a_drag_leaves_the_picture_that_a_fresh_paint_gives(open_tab, qtbot, nam
 
 def test_a_part_that_waited_out_of_sight_catches_up(open_tab):
     tab = open_tab("Model", SCENES["11 classes"]())
-    before, gesture = tab.text, tab.store.begin("Drag")
+    before, gesture = tab.paper.text, tab.store.begin("Drag")
     gesture.preview(lambda document: points.move(document, np.array([527]), [40, 40]))
     settle()
     tab.area.verticalScrollBar().setValue(10_000)
     settle()
-    scrolled = tab.text
+    scrolled = tab.paper.text
     gesture.commit()
     settle()
-    first, dragged, last = (text.split("Fisher's axis")[1] for text in (before, scrolled, tab.text))
+    first, dragged, last = (text.split("Fisher's axis")[1] for text in (before, scrolled, tab.paper.text))
     assert first != dragged == last
 
 
@@ -105,11 +110,29 @@ def test_a_sheet_follows_the_theme(open_tab, qapp, name):
 
 
 @pytest.mark.parametrize("name", SHEETS)
-def test_text_can_be_copied_and_heard(open_tab, qapp, name):
+def test_text_can_be_copied_and_heard_part_by_part(open_tab, qtbot, qapp, name):
     tab = open_tab(name, SCENES["odd names"]())
-    tab.actions()[0].trigger()
+    qtbot.waitUntil(lambda: "working" not in tab.paper.text)
+    qtbot.keyClick(tab.paper, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(tab.paper, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert "<b>bold</b> & $x^2$ \\frac{" in qapp.clipboard().text()
-    assert qapp.clipboard().text() == tab.paper.accessibleDescription()
+    paper = QAccessible.queryAccessibleInterface(tab.paper)
+    children = [paper.child(place) for place in range(paper.childCount())]
+    heard = [
+        each.text(QAccessible.Text.Name) for each in children if each.role() == QAccessible.Role.StaticText
+    ]
+    assert len(heard) > 5 and " ".join(heard).split() == tab.paper.text.split()
+
+
+@pytest.mark.parametrize("name", SHEETS)
+@pytest.mark.parametrize("scene", ["three", "4 features", "truth"])
+def test_every_number_in_the_text_is_painted(open_tab, qtbot, name, scene):
+    tab = open_tab(name, SCENES[scene]())
+    qtbot.waitUntil(lambda: "working" not in tab.paper.text and "…" not in tab.paper.text)
+    written, painted = (
+        Counter(re.findall(r"\d+\.\d+", text)) for text in (tab.paper.text, painted_text(tab.paper))
+    )
+    assert len(written) > 5 and painted == written
 
 
 @pytest.mark.parametrize("name", TABS)
@@ -121,7 +144,7 @@ def test_controls_have_names_and_tooltips(open_tab, name):
 
 
 def test_the_first_tab_imports_nothing_slow():
-    code = "import sys, gdaviz.ui.tabs.model.model_tab; print({'ziamath', 'scipy'} & set(sys.modules))"
+    code = "import sys, gdaviz.ui.tabs.model_tab; print({'ziamath', 'scipy'} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
     )

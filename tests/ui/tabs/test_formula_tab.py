@@ -5,18 +5,19 @@ import pytest
 from PySide6.QtGui import QColor
 from scipy.stats import multivariate_normal
 
-from gdaviz.model.classifier import Classifier
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.boundary_name import boundary_name
-from gdaviz.ui.look import typeset
+from gdaviz.ui.widgets import typeset
 from tests.ui.tabs.scenes import SCENES, cloud, figures_after, settle
 
 
 def test_the_numbers_are_those_of_the_density_and_the_log_ratio(open_tab):
     document = cloud()
-    text = open_tab("Formula", document).text
+    text = open_tab("Formula", document).paper.text
     each = [document.points.values[document.points.labels == k] for k in (0, 1)]
     a, b = (multivariate_normal(values.mean(axis=0), np.cov(values.T)) for values in each)
     assert figures_after("p(x | a) =", text)[0] == pytest.approx(a.pdf(a.mean), rel=0.005)
@@ -32,21 +33,21 @@ def test_phi_follows_the_axis_turned_by_hand(open_tab):
     document = SCENES["fisher"]()
     a, b = (document.points.values[document.points.labels == k] @ [0.6, 0.8] for k in (0, 1))
     top, bottom = (a.mean() - b.mean()) ** 2, a.var(ddof=1) + b.var(ddof=1)
-    line = [each for each in open_tab("Formula", document).text.splitlines() if each.startswith("Φ")][1]
+    line = [each for each in open_tab("Formula", document).paper.text.splitlines() if each.startswith("Φ")][1]
     assert figures_after("=", line, 3) == pytest.approx([top, bottom, top / bottom], rel=0.005)
 
 
 def test_the_threshold_rule_shows_only_where_there_is_one(open_tab):
-    assert "f(x) ≥ ln T = 1.39" in open_tab("Formula", SCENES["lda"]()).text
-    assert "ln T" not in open_tab("Formula", options.settings(cloud("ABC"), threshold=4.0)).text
+    assert "f(x) ≥ ln T = 1.39" in open_tab("Formula", SCENES["lda"]()).paper.text
+    assert "ln T" not in open_tab("Formula", options.settings(cloud("ABC"), threshold=4.0)).paper.text
 
 
 def test_a_drag_typesets_nothing(open_tab):
     tab = open_tab("Formula", cloud())
-    before, typeset_so_far = tab.text, typeset._painted.cache_info().misses
+    before, typeset_so_far = tab.paper.text, typeset._painted.cache_info().misses
     tab.store.begin("Drag").preview(lambda document: points.move(document, np.array([0]), [5, 5]))
     settle()
-    assert tab.text != before
+    assert tab.paper.text != before
     assert typeset._painted.cache_info().misses == typeset_so_far
 
 
@@ -69,8 +70,8 @@ def test_a_drag_typesets_nothing(open_tab):
 def test_the_boundary_is_named_in_any_units(mean, variances, threshold, name, scale, offset):
     first = Gaussian.of(np.full(len(mean), offset), scale**2 * np.eye(len(mean)))
     second = Gaussian.of(scale * np.array(mean) + offset, scale**2 * np.diag(variances))
-    classifier = Classifier((0, 1), (first, second), np.array([0.5, 0.5]), threshold)
-    assert boundary_name(classifier, 0, 1) == boundary_name(classifier, 1, 0) == name
+    rule = DecisionRule(GaussianClassifier((0, 1), (first, second), np.array([0.5, 0.5])), threshold)
+    assert boundary_name(rule, 0, 1, (first, second)) == boundary_name(rule, 1, 0, (first, second)) == name
 
 
 @pytest.mark.parametrize("ratio", [1.0, 2.0])

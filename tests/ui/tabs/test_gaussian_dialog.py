@@ -2,17 +2,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from gdaviz.figure.style import Style
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points
-from gdaviz.ui.store import Store
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog
+from gdaviz.ui.widgets.fonts import measure
 from tests.ui.tabs.scenes import SCENES, cloud
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def opened(qtbot, document, true=False, index=0):
-    store = Store(document)
+    store = Store(Style(measure), document)
     dialog = GaussianDialog(None, store, index, true)
     qtbot.addWidget(dialog)
     dialog.show()
@@ -59,7 +61,7 @@ def test_a_refusal_stays_in_the_dialog(qtbot, text, message):
 def test_accepting_it_untouched_changes_nothing(qtbot):
     dialog, store = opened(qtbot, cloud())
     qtbot.keyClick(dialog.means[0], Qt.Key.Key_Return)
-    assert not dialog.isVisible() and len(store.work.history.done) == 0
+    assert not dialog.isVisible() and len(store.open_document.history.done) == 0
 
 
 def test_a_class_on_a_line_moves_but_does_not_widen(qtbot):
@@ -78,12 +80,12 @@ def test_a_true_gaussian_is_typed_with_its_prior_and_removed(qtbot):
     fill(qtbot, (dialog.means[0], "-2"))
     dialog, store = opened(qtbot, store.document, true=True, index=1)
     fill(qtbot, (dialog.covariances[0][0], "4"), (dialog.prior, "80%"))
-    bayes = store.analysis.bayes
+    bayes = store.analysis.truth
     assert bayes.priors == pytest.approx([0.2, 0.8])
     assert bayes.gaussians[0].mean.tolist() == [-2, 0] and bayes.gaussians[1].covariance[0, 0] == 4
     dialog, store = opened(qtbot, store.document, true=True)
     qtbot.mouseClick(dialog.remove, LEFT)
-    assert store.analysis.bayes.classes == (1,)
+    assert store.analysis.truth.classes == (1,)
 
 
 @pytest.mark.parametrize(("scene", "true"), [("empty", False), ("4 features", False), ("1 feature", True)])

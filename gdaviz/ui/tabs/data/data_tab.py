@@ -9,21 +9,20 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
-from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import listed, plural
-from gdaviz.ui.controls.entry import Entry
-from gdaviz.ui.controls.labels import caption, tip
-from gdaviz.ui.controls.panel import Panel
-from gdaviz.ui.controls.typed import typed_number
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.button import Button
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.choosers import ClassCombo
 from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
 from gdaviz.ui.tabs.data.points_view import PointsView
-from gdaviz.ui.tabs.painting.cells import brief
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.inputs import Button, LineEdit, typed_number
+from gdaviz.ui.widgets.labels import caption, tip
+from gdaviz.ui.widgets.panel import Panel
 
 
 def typed_point(text: str, features: Sequence[str]) -> list[float]:
@@ -39,13 +38,13 @@ def typed_point(text: str, features: Sequence[str]) -> list[float]:
 
 
 class DataTab(Panel):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store)
         self.table = PointsView(store)
         self._unknown: tuple[object, bool] = None, False  # whether it was chosen, and for which columns
         self.summary = caption()
         self.chosen_class = ClassCombo(store, "The class of the new point")
-        self.entry = Entry()
+        self.entry = LineEdit()
         self.entry.setAccessibleName("Coordinates of a new point")
         self.entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.add = Button(

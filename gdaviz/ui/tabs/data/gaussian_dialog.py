@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLineEdit,
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Document
-from gdaviz.model.edits import shaping
+from gdaviz.model.edits import classes, shaping
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.ui.controls.labels import caption, heading, plain, tip
-from gdaviz.ui.controls.typed import typed_number
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.painting.cells import brief
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.widgets.inputs import typed_number
+from gdaviz.ui.widgets.labels import caption, heading, plain, tip
 
 Buttons = QDialogButtonBox.StandardButton
 
@@ -163,7 +163,7 @@ class GaussianDialog(QDialog):
         assert self.prior
         document = shaping.set_truth(document, self._index, Gaussian.of(*self._typed()))
         return (
-            shaping.set_true_prior(document, self._index, self.prior.value())
+            classes.set_true_prior(document, self._index, self.prior.value())
             if self.prior.is_changed
             else document
         )

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifier import Classifier, leaders, softmax
-from gdaviz.model.dataset import UNLABELLED
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.protocol import softmax
+from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import Block
 from gdaviz.model.document import Document
-from gdaviz.model.points import Block
 
 Kind = Literal["row", "feature", "class", "test", "predicted", "posterior"]
 
@@ -54,17 +55,11 @@ def columns_of(document: Document) -> tuple[Column, ...]:
     return Column("row", "#", "The row's number"), *rest
 
 
-def predictor(analysis: Analysis) -> Classifier | None:
-    if analysis.document.dimension <= 2:
-        return analysis.classifier
-    return analysis.full_fit.classifier if analysis.full_fit else None
-
-
 def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
     """In the order of the indices, which need not ascend."""
     ascending = np.sort(indices)
     block = analysis.document.points.take(ascending)
-    predicted, posteriors = _verdicts(predictor(analysis), block.values)
+    predicted, posteriors = _verdicts(analysis.full.rule, block.values)
     columns = (
         ascending.tolist(),
         block.rows.tolist(),
@@ -87,7 +82,7 @@ def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
                 return block.labels
             case "test":
                 return block.held_out.view(np.int8)
-        return _verdicts(predictor(analysis), block.values)[column.kind == "posterior"]
+        return _verdicts(analysis.full.rule, block.values)[column.kind == "posterior"]
 
     return np.concatenate([of(block) for block in analysis.document.points.blocks] or [np.empty(0)])
 
@@ -107,9 +102,9 @@ def coordinate(value: float, resolution: float) -> str:
     return number(value, min(max(math.ceil(math.log10(max(abs(value) / resolution, 1))), 2), 15))
 
 
-def _verdicts(classifier: Classifier | None, values: Floats) -> tuple[Ints, Floats]:
-    if classifier is None:
+def _verdicts(rule: DecisionRule | None, values: Floats) -> tuple[Ints, Floats]:
+    if rule is None:
         return np.full(len(values), UNLABELLED), np.zeros(len(values))
-    scores = classifier.scores(values)
-    places = leaders(scores - classifier.handicaps[:, None])
-    return np.array(classifier.classes, np.int8)[places], softmax(scores)[places, np.arange(len(values))]
+    scores = rule.classifier.scores(values)
+    predicted = rule.choose(scores)
+    return predicted, softmax(scores)[np.searchsorted(rule.classes, predicted), np.arange(len(values))]

@@ -7,16 +7,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
-from gdaviz.model.arrays import Ints
-from gdaviz.model.continuity import fit_inputs
+from gdaviz.model.arrays import Bools, Ints
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
-from gdaviz.ui.controls.labels import tip
-from gdaviz.ui.controls.typed import typed_number
-from gdaviz.ui.store import Store
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.confusion import ROOT, Index
 from gdaviz.ui.tabs.data.point_rows import (
     Column,
@@ -27,6 +24,8 @@ from gdaviz.ui.tabs.data.point_rows import (
     rows_at,
     sort_keys,
 )
+from gdaviz.ui.widgets.inputs import typed_number
+from gdaviz.ui.widgets.labels import tip
 
 Role = Qt.ItemDataRole
 _PAGE = 32  # rows that are read together
@@ -35,6 +34,8 @@ _MOST_PAGES = 16
 
 class PointsModel(QAbstractTableModel):
     """Shows the analysis that it found at its last `refresh`."""
+
+    about_to_sort = Signal()
 
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -82,9 +83,13 @@ class PointsModel(QAbstractTableModel):
     def first_row_of(self, indices: Ints) -> int:
         if self._order is None:
             return int(indices[0])
+        return int(self.are_among(indices).argmax())
+
+    def are_among(self, indices: Ints) -> Bools:
+        """Say of each row whether it holds one of those points."""
         wanted = np.zeros(self._count, bool)
         wanted[indices] = True
-        return int(wanted[self._order].argmax())
+        return wanted if self._order is None else wanted[self._order]
 
     def text(self, row: Row, column: Column) -> str:
         match column.kind:
@@ -122,9 +127,7 @@ class PointsModel(QAbstractTableModel):
         if not index.isValid():
             return Qt.ItemFlag.NoItemFlags
         editable = self.columns[index.column()].kind in ("feature", "class", "test")
-        return Qt.ItemFlag.ItemIsEnabled | (
-            Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags
-        )
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid() or role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
@@ -173,11 +176,11 @@ class PointsModel(QAbstractTableModel):
             )
 
     def _arrange(self) -> None:
-        document = self.analysis.document
-        wanted = self.sorted_by and (self.sorted_by, fit_inputs(document), document.instruments.axis)
+        wanted = self.sorted_by and (self.sorted_by, self.analysis.full)
         if wanted == self._sorted_for:
             return
         self._sorted_for = wanted
+        self.about_to_sort.emit()
         self.layoutAboutToBeChanged.emit()
         held = self.persistentIndexList()
         points = [self.points_in(index.row(), index.row()) for index in held]

@@ -1,32 +1,42 @@
-"""The table of points.
-
-The store's selection is the only one. Qt's own is a list of ranges, which takes minutes to hold every
-other row of a million.
-"""
+"""The table of points: its view, how it shares its width, and the editors in its cells."""
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRect, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QFrame, QTableView
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QApplication,
+    QFrame,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from gdaviz.model.arrays import Ints
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.edits import points as edits
-from gdaviz.ui.look.icons import marker_icon
-from gdaviz.ui.store import Store
-from gdaviz.ui.tabs.data.column_widths import column_widths
-from gdaviz.ui.tabs.data.point_rows import Column, Row
-from gdaviz.ui.tabs.data.points_editors import PointEditors
+from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.tabs.choosers import ClassCombo
+from gdaviz.ui.tabs.confusion import Index
+from gdaviz.ui.tabs.data.point_rows import Column, Row, coordinate
 from gdaviz.ui.tabs.data.points_model import PointsModel
-from gdaviz.ui.tabs.header import PAD, QuietHeader
-from gdaviz.ui.tabs.painting.faces import Face
+from gdaviz.ui.widgets.fonts import Face
+from gdaviz.ui.widgets.header import PAD, QuietHeader
+from gdaviz.ui.widgets.icons import marker_icon
 
 Key, Modifier, Role = Qt.Key, Qt.KeyboardModifier, QPalette.ColorRole
 
 _SMALLEST_TYPE = 11
+_MOST_RANGES = 200
+_KEEP = QItemSelectionModel.SelectionFlag.NoUpdate
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
 _ROW_KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown, Key.Key_Home, Key.Key_End)
 _OWN_KEYS = (*_DELETING, *_ROW_KEYS, Key.Key_Left, Key.Key_Right, Key.Key_Space, Key.Key_Return, Key.Key_F2)
@@ -39,14 +49,14 @@ class PointsView(QTableView):
         self._header = QuietHeader(Qt.Orientation.Horizontal, self)
         self._face = Face(12)
         self._fitted_to: object = None
-        self._anchor = 0  # the row from which Shift extends
+        self._mirroring = False
         self._followed = store.selection
         self.setHorizontalHeader(self._header)
         self.setModel(self.points)
         self.setItemDelegate(PointEditors(self.points))
         self.setAccessibleName("The points")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
@@ -55,6 +65,9 @@ class PointsView(QTableView):
         self._header.setSortIndicatorClearable(True)
         self._header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.points.about_to_sort.connect(lambda: self._mirror_selection(NOTHING))  # or Qt tracks each cell
+        self.points.layoutChanged.connect(lambda: self._mirror_selection(store.selection))
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
     def refresh(self) -> None:
         points, current = self.points, self.currentIndex()
@@ -71,14 +84,24 @@ class PointsView(QTableView):
             self._keep_place(current.row(), current.column(), scrolled)
         if settled:
             self._bring_selection_into_view()
+            if reshaped:
+                self._mirror_selection(self.store.selection)
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
-    def selectAll(self) -> None:
-        self._select(np.arange(len(self.store.document.points)))
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        """Pass the user's choice of rows on to the store."""
+        super().selectionChanged(selected, deselected)
+        if self._mirroring or self.points.analysis.document.points is not self.store.document.points:
+            return
+        chosen = self._points_of(self.selectionModel().selection())
+        if QApplication.keyboardModifiers() & Modifier.ControlModifier:  # keep the rows that Qt was not given
+            chosen = np.union1d(chosen, np.setdiff1d(self.store.selection, self._points_of(deselected)))
+        self._followed = chosen
+        self.store.select(chosen)
 
     def event(self, event: QEvent) -> bool:
         """The window's shortcuts must leave the keys that move about and start typing a number."""
@@ -97,24 +120,8 @@ class PointsView(QTableView):
                 self.store.apply("Delete points", partial(edits.remove, indices=self.store.selection))
         elif event.key() in (Key.Key_Return, Key.Key_Enter) and self.state() != self.State.EditingState:
             self.edit(self.currentIndex(), QAbstractItemView.EditTrigger.EditKeyPressed, event)
-        elif event.key() == Key.Key_A and event.modifiers() == Modifier.ControlModifier:
-            self.selectAll()
         else:
             super().keyPressEvent(event)
-            if event.key() in _ROW_KEYS:
-                self._choose(self.currentIndex().row(), event.modifiers() & Modifier.ShiftModifier)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._choose(self.rowAt(round(event.position().y())), event.modifiers())
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        row = self.rowAt(round(event.position().y()))
-        dragging = event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers()
-        if dragging and row >= 0 and row != self.currentIndex().row():
-            self.setCurrentIndex(self.points.index(row, max(self.currentIndex().column(), 0)))
-            self._choose(row, Modifier.ShiftModifier)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         around, palette, points = event.rect(), self.palette(), self.points
@@ -131,8 +138,8 @@ class PointsView(QTableView):
                 place = selection.searchsorted(row.point)
                 chosen = place < len(selection) and selection[place] == row.point
                 if chosen or number % 2:
-                    ground = palette.color(Role.Midlight if chosen else Role.AlternateBase)
-                    painter.fillRect(0, top, self.width(), height, ground)
+                    background = palette.color(Role.Midlight if chosen else Role.AlternateBase)
+                    painter.fillRect(0, top, self.width(), height, background)
                 for column, x, width in spans:
                     self._paint_cell(
                         painter, palette, row, column, QRect(x + PAD, top, width - 2 * PAD, height)
@@ -185,33 +192,127 @@ class PointsView(QTableView):
         place = points.columns.index(points.sorted_by[0]) if points.sorted_by else -1
         if place != header.sortIndicatorSection():
             header.setSortIndicator(place, header.sortIndicatorOrder())
-        self.setCurrentIndex(points.index(min(row, points.rowCount() - 1), column))
+        self.selectionModel().setCurrentIndex(points.index(min(row, points.rowCount() - 1), column), _KEEP)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
 
-    def _choose(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
-        points = self.points
-        if points.analysis.document.points is not self.store.document.points:
-            self.refresh()
-        if not 0 <= row < points.rowCount():
-            self._select(np.empty(0, int))
-        elif modifiers & Modifier.ShiftModifier:
-            self._select(np.sort(points.points_in(min(self._anchor, row), max(self._anchor, row))))
-        else:
-            self._anchor, point = row, points.points_in(row, row)
-            toggling = modifiers & Modifier.ControlModifier
-            self._select(np.setxor1d(self.store.selection, point, assume_unique=True) if toggling else point)
+    def _points_of(self, rows: QItemSelection) -> Ints:
+        ranges = (rows.at(place) for place in range(rows.count()))
+        return np.unique(
+            np.concatenate([NOTHING, *(self.points.points_in(each.top(), each.bottom()) for each in ranges)])
+        )
 
-    def _select(self, indices: Ints) -> None:
-        self._followed = indices
-        self.store.select(indices)
+    def _mirror_selection(self, selection: Ints) -> None:
+        """Give Qt the store's selection, or of very many ranges, those around the rows in sight.
+
+        Qt's list of ranges would take minutes to hold every other row of a million.
+        """
+        points, mirrored = self.points, QItemSelection()
+        if points.analysis.document.points is not self.store.document.points:
+            return
+        edges = np.flatnonzero(np.diff(points.are_among(selection), prepend=False, append=False))
+        first = max(int(np.searchsorted(edges[1::2], self.rowAt(0))) - _MOST_RANGES // 2, 0)
+        for top, end in edges.reshape(-1, 2)[first : first + _MOST_RANGES].tolist():
+            mirrored.select(points.index(top, 0), points.index(end - 1, points.columnCount() - 1))
+        self._mirroring = True
+        self.selectionModel().select(mirrored, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._mirroring = False
+
+    def _scrolled(self) -> None:
+        if self.selectionModel().selection().count() >= _MOST_RANGES // 2:
+            self._mirror_selection(self.store.selection)
 
     def _bring_selection_into_view(self) -> None:
-        """When it was made elsewhere."""
+        """Scroll to a selection that was made elsewhere."""
         selection, followed = self.store.selection, self._followed
         self._followed = selection
-        if selection is not followed and len(selection):
-            self._anchor = self.points.first_row_of(selection)
-            column = max(self.columnAt(0), 0)
-            self.setCurrentIndex(self.points.index(self._anchor, column))
-            self.scrollTo(self.currentIndex())
+        if selection is not followed:
+            if len(selection):
+                first = self.points.index(self.points.first_row_of(selection), max(self.columnAt(0), 0))
+                self.selectionModel().setCurrentIndex(first, _KEEP)
+                self.scrollTo(first)
+            self._mirror_selection(self.store.selection)
+
+
+_LONGEST_NAME = 10  # in units of the font's size
+
+
+def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
+    """Numbers are never cut. Names are, where that lets two features do without scrolling sideways."""
+    document, figures = model.analysis.document, Face(face.pixels, "figures")
+    points = document.points
+    bounds = points.bounds.T.tolist() if len(points) else [[-1.0, 1.0]] * document.dimension
+    name = min(max(face.width(each.name) for each in document.classes), _LONGEST_NAME * face.pixels)
+
+    def least_and_wanted(column: Column) -> tuple[float, float]:
+        title = min(face.width(column.title), _LONGEST_NAME * face.pixels)
+        match column.kind:
+            case "row":
+                least = figures.width(str(points.blocks[-1].rows[-1]) if len(points) else "0")
+            case "feature":
+                resolution = model.resolutions[column.feature]
+                least = max(figures.width(coordinate(x, resolution)) for x in bounds[column.feature])
+            case "posterior":
+                least = figures.width("0.00")
+            case "test":
+                least = title - PAD
+            case _:
+                return title, PAD + max(title, face.pixels + 2 + name)
+        return least, max(least, title)
+
+    sizes = [least_and_wanted(column) for column in model.columns]
+    least, wanted = ([math.ceil(size) + 2 * PAD for size in each] for each in zip(*sizes, strict=True))
+    if document.dimension > 2 and sum(wanted) > room:
+        return [width + PAD for width in wanted]
+    share = min(max(room - sum(least), 0) / max(sum(wanted) - sum(least), 1), 1)
+    widths = [low + int(share * (high - low)) for low, high in zip(least, wanted, strict=True)]
+    spare = max(room - sum(widths), 0) // len(widths)
+    return [width + spare for width in widths]
+
+
+_EDIT = Qt.ItemDataRole.EditRole
+
+
+class PointEditors(QStyledItemDelegate):
+    def __init__(self, points: PointsModel) -> None:
+        super().__init__(points)
+        self._points = points
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        column = self._points.columns[index.column()]
+        if column.kind == "feature":
+            field = QLineEdit(parent)
+            field.setAccessibleName(column.title)
+            return field
+        combo = ClassCombo(self._points.store, column.meaning, parent)
+        combo.setToolTip("")
+        if column.kind == "test":
+            combo.addItem("training row", False)
+            combo.addItem("test row", True)
+        else:
+            combo.offer([*range(len(self._points.store.document.classes)), UNLABELLED], UNLABELLED)
+        combo.activated.connect(lambda: self._finish(combo))
+        return combo
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if isinstance(editor, ClassCombo):
+            editor.setCurrentIndex(editor.findData(index.data(_EDIT)))
+        elif isinstance(editor, QLineEdit) and not editor.isModified():
+            editor.setText(index.data(_EDIT))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, ClassCombo):
+            model.setData(index, editor.currentData())
+        elif isinstance(editor, QLineEdit):
+            model.setData(index, editor.text())
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        """Wider than its cell, which has no room for every digit."""
+        cell, table = option.rect, editor.parentWidget()
+        assert table
+        width = min(max(cell.width(), editor.fontMetrics().horizontalAdvance("0" * 21)), table.width())
+        editor.setGeometry(min(cell.left(), table.width() - width), cell.top(), width, cell.height())
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)

@@ -1,0 +1,1 @@
+"""Ways to look at an analysis. `table.py` lists them, and lays them out."""

@@ -1,0 +1,134 @@
+"""The classes' scores on the Fisher axis, or the model's log ratio, with the cuts between them."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+import numpy as np
+
+from gdaviz.figure.axes import bottom_axis, heading_room, left_axis, outline, x_ticks
+from gdaviz.figure.marks import Area, Clipped, Group, Label, Lines, Mark, Rect
+from gdaviz.figure.numbers import number
+from gdaviz.figure.shapes import knob_at
+from gdaviz.figure.style import Style
+from gdaviz.figure.text import shortened
+from gdaviz.figure.ticks import ticks
+from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Edit
+from gdaviz.model.edits import options
+from gdaviz.model.scoring.threshold import threshold_at
+
+_HEADROOM = 1.2  # the height goes up and down by such steps, and so holds still in most drags
+_NO_THRESHOLD = "A threshold needs exactly two classes. With more, the priors move the cuts."
+_Z = 3.6 * np.sinh(np.linspace(-1.2, 1.2, 33)) / math.sinh(1.2)  # closest at the peak, which bends most
+_BELL = np.exp(-_Z * _Z / 2) / math.sqrt(2 * math.pi)
+
+
+class HistogramView:
+    aspect = None
+
+    def in_band(self, analysis: Analysis) -> bool:
+        return True
+
+    def draw(self, context: ViewContext, rect: Rect) -> Drawing:
+        analysis, style, rect = context.analysis, context.style, rect.inset(*chart_margins(context.style))
+        histogram, fit, document = analysis.histogram, analysis.histogram_fit, analysis.document
+        if not (histogram and fit.estimate and fit.rule):
+            return Drawing(list(_empty(analysis, rect, style)))
+        bins, axis = histogram.bins, None if analysis.shows_log_ratio else fit.axis
+        # Weighted by the priors, so that at a threshold of 1 the curves cross at the cut.
+        weights = fit.rule.classifier.priors * fit.estimate.count * bins.width
+        tallest = max(histogram.counts.max(), weights.max() * _BELL.max() if axis else 0)
+        top = _HEADROOM ** math.ceil(math.log(tallest, _HEADROOM) + 0.4)
+        # f(x) is high for the first class. It runs backwards where that keeps the classes on their sides.
+        backwards = axis is None and (fit.axis is None or fit.axis.means[0] < fit.axis.means[1])
+        left, right = (bins.high, bins.low) if backwards else (bins.low, bins.high)
+        transform = Transform.spanning(rect, left, right, 0, top)
+        edges = np.repeat(bins.low + bins.width * np.arange(bins.count + 1), 2)
+        bars: list[Mark] = []
+        lines: list[Mark] = []
+        for place, index in enumerate(fit.classes):
+            colour = style.class_colour(index, document.classes[index])
+            heights = np.concatenate([[0], np.repeat(histogram.counts[index], 2), [0]])
+            bars.append(
+                Area([transform.to_page(np.array([edges, heights]).T)], colour.faded(0.42), smooth=False)
+            )
+            if axis:
+                curve = transform.to_page(np.array([axis.means[place] + _Z, weights[place] * _BELL]).T)
+                lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
+        cuts = axis.cuts if axis else [math.log(fit.rule.threshold)]
+        width = (2 if len(cuts) < 4 else 1) * style.scale
+        for x in map(transform.page_x, cuts if document.show.boundaries else ()):
+            lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))
+            if fit.has_threshold and style.knobs:
+                lines.append(knob_at(np.array([x, rect.top + 8 * style.scale]), style.ink, style))
+        counts = ticks(0, top, rect.height / (24 * style.scale), least_step=1)
+        marks: list[Mark] = [
+            Clipped(rect, bars + lines),
+            outline(rect, style),
+            *_titles(analysis, rect, style),
+            bottom_axis(rect, x_ticks(transform, style), "", style),
+            left_axis(rect, counts, "points", style),
+        ]
+
+        def cut_at(page: Floats) -> Edit:
+            score = float(transform.to_data(page)[0])
+            return partial(options.settings, threshold=threshold_at(axis.log_ratio(score) if axis else score))
+
+        slide = Slide("Move the threshold", cut_at) if fit.has_threshold else _NO_THRESHOLD
+        return Drawing(marks, transform=transform, slide=slide)
+
+
+def _empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
+    equal_means = len(analysis.document.points.moments) > 1
+    reason = (
+        "The means are equal: there is no Fisher axis." if equal_means else "It needs points of two classes."
+    )
+    yield outline(rect, style)
+    yield from _titles(analysis, rect, style)
+    x, y = rect.centre
+    yield Label(
+        shortened(reason, rect.width, style, style.text_size), x, y, style.muted, style.text_size, 0.5
+    )
+
+
+def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
+    axis, settings = analysis.histogram_fit.axis, analysis.document.settings
+    title, figures = "Histogram on the Fisher axis", ""
+    if analysis.shows_log_ratio:
+        title = f"Histogram of {settings.title}'s log ratio f(x); the end bins hold the tails"
+    elif axis and axis.by_hand:
+        top, bottom = axis.phi_terms
+        title, figures = (
+            "Histogram on the turned axis" + " of this plane" * bool(analysis.projection),
+            f"Φ = {number(top)} / {number(bottom)} = {number(axis.phi)}",
+        )
+    elif axis:
+        title += f" of all {analysis.document.dimension:,} features" * bool(analysis.projection)
+        title += (
+            ", with Fisher's cut" + "s" * (len(axis.means) > 2) if analysis.document.show.boundaries else ""
+        )
+        figures = f"Φ = {number(axis.phi)}"
+    if analysis.shows_log_ratio or (axis and axis.like.threshold != 1):
+        figures = f"T = {number(settings.threshold)}    {figures}".strip()
+    room, y = heading_room(rect, style), rect.top - 11 * style.scale
+    width = 20 * math.ceil(style.measure(figures, style.text_size, True) / 20)
+    yield _title(title, room._replace(width=room.width - width - 4), y, style)
+    if figures:
+        label = Label(figures, rect.right, y, style.accent, style.text_size, 1, bold=True)
+        yield Group(room._replace(left=room.right - width - 2, width=width + 2), [label])
+
+
+@lru_cache(maxsize=4)
+def _title(title: str, room: Rect, y: float, style: Style) -> Group:
+    return Group(
+        room,
+        [
+            Label(
+                shortened(title, room.width, style, style.text_size), room.left, y, style.ink, style.text_size
+            )
+        ],
+    )

@@ -1,0 +1,62 @@
+"""Fisher's criterion against the angle of the axis."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from gdaviz.figure.axes import bottom_axis, left_axis, outline
+from gdaviz.figure.marks import Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.numbers import number
+from gdaviz.figure.shapes import knob_at
+from gdaviz.figure.text import shortened
+from gdaviz.figure.ticks import NO_TICKS, Ticks, ticks
+from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
+from gdaviz.model.edits import options
+
+_ANGLES = Ticks((0, 0.5, 1), ("0°", "90°", "180°"), "")
+
+
+def degrees(direction: Floats) -> float:
+    """From the first feature's axis, from 0 up to 180."""
+    return math.degrees(math.atan2(direction[1], direction[0])) % 180
+
+
+class PhiView:
+    aspect = 1.9
+
+    def in_band(self, analysis: Analysis) -> bool:
+        return analysis.plane.direction is not None and analysis.plane.axis is not None
+
+    def draw(self, context: ViewContext, rect: Rect) -> Drawing:
+        style, rect = context.style, rect.inset(*chart_margins(context.style))
+        axis, scale = context.analysis.plane.axis, style.scale
+        assert axis
+        best, now = (degrees(axis.fisher.axes[:, 0]), axis.fisher.phi), (degrees(axis.weights), axis.phi)
+        # The peak can be far narrower than the even steps.
+        around_peak = best[0] + np.outer([-1, 1], np.geomspace(0.02, 12, 14)).ravel()
+        angles = np.union1d(np.linspace(0, 180, 61), [*around_peak % 180, best[0], now[0]])
+        top, bottom = axis.fisher.phi_terms(
+            np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))]).T
+        )
+        transform = Transform.spanning(rect, 0, 180, 0, 1.14 * best[1])
+        title = shortened(
+            f"Φ by angle; best {number(best[1])}", rect.width + 10 * scale, style, style.text_size
+        )
+        heights = ticks(0, 1.14 * best[1], rect.height / (28 * scale))
+        marks: list[Mark] = [
+            outline(rect, style),
+            Lines([transform.to_page(np.array([angles, top / bottom]).T)], style.accent, 1.4 * scale),
+            Dots(transform.to_page(np.array([best])), Symbol("circle", 5 * scale, style.accent, None)),
+            knob_at(transform.to_page(np.array(now)), style.accent, style),
+            Label(title, rect.left, rect.top - 11 * scale, style.ink, style.text_size),
+            bottom_axis(rect, _ANGLES, "", style),
+            left_axis(rect, NO_TICKS if heights.note else heights, "", style),
+        ]
+        turn = Slide(
+            "Turn the axis", lambda page: partial(options.turn_to, degrees=transform.to_data(page)[0])
+        )
+        return Drawing(marks, transform=transform, slide=turn)

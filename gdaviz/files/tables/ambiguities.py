@@ -1,0 +1,31 @@
+"""Tables with no header that read smoothly, and may yet mean something else."""
+
+import re
+
+from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
+from gdaviz.files.tables.wording import quoted
+
+_TWO_DECIMAL_COMMAS = re.compile(r"\d,\d+, +-?\d+,\d")
+
+
+def find_ambiguity(table: Table, lines: list[str], given: ReadOptions) -> Ambiguity | None:
+    """`lines` are the first of the file, and `given` the options that the user has settled."""
+    if table.options.header:
+        return None
+    filled = [line.strip() for line in lines[:50] if line.strip()]
+    if given.delimiter is None and table.options.delimiter == ",":
+        spaced = [line for line in filled if _TWO_DECIMAL_COMMAS.search(line)]
+        if 2 * len(spaced) > len(filled):
+            return Ambiguity(
+                f"In {quoted(spaced[0])}, the commas with no space after them could be decimal marks. "
+                "If they are, put semicolons between the numbers.",
+                "If they are not, give --delimiter ,",
+            )
+    first, width = [column.cell(0) for column in table.columns], len(table.columns)
+    sizes = [[str(table.row_count - 1), str(columns)] for columns in (width, width - 1)]
+    if given.header is None and table.row_count > 5 and first[:2] in sizes:
+        return Ambiguity(
+            f"The first row, {quoted(' '.join(first))}, could be a point, or the size of the table.",
+            "Give --header yes to leave it out, or --header no to keep it.",
+        )
+    return None

@@ -1,0 +1,118 @@
+"""Bayes' rule over Gaussian classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, within
+from gdaviz.model.cache import lazy
+from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
+from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
+
+_ALIKE = 1e-12  # in standard deviations
+_LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianClassifier(QuadraticClassifier):
+    """A Gaussian for each class. QDA, LDA and Fisher's model differ only in how those were estimated."""
+
+    classes: tuple[int, ...]
+    gaussians: tuple[Gaussian, ...]
+    priors: Floats
+
+    @lazy
+    def is_linear(self) -> bool:
+        first = self.gaussians[0].whitener
+        return all(each.whitener is first or np.array_equal(each.whitener, first) for each in self.gaussians)
+
+    @lazy
+    def constants(self) -> Floats:
+        """−½ ln|Σ| + ln π, less a term that all classes share."""
+        log_dets = np.array([each.log_det for each in self.gaussians])
+        constants: Floats = self.log_priors - 0.5 * (log_dets - log_dets[0])
+        return constants
+
+    def scores(self, values: Floats) -> Floats:
+        if self.is_linear:
+            # Leaving the shared square out keeps far points exact.
+            first = self.gaussians[0]
+            means = first.whiten(np.array([each.mean for each in self.gaussians]))
+            offsets = self.constants - 0.5 * np.square(means).sum(axis=0)
+            linear: Floats = means.T @ first.whiten(values) + offsets[:, None]
+            return linear
+        scores = np.empty((len(self.gaussians), len(values)))
+        for row, each in zip(scores, self.gaussians, strict=True):
+            np.multiply(each.squared_distances(values), -0.5, out=row)
+        scores += self.constants[:, None]
+        return scores
+
+    def plane_terms(self, origin: Floats, basis: Floats) -> list[tuple[float, ...]]:
+        terms = []
+        for each in self.gaussians:
+            steps = within(each.whitener.T @ basis, _LARGEST)
+            if self.is_linear:
+                square, towards = (0.0, 0.0, 0.0), each.mean - self.gaussians[0].mean
+            else:
+                (xx, xy), (_, yy) = (steps.T @ steps).tolist()
+                square, towards = (-xx / 2, -xy, -yy / 2), each.mean - origin
+            terms.append((*square, *(within(towards @ each.whitener, _LARGEST) @ steps).tolist()))
+        return terms
+
+    def boundary(self, a: int, b: int) -> Boundary:
+        first, second = self.gaussians[a], self.gaussians[b]
+        prior_term = float(self.log_priors[a]) - float(self.log_priors[b])
+        if self.is_linear:
+            w = first.whitener @ (first.whitener.T @ (first.mean - second.mean))
+            return Boundary(
+                np.zeros((len(w), len(w))), w, prior_term - float(w @ (first.mean + second.mean)) / 2
+            )
+        za, zb = (np.clip(each.mean @ each.whitener, -FARTHEST, FARTHEST) for each in (first, second))
+        return Boundary(
+            (second.whitener @ second.whitener.T - first.whitener @ first.whitener.T) / 2,
+            first.whitener @ za - second.whitener @ zb,
+            prior_term + float(zb @ zb - za @ za + second.log_det - first.log_det) / 2,
+        )
+
+    def along(self, axes: Floats) -> GaussianClassifier:
+        """Return LDA on the scores of (D, k) axes that are white within the classes."""
+        return replace(self, gaussians=tuple(replace(g, whitener=axes, log_det=0.0) for g in self.gaussians))
+
+    def without_rounding(self) -> GaussianClassifier:
+        """Merge Gaussians that differ only by rounding, so that noise draws no boundary."""
+        gaussians, means = list(self.gaussians), np.array([each.mean for each in self.gaussians])
+        for index, each in enumerate(self.gaussians[1:], 1):
+            gaps = np.abs((means[:index] - each.mean) @ each.whitener).max(axis=1, initial=0)
+            rounding = 4 * EPSILON * (np.abs(each.mean) @ np.abs(each.whitener)).max(initial=0)
+            for earlier in np.flatnonzero(gaps <= max(_ALIKE, rounding)).tolist():
+                if _same_spread(gaussians[earlier], each):
+                    gaussians[index] = gaussians[earlier]
+                    break
+        return replace(self, gaussians=tuple(gaussians))
+
+
+def _same_spread(first: Gaussian, second: Gaussian) -> bool:
+    if first.whitener is second.whitener:
+        return True
+    scale = np.sqrt(np.diag(first.covariance))
+    close = np.abs(first.covariance - second.covariance) <= _ALIKE * scale * scale[:, None]
+    return bool(close.all()) and abs(first.log_det - second.log_det) < 1e-3
+
+
+def gaussian_classifier(estimate: Estimate) -> GaussianClassifier:
+    """Build Bayes' rule for the estimated Gaussians, with the classes' shares of the rows as priors."""
+    gaussians = estimate.gaussians
+    if estimate.fisher is None:  # the means are equal, but for rounding
+        gaussians = tuple(replace(each, mean=gaussians[0].mean) for each in gaussians)
+    return GaussianClassifier(estimate.classes, gaussians, estimate.shares).without_rounding()
+
+
+def fisher_classifier(estimate: Estimate, axes: int) -> GaussianClassifier:
+    """Build LDA on the scores of the first Fisher axes."""
+    if estimate.fisher is None:
+        return gaussian_classifier(estimate)
+    unprojected = GaussianClassifier(estimate.classes, estimate.gaussians, estimate.shares)
+    return unprojected.along(estimate.fisher.axes[:, :axes]).without_rounding()

@@ -1,0 +1,1 @@
+"""Rows as they are read and held, their moments, and linear maps of them."""

@@ -1,0 +1,119 @@
+"""Planes and reductions: linear maps from the features, fitted on training rows alone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.data.moments import merge
+from gdaviz.model.data.points import Points
+from gdaviz.model.gaussian import EPSILON
+from gdaviz.model.limits import MAX_FIT_FEATURES
+
+Kind = Literal["features", "fisher", "pca"]
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Which two directions show data that have more than two."""
+
+    kind: Kind = "fisher"
+    axes: tuple[int, int] = (0, 1)
+    standardise: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    kind: Kind
+    names: tuple[str, ...]
+    centre: Floats  # (D,)
+    axes: Floats  # (D, k)
+    shares: tuple[float | None, ...]  # of the separation (Fisher) or of the variance (PCA)
+    scale: Floats | None = None  # (D,): what standardising divided each feature by
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        standardised = self.scale is not None and bool((self.scale != 1).any())
+        whole = "separation" if self.kind == "fisher" else "standardised " * standardised + "variance"
+        return tuple(
+            name if share is None else f"{name} ({share:.1%} of the {whole})"
+            for name, share in zip(self.names, self.shares, strict=True)
+        )
+
+    def apply(self, values: Floats) -> Floats:
+        return (values - self.centre) @ self.axes
+
+    def of_points(self, points: Points) -> Points:
+        """Return the same rows as scores on the axes."""
+        blocks = (
+            replace(block, values=(self.axes.T @ (block.values - self.centre).T).T) for block in points.blocks
+        )
+        return Points(len(self.names), tuple(blocks))
+
+    def pick(self, indices: Sequence[int]) -> Projection:
+        return replace(
+            self,
+            names=tuple(self.names[i] for i in indices),
+            axes=self.axes[:, list(indices)],
+            shares=tuple(self.shares[i] for i in indices),
+        )
+
+    def after(self, earlier: Projection | None) -> Projection:
+        """As one map from the features that `earlier` started with. Its kind is the one that saw most."""
+        if earlier is None:
+            return self
+        centre = earlier.centre + np.linalg.lstsq(earlier.axes.T, self.centre)[0]
+        kind = max(self.kind, earlier.kind, key=["features", "pca", "fisher"].index)
+        return Projection(kind, self.names, centre, earlier.axes @ self.axes, (None,) * len(self.names))
+
+
+def correlations(axes: Floats, covariance: Floats) -> Floats:
+    """Return the (D, k) correlations of the features with the axes' scores, under a (D, D) covariance."""
+    products = covariance @ axes
+    sizes = np.sqrt(np.outer(np.diag(covariance), (axes * products).sum(axis=0).clip(0)))
+    loadings: Floats = np.divide(products, sizes, out=np.zeros_like(products), where=sizes > 0)
+    return loadings
+
+
+def feature_projection(names: Sequence[str]) -> Projection:
+    return Projection(
+        "features", tuple(names), np.zeros(len(names)), np.eye(len(names)), (None,) * len(names)
+    )
+
+
+def principal_components(points: Points, standardise: bool) -> Projection:
+    """Every component, largest first, each signed so that its largest loading is positive."""
+    if points.dimension <= MAX_FIT_FEATURES and points.moments:
+        total = merge(list(points.moments.values()))
+        centre, covariance = total.mean, total.scatter / max(total.count - 1, 1)
+        scale = feature_scales(np.diag(covariance), centre, standardise)
+        variances, directions = np.linalg.eigh(covariance / scale / scale[:, None])
+        variances, directions = variances[::-1].clip(0), directions[:, ::-1]
+    else:
+        # Too wide for a covariance matrix, or without labels.
+        fitted = points.fitted_labels >= 0
+        values = points.values[fitted if fitted.any() else ~points.held_out]
+        if not len(values):
+            values = np.zeros((1, points.dimension))
+        centre = values[0] + (values - values[0]).mean(axis=0)
+        scale = feature_scales(
+            np.square(values - centre).sum(axis=0) / max(len(values) - 1, 1), centre, standardise
+        )
+        padded = np.vstack([(values - centre) / scale, np.zeros(points.dimension)])
+        _, sizes, transposed = np.linalg.svd(padded, full_matrices=False)
+        variances, directions = np.square(sizes), transposed.T
+    order = range(len(variances))
+    directions = directions * np.sign(directions[np.abs(directions).argmax(axis=0), order])
+    shares = tuple((variances / (variances.sum() or 1)).tolist())
+    return Projection(
+        "pca", tuple(f"PC {i + 1}" for i in order), centre, directions / scale[:, None], shares, scale
+    )
+
+
+def feature_scales(variances: Floats, centre: Floats, standardise: bool) -> Floats:
+    deviations = np.sqrt(variances)
+    return np.where(standardise & (deviations > 2 * EPSILON * np.abs(centre)), deviations, 1.0)

@@ -1,0 +1,59 @@
+"""Classical tests of the classes' means and covariances. One with no answer raises InputError."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdaviz.model.data.points import Points
+from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.covariances import Estimator
+from gdaviz.model.estimation.estimate import Estimate, estimate_moments
+
+
+@dataclass(frozen=True)
+class Statistic:
+    value: float
+    chi2: float
+    df: int
+    p: float
+
+    @staticmethod
+    def of(value: float, chi2: float, df: int) -> Statistic:
+        from scipy.special import chdtrc  # slow to import, and not needed to open the window
+
+        return Statistic(value, chi2, df, float(chdtrc(df, max(chi2, 0))))
+
+
+def wilks(points: Points) -> Statistic:
+    """Wilks' Λ, with Bartlett's χ²."""
+    lda = _plain(points, 1.0, "Wilks' Λ")
+    rank, classes = lda.span.rank, len(lda.moments)
+    minus_log = float(np.log1p(lda.fisher.eigenvalues).sum()) if lda.fisher else 0.0
+    return Statistic.of(
+        math.exp(-minus_log), (lda.count - 1 - (rank + classes) / 2) * minus_log, rank * (classes - 1)
+    )
+
+
+def box_m(points: Points) -> Statistic:
+    qda = _plain(points, 0.0, "Box's M")
+    rank, classes = qda.span.rank, len(qda.moments)
+    freedom = np.array([each.count - 1 for each in qda.moments])
+    value = float(freedom @ [qda.pooled.gaussian.log_det - each.log_det for each in qda.gaussians])
+    excess = float((1 / freedom).sum() - 1 / freedom.sum())
+    correction = excess * (2 * rank**2 + 3 * rank - 1) / (6 * (rank + 1) * (classes - 1))
+    return Statistic.of(value, (1 - correction) * value, rank * (rank + 1) * (classes - 1) // 2)
+
+
+def _plain(points: Points, pooling: float, name: str) -> Estimate:
+    if len(points.moments) < 2:
+        raise InputError(f"{name} needs two classes.")
+    plain = estimate_moments(points.moments, Estimator(pooling=pooling))
+    if not plain.is_well_posed:
+        whose = "the classes together" if pooling else "every class"
+        raise InputError(
+            f"{name} needs {whose} to have more rows than features, and spread in every direction."
+        )
+    return plain

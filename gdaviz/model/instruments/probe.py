@@ -1,0 +1,49 @@
+"""What the model makes of one point, term by term."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.fit import Fit
+from gdaviz.model.gaussian import FARTHEST, covariance_factor
+
+
+@dataclass(frozen=True)
+class ProbeReading:
+    index: int  # of the class
+    euclidean: float
+    mahalanobis: float  # by the covariance that is drawn
+    terms: tuple[float, float, float]  # −½d², −½ ln|Σ| and ln π, as the classifier has them
+    posterior: float
+    wins: bool
+
+    @property
+    def score(self) -> float:
+        return sum(self.terms)
+
+
+def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
+    """Return each class's distances, score and posterior at a (D,) position."""
+    if fit.rule is None:
+        return []
+    classifier = fit.rule.classifier
+    posteriors, winner = classifier.posteriors(position[None])[0], fit.rule.predict(position[None])[0]
+    found = []
+    for place, (index, drawn) in enumerate(fit.gaussians.items()):
+        offset = position - drawn.mean
+        used = classifier.gaussians[place] if isinstance(classifier, GaussianClassifier) else drawn
+        arms = covariance_factor(drawn.covariance)
+        scale = np.abs(arms).max(axis=1)
+        z = np.linalg.lstsq(arms / scale[:, None], offset / scale)[0].clip(-FARTHEST, FARTHEST)
+        squared = float(used.squared_distances(position[None])[0])
+        terms = -squared / 2, -used.log_det / 2, float(classifier.log_priors[place])
+        wins = bool(index == winner)
+        found.append(
+            ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, float(posteriors[place]), wins)
+        )
+    return found

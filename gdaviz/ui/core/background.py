@@ -1,0 +1,124 @@
+"""Slow work, kept off the GUI thread. It is handed frozen values, never widgets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Event, Thread
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
+
+from gdaviz.model.cache import Job, Progress
+
+T = TypeVar("T")
+
+_POLL_MS = 30
+_QUICK_SECONDS = 0.15  # work that is done by then shows no dialog
+
+
+class Cancelled(Exception):
+    pass
+
+
+class _Run:
+    def __init__(self, work: Callable[[Progress], Any]) -> None:
+        self.future: Future[Any] = Future()
+        self.unwanted = Event()
+        self.share = 0.0
+        Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self.future.set_result(work(self._report))
+        except Exception as error:
+            self.future.set_exception(error)
+
+    def _report(self, share: float) -> None:
+        if self.unwanted.is_set():
+            raise Cancelled
+        self.share = share
+
+
+def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
+    """Waits for the work with the window alive. Raises what it raises, or Cancelled."""
+    run = _Run(work)
+    if not wait([run.future], _QUICK_SECONDS).done:
+        dialog, loop = QProgressDialog("", "Cancel", 0, 0, parent), QEventLoop()
+        dialog.setLabel(QLabel(title, textFormat=Qt.TextFormat.PlainText))
+        dialog.setWindowTitle("gdaviz")
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.setMinimumWidth(360)
+        dialog.setAutoReset(False)
+        dialog.canceled.connect(run.unwanted.set)
+
+        def poll() -> None:
+            if run.future.done() or run.unwanted.is_set():
+                loop.quit()
+            elif run.share:
+                dialog.setMaximum(1000)
+                dialog.setValue(round(1000 * run.share))
+
+        timer = QTimer(dialog, interval=_POLL_MS)
+        timer.timeout.connect(poll)
+        timer.start()
+        dialog.show()
+        loop.exec()
+        timer.stop()
+        dialog.hide()
+        dialog.deleteLater()
+        if run.unwanted.is_set() or not run.future.done():
+            raise Cancelled
+    result: T = run.future.result()
+    return result
+
+
+class LatestJob(QObject, Generic[T]):
+    """Runs one Job at a time in the background, and keeps the result of the one that was asked for last."""
+
+    finished = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.value: T | None = None  # the last result, which may be that of an earlier job
+        self._done: Job[T] | None = None
+        self._wanted: Job[T] | None = None
+        self._run: _Run | None = None
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def share(self) -> float | None:
+        """How much of the wanted job is done; None if there is none."""
+        if self._wanted is None:
+            return None
+        return self._run.share if self._run and not self._run.unwanted.is_set() else 0.0
+
+    def result(self, job: Job[T], start: bool = True) -> T | None:
+        """Return the job's result if it is known. If not, and with `start`, have it worked out."""
+        if job != self._wanted:
+            self.cancel()
+            if start and job != self._done:
+                self._wanted = job
+                self._timer.start()
+        return self.value if job == self._done else None
+
+    def cancel(self) -> None:
+        self._wanted = None
+        if self._run:
+            self._run.unwanted.set()
+
+    def _poll(self) -> None:
+        run = self._run
+        if run and not run.future.done():
+            return
+        self._run = None
+        if self._wanted and (run is None or run.unwanted.is_set()):
+            self._run = _Run(self._wanted.run)
+            return
+        self._timer.stop()
+        if run and self._wanted:
+            job, self._wanted = self._wanted, None
+            self.value, self._done = run.future.result(), job
+            self.finished.emit()

@@ -1,0 +1,62 @@
+"""Commands as data, which feed the menus, the toolbar, the shortcuts and the list of keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from PySide6.QtGui import QKeySequence
+
+from gdaviz.model.document import Edit
+from gdaviz.ui.core.store import Store
+
+Keys = str | QKeySequence.StandardKey
+WhyNot = Callable[[Store], str | None]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str  # the action's objectName
+    text: str
+    run: Callable[[], object]
+    keys: Sequence[Keys] = ()
+    help: str = ""
+    icon: str = ""
+    checked: Callable[[Store], bool] | None = None
+    why_not: WhyNot | None = None
+    interrupts: bool = True  # whether a gesture ends before it runs
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    entries: Sequence[Command | Menu | None]  # None is a separator
+
+
+class MenuGroup(NamedTuple):
+    """Entries that stand together between separators. A menu's groups are sorted by their rank."""
+
+    menu: str
+    rank: float
+    entries: Sequence[Command | Menu]
+
+
+def menus(titles: Sequence[str], groups: Iterable[MenuGroup]) -> list[Menu]:
+    """Gather groups into the menus of those titles. Groups whose ranks have one whole part are not parted."""
+    entries: dict[str, list[Command | Menu | None]] = {title.replace("&", ""): [] for title in titles}
+    for (menu, _), alike in groupby(
+        sorted(groups, key=lambda each: each[:2]), lambda g: (g.menu, int(g.rank))
+    ):
+        entries[menu] += [
+            *[None] * bool(entries[menu]),
+            *(entry for group in alike for entry in group.entries),
+        ]
+    return [Menu(title, own) for title, own in zip(titles, entries.values(), strict=True)]
+
+
+def edit_command(store: Store, name: str, text: str, edit: Edit, *more: Any, **options: Any) -> Command:
+    """Make a command that applies one edit, as an undo step that is named after it."""
+    return Command(name, text, partial(store.apply, text.replace("&", ""), edit), *more, **options)

@@ -1,0 +1,154 @@
+"""One piece of work: a document, its undo history, and where it is saved."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from gdaviz.model.analysis import Analysis, CarryOver
+from gdaviz.model.display import Orientation
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+from gdaviz.model.snapshot import Snapshot
+from gdaviz.model.viewport import Viewport
+from gdaviz.ui.core.guards import contained
+from gdaviz.ui.core.history import History
+
+if TYPE_CHECKING:
+    from gdaviz.files.tables.source import Source
+
+
+class Version(NamedTuple):
+    """All that undo brings back."""
+
+    document: Document
+    orientation: Orientation | None  # so that the picture comes back as it was, and not its mirror image
+    source: Source | None
+
+
+class Unsaved(NamedTuple):
+    """Work that is in no file. Two are equal if one recovery copy serves for both."""
+
+    version: object
+    name: str
+    path: Path | None
+
+
+def _keep(version: Version, beside: Version) -> tuple[Callable[[Version], Version], int]:
+    snapshot, rest = Snapshot(version.document, beside.document), version[1:]
+    return lambda now: Version(snapshot.restore(now.document), *rest), snapshot.size
+
+
+def framed(document: Document) -> Document:
+    """With a home, where it asks for one around its points."""
+    if document.home:
+        return document
+    home = Viewport()
+    # A document that cannot be analysed can still be opened, edited and saved.
+    with contained(but=InputError):
+        home = Analysis(document).framing()
+    return replace(document, home=home)
+
+
+class OpenDocument:
+    def __init__(self, document: Document, name: str = "Untitled", path: Path | None = None) -> None:
+        self.document = framed(document)
+        self.saved: Document | None = self.document  # None where no file holds any version of it
+        self.viewport: Viewport = self.document.home or Viewport()
+        self.name = name
+        self.path = path  # of its scene file
+        self.source: Source | None = None  # the table that it was read from
+        self.stamp = _stamp(path)  # of that file, as it was read or written
+        self._analysis = Analysis(self.document)
+        # So that undo, and a saved scene, bring back the same picture and not its mirror image.
+        self._orientations: weakref.WeakKeyDictionary[Document, Orientation] = weakref.WeakKeyDictionary()
+        self.history = History(_keep)
+        self.gesture_start: Document | None = None  # while a gesture previews its edits
+
+    @property
+    def stem(self) -> str:
+        """For the names of the files that are made from it."""
+        return Path(self.name).stem
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.document is not self.saved
+
+    @property
+    def unsaved(self) -> Unsaved | None:
+        """What would be lost if the window closed now, leaving out any gesture under way."""
+        document = self.gesture_start or self.document
+        if document is self.saved or self.is_blank(document):
+            return None
+        return Unsaved(document, self.name, self.path)
+
+    def to_recover(self) -> Document:
+        return self.as_scene(self.gesture_start or self.document)
+
+    @property
+    def is_changed_on_disk(self) -> bool:
+        return _stamp(self.path) not in (self.stamp, None)
+
+    @property
+    def scene(self) -> Document:
+        return self.as_scene(self.document)
+
+    def as_scene(self, document: Document) -> Document:
+        """That version as it is saved: with the view that is on screen, the way round that it is."""
+        self._note_orientation()
+        return replace(
+            document, home=self.viewport, orientation=self._orientations.get(document, document.orientation)
+        )
+
+    def analysis(self, in_gesture: bool) -> Analysis:
+        """The same object until the document changes."""
+        earlier, document = self._analysis, self.document
+        if earlier.document is not document:
+            self._note_orientation()
+            same_picture = earlier.document.home is document.home
+            carry_over = (
+                earlier.carry_over(in_gesture) if same_picture else CarryOver().facing(document.orientation)
+            )
+            known = self._orientations.get(document)
+            self._analysis = Analysis(document, carry_over.facing(known) if known else carry_over)
+        return self._analysis
+
+    def release(self) -> None:
+        """Lets go of what a gesture held still."""
+        self._analysis, self.gesture_start = self._analysis.released(), None
+
+    def mark_saved(self, path: Path) -> None:
+        self.saved, self.path, self.name, self.stamp = self.document, path, path.name, _stamp(path)
+
+    def is_blank(self, document: Document) -> bool:
+        """An empty plot that belongs to no file, whichever model is chosen on it."""
+        return not len(document.points) and document.classes == Document().classes and self.path is None
+
+    def version(self, document: Document) -> Version:
+        self._note_orientation()
+        return Version(document, self._orientations.get(document), self.source)
+
+    def record(self, title: str, before: Version, tag: object, merge: bool) -> int:
+        """Add the step that led to the present document. Return how many old steps had to be dropped."""
+        merge = merge and before.document is not self.saved
+        return self.history.record(title, before, self.version(self.document), tag, merge)
+
+    def travel(self, step: Callable[[Version], Version]) -> None:
+        """Go where the history's `undo` or `redo` leads."""
+        self.document, orientation, self.source = step(self.version(self.document))
+        if orientation:
+            self._orientations[self.document] = orientation
+
+    def _note_orientation(self) -> None:
+        if orientation := self._analysis.orientation:
+            self._orientations[self._analysis.document] = orientation
+
+
+def _stamp(path: Path | None) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns if path else None
+    return None

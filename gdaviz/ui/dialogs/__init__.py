@@ -1,1 +1,0 @@
-"""Questions that the window asks. None of them ever interrupts drawing."""

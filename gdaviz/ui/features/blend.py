@@ -1,0 +1,100 @@
+"""Choosing the model, and the blends between QDA, LDA, naive Bayes and the nearest mean."""
+
+from functools import partial
+from itertools import starmap
+
+from gdaviz.figure.numbers import fixed
+from gdaviz.model.classifiers.models import MODELS, ModelKind
+from gdaviz.model.document import Document
+from gdaviz.model.edits import classes, motions, options
+from gdaviz.model.settings import BLEND_STOPS
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Binding, Form
+
+_TARGETS = {"diagonal": "to diagonal", "sphere": "to sphere"}
+
+
+def form(store: Store, actions: Actions) -> Form:
+    built = Form(store)
+    pooling = Binding(
+        "Pooling",
+        "How far each class's covariance is drawn towards the pooled one",
+        lambda document: document.settings.pooled_share,
+        lambda doc, value: options.blend(doc, value, doc.settings.shrinkage),
+    )
+    shrinkage = Binding(
+        "Shrinkage",
+        "γ: how far each covariance is drawn towards a sphere, or towards its own diagonal",
+        lambda _: store.analysis.shrinkage,
+        lambda doc, value: options.blend(doc, doc.settings.pooled_share, value),
+    )
+    towards = Binding(
+        "Shrinkage target",
+        "What full shrinkage leaves of a covariance",
+        lambda document: document.settings.towards,
+        lambda document, target: options.settings(document, towards=target),
+    )
+    built.row("Pooling", built.field(pooling, fixed), stretches=(1, 0))
+    built.row(built.slider(pooling, 0, 1))
+    built.ends("own (QDA)", "pooled (LDA)")
+    built.row("Shrinkage γ", built.field(shrinkage, fixed), stretches=(1, 0))
+    built.row(built.slider(shrinkage, 0, 1))
+    built.row(built.choice(towards, _TARGETS), built.button(actions["shrink-automatically"], "Automatic"))
+    for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
+        built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
+    return built
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store = context.store
+
+    def model_command(name: str, kind: ModelKind) -> Command:
+        choose = partial(store.apply, f"Choose {kind.title}", partial(options.choose_model, model=name))
+        return Command(
+            name,
+            kind.title,
+            choose,
+            [kind.key] if kind.key else [],
+            kind.help,
+            checked=lambda _: store.document.settings.is_plain(name),
+        )
+
+    def glide_command(place: int, stop: str) -> Command:
+        return Command(
+            f"glide-{stop}",
+            stop,
+            partial(_glide, store, stop),
+            [f"Ctrl+{place}"],
+            f"Slide the pooling and the shrinkage to {stop}",
+            checked=lambda _: store.document.settings.stop == stop,
+        )
+
+    glides = Menu("&Glide to", list(starmap(glide_command, enumerate(BLEND_STOPS, 1))))
+    automatic = edit_command(
+        store,
+        "shrink-automatically",
+        "Shrink &automatically",
+        options.shrink_automatically,
+        help="Shrink each covariance towards its diagonal by as much as the data call for",
+        checked=lambda _: store.document.settings.shrinkage == "auto",
+        why_not=needs.fit,
+    )
+    return [MenuGroup("Model", 1, [*starmap(model_command, MODELS.items()), glides, automatic])]
+
+
+def _glide(store: Store, stop: str) -> None:
+    """The nearest mean wins only under equal priors, so that stop brings them with it."""
+    levels = stop == "Nearest mean" and len(set(classes.priors(store.document).values())) > 1
+    shrinkage = store.analysis.shrinkage
+
+    def at(document: Document, share: float) -> Document:
+        return motions.glide(classes.equal_priors(document) if levels else document, share, stop, shrinkage)
+
+    store.animate(f"Glide to {stop}", at, 1.0)
+
+
+FEATURE = Feature("blend", commands, title="From QDA to nearest mean", form=form)

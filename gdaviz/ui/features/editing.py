@@ -1,0 +1,200 @@
+"""Undo, the selection, the clipboard and the choice of tool."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.document import plain_schema
+from gdaviz.model.edits import data, points
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.io.file_controller import FileController
+from gdaviz.ui.plot.tool import Tool
+
+Key = QKeySequence.StandardKey
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store = context.store
+
+    def tool_command(tool: Tool) -> Command:
+        return Command(
+            f"tool-{tool.name.lower()}",
+            tool.name,
+            partial(context.toolbox.choose, tool.name),
+            [tool.key],
+            tool.hint,
+            tool.icon,
+            lambda _: context.toolbox.tool is tool,
+        )
+
+    return [
+        MenuGroup(
+            "Edit",
+            1,
+            [
+                Command(
+                    "undo",
+                    "&Undo",
+                    partial(_undo, store),
+                    [Key.Undo],
+                    icon="undo-2",
+                    why_not=_no_undo,
+                    interrupts=False,
+                ),
+                Command(
+                    "redo", "&Redo", store.redo, ["Ctrl+Shift+Z", "Ctrl+Y"], icon="redo-2", why_not=_no_redo
+                ),
+            ],
+        ),
+        MenuGroup(
+            "Edit",
+            2,
+            [
+                Command("cut", "Cu&t", partial(_cut, store), [Key.Cut], why_not=needs.selection),
+                Command(
+                    "copy",
+                    "&Copy",
+                    partial(_copy, store),
+                    [Key.Copy],
+                    "Copy the selected points as a table",
+                    why_not=needs.selection,
+                ),
+                Command(
+                    "paste",
+                    "&Paste",
+                    partial(_paste, store, context.files),
+                    [Key.Paste],
+                    "Paste points, or a table from a spreadsheet",
+                ),
+                Command(
+                    "delete",
+                    "&Delete",
+                    partial(_delete, store),
+                    ["Del", "Backspace"],
+                    "Delete the selected points",
+                    why_not=needs.selection,
+                ),
+                Command(
+                    "relabel",
+                    "Give to the current c&lass",
+                    lambda: _relabel(store, store.current_class),
+                    ["Shift+L"],
+                    "Give the selected points to the current class",
+                    why_not=needs.selection,
+                ),
+                Command(
+                    "unlabel",
+                    "Re&move the labels",
+                    partial(_relabel, store, UNLABELLED),
+                    [],
+                    "Have the selected points classified, but not fitted",
+                    why_not=needs.selection,
+                ),
+            ],
+        ),
+        MenuGroup(
+            "Edit",
+            3,
+            [
+                Command(
+                    "select-all",
+                    "Select &all",
+                    lambda: store.select(np.arange(len(store.document.points))),
+                    [Key.SelectAll],
+                    why_not=needs.points,
+                )
+            ],
+        ),
+        MenuGroup(
+            "Edit",
+            3.2,
+            [
+                Command(
+                    "clear",
+                    "Clear all points",
+                    partial(store.apply, "Clear", points.clear),
+                    [],
+                    "Remove every point; this can be undone",
+                    why_not=needs.points,
+                )
+            ],
+        ),
+        MenuGroup(
+            "Edit", 4, [Menu("T&ool", [tool_command(tool) for tool in context.toolbox.tools.values()])]
+        ),
+    ]
+
+
+def _no_undo(store: Store) -> str | None:
+    return None if store.gesture or store.open_document.history.done else "There is nothing to undo."
+
+
+def _no_redo(store: Store) -> str | None:
+    return None if store.open_document.history.undone else "There is nothing to redo."
+
+
+def _undo(store: Store) -> None:
+    title = "" if store.gesture else store.open_document.history.done[-1].title
+    store.undo()
+    if title:
+        store.show_message(f"Undone: {title[0].lower()}{title[1:]}.")
+
+
+def _cut(store: Store) -> None:
+    _copy(store)
+    _delete(store)
+
+
+def _delete(store: Store) -> None:
+    store.apply("Delete points", lambda document: points.remove(document, store.selection))
+
+
+def _relabel(store: Store, label: int) -> None:
+    store.apply("Relabel points", lambda document: points.relabel(document, store.selection, label))
+
+
+def _copy(store: Store) -> None:
+    from gdaviz.files.exports.points import selection_table
+
+    QApplication.clipboard().setText(selection_table(store.document, store.selection))
+    store.show_message(f"Copied {plural(len(store.selection), 'point')}.")
+
+
+def _paste(store: Store, files: FileController) -> None:
+    """Rows that have the document's columns are added to it. Any other table opens as new work."""
+    from gdaviz.files.tables import match_dataset, parse_table
+
+    text, document = QApplication.clipboard().text(), store.document
+    if not text.strip():
+        store.show_message("There is no table on the clipboard.")
+        return
+    schema = plain_schema(document.features, document.label) if document.reduction else document.schema
+    try:
+        table = parse_table(text)
+        rows = match_dataset(
+            table,
+            schema,
+            document.class_names,
+            None if document.reduction else document.centre,
+        )
+    except InputError:
+        files.open_text(text)
+        return
+    own = [*document.features, document.label]
+    if not len(document.points) and table.names[: len(own)] != own:
+        files.open_text(text)
+    elif store.apply("Paste", lambda before: data.append(before, rows, reduced=True)):
+        store.select(np.arange(len(document.points), len(store.document.points)))
+        pasted = f"Pasted {plural(len(rows.labels), 'point')}, now selected: the Move tool drags them."
+        store.show_message(" ".join([*rows.notes, pasted]))
+
+
+FEATURE = Feature("editing", commands)

@@ -1,0 +1,141 @@
+"""Opening, saving and exporting, and going back to the tables that were read."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from gdaviz.model.edits import data
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.features.feature import Feature, FeatureContext
+
+if TYPE_CHECKING:
+    from gdaviz.ui.io.exporting.exports import Exporter
+
+Key = QKeySequence.StandardKey
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store, files = context.store, context.files
+    return [
+        MenuGroup(
+            "File", 1, [Command("new", "&New", files.new, [Key.New], "Start again with an empty plot")]
+        ),
+        MenuGroup(
+            "File",
+            1.2,
+            [
+                Command(
+                    "open",
+                    "&Open…",
+                    files.choose_and_open,
+                    [Key.Open],
+                    "Open a table, a scene or a lesson",
+                    "folder-open",
+                ),
+                Menu("Open &recent", []),
+            ],
+        ),
+        MenuGroup(
+            "File",
+            2,
+            [
+                Command("save", "&Save", files.save, [Key.Save], "Save the scene", "save"),
+                Command("save-as", "Save &as…", files.save_as, ["Ctrl+Shift+S"]),
+            ],
+        ),
+        MenuGroup(
+            "File",
+            3,
+            [
+                Command(
+                    "export-figure",
+                    "&Export figure…",
+                    lambda: _exporter(context).figure(),
+                    ["Ctrl+E"],
+                    "Export the figure as PNG, SVG or PDF",
+                    "download",
+                ),
+                Command(
+                    "copy-figure",
+                    "&Copy figure",
+                    lambda: _exporter(context).copy_figure(),
+                    ["Ctrl+Shift+C"],
+                    "Copy the figure to the clipboard",
+                ),
+                Command(
+                    "export-animation",
+                    "Export an&imation…",
+                    lambda: _exporter(context).animation(),
+                    [],
+                    "Export whitening, the turning axis or QDA becoming LDA as a GIF",
+                    why_not=needs.gaussians,
+                ),
+                Command(
+                    "export-parameters",
+                    "Export &parameters…",
+                    lambda: _exporter(context).parameters(),
+                    ["Ctrl+Shift+E"],
+                    "Export the fitted model as JSON, CSV, LaTeX, Python or R",
+                    why_not=needs.fit,
+                ),
+                Command(
+                    "export-points",
+                    "Export poin&ts…",
+                    lambda: _exporter(context).points(),
+                    ["Ctrl+Shift+P"],
+                    "Export the points with predictions and posteriors as CSV",
+                    why_not=needs.points,
+                ),
+            ],
+        ),
+        MenuGroup(
+            "Data",
+            3,
+            [
+                Command(
+                    "columns",
+                    "&Columns…",
+                    files.choose_columns,
+                    [],
+                    "Choose the label and the features again",
+                    why_not=lambda _: (
+                        None if store.open_document.source else "These points were not read from a table."
+                    ),
+                )
+            ],
+        ),
+        MenuGroup(
+            "Data",
+            4,
+            [
+                Command(
+                    "open-test-file",
+                    "Add test rows from a &file…",
+                    files.choose_test_file,
+                    [],
+                    "Judge the fit on rows from another table",
+                    why_not=needs.fit,
+                ),
+                Command(
+                    "remove-test-rows",
+                    "Remove the test rows",
+                    partial(store.apply, "Remove test rows", data.remove_test_rows),
+                    why_not=lambda _: None if store.document.points.has_test else "There are no test rows.",
+                ),
+            ],
+        ),
+    ]
+
+
+def _exporter(context: FeatureContext) -> Exporter:
+    from gdaviz.ui.io.exporting.exports import Exporter  # on first use, to keep the start quick
+
+    canvas = context.canvas
+    return Exporter(context.parent, context.store, canvas.in_sight, (canvas.width(), canvas.height()))
+
+
+FEATURE = Feature("files", commands)

@@ -1,0 +1,173 @@
+"""What the plot shows: the table of layer switches, and framing and zooming."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from gdaviz.model.display import SHADING_TITLES, Show
+from gdaviz.model.edits import options
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, WhyNot
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Binding, Form
+
+_ZOOM_STEP = 1.5
+
+
+class Layer(NamedTuple):
+    """A command that switches a field of Show between `on` and its other state."""
+
+    name: str
+    text: str
+    field: str
+    on: object = True
+    keys: Sequence[str] = ()
+    help: str = ""
+    why_not: WhyNot | None = None
+    in_band: bool = False  # under the plot, where only the histogram's switch makes room
+    applies: WhyNot | None = None  # with a reason, it shows as off
+
+
+SHADINGS = [
+    Layer(f"shading-{name}", title, "shading", name, ["D"] * (name == "density"))
+    for name, title in SHADING_TITLES.items()
+]
+LAYERS = [
+    Layer("show-boundaries", "&Boundary", "boundaries"),
+    Layer("show-contours", "&Contours", "contours", keys=["C"], help="Lines of equal Mahalanobis distance"),
+    Layer(
+        "show-equation",
+        "E&quation",
+        "equation",
+        help="Write the boundary's equation on the plot",
+        why_not=needs.boundary,
+    ),
+    Layer("show-means", "&Means", "means"),
+    Layer("show-errors", "E&rrors", "errors", help="Ring the points that are classified wrongly"),
+    Layer("show-fisher-axis", "Fisher &axis", "fisher_axis", why_not=needs.two_features),
+    Layer("show-histogram", "&Histogram", "histogram", keys=["H"]),
+    Layer(
+        "show-eigenvectors",
+        "Eigen&vectors",
+        "eigenvectors",
+        keys=["V"],
+        help="Each covariance's eigenvectors, with lengths √λ",
+        why_not=needs.two_features,
+    ),
+    Layer(
+        "show-truth", "&Truth", "truth", help="The true contours and the Bayes boundary", applies=needs.truth
+    ),
+    Layer(
+        "show-roc",
+        "ROC c&urve",
+        "roc",
+        help="Drag its point to set the threshold",
+        why_not=needs.threshold_and_rows,
+        in_band=True,
+    ),
+    Layer(
+        "show-log-ratio",
+        "Histogram of the &log ratio",
+        "histogram_of",
+        "log_ratio",
+        help="Count the model's own f(x), so that the cut is also QDA's",
+        why_not=needs.threshold_and_rows,
+        in_band=True,
+    ),
+]
+COMPARISONS = [
+    Layer("compare-overlay", "Other models' boundaries", "compare", "overlay", ["X"]),
+    Layer("compare-models", "Models side by side", "compare", "models", ["Shift+X"]),
+    Layer("compare-planes", "Fisher and PCA side by side", "compare", "planes", why_not=needs.many_features),
+]
+_PAIRS = (
+    ("show-boundaries", "show-contours"),
+    ("show-means", "show-errors"),
+    ("show-fisher-axis", "show-histogram"),
+)
+
+
+def show_form(store: Store, actions: Actions) -> Form:
+    form = Form(store)
+    shading = Binding(
+        "Shading",
+        "What lies under the points",
+        lambda document: document.show.shading,
+        lambda document, chosen: options.show(document, shading=chosen),
+    )
+    form.row(form.choice(shading, SHADING_TITLES))
+    for names in _PAIRS:
+        form.row(*(form.check(actions[name]) for name in names))
+    form.row(form.check(actions["equal-scales"]))
+    return form
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store, switch = context.store, partial(_switch, context.store)
+    return [
+        MenuGroup(
+            "View",
+            1,
+            [
+                Command(
+                    "fit-view",
+                    "&Frame the points",
+                    lambda: store.set_viewport(store.analysis.framing()),
+                    ["Home", "0"],
+                    "Bring all the points into view",
+                    "focus",
+                ),
+                Command("zoom-in", "Zoom &in", lambda: context.canvas.zoom(_ZOOM_STEP), ["+", "=", "Ctrl++"]),
+                Command(
+                    "zoom-out", "Zoom &out", lambda: context.canvas.zoom(1 / _ZOOM_STEP), ["-", "Ctrl+-"]
+                ),
+                Command(
+                    "equal-scales",
+                    "&Equal scales",
+                    partial(_toggle_equal, store),
+                    [],
+                    "Draw one unit equally long on both axes",
+                    checked=lambda _: store.viewport.equal,
+                    why_not=needs.two_features,
+                ),
+            ],
+        ),
+        MenuGroup("View", 2, [Menu("&Shading", list(map(switch, SHADINGS))), *map(switch, LAYERS)]),
+        MenuGroup("View", 3, list(map(switch, COMPARISONS))),
+    ]
+
+
+def _switch(store: Store, layer: Layer) -> Command:
+    def is_on(_: Store) -> bool:
+        return getattr(store.document.show, layer.field) == layer.on and not (
+            layer.applies and layer.applies(store)
+        )
+
+    def toggle() -> None:
+        off = False if layer.on is True else getattr(Show(), layer.field)
+        change = (
+            {layer.field: off}
+            if is_on(store)
+            else {layer.field: layer.on} | ({"histogram": True} if layer.in_band else {})
+        )
+        store.apply(f"Show or hide {layer.text.replace('&', '').lower()}", partial(options.show, **change))
+
+    needed = layer.applies or layer.why_not
+    why_not = (lambda _: None if is_on(store) else needed(store)) if needed else None
+    return Command(layer.name, layer.text, toggle, layer.keys, layer.help, checked=is_on, why_not=why_not)
+
+
+def _toggle_equal(store: Store) -> None:
+    """Freed, the scales stretch to fit the points; there is no other way to see that they are free."""
+    if store.viewport.equal and len(store.document.points):
+        store.set_viewport(store.analysis.framing(equal=False))
+    else:
+        store.set_viewport(replace(store.viewport, equal=not store.viewport.equal))
+
+
+FEATURE = Feature("layers", commands)

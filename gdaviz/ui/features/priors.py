@@ -1,0 +1,133 @@
+"""A slider for each prior, and for two classes, the threshold."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QLabel
+
+from gdaviz.figure.numbers import fixed, number
+from gdaviz.model.edits import classes, options
+from gdaviz.model.scoring.threshold import threshold_at
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import MenuGroup, edit_command
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.icons import marker_icon
+from gdaviz.ui.widgets.labels import tip
+
+_SLIDERS = 5  # with more classes, the last one follows the current class
+_LOG_REACH = 5.0
+
+
+class _PriorsForm(Form):
+    def watched(self) -> tuple[object, ...]:
+        return *super().watched(), self.store.current_class
+
+
+def form(store: Store, actions: Actions) -> Form:
+    built = _PriorsForm(store)
+    for place in range(_SLIDERS):
+        _add_prior(built, place)
+    built.row(
+        built.button(actions["equal-priors"], "Equal"), built.button(actions["counted-priors"], "From counts")
+    )
+    meaning = "T: the first class wins where its posterior is at least T times the second's"
+    threshold = Binding(
+        "Threshold",
+        meaning,
+        lambda document: document.settings.threshold,
+        lambda document, value: options.settings(document, threshold=value),
+        needs.threshold,
+    )
+    in_logs = Binding(
+        "Threshold",
+        meaning,
+        lambda document: math.log(document.settings.threshold),
+        lambda document, value: options.settings(document, threshold=threshold_at(value)),
+        needs.threshold,
+    )
+    built.row(
+        "T",
+        built.slider(in_logs, -_LOG_REACH, _LOG_REACH),
+        built.field(threshold, number),
+        stretches=(0, 1, 0),
+    )
+    built.row(built.button(actions["reset-threshold"], "Back to T = 1"))
+    built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
+    return built
+
+
+def _add_prior(built: Form, place: int) -> None:
+    store, marker = built.store, QLabel()
+
+    def index() -> int:
+        return max(place, store.current_class) if place == _SLIDERS - 1 else place
+
+    prior = Binding(
+        f"Prior {place + 1}",
+        "The other classes share what is left",
+        lambda document: classes.priors(document).get(index(), 0.0),
+        lambda document, value: classes.set_prior(document, index(), value),
+        lambda _: (
+            needs.boundary(store)
+            or (None if index() in store.analysis.full.classes else "This class has no points.")
+        ),
+    )
+    row = built.row(marker, built.slider(prior, 0, 1), built.field(prior, fixed), stretches=(0, 1, 0))
+    shown: list[object] = []
+
+    def name_it() -> None:
+        infos = store.document.classes
+        row.setVisible(place < len(infos))
+        if place < len(infos) and shown != (
+            now := [infos[index()].name, infos[index()].marker, store.class_colour(index())]
+        ):
+            shown[:] = now
+            size = built.fontMetrics().height()
+            marker.setPixmap(
+                marker_icon(infos[index()].marker, store.class_colour(index())).pixmap(size, size)
+            )
+            marker.setToolTip(tip(infos[index()].name))
+
+    built.on_refresh(name_it)
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store = context.store
+    return [
+        MenuGroup(
+            "Model",
+            2,
+            [
+                edit_command(store, "equal-priors", "&Equal priors", classes.equal_priors),
+                edit_command(
+                    store,
+                    "counted-priors",
+                    "Priors from the &counts",
+                    classes.counted_priors,
+                    why_not=_why_not_counted,
+                ),
+                edit_command(
+                    store,
+                    "reset-threshold",
+                    "Threshold of &1",
+                    partial(options.settings, threshold=1.0),
+                    help="Let the larger posterior win again",
+                    why_not=lambda _: (
+                        "The threshold is 1 already." if store.document.settings.threshold == 1 else None
+                    ),
+                ),
+            ],
+        )
+    ]
+
+
+def _why_not_counted(store: Store) -> str | None:
+    if store.analysis.truth and not store.document.points.moments:
+        return "There are no points to count."
+    return None if store.document.chosen_priors else "The priors follow the counts already."
+
+
+FEATURE = Feature("priors", commands, title="Priors and threshold", form=form)

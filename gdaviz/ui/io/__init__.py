@@ -1,0 +1,1 @@
+"""Opening, saving, importing and exporting, and the recovery of unsaved work."""

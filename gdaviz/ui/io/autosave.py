@@ -1,0 +1,144 @@
+"""Keeps a recovery copy of each scene and each lesson that a window holds unsaved."""
+
+from __future__ import annotations
+
+import gc
+import os
+import weakref
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+from gdaviz.ui.core.open_document import Unsaved
+from gdaviz.ui.core.settings import recovery_folder
+from gdaviz.ui.core.store import Store
+
+if TYPE_CHECKING:
+    from gdaviz.ui.io.recovery_copy import RecoveryCopy
+
+DELAY_MS = 400
+_BYTES_A_MS = 10_000  # after a large write the disk gets a rest, so that it averages no more than this
+disk = ThreadPoolExecutor(1, "recovery")  # one thread, so that writes and removals keep their order
+
+
+class Recoverable(Protocol):
+    @property
+    def unsaved(self) -> Unsaved | None: ...
+
+    def to_recover(self) -> Document | Lesson:
+        """Return the unsaved work as a file would hold it."""
+
+
+@dataclass(eq=False)
+class _Tracked:
+    owner: weakref.ref[Recoverable]  # one that nothing holds any more has been discarded
+    folder: Path
+    copy: RecoveryCopy | None = None  # this, `write` and `remove` belong to the disk thread
+    sent: Unsaved | None = None
+
+    def write(self, content: Document | Lesson, name: str, path: Path | None) -> int:
+        from gdaviz.ui.io.recovery_copy import RecoveryCopy  # the file formats would slow the window's start
+
+        self.copy = self.copy or RecoveryCopy(self.folder)
+        return self.copy.write(content, name, path)
+
+    def remove(self) -> int:
+        if self.copy:
+            self.copy.remove()
+        return 0
+
+
+class Autosaver(QObject):
+    failed = Signal(str)  # once, until a copy has been written again
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store = store
+        self.drafts: weakref.WeakSet[Recoverable] = weakref.WeakSet()  # their changes must reach `watch`
+        self._tracked: list[_Tracked] = []
+        self._jobs: list[Future[int]] = []
+        self._failing = self._closed = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._catch_up)
+        store.changed.connect(self.watch)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the disk has caught up."""
+        return not (self._timer.isActive() or self._jobs or self._outdated())
+
+    def adopt(self, owner: Recoverable, copy: RecoveryCopy) -> None:
+        """Restored work goes on in the copy that it came from, so that it is never without one."""
+        self._tracked = [each for each in self._tracked if each.owner() is not owner or each.sent]
+        self._tracked.append(_Tracked(weakref.ref(owner), copy.folder, copy, owner.unsaved))
+
+    def close(self) -> None:
+        """The work on show has been saved or given up. Nobody was asked about any other, so that stays."""
+        self._closed = True
+        self._timer.stop()
+        self._store.open_documents.discard(self._store.open_document)
+        self.drafts.clear()
+        if self._store.open_documents:
+            gc.collect()  # discarded work could still be lingering in a cycle
+        self._send()
+        wait(self._jobs)
+        self._jobs = []
+        for tracked in self._tracked:
+            if tracked.copy:
+                tracked.copy.release()
+
+    def watch(self) -> None:
+        # A running timer is left to run out, or a long run of edits would put the copy off for ever.
+        if not (self._closed or self._timer.isActive()) and self._outdated():
+            self._timer.start(DELAY_MS)
+
+    def _catch_up(self) -> None:
+        if not all(job.done() for job in self._jobs):
+            self._timer.start(DELAY_MS)
+        elif (rest := self._collect() // _BYTES_A_MS) > DELAY_MS:
+            self._timer.start(rest)
+        else:
+            self._send()
+            if self._jobs:
+                self._timer.start(DELAY_MS)
+
+    def _collect(self) -> int:
+        """The number of bytes that the finished jobs wrote."""
+        jobs, self._jobs, written = self._jobs, [], 0
+        try:
+            for job in jobs:
+                written += job.result()
+        except InputError as refusal:
+            if not self._failing:
+                self.failed.emit(
+                    f"gdaviz cannot keep a recovery copy, so save your work now and then. {refusal}"
+                )
+            self._failing = True
+            return 0
+        self._failing = self._failing and not written
+        return written
+
+    def _send(self) -> None:
+        for tracked, unsaved in self._outdated():
+            tracked.sent, owner = unsaved, tracked.owner()
+            if unsaved and owner:
+                self._jobs.append(disk.submit(tracked.write, owner.to_recover(), unsaved.name, unsaved.path))
+            else:
+                self._jobs.append(disk.submit(tracked.remove))
+        self._tracked = [tracked for tracked in self._tracked if tracked.owner()]
+
+    def _outdated(self) -> list[tuple[_Tracked, Unsaved | None]]:
+        """List each copy that is not as it should be, with what it should hold."""
+        wanted = {owner: owner.unsaved for owner in (*self._store.open_documents, *self.drafts)}
+        for owner in wanted.keys() - {tracked.owner() for tracked in self._tracked}:
+            self._tracked.append(_Tracked(weakref.ref(owner), recovery_folder() / os.urandom(8).hex()))
+        pairs = (
+            (tracked, wanted.get(alive) if (alive := tracked.owner()) else None) for tracked in self._tracked
+        )
+        return [(tracked, unsaved) for tracked, unsaved in pairs if unsaved != tracked.sent]

@@ -1,0 +1,81 @@
+"""Whitening, the turning axis, and QDA becoming LDA, as GIFs."""
+
+import io
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gdaviz.figure.page import Layout
+from gdaviz.files.writing import write_atomically
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.cache import Progress
+from gdaviz.model.display import WHITENED
+from gdaviz.model.document import Document
+from gdaviz.model.edits import motions, options
+from gdaviz.model.errors import InputError
+from gdaviz.model.gaussian import rotation
+from gdaviz.ui.io.exporting.figures import figure_image
+
+_FRAME_MS, _PAUSE_MS = 50, 1_200
+_MOST_PIXELS = 2_500_000  # in a frame; all the frames are in memory at once
+
+
+@dataclass(frozen=True)
+class Animation:
+    title: str
+    frames: int
+    at: Callable[[Analysis, float], Document]
+    needs_axis: bool = False
+
+
+def _whitening(start: Analysis, share: float) -> Document:
+    return motions.whiten(options.instruments(start.document, whitening=0.0), share, WHITENED)
+
+
+def _turning(start: Analysis, share: float) -> Document:
+    """Half a turn, which tries every direction and ends on Fisher's."""
+    assert start.plane.axis
+    return options.turn_axis(
+        start.document, rotation(math.pi * (share - 1)) @ start.plane.axis.fisher.axes[:, 0]
+    )
+
+
+def _pooling(start: Analysis, share: float) -> Document:
+    return motions.glide(options.choose_model(start.document, "qda"), share, "LDA")
+
+
+ANIMATIONS = {
+    "whitening": Animation("Whitening", 56, _whitening),
+    "axis": Animation("The axis turning", 72, _turning, needs_axis=True),
+    "pooling": Animation("QDA becoming LDA", 40, _pooling),
+}
+
+
+def export_animation(
+    path: Path, start: Analysis, layout: Layout, name: str, progress: Progress = lambda _: None
+) -> None:
+    from PIL import Image
+
+    animation, (width, height) = ANIMATIONS[name], layout.image_size
+    if (
+        start.document.dimension < 2
+        or start.plane.estimate is None
+        or (animation.needs_axis and start.plane.axis is None)
+    ):
+        classes = "two classes whose means differ" if animation.needs_axis else "some labelled points"
+        raise InputError(f"This animation needs two features and {classes}.")
+    if width * height > _MOST_PIXELS:
+        raise InputError(f"{width:,} × {height:,} pixels are too many for a GIF.", "Lower --dpi or --size.")
+    opaque = replace(layout, theme="dark" if layout.theme == "dark" else "light")
+    frames, held = [], start.carry_over(in_gesture=False)
+    for place in range(animation.frames):
+        progress(place / animation.frames)
+        analysis = Analysis(animation.at(start, place / (animation.frames - 1)), held)
+        image = figure_image(analysis, opaque)
+        held = analysis.carry_over(in_gesture=True)
+        frame = Image.frombytes("RGB", (width, height), bytes(image.constBits()), "raw", "BGRX")
+        frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+    file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    write_atomically(path, file.getvalue())

@@ -1,0 +1,174 @@
+"""Chooses how a figure is exported, with a preview."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SIZES, SMALLEST, Layout
+from gdaviz.model.analysis import Analysis
+from gdaviz.ui.io.exporting.figures import figure_image
+from gdaviz.ui.widgets.labels import caption
+
+_PREVIEW = QSize(600, 440)
+_PANELS = {"both": "Plot and histogram", "plot": "Plot only", "histogram": "Histogram only"}
+_THEMES = {"light": "Light", "dark": "Dark", "transparent": "Transparent"}
+Role = QDialogButtonBox.ButtonRole
+
+
+class ExportDialog(QDialog):
+    """`kinds` are file formats or animations. `save` and `copy` say whether they succeeded."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        analysis: Analysis,
+        on_screen: Layout,
+        kinds: Mapping[str, str],
+        save: Callable[[QWidget, str, Layout], bool],
+        copy: Callable[[Layout], bool] | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export figure" if copy else "Export animation")
+        self._analysis, self._on_screen = analysis, on_screen
+        self._sizes = {"screen": ("As on screen", (on_screen.width, on_screen.height)), **SIZES}
+        self.kind = _choice(kinds, next(iter(kinds)))
+        self.preset = _choice(
+            {name: title for name, (title, _) in self._sizes.items()} | {"": "Custom"}, "screen"
+        )
+        self.sides = [QSpinBox(minimum=SMALLEST, maximum=LARGEST, singleStep=20) for _ in range(2)]
+        self.dpi = QSpinBox(
+            minimum=48, maximum=1200, singleStep=48, value=round(on_screen.dpi), suffix=" dpi"
+        )
+        self.heading = QLineEdit(placeholderText="None", maxLength=200)
+        self.panels = _choice(_PANELS, on_screen.panels)
+        self.theme = _choice(_THEMES if copy else dict(list(_THEMES.items())[:2]), on_screen.theme)
+        self.greyscale = QCheckBox("&Greyscale, for print")
+        self.preview, self._facts = QLabel(alignment=Qt.AlignmentFlag.AlignCenter), caption()
+        self.preview.setFixedSize(_PREVIEW)
+        self.preview.setAccessibleName("Preview")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.save_button = buttons.addButton("&Save…", Role.ActionRole)
+        self.save_button.clicked.connect(
+            lambda: self._close_if(save(self, self.kind.currentData(), self.chosen))
+        )
+        if copy:
+            buttons.addButton("&Copy", Role.ActionRole).clicked.connect(
+                lambda: self._close_if(copy(self.chosen))
+            )
+        buttons.rejected.connect(self.reject)
+        self._lay_out("&Format" if copy else "&Animation", buttons)
+        self.save_button.setDefault(True)
+        self._redraw = QTimer(self, singleShot=True, interval=40)
+        self._redraw.timeout.connect(self._draw_preview)
+        self._connect()
+        self._take_preset()
+        self._draw_preview()
+
+    @property
+    def chosen(self) -> Layout:
+        return Layout(
+            self.sides[0].value(),
+            self.sides[1].value(),
+            self.dpi.value(),
+            self.heading.text().strip(),
+            self.panels.currentData(),
+            self.theme.currentData(),
+            self.greyscale.isChecked(),
+            self._on_screen.scale if self.preset.currentData() == "screen" else None,
+        )
+
+    def _close_if(self, succeeded: bool) -> None:
+        if succeeded:
+            self.accept()
+
+    def _lay_out(self, kind_label: str, buttons: QDialogButtonBox) -> None:
+        sides, form, right, whole = QHBoxLayout(), QFormLayout(), QVBoxLayout(), QHBoxLayout(self)
+        for box, name in zip(self.sides, ("Width", "Height"), strict=True):
+            box.setAccessibleName(name)
+            box.setToolTip(f"{name}, in {PIXELS_PER_INCH}ths of an inch")
+            sides.addWidget(box, 1)
+        sides.insertWidget(1, QLabel("×"))
+        form.addRow(kind_label, self.kind)
+        form.addRow("Si&ze", self.preset)
+        form.addRow("", sides)
+        form.addRow("&Resolution", self.dpi)
+        form.addRow("&Title", self.heading)
+        form.addRow("&Panels", self.panels)
+        form.addRow("Gro&und", self.theme)
+        form.addRow("", self.greyscale)
+        right.addLayout(form)
+        right.addWidget(self._facts)
+        right.addStretch()
+        right.addWidget(buttons)
+        whole.setSpacing(16)
+        right.setSpacing(8)
+        whole.addWidget(self.preview)
+        whole.addLayout(right)
+
+    def _connect(self) -> None:
+        self.preset.activated.connect(self._take_preset)
+        for box in self.sides:
+            box.valueChanged.connect(lambda: self.preset.setCurrentIndex(self.preset.count() - 1))
+        choices = [each.currentIndexChanged for each in (self.kind, self.preset, self.panels, self.theme)]
+        numbers = [each.valueChanged for each in (*self.sides, self.dpi)]
+        for changed in (*choices, *numbers, self.heading.textChanged, self.greyscale.toggled):
+            changed.connect(lambda: self._redraw.start())
+
+    def _take_preset(self) -> None:
+        if name := self.preset.currentData():
+            for box, side in zip(self.sides, self._sizes[name][1], strict=True):
+                box.blockSignals(True)
+                box.setValue(side)
+                box.blockSignals(False)
+
+    def _draw_preview(self) -> None:
+        layout, ratio, is_vector = (
+            self.chosen,
+            self.devicePixelRatioF(),
+            self.kind.currentData() in (".svg", ".pdf"),
+        )
+        shrink = min(_PREVIEW.width() / layout.width, _PREVIEW.height() / layout.height)
+        room = QSize(layout.width, layout.height) * (shrink * ratio)
+        image = figure_image(
+            self._analysis, replace(layout, dpi=max(2 * PIXELS_PER_INCH * shrink * ratio, 24))
+        )
+        shown = QPixmap(room)
+        shown.fill(Qt.GlobalColor.white)
+        with QPainter(shown) as painter:
+            painter.fillRect(shown.rect(), QBrush(QColor("#d5d8de"), Qt.BrushStyle.DiagCrossPattern))
+            painter.drawImage(0, 0, image.scaled(room, mode=Qt.TransformationMode.SmoothTransformation))
+            painter.setPen(self.palette().dark().color())
+            painter.drawRect(shown.rect().adjusted(0, 0, -1, -1))
+        shown.setDevicePixelRatio(ratio)
+        self.preview.setPixmap(shown)
+        self.dpi.setEnabled(not is_vector)
+        self.dpi.setToolTip("A drawing is sharp at any resolution." if is_vector else "Pixels to an inch")
+        inches = f"{layout.width / PIXELS_PER_INCH:.1f} × {layout.height / PIXELS_PER_INCH:.1f} inches"
+        self._facts.setText(
+            inches if is_vector else "{:,} × {:,} pixels, ".format(*layout.image_size) + inches
+        )
+
+
+def _choice(titles: Mapping[str, str], chosen: str) -> QComboBox:
+    box = QComboBox()
+    for name, title in titles.items():
+        box.addItem(title, name)
+    box.setCurrentIndex(box.findData(chosen))
+    return box

@@ -1,0 +1,142 @@
+"""What the export commands do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme
+from gdaviz.figure.views.table import band_height
+from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.cache import Progress
+from gdaviz.model.document import Document
+from gdaviz.model.viewport import Viewport
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.io.exporting.animations import ANIMATIONS, export_animation
+from gdaviz.ui.io.exporting.dialog import ExportDialog
+from gdaviz.ui.io.exporting.figures import FIGURE_FORMATS, export_figure, figure_image
+from gdaviz.ui.widgets import messages
+
+
+@dataclass(frozen=True)
+class Exporter:
+    """Exports the store's document, with its figure as it stands on screen."""
+
+    parent: QWidget
+    store: Store
+    in_sight: Viewport
+    plot_size: tuple[int, int]
+
+    def figure(self) -> None:
+        def save(dialog: QWidget, suffix: str, layout: Layout) -> bool:
+            kinds = {suffix: FIGURE_FORMATS[suffix]} | FIGURE_FORMATS
+            return self._write(
+                dialog,
+                "the figure",
+                suffix,
+                kinds,
+                partial(export_figure, analysis=self._as_seen, layout=layout),
+            )
+
+        messages.run(
+            ExportDialog(self.parent, self._as_seen, self._on_screen, FIGURE_FORMATS, save, self.copy_figure)
+        )
+
+    def copy_figure(self, layout: Layout | None = None) -> bool:
+        with messages.reporting(self.parent, "The figure cannot be copied."):
+            QApplication.clipboard().setImage(figure_image(self._as_seen, layout or self._on_screen))
+            self.store.show_message("The figure is on the clipboard.")
+            return True
+        return False
+
+    def animation(self) -> None:
+        def save(dialog: QWidget, name: str, layout: Layout) -> bool:
+            return self._write(
+                dialog, "the animation", f"-{name}.gif", {".gif": "GIF"}, partial(draw, dialog, name, layout)
+            )
+
+        def draw(dialog: QWidget, name: str, layout: Layout, path: Path) -> None:
+            # Painting belongs to this thread; a modal progress dialog keeps the window alive between frames.
+            waiting = QProgressDialog("Drawing the frames…", "Cancel", 0, 100, dialog, minimumDuration=200)
+            waiting.setWindowModality(Qt.WindowModality.WindowModal)
+
+            def progress(share: float) -> None:
+                waiting.setValue(int(100 * share))
+                if waiting.wasCanceled():
+                    raise Cancelled
+
+            try:
+                export_animation(path, self._as_seen, layout, name, progress)
+            finally:
+                waiting.reset()
+
+        kinds = {name: each.title for name, each in ANIMATIONS.items()}
+        messages.run(
+            ExportDialog(
+                self.parent, self._as_seen, replace(self._on_screen, dpi=PIXELS_PER_INCH), kinds, save
+            )
+        )
+
+    def parameters(self) -> None:
+        kinds = {each.suffix: each.title for each in PARAMETER_FORMATS}
+        self._write(
+            self.parent,
+            "the parameters",
+            "-parameters",
+            kinds,
+            partial(self._in_background, export_parameters),
+        )
+
+    def points(self) -> None:
+        write = partial(self._in_background, export_points)
+        if (
+            self._write(self.parent, "the points", "-points.csv", {".csv": "CSV table"}, write)
+            and self.store.analysis.full.is_turned
+        ):
+            self.store.show_message(
+                "Exported the points, with Fisher's own predictions, not the turned axis's."
+            )
+
+    def _in_background(self, export: Callable[[Path, Document, Progress], None], path: Path) -> None:
+        run_with_progress(
+            self.parent, f"Writing {path.name}…", partial(export, path, self.store.open_document.scene)
+        )
+
+    def _write(
+        self, parent: QWidget, what: str, ending: str, kinds: Mapping[str, str], write: Callable[[Path], None]
+    ) -> bool:
+        """Ask for a name and write the file. Say whether that succeeded."""
+        if path := messages.path_to_save(
+            parent, f"Export {what}", self.store.open_document.stem + ending, kinds
+        ):
+            with messages.reporting(parent, f"{path.name} cannot be written."):
+                write(path)
+                self.store.show_message(f"Exported {path.name}.")
+                return True
+        return False
+
+    @property
+    def _as_seen(self) -> Analysis:
+        """The analysis with all that is in sight, and every axis pointing as it does on screen."""
+        return Analysis(
+            replace(self.store.document, home=self.in_sight), self.store.analysis.carry_over(in_gesture=False)
+        )
+
+    @property
+    def _on_screen(self) -> Layout:
+        store, (width, height) = self.store, self.plot_size
+        band = (
+            band_height(store.style.scale)
+            if store.document.show.histogram and store.analysis.histogram
+            else 0
+        )
+        theme: Theme = "dark" if store.style.dark else "light"
+        size = min(width, LARGEST), min(height + band, LARGEST)
+        return Layout(*size, panels="both" if band else "plot", theme=theme, scale=store.style.scale)

@@ -1,0 +1,144 @@
+"""Opening and saving. Whatever goes wrong, the open work and the files on disk stay as they were."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from gdaviz.model.document import Document
+from gdaviz.model.estimation.estimate import check_width
+from gdaviz.ui.core.background import run_with_progress
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.io.recent import remember
+from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.messages import Button
+
+# The readers are imported where they are used: they would slow the window's start.
+
+
+class FileController(QObject):
+    opened = Signal()
+
+    def __init__(self, parent: QWidget, store: Store) -> None:
+        super().__init__(parent)
+        self._parent, self._store = parent, store
+        self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files that are not work
+        self.before_discarding: list[Callable[[], bool]] = []  # each can call it off
+
+    def may_discard(self) -> bool:
+        """Asks about unsaved work, if there is any."""
+        if not all(agrees() for agrees in self.before_discarding):
+            return False
+        work = self._store.open_document
+        if not work.unsaved:
+            return True
+        question = f"Save your changes to “{work.name}”{'' if work.path else ' as a new scene file'}?"
+        return messages.may_discard(self._parent, question, self.save)
+
+    def replace_with(self, work: OpenDocument) -> bool:
+        self._store.interrupt()
+        if not self.may_discard():
+            return False
+        self._store.switch(work)
+        self.opened.emit()
+        if work.document.notes:
+            self._store.show_message(" ".join(work.document.notes))
+        return True
+
+    def new(self) -> None:
+        self.replace_with(OpenDocument(Document()))
+
+    def choose_and_open(self) -> None:
+        if path := messages.path_to_open(self._parent, "Open a table, a scene or a lesson"):
+            self.open(path)
+
+    def open(self, path: Path) -> bool:
+        with messages.reporting(self._parent, f"{path.name} cannot be opened."):
+            opener = self.openers.get(path.suffix.lower())
+            if opener(path) if opener else self.replace_with(self._read(path)):
+                remember(path)
+                return True
+        return False
+
+    def open_example(self, name: str) -> None:
+        from gdaviz.files.examples import load_example
+
+        with messages.reporting(self._parent, "That example cannot be opened."):
+            self.replace_with(OpenDocument(load_example(name), name))
+
+    def open_text(self, text: str) -> None:
+        from gdaviz.ui.io.importing.tables import open_pasted_table
+
+        with messages.reporting(self._parent, "What is on the clipboard cannot be pasted."):
+            self.replace_with(open_pasted_table(self._parent, text))
+
+    def choose_columns(self) -> None:
+        from gdaviz.ui.io.importing.tables import choose_columns
+
+        store, work = self._store, self._store.open_document
+        with messages.reporting(self._parent, "Those columns cannot be used."):
+            if work.source:
+                source, chosen = choose_columns(self._parent, work.source, work.document)
+                if chosen is not work.document and store.apply("Choose columns", lambda _: chosen):
+                    work.source = source
+                    store.show_message(" ".join(chosen.notes) or "The new columns are in use.")
+
+    def choose_test_file(self) -> None:
+        from gdaviz.files.tables.source import with_test_rows
+        from gdaviz.ui.io.importing.tables import read_test_table
+
+        store, work = self._store, self._store.open_document
+        if path := messages.path_to_open(self._parent, "Open a table of test rows"):
+            with messages.reporting(self._parent, f"{path.name} cannot be used as test rows."):
+                table, before = read_test_table(self._parent, path), work.document
+                tested = with_test_rows(before, table)
+                if store.apply("Add test rows", lambda _: tested) and work.source:
+                    work.source = replace(work.source, tests=(*work.source.tests, (table, before.next_row)))
+                added = tested.notes[len(before.notes) :]
+                store.show_message(
+                    " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
+                )
+
+    def save(self) -> bool:
+        work = self._store.open_document
+        if work.path and work.is_changed_on_disk:
+            question = f"{work.path.name} has been changed by another window or program. Replace it?"
+            answer = messages.ask(self._parent, question, Button.Yes | Button.No | Button.Cancel, Button.No)
+            if answer != Button.Yes:
+                return answer == Button.No and self.save_as()
+        return self._write(work.path) if work.path else self.save_as()
+
+    def save_as(self) -> bool:
+        from gdaviz.files.scene import SCENE_SUFFIX
+
+        name, kinds = self._store.open_document.stem, {SCENE_SUFFIX: "gdaviz scene"}
+        path = messages.path_to_save(self._parent, "Save the scene", name + SCENE_SUFFIX, kinds)
+        return path is not None and self._write(path)
+
+    def _read(self, path: Path) -> OpenDocument:
+        from gdaviz.files.scene import SCENE_SUFFIX, load_scene
+        from gdaviz.ui.io.importing.tables import open_table
+
+        if path.suffix.lower() != SCENE_SUFFIX:
+            return open_table(self._parent, path)
+        document = run_with_progress(self._parent, f"Opening {path.name}…", lambda _: load_scene(path))
+        check_width(document.dimension)
+        return OpenDocument(document, path.name, path)
+
+    def _write(self, path: Path) -> bool:
+        from gdaviz.files.scene import save_scene
+
+        work = self._store.open_document
+        with messages.reporting(self._parent, f"{path.name} cannot be saved."):
+            save_scene(path, work.scene)
+            work.mark_saved(path)
+            remember(path)
+            self._store.show_message(f"Saved {path.name}.")
+            self._store.notify()
+            return True
+        return False

@@ -1,0 +1,248 @@
+"""Shows how a table was read and which columns are used, and lets every guess be changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPalette, QShowEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHBoxLayout,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdaviz.files.tables import (
+    AmbiguousLabel,
+    ReadOptions,
+    Roles,
+    Table,
+    build_dataset,
+    choose_roles,
+    read_table,
+    with_labels,
+)
+from gdaviz.files.tables.wording import listed
+from gdaviz.model.data.dataset import UNLABELLED, Dataset
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.io.importing.choices import ReadChoices
+from gdaviz.ui.io.importing.preview import PREVIEW_ROWS, Preview, Use
+from gdaviz.ui.widgets.labels import caption, heading, plain, tip
+
+_HINT = "Set each column's role under its name. Shift-click names to set several at once."
+_NO_LABEL = "Choose the column that holds the classes as the label, or take the labels from another file."
+_THIS_TABLE, _OTHER_FILE = "This table", "Another file…"
+
+
+class ImportDialog(QDialog):
+    """Once accepted, `table`, `roles` and `dataset` hold the result."""
+
+    dataset: Dataset
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        table: Table,
+        roles: Roles,
+        reread: Callable[[ReadOptions], Table] | None,
+        reason: str = "",
+    ) -> None:
+        super().__init__(parent)
+        self.table, self.roles, self._reread = table, roles, reread
+        self.title, self.size_line, self.reason = heading(""), plain(), plain()
+        self.choices, self.preview = ReadChoices(self), Preview(self, table, roles)
+        self.label_source = QComboBox()
+        self.summary, self.notes = heading(""), caption()
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._lay_out(buttons)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.choices.asked.connect(self._read_again)
+        self.label_source.activated.connect(self._choose_label_source)
+        self.preview.use_chosen.connect(self._set_use)
+        if reread is None:
+            self.choices.setEnabled(False)
+            self.choices.setToolTip("This table cannot be read again.")
+        self._show(table, roles, reason)
+        self.preview.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._reveal_label()
+
+    def accept(self) -> None:
+        if self.table.ambiguity:  # the user has seen the question
+            self.table = replace(self.table, ambiguity=None)
+        super().accept()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        self.setWindowTitle("Columns")
+        self.resize(1080, 620)
+        self.size_line.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.reason.setStyleSheet("background: palette(midlight); border-radius: 6px; padding: 8px 10px;")
+        self.label_source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.label_source.setMaximumWidth(220)
+        self.label_source.setAccessibleName("Labels from")
+        for button in buttons.buttons():
+            button.setIcon(QIcon())
+        self.title.setMaximumWidth(560)
+        for label in (self.reason, self.summary):
+            label.setWordWrap(True)
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        notes = QScrollArea(widgetResizable=True)
+        notes.setFrameShape(QScrollArea.Shape.NoFrame)
+        notes.setWidget(self.notes)
+        notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 4)
+        top, source, options, bottom = QHBoxLayout(), QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        top.addWidget(self.title)
+        top.addWidget(self.size_line, 1)
+        source.setSpacing(4)
+        source.addWidget(caption("Labels from"))
+        source.addWidget(self.label_source)
+        options.setSpacing(12)
+        options.addWidget(self.choices)
+        options.addLayout(source)
+        options.addStretch()
+        bottom.addWidget(caption(_HINT), 1)
+        bottom.addWidget(buttons)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 14, 16, 14)
+        layout.setSpacing(10)
+        layout.addLayout(top)
+        layout.addWidget(self.reason)
+        layout.addLayout(options)
+        layout.addWidget(self.preview, 1)
+        layout.addWidget(self.summary)
+        layout.addWidget(notes)
+        layout.addLayout(bottom)
+
+    def _show(self, table: Table, roles: Roles, reason: str) -> None:
+        self.table = table
+        self.title.setText(table.name)
+        size = f"{plural(table.row_count, 'row')}, {plural(len(table.columns), 'column')}"
+        self.size_line.setText(
+            size + f" (the first {PREVIEW_ROWS:,} rows are shown)" * (table.row_count > PREVIEW_ROWS)
+        )
+        self._say(reason)
+        self.choices.show_table(table)
+        self._show_label_source()
+        self._set_roles(roles)
+
+    def _say(self, reason: str) -> None:
+        self.reason.setText(reason)
+        self.reason.setVisible(bool(reason))
+
+    def _show_label_source(self) -> None:
+        joined = [self.table.joined[1].name] if self.table.joined else []
+        self.label_source.clear()
+        self.label_source.addItems([_THIS_TABLE, *joined, _OTHER_FILE])
+        self.label_source.setCurrentIndex(len(joined))
+
+    def _adopt(self, table: Table, problem: str = "") -> None:
+        """The roles stay if the columns are still the same."""
+        try:
+            roles, reason = (
+                run_with_progress(self, "Looking at the columns", lambda _: choose_roles(table)),
+                "",
+            )
+        except AmbiguousLabel as question:
+            roles, reason = question.guess, str(question)
+        if [(c.name, c.is_numeric) for c in table.columns] == [
+            (c.name, c.is_numeric) for c in self.table.columns
+        ]:
+            roles, reason = self.roles, table.ambiguity.message if table.ambiguity else ""
+        self._show(table, roles, problem or reason)
+        self._reveal_label()
+
+    def _reveal_label(self) -> None:
+        if self.roles.label is not None:
+            self.preview.scrollTo(self.preview.model().index(0, self.roles.label))
+
+    def _read_again(self, options: ReadOptions) -> None:
+        assert self._reread
+        try:
+            table, problem = self._reread(options), ""
+            table = table.joined[0] if table.joined else table
+            if self.table.joined:
+                try:
+                    table = with_labels(table, self.table.joined[1])
+                except InputError as error:
+                    problem = str(error)
+            self._adopt(table, problem)
+        except (InputError, Cancelled) as error:
+            self.choices.forget()
+            self.choices.show_table(self.table)
+            if isinstance(error, InputError):
+                self._say(f"{error} The table is shown as it was read before.")
+
+    def _choose_label_source(self, index: int) -> None:
+        table = self.table
+        try:
+            if index == 0 and table.joined:
+                self._adopt(table.joined[0])
+            elif index == self.label_source.count() - 1 and (
+                name := QFileDialog.getOpenFileName(self, "Labels")[0]
+            ):
+                self._adopt(
+                    run_with_progress(
+                        self,
+                        "Reading the labels",
+                        lambda progress: with_labels(table, read_table(Path(name), progress=progress)),
+                    )
+                )
+        except InputError as error:
+            self._say(str(error))
+        except Cancelled:
+            pass
+        self._show_label_source()
+
+    def _set_use(self, columns: list[int], use: Use) -> None:
+        label, features = self.roles.label, set(self.roles.features)
+        features = features | set(columns) if use == Use.FEATURE else features - set(columns)
+        label = columns[0] if use == Use.LABEL else None if label in columns else label
+        unused = [name for at, name in enumerate(self.table.names) if at != label and at not in features]
+        notes = (f"Not used: {listed(unused)}.",) if unused else ()
+        self._set_roles(Roles(label, tuple(sorted(features)), notes))
+
+    def _set_roles(self, roles: Roles) -> None:
+        table, self.roles = self.table, roles
+        self.preview.preview_model.show(table, roles)
+        try:
+            if not roles.features:
+                raise InputError("Choose at least one column as a feature.")
+            self.dataset = run_with_progress(self, "Checking the rows", lambda _: build_dataset(table, roles))
+            if not self.dataset.class_names:
+                raise InputError(_NO_LABEL)
+            problem, notes = "", self.dataset.notes
+        except InputError as error:
+            problem, notes = str(error), (*table.notes, *roles.notes)
+        except Cancelled:
+            problem, notes = "The check of the rows was cancelled. Set a role again to repeat it.", ()
+        self.summary.setText(problem or _summary(self.dataset))
+        self.summary.setForegroundRole(
+            QPalette.ColorRole.BrightText if problem else QPalette.ColorRole.WindowText
+        )
+        self.notes.setText("\n".join(notes))
+        self.ok.setEnabled(not problem)
+        self.ok.setToolTip(tip(problem))
+
+
+def _summary(dataset: Dataset, most: int = 6) -> str:
+    names, counts = dataset.class_names, np.bincount(dataset.labels[dataset.labels != UNLABELLED])
+    classes = [f"{name[:30]} ({count:,})" for name, count in zip(names[:most], counts, strict=False)]
+    return (
+        f"{plural(len(dataset.values), 'row')}, {plural(dataset.values.shape[1], 'feature')}, "
+        f"{len(names)} {'class' if len(names) == 1 else 'classes'}: "
+        f"{', '.join(classes + ['…'] * (len(names) > most))}"
+    )

@@ -1,0 +1,105 @@
+"""Offers back the work that a crash or a kill left unsaved."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QDate, QDateTime, QLocale, Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.files.lessons.storing import load_lesson
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.settings import recovery_folder
+from gdaviz.ui.io.recovery_copy import Index, RecoveryCopy, claim_orphans
+
+Role = QMessageBox.ButtonRole
+
+
+def offer_recovery(parent: QWidget) -> list[tuple[OpenDocument | Lesson, RecoveryCopy]]:
+    """Ask about each copy whose window is gone, and return those that are wanted. Raises OSError."""
+    orphans, wanted = claim_orphans(recovery_folder()), []
+    for place, copy in enumerate(orphans, 1):
+        title = "Unsaved work" + (f" ({place} of {len(orphans)})" if len(orphans) > 1 else "")
+        if restored := _offer(parent, title, copy):
+            wanted.append((restored, copy))
+        else:
+            copy.release()
+    return wanted
+
+
+def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> OpenDocument | Lesson | None:
+    when = _when(copy.time)
+    try:
+        if copy.lesson_file.exists():
+            lesson = load_lesson(copy.lesson_file)
+            question = f"Restore the lesson “{lesson.name}”?"
+            return (
+                lesson if _ask(parent, title, question, f"It was last changed {when}.", copy, True) else None
+            )
+        index = copy.read_index()
+        name, path = os.fsdecode(index.name), Path(os.fsdecode(index.path)) if index.path else None
+        details = f"gdaviz stopped before it was saved. It has {plural(index.count, 'point')}, "
+        details += f"and was last changed {when}."
+        if path and _is_newer(path, copy):
+            details += f"\n\n{path.name} has been saved since then, so Save will ask for a name."
+            path = None
+        if _ask(parent, title, f"Restore your work on “{name}”?", details, copy, can_restore=True):
+            return _restored(parent, copy, index, name, path)
+    except InputError as refusal:
+        details = f"It was last changed {when}. {refusal}\n\nIts files are in {copy.folder}."
+        _ask(parent, title, "Some unsaved work cannot be restored.", details, copy, can_restore=False)
+    return None
+
+
+def _restored(
+    parent: QWidget, copy: RecoveryCopy, index: Index, name: str, path: Path | None
+) -> OpenDocument | None:
+    try:
+        document = run_with_progress(parent, f"Restoring {name}…", lambda _: copy.read_document(index))
+    except Cancelled:
+        return None
+    work = OpenDocument(document, name, path)
+    work.saved = None
+    return work
+
+
+def _ask(
+    parent: QWidget,
+    title: str,
+    headline: str,
+    details: str,
+    copy: RecoveryCopy,
+    can_restore: bool,
+) -> bool:
+    """Whether to restore it. Only the Delete button deletes it: every other way out means later."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, f"{headline}\n\n{details}", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    restore = box.addButton("&Restore", Role.AcceptRole) if can_restore else None
+    later = box.addButton("Ask me &later", Role.RejectRole)
+    delete = box.addButton("Delete it", Role.ResetRole)  # which sets it apart, out of reach of a slip
+    box.setDefaultButton(restore or later)
+    box.setEscapeButton(later)
+    box.exec()
+    chosen = box.clickedButton()
+    box.deleteLater()
+    if chosen is delete:
+        copy.remove()
+    return can_restore and chosen is restore
+
+
+def _is_newer(path: Path, copy: RecoveryCopy) -> bool:
+    with suppress(OSError):
+        return path.stat().st_mtime > copy.time
+    return False
+
+
+def _when(seconds: float) -> str:
+    moment, english = QDateTime.fromSecsSinceEpoch(int(seconds)), QLocale.c()
+    day = "today" if moment.date() == QDate.currentDate() else english.toString(moment, "'on' d MMMM yyyy")
+    return f"{day} at {english.toString(moment, 'HH:mm')}"

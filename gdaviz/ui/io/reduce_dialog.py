@@ -1,0 +1,75 @@
+"""Asks how many Fisher axes or principal components to keep."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+
+from gdaviz.model.document import Document
+from gdaviz.model.edits import data
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_FIT_FEATURES
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.labels import caption
+from gdaviz.ui.widgets.messages import run
+
+_PCA = {"Principal components, standardised": True, "Principal components, in the data's own units": False}
+
+
+class ReduceDialog(QDialog):
+    """Once accepted, `reduced` is the new document."""
+
+    def __init__(self, parent: QWidget, document: Document, reason: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Reduce the data")
+        self.setMinimumWidth(420)
+        self.reduced = self._document = document
+        self.kind, self.count = QComboBox(), QSpinBox(minimum=1)
+        if document.dimension <= MAX_FIT_FEATURES and len(document.points.moments) > 1:
+            self.kind.addItem("Fisher axes")
+        self.kind.addItems(list(_PCA))
+        self._note = caption(
+            reason or "The scores become the data. The axes are fitted on the training rows alone."
+        )
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self._reduce)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(self._note)
+        form.addRow("&Onto", self.kind)
+        form.addRow("&Axes to keep", self.count)
+        form.addRow(buttons)
+        self.kind.currentIndexChanged.connect(self._limit)
+        self._limit()
+        self.count.setValue(10 if reason else 2)
+
+    @staticmethod
+    def ask(parent: QWidget, store: Store) -> None:
+        dialog = ReduceDialog(parent, store.document)
+        if run(dialog):
+            store.apply("Reduce the data", lambda _: dialog.reduced)
+
+    def _limit(self) -> None:
+        points = self._document.points
+        most = len(points) if self.kind.currentText() in _PCA else len(points.moments) - 1
+        self.count.setMaximum(max(min(most, points.dimension, MAX_FIT_FEATURES), 1))
+
+    def _reduce(self) -> None:
+        document, count, standardise = self._document, self.count.value(), _PCA.get(self.kind.currentText())
+
+        def work(_: object) -> Document:
+            axes = data.first_axes(
+                document, "fisher" if standardise is None else "pca", count, bool(standardise)
+            )
+            return data.reduce(document, axes)
+
+        try:
+            self.reduced = run_with_progress(self, "Finding the axes…", work)
+        except InputError as refusal:
+            self._note.setText(str(refusal))
+        except Cancelled:
+            return
+        else:
+            self.accept()

@@ -1,0 +1,181 @@
+"""What the Lessons menu does. Each part is imported when it is first used, to keep the start quick."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from gdaviz.files.lessons.lesson import LESSON_SUFFIX
+from gdaviz.ui.core.commands import Command, MenuGroup
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.lessons.host import LessonHost
+from gdaviz.ui.widgets.actions import Actions
+
+if TYPE_CHECKING:
+    from gdaviz.ui.lessons.editor import Editor
+    from gdaviz.ui.lessons.player import Player
+    from gdaviz.ui.lessons.playing import LessonState
+
+
+class LessonController(QObject):
+    def __init__(self, host: LessonHost, actions: Actions) -> None:
+        super().__init__(host.window)
+        self._host, self._actions = host, actions
+        host.files.openers[LESSON_SUFFIX] = self._open
+
+    @cached_property
+    def player(self) -> Player:
+        from gdaviz.ui.lessons.player import Player
+
+        return Player(self._host, self._actions)
+
+    @cached_property
+    def editor(self) -> Editor:
+        from gdaviz.ui.lessons.editor import Editor
+
+        return Editor(self._host, self.player)
+
+    @property
+    def playing(self) -> LessonState | None:
+        return self.player.playing if "player" in self.__dict__ else None
+
+    def commands(self) -> list[MenuGroup]:
+        def no_lesson(_: Store) -> str | None:
+            return None if self.playing else "No lesson is open. Choose one from the gallery."
+
+        def at_the_start(store: Store) -> str | None:
+            playing = self.playing
+            return "This is the first step." if playing and not playing.index else no_lesson(store)
+
+        def at_the_end(store: Store) -> str | None:
+            playing = self.playing
+            if (
+                playing
+                and playing.is_last
+                and not (playing.visit.is_hidden or playing.visit.withholds_answer)
+            ):
+                return "This is the last step."
+            return no_lesson(store)
+
+        return [
+            MenuGroup(
+                "Lessons",
+                1,
+                [
+                    Command(
+                        "gallery",
+                        "&Gallery…",
+                        self.choose_from_gallery,
+                        ["Ctrl+L"],
+                        "Choose a lesson, real data or a standard case",
+                        "graduation-cap",
+                    )
+                ],
+            ),
+            MenuGroup(
+                "Lessons",
+                2,
+                [
+                    Command(
+                        "next-step",
+                        "&Next step",
+                        lambda: self.player.forward(),
+                        ["PgDown"],
+                        "Reveal what is hidden, or else go to the next step",
+                        why_not=at_the_end,
+                    ),
+                    Command(
+                        "previous-step",
+                        "&Previous step",
+                        lambda: self.player.back(),
+                        ["PgUp"],
+                        icon="chevron-left",
+                        why_not=at_the_start,
+                    ),
+                    Command(
+                        "reset-step",
+                        "&Reset the step",
+                        lambda: self.player.reset(),
+                        ["Ctrl+R"],
+                        "Put this step back as it began",
+                        "rotate-ccw",
+                        why_not=no_lesson,
+                    ),
+                    Command(
+                        "leave-lesson",
+                        "&Leave the lesson",
+                        lambda: self.player.leave(),
+                        ["Ctrl+Shift+L"],
+                        "Leave the lesson, and go back to your own work",
+                        "x",
+                        why_not=no_lesson,
+                    ),
+                ],
+            ),
+            MenuGroup(
+                "Lessons",
+                3,
+                [
+                    Command(
+                        "write-lesson",
+                        "&Write a lesson…",
+                        lambda: self.editor.appear(),
+                        [],
+                        "Make a lesson of your own from the scenes in this window",
+                    ),
+                    Command(
+                        "add-step",
+                        "&Add the scene as a step",
+                        lambda: self.editor.add_step(),
+                        ["Ctrl+K"],
+                        "Add what the window shows to the lesson that you are writing",
+                    ),
+                    Command(
+                        "edit-lesson",
+                        "&Edit this lesson…",
+                        self.edit_playing,
+                        [],
+                        "Change the open lesson, or make it the start of your own",
+                        why_not=no_lesson,
+                    ),
+                    Command(
+                        "export-handout",
+                        "Export a &handout…",
+                        self.export_handout,
+                        [],
+                        "Export the open lesson as a PDF, with the answers at the end",
+                        why_not=no_lesson,
+                    ),
+                ],
+            ),
+        ]
+
+    def choose_from_gallery(self) -> None:
+        from gdaviz.files.examples import shipped_lesson
+        from gdaviz.ui.lessons.gallery import choose
+
+        card = choose(self._host.window, self._host.store.style)
+        if card and card.step is not None:
+            self.player.play(shipped_lesson(card.name), index=card.step)
+        elif card:
+            self._host.files.open_example(card.name)
+
+    def edit_playing(self) -> None:
+        assert self.playing
+        self.editor.replace_with(self.playing.lesson, self.playing.path, self.playing.index)
+
+    def export_handout(self) -> None:
+        from gdaviz.ui.lessons.saving import export_handout
+
+        assert self.playing
+        export_handout(self._host.window, self._host.store, self.playing.lesson)
+
+    def _open(self, path: Path) -> bool:
+        from gdaviz.files.lessons.storing import load_lesson
+        from gdaviz.ui.core.background import run_with_progress
+
+        lesson = run_with_progress(self._host.window, f"Opening {path.name}…", lambda _: load_lesson(path))
+        return self.player.play(lesson, path)

@@ -1,1 +1,0 @@
-"""The theme, the typeface, the icons and typeset formulas."""

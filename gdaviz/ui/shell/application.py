@@ -1,0 +1,85 @@
+"""Starts Qt, and runs the window."""
+
+import signal
+from itertools import chain
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.files.resources import resource
+from gdaviz.model.document import Document
+from gdaviz.ui.core.guards import contained, guard_overrides
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.settings import own_folder, recovery_folder
+from gdaviz.ui.shell.faults import catching_faults
+from gdaviz.ui.shell.window import Window, new_window
+from gdaviz.ui.widgets.theme import qt_application
+
+
+def run_window(source: Path | Document, name: str) -> int:
+    """A file is opened, and unsaved work offered back, once the window is on screen."""
+    app = qt_application()
+    app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
+    guard_overrides()
+    with catching_faults(answer_fault):
+        _start(source, name)
+        return app.exec()
+
+
+def _start(source: Path | Document, name: str) -> None:
+    """Whatever is wrong with the document, there is a window."""
+    window = new_window()
+    if isinstance(source, Document):
+        with contained():
+            window.files.replace_with(OpenDocument(source, name))
+    window.show()
+    QTimer.singleShot(0, window, lambda: _once_on_screen(window, source))
+
+
+def _once_on_screen(window: Window, source: Path | Document) -> None:
+    if isinstance(source, Path):
+        with contained():
+            window.files.open(source)
+    if any(chain(recovery_folder().glob("*"), own_folder().glob("drafts/*"))):
+        restore_unsaved(window)
+
+
+def restore_unsaved(window: Window) -> None:
+    """Offer back what a crash left. Each scene and each lesson needs a window that has none of its kind."""
+    from gdaviz.ui.io.recovery_offer import offer_recovery
+
+    try:
+        wanted = offer_recovery(window)
+    except OSError as error:
+        window.warn(f"gdaviz cannot look for unsaved work in “{recovery_folder()}”: {error.strerror}.")
+        return
+    for work, copy in wanted:
+        if isinstance(work, Lesson):
+            window = window.open_another() if window.lessons.editor.draft.unsaved else window
+            editor = window.lessons.editor
+            editor.draft.restore(work)
+            window.autosaver.adopt(editor.draft, copy)
+            editor.appear()
+            continue
+        if not (
+            window.store.open_document.is_blank(window.store.document) and window.files.replace_with(work)
+        ):
+            window = window.open_another()
+            window.files.replace_with(work)
+        window.autosaver.adopt(work, copy)
+        window.store.show_message(f"Restored “{work.name}”. It is not saved yet.")
+
+
+def answer_fault(message: str, log: Path | None) -> None:
+    """End every gesture, and show the message, if there is one, in the active window."""
+    windows = [
+        each for each in QApplication.topLevelWidgets() if isinstance(each, Window) and each.isVisible()
+    ]
+    for window in windows:
+        window.store.cancel()
+    for window in ([each for each in windows if each.isActiveWindow()] or windows) if message else ():
+        window.notice.tell(message, log)

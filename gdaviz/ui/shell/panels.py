@@ -1,0 +1,60 @@
+"""Setting the window's controls for a step, and putting them back after the lesson."""
+
+from __future__ import annotations
+
+from gdaviz.files.lessons.lesson import Controls
+from gdaviz.ui.plot.tool import Toolbox
+from gdaviz.ui.shell.appearance import Appearance
+from gdaviz.ui.shell.left_panel import LeftPanel
+from gdaviz.ui.shell.right_panel import RightPanel
+
+
+class Panels:
+    def __init__(self, toolbox: Toolbox, left: LeftPanel, right: RightPanel, appearance: Appearance) -> None:
+        self._toolbox, self._left, self._right, self._appearance = toolbox, left, right, appearance
+        self._step: Controls | None = None
+        self._own = Controls()
+        # Which panels the user had outside presentation mode, for as long as they are not back.
+        self._own_shown: tuple[bool, bool] | None = None
+        appearance.presented.connect(lambda _: self._show_panels())
+
+    def controls(self, visible_only: bool = True) -> Controls:
+        opened = tuple(name for name, section in self._left.sections.items() if section.button.isChecked())
+        return Controls(
+            self._toolbox.tool.name,
+            None if visible_only and self._left.isHidden() else opened,
+            None if visible_only and self._right.isHidden() else self._right.current,
+        )
+
+    def set_for(self, controls: Controls) -> None:
+        if self._step is None:
+            self._own = self.controls(visible_only=False)
+        self._step = controls
+        self._choose(controls)
+
+    def put_back(self) -> None:
+        self._step = None
+        self._choose(self._own)
+        self._left.open_only(self._own.instruments or ())
+
+    def _choose(self, controls: Controls) -> None:
+        self._toolbox.choose(controls.tool)
+        self._right.choose(controls.tab or "")
+        self._show_panels()
+
+    def _show_panels(self) -> None:
+        step, presenting = self._step, self._appearance.presenting
+        if step:
+            if self._own_shown is None and not presenting:
+                self._own_shown = not self._left.isHidden(), not self._right.isHidden()
+            shown = step.instruments is not None, step.tab is not None
+        elif presenting:
+            shown = False, False
+        elif self._own_shown:
+            shown, self._own_shown = self._own_shown, None
+        else:
+            return
+        self._left.setVisible(shown[0])
+        self._right.setVisible(shown[1])
+        if step:
+            self._left.open_only(step.instruments or ())

@@ -1,0 +1,180 @@
+"""The main window. It only puts the parts together."""
+
+from __future__ import annotations
+
+import gc
+from functools import cached_property, partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QSplitter
+
+from gdaviz.figure.style import Style
+from gdaviz.ui.core.commands import Command, MenuGroup, menus
+from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.features.feature import FeatureContext
+from gdaviz.ui.features.table import FEATURES, instrument_grips
+from gdaviz.ui.io.autosave import Autosaver
+from gdaviz.ui.io.file_controller import FileController
+from gdaviz.ui.io.recent import list_recent_in
+from gdaviz.ui.lessons.controller import LessonController
+from gdaviz.ui.lessons.host import LessonHost
+from gdaviz.ui.plot.canvas import Canvas
+from gdaviz.ui.plot.tool import Toolbox
+from gdaviz.ui.shell.appearance import Appearance
+from gdaviz.ui.shell.centre import Centre
+from gdaviz.ui.shell.help.commands import help_commands
+from gdaviz.ui.shell.left_panel import LeftPanel
+from gdaviz.ui.shell.panels import Panels
+from gdaviz.ui.shell.right_panel import RightPanel
+from gdaviz.ui.shell.status_line import StatusLine
+from gdaviz.ui.shell.toolbar import Toolbar
+from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.fonts import measure
+from gdaviz.ui.widgets.notice import Notice
+
+_MENUS = ("&File", "&Edit", "&Data", "&Model", "&View", "&Lessons", "&Help")
+_open: dict[int, Window] = {}  # by id; nothing else owns them
+
+
+def new_window() -> Window:
+    """One that lives until it is closed."""
+    window = Window()
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.destroyed.connect(partial(_forget, id(window)))
+    _open[id(window)] = window
+    return window
+
+
+def _forget(key: int, _destroyed: object = None) -> None:
+    del _open[key]
+    # Its parts refer to each other, and Python could take hours to get round to them and their data.
+    QTimer.singleShot(0, gc.collect)
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.store = store = Store(Style(measure, knobs=True), parent=self)
+        self.autosaver, self.files, self.commands = (
+            Autosaver(store),
+            FileController(self, store),
+            Actions(self, store),
+        )
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.left, self.right = LeftPanel(store), RightPanel(store, self.commands)
+        self.appearance = Appearance(self, store, self.splitter, self.left, self.right)
+        self.appearance.restyle()
+        self.toolbox = Toolbox(store, [kind(store, instrument_grips) for kind in TOOLS])
+        self.canvas = Canvas(store, self.toolbox)
+        self.centre = Centre(store, self.canvas)
+        panels = Panels(self.toolbox, self.left, self.right, self.appearance)
+        self.lessons = LessonController(
+            LessonHost(self, store, self.canvas, self.files, self.autosaver, panels), self.commands
+        )
+        self.commands.fill(menus(_MENUS, self._menu_groups()))
+        self.left.fill(self.commands)
+        self.toolbar = Toolbar(self.commands, self.toolbox)
+        self.status = StatusLine(store, self.toolbox, self.canvas, self.commands)
+        for part in (self.left, self.centre, self.right):
+            self.splitter.addWidget(part)
+        self.splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self.splitter)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        list_recent_in(self.commands.menus["Open recent"], self.files.open)
+        self.centre.example_chosen.connect(self.files.open_example)
+        self.files.opened.connect(self.toolbox.suit_document)
+        self.appearance.presented.connect(self.toolbar.present)
+        self.appearance.presented.connect(lambda _: self.canvas.setFocus())
+        self.autosaver.failed.connect(self.warn)
+        self.store.warned.connect(self.warn)
+        self.store.changed.connect(self._retitle)
+        self._retitle()
+        self.appearance.restore_layout()
+        self.canvas.setFocus()
+
+    @cached_property
+    def notice(self) -> Notice:
+        return Notice(self.centre)
+
+    def open_another(self) -> Window:
+        window = new_window()
+        window.move(self.x() + 32, self.y() + 32)
+        window.show()
+        return window
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # or an exception on the way to saving would close the window
+        self.store.interrupt()
+        if self.files.may_discard():
+            event.accept()
+            self.autosaver.close()
+            self.appearance.save_layout()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.commands.explain(event.keyCombination())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        first, *more = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        # Later, or a question about unsaved work would freeze the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(first, len(more)))
+
+    def _open_dropped(self, path: Path, others: int) -> None:
+        if self.files.open(path) and others:
+            self.store.show_message(f"gdaviz opens one file at a time; this is {path.name}.")
+
+    def warn(self, message: str) -> None:
+        self.notice.tell(message)
+
+    def _menu_groups(self) -> list[MenuGroup]:
+        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files)
+        escape = Command(
+            "escape",
+            "Cancel or deselect",
+            self._escape,
+            ["Esc"],
+            "Cancel the drag, or else deselect, or else leave presentation mode",
+            interrupts=False,
+        )
+        return [
+            *(group for feature in FEATURES for group in feature.commands(context)),
+            *self.appearance.commands(),
+            *self.lessons.commands(),
+            *help_commands(self, self.commands),
+            MenuGroup(
+                "File", 1.1, [Command("new-window", "New &window", self.open_another, ["Ctrl+Shift+N"])]
+            ),
+            MenuGroup(
+                "File",
+                4,
+                [Command("close", "C&lose window", self.close, ["Ctrl+Q", QKeySequence.StandardKey.Close])],
+            ),
+            MenuGroup("Edit", 3.1, [escape]),
+        ]
+
+    def _escape(self) -> None:
+        if self.store.gesture:
+            self.store.cancel()
+        elif isinstance(self.focusWidget(), QLineEdit):
+            self.canvas.setFocus()
+        elif len(self.store.selection):
+            self.store.select(NOTHING)
+        elif self.appearance.presenting:
+            self.appearance.present(False)
+
+    def _retitle(self) -> None:
+        work = self.store.open_document
+        title = f"{work.name.replace('[*]', '')}[*] – gdaviz"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+        if work.is_unsaved != self.isWindowModified():
+            self.setWindowModified(work.is_unsaved)

@@ -1,0 +1,121 @@
+"""A tab that paints its own text: in a drag, only the numbers that are on screen and have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from gdaviz.model.analysis import Analysis
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.panel import Panel
+from gdaviz.ui.widgets.text.page import Page, TextStyle
+from gdaviz.ui.widgets.text.text_view import Part, TextView
+
+Writer = Callable[[Page], None]
+
+MARGIN = 12
+_NARROWEST = 195  # pixels of width that a tab needs at a scale of 1; type grows no further
+_CATCH_UP_MS = 40
+_RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
+
+
+class PaintedTab(Panel):
+    """A subclass lists its `parts`. Widgets that they embed must be children of `paper`."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        super().__init__(store)
+        self._look: TextStyle | None = None
+        self._embedded: dict[QWidget, QRect] = {}
+        self._written_in_gesture: Analysis | None = None
+        self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
+        self._catch_up.timeout.connect(self._look_again)
+        self._pages: list[tuple[int, Page]] = []  # each with its top
+        self.paper = TextView(name, QPalette.ColorRole.Window, MARGIN)
+        self.area = QScrollArea()
+        self.area.setAccessibleName(name)
+        self.area.setFrameShape(QFrame.Shape.NoFrame)
+        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.area.setWidget(self.paper)
+        self.area.verticalScrollBar().valueChanged.connect(self._scrolled)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.area)
+
+    def _follow(self) -> None:
+        """The end of a gesture changes no number in sight, so the next event need not wait for it."""
+        if self.store.gesture is None and self._written_in_gesture is self.store.analysis:
+            self._catch_up.start()
+        else:
+            super()._follow()
+
+    def parts(self) -> Sequence[Writer]:
+        """Each is called only if it is needed, so the work belongs inside them."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        look, parts, before = self._present_look(), self.parts(), self._pages
+        self._written_in_gesture = self.store.analysis if self.store.gesture else None
+        # In a gesture, a part that is out of sight waits; it keeps its place, so nothing jumps.
+        may_wait = self.store.gesture is not None and len(parts) == len(before)
+        first = self.area.verticalScrollBar().value()
+        last, top, pages = first + self.height(), MARGIN, []
+        for number, part in enumerate(parts):
+            page = before[number][1] if may_wait else None
+            if page is None or page.look != look or (top < last and top + page.height >= first):
+                page = Page(self.store, look)
+                part(page)
+            pages.append((top, page))
+            top += page.height
+        self._pages = pages
+        self.paper.set_parts([Part(top, page.height, page.placed) for top, page in pages])
+        self.paper.resize(self.width(), top + MARGIN)
+        self._place_widgets(look)
+        if self.store.gesture is None:
+            self.paper.describe()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _RESTYLED:
+            self._restyle()
+        return super().event(event)
+
+    def _restyle(self) -> None:
+        self._look = None
+        self._look_again()
+
+    def _look_again(self) -> None:
+        self._seen = self._written_in_gesture = None
+        self._follow()
+
+    def _present_look(self) -> TextStyle:
+        scale = min(self.store.style.scale, max(self.width() / _NARROWEST, 1))
+        if self._look is None or self._look.text.pixels != round(13 * scale):
+            # The scroll bar's room is always kept, so that its coming and going wraps nothing anew.
+            room = self.width() - MARGIN - self.area.verticalScrollBar().sizeHint().width() - 4
+            self._look = TextStyle.of(self, max(room, 100), scale)
+        return self._look
+
+    def _place_widgets(self, look: TextStyle) -> None:
+        places = {
+            widget: QRect(MARGIN, top + offset, look.width, height)
+            for top, page in self._pages
+            for widget, offset, height in page.widgets
+        }
+        for widget in self._embedded.keys() - places.keys():
+            widget.hide()
+        for widget, place in places.items():
+            if self._embedded.get(widget) != place:
+                widget.setGeometry(place)
+                widget.show()
+        self._embedded = places
+
+    def _scrolled(self) -> None:
+        if self.store.gesture:
+            self._seen = None
+            self.store.notify()

@@ -1,1 +1,0 @@
-"""Tabs that paint their own text, which is far quicker in a drag than a layout of labels."""

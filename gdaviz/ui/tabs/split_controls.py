@@ -1,0 +1,71 @@
+"""Holding rows out for a test."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QWidget
+
+from gdaviz.model.edits import data
+from gdaviz.model.limits import MAX_SEED
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.inputs import Button
+
+
+class _Spin(QSpinBox):
+    def __init__(self, name: str, purpose: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(purpose)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change it
+
+
+class SplitControls(QWidget):
+    def __init__(self, parent: QWidget, store: Store, open_file: QAction) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._seed: int | None = None
+        self.share = _Spin("Share of test rows", "The share of each class that Split holds out")
+        self.share.setRange(1, 99)
+        self.share.setValue(30)
+        self.share.setSuffix("% for test")
+        self.seed = _Spin("Seed of the split", "The same seed always holds out the same rows")
+        self.seed.setRange(0, MAX_SEED)
+        self.seed.setPrefix("seed ")
+        self.split = Button("Split", "Split", "Hold out that share of each class, chosen at random")
+        self.file = Button("Test file…", "Open a test file", "Add the rows of another file as test rows")
+        self.merge = Button("Train on all", "Train on all rows", "Make the test rows training rows")
+        self.drop = Button("Delete test", "Delete the test rows", "Delete the test rows")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 2, 0, 2)
+        grid.setSpacing(6)
+        for place, widget in enumerate((self.share, self.seed, self.split, self.file, self.merge, self.drop)):
+            grid.addWidget(widget, *divmod(place, 2))
+            grid.setColumnStretch(place % 2, 1)
+        self.split.clicked.connect(self._split)
+        self.merge.clicked.connect(lambda: store.apply("Train on all rows", data.train_on_all))
+        self.drop.clicked.connect(lambda: store.apply("Delete the test rows", data.remove_test_rows))
+        self.file.clicked.connect(open_file.trigger)
+        self.hide()
+
+    def refresh(self) -> None:
+        document = self._store.document
+        if document.seed != self._seed:
+            self._seed = document.seed
+            self.seed.setValue(document.seed % (MAX_SEED + 1))
+        self.split.forbid(document.why_seen if len(document.points) else "There are no rows to split.")
+        for button in (self.merge, self.drop):
+            button.forbid(None if document.points.has_test else "There are no test rows.")
+        self.file.forbid(None if document.points.moments else "A test file needs training data first.")
+
+    def _split(self) -> None:
+        for spin in (self.share, self.seed):
+            spin.interpretText()
+        edit = partial(data.split, share=self.share.value() / 100, seed=self.seed.value())
+        self._store.apply("Hold out test rows", edit)

@@ -1,0 +1,10 @@
+"""The tools, in the order of the toolbar."""
+
+from gdaviz.ui.plot.tool import Tool
+from gdaviz.ui.tools.brushes import EraseTool, SprayTool
+from gdaviz.ui.tools.gaussian import GaussianTool
+from gdaviz.ui.tools.move import MoveTool
+from gdaviz.ui.tools.point import PointTool
+from gdaviz.ui.tools.probe import ProbeTool
+
+TOOLS: tuple[type[Tool], ...] = (PointTool, SprayTool, GaussianTool, MoveTool, EraseTool, ProbeTool)

@@ -1,0 +1,1 @@
+"""Controls, the theme, and painted text: the widgets that the panels share."""

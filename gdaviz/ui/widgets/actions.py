@@ -1,0 +1,110 @@
+"""Turns the table of commands into Qt's actions and menus, and keeps them up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from operator import length_hint
+
+from PySide6.QtCore import QKeyCombination
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from gdaviz.ui.core.commands import Command, Menu
+from gdaviz.ui.core.guards import contained
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.icons import icon
+from gdaviz.ui.widgets.labels import tip
+
+
+class Actions:
+    def __init__(self, window: QMainWindow, store: Store) -> None:
+        self._window, self._store = window, store
+        self._actions: dict[str, tuple[Command, QAction]] = {}
+        self._reasons: dict[str, str | None] = {}
+        self.table: list[Menu] = []
+        self.menus: dict[str, QMenu] = {}
+
+    def fill(self, menus: Iterable[Menu]) -> None:
+        """Build the actions and the menu bar, once."""
+        self.table += menus
+        for menu in self.table:
+            self._window.menuBar().addMenu(self._menu(menu))
+        self._changeable = [
+            (name, *pair) for name, pair in self._actions.items() if pair[0].checked or pair[0].why_not
+        ]
+        self._store.changed.connect(self.refresh)
+        self.refresh()
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name][1]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._actions)
+
+    def refresh(self) -> None:
+        if self._store.gesture:
+            return
+        waiting = iter(self._changeable)
+        while length_hint(waiting):
+            with contained():  # a fit that fails must not leave the rest, such as Undo, disabled
+                for name, command, action in waiting:
+                    self._refresh(name, command, action)
+
+    def explain(self, keys: QKeyCombination) -> None:
+        """Says why nothing came of the keys, if they are those of a disabled command."""
+        for name, (_, action) in self._actions.items():
+            if (reason := self._reasons.get(name)) and QKeySequence(keys) in action.shortcuts():
+                self._store.show_message(reason)
+
+    def _refresh(self, name: str, command: Command, action: QAction) -> None:
+        if command.checked:
+            action.setChecked(command.checked(self._store))
+        if command.why_not and (reason := command.why_not(self._store)) != self._reasons.get(name):
+            self._reasons[name] = reason
+            action.setEnabled(reason is None)
+            action.setToolTip(tip(reason) if reason else _tooltip(command, action))
+
+    def _menu(self, menu: Menu) -> QMenu:
+        built = self.menus[menu.title.replace("&", "")] = QMenu(menu.title, self._window)
+        built.setToolTipsVisible(True)
+        for entry in menu.entries:
+            if entry is None:
+                built.addSeparator()
+            elif isinstance(entry, Menu):
+                built.addMenu(self._menu(entry))
+            else:
+                built.addAction(self._action(entry))
+        return built
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action.setObjectName(command.name)
+        keys = [
+            QKeySequence.keyBindings(k) if not isinstance(k, str) else [QKeySequence(k)] for k in command.keys
+        ]
+        action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
+        action.setToolTip(_tooltip(command, action))
+        action.setWhatsThis(command.help)
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(False)
+        action.triggered.connect(partial(self._run, command))
+        self._window.addAction(action)  # so that its keys work with the menu bar hidden
+        self._actions[command.name] = command, action
+        return action
+
+    def _run(self, command: Command, _checked: bool = False) -> None:
+        if command.interrupts:
+            self._store.interrupt()
+        # The action's own state can be a step old: it rests during a gesture.
+        if command.why_not and (reason := command.why_not(self._store)):
+            self._store.show_message(reason)
+        else:
+            command.run()
+        self.refresh()
+
+
+def _tooltip(command: Command, action: QAction) -> str:
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    return tip((command.help or action.iconText()) + (f" ({keys})" if keys else ""))

@@ -1,0 +1,206 @@
+"""A panel of controls that each show one thing in the document, and edit it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gdaviz.model.document import Document
+from gdaviz.ui.core.commands import WhyNot
+from gdaviz.ui.core.store import Gesture, Store
+from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, LineEdit, typed_number
+from gdaviz.ui.widgets.labels import plain, tip
+from gdaviz.ui.widgets.panel import Panel
+
+Read = Callable[[Document], Any]
+Write = Callable[[Document, Any], Document]
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One value in the document. `title` names the control and its undo step."""
+
+    title: str
+    help: str
+    read: Read
+    write: Write
+    why_not: WhyNot = lambda _: None
+
+
+class Form(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._updates: list[Callable[[], object]] = []
+        self._sliding: Gesture | None = None
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(6, 5, 4, 9)
+        self.rows.setSpacing(5)
+
+    def refresh(self) -> None:
+        for update in self._updates:
+            update()
+
+    def on_refresh(self, update: Callable[[], object]) -> None:
+        self._updates.append(update)
+
+    def row(self, *items: QWidget | str, stretches: Sequence[int] = ()) -> QWidget:
+        """Text becomes a label. Without `stretches`, the controls share the room."""
+        row = QWidget()
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(5)
+        for place, item in enumerate(items):
+            stretch = stretches[place] if stretches else int(not isinstance(item, str))
+            layout.addWidget(plain(item) if isinstance(item, str) else item, stretch)
+        self.rows.addWidget(row)
+        return row
+
+    def ends(self, *texts: str) -> None:
+        """Quiet labels for the two ends of the slider above, and perhaps its middle."""
+        labels = [plain(text) for text in texts]
+        for label in labels:
+            label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        labels[len(labels) // 2].setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        labels[-1].setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.row(*labels)
+
+    def check(self, action: QAction, text: str = "") -> QCheckBox:
+        box = QCheckBox(text or action.iconText())
+        _mirror(action, box)
+        return box
+
+    def button(self, action: QAction, text: str = "") -> QPushButton:
+        button = QPushButton(text or action.iconText())
+        button.setCheckable(action.isCheckable())
+        button.setMinimumWidth(button.fontMetrics().horizontalAdvance(button.text()) + 12)
+        _mirror(action, button)
+        return button
+
+    def choice(
+        self, binding: Binding, choices: Callable[[Document], Mapping[Any, str]] | Mapping[Any, str]
+    ) -> QComboBox:
+        box, listed = ComboBox(), dict[Any, str]()
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setMinimumContentsLength(4)
+        box.activated.connect(lambda row: self._write(binding, list(listed)[row]))
+
+        def show(value: object) -> None:
+            now = choices(self.store.document) if callable(choices) else choices
+            if now != listed:
+                listed.clear()
+                listed.update(now)
+                box.clear()
+                box.addItems(list(now.values()))
+            box.setCurrentIndex(list(listed).index(value) if value in listed else -1)
+
+        self._bind(box, binding, show)
+        return box
+
+    def slider(self, binding: Binding, low: float, high: float, steps: int = 100) -> JumpSlider:
+        slider = JumpSlider(Qt.Orientation.Horizontal)
+        slider.setRange(0, steps)
+
+        def pressed() -> None:
+            self._sliding = self.store.begin(binding.title)
+
+        def moved(step: int) -> None:
+            value = round(low + (high - low) * step / steps, 12)
+            if slider.isSliderDown() and self._sliding:
+                self._sliding.preview(lambda document: binding.write(document, value))
+            else:
+                self._write(binding, value, merge=True)
+
+        def show(value: float) -> None:
+            if not slider.isSliderDown():
+                slider.blockSignals(True)
+                slider.setValue(round(min(max((value - low) / (high - low), 0), 1) * steps))
+                slider.blockSignals(False)
+
+        slider.sliderPressed.connect(pressed)
+        slider.valueChanged.connect(moved)
+        slider.sliderReleased.connect(self._released)
+        self._bind(slider, binding, show)
+        return slider
+
+    def field(self, binding: Binding, written: Callable[[Any], str]) -> QLineEdit:
+        """A number that can be typed. Leaving it untouched never rounds it."""
+        field = _NumberField()
+
+        def show(value: object) -> None:
+            if not field.isModified() and (text := written(value)) != field.text():
+                field.setText(text)
+                field.setCursorPosition(0)
+
+        def entered() -> None:
+            if field.isModified():
+                field.setModified(False)
+                self.store.apply(
+                    binding.title, lambda document: binding.write(document, typed_number(field.text()))
+                )
+                self.refresh()
+
+        field.editingFinished.connect(entered)
+        field.returnPressed.connect(field.clearFocus)
+        self._bind(field, binding, show)
+        return field
+
+    def _released(self) -> None:
+        if self._sliding:
+            self._sliding.commit()
+        self.refresh()
+
+    def _write(self, binding: Binding, value: object, merge: bool = False) -> None:
+        if not self.store.apply(
+            binding.title, lambda document: binding.write(document, value), binding, merge
+        ):
+            self.refresh()
+
+    def _bind(self, widget: QWidget, binding: Binding, show: Callable[[Any], None]) -> None:
+        widget.setAccessibleName(binding.title)
+        widget.setToolTip(tip(binding.help))
+
+        def update() -> None:
+            reason = binding.why_not(self.store)
+            if reason or not widget.isEnabled():
+                widget.setEnabled(reason is None)
+                widget.setToolTip(tip(reason or binding.help))
+            show(binding.read(self.store.document))
+
+        self.on_refresh(update)
+
+
+class _NumberField(LineEdit):
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("000.00") + 8, super().sizeHint().height())
+
+
+def _mirror(action: QAction, button: QAbstractButton) -> None:
+    """The button does what the command does, and is checked, disabled and explained as it is."""
+
+    def follow() -> None:
+        button.setEnabled(action.isEnabled())
+        button.setChecked(action.isChecked())
+        button.setToolTip(action.toolTip())
+
+    follow()
+    button.setAccessibleName(action.iconText())
+    action.changed.connect(follow)
+    button.clicked.connect(action.trigger)
+    button.clicked.connect(follow)

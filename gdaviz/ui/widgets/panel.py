@@ -1,0 +1,34 @@
+"""A widget that follows the store while it can be seen."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gdaviz.ui.core.store import Store
+
+
+class Panel(QWidget):
+    """`refresh` runs when something that `watched` names has been replaced. Hidden panels do no work."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self._seen: tuple[object, ...] | None = None
+        store.changed.connect(self._follow)
+
+    def watched(self) -> tuple[object, ...]:
+        """Compared by identity."""
+        return self.store.analysis, self.store.style, self.store.gesture is None
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+
+    def _follow(self) -> None:
+        if not self.isVisible():
+            return
+        seen, self._seen = self._seen, self.watched()
+        if seen is None or any(old is not new for old, new in zip(seen, self._seen, strict=True)):
+            self.refresh()
