@@ -45,7 +45,7 @@ def read_matching(
     class_names: Sequence[str],
     centre: Floats | None,
 ) -> Dataset:
-    """More rows, in the columns that a model was fitted to."""
+    """Read another table's rows, in the columns that a model was fitted to."""
     from gdaviz.files import tables
 
     table = tables.read_table(path, tables.ReadOptions(sheet=sheet, **_reading(arguments)))
@@ -58,7 +58,7 @@ def _reading(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _names(text: str) -> list[str]:
-    """A name that holds a comma goes in double quotes."""
+    """Split a list of names. A name that holds a comma goes in double quotes."""
     cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     if names := [cell.strip() for cell in cells if cell.strip()]:
         return names

@@ -31,7 +31,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--axes", type=int, metavar="K", help="how many axes Fisher's model uses (default: 1)")
     add("--within", choices=get_args(Within), help="Fisher's spread within the classes (default: pooled)")
-    add("--pooling", type=float, metavar="λ", help="from 0, which is QDA, to 1, which is LDA")
+    add("--pooling", type=float, metavar="α", help="from 0, which is QDA, to 1, which is LDA")
     add(
         "--shrinkage",
         type=_shrinkage,

@@ -15,7 +15,7 @@ _INPUTS = ("source", "labels_from", "test", "on")
 
 
 def printable(text: str) -> str:
-    """Names from a file must not break a line, or steer the terminal."""
+    """Blank the control characters of a name from a file, which could break a line or steer the terminal."""
     return _CONTROL.sub(" ", text)
 
 
@@ -29,7 +29,7 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def check_output(arguments: argparse.Namespace) -> None:
-    """Refuses an `arguments.output` that is, under any name, a file that the command reads."""
+    """Refuse an `arguments.output` that is, under any name, a file that the command reads."""
     output: Path | None = arguments.output
     for given in filter(None, (getattr(arguments, name, None) for name in _INPUTS)):
         if output and _same_file(output, Path(given)):

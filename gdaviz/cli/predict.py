@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _exported(arguments: argparse.Namespace) -> Predictor:
-    """Priors and the threshold need no data, so they can still be changed."""
+    """Load a parameter file. Its priors and threshold need no data, so options can still change them."""
     predictor = load_parameters(Path(arguments.source))
     if arguments.on is None:
         raise InputError("A parameter file holds no rows to classify.", "Name a table with --on.")

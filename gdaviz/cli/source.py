@@ -29,7 +29,7 @@ def has_options(arguments: argparse.Namespace) -> bool:
 
 
 def load_document(arguments: argparse.Namespace) -> Document:
-    """With the options applied. No SOURCE gives an empty plot."""
+    """Open SOURCE and apply the options. No SOURCE gives an empty plot."""
     return with_model_options(_opened(arguments), arguments)
 
 
@@ -38,7 +38,7 @@ def is_parameter_file(source: str) -> bool:
 
 
 def refuse_options(arguments: argparse.Namespace, names: Sequence[str], reason: str) -> None:
-    """The options for reading are let through where there is a second file for them to apply to."""
+    """Refuse any of those options that was given, except reading options that a second file can use."""
     second_file = getattr(arguments, "test", None) or getattr(arguments, "on", None)
     for name in names:
         if getattr(arguments, name) is not None and not (second_file and name in READING_OPTIONS):
@@ -67,7 +67,7 @@ def _opened(arguments: argparse.Namespace) -> Document:
 
 
 def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
-    """Of the data options, only the choice of features applies to a scene or an example."""
+    """Apply --features to a scene or an example, and refuse the other data options."""
     idle = ["labels_from", "sheet", *READING_OPTIONS, *["label"] * (arguments.label != document.label)]
     refuse_options(arguments, idle, f"“{arguments.source}” is not a table: its rows and classes are settled.")
     if arguments.features is None:

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from gdaviz.figure.marks import Boxes, Group, Label, Rect
+from gdaviz.figure.numbers import Ticks, ticks
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import Ticks, ticks
 from gdaviz.figure.transform import Transform
 
 # Margins are fixed, so that a longer tick label never moves the plot.
@@ -69,7 +69,7 @@ def left_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
 
 
 def heading_room(rect: Rect, style: Style) -> Rect:
-    """The line of text above a chart."""
+    """Return the line of text above a chart."""
     return Rect(rect.left, rect.top - 23 * style.scale, rect.width + 1, 23 * style.scale - 1)
 
 

@@ -1,23 +1,24 @@
-"""Where a Cloud's points fall on the page: one by one, or counted into an image where they are many."""
+"""Where points fall on the page: one by one, in lanes if they have one feature, or counted into an image."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from gdaviz.figure.marks import Cloud, Raster, Rect
-from gdaviz.figure.strip import scramble
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.data.points import Block
+from gdaviz.model.data.points import Block, Points
 
 _REACH = 12  # pixels from which a marker can still poke into the frame
 _CELL = 2  # pixels across a cell of the image
 
 
 def in_sight(cloud: Cloud, blocks: Iterable[Block], most: int) -> tuple[Floats, Ints] | None:
-    """The page position and the symbol of each visible row, or None if there are more than `most`.
+    """Return the page position and the symbol of each visible row, or None for more than `most`.
 
     They come shuffled, so that no class is drawn on top of another.
     """
@@ -39,7 +40,7 @@ def in_sight(cloud: Cloud, blocks: Iterable[Block], most: int) -> tuple[Floats, 
 
 
 def density_image(cloud: Cloud, blocks: Iterable[Block]) -> Raster:
-    """Each cell takes the mean colour of its points, and is more opaque the more of them there are."""
+    """Count points into an image. A cell takes their mean colour, and is more opaque the more there are."""
     rect = cloud.rect
     columns, rows = math.ceil(rect.width / _CELL), math.ceil(rect.height / _CELL)
     colours = np.array([symbol.fill for symbol in cloud.symbols[: len(cloud.symbols) // 2]], np.float32)
@@ -58,7 +59,7 @@ def density_image(cloud: Cloud, blocks: Iterable[Block]) -> Raster:
 
 
 def _cells(cloud: Cloud, blocks: Iterable[Block], columns: int, rows: int) -> Iterator[tuple[Ints, Ints]]:
-    """On a grid with a rim of extra cells, which takes all that is out of sight."""
+    """Yield each block's grid cells and labels. A rim of extra cells takes all that is out of sight."""
     corner = np.array([[cloud.rect.width], [cloud.rect.height]]) / (2 * _CELL) + 1
     for block in blocks:
         x, y = _offsets(cloud, block, 1 / _CELL) + corner
@@ -67,5 +68,25 @@ def _cells(cloud: Cloud, blocks: Iterable[Block], columns: int, rows: int) -> It
 
 
 def _offsets(cloud: Cloud, block: Block, scale: float = 1.0) -> Floats:
-    """(2, m), from the frame's centre."""
+    """Return the block's (2, m) page positions, measured from the pane's centre."""
     return (cloud.matrix * scale) @ (block.values.T - cloud.origin[:, None])
+
+
+LANES_TOP = 0.28  # of the plot's height; the density curves stand on it
+
+
+def scramble(rows: Ints) -> Floats:
+    """Return an even spread over 0 to 1 that depends on the row alone, so that it survives edits."""
+    spread: Floats = rows * 0.6180339887498949
+    return spread - np.floor(spread)
+
+
+@lru_cache(maxsize=1)
+def in_lanes(points: Points, class_count: int) -> Points:
+    lanes = class_count + any(block.labels.min() < 0 for block in points.blocks)
+    blocks = []
+    for block in points.blocks:
+        lane = block.labels % lanes + 0.2 + 0.6 * scramble(block.rows)
+        heights = LANES_TOP - 0.01 - (LANES_TOP - 0.02) * lane / lanes
+        blocks.append(replace(block, values=np.array([block.values[:, 0], heights]).T))
+    return Points(2, tuple(blocks))

@@ -20,7 +20,7 @@ _LONGEST_NAME = 170
 
 
 def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[Group, int]:
-    """With the number of rows that it takes."""
+    """Lay out the classes' names, and return them with the number of rows that they take."""
     classes, points = analysis.document.classes, analysis.document.points
     return _legend(
         classes, any(block.has_unlabelled for block in points.blocks), points.has_test, room, style
@@ -62,7 +62,7 @@ def _legend(
 def line_legend(
     keys: Sequence[LegendEntry], rect: Rect, style: Style, avoid: Floats | None = None
 ) -> Iterator[Mark]:
-    """At the bottom left, unless it would hide fewer of the page positions `avoid` at the right."""
+    """Draw the legend of lines at the bottom left, or at the right if it hides fewer of `avoid` there."""
     style = replace(style, scale=min(style.scale, max(rect.width / 700, 1)))
     scale, size = style.scale, style.small_size
     texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.points import Points
+from gdaviz.model.gaussian import rotation
 
 
 class Rect(NamedTuple):
@@ -33,7 +35,7 @@ class Rect(NamedTuple):
         return np.array([self.left + self.width / 2, self.top + self.height / 2])
 
     def inset(self, left: float, top: float, right: float, bottom: float) -> Rect:
-        """On whole pixels, and never empty."""
+        """Cut margins off. The result lies on whole pixels, and is never empty."""
         width, height = self.width - left - right, self.height - top - bottom
         return Rect(
             round(self.left + left), round(self.top + top), max(round(width), 8), max(round(height), 8)
@@ -150,3 +152,28 @@ class Group:
 
 
 Mark = Group | Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped
+
+
+# Corners, the first one's angle from straight up in turns, and radii that make the shapes look alike in size.
+_POLYGONS = {
+    "triangle": (3, 0, [0.68]),
+    "square": (4, 1 / 8, [0.62]),
+    "diamond": (4, 0, [0.64]),
+    "wedge": (3, 1 / 2, [0.68]),
+    "star": (10, 0, [0.74, 0.36]),
+    "hexagon": (6, 0, [0.56]),
+}
+
+
+@cache
+def marker_outline(marker: str) -> Floats | None:
+    """Return the corners of a marker of size 1, or None for the circle."""
+    if marker == "cross":
+        arm = np.array([[-0.15, 0.15], [-0.15, 0.5], [0.15, 0.5]]) @ rotation(np.pi / 4)
+        return np.vstack([arm @ rotation(quarter * np.pi / 2) for quarter in range(4)])
+    if marker not in _POLYGONS:
+        return None
+    corners, start, radii = _POLYGONS[marker]
+    angles = 2 * np.pi * (start + np.arange(corners) / corners)
+    outline: Floats = np.resize(radii, corners)[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
+    return outline

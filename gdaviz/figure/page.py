@@ -65,7 +65,7 @@ class Layout:
 def compose_page(
     analysis: Analysis, layout: Layout, measure: Callable[[str, float, bool], float]
 ) -> list[Mark]:
-    """Of the document's home view."""
+    """Draw a whole figure, of the document's home viewport."""
     scale = layout.drawn_scale
     style = Style(measure, layout.theme == "dark", scale, layout.theme == "transparent", layout.greyscale)
     marks: list[Mark] = [] if style.transparent else [Boxes([layout.page], style.background)]

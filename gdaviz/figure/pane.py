@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from gdaviz.figure.cloud import in_lanes
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.shapes import TOLERANCE
-from gdaviz.figure.strip import in_lanes
 from gdaviz.figure.style import Colour, Dashes, Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
@@ -90,12 +90,12 @@ class Pane:
         return self.style.class_colour(index, self.document.classes[index])
 
     def line_colour(self, index: int) -> Colour:
-        """Nearer to the ink over a dense cloud, which has the class's own colour."""
+        """Return a class's colour for lines, nearer to the ink over a dense cloud of that colour."""
         colour = self.style.text_colour(self.colour(index))
         return colour.towards(self.style.ink, 0.5) if len(self.points) > _DENSE else colour
 
     def field(self, rule: DecisionRule) -> ScoreField:
-        """The scores, over page pixels from the frame's centre."""
+        """Write the rule's scores as quadratics in page pixels from the pane's centre."""
         return ScoreField.of(
             rule, self.transform.origin[: self.dimension], self.transform.inverse[: self.dimension]
         )

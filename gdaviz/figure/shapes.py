@@ -22,7 +22,7 @@ def _circle(sides: int) -> Floats:
 
 
 def ellipse(transform: Transform, mean: Floats, arms: Floats) -> Floats:
-    """The closed path of mean + arms @ (cos t, sin t), true to TOLERANCE wherever the frame shows it."""
+    """Return the closed path of mean + arms @ (cos t, sin t), true to TOLERANCE wherever it is seen."""
     centre, arms = transform.matrix @ (mean - transform.origin) + transform.centre, transform.matrix @ arms
     radius = math.hypot(*arms.flat)
     if radius <= _LARGE:
@@ -40,7 +40,7 @@ def ellipse(transform: Transform, mean: Floats, arms: Floats) -> Floats:
         if not len(coarse):
             break
         angles = np.union1d(angles, np.linspace(angles[coarse], angles[coarse + 1], 9))
-    # Drawn in towards the frame's centre, far corners keep their bearing and so stay out of sight.
+    # Drawn in towards the pane's centre, far corners keep their bearing and so stay out of sight.
     offsets = path - transform.centre
     drawn_in: Floats = offsets / np.maximum(np.abs(offsets).max(axis=1) / FAR, 1)[:, None]
     return transform.centre + drawn_in
@@ -57,7 +57,7 @@ def arrow(start: Floats, end: Floats, colour: Colour, width: float) -> Iterator[
 
 
 def line_across(rect: Rect, through: Floats, direction: Floats) -> Floats:
-    """Two ends, beyond the rectangle, of the line with that unit direction."""
+    """Return two ends, beyond the rectangle, of the line with that unit direction."""
     nearest = through + direction * ((rect.centre - through) @ direction)
     ends: Floats = nearest + np.outer([-0.5, 0.5], direction) * math.hypot(rect.width, rect.height)
     return ends

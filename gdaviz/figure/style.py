@@ -25,7 +25,7 @@ class Colour(NamedTuple):
     @staticmethod
     @lru_cache(maxsize=512)
     def of(code: str) -> Colour:
-        """From #rrggbb."""
+        """Parse #rrggbb."""
         return Colour(*bytes.fromhex(code[1:]))
 
     def faded(self, opacity: float) -> Colour:
@@ -90,11 +90,11 @@ class Style:
         return colour.towards(Colour(255, 255, 255), 0.2) if self.dark else colour
 
     def text_colour(self, colour: Colour) -> Colour:
-        """A class's colour, with the contrast that small text and thin lines need."""
+        """Return a class's colour, with the contrast that small text and thin lines need."""
         return colour.towards(self.ink, 0.22)
 
     def tint(self, index: int, info: ClassInfo, boost: float = 1.0) -> Colour:
-        """Of the class's region."""
+        """Return the colour of a class's region."""
         if self.greyscale:
             colour, strength = self.ink, _GREY_TINTS[index % len(_GREY_TINTS)]
         else:

@@ -5,7 +5,7 @@ from gdaviz.figure.style import Colour, Style
 
 
 def shortened(text: str, width: float, style: Style, size: float, bold: bool = False) -> str:
-    """On one line, and cut short where it would be wider."""
+    """Put a text on one line, and cut it short where it would be wider."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[:300])
     if style.measure(text, size, bold) <= width:
         return text
@@ -16,7 +16,7 @@ def shortened(text: str, width: float, style: Style, size: float, bold: bool = F
 
 
 def _with_gap(text: str, length: int) -> str:
-    """The end is kept too: names often differ only there."""
+    """Cut a text short near its end. The end itself is kept: names often differ only there."""
     return f"{text[: length - length // 4].rstrip()}…{text[len(text) - length // 4 :].lstrip()}"
 
 
@@ -26,7 +26,7 @@ def tag_rect(text: str, x: float, y: float, style: Style, align: float = 0.5) ->
 
 
 def tag(text: str, rect: Rect, colour: Colour, style: Style) -> list[Mark]:
-    """A label that stays readable over points and lines."""
+    """Draw a label that stays readable over points and lines."""
     return [
         Card(rect, style.background.faded(0.82), None, 4 * style.scale),
         Label(text, rect.left + 4 * style.scale, rect.top + rect.height / 2, colour, style.small_size),

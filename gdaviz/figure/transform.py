@@ -42,7 +42,7 @@ class Transform:
         return Transform.of(Viewport(*middle, right - left, top - bottom, equal=False), rect)
 
     def whitened(self, whitening: Whitening, progress: float) -> Transform:
-        """The classes stay about where they are on the page, and take up no more of it than they did."""
+        """Whiten the map. The classes stay about where they are on the page, and take up no more of it."""
         turned, stretched = stages(progress)
         before, deviations = np.abs(np.diag(self.matrix)), np.sqrt(whitening.variances)
         after = math.sqrt(before[0] * deviations[0] * before[1] * deviations[1])
@@ -85,7 +85,7 @@ class Transform:
         return self.rect, self.origin.tobytes(), self.matrix.tobytes()
 
     def seen(self, viewport: Viewport) -> Viewport:
-        """The viewport, widened to all that this unwhitened frame of it shows."""
+        """Return the viewport, widened to all that this unwhitened map of it shows."""
         width, height = (np.abs(np.diag(self.inverse)) * [self.rect.width, self.rect.height]).tolist()
         return replace(viewport, width=width, height=height)
 

@@ -37,7 +37,7 @@ def examples() -> list[Example]:
 
 
 def _in_turn() -> Iterator[Example]:
-    """The lessons come last, and are read only when they are reached."""
+    """Yield the examples. The lessons come last, and are read only when they are reached."""
     yield from data_sets()
     for name in lesson_names():
         lesson = shipped_lesson(name)
@@ -64,7 +64,7 @@ def load_example(name: str) -> Document:
 
 
 def _measurements(name: str) -> Document:
-    """These files are known to be plain, so they open without the slow imports of the table reader."""
+    """Read a bundled table. It is known to be plain, so the slow imports of the reader are spared."""
     (*features, label), *rows = csv.reader(resource(f"examples/{name}.csv").read_text("utf-8").splitlines())
     names = sorted({row[-1] for row in rows})
     return Document(
@@ -78,7 +78,7 @@ def _measurements(name: str) -> Document:
 
 
 def lesson_names() -> list[str]:
-    """In the order of the course."""
+    """List the shipped lessons' names in the order of the course."""
     return [path.stem.partition("-")[2] for path in sorted(resource("lessons").glob(f"*{LESSON_SUFFIX}"))]
 
 

@@ -23,12 +23,12 @@ class _Heading(msgspec.Struct):
 
 
 def plain(value: Any) -> Any:
-    """Structs and numpy's values as dicts, lists and numbers."""
+    """Turn structs and numpy's values into dicts, lists and numbers."""
     return msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=lambda array: array.tolist())
 
 
 def readable_json(value: Any) -> Iterator[bytes]:
-    """A line for each field, and for each row of a matrix. Numbers that are not finite become null."""
+    """Yield JSON with a line for each field and each row of a matrix. What is not finite becomes null."""
     yield from _pieces(plain(value), b"\n")
     yield b"\n"
 

@@ -35,7 +35,7 @@ def require(condition: Any, message: str) -> None:
 
 
 def matrix(rows: list[list[float]], height: int, width: int | None, what: str) -> Floats:
-    """With a width of None, the first row sets it."""
+    """Check stored rows and make them a matrix. With a width of None, the first row sets it."""
     width = len(rows[0]) if width is None and rows else width or 0
     require(
         len(rows) == height and all(len(row) == width for row in rows),

@@ -6,12 +6,12 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def resource(relative: str) -> Path:
-    """A wheel holds `resources` inside the package; a checkout holds it beside the package."""
+    """Find a shipped file: inside the package in a wheel, and beside it in a checkout."""
     installed = _PACKAGE / "resources"
     return (installed if installed.is_dir() else _PACKAGE.parent / "resources") / relative
 
 
 def docs_folder() -> Path:
-    """A wheel holds the manual among the resources; a checkout holds it at the top."""
+    """Find the manual: among the resources in a wheel, and at the top in a checkout."""
     installed = resource("docs")
     return installed if installed.is_dir() else _PACKAGE.parent / "docs"

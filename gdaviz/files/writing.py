@@ -21,7 +21,7 @@ _REASONS = {
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Through a temporary file beside the target, which for a link is the file that it points to."""
+    """Write through a temporary file beside the target, which for a link is the file that it points to."""
     chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
@@ -36,7 +36,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 
 def reporting(chunks: Iterable[bytes], expected: int, progress: Progress) -> Iterator[bytes]:
-    """`progress` hears of each chunk, and can call the writing off by raising."""
+    """Pass the chunks on, and tell `progress` of each."""
     for done, chunk in enumerate(chunks, 1):
         yield chunk
         progress(min(done / expected, 1))

@@ -238,7 +238,7 @@ class Analysis:
         )
 
     def framing(self, equal: bool | None = None) -> Viewport:
-        """A viewport around the points and the true Gaussians."""
+        """Return a viewport around the points and the true Gaussians."""
         points = self.plane.points
         corners = [points.bounds] if len(points) else []
         for each in self.truth.gaussians if self.truth else ():

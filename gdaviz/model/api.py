@@ -61,7 +61,7 @@ class Model:
         return self.classes[self._rule.predict(_table(X, self.features, self.means.shape[1]))]
 
     def boundary(self, a: object, b: object) -> Boundary:
-        """f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
+        """Return f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
         labels = self.classes.tolist()
         if a not in labels or b not in labels:
             raise InputError(f"The classes are {labels}.")
@@ -145,7 +145,7 @@ def _column_names(X: Any) -> tuple[Any, ...] | None:
 
 
 def _are_positions(names: Sequence[Any]) -> bool:
-    """Whether these are only the numbers that pandas gives where nothing was named."""
+    """Say whether these are only the numbers that pandas gives where nothing was named."""
     return list(names) == list(range(len(names)))
 
 

@@ -11,6 +11,6 @@ Bools = NDArray[np.bool_]
 
 
 def within(array: Floats, limit: float) -> Floats:
-    """Clipped in place. On the small arrays of a frame, this takes a third of the time of numpy's clip."""
+    """Clip an array to ±limit in place. On small arrays this takes a third of the time of numpy's clip."""
     np.minimum(np.maximum(array, -limit, out=array), limit, out=array)
     return array

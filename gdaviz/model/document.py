@@ -48,7 +48,7 @@ class ClassInfo:
 
 
 def new_class(others: Sequence[ClassInfo], name: str | None = None) -> ClassInfo:
-    """With the first free letter, and the colour and marker that are least in use."""
+    """Make a class with the first free letter, and the colour and marker that are least in use."""
     names = {other.name for other in others}
     letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in string.ascii_uppercase)
     colours, markers = [other.colour for other in others], [other.marker for other in others]
@@ -61,7 +61,7 @@ def new_class(others: Sequence[ClassInfo], name: str | None = None) -> ClassInfo
 
 
 def named_classes(names: Sequence[str], existing: Sequence[ClassInfo] = ()) -> tuple[ClassInfo, ...]:
-    """The existing classes, then a new one for each name that is not among them."""
+    """Return the existing classes, then a new one for each name that is not among them."""
     classes = list(existing)
     for name in names:
         if all(name != each.name for each in classes):
@@ -149,7 +149,7 @@ class Document:
         return "sphere" if self.drawn else "diagonal"
 
     def draw_random(self) -> tuple[Document, np.random.Generator]:
-        """The next random numbers, and the document that has used them."""
+        """Return the next random numbers, and the document that has used them."""
         return replace(self, draws=(self.draws + 1) % 2**62), np.random.default_rng([self.seed, self.draws])
 
 

@@ -28,7 +28,7 @@ class Gaussian:
 
     @staticmethod
     def of(mean: ArrayLike, covariance: ArrayLike) -> Gaussian:
-        """Refuses a matrix that is no covariance, and says why."""
+        """Factorise a Gaussian. Raises InputError, with the reason, for a matrix that is no covariance."""
         centre, matrix = np.asarray(mean, dtype=float), np.asarray(covariance, dtype=float)
         if matrix.shape != (len(centre), len(centre)):
             raise InputError(f"The covariance must be a {len(centre)} × {len(centre)} matrix.")
@@ -51,7 +51,7 @@ class Gaussian:
         return Gaussian(centre, matrix, directions / np.sqrt(variances) / scale[:, None], float(log_det))
 
     def whiten(self, values: Floats) -> Floats:
-        """(n, D) to (r, n)."""
+        """Turn (n, D) values into (r, n) standard normal coordinates."""
         return within(self.whitener.T @ (values - self.mean).T, FARTHEST)
 
     def squared_distances(self, values: Floats) -> Floats:
@@ -69,7 +69,7 @@ class Gaussian:
 
 
 def covariance_factor(covariance: Floats) -> Floats:
-    """An R with R Rᵀ = covariance, accurate whatever the columns' units, also where that is singular."""
+    """Return an R with R Rᵀ = covariance, accurate whatever the units, and also for a singular one."""
     if len(covariance) == 2:  # every ellipse of every frame
         (xx, xy), (_, yy) = covariance.tolist()
         x, y = math.sqrt(xx), math.sqrt(yy)
@@ -84,7 +84,7 @@ def covariance_factor(covariance: Floats) -> Floats:
 
 
 def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
-    """Variances λ and the rotation Q of a 2 × 2 covariance QΛQᵀ: no mirror, and the smallest turn."""
+    """Return variances λ and the rotation Q of a 2 × 2 covariance QΛQᵀ: no mirror, and the smallest turn."""
     (xx, xy), (_, yy) = covariance.tolist()
     # At 45° the two turns tie. The one that lays the long axis flat is taken, whatever rounding says.
     tied = abs(xx - yy) < 1e-9 * abs(xy) or xx == yy
@@ -98,5 +98,5 @@ def rotation(angle: float) -> Floats:
 
 
 def coverage(distance: float) -> float:
-    """The share of a 2-D Gaussian inside its contour at this Mahalanobis distance."""
+    """Return the share of a 2-D Gaussian inside its contour at this Mahalanobis distance."""
     return 1 - math.exp(-(distance**2) / 2)

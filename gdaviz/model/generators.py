@@ -25,7 +25,7 @@ class Case:
     stray: tuple[float, float] | None = None  # where the first class's last point is put
 
     def generate(self, size: int = 60, seed: int = 1) -> Document:
-        """`size` is the number of points in the largest class."""
+        """Draw the case, with `size` points in its largest class."""
         document, rng = Document(seed=seed, home=None).draw_random()
         classes, samples = [], []
         shares = self.shares or (1.0,) * len(self.classes)

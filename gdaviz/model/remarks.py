@@ -57,7 +57,7 @@ def remarks(document: Document, fit: Fit) -> list[str]:
 
 
 def is_wide(estimate: Estimate) -> bool:
-    """Whether the rules for many features apply, and not those for clicks in a plane."""
+    """Say whether the rules for many features apply, and not those for clicks in a plane."""
     return not estimate.pooled.sphere and (estimate.span.rank > 2 or estimate.pooled.shrunk)
 
 

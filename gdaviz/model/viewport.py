@@ -25,7 +25,7 @@ class Viewport:
 
     @staticmethod
     def around(bounds: Floats, equal: bool | None = None) -> Viewport:
-        """Frames (2, 2) least and greatest coordinates, with a margin."""
+        """Frame (2, 2) least and greatest coordinates, with a margin."""
         (x, y), spans = bounds.mean(axis=0).tolist(), bounds[1] - bounds[0]
         width, height = (1.24 * np.where(spans > 0, spans, spans.max() or 8.0)).tolist()
         if equal is None:
@@ -33,7 +33,7 @@ class Viewport:
         return Viewport(x, y, width, height, equal).limited()
 
     def limited(self) -> Viewport:
-        """No closer than float64 can tell pixels apart, and no farther than data can lie."""
+        """Keep it no closer than float64 can tell pixels apart, and no farther than data can lie."""
         x, y = (min(max(at, -MAX_MAGNITUDE), MAX_MAGNITUDE) for at in (self.x, self.y))
         least = [max(abs(at) * 1e-11, 1 / MAX_MAGNITUDE) for at in (x, y)]
         if self.equal:

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from gdaviz.figure.marks import Rect
-from gdaviz.figure.numbers import number, to_resolution
+from gdaviz.figure.numbers import number, ticks, to_resolution
 from gdaviz.figure.shapes import ellipse
-from gdaviz.figure.ticks import ticks
 from gdaviz.figure.transform import Transform
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.instruments.whitening import Whitening

@@ -7,7 +7,6 @@ from scipy.spatial.distance import mahalanobis
 from scipy.stats import chi2, multivariate_normal
 
 from gdaviz.model import InputError
-from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.gaussian import Gaussian, coverage, principal_axes, rotation
 from gdaviz.model.instruments.probe import read_probe

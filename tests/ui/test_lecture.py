@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QToolButton
 
 from gdaviz.files.examples import load_example
-from gdaviz.model.geometry.boundary_name import boundary_name
+from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.probe import read_probe
 from tests.ui.hand import LEFT, RIGHT, naming, pressing
 

@@ -1,4 +1,4 @@
-"""The layers of a pane, from the bottom up. Each takes a Stage and yields marks, or keys to its lines."""
+"""The layers of a pane, from the bottom up. Each takes a Pane and yields marks, or legend entries."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,13 +6,9 @@ from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
     boundary,
     contours,
-    curves,
-    density,
-    eigenvectors,
     fisher_axis,
-    ghosts,
+    gaussians,
     grid,
-    means,
     points,
     probe,
     regions,
@@ -22,20 +18,20 @@ from gdaviz.figure.pane import LegendEntry, Pane
 
 OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     regions.draw,
-    density.draw,
+    gaussians.draw_density,
     grid.draw,
     fisher_axis.draw_drop_lines,
-    curves.draw,
+    gaussians.draw_curves,
     points.draw,
-    ghosts.draw,
+    boundary.draw_ghosts,
     truth.draw,
     contours.draw,
     boundary.draw,
     boundary.draw_equation,
     fisher_axis.draw,
     contours.draw_labels,
-    eigenvectors.draw,
-    means.draw,
+    gaussians.draw_eigenvectors,
+    gaussians.draw_means,
     probe.draw,
     probe.draw_card,
 )

@@ -1,4 +1,4 @@
-"""The model's boundary, its equation, and the other models' boundaries beside it."""
+"""Boundaries: the model's, its equation, the other models', and earlier ones."""
 
 import math
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import DASH_DOTTED, DASHED, DOTTED, LONG_DASHED
 from gdaviz.figure.text import tag, tag_rect
-from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.geometry.boundary_name import boundary_name
+from gdaviz.model.classifiers.protocol import QuadraticClassifier, is_linear
+from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.remarks import plural
 
 WIDTH = 2.0
@@ -71,3 +71,27 @@ def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
     written = [number(value, _DIGITS) + name for value, name in terms if value] + [number(f.w0, _DIGITS)]
     level = math.log(rule.threshold)
     yield LegendEntry(f"{' + '.join(written).replace('+ −', '− ')} = {number(level, _DIGITS)}")
+
+
+_MOST_PAIRS = 1_000  # of classes, over all the fading ghosts; tracing takes time for each
+_FADE = 0.92  # of its opacity that a ghost keeps at each resampling
+
+
+def draw_ghosts(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    """Draw pinned boundaries, and those of other samples, which fade with age."""
+    ghosts, style = pane.document.instruments.ghosts, pane.style
+    if not pane.show.boundaries:
+        return
+    # QDA's curves would make LDA's lines seem to scatter too, so each model shows its own kind.
+    straight = is_linear(pane.fit.classifier)
+    fading = [ghost for ghost in ghosts if not ghost.pinned and is_linear(ghost.rule.classifier) == straight]
+    fading = fading[-max(_MOST_PAIRS // len(pane.document.classes) ** 2, 1) :]
+    for age, ghost in enumerate(reversed(fading)):
+        yield Lines(pane.boundaries(ghost.rule), style.ink.faded(0.6 * _FADE**age), style.scale)
+    if fading:
+        yield LegendEntry("boundaries of other samples", style.ink.faded(0.6), style.scale)
+    look = style.ink.towards(style.background, 0.5), 2 * style.scale, DASHED
+    for ghost in ghosts:
+        if ghost.pinned:
+            yield Lines(pane.boundaries(ghost.rule), *look)
+            yield LegendEntry("pinned boundary", *look)

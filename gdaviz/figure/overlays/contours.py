@@ -17,7 +17,7 @@ _WIDTH = 1.3
 
 
 def has_contours(pane: Pane) -> bool:
-    """A lone first point has none."""
+    """Say whether contours are drawn. A lone first point has none."""
     estimate = pane.fit.estimate
     is_lone = estimate is not None and estimate.pooled.sphere and len(estimate.moments) == 1
     return pane.show.contours and pane.dimension == 2 and not is_lone
@@ -73,7 +73,7 @@ def draw_labels(pane: Pane) -> Iterator[Mark]:
 
 
 def _places(pane: Pane, gaussian: Gaussian, distance: float, text: str) -> Iterator[Rect]:
-    """On the contour's foot or crown, where it runs level; those that hide the fewest points first."""
+    """Yield places for a label at the contour's foot and crown, those that hide the fewest points first."""
     transform = pane.transform
     arms = distance * transform.matrix @ covariance_factor(gaussian.covariance)
     depth = math.hypot(*arms[1])

@@ -23,7 +23,7 @@ class DrawnAxis(NamedTuple):
 
 
 def drawn_axis(pane: Pane) -> DrawnAxis | None:
-    """It points where the score grows fastest on the page, so drop lines are square to it at any scales."""
+    """Place the axis where the score grows fastest on the page, so that drop lines are square to it."""
     axis, rect = pane.fit.axis, pane.transform.rect
     if axis is None or pane.dimension != 2 or not (pane.show.fisher_axis or axis.by_hand):
         return None

@@ -7,8 +7,8 @@ import numpy as np
 
 from gdaviz.figure.axes import TICK_SPACING, hairline, x_ticks, y_ticks
 from gdaviz.figure.marks import Boxes, Mark, Segments
+from gdaviz.figure.numbers import round_step
 from gdaviz.figure.pane import Pane
-from gdaviz.figure.ticks import round_step
 
 _MOST_LINES = 120
 

@@ -1,10 +1,12 @@
-"""The points, and rings round those that are classified wrongly."""
+"""The points, rings round those that are classified wrongly, and on screen, halos round the selected."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gdaviz.figure.cloud import density_image, in_sight
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
 from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.model.arrays import Ints
 
 _MANY_RINGS, MOST_RINGS = 80, 1_000
 _SIZES = ((400, 8.5), (1_500, 7.0), (5_000, 5.5))  # up to so many points, so many pixels
@@ -38,3 +40,27 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         elif len(wrong):
             ink = style.ink if len(wrong) < _MANY_RINGS else style.ink.faded(0.55)
             yield Dots(transform.to_page(wrong), Symbol("circle", 1.8 * size, None, ink, size / 7))
+
+
+_MOST_HALOS = 3_000
+
+
+def selection_marks(pane: Pane, selection: Ints) -> Iterator[Mark]:
+    if not len(selection):
+        return
+    transform, accent = pane.transform, pane.style.accent
+    halo = Symbol("circle", 2.1 * point_size(pane), accent.faded(0.22), accent, 1.2 * pane.style.scale)
+    blocks = [pane.points.take(selection)]
+    cloud = Cloud(
+        pane.points,
+        transform.rect,
+        transform.origin,
+        transform.matrix,
+        (halo,) * 2 * (len(pane.document.classes) + 1),
+    )
+    if seen := in_sight(cloud, blocks, _MOST_HALOS):
+        yield Dots(seen[0], halo)
+    else:
+        yield density_image(
+            replace(cloud, symbols=(halo._replace(fill=accent),) * len(cloud.symbols)), blocks
+        )

@@ -8,7 +8,7 @@ import numpy as np
 
 from gdaviz.figure.marks import Boxes, Card, Dots, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import fixed, number
-from gdaviz.figure.overlays.means import mean_on_page
+from gdaviz.figure.overlays.gaussians import mean_on_page
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
@@ -20,7 +20,7 @@ MOST_CLASSES = 4
 
 
 def readings(pane: Pane, position: tuple[float, float]) -> list[ProbeReading]:
-    """Of the likeliest classes, in class order."""
+    """Read the probe for the likeliest classes, in class order."""
     every = read_probe(pane.fit, np.array(position[: pane.dimension]))
     likeliest = sorted(every, key=lambda each: -each.score)[:MOST_CLASSES]
     return sorted(likeliest, key=lambda each: each.index)
@@ -98,7 +98,7 @@ def draw_card(pane: Pane) -> Iterator[Mark]:
 
 
 def _corner(pane: Pane, width: float, height: float) -> Rect:
-    """The first that covers neither a probe nor its label. The bottom left belongs to the key."""
+    """Choose a corner for the card that covers no probe. The bottom left belongs to the legend."""
     rect, scale = pane.transform.rect, pane.style.scale
     inner, probes = rect.grown(-8 * scale), pane.transform.to_page(np.array(pane.document.instruments.probes))
     corners = [

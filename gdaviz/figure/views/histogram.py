@@ -8,11 +8,10 @@ import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, heading_room, left_axis, outline, x_ticks
 from gdaviz.figure.marks import Area, Clipped, Group, Label, Lines, Mark, Rect
-from gdaviz.figure.numbers import number
+from gdaviz.figure.numbers import number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import ticks
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis

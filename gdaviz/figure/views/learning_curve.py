@@ -7,9 +7,9 @@ import numpy as np
 from gdaviz.figure.axes import LEFT_MARGIN, bottom_axis, left_axis, outline, y_ticks
 from gdaviz.figure.legend import line_legend
 from gdaviz.figure.marks import Area, Clipped, Dots, Lines, Mark, Rect, Symbol
+from gdaviz.figure.numbers import Ticks
 from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import DASH_DOTTED, Colour
-from gdaviz.figure.ticks import Ticks
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, ViewContext
 from gdaviz.model.analysis import Analysis

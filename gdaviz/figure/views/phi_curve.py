@@ -7,10 +7,9 @@ import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, left_axis, outline
 from gdaviz.figure.marks import Dots, Label, Lines, Mark, Rect, Symbol
-from gdaviz.figure.numbers import number
+from gdaviz.figure.numbers import NO_TICKS, Ticks, number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import NO_TICKS, Ticks, ticks
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis
@@ -21,7 +20,7 @@ _ANGLES = Ticks((0, 0.5, 1), ("0°", "90°", "180°"), "")
 
 
 def degrees(direction: Floats) -> float:
-    """From the first feature's axis, from 0 up to 180."""
+    """Return a direction's angle from the first feature's axis, from 0 up to 180."""
     return math.degrees(math.atan2(direction[1], direction[0])) % 180
 
 

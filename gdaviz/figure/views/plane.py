@@ -17,12 +17,11 @@ from gdaviz.figure.axes import (
 )
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_legend
 from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
-from gdaviz.figure.numbers import number
+from gdaviz.figure.numbers import NO_TICKS, number
 from gdaviz.figure.overlays import OVERLAYS
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import NO_TICKS
 from gdaviz.figure.views.view import Drawing, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import TURNED, WHITENED

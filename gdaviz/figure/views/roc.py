@@ -7,9 +7,9 @@ import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, left_axis, outline
 from gdaviz.figure.marks import Area, Label, Lines, Mark, Rect
+from gdaviz.figure.numbers import Ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.text import shortened
-from gdaviz.figure.ticks import Ticks
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis

@@ -40,5 +40,5 @@ def format_of(path: Path) -> ParameterFormat:
 
 
 def export_parameters(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
-    """The model on all the features, in the format that the name's extension asks for."""
+    """Write the model on all the features, in the format that the name's extension asks for."""
     write_atomically(path, reporting(format_of(path).render(Summary(document)), 1, progress))

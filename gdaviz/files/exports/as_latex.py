@@ -153,7 +153,7 @@ _ACCENTS = dict(
 
 
 def latex_text(text: str) -> str:
-    """A character that those fonts lack is given by its code point, such as [U+732B]."""
+    """Spell any text in ASCII that pdfLaTeX takes for text. A character that it lacks becomes [U+732B]."""
     return "".join(map(_spelled, unicodedata.normalize("NFC", " ".join(text.split()))))
 
 

@@ -76,7 +76,7 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 
 def _pieces(summary: Summary) -> Iterator[str]:
-    """A user's text goes only into string literals."""
+    """Yield the script piece by piece. A user's text goes only into string literals."""
     estimate, rule, reduction = summary.estimate, summary.classifier, summary.document.reduction
     yield _HEAD.format(
         title=summary.document.settings.title, divisor=summary.document.settings.divisor, count=estimate.count

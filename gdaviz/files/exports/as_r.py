@@ -89,7 +89,7 @@ def _obstacle(summary: Summary) -> str | None:
 
 
 def _tolerance(summary: Summary) -> str:
-    """lda() takes a spread below its `tol` for none at all, whatever the units."""
+    """Write lda()'s `tol` where it is needed: MASS takes a smaller spread for none, whatever the units."""
     covariance = summary.estimate.pooled.gaussian.covariance
     deviations = np.sqrt(np.diag(covariance))
     thinnest = np.sqrt(abs(np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0]))
@@ -98,7 +98,7 @@ def _tolerance(summary: Summary) -> str:
 
 
 def _strings(texts: Sequence[str]) -> str:
-    """In ASCII, which R reads alike in every locale. Its strings cannot hold a NUL."""
+    """Write R strings in ASCII, which R reads alike in every locale. They cannot hold a NUL."""
 
     def escaped(character: str) -> str:
         if character in '"\\':

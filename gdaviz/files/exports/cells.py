@@ -25,12 +25,12 @@ def text_line(texts: Iterable[str]) -> bytes:
 
 
 def number_cells(table: Floats | Ints) -> list[bytes]:
-    """Each row of (n, m) finite numbers, with the fewest digits that read back exactly."""
+    """Return each row of (n, m) finite numbers, with the fewest digits that read back exactly."""
     return msgspec.json.encode(table.tolist())[2:-2].split(b"],[")
 
 
 def name_cells(names: Sequence[str], indices: Ints) -> list[bytes]:
-    """An index of −1 gives an empty cell."""
+    """Write each index's name as a cell. −1 gives an empty one."""
     cells: list[bytes] = np.array([*map(text_cell, names), b""], dtype=object)[indices].tolist()
     return cells
 

@@ -14,7 +14,7 @@ from gdaviz.model.document import Document
 
 
 def export_points(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
-    """With the verdicts of the model on all the features, once there is one."""
+    """Write the points as CSV, with the predictions of the model on all the features once there is one."""
     chunks = points_csv(
         document.points, document.class_names, document.label, document.features, document.fit.rule
     )
@@ -30,7 +30,7 @@ def points_csv(
     numbered: bool = True,
     sets: bool = True,
 ) -> Iterator[bytes]:
-    """Columns: row, the features if they are named, the label, set if there are test rows, the verdicts."""
+    """Yield CSV of the row, any named features, the label, any set, and the predictions."""
     has_test = sets and points.has_test
 
     def columns(block: Block) -> Iterator[list[bytes]]:

@@ -74,12 +74,12 @@ class Summary:
             yield self.names[a], self.names[b], self.classifier.boundary(a, b)
 
     def occupied(self, confusion: Confusion) -> tuple[list[str], Ints]:
-        """The names and counts of the model's classes, and of any other class that has rows here."""
+        """Return the names and counts of the model's classes, and of any other class that has rows here."""
         kept = sorted({*self.classifier.classes, *np.flatnonzero(confusion.counts.sum(axis=1)).tolist()})
         return [self.document.classes[index].name for index in kept], confusion.counts[np.ix_(kept, kept)]
 
     def check_size(self) -> None:
-        """For formats that write out every matrix."""
+        """Refuse a model that is too large for a format which writes out every matrix."""
         classes, dimension = len(self.names), self.document.dimension
         numbers = (classes * (classes - 1) // 2 + 2 * classes) * dimension**2
         if numbers > MOST_NUMBERS:

@@ -43,7 +43,7 @@ class Step:
         return options.instruments(hidden, probes=())
 
     def revealed(self, document: Document) -> Document:
-        """With what `opening` took away, and whatever has been done to it since."""
+        """Put back what `opening` hid, keeping whatever has been done to the document since."""
         own = self.scene.show
         shown = options.show(
             document,

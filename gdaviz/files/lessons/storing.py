@@ -61,7 +61,7 @@ def load_lesson(path: Path) -> Lesson:
 
 
 def save_lesson(path: Path, lesson: Lesson) -> None:
-    """Checked against the schema, so that a good file is never replaced by one that cannot be opened."""
+    """Write a lesson, checked first so that a good file is never replaced by one that cannot be opened."""
     steps = [
         {name: getattr(step, name) for name in _WORDS}
         | {"controls": asdict(step.controls), "scene": to_scene(step.scene)}

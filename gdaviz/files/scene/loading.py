@@ -27,7 +27,7 @@ from gdaviz.model.viewport import Viewport
 
 
 def from_scene(scene: Scene) -> Document:
-    """Raises InputError where the scene's parts do not fit together."""
+    """Build a scene's document. Raises InputError where its parts do not fit together."""
     schema = scene.table.restored()
     reduction = scene.reduction.restored(len(schema.features)) if scene.reduction else None
     dimension, count = len(reduction.names if reduction else schema.features), len(scene.classes)

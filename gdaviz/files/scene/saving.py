@@ -26,7 +26,7 @@ MOST_LISTED = 50_000  # coordinates; nobody reads more, and packing them is seve
 
 
 def to_scene(document: Document) -> Scene:
-    """Checked against the schema, so that a good file is never replaced by one that cannot be opened."""
+    """Build a document's scene, checked so that no good file is replaced by one that cannot be opened."""
     ghosts = [GhostRecord(RuleRecord.of(each.rule), each.pinned) for each in document.instruments.ghosts]
     fields = {
         **SCENE.heading,

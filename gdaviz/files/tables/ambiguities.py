@@ -9,7 +9,7 @@ _TWO_DECIMAL_COMMAS = re.compile(r"\d,\d+, +-?\d+,\d")
 
 
 def find_ambiguity(table: Table, lines: list[str], given: ReadOptions) -> Ambiguity | None:
-    """`lines` are the first of the file, and `given` the options that the user has settled."""
+    """Look for another reading of a table with no header, from its first lines and the options given."""
     if table.options.header:
         return None
     filled = [line.strip() for line in lines[:50] if line.strip()]

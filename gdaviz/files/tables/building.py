@@ -38,7 +38,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
 
 
 def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, ...]) -> Dataset:
-    """`roles` says where this table has each column of the schema."""
+    """Build the dataset of a schema's columns, which `roles` finds in this table."""
     columns = [table.columns[position] for position in roles.features]
     notes = [*table.notes, *roles.notes]
     features: list[Floats] = []
@@ -106,7 +106,7 @@ def _describe(column: Column, position: int) -> SourceColumn:
 
 
 def _reasons(columns: list[Column], schema: Schema, unusable: list[Bools]) -> list[str]:
-    """Each row is counted once: under its first odd value, or else under the gaps."""
+    """Say why rows were left out. Each counts once: under its first odd value, or else under the gaps."""
     notes: list[str] = []
     explained = np.zeros_like(unusable[0])
     for column, source, bad in zip(columns, schema.columns, unusable, strict=True):

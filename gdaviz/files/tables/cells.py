@@ -29,7 +29,7 @@ _TO_PYTHON = {".": str.maketrans("D", "e", ",' "), ",": str.maketrans(",D", ".e"
 
 
 def clean(cell: str) -> str:
-    """Without what cannot be seen, and without the quotes and guards that programs put around text."""
+    """Strip a cell of what cannot be seen, and of the quotes and guards that programs put around text."""
     text = cell.strip()
     if not (text.isascii() and text.isprintable()) or "  " in text:
         text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
@@ -48,7 +48,7 @@ def is_gap(word: str) -> bool:
 
 
 def plain_number(text: str, decimal: str = ".") -> float | None:
-    """The other decimal mark is accepted too, where it cannot be separating thousands."""
+    """Parse a number. The other decimal mark is accepted too, where it cannot be separating thousands."""
     if text[:1].isalpha():
         return None
     text = _ascii(text)
@@ -60,7 +60,7 @@ def plain_number(text: str, decimal: str = ".") -> float | None:
 
 
 def decorated_number(text: str, decimal: str = ".") -> float | None:
-    """A number as a spreadsheet may show it: $5, 5 %, (5) or 5-."""
+    """Parse a number as a spreadsheet may show it: $5, 5 %, (5) or 5-."""
     if len(text) > 40 or text[:1].isalpha() or not (match := _DECORATED.fullmatch(_ascii(text))):
         return None
     bracket, sign, digits, minus = match.groups()
@@ -75,7 +75,7 @@ def is_number(text: str) -> bool:
 
 
 def decimal_marks(text: str) -> str:
-    """The decimal marks under which this is a number: "1,5" gives ",", and "1,500" both."""
+    """Return the decimal marks under which this is a number: "1,5" gives ",", and "1,500" both."""
     digits = _ascii(text).strip("()$€£¥%°- ")
     return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(digits))
 
@@ -85,7 +85,7 @@ def number_text(value: float) -> str:
 
 
 def name_key(name: str) -> str:
-    """What "Sepal.Length" and "sepal length" have in common."""
+    """Return what "Sepal.Length" and "sepal length" have in common."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 

@@ -51,7 +51,7 @@ class ColumnBuilder:
         return Column(name, numbers, codes, tuple(self._code_of_word), named)
 
     def _ordinary_numbers(self, texts: Sequence[str]) -> Floats | None:
-        """All at once, if each is a number that needs no second look."""
+        """Parse the texts all at once, or return None unless each is an ordinary number."""
         joined = "\0".join(texts)
         if "_" in joined or (self._decimal == "," and "." in joined):  # Python reads 1_2 as 12
             return None

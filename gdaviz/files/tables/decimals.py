@@ -72,7 +72,7 @@ class DecimalEvidence:
 
 
 def find_decimals(columns: Sequence[Sequence[str]], options: ReadOptions) -> Decimals:
-    """A column's own cells decide; where none can (1,234), the other columns, and then the delimiter."""
+    """Find each column's mark: from its own cells, else from the other columns, else from the delimiter."""
     if options.decimal:
         return Decimals(options.decimal, [options.decimal] * len(columns))
     marked = [

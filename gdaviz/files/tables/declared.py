@@ -104,7 +104,7 @@ def read_orange(
 
 
 def with_orange_prefixes(table: Table) -> Table:
-    """Orange's one-line header puts the flags before the names: cD#species, mS#name."""
+    """Take the flags out of the names of Orange's one-line header: cD#species, mS#name."""
     matches = [_ORANGE_PREFIX.fullmatch(name) for name in table.names]
     names = [match[2] if match else name for match, name in zip(matches, table.names, strict=True)]
     if not any(matches) or len(set(names)) < len(names):

@@ -29,7 +29,7 @@ _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 def read_delimited(
     name: str, head: list[str], rest: TextIO, options: ReadOptions, tick: Callable[[], None]
 ) -> Table:
-    """`head` is the first lines and `rest` the others. `tick` is called after each block."""
+    """Read a table from its first lines and the stream of the rest. `tick` is called after each block."""
     given, delimiter = options, options.delimiter
     if hint := _EXCEL_HINT.fullmatch(head[0]):
         head, delimiter = ["\n", *head[1:]], delimiter or checked_delimiter(hint[1])
@@ -56,7 +56,7 @@ def checked_delimiter(given: str) -> str:
 
 
 def first_lines(stream: TextIO) -> list[str]:
-    """Enough of them to see what kind of table this is."""
+    """Read enough lines to see what kind of table this is."""
     lines: list[str] = []
     while sum(bool(line.strip()) for line in lines) < 20 and (block := _block(stream, _BLOCK)):
         lines += block
@@ -79,7 +79,7 @@ def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[],
 
 
 def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
-    """Reads on in `rest` only to finish a quoted cell."""
+    """Read on in `rest` only to finish a quoted cell."""
     taken = 0
 
     def source() -> Iterator[str]:
@@ -110,7 +110,7 @@ def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
 
 
 def _swallowed_rows(row: Row, splitter: Splitter) -> bool:
-    """Whether a cell of several lines holds what looks like a row of data."""
+    """Say whether a cell of several lines holds what looks like a row of data."""
     inner = [line.split(splitter.delimiter) for cell in row for line in cell.split("\n")[1:]]
     return any(len(cells) >= max(2, len(row)) and any(is_number(c.strip()) for c in cells) for cells in inner)
 
@@ -123,7 +123,7 @@ def _block(stream: TextIO, size: int) -> list[str]:
 
 
 def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitter: Splitter) -> bool:
-    """Lets numpy parse the block, several times faster. Declines if anything in it needs a second look."""
+    """Let numpy parse the block, several times faster. Decline if anything in it needs a second look."""
     text, spaced = "".join(lines), splitter.delimiter == SPACES
     if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
         return False

@@ -103,7 +103,7 @@ class Grid:
 
 
 def _summary(columns: list[Column]) -> tuple[int, str] | None:
-    """The row at which totals and means begin below the data, and the word that gives it away."""
+    """Return the row at which totals and means begin below the data, and the word that gives it away."""
     count = len(columns[0].numbers)
     worded = [column for column in columns if column.words]
     for row in range(max(_SUMMARY_ROWS, count - _SUMMARY_ROWS), count):

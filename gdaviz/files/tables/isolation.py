@@ -41,7 +41,7 @@ def read_apart(reader: Reader, name: str, data: bytes, options: ReadOptions, pro
 
 
 def serve() -> None:
-    """The child's side: sends the shares done, then the table or the error."""
+    """Run a reader in the child process: send the shares done, then the table or the error."""
 
     def send(message: float | Table | Exception) -> None:
         pickle.dump(message, sys.stdout.buffer)

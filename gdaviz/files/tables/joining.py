@@ -15,7 +15,7 @@ from gdaviz.model.remarks import plural
 
 
 def with_labels(table: Table, labels: Table) -> Table:
-    """The labels become the last column. Rows are paired by an id that both tables have, or else in order."""
+    """Add the labels as the last column. Rows are paired by an id that both tables have, or else in order."""
     table = table.joined[0] if table.joined else table
     column = _label_column(labels, table.row_count)
     if (order := _order_by_id(table, labels)) is not None:

@@ -11,7 +11,7 @@ _MANY_ROWS = 20
 
 
 def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profile]:
-    """One column if it is clear; else those that it could be, the likeliest first. Ids are not passed in."""
+    """Return the columns that could be the label, the likeliest first, or just one if it is clear."""
     free = [profile for profile in profiles if profile.position not in features]
     if sure := [profile for profile in free if label_rank(profile.column.name) == 3]:
         sure = _likeliest_first([profile for profile in sure if profile.could_be_classes] or sure)
@@ -49,7 +49,7 @@ def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profil
 
 
 def _rivals_class(last: Profile, sure: Profile) -> bool:
-    """A column called "class" may be a ticket's or a school's, where the last is called "survived"."""
+    """Say whether a last column such as "survived" rivals one called "class", which may be a ticket's."""
     is_outcome = label_rank(last.column.name) == 2 and last.could_be_classes
     return sure.column.name.lower() == "class" and is_outcome and not sure.recodes(last)
 
@@ -78,7 +78,7 @@ def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile])
 
 
 def _indicators(profiles: list[Profile]) -> list[Profile]:
-    """The last columns, if they are one 0/1 column for each class: no single one of them is the label."""
+    """Return the last columns, if they are one 0/1 column for each class: none of them is the label."""
     ones = np.zeros(len(profiles[-1].column.numbers))
     for count, profile in enumerate(reversed(profiles), 1):
         if profile.filled <= _MANY_ROWS or profile.levels != 2 or not profile.is_whole:

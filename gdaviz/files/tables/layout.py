@@ -35,7 +35,7 @@ def is_blank(row: Row) -> bool:
 
 
 def is_comment(row: Row, width: int, starts_with_number: bool) -> bool:
-    """A row may also start with a class or an id such as "#1"."""
+    """Say whether a row is a comment. Data may also start with a class or an id such as "#1"."""
     first = row[0].strip()
     if not first.startswith(COMMENT_MARKS) or (len(row) == width and SHEET_ERROR.fullmatch(first)):
         return False
@@ -86,7 +86,7 @@ class _Body:
         return 2 * sum(bool(row[at]) for at in self.used if at < len(row)) > len(self.used) - (not row[0])
 
     def repeats(self, row: Row) -> bool:
-        """Whether one of its words is found in the data below it, as a class name would be."""
+        """Say whether one of its words is found in the data below it, as a class name would be."""
         itself = any(row is other for other in self.rows)
         return any(
             cell and at not in self.numeric and cells.count(cell) > itself
@@ -94,14 +94,14 @@ class _Body:
         )
 
     def is_words(self, row: Row) -> bool:
-        """Whether it has words where the data has numbers."""
+        """Say whether it has words where the data has numbers."""
         cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell]
         words = sum(not is_number(cell) and (cell.isalpha() or not is_gap(cell)) for cell in cells)
         missing = len(set(cells)) == 1 and is_gap(cells[0])
         return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
 
     def names_every_number(self, row: Row) -> bool:
-        """Whether it has a different word over each column of numbers, as no point has."""
+        """Say whether it has a different word over each column of numbers, as no point has."""
         cells = {cell for at, cell in enumerate(row) if at in self.numeric}
         if len(cells) == 1 and not min(cells)[:1].isalpha():  # a lone "1.5?" is a slip, not a name
             return False
@@ -110,7 +110,7 @@ class _Body:
         )
 
     def is_numbered_header(self, row: Row) -> bool:
-        """Such as 0,1,2 or 400,410,420,class."""
+        """Say whether a row of numbers is a header, such as 0,1,2 or 400,410,420,class."""
         numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
         words = [(at, cell) for at, cell in enumerate(row) if cell and not is_number(cell)]
         if len(row) != self.width or self.repeats(row):
@@ -132,7 +132,7 @@ class _Body:
         return numbers[:2] == [0, 1] and len(self.rows) > 5 and fractional
 
     def _is_default_header(self, row: Row) -> bool:
-        """The positions that pandas writes for names, where they cannot be a point."""
+        """Say whether a row holds the positions that pandas writes for names, and cannot be a point."""
         positions = [str(at) for at in range(self.width + 1)]
         if self.width < 2:
             return False
@@ -148,7 +148,7 @@ class _Body:
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
-    """`head` is the first rows of the file, not all blank."""
+    """Find the header and the first row of data among a file's first rows, which are not all blank."""
     filled = [at for at, row in enumerate(head) if not is_blank(row)]
     widest = max(map(len, head))
     wanted = max(12, min(400, _SAMPLE_CELLS // widest))
@@ -186,7 +186,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
 
 
 def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int]:
-    """The rows above the first that is plainly data."""
+    """Return the rows above the first that is plainly data."""
     first = next((index for index, at in enumerate(top) if body.is_data(rows[at])), None)
     if first is None:
         return top[: next((index for index, at in enumerate(top) if rows[at] in body.rows), 0)]

@@ -37,7 +37,7 @@ class Levels:
 
 
 def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = False) -> Levels:
-    """The known names come first, the others in order. If `literal`, only an empty cell is a gap."""
+    """Read a column as categories, the known ones first. If `literal`, only an empty cell is a gap."""
     plain = column.is_number & (column.codes == NO_WORD)
     numbers = np.unique(column.numbers[plain])
     if len(numbers) > _MOST_SPELLINGS:
@@ -79,7 +79,7 @@ def _is_gap(name: str, counts: Counter[str]) -> bool:
 
 
 def _usual_spellings(counts: Counter[str], known: tuple[str, ...]) -> dict[str, str]:
-    """Joins "Setosa" and "setosa." to "setosa", but keeps genotypes such as AA, Aa and aa apart."""
+    """Join "Setosa" and "setosa." to "setosa", but keep genotypes such as AA, Aa and aa apart."""
     alike = defaultdict(list)
     for name in dict.fromkeys([*known, *(name for name, _ in counts.most_common())]):
         number = plain_number(name)

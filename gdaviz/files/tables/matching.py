@@ -68,7 +68,10 @@ def _find_label(
 
 
 def _by_position(table: Table, schema: Schema, known: tuple[str, ...]) -> Roles:
-    """The table may have all of the columns or only those used, each with or without the label."""
+    """Find the schema's columns by position.
+
+    The table may have all or only those used, and may lack the label.
+    """
     features = [source.position for source in schema.columns]
     label = schema.label.position if schema.label else None
     everything, used = list(range(schema.width)), sorted(features + ([] if label is None else [label]))

@@ -71,7 +71,7 @@ def _variables(name: str, data: bytes) -> dict[str, Any]:
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Array]]:
-    """Vectors and matrices of numbers, and vectors of text, also from inside structs."""
+    """Return vectors and matrices of numbers, and vectors of text, also from inside structs."""
     for key, value in variables.items():
         if key.startswith("__"):
             continue

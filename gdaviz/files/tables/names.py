@@ -37,7 +37,7 @@ SUMMARY_WORDS = _words(
 
 
 def label_rank(name: str) -> int:
-    """From 3, for a name that only a label has, down to 0."""
+    """Rate a name as a label's: from 3, for one that only a label has, down to 0."""
     key = name_key(name)
     if key in _SURE_LABELS or key in _LIKELY_LABELS:
         return 3 if key in _SURE_LABELS else 2
@@ -45,7 +45,7 @@ def label_rank(name: str) -> int:
 
 
 def id_rank(name: str) -> int:
-    """2 for a name that only an id has, 1 for one that an id may have, else 0."""
+    """Rate a name as an id's: 2 if only an id has it, 1 if an id may have it, else 0."""
     key, parts = name_key(name), _parts(name)
     if key in _SURE_IDS or re.fullmatch(r"unnamed\d+", key) or "id" in parts[:1] + parts[-1:]:
         return 2
@@ -53,7 +53,7 @@ def id_rank(name: str) -> int:
 
 
 def names_a_counter(name: str) -> bool:
-    """Whether a column of this name that counts 1, 2, 3… is a row number. R and pandas make up most."""
+    """Say whether a column of this name that counts 1, 2, 3… is a row number. R and pandas make up most."""
     return bool(re.fullmatch(r"[inN]|[Tt]rial|X(\.\d)?|\.\.\.1|level_0", name))
 
 

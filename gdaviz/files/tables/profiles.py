@@ -102,7 +102,7 @@ class Profile:
         return bool(numbers[0] == 1 and (restarts == 1).all() and 3 * (len(restarts) + 1) <= len(numbers))
 
     def recodes(self, label: "Profile") -> bool:
-        """Whether it is the label again in numbers, as species_code is beside species."""
+        """Say whether it is the label again in numbers, as species_code is beside species."""
         name = self.column.name
         if not (label_rank(name) or id_rank(name)) or not self.is_whole or self.levels != label.levels:
             return False
@@ -116,7 +116,7 @@ class Profile:
 
 
 def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
-    """The columns that measure nothing (ids, row numbers, years), each with the reason."""
+    """Return the columns that measure nothing (ids, row numbers, years), each with the reason."""
     numeric = [profile for profile in profiles if profile.column.is_numeric]
     measured = sum(not profile.could_be_classes or not profile.is_whole for profile in numeric)
     has_text = any(not p.column.is_numeric and p.could_be_classes for p in profiles)

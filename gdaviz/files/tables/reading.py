@@ -66,7 +66,7 @@ def _read_data(name: str, data: bytes, options: ReadOptions, progress: Progress)
 
 
 def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
-    """For text that was pasted."""
+    """Read a table from pasted text."""
     return _with_decimal_mark(
         lambda settled: _read_text("Pasted table", io.StringIO(text, newline=None), settled, lambda: None),
         _checked(options),

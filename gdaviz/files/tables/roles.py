@@ -32,7 +32,7 @@ class AmbiguousLabel(InputError):
 
 
 def choose_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
-    """Columns are given by name, or by position from 1. What is not given is guessed."""
+    """Choose the label and the features, by name or by position from 1. What is not given is guessed."""
     chosen = (
         None if features is None else tuple(dict.fromkeys(_find(table, f, "--features") for f in features))
     )
@@ -79,7 +79,7 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
 
 
 def exported_label(table: Table) -> int | None:
-    """Where the label is, if this is gdaviz's own: row, features, label, [set,] predicted, p(NAME)…"""
+    """Return where the label is, if this is gdaviz's own: row, features, label, [set,] predicted, p(NAME)…"""
     names = table.names
     while names and names[-1].startswith("p("):
         names.pop()
@@ -91,7 +91,7 @@ def exported_label(table: Table) -> int | None:
 
 
 def find_by_name(table: Table, name: str) -> int | None:
-    """Case and punctuation count only where they tell two columns apart."""
+    """Find a column. Case and punctuation count only where they tell two columns apart."""
     names = table.names
     if name in names:
         return names.index(name)

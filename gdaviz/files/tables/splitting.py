@@ -33,7 +33,7 @@ def _stands_apart(cell: str) -> bool:
 
 
 def _around_numbers(line: str) -> Row:
-    """Neighbouring words stay together, as in "5.1 3.5 Iris setosa"."""
+    """Split a line at spaces, but keep neighbouring words together, as in "5.1 3.5 Iris setosa"."""
     cells = _at_spaces(line)
     runs = [(apart, list(run)) for apart, run in groupby(cells, _stands_apart)]
     if len(runs) == 1:
@@ -69,7 +69,7 @@ _BY_SPACES = [Splitter(SPACES, split) for split in (_at_spaces, _at_wide_gaps, _
 
 
 def find_splitter(lines: list[str], delimiter: str | None) -> Splitter:
-    """The one that gives rows of equal length, with numbers in cells of their own. The first wins a tie."""
+    """Find the splitter that gives rows of equal length, with numbers in cells of their own."""
     if delimiter and delimiter != SPACES:
         return Splitter(delimiter)
     # A few lines that a blank one sets apart from the rest are a title.
@@ -111,7 +111,7 @@ def _score(splitter: Splitter, lines: list[str]) -> float:
 
 
 def _muddle(cell: str, delimiter: str) -> float:
-    """How much the cell looks like several that should have been cut apart."""
+    """Return how much the cell looks like several that should have been cut apart."""
     if is_number(cell):
         return 0
     if _SPANS_CELLS.search(cell):

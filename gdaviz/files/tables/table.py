@@ -41,7 +41,7 @@ class Column:
         return "" if np.isnan(self.numbers[row]) else number_text(float(self.numbers[row]))
 
     def holds(self, wanted: Callable[[str], bool]) -> Bools:
-        """Which cells are words that pass the test."""
+        """Find the cells that are words which pass the test."""
         return np.array([*map(wanted, self.words), False])[self.codes]
 
     @cached_property
@@ -95,12 +95,12 @@ class Table:
 
 
 def no_words(count: int) -> Ints:
-    """The codes of a column of numbers, in no memory."""
+    """Return the codes of a column of numbers, in no memory."""
     return np.broadcast_to(np.int32(NO_WORD), count)
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Fills in missing names, and numbers repeated ones."""
+    """Fill in missing names, and number repeated ones."""
     taken: dict[str, int] = {}
     for position, given in enumerate(names, 1):
         name = base = given or f"column {position}"

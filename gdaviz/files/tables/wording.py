@@ -17,7 +17,7 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 
 def row_numbers(rows: Ints, most: int = 5) -> str:
-    """`rows` counts from 0, the words from 1."""
+    """Write rows that are counted from 0 as words that count from 1."""
     return ("row " if len(rows) == 1 else "rows ") + _joined([str(row + 1) for row in rows[:most]], len(rows))
 
 

@@ -16,7 +16,7 @@ class Moments:
 
 
 def moments_of(values: Floats) -> Moments:
-    """Of at least one row. Measuring from the first row gives a constant column exactly no spread."""
+    """Sum up (n, D) values. Measuring from the first row gives a constant column exactly no spread."""
     shifted = np.ascontiguousarray(values.T) - values[0][:, None]
     offset = shifted.sum(axis=1) / len(values)
     shifted -= offset[:, None]
@@ -24,13 +24,13 @@ def moments_of(values: Floats) -> Moments:
 
 
 def moments_by_class(values: Floats, labels: Ints) -> dict[int, Moments]:
-    """Rows with a negative label are left out."""
+    """Sum up each class's rows, leaving out those with a negative label."""
     present = np.flatnonzero(np.bincount(labels + 1)[1:])
     return {int(k): moments_of(values.T.compress(labels == k, axis=1).T) for k in present}
 
 
 def merge(parts: Sequence[Moments]) -> Moments:
-    """The moments of all the parts' rows together."""
+    """Return the moments of all the parts' rows together."""
     if len(parts) == 1:
         return parts[0]
     counts = np.array([part.count for part in parts])

@@ -155,14 +155,14 @@ class Points:
         return np.array([each[:, 0].min(axis=0), each[:, 1].max(axis=0)])
 
     def has_rows_of(self, other: Points) -> bool:
-        """Whether each index stands for the same row in both."""
+        """Say whether each index stands for the same row in both."""
         pairs = zip(self.blocks, other.blocks, strict=False)
         return len(self) == len(other) and all(
             a.rows is b.rows or np.array_equal(a.rows, b.rows) for a, b in pairs
         )
 
     def take(self, indices: Ints) -> Block:
-        """The rows at these indices, which ascend."""
+        """Return the rows at these indices, which ascend."""
         parts = tuple(
             Block(*(array[within] for array in self.blocks[number].arrays))
             for number, within, _ in self._touched(indices)
@@ -174,7 +174,7 @@ class Points:
         )
 
     def thinned(self, most: int) -> Points:
-        """About that many rows, taken evenly; all of them if there are no more."""
+        """Return about that many rows, taken evenly; all of them if there are no more."""
         step = -(-len(self) // most)
         if step <= 1:
             return self
@@ -221,7 +221,7 @@ class Points:
         return self._changed("held_out", indices, np.full(len(indices), held_out))
 
     def with_class_mapped(self, label: int, old: Floats, new: Floats, matrix: Floats | None) -> Points:
-        """The class's points go from x to new + matrix (x − old); with no matrix they only shift."""
+        """Move a class's points from x to new + matrix (x − old). With no matrix they only shift."""
         blocks = []
         for block in self.blocks:
             chosen = np.flatnonzero(block.labels == label)
@@ -243,7 +243,7 @@ class Points:
         return Points(self.dimension, tuple(blocks)) if len(indices) else self
 
     def _touched(self, indices: Ints) -> Iterator[tuple[int, Ints, slice]]:
-        """For ascending indices: each block's number, the places in it, and their share of `indices`."""
+        """Yield each block that ascending indices touch: its number, the places in it, and their slice."""
         cuts = np.searchsorted(indices, np.arange(len(self.blocks) + 1) * BLOCK_ROWS)
         for number in np.flatnonzero(np.diff(cuts)).tolist():
             share = slice(cuts[number], cuts[number + 1])

@@ -63,7 +63,7 @@ class Projection:
         )
 
     def after(self, earlier: Projection | None) -> Projection:
-        """As one map from the features that `earlier` started with. Its kind is the one that saw most."""
+        """Join it to an earlier map, as one from the first features. Its kind is the one that saw most."""
         if earlier is None:
             return self
         centre = earlier.centre + np.linalg.lstsq(earlier.axes.T, self.centre)[0]
@@ -86,7 +86,7 @@ def feature_projection(names: Sequence[str]) -> Projection:
 
 
 def principal_components(points: Points, standardise: bool) -> Projection:
-    """Every component, largest first, each signed so that its largest loading is positive."""
+    """Return every component, largest first, each signed so that its largest loading is positive."""
     if points.dimension <= MAX_FIT_FEATURES and points.moments:
         total = merge(list(points.moments.values()))
         centre, covariance = total.mean, total.scatter / max(total.count - 1, 1)

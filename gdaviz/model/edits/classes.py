@@ -35,7 +35,7 @@ def rename(document: Document, index: int, name: str) -> Document:
 
 
 def remove(document: Document, index: int) -> Document:
-    """With its points."""
+    """Remove a class with its points."""
     if len(document.classes) == 1:
         raise InputError("The last class cannot be removed.")
     points = document.points.without(np.flatnonzero(document.points.labels == index))
@@ -74,7 +74,7 @@ def priors(document: Document) -> dict[int, float]:
 
 
 def set_prior(document: Document, index: int, prior: float) -> Document:
-    """The other classes share what is left, in the proportions that they had."""
+    """Set one prior. The other classes share what is left, in the proportions that they had."""
     if not 0 <= prior <= 1:
         raise InputError("A prior is a probability: it must lie between 0 and 1.")
     if truths := _truths_alone(document):

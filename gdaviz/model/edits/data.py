@@ -62,7 +62,7 @@ def first_axes(
 
 
 def reduce(document: Document, projection: Projection) -> Document:
-    """The scores become the data. The map is kept, for test rows that come later."""
+    """Replace the data by their scores. The map is kept, for test rows that come later."""
     return replace(
         choose_plane(document, Plane()),
         points=projection.of_points(document.points),
@@ -73,7 +73,7 @@ def reduce(document: Document, projection: Projection) -> Document:
 
 
 def append(document: Document, dataset: Dataset, held_out: bool = False, reduced: bool = False) -> Document:
-    """Rows that were matched to the document's schema, or with `reduced`, to its present features."""
+    """Add rows that were matched to the document's schema, or with `reduced`, to its present features."""
     classes = named_classes(dataset.class_names, document.classes)
     if len(classes) > MAX_CLASSES:
         raise InputError(f"That makes {len(classes)} classes; gdaviz takes at most {MAX_CLASSES}.")
@@ -101,7 +101,7 @@ def add_test_rows(document: Document, dataset: Dataset) -> Document:
 
 
 def split(document: Document, share: float, seed: int) -> Document:
-    """Holds out that share of each class, in place of any earlier test rows. Each class keeps a row."""
+    """Hold out that share of each class, in place of any earlier test rows. Each class keeps a row."""
     if not 0 < share < 1:
         raise InputError("The share of test rows must lie between 0 and 1.")
     if reason := document.why_seen:

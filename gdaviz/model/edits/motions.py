@@ -11,7 +11,7 @@ from gdaviz.model.settings import BLEND_STOPS
 
 
 def whiten(document: Document, share: float, target: float) -> Document:
-    """Each of the two stages starts and stops gently."""
+    """Whiten part of the way to the target. Each of the two stages starts and stops gently."""
     start = document.instruments.whitening
     whole, part = divmod(start + (target - start) * share, 1)
     progress = whole + _eased(part) if start == round(start) else whole + part
@@ -19,7 +19,7 @@ def whiten(document: Document, share: float, target: float) -> Document:
 
 
 def swing(document: Document, share: float, start: Floats, end: Floats) -> Document:
-    """The short way round: an axis and its opposite are one line."""
+    """Turn the axis from start to end the short way round: an axis and its opposite are one line."""
     first = math.atan2(start[1], start[0])
     turn = (math.atan2(end[1], end[0]) - first + math.pi / 2) % math.pi - math.pi / 2
     now = np.array([math.cos(first + turn * _eased(share)), math.sin(first + turn * _eased(share))])

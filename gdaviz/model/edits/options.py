@@ -56,7 +56,7 @@ def _unshrunk(document: Document) -> Settings:
 
 
 def turn_axis(document: Document, direction: Floats) -> Document:
-    """A direction of no length leaves the axis as it is."""
+    """Point the axis in a direction. One of no length leaves it as it is."""
     length = math.hypot(*direction)
     return instruments(document, axis=tuple((direction / length).tolist())) if length else document
 
@@ -66,7 +66,7 @@ def turn_to(document: Document, degrees: float) -> Document:
 
 
 def place_probe(document: Document, position: Pair, pin_last: bool = False) -> Document:
-    """Moves the probe in hand, or pins it and takes a new one."""
+    """Move the probe in hand, or pin it and take a new one."""
     if not all(abs(coordinate) <= MAX_MAGNITUDE for coordinate in position):
         raise InputError("That is too far away to measure.")
     probes = document.instruments.probes
@@ -74,7 +74,7 @@ def place_probe(document: Document, position: Pair, pin_last: bool = False) -> D
 
 
 def take_probe(document: Document, index: int) -> Document:
-    """Makes a pinned probe the one in hand."""
+    """Make a pinned probe the one in hand."""
     probes = document.instruments.probes
     return instruments(document, probes=(*probes[:index], *probes[index + 1 :], probes[index]))
 

@@ -13,7 +13,7 @@ from gdaviz.model.errors import InputError
 
 
 def why_fixed(document: Document) -> str | None:
-    """Why points cannot be placed or moved on the plot, if that is so."""
+    """Return why points cannot be placed or moved on the plot, if that is so."""
     if document.dimension <= 2:
         return None
     return (

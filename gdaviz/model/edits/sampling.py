@@ -14,7 +14,7 @@ from gdaviz.model.errors import InputError
 
 
 def spray(document: Document, centres: Floats, spread: Floats, label: int) -> Document:
-    """A point near each centre. `spread` is (D, 2), and takes the unit disc to the spray's reach."""
+    """Add a point near each centre. `spread` is (D, 2), and takes the unit disc to the spray's reach."""
     document, rng = document.draw_random()
     # A Gaussian cut off at the reach, so that the ring under the cursor tells the truth.
     radii = np.sqrt(-2 * np.log1p(-rng.random(len(centres)) * (1 - np.exp(-2)))) / 2
@@ -24,14 +24,14 @@ def spray(document: Document, centres: Floats, spread: Floats, label: int) -> Do
 
 
 def has_full_truth(document: Document) -> bool:
-    """Whether every class with training points has a true Gaussian."""
+    """Say whether every class with training points has a true Gaussian."""
     return bool(document.points.moments) and all(
         document.classes[index].truth for index in document.points.moments
     )
 
 
 def resample(document: Document, shown: Points) -> Document:
-    """New points from the truth, leaving the old boundary as a ghost; else a bootstrap boundary.
+    """Draw new points from the truth and keep the old boundary as a ghost, or else add a bootstrap one.
 
     `shown` are the document's points in the plane on show. The bootstrap draws within each class.
     """

@@ -46,7 +46,7 @@ class Shape:
 
 
 def shapes(document: Document) -> list[Shape]:
-    """All that can be taken hold of in 2-D data."""
+    """Return all that can be taken hold of in 2-D data."""
     if document.dimension != 2:
         return []
     found = [own_shape(document, index) for index in document.points.moments]
@@ -64,7 +64,7 @@ def own_shape(document: Document, index: int) -> Shape:
 
 
 def transform(document: Document, shape: Shape, mean: Floats, matrix: Floats | None = None) -> Document:
-    """x goes to mean + matrix (x − the old mean). A class's test rows go along."""
+    """Map a shape by x → mean + matrix (x − the old mean). A class's test rows go along."""
     if shape.true:
         covariance = shape.covariance if matrix is None else matrix @ shape.covariance @ matrix.T
         return set_truth(document, shape.index, Gaussian.of(mean, (covariance + covariance.T) / 2))
@@ -72,7 +72,7 @@ def transform(document: Document, shape: Shape, mean: Floats, matrix: Floats | N
 
 
 def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> Document:
-    """Turns the shape until the arm points at the target, and stretches that axis to reach it."""
+    """Turn the shape until the arm points at the target, and stretch that axis to reach it."""
     reach = target - shape.mean
     along = arm / np.linalg.norm(arm)
     stretch = max(float(np.linalg.norm(reach) / np.linalg.norm(arm)), _THINNEST)
@@ -81,7 +81,7 @@ def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> D
 
 
 def reshape(document: Document, index: int, target: Gaussian) -> Document:
-    """Moves the class's points so that their mean and covariance are the target's."""
+    """Move the class's points so that their mean and covariance are the target's."""
     shape = own_shape(document, index)
     if shape.rank < document.dimension:
         name = document.classes[index].name
@@ -112,7 +112,7 @@ def set_truth(
 
 
 def sample_truth(document: Document, index: int, count: int) -> Document:
-    """Replaces the class's training points by a sample from its true Gaussian."""
+    """Replace the class's training points by a sample from its true Gaussian."""
     truth = document.classes[index].truth
     if truth is None:
         raise InputError(
@@ -125,7 +125,7 @@ def sample_truth(document: Document, index: int, count: int) -> Document:
 
 
 def true_prior(document: Document, index: int) -> float:
-    """As a probability. A new truth gets an even share."""
+    """Return a true Gaussian's prior as a probability. A new one gets an even share."""
     weights = {i: each.truth.prior for i, each in enumerate(document.classes) if each.truth}
     total = sum(weights.values())
     return weights[index] / total if index in weights and total else 1 / len({*weights, index})

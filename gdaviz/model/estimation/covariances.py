@@ -133,7 +133,7 @@ def _own_gaussian(
 
 
 def _has_own_spread(moments: Moments, span: Span) -> bool:
-    """Judged on the class's own scale: one far outlier in another class can dwarf it."""
+    """Say whether a class spreads on its own scale, which a far outlier in another class can dwarf."""
     deviations, whole = np.sqrt(np.diag(moments.scatter) / moments.count), np.linalg.norm(span.back, axis=1)
     rounding = NO_SPREAD * np.maximum(np.abs(moments.mean), whole)
     if span.rank < len(deviations) or moments.count <= span.rank or np.any(deviations <= rounding):
@@ -143,7 +143,7 @@ def _has_own_spread(moments: Moments, span: Span) -> bool:
 
 
 def _shrunk(raw: Floats, fallback: Gaussian, span: Span, estimator: Estimator) -> tuple[Gaussian, bool]:
-    """Shrinking usually cures a singular covariance; where it cannot, the fallback's is shrunk."""
+    """Shrink a covariance, or the fallback's if that leaves it singular. Also say which it was."""
     used = np.ix_(span.varying, span.varying)
     scale = np.sqrt(np.square(span.back[span.varying]).sum(axis=1))
 

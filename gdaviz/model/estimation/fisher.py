@@ -36,7 +36,7 @@ class FisherAxes:
         return float(numerator[0] / denominator[0])
 
     def phi_terms(self, directions: Floats) -> tuple[Floats, Floats]:
-        """The numerator and denominator of Φ for each of the (m, D) directions."""
+        """Return the numerator and denominator of Φ for each of the (m, D) directions."""
         spread = np.square(directions @ covariance_factor(self.within)).sum(axis=1)
         return np.square(directions @ self.between).sum(axis=1), spread
 
@@ -56,7 +56,7 @@ class FisherAxes:
 
 
 def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within: Within) -> FisherAxes | None:
-    """None with one class, or with equal means."""
+    """Solve for Fisher's axes. Return None with one class, or with equal means."""
     counts = np.array([each.count for each in classes], dtype=float)
     gaps = np.array([each.mean - pooled.mean for each in classes])
     if within == "equal":

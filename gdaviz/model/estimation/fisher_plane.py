@@ -13,7 +13,7 @@ from gdaviz.model.estimation.span import NO_SPREAD
 
 
 def fisher_projection(estimate: Estimate) -> Projection | None:
-    """Every Fisher axis, or None where there is none."""
+    """Return every Fisher axis, or None where there is none."""
     if estimate.fisher is None:
         return None
     shares = tuple(estimate.fisher.proportions.tolist())

@@ -69,13 +69,13 @@ class Span:
         return (covariance + covariance.T) / 2
 
     def flat_directions(self, variances: Floats, most: int) -> Bools:
-        """Which of a reduced covariance's ascending eigenvalues are 0; its rank is `most` at most."""
+        """Return which of a reduced covariance's ascending eigenvalues are 0; its rank is `most` at most."""
         flat = variances < max(NO_SPREAD, min(self.noise, FLOOR) * variances.max(initial=0))
         flat[: max(0, len(flat) - most)] = True
         return flat
 
     def gaussian(self, mean: Floats, covariance: Floats, variances: Floats, directions: Floats) -> Gaussian:
-        """From a covariance within the span, and the eigenvalues and eigenvectors of its reduced form."""
+        """Build a Gaussian from a covariance within the span, and the eigenpairs of its reduced form."""
         return Gaussian(
             mean,
             covariance + self.outside,

@@ -39,7 +39,7 @@ class Evaluation:
 
     @staticmethod
     def job(fit: Fit, names: Sequence[str], why_seen: str | None) -> Job[Evaluation]:
-        """`names` are those of all the classes, and `why_seen` is the document's."""
+        """Describe the work for a fit, given all the classes' names and the document's `why_seen`."""
         return Job(_evaluate, (fit, tuple(names), why_seen))
 
 

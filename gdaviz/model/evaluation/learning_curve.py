@@ -27,7 +27,7 @@ class LearningCurve:
 def learning_curve(
     truth: GaussianClassifier, divisor: Divisor, seed: int, repeats: int, progress: Progress
 ) -> LearningCurve:
-    """Both models see the same samples, of SIZES points a class, and are given the true priors."""
+    """Fit the models to the same samples of SIZES points a class, with the true priors, and judge them."""
     rng, priors = np.random.default_rng(seed), tuple(zip(truth.classes, truth.priors.tolist(), strict=True))
     errors = {model: np.empty((len(SIZES), repeats)) for model in _MODELS}
     for repeat in range(repeats):

@@ -28,7 +28,7 @@ class Statistic:
 
 
 def wilks(points: Points) -> Statistic:
-    """Wilks' Λ, with Bartlett's χ²."""
+    """Work out Wilks' Λ, with Bartlett's χ²."""
     lda = _plain(points, 1.0, "Wilks' Λ")
     rank, classes = lda.span.rank, len(lda.moments)
     minus_log = float(np.log1p(lda.fisher.eigenvalues).sum()) if lda.fisher else 0.0

@@ -17,7 +17,7 @@ _JUMP, _FINER = 0.1, 64
 
 
 def true_error(rule: DecisionRule, truth: GaussianClassifier, rays: int = 720) -> float:
-    """The chance that the rule is wrong about a fresh 2-D point from the truth.
+    """Return the chance that the rule is wrong about a fresh 2-D point from the truth.
 
     Along a ray from a whitened class's mean, the stretches that the class wins are roots of quadratics,
     and the mass out to radius r is 1 − exp(−r²/2). Only the sum over the rays' angles is numerical.

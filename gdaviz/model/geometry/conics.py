@@ -35,7 +35,7 @@ class Arc(NamedTuple):
 
 
 def arcs(conic: Sequence[float], radius: float) -> Iterator[Arc]:
-    """Where xx·x² + xy·xy + yy·y² + x·x + y·y + c changes sign, at least as far as `radius` from 0."""
+    """Yield the arcs, out to `radius`, where xx·x² + xy·xy + yy·y² + x·x + y·y + c changes sign."""
     xx, xy, yy, x, y, c = conic
     slope = math.hypot(x, y)
     if (abs(xx) + abs(xy) + abs(yy)) * radius <= 1e-5 * slope:
@@ -73,7 +73,7 @@ class Chords:
 
     @staticmethod
     def of(curves: Sequence[Arc], tolerance: float) -> Chords:
-        """Within `tolerance` of the arcs."""
+        """Cut chords that stay within `tolerance` of the arcs."""
         table = np.array(curves, dtype=float).reshape(-1, 9).T
         start, end = table[7:, :, None]
         cuts = start + (end - start) * _FIRST_CUTS
@@ -91,7 +91,7 @@ class Chords:
         return chords
 
     def split(self, pieces: Ints) -> Chords:
-        """Each chord into that many, which may be none."""
+        """Cut each chord into that many, which may be none."""
         parent = np.repeat(np.arange(len(pieces)), pieces)
         place = np.arange(len(parent)) - (np.cumsum(pieces) - pieces)[parent]
         step = (self.last - self.first)[parent] / pieces[parent]
@@ -112,7 +112,7 @@ class Chords:
 
 
 def conic_name(conic: Sequence[float]) -> str:
-    """For coefficients in coordinates in which the data are about 1 in size."""
+    """Name a conic, from its coefficients in coordinates in which the data are about 1 in size."""
     xx, xy, yy, x, y, c = conic
     tiny = 1e-9 * max(1.0, *map(abs, conic))
     variances, directions = np.linalg.eigh([[xx, xy / 2], [xy / 2, yy]])

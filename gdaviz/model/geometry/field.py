@@ -1,7 +1,8 @@
-"""The classes' scores as quadratics over a plane, and where along a straight segment a class leads."""
+"""Quadratic scores over a plane: where along a segment a class leads, and what curve parts two classes."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.gaussian import Gaussian, covariance_factor
+from gdaviz.model.geometry.conics import conic_name
 
 _LOWEST = -1e140  # keeps products of two coefficients finite
 
@@ -35,13 +38,13 @@ class ScoreField:
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
 
     def at(self, points: Floats) -> Floats:
-        """(K, n)."""
+        """Return the (K, n) scores at (n, 2) points."""
         x, y = points.T
         scores: Floats = self.coefficients @ np.array([x * x, x * y, y * y, x, y, np.ones_like(x)])
         return scores
 
     def along(self, starts: Floats, ends: Floats) -> Floats:
-        """(3, K, S): each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments."""
+        """Write each score as a·t² + b·t + c, for t from 0 to 1 along each of S segments: (3, K, S)."""
         (x, y), (dx, dy) = starts.T, (ends - starts).T
         zero, one = np.zeros_like(x), np.ones_like(x)
         monomials = np.array(
@@ -55,13 +58,13 @@ class ScoreField:
         return scores
 
     def margins(self, starts: Floats, ends: Floats, rows: Ints) -> Floats:
-        """As `along`, for how far each segment's own row is ahead of every other."""
+        """Write, as `along` does, how far each segment's own row is ahead of every other."""
         scores = self.along(starts, ends)
         return np.subtract(scores[:, rows, np.arange(len(rows))][:, None], scores, out=scores)
 
 
 def where_ahead(margins: Floats) -> tuple[Ints, Floats, Floats]:
-    """Segment, first t and last t of each stretch on which none of the (3, C, S) quadratics is negative."""
+    """Find where no (3, C, S) quadratic is negative: each stretch's segment, first t and last t."""
     a, b, c = margins
     # A quadratic lies between the least and the greatest of its Bézier control values.
     control, at_end = c + b / 2, a + b + c
@@ -81,3 +84,24 @@ def where_ahead(margins: Floats) -> tuple[Ints, Floats, Floats]:
     order = np.argsort(segments, kind="stable")
     firsts = np.concatenate([np.zeros(len(whole)), first[ahead]])
     return segments[order], firsts[order], np.concatenate([np.ones(len(whole)), last[ahead]])[order]
+
+
+_ON_A_LINE = {"line": "one cut point", "pair of lines": "two cut points"}
+
+
+def boundary_name(rule: DecisionRule, a: int, b: int, around: Sequence[Gaussian]) -> str:
+    """Name the curve between a quadratic rule's a-th and b-th classes, whose Gaussians are in `around`."""
+    classifier, first, second = rule.classifier, around[a], around[b]
+    assert isinstance(classifier, QuadraticClassifier)
+    if not classifier.priors[[a, b]].all():
+        return "none"
+    # In units of the classes' own spread, whatever the data's units and however far from 0 they lie.
+    origin, basis = (
+        (first.mean + second.mean) / 2,
+        covariance_factor((first.covariance + second.covariance) / 2),
+    )
+    on_a_line = len(basis) == 1
+    terms = classifier.plane_terms(origin, np.pad(basis, ((0, 0), (0, on_a_line * 1))))
+    constants = classifier.scores(origin[None])[:, 0] - rule.decision_offsets
+    name = conic_name([*np.subtract(terms[a], terms[b]).tolist(), float(constants[a] - constants[b])])
+    return _ON_A_LINE.get(name, name) if on_a_line else name

@@ -106,21 +106,21 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
 
 
 def _broader(field: ScoreField, sides: Ints) -> Ints:
-    """On a conic the two sides' scores are equal. Just off it, the broader class's is the one to trust."""
+    """Pick each pair's broader class, whose score is the one to trust just off their conic."""
     left, right = np.abs(field.coefficients[:, 0] + field.coefficients[:, 2]).take(sides)
     broader: Ints = np.where(left <= right, sides[0], sides[1])
     return broader
 
 
 def _normals(starts: Floats, ends: Floats, length: float) -> Floats:
-    """To the left of each segment."""
+    """Return a normal of that length to the left of each segment."""
     dx, dy = (ends - starts).T
     normals: Floats = (np.array([-dy, dx]) * (length / np.sqrt(dx * dx + dy * dy + 1e-200))).T
     return normals
 
 
 def _pieces(field: ScoreField, chords: Floats, sides: Ints, tolerance: float) -> Ints:
-    """How many to cut each chord into: none if a third class hides it, many if one may cross it.
+    """Return how many to cut each chord into: none if a third class hides it, many if one may cross it.
 
     Where boundaries meet at a glancing angle, a chord's small error moves the junction a long way.
     """
@@ -138,7 +138,7 @@ def _pieces(field: ScoreField, chords: Floats, sides: Ints, tolerance: float) ->
 
 
 def _leads(field: ScoreField, starts: Floats, ends: Floats, sides: Ints, aside: float) -> list[Floats]:
-    """(3, K, S) margins by which the two classes on each segment's sides are ahead of the others."""
+    """Return the (3, K, S) margins by which the two classes beside each segment lead the others."""
     broader, everywhere = _broader(field, sides), np.arange(len(starts))
     margins = field.margins(starts, ends, broader)
     sizes = np.abs(margins).sum(axis=0)

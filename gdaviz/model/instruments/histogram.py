@@ -31,13 +31,16 @@ class Bins:
         return self.low + self.width * self.count
 
     def places(self, scores: Floats) -> Floats:
-        """In bins from the low end. Scores beyond either end fall in the middle of the end bin."""
+        """Measure scores in bins from the low end.
+
+        Those beyond either end fall in the middle of the end bin.
+        """
         places: Floats = (scores - self.low) * (1 / self.width)
         return places.clip(0.5, self.count - 0.5, out=places)
 
     @staticmethod
     def covering(low: float, high: float, rows: int) -> Bins:
-        """On round edges, with room to spare, so that small changes leave them as they are."""
+        """Choose bins with round edges and room to spare, so that small changes leave them as they are."""
         wanted = min(max(2.5 * math.sqrt(rows), 24), 90)
         width = 2 ** (round(2 * math.log2(max(high - low, abs(low) * 1e-9, 1e-9) / wanted)) / 2)
         first, last = math.floor(low / width / 2) * 2 - 1, math.ceil(high / width / 2) * 2 + 1
@@ -54,7 +57,7 @@ class Histogram:
     def on_axis(
         points: Points, axis: ScoreAxis, class_count: int, held: Bins | None, counter: IncrementalCounter
     ) -> Histogram:
-        """Of the training rows, with room for the fitted curves."""
+        """Count the training rows' scores on an axis, with room for the fitted curves."""
         if len(points) <= _MANY_ROWS:
             return Histogram.of(
                 points, axis.scores, class_count, (axis.means.min() - 3, axis.means.max() + 3), held
@@ -90,7 +93,7 @@ class Histogram:
         at_least: tuple[float, float],
         held: Bins | None,
     ) -> Histogram:
-        """Of the training rows, over `at_least` or more. Held bins are kept while every row fits in them."""
+        """Count the training rows' scores, over `at_least` or more. Held bins stay while every row fits."""
         scores, labels = (
             np.concatenate([score(block.values) for block in points.blocks]),
             points.fitted_labels,

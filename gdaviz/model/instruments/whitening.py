@@ -24,7 +24,10 @@ class Whitening:
 
     @staticmethod
     def of(gaussian: Gaussian, classes: Sequence[tuple[Floats, Floats]] = (), near: float = 0.0) -> Whitening:
-        """`classes` are means and covariances. Of the turns that will do, the one nearest `near` is taken."""
+        """Whiten a Gaussian, by the turn nearest to `near`.
+
+        `classes` are the means and covariances in view.
+        """
         rims = [
             mean + _RIM @ covariance_factor(spread).T
             for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
@@ -36,12 +39,12 @@ class Whitening:
         return Whitening(gaussian.mean, variances, angle + quarters * math.pi / 2, np.vstack(rims))
 
     def matrix(self, progress: float) -> Floats:
-        """What x − μ is multiplied by."""
+        """Return what x − μ is multiplied by."""
         turned, stretched = stages(progress)
         matrix: Floats = self.variances[:, None] ** (-stretched / 2) * rotation(-turned * self.angle)
         return matrix
 
 
 def stages(progress: float) -> tuple[float, float]:
-    """How much of the turn and of the stretch is done, each from 0 to 1."""
+    """Return how much of the turn and of the stretch is done, each from 0 to 1."""
     return min(progress, TURNED), max(progress - TURNED, 0.0)

@@ -25,10 +25,10 @@ class Partition(Protocol):
     def cells(self, values: Floats) -> Ints: ...
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
-        """A row is in doubt if a partition with a drift below 1 could put it in another cell."""
+        """Return each row's cell, and whether a partition with a drift below 1 could move it."""
 
     def drift(self, earlier: Partition, bounds: Floats) -> float:
-        """How far this partition is from the earlier one, anywhere inside the (2, D) bounds."""
+        """Return how far this partition is from the earlier one, anywhere inside the (2, D) bounds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ class IncrementalCounter:
 def count_afresh(
     points: Points, partition: Partition, class_count: int, known: dict[int, tuple[Ints, Ints]] | None = None
 ) -> Count:
-    """Except for the blocks whose cells and totals are known."""
+    """Count the rows in each cell, reading every block but those whose cells and totals are known."""
     cells, totals = [], np.zeros(2 * (class_count + 1) * partition.cell_count, int)
     for number, block in enumerate(points.blocks):
         if known and number in known:
@@ -119,7 +119,7 @@ def _remembered(points: Points, partition: Partition, size: int) -> _Memory:
 
 
 def _recounted(memory: _Memory, points: Points, partition: Partition) -> dict[int, tuple[Ints, Ints]]:
-    """The cells and totals of each block that is still as the memory has it."""
+    """Return the cells and totals of each block that is still as the memory has it."""
     now = partition.cells(memory.values)
     moved = np.flatnonzero(now != memory.cell)
     numbers, offsets = memory.block[moved], memory.group[moved] * np.int32(partition.cell_count)

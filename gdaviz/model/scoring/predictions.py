@@ -25,7 +25,7 @@ class Confusion:
 
     @staticmethod
     def of(labels: Ints, decisions: Ints, class_count: int) -> Confusion:
-        """Rows with a negative label are left out."""
+        """Count labels against decisions, leaving out the rows with a negative label."""
         cells = (labels.astype(np.int16) + 1) * class_count + decisions
         counts = np.bincount(cells, minlength=(class_count + 1) * class_count)
         return Confusion(counts.reshape(-1, class_count)[1:])
@@ -69,7 +69,7 @@ class Predictions:
         return np.concatenate(self.decisions or [np.empty(0, np.int8)])
 
     def wrong_within(self, bounds: Floats, most: int) -> Floats | None:
-        """The wrongly classified points inside (2, D) bounds, or None if there are more than `most`."""
+        """Return the wrongly classified points inside (2, D) bounds, or None for more than `most`."""
         found: list[Floats] = [np.empty((self.points.dimension, 0))]
         for block, decided in zip(self.points.blocks, self.decisions, strict=True):
             wrong = block.values.T.take(

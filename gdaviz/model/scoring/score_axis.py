@@ -83,7 +83,7 @@ class ScoreAxis:
 
 
 def mean_difference(estimate: Estimate) -> Floats:
-    """From the first mean to the second; with more classes, the direction in which the means differ most."""
+    """Return the direction in which the class means differ most."""
     means = np.array([each.mean for each in estimate.moments])
     direction: Floats = np.linalg.svd(means - means.mean(axis=0))[2][0]
     return direction

@@ -16,7 +16,7 @@ LARGEST_LOG = 700.0
 
 
 def log_ratio(classifier: Classifier, values: Floats) -> Floats:
-    """f(x) = g_first − g_second. The first class wins where f(x) ≥ ln T."""
+    """Return f(x) = g_first − g_second. The first class wins where f(x) ≥ ln T."""
     first, second = classifier.scores(values)
     ratio: Floats = first - second
     return ratio
@@ -40,11 +40,11 @@ class Roc:
         return Roc(*(np.sort(ratios[labels == index]) for index in classifier.classes))
 
     def rates(self, cuts: Floats) -> Floats:
-        """(m, 2): the false and the true positive rate at each ln T."""
+        """Return the (m, 2) false and true positive rates at each ln T."""
         return np.column_stack([np.searchsorted(f, cuts) / len(f) for f in (self.negatives, self.positives)])
 
     def cuts(self, most: int = 1000) -> Floats:
-        """A value of ln T for each corner of the curve, or for an even choice of them."""
+        """Return a value of ln T for each corner of the curve, or for an even choice of them."""
         ratios = np.unique(
             np.concatenate([f[:: len(f) // most + 1] for f in (self.negatives, self.positives)])
         )

@@ -42,7 +42,7 @@ class _Run:
 
 
 def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
-    """Waits for the work with the window alive. Raises what it raises, or Cancelled."""
+    """Wait for the work with the window alive. Raises what it raises, or Cancelled."""
     run = _Run(work)
     if not wait([run.future], _QUICK_SECONDS).done:
         dialog, loop = QProgressDialog("", "Cancel", 0, 0, parent), QEventLoop()

@@ -1,4 +1,8 @@
-"""Keeps an unexpected exception from stopping the steps after it, or from passing through Qt."""
+"""Keeps an unexpected exception from stopping the steps after it, or from passing through Qt.
+
+When Python calls Qt, as in `show()`, and Qt calls back into a handler that raises, PySide6 6.12 carries on
+with the exception pending. The next handler that it looks up is then released twice, and the process dies.
+"""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -12,7 +16,7 @@ from PySide6.QtCore import QObject, QSize
 
 @contextmanager
 def contained(but: type[Exception] | tuple[()] = ()) -> Iterator[None]:
-    """An exception is reported as if nothing had caught it, and the caller carries on."""
+    """Report an exception as if nothing had caught it, and let the caller carry on."""
     try:
         yield
     except but:
@@ -31,7 +35,10 @@ _FALLBACKS: dict[str, object] = {
 
 
 def guard_overrides() -> None:
-    """Of all gdaviz's QObjects, also those that are imported later. Call it before any is made."""
+    """Keep exceptions from leaving the methods of gdaviz's QObjects that Qt calls.
+
+    Call it before any is made.
+    """
     waiting = [QObject]
     while waiting:
         _guard(kind := waiting.pop())

@@ -44,7 +44,7 @@ def _keep(version: Version, beside: Version) -> tuple[Callable[[Version], Versio
 
 
 def framed(document: Document) -> Document:
-    """With a home, where it asks for one around its points."""
+    """Give a document a home viewport around its points, if it has none."""
     if document.home:
         return document
     home = Viewport()
@@ -98,14 +98,14 @@ class OpenDocument:
         return self.as_scene(self.document)
 
     def as_scene(self, document: Document) -> Document:
-        """That version as it is saved: with the view that is on screen, the way round that it is."""
+        """Return that version as it is saved: with the view that is on screen, the way round that it is."""
         self._note_orientation()
         return replace(
             document, home=self.viewport, orientation=self._orientations.get(document, document.orientation)
         )
 
     def analysis(self, in_gesture: bool) -> Analysis:
-        """The same object until the document changes."""
+        """Return the same object until the document changes."""
         earlier, document = self._analysis, self.document
         if earlier.document is not document:
             self._note_orientation()
@@ -118,14 +118,14 @@ class OpenDocument:
         return self._analysis
 
     def release(self) -> None:
-        """Lets go of what a gesture held still."""
+        """Let go of what a gesture held still."""
         self._analysis, self.gesture_start = self._analysis.released(), None
 
     def mark_saved(self, path: Path) -> None:
         self.saved, self.path, self.name, self.stamp = self.document, path, path.name, _stamp(path)
 
     def is_blank(self, document: Document) -> bool:
-        """An empty plot that belongs to no file, whichever model is chosen on it."""
+        """Say whether a version is an empty plot that belongs to no file, whichever model is chosen on it."""
         return not len(document.points) and document.classes == Document().classes and self.path is None
 
     def version(self, document: Document) -> Version:

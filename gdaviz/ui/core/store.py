@@ -94,7 +94,7 @@ class Store(QObject):
         animation.start(QAbstractAnimation.DeletionPolicy.DeleteWhenStopped)
 
     def interrupt(self) -> None:
-        """Ends any gesture, to make way for something else."""
+        """End any gesture, to make way for something else."""
         if self.gesture:
             self.gesture.on_interrupt()
 
@@ -103,7 +103,7 @@ class Store(QObject):
             self.gesture.cancel()
 
     def undo(self) -> None:
-        """In mid-gesture, this takes back the gesture alone."""
+        """Undo the last step, or in mid-gesture, the gesture alone."""
         if self.gesture:
             self.cancel()
         else:
@@ -114,7 +114,7 @@ class Store(QObject):
         self._travel(self.open_document.history.redo)
 
     def switch(self, open_document: OpenDocument) -> None:
-        """Shows other work. Whoever still holds the earlier work can switch back to it."""
+        """Show other work. Whoever still holds the earlier work can switch back to it."""
         self.cancel()
         self.open_document, self.selection, self._chosen_class = open_document, NOTHING, 0
         self.open_documents.add(open_document)
@@ -153,7 +153,7 @@ class Store(QObject):
         self._follow(before)
 
     def _follow(self, before: Document) -> None:
-        """Brings the view and the selection along to the present document."""
+        """Bring the view and the selection along to the present document."""
         now = self.document
         if now.home is not before.home and now.home:
             self.open_document.viewport = now.home
@@ -177,11 +177,11 @@ class Gesture:
         return self._store.gesture is self
 
     def preview(self, edit: Edit) -> bool:
-        """Shows the edit of the document as the gesture found it."""
+        """Show the edit of the document as the gesture found it."""
         return self._attempt(edit, self.start)
 
     def extend(self, edit: Edit) -> bool:
-        """Shows the edit on top of the last preview."""
+        """Show the edit on top of the last preview."""
         return self._attempt(edit, self._store.document)
 
     def commit(self, tag: object = None, merge: bool = False) -> None:

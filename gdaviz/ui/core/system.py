@@ -25,7 +25,7 @@ _ON_X11 = {
 
 
 def prepare_qt(with_window: bool) -> None:
-    """Raises InputError where it could not start."""
+    """Check that Qt can start, and raise InputError with the remedy if not."""
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM", "")

@@ -87,7 +87,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def _glide(store: Store, stop: str) -> None:
-    """The nearest mean wins only under equal priors, so that stop brings them with it."""
+    """Glide to a named blend. The nearest mean also brings equal priors, which it needs."""
     levels = stop == "Nearest mean" and len(set(classes.priors(store.document).values())) > 1
     shrinkage = store.analysis.shrinkage
 

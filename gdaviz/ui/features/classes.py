@@ -54,7 +54,7 @@ class ClassModel(QAbstractTableModel):
         self.refresh()
 
     def refresh(self) -> None:
-        """Tells the view only of what has changed: in most drags, nothing."""
+        """Tell the view only of what has changed: in most drags, nothing."""
         document = self._store.document
         priors, moments = classes.priors(document), document.points.moments
         rows = [
@@ -245,7 +245,7 @@ def _remove_class(store: Store) -> None:
 
 
 def _choose_class(store: Store, index: int) -> None:
-    """The number after the last class's adds that class."""
+    """Make a class the current one. The number after the last class's adds that class."""
     count = len(store.document.classes)
     if index < count:
         store.choose_class(index)

@@ -12,7 +12,7 @@ from gdaviz.model.edits import data, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.io.file_controller import FileController
@@ -117,10 +117,11 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             "Edit",
             3.2,
             [
-                Command(
+                edit_command(
+                    store,
                     "clear",
                     "Clear all points",
-                    partial(store.apply, "Clear", points.clear),
+                    points.clear,
                     [],
                     "Remove every point; this can be undone",
                     why_not=needs.points,
@@ -169,7 +170,7 @@ def _copy(store: Store) -> None:
 
 
 def _paste(store: Store, files: FileController) -> None:
-    """Rows that have the document's columns are added to it. Any other table opens as new work."""
+    """Add the clipboard's rows if they have the document's columns, or else open them as a new table."""
     from gdaviz.files.tables import match_dataset, parse_table
 
     text, document = QApplication.clipboard().text(), store.document

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from gdaviz.model.edits import data
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.features.feature import Feature, FeatureContext
 
 if TYPE_CHECKING:
@@ -120,10 +119,11 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Judge the fit on rows from another table",
                     why_not=needs.fit,
                 ),
-                Command(
+                edit_command(
+                    store,
                     "remove-test-rows",
                     "Remove the test rows",
-                    partial(store.apply, "Remove test rows", data.remove_test_rows),
+                    data.remove_test_rows,
                     why_not=lambda _: None if store.document.points.has_test else "There are no test rows.",
                 ),
             ],

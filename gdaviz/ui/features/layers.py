@@ -163,7 +163,7 @@ def _switch(store: Store, layer: Layer) -> Command:
 
 
 def _toggle_equal(store: Store) -> None:
-    """Freed, the scales stretch to fit the points; there is no other way to see that they are free."""
+    """Switch equal scales. Freed, they stretch to fit the points, or nobody would see that they are free."""
     if store.viewport.equal and len(store.document.points):
         store.set_viewport(store.analysis.framing(equal=False))
     else:

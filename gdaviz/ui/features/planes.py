@@ -40,7 +40,7 @@ def plane_form(store: Store, actions: Actions) -> Form:
 
     def axis(place: int, title: str) -> Binding:
         def choose(document: Document, chosen: int) -> Document:
-            """Choosing the other axis's direction swaps the two."""
+            """Choose one axis's direction. Choosing the other axis's swaps the two."""
             own, other = shown(document)[place], shown(document)[1 - place]
             other = own if other == chosen else other
             return data.choose_plane(

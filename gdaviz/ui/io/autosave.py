@@ -74,12 +74,15 @@ class Autosaver(QObject):
         return not (self._timer.isActive() or self._jobs or self._outdated())
 
     def adopt(self, owner: Recoverable, copy: RecoveryCopy) -> None:
-        """Restored work goes on in the copy that it came from, so that it is never without one."""
+        """Keep restored work in the copy that it came from, so that it is never without one."""
         self._tracked = [each for each in self._tracked if each.owner() is not owner or each.sent]
         self._tracked.append(_Tracked(weakref.ref(owner), copy.folder, copy, owner.unsaved))
 
     def close(self) -> None:
-        """The work on show has been saved or given up. Nobody was asked about any other, so that stays."""
+        """Remove the copies of what was just saved or given up.
+
+        Nobody was asked about the others, so they stay.
+        """
         self._closed = True
         self._timer.stop()
         self._store.open_documents.discard(self._store.open_document)
@@ -109,7 +112,7 @@ class Autosaver(QObject):
                 self._timer.start(DELAY_MS)
 
     def _collect(self) -> int:
-        """The number of bytes that the finished jobs wrote."""
+        """Return the number of bytes that the finished jobs wrote."""
         jobs, self._jobs, written = self._jobs, [], 0
         try:
             for job in jobs:

@@ -31,7 +31,7 @@ class FileController(QObject):
         self.before_discarding: list[Callable[[], bool]] = []  # each can call it off
 
     def may_discard(self) -> bool:
-        """Asks about unsaved work, if there is any."""
+        """Ask about unsaved work, if there is any."""
         if not all(agrees() for agrees in self.before_discarding):
             return False
         work = self._store.open_document

@@ -64,14 +64,14 @@ class RecoveryCopy:
         self._lock.unlock()
 
     def remove(self) -> None:
-        """The index goes first: without it, whatever a crash leaves is not offered."""
+        """Delete the copy. The index goes first: without it, whatever a crash leaves is not offered."""
         with suppress(OSError):
             self._index.unlink()
         shutil.rmtree(self.folder, ignore_errors=True)
         self.release()
 
     def write(self, content: Document | Lesson, name: str, path: Path | None) -> int:
-        """Returns the number of bytes written. Raises InputError."""
+        """Write the copy, and return the number of bytes written. Raises InputError."""
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             if not self.claim():
@@ -130,7 +130,7 @@ class RecoveryCopy:
 
 
 def claim_orphans(folder: Path) -> list[RecoveryCopy]:
-    """The copies whose windows are gone, newest first. What never became a whole copy is cleared away."""
+    """Lock the copies whose windows are gone, newest first, and clear away any that is not whole."""
     _move_drafts_in(folder)
     orphans = []
     for name in {entry.stem for entry in folder.glob("*") if entry.is_dir() or entry.suffix == ".lock"}:

@@ -77,7 +77,7 @@ def _ask(
     copy: RecoveryCopy,
     can_restore: bool,
 ) -> bool:
-    """Whether to restore it. Only the Delete button deletes it: every other way out means later."""
+    """Ask whether to restore a copy. Only the Delete button deletes it: every other way out means later."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, f"{headline}\n\n{details}", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     restore = box.addButton("&Restore", Role.AcceptRole) if can_restore else None

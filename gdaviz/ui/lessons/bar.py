@@ -92,7 +92,7 @@ class LessonBar(QToolBar):
         self._actions["next-step" if self._actions["next-step"].isEnabled() else "gallery"].trigger()
 
     def _fit(self) -> None:
-        """Placed by hand: the height depends on the width, which a toolbar's layout cannot allow for."""
+        """Place the parts by hand: the height depends on the width, which a toolbar cannot allow for."""
         window, metrics = self.window(), self.fontMetrics()
         fitted = self._playing, self._scale, window.size(), metrics.height()
         if self._playing is None or fitted == self._fitted:

@@ -41,7 +41,7 @@ class Draft(QObject):
         return self.lesson
 
     def restore(self, lesson: Lesson) -> None:
-        """From a recovery copy, which is in no file of the user's."""
+        """Start from a recovery copy, which is in no file of the user's."""
         self.start(Lesson(), None)
         self.lesson = lesson
         self.changed.emit()
@@ -60,13 +60,13 @@ class Draft(QObject):
         self._become(replace(self.lesson, **change), self.row, typing_in=field)
 
     def set(self, field: str, value: Any) -> None:
-        """Of the chosen step."""
+        """Set a field of the chosen step."""
         if self.step:
             lesson = self.lesson.with_step(self.row, replace(self.step, **{field: value}))
             self._become(lesson, self.row, (self.row, field) if isinstance(value, str) else None)
 
     def add(self, step: Step) -> None:
-        """After the chosen step."""
+        """Add a step after the chosen one."""
         steps = self.lesson.steps
         row = min(self.row + 1, len(steps))
         self._become(replace(self.lesson, steps=(*steps[:row], step, *steps[row:])), row)
@@ -85,7 +85,7 @@ class Draft(QObject):
         self.changed.emit()
 
     def _become(self, lesson: Lesson, row: int, typing_in: object = None) -> None:
-        """A run of typing in one field is one change."""
+        """Change the lesson as one undo step. A run of typing in one field is one step."""
         merge = typing_in is not None and self.is_unsaved
         self.history.record("Edit the lesson", (self.lesson, self.row), (lesson, row), typing_in, merge)
         self.lesson, self.row = lesson, row

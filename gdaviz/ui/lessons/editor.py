@@ -66,7 +66,7 @@ class Editor(QDialog):
             self._host.store.show_message(f"A lesson holds at most {MOST_STEPS} steps.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Of the main window. New and Open leave the draft alone, so only closing asks about it."""
+        """Ask about the draft when the main window closes. New and Open leave it alone."""
         if event.type() == QEvent.Type.Close and not self._may_discard():
             event.ignore()
             return True

@@ -46,7 +46,7 @@ class _Pages:
         self.add(lay_out([Paragraph("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
     def add(self, prose: Sequence[Part], scene: Document | None = None, gap: float = _GAP) -> None:
-        """The words and their figure stay on one page."""
+        """Add words and their figure, which stay on one page."""
         height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
         if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
             self.turn()
@@ -70,7 +70,7 @@ class _Pages:
 
 
 def _write(lesson: Lesson, pages: _Pages) -> None:
-    """A boundary that is part of an answer is printed with the answers."""
+    """Write the steps and then the answers. A boundary that is part of an answer is printed with it."""
     steps = [replace(step, title=f"{number}. {step.title}") for number, step in enumerate(lesson.steps, 1)]
     pages.heading(lesson.name, lesson.summary)
     for step in steps:

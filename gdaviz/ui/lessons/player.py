@@ -65,7 +65,7 @@ class Player(QObject):
         return True
 
     def forward(self) -> None:
-        """All that a clicker needs: the boundary, then the answer, then the next step."""
+        """Go on as a clicker does: show the boundary, then the answer, then the next step."""
         assert self.playing
         visit = self.playing.visit
         if visit.is_hidden:
@@ -95,7 +95,7 @@ class Player(QObject):
         self._host.canvas.setFocus()
 
     def reset(self) -> None:
-        """An edit like any other, so Undo takes it back."""
+        """Put the step back as it began, by an edit that Undo can take back."""
         assert self.playing
         visit = self.playing.visit
         visit.answered = False
@@ -104,7 +104,7 @@ class Player(QObject):
         self._set_controls()
 
     def _set_controls(self) -> None:
-        """The numbers would give a hidden boundary away."""
+        """Take up the step's controls, without the tab while it would give a hidden boundary away."""
         assert self.playing
         visit = self.playing.visit
         controls = visit.step.controls
@@ -115,7 +115,7 @@ class Player(QObject):
             self.bar.follow(self.playing, self._store.style.scale)
 
     def _may_drop_edits(self, coming: Lesson) -> bool:
-        """Asks about points that are in no file, nor in the lesson that is coming."""
+        """Ask about points that are in no file, nor in the lesson that is coming."""
         self._store.interrupt()
         if self.playing is None:
             return True

@@ -113,7 +113,7 @@ class StepForm(QWidget):
         return box, values
 
     def _caption_typed(self) -> None:
-        """As in the other fields, what there is no room for is refused as it is typed."""
+        """Take the typed caption. As in the other fields, what there is no room for is refused."""
         if self._filling:
             return
         if (excess := len(self._caption.toPlainText()) - LONGEST["caption"]) > 0:

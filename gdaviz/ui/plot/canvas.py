@@ -1,7 +1,8 @@
-"""The main plot: it shows the store, and hands the mouse to the tool."""
+"""The main view: it hands the mouse to the tool, and pans and zooms."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,15 +20,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from gdaviz.figure.marks import Clipped, Mark
+from gdaviz.figure.overlays.points import selection_marks
 from gdaviz.figure.pane import Pane
-from gdaviz.figure.selection import selection_marks
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.table import main_views
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.plot.navigation import keeping_points, panned, zoomed
 from gdaviz.ui.plot.tool import Drag, Pointer, Toolbox
 from gdaviz.ui.plot.view_row import ViewRow
 
@@ -168,7 +168,7 @@ class Canvas(ViewRow):
             self._hover()
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        """Takes the keys unless text is being typed, so that Space pans and presses no button."""
+        """Take the keys unless text is being typed, so that Space pans and presses no button."""
         holder = QApplication.focusWidget()
         typing = holder is not None and holder.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         if self.isActiveWindow() and not typing:
@@ -185,7 +185,7 @@ class Canvas(ViewRow):
             self.store.cancel()
 
     def _keep_points_in_sight(self) -> None:
-        """Before the panes change their shape, widen the viewport to hold all the points that they show."""
+        """Widen the viewport to hold all the points in sight, before the panes change their shape."""
         if self._panes and self._drawn_viewport == self.store.viewport:
             self.store.set_viewport(keeping_points(self.store.viewport, self._panes[0]))
 
@@ -211,7 +211,7 @@ class Canvas(ViewRow):
         return self._drag if self._drag and self._drag.gesture.is_live else None
 
     def _track(self, event: QSinglePointEvent, stay: bool) -> None:
-        """With `stay`, the mouse keeps to its pane even outside it."""
+        """Note where the mouse is. With `stay`, it keeps to its pane even outside it."""
         position = _position(event)
         if stay and self._mouse:
             self._mouse = self._mouse[0], position
@@ -220,7 +220,7 @@ class Canvas(ViewRow):
             self._mouse = next(((place, position) for place in under), None)
 
     def _plain_transform(self) -> Transform:
-        """Of the viewport as it is now: several wheel steps can arrive within one frame."""
+        """Map the viewport as it is now, unwhitened: several wheel steps can arrive within one frame."""
         pointer = self.pointer
         follows = pointer is not None and self.store.document.show.compare != "planes"
         pane = pointer.pane if pointer and follows else self._panes[0]
@@ -253,3 +253,32 @@ class Canvas(ViewRow):
 
 def _position(event: QSinglePointEvent) -> Floats:
     return np.array([event.position().x(), event.position().y()])
+
+
+_MARGIN = 1.06
+
+
+def panned(viewport: Viewport, transform: Transform, pixels: Floats) -> Viewport:
+    """Move a viewport by some pixels. `transform` is an unwhitened one of it."""
+    across, up = (transform.inverse @ pixels).tolist()
+    return replace(viewport, x=viewport.x - across, y=viewport.y - up)
+
+
+def zoomed(viewport: Viewport, transform: Transform, about: Floats, factor: float) -> Viewport:
+    """Zoom a viewport so that what is at the page position `about` stays there."""
+    closer = replace(viewport, width=viewport.width / factor, height=viewport.height / factor)
+    if not np.isclose(closer.limited().width / closer.width * closer.limited().height / closer.height, 1):
+        return viewport
+    return panned(closer, transform, (transform.rect.centre - about) * (1 - 1 / factor))
+
+
+def keeping_points(viewport: Viewport, pane: Pane) -> Viewport:
+    """Widen a viewport whose pane shows every point, so that it shows them all at any other shape too."""
+    if pane.dimension != 2 or not len(pane.points):
+        return viewport
+    seen = pane.unwhitened.seen(viewport)
+    width, height = (2 * np.abs(pane.points.bounds - [viewport.x, viewport.y]).max(axis=0)).tolist()
+    if width > seen.width or height > seen.height:
+        return viewport
+    width, height = min(_MARGIN * width, seen.width), min(_MARGIN * height, seen.height)
+    return replace(viewport, width=max(width, viewport.width), height=max(height, viewport.height))

@@ -40,7 +40,7 @@ class CloudLayer:
         self.is_sampled = False  # whether the image holds only the sample
 
     def settle(self) -> None:
-        """Has the next frame show every point, if the view has come to rest."""
+        """Have the next frame show every point, if the view has come to rest."""
         if self.is_sampled and time.monotonic() > self._drawn_at + SETTLING_SECONDS / 2:
             self._cached, self._sample, self._drawn_at, self.is_sampled = None, None, -math.inf, False
 
@@ -58,7 +58,7 @@ class CloudLayer:
             stamp_symbols(painter, *seen, cloud.symbols, ratio)
 
     def _image_for(self, cloud: Cloud, ratio: float) -> tuple[_CachedImage, Ints]:
-        """An image that lacks at most a few of the rows, and those rows."""
+        """Return an image that lacks at most a few of the rows, and those rows."""
         points, cached = cloud.points, self._cached
         look = cloud.rect, cloud.origin.tobytes(), cloud.matrix.tobytes(), cloud.symbols, ratio
         changed = _changed_rows(cached.points, points) if cached and cached.look == look else None
@@ -111,7 +111,7 @@ def _image(cloud: Cloud, blocks: Sequence[Block], ratio: float, thinning: float)
 
 
 def _changed_rows(before: Points, now: Points) -> Ints | None:
-    """Those of the earlier rows that look different now, or None if they are many or some have gone."""
+    """Find the earlier rows that look different now, or None if they are many or some have gone."""
     if len(now) < len(before):
         return None
     found, room = [np.empty(0, int)], MOST_LOOSE

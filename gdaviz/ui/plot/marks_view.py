@@ -61,11 +61,11 @@ class MarksView(pg.GraphicsView):  # type: ignore[misc]
         return Rect(0, 0, self.width(), self.height())
 
     def compose(self) -> None:
-        """Works out the marks for the present size, and displays them."""
+        """Work out the marks for the present size, and display them."""
         raise NotImplementedError
 
     def display(self, background: Colour, marks: Sequence[Mark]) -> None:
-        """Only what is not the very same as in the last frame is painted again."""
+        """Show marks, repainting only those that are not the very same objects as in the last frame."""
         item, viewport, colour = self._item, self.viewport(), QColor(*background)
         for mark in set(item.marks).symmetric_difference(marks):
             viewport.update(_extent(mark))
@@ -96,7 +96,7 @@ class MarksView(pg.GraphicsView):  # type: ignore[misc]
 
 
 def _is_opaque(mark: Mark) -> bool:
-    """Whether it paints all of its rectangle, so that the ground need not be painted under it."""
+    """Say whether it paints all of its rectangle, so that the background need not be painted under it."""
     if not (isinstance(mark, Clipped) and mark.marks):
         return False
     first = mark.marks[0]

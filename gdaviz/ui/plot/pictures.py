@@ -62,7 +62,7 @@ def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
 
 
 def painted_pdf(size: QPageSize, title: str, paint: Callable[[QPdfWriter, QPainter], None]) -> bytes:
-    """With no margins, in page pixels."""
+    """Paint a PDF with no margins, in page pixels."""
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setResolution(PIXELS_PER_INCH)

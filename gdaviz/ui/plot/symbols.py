@@ -8,8 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
-from gdaviz.figure.markers import marker_outline
-from gdaviz.figure.marks import Symbol
+from gdaviz.figure.marks import Symbol, marker_outline
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.ui.plot.buffers import as_c_array
 
@@ -35,7 +34,7 @@ def draw_symbols(painter: QPainter, positions: Floats, which: Ints, symbols: Seq
 def stamp_symbols(
     painter: QPainter, positions: Floats, which: Ints | int, symbols: tuple[Symbol, ...], ratio: float
 ) -> None:
-    """On whole device pixels, where stamping is a plain copy. `ratio` is device pixels to a page pixel."""
+    """Copy symbols onto whole device pixels, of which there are `ratio` to a page pixel."""
     if not len(positions):
         return
     sheet, side = _sheet(symbols, ratio)
@@ -58,7 +57,7 @@ def stamp_symbols(
 
 @lru_cache(maxsize=256)
 def _sheet(symbols: tuple[Symbol, ...], ratio: float) -> tuple[QPixmap, int]:
-    """The symbols in a row of squares, and a square's side."""
+    """Return the symbols in a row of squares, and a square's side."""
     reach = max(
         (0.5 if each.marker == "circle" else 0.72) * each.size + each.edge_width / 2 for each in symbols
     )

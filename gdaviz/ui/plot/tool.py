@@ -144,7 +144,7 @@ class Tool:
         return ()
 
     def options(self) -> QWidget | None:
-        """For the toolbar."""
+        """Build the tool's own control for the toolbar, if it has one."""
         return None
 
     def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
@@ -162,11 +162,11 @@ class Tool:
         return EditDrag(self.store.begin(grip.title), pointer, grip.drag(pointer), click)
 
     def class_for(self, pointer: Pointer) -> int:
-        """The right button stands for the class after the current one."""
+        """Return the class that a press stands for: the current one, or with the right button, the next."""
         return (self.store.current_class + pointer.secondary) % len(self.store.document.classes)
 
     def can_place(self) -> bool:
-        """Says why, if not."""
+        """Say whether points can be placed, and if not, tell the user why."""
         if reason := why_fixed(self.store.document):
             self.store.show_message(reason)
         return reason is None

@@ -88,7 +88,7 @@ class Appearance(QObject):
         return [MenuGroup("View", 4, [*entries, Menu("Theme", [theme(name) for name in THEMES])])]
 
     def choose_theme(self, name: str) -> None:
-        """For every window, as the widgets' colours are the whole program's."""
+        """Set the theme of every window, as the widgets' colours are the whole program's."""
         set_setting("theme", name)
         for appearance in (*filter(isValid, set(self._every) - {self}), self):
             appearance.theme = name

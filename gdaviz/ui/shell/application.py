@@ -20,7 +20,7 @@ from gdaviz.ui.widgets.theme import qt_application
 
 
 def run_window(source: Path | Document, name: str) -> int:
-    """A file is opened, and unsaved work offered back, once the window is on screen."""
+    """Run the program. A file is opened, and unsaved work offered back, once the window is on screen."""
     app = qt_application()
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
@@ -31,7 +31,7 @@ def run_window(source: Path | Document, name: str) -> int:
 
 
 def _start(source: Path | Document, name: str) -> None:
-    """Whatever is wrong with the document, there is a window."""
+    """Open the window, whatever is wrong with the document."""
     window = new_window()
     if isinstance(source, Document):
         with contained():

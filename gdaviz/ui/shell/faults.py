@@ -53,7 +53,7 @@ class _Faults(QObject):
 
 @contextmanager
 def catching_faults(answer: Answer) -> Iterator[None]:
-    """Qt hands sys.excepthook whatever a slot, an event handler or a paint raises."""
+    """Catch whatever a slot, an event handler or a paint raises, which Qt hands to sys.excepthook."""
     faults, before = _Faults(answer), (sys.excepthook, threading.excepthook)
     sys.excepthook = faults.report
     threading.excepthook = lambda hook: faults.report(hook.exc_type, hook.exc_value, hook.exc_traceback)
@@ -68,7 +68,7 @@ def log_path() -> Path:
 
 
 def _log(details: str) -> bool:
-    """Says whether it could be written. If not, it goes to the terminal."""
+    """Write to the log, or else to the terminal, and say whether the log took it."""
     entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')}\n{details[-LOG_BYTES // 10 :]}\n"
     path = log_path()
     try:

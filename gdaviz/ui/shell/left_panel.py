@@ -60,7 +60,7 @@ class LeftPanel(QScrollArea):
             QTimer.singleShot(30, self, lambda: self._make_room(opened[0]))
 
     def _make_room(self, section: Section) -> None:
-        """Folding the layers away is better than scrolling the classes out of sight."""
+        """Bring a section into sight. Folding the layers away is better than scrolling the classes out."""
         if section.geometry().bottom() > self.viewport().height() and self._shown.button.isChecked():
             self._shown.button.setChecked(False)
             QTimer.singleShot(30, self, lambda: self._make_room(section))

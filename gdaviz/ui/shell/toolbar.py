@@ -55,7 +55,7 @@ class Toolbar(QToolBar):
             self._slots[name].setVisible(not on)
 
     def _add(self, name: str, text: str = "") -> tuple[QToolButton, QAction]:
-        """A button of its own, so that hiding it leaves the command in its menu."""
+        """Give a command a button of its own, so that hiding the button leaves the command in its menu."""
         action, button = self._actions[name], QToolButton()
         button.setAccessibleName(action.iconText())
         if text:
@@ -67,7 +67,7 @@ class Toolbar(QToolBar):
         return button, self.addWidget(button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The tools lose their names before any button is pushed off the end."""
+        """Take the tools' names away before any button is pushed off the end."""
         super().resizeEvent(event)
         narrow = self.width() < _ROOMY_DIGITS * self.fontMetrics().horizontalAdvance("0") * self._share_shown
         style = _BARE if narrow else _NAMED

@@ -40,7 +40,7 @@ _open: dict[int, Window] = {}  # by id; nothing else owns them
 
 
 def new_window() -> Window:
-    """One that lives until it is closed."""
+    """Make a window that lives until it is closed."""
     window = Window()
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     window.destroyed.connect(partial(_forget, id(window)))

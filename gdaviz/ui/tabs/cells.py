@@ -20,7 +20,7 @@ _SLIGHT = 0.1  # a term that changes f by less than this gets no further decimal
 
 
 def gaussian_cells(gaussian: Gaussian, like: Gaussian) -> tuple[Cells, Cells]:
-    """Its mean and covariance, with the other's decimals where those will do, so that classes line up."""
+    """Write a mean and covariance, with the other's decimals where those will do, so that classes line up."""
     pairs = zip(gaussian.covariance.diagonal().tolist(), like.covariance.diagonal().tolist(), strict=True)
     variances = [min(max(other, own / _ALIKE), 10 * own) for own, other in pairs]
     # To a hundredth of the spread, however far from 0 the mean lies, and to three digits if it is near.
@@ -46,7 +46,7 @@ def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tup
 
 
 def matrix_cells(matrix: Floats, sizes: Sequence[float] = ()) -> Cells:
-    """Of a symmetric matrix, whose rows may be in very different units. Its diagonal sets the digits."""
+    """Write a symmetric matrix, whose rows may be in very different units. Its diagonal sets the digits."""
     rows = matrix.tolist()
     sizes = _shared(sizes or [abs(row[i]) for i, row in enumerate(rows)])
     roots = [math.sqrt(size) for size in sizes]
@@ -59,17 +59,17 @@ def matrix_cells(matrix: Floats, sizes: Sequence[float] = ()) -> Cells:
 
 
 def unit_cells(matrix: Floats, decimals: int = 3) -> Cells:
-    """Of directions, which have unit length."""
+    """Write directions or correlations, whose entries are at most 1."""
     return tuple(tuple(exact(x, fixed(x, decimals)) for x in row) for row in matrix.tolist())
 
 
 def logarithm(value: float) -> str:
-    """Such as a score, which has no units: digits beyond the thousandths change nothing."""
+    """Write a score or the like, which has no units: digits beyond the thousandths change nothing."""
     return exact(value, fixed(value, 3) if abs(value) < 1 else number(value))
 
 
 def signed(text: str) -> str:
-    """A written number, as a term of a sum."""
+    """Turn a written number into a term of a sum."""
     return f"− {re.sub('(?<![e×])[−-]', '', text)}" if shown(text).startswith("−") else f"+ {text}"
 
 
@@ -83,7 +83,7 @@ def figure(value: float, digits: int = 3) -> str:
 
 
 def brief(name: str, most: int = 24) -> str:
-    """A user's name for something, short enough for a sentence."""
+    """Return a user's name for something, short enough for a sentence."""
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
 
@@ -97,7 +97,7 @@ def _written(value: float, size: float) -> str:
 
 
 def _rounded(value: float, size: float) -> str:
-    """To about three digits of the size."""
+    """Write a value to about three digits of the size."""
     resolution = size / 100
     if not (0 < resolution < math.inf and math.isfinite(value)):
         return number(value)

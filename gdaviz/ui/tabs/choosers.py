@@ -74,7 +74,7 @@ class PairChooser(QWidget):
         self.hide()
 
     def places(self, classes: tuple[int, ...]) -> tuple[int, int]:
-        """Where the chosen two stand among the classifier's classes, of which there are at least two."""
+        """Return where the chosen two stand among the classifier's two or more classes."""
         a, b = self._store.analysis.pair or (0, 1)
         if len(classes) > 2:
             self._shown = classes[a], classes[b]

@@ -74,7 +74,7 @@ class ConfusionModel(QAbstractTableModel):
         self._points = store.document.points  # those that were counted
 
     def show(self, verdicts: Verdicts | None) -> None:
-        """With None, the counts that are on show are marked as out of date."""
+        """Show new counts, or with None, mark those on show as out of date."""
         store = self.store
         self._verdicts, self._points = verdicts, store.document.points
         classes = store.document.classes
@@ -96,7 +96,7 @@ class ConfusionModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(rows[0], 0), self.index(rows[-1], size - 1))
 
     def members(self, index: Index) -> Ints | None:
-        """The points in a cell; None while the counts are out of date."""
+        """Return the points in a cell; None while the counts are out of date."""
         if self._verdicts is None or self._points is not self.store.document.points:
             return None
         labels, decisions = self._verdicts.rows()
@@ -175,7 +175,7 @@ class ConfusionView(QTableView):
         self.hide()
 
     def put_on(self, page: Page, verdicts: Verdicts | None) -> None:
-        """With None, the counts that are on show fade until new ones come."""
+        """Embed the matrix in a page. With None, the counts on show fade until new ones come."""
         self.matrix.show(verdicts)
         self._fit(page.look)
         page.embed(self, self.matrix.as_text() if verdicts and not self.store.gesture else "")
@@ -233,7 +233,7 @@ class ConfusionView(QTableView):
                 painter.drawRect(column * width - left + 1, row * height - top + 1, width - 3, height - 3)
 
     def _fit(self, look: TextStyle) -> None:
-        """The numbers get the room that they need, then the names, and the cells share the rest."""
+        """Share the width: the numbers get what they need, then the names, and the cells share the rest."""
         headings = self.matrix.headings
         widest = f"{max(map(max, self.matrix.counts)):,}"
         if self._fitted_to == (look, headings, len(widest)):

@@ -19,7 +19,7 @@ from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.edits import options
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian, principal_axes
-from gdaviz.model.geometry.boundary_name import boundary_name
+from gdaviz.model.geometry.field import boundary_name
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs import formulas
 from gdaviz.ui.tabs.cells import (
@@ -77,7 +77,7 @@ class FormulaTab(PaintedTab):
         return self.store.analysis.plane if self.in_plane.isChecked() else self.store.analysis.full
 
     def _each_class(self, page: Page) -> list[tuple[str, int, Gaussian, Colour]]:
-        """The letter, place, drawn Gaussian and colour of each class on show."""
+        """Return the letter, place, drawn Gaussian and colour of each class on show."""
         drawn = list(self._fit.gaussians.items())
         return [
             (k, place, drawn[place][1], page.class_colour(drawn[place][0]))

@@ -81,7 +81,7 @@ SPREADS = {
 
 @cache
 def expanded(source: str) -> tuple[str, str]:
-    """As ordinary LaTeX, and as plain text."""
+    """Spell a formula out as ordinary LaTeX, and as plain text."""
     latex = _COMMAND.sub(lambda found: _COMMANDS[found[1]][0], source)
     plain = _COMMAND.sub(lambda found: _COMMANDS[found[1]][1], source)
     for old, new in _PLAIN.items():

@@ -46,14 +46,17 @@ class PaintedTab(Panel):
         layout.addWidget(self.area)
 
     def _follow(self) -> None:
-        """The end of a gesture changes no number in sight, so the next event need not wait for it."""
+        """Refresh, but a little later at the end of a gesture, which changes no number in sight."""
         if self.store.gesture is None and self._written_in_gesture is self.store.analysis:
             self._catch_up.start()
         else:
             super()._follow()
 
     def parts(self) -> Sequence[Writer]:
-        """Each is called only if it is needed, so the work belongs inside them."""
+        """List the writers of the tab's parts.
+
+        Each is called only if needed, so the work belongs inside them.
+        """
         raise NotImplementedError
 
     def refresh(self) -> None:

@@ -19,7 +19,7 @@ _CROWDED = 5  # classes; beyond, only the current one has handles
 
 
 def within_reach(pane: Pane, current_class: int) -> list[Shape]:
-    """A lone point has no shape to take hold of."""
+    """List the shapes that have handles. A lone point has none."""
     document = pane.document
     return [
         shape

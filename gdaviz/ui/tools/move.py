@@ -62,7 +62,7 @@ class MoveTool(Tool):
         return shapes
 
     def _shapes(self, pane: Pane) -> list[Shape]:
-        """A class's truth is the Gaussian tool's to shape, unless it is all that the class has."""
+        """List the shapes to move. A true Gaussian is among them only if its class has no points."""
         fitted = pane.document.points.moments
         return [s for s in within_reach(pane, self.store.current_class) if not (s.true and s.index in fitted)]
 

@@ -14,7 +14,7 @@ from gdaviz.ui.plot.tool import REACH, Grip, Pointer
 
 
 def nearest(pane: Pane, page: Floats, reach: float) -> tuple[int, Floats] | None:
-    """The index and the page position of the nearest point within reach."""
+    """Return the index and the page position of the nearest point within reach."""
     found, positions = _in_box(pane, page - reach, page + reach)
     if not len(found):
         return None
@@ -31,7 +31,7 @@ def near_stroke(pane: Pane, start: Floats, end: Floats, reach: float) -> Ints:
 
 
 def inside(pane: Pane, outline: Floats) -> Ints:
-    """Of a closed outline on the page, by the even-odd rule."""
+    """Find the points inside a closed outline on the page, by the even-odd rule."""
     found, positions = _in_box(pane, outline.min(axis=0), outline.max(axis=0))
     order = np.argsort(positions[:, 1])
     x, y = positions[order].T
@@ -44,7 +44,7 @@ def inside(pane: Pane, outline: Floats) -> Ints:
 
 
 def _in_box(pane: Pane, low: Floats, high: Floats) -> tuple[Ints, Floats]:
-    """The indices and page positions of the points in sight in that box, and of some near it if whitened."""
+    """Return the indices and page positions of the visible points in a box, or if whitened, near it."""
     transform, rect = pane.transform, pane.transform.rect
     (x0, y0), (x1, y1) = low.tolist(), high.tolist()
     x0, y0, x1, y1 = max(x0, rect.left), max(y0, rect.top), min(x1, rect.right), min(y1, rect.bottom)

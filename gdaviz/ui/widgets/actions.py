@@ -52,7 +52,7 @@ class Actions:
                     self._refresh(name, command, action)
 
     def explain(self, keys: QKeyCombination) -> None:
-        """Says why nothing came of the keys, if they are those of a disabled command."""
+        """Say why nothing came of the keys, if they are those of a disabled command."""
         for name, (_, action) in self._actions.items():
             if (reason := self._reasons.get(name)) and QKeySequence(keys) in action.shortcuts():
                 self._store.show_message(reason)

@@ -24,7 +24,7 @@ def _register() -> None:
 
 @cache
 def font(pixels: int, bold: bool = False) -> QFont:
-    """Unhinted, so that text is as wide on screen as in any export."""
+    """Return the typeface, unhinted so that text is as wide on screen as in any export."""
     _register()
     chosen = QFont(FAMILY)
     chosen.setPixelSize(max(pixels, 1))

@@ -58,7 +58,7 @@ class Form(Panel):
         self._updates.append(update)
 
     def row(self, *items: QWidget | str, stretches: Sequence[int] = ()) -> QWidget:
-        """Text becomes a label. Without `stretches`, the controls share the room."""
+        """Add a row, in which text becomes a label. Without `stretches`, the controls share the room."""
         row = QWidget()
         layout = QHBoxLayout(row)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -70,7 +70,7 @@ class Form(Panel):
         return row
 
     def ends(self, *texts: str) -> None:
-        """Quiet labels for the two ends of the slider above, and perhaps its middle."""
+        """Add quiet labels for the two ends of the slider above, and perhaps its middle."""
         labels = [plain(text) for text in texts]
         for label in labels:
             label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -137,7 +137,7 @@ class Form(Panel):
         return slider
 
     def field(self, binding: Binding, written: Callable[[Any], str]) -> QLineEdit:
-        """A number that can be typed. Leaving it untouched never rounds it."""
+        """Make a field for a number that can be typed. Leaving it untouched never rounds it."""
         field = _NumberField()
 
         def show(value: object) -> None:
@@ -192,7 +192,7 @@ class _NumberField(LineEdit):
 
 
 def _mirror(action: QAction, button: QAbstractButton) -> None:
-    """The button does what the command does, and is checked, disabled and explained as it is."""
+    """Have a button do what a command does, and be checked, disabled and explained as it is."""
 
     def follow() -> None:
         button.setEnabled(action.isEnabled())

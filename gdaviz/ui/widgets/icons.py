@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
-from gdaviz.figure.markers import marker_outline
+from gdaviz.figure.marks import marker_outline
 from gdaviz.figure.style import Colour
 from gdaviz.files.resources import resource
 
@@ -17,7 +17,7 @@ _MARKER_PIXELS = 48
 
 @cache
 def icon(name: str) -> QIcon:
-    """From resources/icons/NAME.svg."""
+    """Load resources/icons/NAME.svg."""
     return QIcon(_ThemedIcon(name))
 
 

@@ -68,7 +68,7 @@ class Button(QPushButton):
 
 
 def typed_number(text: str) -> float:
-    """Takes a decimal comma, a true minus sign, a fraction such as 1/3, and a percentage."""
+    """Parse a number, which may have a decimal comma, a true minus, a slash as in 1/3, or a % sign."""
     cleaned = text.strip().replace("−", "-")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cleaned):
         raise InputError(f"“{cleaned}” could be thousands or a decimal. Leave the comma out, or use a point.")

@@ -12,7 +12,7 @@ def plain(text: str = "") -> QLabel:
 
 
 def caption(text: str = "") -> QLabel:
-    """Quiet, and wrapped."""
+    """Make a quiet label that wraps."""
     label = plain(text)
     label.setWordWrap(True)
     label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -27,12 +27,12 @@ def heading(text: str) -> QLabel:
 
 
 def tip(text: str) -> str:
-    """For a tooltip, which would otherwise guess whether it is markup."""
+    """Escape a text for a tooltip, which would otherwise guess whether it is markup."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def menu_text(text: str) -> str:
-    """For a menu or a button, where & would mark a shortcut."""
+    """Escape a text for a menu or a button, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 

@@ -15,7 +15,7 @@ Button = QMessageBox.StandardButton
 
 
 def run(dialog: QDialog) -> int:
-    """Deletes the dialog afterwards. Deleted any sooner, it would take its answer with it."""
+    """Delete the dialog afterwards. Deleted any sooner, it would take its answer with it."""
     answer = dialog.exec()
     dialog.deleteLater()
     if parent := dialog.parentWidget():
@@ -53,13 +53,13 @@ def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> But
 
 
 def path_to_open(parent: QWidget, title: str) -> Path | None:
-    """Course files come with any extension, so none is hidden."""
+    """Ask for a file to open. Course files come with any extension, so none is hidden."""
     chosen, _ = QFileDialog.getOpenFileName(parent, title, _last_folder())
     return _remembered(Path(chosen)) if chosen else None
 
 
 def path_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` are titles by suffix. A name without one of those suffixes gets the chosen kind's."""
+    """Ask for a name to save under. `kinds` are titles by suffix; a bare name gets the chosen one."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     stem = "".join(letter if letter not in '/\\:*?"<>|' else "-" for letter in name)
     chosen, kind = QFileDialog.getSaveFileName(

@@ -16,7 +16,7 @@ class Panel(QWidget):
         store.changed.connect(self._follow)
 
     def watched(self) -> tuple[object, ...]:
-        """Compared by identity."""
+        """Return what the panel shows, to be compared by identity."""
         return self.store.analysis, self.store.style, self.store.gesture is None
 
     def refresh(self) -> None:

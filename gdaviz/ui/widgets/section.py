@@ -40,7 +40,7 @@ class Section(QWidget):
         self.button.setIcon(icon("chevron-down" if opened else "chevron-right"))
 
     def _order_tabbing(self) -> None:
-        """Widgets that are built late would come last in the whole window."""
+        """Put the contents in the tab order after the title. Built late, they would come last."""
         last: QWidget = self.button
         for child in self.contents.findChildren(QWidget) if self.contents else ():
             in_popup = child.window() is not self.window()

@@ -25,13 +25,13 @@ class Typeset:
 
 
 def typeset(latex: str, pixels: float, colour: QColor, ratio: float) -> Typeset:
-    """`pixels` is the font's size, and `ratio` the screen's device pixel ratio."""
+    """Typeset LaTeX at a font size in pixels, for a screen of that device pixel ratio."""
     return _painted(latex, pixels, colour.rgba(), ratio)
 
 
 @cache
 def math_font(pixels: int) -> QFont:
-    """The formulas' own typeface, for numbers that change too often to be typeset."""
+    """Return the formulas' own typeface, for numbers that change too often to be typeset."""
     font = QFont(_math_family())
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -14,7 +14,7 @@ from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.shell import faults
 from gdaviz.ui.shell.application import answer_fault
 from gdaviz.ui.shell.faults import catching_faults, log_path
-from gdaviz.ui.tools.point import PointTool
+from gdaviz.ui.tools.clicks import PointTool
 from tests.ui.hand import naming
 from tests.ui.io.copies import cloud, same
 

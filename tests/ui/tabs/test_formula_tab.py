@@ -10,7 +10,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.geometry.boundary_name import boundary_name
+from gdaviz.model.geometry.field import boundary_name
 from gdaviz.ui.widgets import typeset
 from tests.ui.tabs.scenes import SCENES, cloud, figures_after, settle
 

@@ -34,7 +34,7 @@ def _whitening(start: Analysis, share: float) -> Document:
 
 
 def _turning(start: Analysis, share: float) -> Document:
-    """Half a turn, which tries every direction and ends on Fisher's."""
+    """Turn the axis through half a circle, which tries every direction and ends on Fisher's."""
     assert start.plane.axis
     return options.turn_axis(
         start.document, rotation(math.pi * (share - 1)) @ start.plane.axis.fisher.axes[:, 0]

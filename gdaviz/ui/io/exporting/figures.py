@@ -22,7 +22,7 @@ def figure_image(analysis: Analysis, layout: Layout) -> QImage:
 
 
 def export_figure(path: Path, analysis: Analysis, layout: Layout) -> None:
-    """In the format that the name's extension asks for."""
+    """Write the figure in the format that the name's extension asks for."""
     suffix = path.suffix.lower()
     if suffix not in FIGURE_FORMATS:
         raise InputError(f"The name “{path.name}” must end in .png, .svg or .pdf, which chooses the format.")

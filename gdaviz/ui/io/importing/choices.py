@@ -81,14 +81,14 @@ class ReadChoices(QWidget):
             self._captions[field].setVisible(value is not None)
 
     def _ask(self, field: str, index: int) -> None:
-        """Earlier choices stay as they are; later ones are guessed anew, unless the user made them."""
+        """Ask for a new reading. Earlier choices stay; later ones are guessed, unless the user made them."""
         self._chosen = replace(self._chosen, **{field: self.boxes[field].itemData(index)})
         earlier = list(_TITLES)[: list(_TITLES).index(field)]
         kept = {name: self.boxes[name].currentData() for name in earlier}
         self.asked.emit(replace(self._chosen, **kept))
 
     def forget(self) -> None:
-        """Takes back a choice whose reading failed or was cancelled."""
+        """Take back a choice whose reading failed or was cancelled."""
         chosen = {
             name: getattr(self._shown, name) for name in _TITLES if getattr(self._chosen, name) is not None
         }

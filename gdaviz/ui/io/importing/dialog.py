@@ -150,7 +150,7 @@ class ImportDialog(QDialog):
         self.label_source.setCurrentIndex(len(joined))
 
     def _adopt(self, table: Table, problem: str = "") -> None:
-        """The roles stay if the columns are still the same."""
+        """Show a new reading of the table. The roles stay if the columns are still the same."""
         try:
             roles, reason = (
                 run_with_progress(self, "Looking at the columns", lambda _: choose_roles(table)),

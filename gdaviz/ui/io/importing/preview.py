@@ -203,7 +203,7 @@ class Preview(QTableView):
         self.role_menu.popup(self.header.viewport().mapToGlobal(button.bottomLeft()))
 
     def _fit_columns(self) -> None:
-        """From the names and a few cells. Asking every cell, as Qt would, is too slow for a wide table."""
+        """Size the columns by their names and a few cells. Asking every cell, as Qt would, is too slow."""
         model, measure = self.preview_model, self.fontMetrics().horizontalAdvance
         least = measure(Use.LEFT_OUT.value) + 7 * _PAD
         self.header.setMinimumSectionSize(least)

@@ -25,7 +25,7 @@ _GESTURES = (
 
 
 def keys_page(actions: Actions) -> str:
-    """In Markdown."""
+    """Write the page of keys in Markdown."""
     sections = [_section("On the plot", "Gesture", _GESTURES)]
     for menu in actions.table:
         rows = [(keys, text) for command, text in _commands(menu) if (keys := _keys(actions, command))]

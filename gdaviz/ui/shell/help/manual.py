@@ -40,7 +40,7 @@ PAGES = {
 
 class Manual(QDialog):
     def __init__(self, parent: QWidget, keys: str) -> None:
-        """`keys` is the page of keys, in Markdown."""
+        """Build the manual, given the page of keys in Markdown."""
         super().__init__(parent)
         self.setWindowTitle("gdaviz manual")
         self.page, self._keys = "", keys
@@ -82,7 +82,7 @@ class Manual(QDialog):
         self.text.setFocus()
 
     def open_page(self, name: str, heading: str = "") -> None:
-        """`heading` is as it is written in a link."""
+        """Show a page, at a heading that is written as in a link."""
         self.page = name
         self.text.setMarkdown(self._markdown(name))
         apply_style(self.text.document(), self.palette(), self.width() - self.pages.width() - 90)
@@ -110,7 +110,7 @@ class Manual(QDialog):
             self.open_page(name, link.fragment())
 
     def _find_next(self) -> None:
-        """On this page, then on the following ones, and round again."""
+        """Find the words on this page, then on the following ones, and round again."""
         words = self.search.text()
         if not words or self.text.find(words):
             return
@@ -126,7 +126,7 @@ class Manual(QDialog):
 
 
 def anchor(heading: str) -> str:
-    """As GitHub makes it, so that a link works in both places."""
+    """Turn a heading into an anchor as GitHub does, so that a link works in both places."""
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
 
 

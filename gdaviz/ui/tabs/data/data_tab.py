@@ -26,7 +26,7 @@ from gdaviz.ui.widgets.panel import Panel
 
 
 def typed_point(text: str, features: Sequence[str]) -> list[float]:
-    """Parted by spaces or semicolons, which leaves the comma for decimals; or else by commas."""
+    """Parse coordinates parted by spaces or semicolons, which leaves the comma for decimals, or by commas."""
     text = text.strip().strip("()[]").strip()
     parts = re.split(r"\s*;\s*|\s*,?\s+", text)
     if len(parts) != len(features):

@@ -23,7 +23,7 @@ Buttons = QDialogButtonBox.StandardButton
 
 
 def why_not_typed(document: Document, index: int, true: bool) -> str | None:
-    """Why the dialog cannot be used for this class, if that is so."""
+    """Return why the dialog cannot be used for this class, if that is so."""
     if true:
         return None if document.dimension == 2 else "True Gaussians need data with exactly two features."
     if document.dimension > 2:
@@ -101,7 +101,7 @@ class GaussianDialog(QDialog):
         layout.addWidget(self.buttons)
 
     def _start(self, document: Document) -> tuple[Floats, Floats]:
-        """The truth where there is one; else the class's own shape; else the unit circle."""
+        """Return the truth where there is one; else the class's own shape; else the unit circle."""
         truth = document.classes[self._index].truth
         if self._true and truth:
             return truth.gaussian.mean, truth.gaussian.covariance

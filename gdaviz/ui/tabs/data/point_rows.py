@@ -42,7 +42,7 @@ class Row(NamedTuple):
 
 
 def columns_of(document: Document) -> tuple[Column, ...]:
-    """Many features come last, so that the verdicts can be seen without scrolling."""
+    """List the table's columns. Many features come last, so that the predictions need no scrolling."""
     features = [Column("feature", name, name, place) for place, name in enumerate(document.features)]
     model = f"the model on all {document.dimension:,} features" if document.dimension > 2 else "the model"
     verdicts = [
@@ -56,7 +56,7 @@ def columns_of(document: Document) -> tuple[Column, ...]:
 
 
 def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
-    """In the order of the indices, which need not ascend."""
+    """Read and classify the rows at these indices, which need not ascend."""
     ascending = np.sort(indices)
     block = analysis.document.points.take(ascending)
     predicted, posteriors = _verdicts(analysis.full.rule, block.values)
@@ -88,7 +88,7 @@ def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
 
 
 def resolutions(document: Document) -> list[float]:
-    """For each feature, the power of ten that tells its values apart at a glance."""
+    """Return for each feature, the power of ten that tells its values apart at a glance."""
     if not len(document.points):
         return [0.01] * document.dimension
     low, high = document.points.bounds

@@ -76,7 +76,7 @@ class PointsModel(QAbstractTableModel):
         return self._pages[page][within]
 
     def points_in(self, first: int, last: int) -> Ints:
-        """The indices of the points in these rows."""
+        """Return the indices of the points in these rows."""
         rows = np.arange(first, min(last + 1, self._count))
         return rows if self._order is None else self._order[rows]
 
@@ -144,7 +144,7 @@ class PointsModel(QAbstractTableModel):
         return {"class": row.label, "test": row.held_out}.get(column.kind, exact)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        """A coordinate as typed, a class's index, or whether the row is a test row."""
+        """Set a coordinate as typed, a class's index, or whether the row is a test row."""
         if role != Role.EditRole or not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
             return False
         if self.analysis.document.points is not self.store.document.points or value == self.data(index, role):
@@ -165,7 +165,7 @@ class PointsModel(QAbstractTableModel):
         self._arrange()
 
     def _adopt(self) -> None:
-        """New points go to the end until the next sorting."""
+        """Take up the store's analysis. New points go to the end until the next sorting."""
         self.analysis, before = self.store.analysis, self._count
         self._count, self._pages = len(self.analysis.document.points), {}
         if len(self.resolutions) != self.analysis.document.dimension:

@@ -104,7 +104,7 @@ class PointsView(QTableView):
         self.store.select(chosen)
 
     def event(self, event: QEvent) -> bool:
-        """The window's shortcuts must leave the keys that move about and start typing a number."""
+        """Take the keys that move about or start a number from the window's shortcuts."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             typing = (
                 event.text() in tuple("0123456789+-.,") and not event.modifiers() & Modifier.ControlModifier
@@ -169,7 +169,7 @@ class PointsView(QTableView):
         painter.drawText(x, baseline, face.elided(text, cell.right() + 1 + PAD - x))
 
     def _fit(self) -> None:
-        """Large type gives way, rather than have two features scroll sideways."""
+        """Size the type and the columns. Large type gives way, so that two features fit across."""
         self._fitted_to = self.points.analysis, self.store.style
         room = self.width() - self.verticalScrollBar().sizeHint().width()
         largest = round(12 * self.store.style.scale)
@@ -187,7 +187,7 @@ class PointsView(QTableView):
             self._header.resizeSection(place, width)
 
     def _keep_place(self, row: int, column: int, scrolled: int) -> None:
-        """Rows or columns came or went, which resets a view."""
+        """Restore the current cell and the scrolling after rows or columns came or went."""
         points, header = self.points, self._header
         place = points.columns.index(points.sorted_by[0]) if points.sorted_by else -1
         if place != header.sortIndicatorSection():
@@ -238,7 +238,7 @@ _LONGEST_NAME = 10  # in units of the font's size
 
 
 def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
-    """Numbers are never cut. Names are, where that lets two features do without scrolling sideways."""
+    """Share out the width. Numbers are never cut; names are, where that spares sideways scrolling."""
     document, figures = model.analysis.document, Face(face.pixels, "figures")
     points = document.points
     bounds = points.bounds.T.tolist() if len(points) else [[-1.0, 1.0]] * document.dimension
@@ -307,7 +307,7 @@ class PointEditors(QStyledItemDelegate):
             model.setData(index, editor.text())
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """Wider than its cell, which has no room for every digit."""
+        """Make an editor wider than its cell, which has no room for every digit."""
         cell, table = option.rect, editor.parentWidget()
         assert table
         width = min(max(cell.width(), editor.fontMetrics().horizontalAdvance("0" * 21)), table.width())

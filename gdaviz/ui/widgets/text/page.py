@@ -66,7 +66,7 @@ class Page:
         return boxes.words(text, self.look.figures, colour or self.look.ink)
 
     def named(self, name: str, cells: Cells, colour: Colour | None = None) -> Group:
-        """name = a matrix, or a plain number where there is only one."""
+        """Set “name = a matrix”, or a plain number where there is only one."""
         look, colour = self.look, colour or self.look.ink
         if len(cells) == len(cells[0]) == 1:
             return self.words(f"{name} ="), self.figures(cells[0][0], colour)
@@ -76,7 +76,7 @@ class Page:
         return self.store.style.text_colour(self.store.class_colour(index))
 
     def class_name(self, index: int, room: int) -> tuple[Box, Box]:
-        """Its marker and its name, cut short to fit the room."""
+        """Return its marker and its name, cut short to fit the room."""
         info, face = self.store.document.classes[index], self.look.bold
         mark = boxes.marker(info.marker, self.store.class_colour(index), face.pixels)
         return mark, boxes.words(

@@ -1,0 +1,125 @@
+"""The class Gaussians apart from their contours: means, eigenvectors and densities."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gdaviz.figure.cloud import LANES_TOP
+from gdaviz.figure.marks import Area, Dots, Lines, Mark, Symbol
+from gdaviz.figure.numbers import number
+from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.shapes import arrow, ellipse
+from gdaviz.figure.style import DASHED
+from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifiers.protocol import is_linear
+from gdaviz.model.gaussian import covariance_factor, principal_axes
+
+
+def mean_on_page(pane: Pane, mean: Floats) -> Floats:
+    return pane.transform.to_page(mean if pane.dimension == 2 else np.array([mean[0], LANES_TOP]))
+
+
+def draw_means(pane: Pane) -> Iterator[Mark]:
+    """Mark each class's mean with a cross that stands out from its points."""
+    style, estimate = pane.style, pane.fit.estimate
+    one_line = is_linear(pane.fit.classifier) and len(pane.fit.classes) == 2
+    if pane.show.means and pane.analysis.whitening and one_line:
+        # Whitened, LDA's line is square to this one.
+        means = np.array([each.mean for each in pane.fit.gaussians.values()])
+        yield Lines([pane.transform.to_page(means)], style.ink, 1.2 * style.scale, DASHED)
+    for index, gaussian in pane.fit.gaussians.items() if pane.show.means else ():
+        # A class's only point is its mean, and should look like the point that was just placed.
+        if estimate is None or pane.fit.points.moments[index].count > 1:
+            cross = Symbol(
+                "cross", 15 * style.scale, pane.line_colour(index), style.background, 1.3 * style.scale
+            )
+            yield Dots(mean_on_page(pane, gaussian.mean)[None], cross)
+
+
+_MOST_LABELLED = 4  # classes
+
+
+def draw_eigenvectors(pane: Pane) -> Iterator[Mark]:
+    """Draw each covariance's eigenvectors, as arrows of length √λ from its mean."""
+    gaussians, style = pane.fit.gaussians, pane.style
+    if not pane.show.eigenvectors or pane.dimension != 2:
+        return
+    for index, gaussian in gaussians.items():
+        variances, turn = principal_axes(gaussian.covariance)
+        start = pane.transform.to_page(gaussian.mean)
+        ends = pane.transform.to_page(gaussian.mean + np.sqrt(variances)[:, None] * turn.T)
+        by_size = "₁₂" if variances[0] >= variances[1] else "₂₁"
+        for end, variance, subscript in zip(ends, variances, by_size, strict=True):
+            yield from arrow(start, end, style.ink, 1.8 * style.scale)
+            length = float(np.linalg.norm(end - start))
+            if len(gaussians) <= _MOST_LABELLED and length > 8 and not pane.is_narrow:
+                across, down = (end - start) / length
+                text = f"√λ{subscript} = {number(variance**0.5)}"
+                x, y = end + np.array([4 * across, 11 * down]) * style.scale
+                yield from tag(
+                    text, tag_rect(text, x, y, style, (1 - across) / 2), pane.line_colour(index), style
+                )
+
+
+_LEVELS = 9
+_FAINTEST = 4.0  # the lowest level lies this far, in logs, under the lowest peak
+
+
+def draw_density(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    """Shade each class's density times its prior, at levels that all classes share."""
+    classifier = pane.fit.classifier
+    if pane.show.shading != "density" or classifier is None or pane.dimension != 2:
+        return
+    gaussians = pane.fit.gaussians
+    peaks = {
+        index: math.log(prior) - gaussian.log_det / 2
+        for (index, gaussian), prior in zip(gaussians.items(), classifier.priors, strict=True)
+        if prior
+    }
+    levels = np.linspace(min(peaks.values()) - _FAINTEST, max(peaks.values()) - 0.12, _LEVELS)
+    arms = {index: covariance_factor(gaussians[index].covariance) for index in peaks}
+    for level in levels:
+        for index, peak in peaks.items():
+            if peak > level:
+                loop = ellipse(
+                    pane.transform, gaussians[index].mean, arms[index] * math.sqrt(2 * (peak - level))
+                )
+                yield Area([loop], pane.colour(index).faded(0.075), smooth=False)
+    yield LegendEntry(
+        f"Each shade: prior × density {math.exp(min(levels[1] - levels[0], 99)):.2g} times higher"
+    )
+
+
+_TALLEST = 0.88  # of the plot's height
+
+
+def draw_curves(pane: Pane) -> Iterator[Mark]:
+    """Draw each class's density times its prior above the lanes of points, where there is one feature."""
+    transform, style = pane.transform, pane.style
+    if pane.dimension != 1:
+        return
+    low, high = transform.bounds[:, 0]
+    floor = transform.to_page(np.array([[low, LANES_TOP], [high, LANES_TOP]]))
+    yield Lines([floor], style.faint, style.scale)
+    estimate, classifier = pane.fit.estimate, pane.fit.classifier
+    if (
+        estimate is None
+        or classifier is None
+        or not pane.show.contours
+        or (estimate.pooled.sphere and len(estimate.moments) == 1)
+    ):
+        return
+    deviations = [math.sqrt(each.covariance[0, 0]) for each in estimate.gaussians]
+    peaks = classifier.priors / deviations
+    for place, (index, gaussian) in enumerate(pane.fit.gaussians.items()):
+        near = gaussian.mean[0] + deviations[place] * np.linspace(-4.5, 4.5, 121)
+        x = np.union1d(np.linspace(low, high, 100), near.clip(low, high))
+        z = ((x - gaussian.mean[0]) / deviations[place]).clip(-30, 30)
+        heights = LANES_TOP + (_TALLEST - LANES_TOP) * peaks[place] / peaks.max() * np.exp(-z * z / 2)
+        curve = transform.to_page(np.column_stack([x, heights]))
+        yield Area([np.vstack([curve, floor[::-1]])], pane.colour(index).faded(0.16), smooth=False)
+        yield Lines(
+            [curve], pane.line_colour(index), 1.8 * style.scale, DASHED if estimate.regularised[place] else ()
+        )
