@@ -34,11 +34,8 @@ def remarks(document: Document, fit: Fit) -> list[str]:
     )
     if noisy := barely_enough_rows(fit):
         cure = "automatic shrinkage" if fit.settings.kind.blends else "LDA with automatic shrinkage"
-        whose = (
-            "The pooled covariance"
-            if fit.settings.pooled_share
-            else f"The covariance of {listed([names[place] for place in noisy])}"
-        )
+        whose = f"In {_classes([names[place] for place in noisy])}, the covariance"
+        whose = "The pooled covariance" if fit.settings.pooled_share else whose
         found.append(
             f"{whose} has under {2 * estimate.span.rank:,} rows for {estimate.span.rank:,} features. "
             f"It is exact but noisy, and {cure} usually predicts better."
@@ -94,7 +91,7 @@ def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[s
             cause = "some features determine one another"
         causes.setdefault(cause, []).append(name)
     found += [
-        f"In {listed(borrowing)}, {cause}, so {'it borrows' if len(borrowing) == 1 else 'each borrows'} "
+        f"In {_classes(borrowing)}, {cause}, so {'it' if len(borrowing) == 1 else 'each'} borrows "
         "from the pooled covariance (regularised)."
         for cause, borrowing in causes.items()
     ]
@@ -136,3 +133,7 @@ def _idle_columns(estimate: Estimate, features: Sequence[str]) -> list[str]:
     if dependent and estimate.count > estimate.span.rank + 1 and not estimate.pooled.shrunk:
         found.append(f"{listed(dependent)} duplicate or determine one another; the repeat adds nothing.")
     return found
+
+
+def _classes(names: Sequence[str]) -> str:
+    return f"class{'es' * (len(names) > 1)} {listed(names)}"

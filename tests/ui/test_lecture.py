@@ -111,7 +111,7 @@ def pool_and_whiten(hand):
     hand.finish()
     pane = hand.window.canvas.panes[0]
     (line,), means = (
-        pane.boundaries(pane.analysis.plane.classifier),
+        pane.boundaries(pane.fit.rule),
         [hand.page(each.mean) for each in pane.analysis.plane.estimate.moments],
     )
     assert np.hypot(*(line - means[0]).T) == pytest.approx(np.hypot(*(line - means[1]).T), abs=0.5)

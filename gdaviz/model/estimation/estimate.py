@@ -83,7 +83,7 @@ def estimate_moments(
     classes = tuple(by_class.values())
     total = merge(classes)
     span = Span.of(total)
-    automatic = cache(partial(AutomaticShrinkage.of, by_class, blocks, span.varying))
+    automatic = partial(AutomaticShrinkage.of, by_class, blocks, span.varying)
     pooled, shrinkage = pool(classes, span, estimator.ddof), None
     # Rows that repeat or columns that depend on others can leave a short table well-posed in its span.
     is_short = pooled.floored or span.rank == total.count - 1
@@ -92,11 +92,12 @@ def estimate_moments(
         span = Span.of(replace(total, scatter=total.scatter - within + shrinkage.apply(within)), shrunk=True)
         pooled = pool(classes, span, estimator.ddof, shrinkage=shrinkage)
 
-    @cache
     def stand_in() -> Pooled:
-        if shrinkage or span.rank <= 2:
-            return pooled
-        return pool(classes, span, estimator.ddof, shrinkage=automatic())
+        return (
+            pooled
+            if shrinkage or span.rank <= 2
+            else pool(classes, span, estimator.ddof, shrinkage=automatic())
+        )
 
     if estimator.shrinkage == "auto":
         estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, span.varying))
@@ -106,6 +107,9 @@ def estimate_moments(
     fisher = fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within)
     if estimator.shares_fishers:
         pooled = fisher_pooled
-    gaussians, borrows = zip(*class_gaussians(classes, span, pooled, estimator, stand_in), strict=True)
+    gaussians, borrows = zip(
+        *class_gaussians(classes, span, pooled, estimator, cache(stand_in) if span.rank > 2 else stand_in),
+        strict=True,
+    )
     amount = float(estimator.shrinkage)
     return Estimate(tuple(by_class), amount, classes, span, pooled, gaussians, borrows, fisher, fisher_pooled)

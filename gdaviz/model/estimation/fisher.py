@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -84,6 +85,8 @@ def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within:
 
 def _untied(directions: Floats, sizes: Floats, means: Floats) -> Floats:
     """Turn axes with equal eigenvalues, which rounding would choose, to point at the classes in turn."""
+    if all(later < earlier * (1 - 1e-9) for earlier, later in pairwise(sizes.tolist())):
+        return directions
     turned = directions.copy()
     for group in np.split(np.arange(len(sizes)), np.flatnonzero(sizes[1:] < sizes[:-1] * (1 - 1e-9)) + 1):
         if len(group) > 1:

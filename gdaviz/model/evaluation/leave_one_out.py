@@ -45,7 +45,7 @@ def leave_one_out(fit: Fit, names: Sequence[str], progress: Progress) -> Ints:
         # A class's only row is an error whatever the fold is like.
         if fold.rule.classes == rule.classes and fold.estimate.stand_ins != estimate.stand_ins:
             raise InputError(
-                f"Leave-one-out is withheld: without row {left_out.rows[0]:,}, of "
+                f"Leave-one-out is withheld: without row {left_out.rows[0]:,}, of class "
                 f"{names[left_out.labels[0]]}, a covariance has too little spread and is regularised, so "
                 "it would judge another kind of model. Hold out test rows instead."
             )

@@ -15,7 +15,7 @@ from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, p
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf
 from gdaviz.ui.widgets.fonts import font, measure
-from gdaviz.ui.widgets.text.text_view import Part
+from gdaviz.ui.widgets.text.layout import TextBlock
 
 _STYLE = Style(measure)
 _PROSE = ProseStyle(13, _STYLE.ink, _STYLE.accent, ratio=6)
@@ -45,14 +45,14 @@ class _Pages:
         self.add(lay_out([Paragraph(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
         self.add(lay_out([Paragraph("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
-    def add(self, prose: Sequence[Part], scene: Document | None = None, gap: float = _GAP) -> None:
+    def add(self, prose: Sequence[TextBlock], scene: Document | None = None, gap: float = _GAP) -> None:
         """Add words and their figure, which stay on one page."""
         height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
         if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
             self.turn()
-        for part in prose:
-            for x, baseline, glyphs, *_ in part.placed:
-                glyphs.draw(self._painter, _MARGIN + x, round(self._top) + part.top + baseline)
+        for block in prose:
+            for x, baseline, glyphs, *_ in block.placed:
+                glyphs.draw(self._painter, _MARGIN + x, round(self._top) + block.top + baseline)
         self._top += height_of(prose)
         if scene:
             layout = Layout(self.width, height, panels="both" if scene.show.histogram else "plot", scale=0.78)

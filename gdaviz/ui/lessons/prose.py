@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QSizePolicy
 from gdaviz.figure.style import Colour
 from gdaviz.files.lessons.lesson import Step
 from gdaviz.ui.widgets.fonts import Face, palette_colour
-from gdaviz.ui.widgets.text.layout import Placed, Word, break_lines, place_line, split_words
-from gdaviz.ui.widgets.text.text_view import Part, TextView
+from gdaviz.ui.widgets.text.layout import Placed, TextBlock, Word, break_lines, place_line, split_words
+from gdaviz.ui.widgets.text.text_view import TextView
 
 SMALLEST_TEXT = 11
 _ASCENT, _DESCENT, _PARAGRAPH_GAP = 1.02, 0.36, 0.14  # in text sizes
@@ -40,9 +40,9 @@ def paragraphs(step: Step, with_answer: bool) -> list[Paragraph]:
     return [Paragraph(step.title, opening, True), *(Paragraph(*each) for each in rest if each[1].strip())]
 
 
-def lay_out(prose: Sequence[Paragraph], width: int, style: ProseStyle) -> list[Part]:
+def lay_out(prose: Sequence[Paragraph], width: int, style: ProseStyle) -> list[TextBlock]:
     """Break each paragraph into lines, one under another."""
-    parts, top, least = [], 0, (round(_ASCENT * style.size), round(_DESCENT * style.size))
+    blocks, top, least = [], 0, (round(_ASCENT * style.size), round(_DESCENT * style.size))
     for lead, text, is_title in prose:
         colour = style.ink if is_title else style.accent
         words = list(split_words(lead, Face(style.size, "bold"), colour, width, style.ratio))
@@ -55,13 +55,13 @@ def lay_out(prose: Sequence[Paragraph], width: int, style: ProseStyle) -> list[P
         for row in break_lines(words, width):
             line, height = place_line(row, height, least)
             placed += line
-        parts.append(Part(top, height, placed))
+        blocks.append(TextBlock(top, height, placed))
         top += height + round(_PARAGRAPH_GAP * style.size)
-    return parts
+    return blocks
 
 
-def height_of(parts: Sequence[Part]) -> int:
-    return parts[-1].top + parts[-1].height if parts else 0
+def height_of(blocks: Sequence[TextBlock]) -> int:
+    return blocks[-1].top + blocks[-1].height if blocks else 0
 
 
 class ProseView(TextView):
@@ -96,10 +96,10 @@ class ProseView(TextView):
         return super().event(event)
 
     def _refresh(self) -> None:
-        self.set_parts(self._laid_out(self._prose))
+        self.set_blocks(self._laid_out(self._prose))
         self.describe()
 
-    def _laid_out(self, prose: Sequence[Paragraph]) -> list[Part]:
+    def _laid_out(self, prose: Sequence[Paragraph]) -> list[TextBlock]:
         ink, accent = (
             palette_colour(self.palette(), role)
             for role in (QPalette.ColorRole.Text, QPalette.ColorRole.Link)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -92,6 +93,7 @@ def _shared(sizes: Sequence[float]) -> list[float]:
     return [least if size < _ALIKE * least else size for size in sizes]
 
 
+@lru_cache(maxsize=256)
 def _written(value: float, size: float) -> str:
     return exact(value, _rounded(value, size))
 

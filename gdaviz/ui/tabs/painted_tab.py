@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 from gdaviz.model.analysis import Analysis
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.panel import Panel
+from gdaviz.ui.widgets.text.layout import TextBlock
 from gdaviz.ui.widgets.text.page import Page, TextStyle
-from gdaviz.ui.widgets.text.text_view import Part, TextView
+from gdaviz.ui.widgets.text.text_view import TextView
 
 Writer = Callable[[Page], None]
 
@@ -74,7 +75,9 @@ class PaintedTab(Panel):
             pages.append((top, page))
             top += page.height
         self._pages = pages
-        self.paper.set_parts([Part(top, page.height, page.placed) for top, page in pages])
+        self.paper.set_blocks(
+            [TextBlock(top + y, height, placed) for top, page in pages for y, height, placed in page.blocks]
+        )
         self.paper.resize(self.width(), top + MARGIN)
         self._place_widgets(look)
         if self.store.gesture is None:

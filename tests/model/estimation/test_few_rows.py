@@ -92,13 +92,15 @@ def test_notes_name_the_real_cause():
     assert "200 features needs 201 rows" in said(*clouds(4, (30, 33), 200))
     X, y = clouds(4, (600, 600), 20)
     X[y == 0, 3] = 0
-    assert "In C0, f3 never varies" in said(X, y) and "needs" not in said(X, y)
+    assert "In class C0, f3 never varies" in said(X, y) and "needs" not in said(X, y)
     X[y == 0, 3] = X[y == 0, 4] + X[y == 0, 5]
-    assert "In C0, some features determine one another" in said(X, y)
+    assert "In class C0, some features determine one another" in said(X, y)
 
 
 def test_a_well_posed_fit_on_few_rows_stays_exact_and_says_so():
     X, y = clouds(5, (9, 40), 8)
     assert_allclose(fit(X, y).covariances, textbook(X, y)[1])
-    assert "C0 has under 16 rows for 8 features" in said(X, y) and "automatic shrinkage" in said(X, y)
+    assert "C0, the covariance has under 16 rows for 8 features" in said(
+        X, y
+    ) and "automatic shrinkage" in said(X, y)
     assert not said(X, y, model="lda") and not said(*clouds(5, (3, 3)))

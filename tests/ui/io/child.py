@@ -14,9 +14,9 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 
-from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points
+from gdaviz.model.fit import Fit
 from gdaviz.ui.io import recovery_copy
 from gdaviz.ui.shell.application import run_window
 from gdaviz.ui.tabs.table import TABS
@@ -98,7 +98,7 @@ if __name__ == "__main__":
     qt_application()
     source = Path(*file) if file else Document()
     if part == "save_what_cannot_be_fitted":
-        Analysis.full = property(lambda self: 1 / 0 if len(self.document.points) else None)
+        Fit.estimate = property(lambda self: 1 / 0 if len(self.points) else None)
         source = Document(points=cloud(20).points, home=None)
 
     def play():

@@ -184,9 +184,11 @@ def test_the_file_can_name_just_the_controls_that_the_window_has():
 
 
 def test_the_menus_import_none_of_their_windows():
-    code = "import sys, gdaviz.ui.window; print(*sys.modules)"
+    code = "import sys, gdaviz.ui.shell.window; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {name for name in modules.split() if ".lessons." in name or ".help." in name} == {
-        "gdaviz.ui.lessons.teaching",
+        "gdaviz.ui.lessons.host",
+        "gdaviz.ui.lessons.controller",
+        "gdaviz.ui.shell.help.commands",
         "gdaviz.files.lessons.lesson",
     }

@@ -39,7 +39,7 @@ def test_nothing_is_cut_off_or_nan(open_tab, qtbot, name, scale):
         tab.paper.grab()
         assert tab.paper.text and not re.search(r"\b(nan|inf)\b", tab.paper.text), scene
         assert tab.minimumSizeHint().width() < 200, scene
-        for part in tab.paper.parts:
+        for part in tab.paper.blocks:
             assert all(0 <= each.x <= tab.width() - 2 * MARGIN - each.glyphs.width for each in part.placed), (
                 scene
             )

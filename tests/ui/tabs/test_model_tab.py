@@ -107,7 +107,7 @@ def test_a_small_mean_shows_three_digits_and_a_drag_over_it_copies_them_all(open
     paper = tab.paper
     assert "0.0428" in painted_text(paper)
     top, mean = next(
-        (part.top, each) for part in paper.parts for each in part.placed if "0.0428" in each.text
+        (part.top, each) for part in paper.blocks for each in part.placed if "0.0428" in each.text
     )
     at, before = QPoint(MARGIN + mean.x + 9, top + mean.baseline), paper.grab().toImage()
     qtbot.mousePress(paper, Qt.MouseButton.LeftButton, pos=at)

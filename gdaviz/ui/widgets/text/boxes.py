@@ -34,6 +34,7 @@ def exact(value: float, written: str) -> str:
     return f"\ufff9{written}\ufffa{float(value)!r}\ufffb"
 
 
+@lru_cache(maxsize=1024)
 def shown(text: str) -> str:
     return _EXACT.sub(r"\1", text) if "\ufff9" in text else text
 
@@ -55,10 +56,12 @@ class Box(NamedTuple):
     text: str  # the same in plain text, for copying and for screen readers
 
 
+@lru_cache(maxsize=1024)
 def words(text: str, face: Face, colour: Colour, room: float = math.inf) -> Box:
     return Box(_words(shown(text), face, colour, room), text)
 
 
+@lru_cache(maxsize=256)
 def matrix(cells: Cells, face: Face, colour: Colour, bracket_colour: Colour) -> Box:
     """Set cells in square brackets, with room for minus signs so that the width holds still in a drag."""
     rounded = tuple(tuple(map(shown, row)) for row in cells)

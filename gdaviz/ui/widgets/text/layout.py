@@ -31,6 +31,14 @@ class Placed(NamedTuple):
     joint: str  # what parts it from the box before, in plain text
 
 
+class TextBlock(NamedTuple):
+    """A line or a paragraph, whose boxes are placed from its own top."""
+
+    top: int
+    height: int
+    placed: Sequence[Placed]
+
+
 class Word(NamedTuple):
     """Boxes that stay on one line if they can."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.fonts import Face, palette_colour
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Box, Cells
-from gdaviz.ui.widgets.text.layout import Placed, Word, break_lines, place_line, split_words
+from gdaviz.ui.widgets.text.layout import Placed, TextBlock, Word, break_lines, place_line, split_words
 
 Role = QPalette.ColorRole
 Group = Box | tuple[Box, ...]  # never broken across lines
@@ -55,7 +55,7 @@ class Page:
     def __init__(self, store: Store, look: TextStyle) -> None:
         self.store, self.look = store, look
         self.height = 0
-        self.placed: list[Placed] = []
+        self.blocks: list[TextBlock] = []
         self.widgets: list[tuple[QWidget, int, int]] = []  # each with its top and its height
         self._gap = look.text.pixels // 3
 
@@ -89,10 +89,7 @@ class Page:
     def heading(self, title: str, aside: str = "", stale: bool = False, ruled: bool = True) -> None:
         look = self.look
         if ruled:
-            self.placed.append(
-                Placed(0, self.height + self._gap, *boxes.rule(look.width, look.hairline), "\n")
-            )
-            self.height += 3 * self._gap
+            self._add(*_rule(look.width, look.hairline, self._gap))
         left = boxes.words(title, look.bold, look.ink, look.width)
         self.spread((left,), boxes.words(aside, look.small, look.faint if stale else look.ink))
 
@@ -109,31 +106,16 @@ class Page:
 
     def spread(self, left: Sequence[Box], right: Box) -> None:
         """Set boxes at the two ends of a line, or on two lines where they would meet."""
-        (row,) = break_lines([self._word(left, 0, "\n")], self.look.width)
-        start = self.look.width - right.glyphs.width
-        if right.text and row[-1][0] + row[-1][1].glyphs.width + self._gap > start:
-            self._place(row)
-            self._place([(0, self._word([right], 0, "").boxes[0], ": ")])
-        else:
-            self._place([*row, (start, right, ": ")] if right.text else row)
+        self._add(*_spread(tuple(left), right, self.look.width, self._gap))
 
     def line(self, *groups: Group, gap: int | None = None, indent: int = 0) -> None:
         """Set groups of boxes in a line that wraps between them, going on at the indent."""
-        after, joint = (3 * self._gap, ", ") if gap is None else (self._gap + gap, " ")
-        words = [
-            self._word([group] if isinstance(group, Box) else group, after, joint if place else "\n")
-            for place, group in enumerate(groups)
-        ]
-        for row in break_lines(words, self.look.width, indent):
-            self._place(row)
+        self._add(*_line(groups, gap, indent, self.look.width, self._gap))
 
     def note(self, text: str, quiet: bool = True) -> None:
         look = self.look
         placed, height = _paragraph(text, look.small, look.quiet if quiet else look.ink, look.width)
-        self.placed += [
-            Placed(x, self.height + y, glyphs, word, joint) for x, y, glyphs, word, joint in placed
-        ]
-        self.height += height + self._gap
+        self._add(placed, height + self._gap)
 
     def table(self, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         """Set names on the left, cut short if need be, and columns of numbers."""
@@ -149,8 +131,7 @@ class Page:
             for cell, width in zip(cells, widths, strict=True):
                 box, end = boxes.words(cell, look.figures if number else look.small, colour), end + width
                 row.append((end - box.glyphs.width, box, "\t"))
-            self._place(row)
-            self.height -= self._gap // 2
+            self._add(*_stack([row], self._gap - self._gap // 2))
         self.space()
 
     def embed(self, widget: QWidget, text: str = "") -> None:
@@ -158,29 +139,58 @@ class Page:
         wide = widget.hasHeightForWidth()
         height = widget.heightForWidth(self.look.width) if wide else widget.sizeHint().height()
         self.widgets.append((widget, self.height, height))
-        if text:
-            self.placed.append(
-                Placed(0, self.height + height // 2, boxes.rule(0, self.look.ink).glyphs, text, "\n")
-            )
-        self.height += height + self._gap
+        unseen = Placed(0, height // 2, boxes.rule(0, self.look.ink).glyphs, text, "\n")
+        self._add([unseen] if text else (), height + self._gap)
 
-    def _word(self, parts: Sequence[Box], gap: int, joint: str) -> Word:
-        """Keep boxes together, scaled down if they are wider than the page."""
-        if sum(part.glyphs.width + self._gap for part in parts) - self._gap > self.look.width:
-            parts = [boxes.joined(parts, self._gap, self.look.width)]
-        return Word(parts, gap, joint, self._gap)
+    def _add(self, placed: Sequence[Placed], height: int) -> None:
+        self.blocks.append(TextBlock(self.height, height, placed))
+        self.height += height
 
-    def _place(self, row: Sequence[tuple[int, Box, str]]) -> None:
-        placed, bottom = place_line(row, self.height)
-        self.placed += placed
-        self.height = bottom + self._gap
+
+def _word(parts: Sequence[Box], after: int, joint: str, width: int, gap: int) -> Word:
+    """Keep boxes together, scaled down if they are wider than the page."""
+    if sum(part.glyphs.width + gap for part in parts) - gap > width:
+        parts = [boxes.joined(parts, gap, width)]
+    return Word(parts, after, joint, gap)
+
+
+def _stack(rows: Iterable[Sequence[tuple[int, Box, str]]], gap: int) -> tuple[list[Placed], int]:
+    placed: list[Placed] = []
+    bottom = 0
+    for row in rows:
+        line, bottom = place_line(row, bottom)
+        placed, bottom = placed + line, bottom + gap
+    return placed, bottom
+
+
+# These are cached, so that a line which has not changed is the very same list as in the last frame.
+@lru_cache(maxsize=256)
+def _spread(left: tuple[Box, ...], right: Box, width: int, gap: int) -> tuple[list[Placed], int]:
+    (row,) = break_lines([_word(left, 0, "\n", width, gap)], width)
+    start = width - right.glyphs.width
+    if right.text and row[-1][0] + row[-1][1].glyphs.width + gap > start:
+        return _stack([row, [(0, _word([right], 0, "", width, gap).boxes[0], ": ")]], gap)
+    return _stack([[*row, (start, right, ": ")] if right.text else row], gap)
+
+
+@lru_cache(maxsize=256)
+def _line(
+    groups: tuple[Group, ...], between: int | None, indent: int, width: int, gap: int
+) -> tuple[list[Placed], int]:
+    after, joint = (3 * gap, ", ") if between is None else (gap + between, " ")
+    words = [
+        _word([group] if isinstance(group, Box) else group, after, joint if place else "\n", width, gap)
+        for place, group in enumerate(groups)
+    ]
+    return _stack(break_lines(words, width, indent), gap)
 
 
 @lru_cache(maxsize=256)
 def _paragraph(text: str, face: Face, colour: Colour, width: int) -> tuple[list[Placed], int]:
-    placed: list[Placed] = []
-    bottom = 0
-    for row in break_lines(split_words(text, face, colour, width), width):
-        line, bottom = place_line(row, bottom)
-        placed += line
-    return [each._replace(joint="\n") for each in placed[:1]] + placed[1:], bottom
+    placed, height = _stack(break_lines(split_words(text, face, colour, width), width), 0)
+    return [each._replace(joint="\n") for each in placed[:1]] + placed[1:], height
+
+
+@lru_cache(maxsize=16)
+def _rule(width: int, colour: Colour, gap: int) -> tuple[list[Placed], int]:
+    return [Placed(0, gap, *boxes.rule(width, colour), "\n")], 3 * gap

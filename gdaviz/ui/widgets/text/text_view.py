@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import (
@@ -21,16 +20,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Glyphs
-from gdaviz.ui.widgets.text.layout import Placed, plain_text
+from gdaviz.ui.widgets.text.layout import TextBlock, plain_text
 
 Key = QKeySequence.StandardKey
 _BLEED = 2  # how far a glyph may reach beyond its box
-
-
-class Part(NamedTuple):
-    top: int
-    height: int
-    placed: Sequence[Placed]
 
 
 class TextView(QWidget):
@@ -42,7 +35,7 @@ class TextView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCursor(Qt.CursorShape.IBeamCursor)
-        self.parts: Sequence[Part] = ()
+        self.blocks: Sequence[TextBlock] = ()
         self._background, self._margin = background, margin
         self._anchor, self._selected = 0, range(0)  # places among all the boxes
         self._readers: list[QLabel] = []
@@ -53,43 +46,42 @@ class TextView(QWidget):
     @property
     def text(self) -> str:
         """All of it, with the numbers as they are shown."""
-        return boxes.shown(plain_text([each for part in self.parts for each in part.placed]))
+        return boxes.shown(plain_text([each for block in self.blocks for each in block.placed]))
 
-    def set_parts(self, parts: Sequence[Part]) -> None:
-        before, self.parts = self.parts, parts
-        if [(part.top, len(part.placed)) for part in before] != [
-            (part.top, len(part.placed)) for part in parts
-        ]:
-            self._select(range(0))
-        if [part.top for part in before] != [part.top for part in parts]:
+    def set_blocks(self, blocks: Sequence[TextBlock]) -> None:
+        before, self.blocks = self.blocks, blocks
+        if len(before) != len(blocks) or any(
+            old[0] != new[0] for old, new in zip(before, blocks, strict=True)
+        ):
+            self._selected = range(0)
             self.update()
             return
-        for old, new in zip(before, parts, strict=True):
-            if old.placed is not new.placed:
-                for each in {each[:3] for each in old.placed} ^ {each[:3] for each in new.placed}:
-                    self.update(self._bounds(new.top, *each))
+        for (_, _, old), (top, _, new) in zip(before, blocks, strict=True):
+            if old is not new:
+                for each in {each[:3] for each in old} ^ {each[:3] for each in new}:
+                    self.update(self._bounds(top, *each))
 
     def describe(self) -> None:
-        """Give screen readers the text, in an empty label over each part."""
-        while len(self._readers) < len(self.parts):
+        """Give screen readers the text, in an empty label over each line or paragraph."""
+        while len(self._readers) < len(self.blocks):
             self._readers.append(QLabel(self))
             self._readers[-1].setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        for reader, part in zip_longest(self._readers, self.parts):
-            reader.setAccessibleName(boxes.shown(plain_text(part.placed)) if part else "")
+        for reader, block in zip_longest(self._readers, self.blocks):
+            reader.setAccessibleName(boxes.shown(plain_text(block.placed)) if block else "")
             reader.setVisible(bool(reader.accessibleName()))
-            if part:
-                reader.setGeometry(0, part.top, self.width(), part.height)
+            if block:
+                reader.setGeometry(0, block.top, self.width(), block.height)
 
     def copy(self) -> None:
         """Copy the selection, or without one all the text, with its numbers in full precision."""
-        placed = [each for part in self.parts for each in part.placed]
+        placed = [each for block in self.blocks for each in block.placed]
         chosen = placed[self._selected.start : self._selected.stop] or placed
         QGuiApplication.clipboard().setText(
             boxes.copied(plain_text([chosen[0]._replace(joint=""), *chosen[1:]] if chosen else []))
         )
 
     def select_all(self) -> None:
-        self._select(range(sum(len(part.placed) for part in self.parts)))
+        self._select(range(sum(len(block.placed) for block in self.blocks)))
 
     def event(self, event: QEvent) -> bool:
         """Take Copy and Select all from the window's own shortcuts, while it has the focus."""
@@ -128,7 +120,7 @@ class TextView(QWidget):
         region, around, first = event.region(), event.rect().adjusted(0, -_BLEED, 0, _BLEED), 0
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.palette().color(self._background))
-            for top, height, placed in self.parts:
+            for top, height, placed in self.blocks:
                 in_sight = top <= around.bottom() and top + height >= around.top()
                 for place, (x, baseline, glyphs, _, _) in enumerate(placed if in_sight else (), first):
                     if region.intersects(bounds := self._bounds(top, x, baseline, glyphs)):
@@ -149,7 +141,9 @@ class TextView(QWidget):
             down = max(bounds.top() - point.y(), point.y() - bounds.bottom(), 0)
             return down, max(bounds.left() - point.x(), point.x() - bounds.right(), 0)
 
-        every = [distance(self._bounds(part.top, *each[:3])) for part in self.parts for each in part.placed]
+        every = [
+            distance(self._bounds(block.top, *each[:3])) for block in self.blocks for each in block.placed
+        ]
         return every.index(min(every)) if every else 0
 
     def _bounds(self, top: int, x: int, baseline: int, glyphs: Glyphs) -> QRect:
