@@ -11,16 +11,15 @@ from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.records import (
     Coordinate,
     Factor,
-    FactorisedRecord,
     LogDeterminant,
     ReductionRecord,
-    RuleRecord,
     Share,
     TableRecord,
     Threshold,
     Variance,
     require,
 )
+from gdaviz.files.rules import FactorisedRecord, RuleRecord
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.dataset import Schema

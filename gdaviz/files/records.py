@@ -6,12 +6,9 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.dataset import Schema, SourceColumn
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_CLASSES
 
 # Wider than any value that gdaviz makes, and narrow enough for their products to stay finite.
@@ -103,52 +100,3 @@ class ReductionRecord(Record, frozen=True):
             self.shares,
             None if self.scale is None else vector(self.scale, features, "The reduction's scale"),
         )
-
-
-class FactorisedRecord(Record, frozen=True):
-    """A class as it is scored. Its covariance alone would lose the digits that a thin class needs."""
-
-    index: ClassIndex
-    prior: Share
-    mean: list[Coordinate]
-    covariance: list[list[Variance]]
-    whitener: list[list[Factor]]
-    log_det: LogDeterminant
-
-
-class RuleRecord(Record, frozen=True):
-    classes: Annotated[list[FactorisedRecord], Meta(min_length=1)]
-    threshold: Threshold = 1.0
-
-    @staticmethod
-    def of(rule: DecisionRule) -> "RuleRecord":
-        scorer = rule.classifier
-        assert isinstance(scorer, GaussianClassifier)
-        classes = [
-            FactorisedRecord(
-                index,
-                prior,
-                each.mean.tolist(),
-                each.covariance.tolist(),
-                each.whitener.tolist(),
-                each.log_det,
-            )
-            for index, prior, each in zip(rule.classes, scorer.priors.tolist(), scorer.gaussians, strict=True)
-        ]
-        return RuleRecord(classes, rule.threshold)
-
-    def restored(self, dimension: int) -> DecisionRule:
-        indices, priors = [each.index for each in self.classes], [each.prior for each in self.classes]
-        require(indices == sorted(set(indices)), "A rule must list its classes once each, in order.")
-        require(abs(sum(priors) - 1) < 1e-6, "The priors must add up to 1.")
-        gaussians = tuple(
-            Gaussian(
-                vector(each.mean, dimension, "Each mean"),
-                matrix(each.covariance, dimension, dimension, "Each covariance"),
-                matrix(each.whitener, dimension, None, "Each whitener"),
-                each.log_det,
-            )
-            for each in self.classes
-        )
-        classifier = GaussianClassifier(tuple(indices), gaussians, np.array(priors))
-        return DecisionRule(classifier, self.threshold if len(indices) == 2 else 1.0)

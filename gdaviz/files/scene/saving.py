@@ -7,7 +7,8 @@ import numpy as np
 
 from gdaviz.files.formats import SCENE
 from gdaviz.files.json_files import plain
-from gdaviz.files.records import ReductionRecord, RuleRecord, TableRecord
+from gdaviz.files.records import ReductionRecord, TableRecord
+from gdaviz.files.rules import RuleRecord
 from gdaviz.files.scene.schema import (
     PACKED,
     ClassRecord,

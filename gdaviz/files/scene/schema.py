@@ -15,12 +15,12 @@ from gdaviz.files.records import (
     Index,
     Record,
     ReductionRecord,
-    RuleRecord,
     Share,
     TableRecord,
     Threshold,
     Variance,
 )
+from gdaviz.files.rules import RuleRecord
 from gdaviz.model.limits import MAX_CLASSES
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]

@@ -1,0 +1,46 @@
+"""The options that give a model test rows: a second table, or a share of the first."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from gdaviz.cli.data_options import read_matching
+from gdaviz.cli.source import refuse_options
+from gdaviz.model.document import Document
+from gdaviz.model.edits import data
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_SEED
+
+
+def add_test_options(parser: argparse.ArgumentParser) -> None:
+    testing = parser.add_argument_group("test rows")
+    either = testing.add_mutually_exclusive_group()
+    either.add_argument("--test", type=Path, metavar="FILE", help="judge the model on this table's rows")
+    either.add_argument("--split", type=float, metavar="SHARE", help="hold out this share of each class")
+    testing.add_argument("--test-sheet", metavar="NAME", help="the sheet of the test file")
+    testing.add_argument(
+        "--seed", type=int, metavar="N", help="for the split and the folds (default: 1, or a scene's own)"
+    )
+
+
+def with_test_rows(document: Document, arguments: argparse.Namespace) -> Document:
+    if arguments.test is None:
+        refuse_options(arguments, ["test_sheet"], "No test file is named with --test.")
+    if arguments.split is None and getattr(arguments, "folds", None) is None:
+        refuse_options(arguments, ["seed"], "Without --split or --folds nothing is drawn at random.")
+    if arguments.seed is not None:
+        if not 0 <= arguments.seed <= MAX_SEED:
+            raise InputError(f"The seed must lie between 0 and {MAX_SEED:,}.", "Change --seed.")
+        document = replace(document, seed=arguments.seed)
+    if arguments.test:
+        names = document.class_names
+        rows = read_matching(
+            arguments.test, arguments.test_sheet, arguments, document.schema, names, document.centre
+        )
+        return data.add_test_rows(data.remove_test_rows(document), rows)
+    if arguments.split is None:
+        return document
+    try:
+        return data.split(document, arguments.split, document.seed)
+    except InputError as error:
+        raise InputError(str(error), "Change --split, or use --test.") from error
