@@ -3,14 +3,17 @@
 import os
 import tempfile
 from collections.abc import Iterable
+from itertools import product
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.processes import fit_seconds, in_process, launch_seconds
+from gdaviz.model.classifiers.models import MODELS
 
 # Points, and how many times faster than the peer a frame must be, and should be.
 TARGETS = {300: (10, 20), 10_000: (10, 20), 100_000: (15, 40), 1_000_000: (40, 100)}
+RIVAL_TARGETS = {"logistic": 10, "knn": 5}  # with 300 and 10,000 points
 ROUNDS, FRAMES = 7, 40
 MOST_SLOWDOWN = 3
 
@@ -41,6 +44,17 @@ def frame_seconds(count: int) -> list[float]:
     return np.median(rounds, axis=0).tolist()
 
 
+def rival_seconds(count: int, model: str) -> list[float]:
+    rounds = [
+        (
+            in_process("frames", "plain_seconds", count, FRAMES, model),
+            in_process("peer", "frame_seconds", count, 7, model),
+        )
+        for _ in range(ROUNDS)
+    ]
+    return np.median(rounds, axis=0).tolist()
+
+
 def slowdowns(count: int) -> dict[str, float]:
     rounds = [in_process("frames", "slowdowns", count, FRAMES // 2) for _ in range(3)]
     return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
@@ -54,6 +68,11 @@ def main() -> None:
         doubled[count] = {"Display scale 2": at_scale_2 / own}
         times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
         row([f"Frame, {count:,} points", *times, f"{must}×", f"{aim}×", verdict(peer / own, must, aim)])
+    for (model, must), count in product(RIVAL_TARGETS.items(), (300, 10_000)):
+        own, peer = rival_seconds(count, model)
+        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
+        work = f"Frame, {count:,} points, {MODELS[model].title.lower()}"
+        row([work, *times, f"{must}×", "20×", verdict(peer / own, must, 20)])
     for work, (own, peer), must, aim in (
         ("Launch to first paint", launch_seconds(runs=11), 1.6, 1.25),
         ("`gdaviz fit`, 1,000,000 rows", fit_seconds(1_000_000, runs=5), 1, 0.5),

@@ -11,9 +11,10 @@ from benchmarks.gestures import GESTURES
 _TOOLS = ("Point", "Spray", "Move", "Erase")
 
 
-def plain_seconds(count: int, frames: int) -> float:
+def plain_seconds(count: int, frames: int, model: str = "qda") -> float:
     bench = Bench(frames)
     bench.load(count)
+    bench.window.commands[model].trigger()
     return bench.plain()
 
 

@@ -1,6 +1,9 @@
 """The usual recipe: scikit-learn and matplotlib draw the same picture after each change."""
 
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,6 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.data import sample
 from gdaviz.model.arrays import Floats, Ints
@@ -15,9 +20,14 @@ from gdaviz.model.arrays import Floats, Ints
 _PLOT_INCHES = 9.3, 8.1  # at 100 dpi, the size of gdaviz's plot and histogram in a 1440 × 900 window
 _CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 100)), np.sin(np.linspace(0, 2 * np.pi, 100))])
 _MOST_RINGS = 1_000  # as in gdaviz
+_MODELS: dict[str, Callable[[], Any]] = {
+    "qda": partial(QuadraticDiscriminantAnalysis, store_covariance=True),
+    "logistic": partial(LogisticRegression, C=np.inf),
+    "knn": KNeighborsClassifier,
+}
 
 
-def frame_seconds(count: int, frames: int) -> float:
+def frame_seconds(count: int, frames: int, model: str = "qda") -> float:
     """The figure and its axes are made once, and nothing is put on screen."""
     values, labels = sample(count)
     figure = Figure(_PLOT_INCHES, dpi=100)
@@ -26,31 +36,33 @@ def frame_seconds(count: int, frames: int) -> float:
     for _ in range(frames + 1):
         start = time.perf_counter()
         values[0] += 0.01
-        _draw_plot(plot, values, labels)
+        _draw_plot(plot, values, labels, model)
         _draw_histogram(histogram, values, labels)
         canvas.draw()
         times.append(time.perf_counter() - start)
     return float(np.median(times[1:]))
 
 
-def _draw_plot(plot: Axes, values: Floats, labels: Ints) -> None:
+def _draw_plot(plot: Axes, values: Floats, labels: Ints, model: str) -> None:
     plot.clear()
-    qda = QuadraticDiscriminantAnalysis(store_covariance=True).plane.estimate(values, labels)
+    fitted = _MODELS[model]().fit(values, labels)
     regions = DecisionBoundaryDisplay.from_estimator(
-        qda, values, response_method="predict", alpha=0.2, ax=plot
+        fitted, values, response_method="predict", alpha=0.2, ax=plot
     )
     plot.contour(regions.xx0, regions.xx1, regions.response, [0.5, 1.5], colors="black")
-    for index, (mean, covariance) in enumerate(zip(qda.means_, qda.covariance_, strict=True)):
+    for index in range(3):
+        mean = values[labels == index].mean(axis=0) if model != "qda" else fitted.means_[index]
         plot.scatter(
             *values[labels == index].T, s=12, color=f"C{index}", marker="o^s"[index], label="ABC"[index]
         )
         plot.plot(*mean, "X", color=f"C{index}")
-        for distance in (1, 2):
-            plot.plot(*(mean[:, None] + distance * np.linalg.cholesky(covariance) @ _CIRCLE), f"C{index}")
-    wrong = values[qda.predict(values) != labels]
+        for distance in (1, 2) if model == "qda" else ():  # gdaviz draws no contours under the others
+            arms = distance * np.linalg.cholesky(fitted.covariance_[index])
+            plot.plot(*(mean[:, None] + arms @ _CIRCLE), f"C{index}")
+    wrong = values[fitted.predict(values) != labels]
     if len(wrong) <= _MOST_RINGS:
         plot.scatter(*wrong.T, s=60, facecolors="none", edgecolors="black")
-    plot.set(xlabel="x", ylabel="y", title=f"QDA: {len(wrong)} of {len(values)} wrong")
+    plot.set(xlabel="x", ylabel="y", title=f"{model}: {len(wrong)} of {len(values)} wrong")
     plot.legend(loc="upper left")
 
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gdaviz.cli.held_out import add_test_options, with_test_rows
+from gdaviz.cli.model_options import add_fold_options, with_fold_options
 from gdaviz.cli.output import check_output, emit, print_notes, show
 from gdaviz.cli.report import report
 from gdaviz.cli.source import add_source_arguments, load_document
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"write the parameters ({suffixes}) or a scene ({SCENE_SUFFIX})",
     )
     add_test_options(parser)
+    add_fold_options(parser)
     add_source_arguments(parser)
 
 
@@ -31,7 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
     check_output(arguments)
     # Before the data are read, which can take a while.
     export = format_of(output) if output and output.suffix.lower() != SCENE_SUFFIX else None
-    summary = Summary(with_test_rows(load_document(arguments), arguments))
+    document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
+    summary = Summary(document, cross_validates=arguments.folds is not None)
     if export:
         emit(export.render(summary), output)
     elif output:

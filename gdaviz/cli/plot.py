@@ -5,11 +5,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from gdaviz.cli.held_out import add_test_options, with_test_rows
+from gdaviz.cli.model_options import add_fold_options, with_fold_options
 from gdaviz.cli.output import check_output, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document
-from gdaviz.figure.page import PIXELS_PER_INCH, SIZES, Layout
+from gdaviz.figure.page import PIXELS_PER_INCH, SIZES, SMALLEST, Layout
+from gdaviz.figure.views.comparison import table_height
+from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import SHADING_TITLES
+from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.display import SHADING_TITLES, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options
 from gdaviz.model.errors import InputError
@@ -19,9 +24,15 @@ from gdaviz.ui.core.system import prepare_qt
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
+    add_test_options(parser)
+    add_fold_options(parser)
     add = parser.add_argument_group("figure").add_argument
     add("-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file")
-    add("--size", default="slide-4x3", help=f"{', '.join(SIZES)}, or WIDTHxHEIGHT in 96ths of an inch")
+    add("--size", help=f"{', '.join(SIZES)}, or WIDTHxHEIGHT in 96ths of an inch")
+    add("--view", type=str.lower, choices=list(VIEWS), help="draw this view alone")
+    add("--compare", type=_models, metavar="A,B", help="overlay these models, with the table of their errors")
+    add("--side-by-side", action="store_true", help="give each compared model a pane of its own")
+    add("--rows", choices=("training", "test"), help="of a ROC curve (default: test, where there are any)")
     add("--dpi", type=float, help="of a PNG (default 192) or a GIF (default 96)")
     add("--title", default="", help="a line above the figure")
     add("--panels", choices=("both", "plot", "histogram"), help="default: both, or as the scene has it")
@@ -41,13 +52,15 @@ def run(arguments: argparse.Namespace) -> int:
             "Give both --animate and a name ending in .gif.",
         )
     check_output(arguments)
-    analysis = Analysis(_as_asked(load_document(arguments), arguments))
-    document = analysis.document
+    document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
+    analysis = Analysis(document := _as_asked(document, arguments))
+    if arguments.view and (reason := VIEWS[arguments.view].why_not(analysis)):
+        raise InputError(f"The view “{arguments.view}” does not apply. {reason}", "Change --view.")
     layout = Layout(
-        *_size(arguments.size),
+        *(_size(arguments.size) if arguments.size else _own_size(analysis, arguments.view)),
         dpi=PIXELS_PER_INCH * (1 if is_gif else 2) if arguments.dpi is None else arguments.dpi,
         title=arguments.title,
-        panels=arguments.panels or ("both" if document.show.histogram else "plot"),
+        panels=arguments.panels or ("both" if band_views(analysis) and not arguments.view else "plot"),
         theme=arguments.ground,
         greyscale=arguments.greyscale,
     )
@@ -73,7 +86,32 @@ def _as_asked(document: Document, arguments: argparse.Namespace) -> Document:
         )
     if arguments.plane:
         document = data.choose_plane(document, replace(document.plane, kind=arguments.plane, axes=(0, 1)))
-    return options.show(document, shading=arguments.shading) if arguments.shading else document
+    if arguments.rows == "test" and not document.points.has_test:
+        raise InputError("There are no test rows.", "Add --test or --split.")
+    compares = arguments.compare or arguments.side_by_side
+    given = {
+        "shading": arguments.shading,
+        "stage": arguments.view and (arguments.view,),
+        "compared": arguments.compare,
+        "compare": ("models" if arguments.side_by_side else "overlay") if compares else None,
+        "of_test": arguments.rows and arguments.rows == "test",
+    }
+    return options.show(document, **{name: value for name, value in given.items() if value is not None})
+
+
+def _models(text: str) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split())
+    if not names or not set(names) <= set(MODELS):
+        raise argparse.ArgumentTypeError(f"name some of {', '.join(MODELS)}")
+    return names
+
+
+def _own_size(analysis: Analysis, view: ViewName | None) -> tuple[int, int]:
+    width, height = SIZES["slide-4x3"][1]
+    if view == "table":
+        return width, max(table_height(len(analysis.compared), 1.4), SMALLEST)
+    aspect = VIEWS[view].aspect if view else None
+    return (round(600 * aspect), 600) if aspect else (width, height)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from gdaviz.cli.data_options import DATA_OPTIONS, read_matching
-from gdaviz.cli.model_options import SETTINGS, parse_priors
+from gdaviz.cli.model_options import FITTING_OPTIONS, given_decisions, parse_priors
 from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.parameters import Predictor, load_parameters
-from gdaviz.model.api import check_threshold
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
@@ -39,7 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
         summary = Summary(load_document(arguments))
         document, notes = summary.document, summary.notes
         names = document.class_names
-        predictor = Predictor(summary.rule, names, document.schema, document.reduction, document.centre)
+        predictor = Predictor(
+            summary.rule, names, document.schema, document.reduction, document.centre, document.settings.model
+        )
     if arguments.on:
         rows = read_matching(
             arguments.on,
@@ -60,20 +61,20 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _exported(arguments: argparse.Namespace) -> Predictor:
-    """Load a parameter file. Its priors and threshold need no data, so options can still change them."""
+    """Load a parameter file. Its priors and decisions need no data, so options can still change them."""
     predictor = load_parameters(Path(arguments.source))
     if arguments.on is None:
         raise InputError("A parameter file holds no rows to classify.", "Name a table with --on.")
     settled = "A parameter file's model is already fitted, and its data are gone."
-    refuse_options(arguments, [name for name in (*DATA_OPTIONS, *SETTINGS) if name != "threshold"], settled)
+    refuse_options(arguments, [*DATA_OPTIONS, *FITTING_OPTIONS], settled)
     rule, count = predictor.rule, len(predictor.class_names)
+    given = given_decisions(arguments, predictor.model, count)
     if arguments.priors == "counts":
         raise InputError(settled, "Give --priors as numbers.")
     if arguments.priors is not None:
         rule = replace(
             rule, classifier=rule.classifier.with_priors(np.array(parse_priors(arguments.priors, count)))
         )
-    if arguments.threshold is not None:
-        check_threshold(Settings(threshold=arguments.threshold), count)
-        rule = replace(rule, threshold=arguments.threshold)
-    return replace(predictor, rule=rule)
+    if "costs" in given:
+        rule = replace(rule, costs=Settings(**given).cost_matrix(rule.classes))
+    return replace(predictor, rule=replace(rule, reject=given.get("reject", rule.reject)))

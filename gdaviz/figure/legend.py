@@ -60,9 +60,13 @@ def _legend(
 
 
 def line_legend(
-    keys: Sequence[LegendEntry], rect: Rect, style: Style, avoid: Floats | None = None
+    keys: Sequence[LegendEntry],
+    rect: Rect,
+    style: Style,
+    avoid: Floats | None = None,
+    any_corner: bool = False,
 ) -> Iterator[Mark]:
-    """Draw the legend of lines at the bottom left, or at the right if it hides fewer of `avoid` there."""
+    """Draw the legend of lines at the bottom left, or in a corner where it hides fewer of `avoid`."""
     style = replace(style, scale=min(style.scale, max(rect.width / 700, 1)))
     scale, size = style.scale, style.small_size
     texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]
@@ -71,9 +75,14 @@ def line_legend(
     height = (16 * len(keys) + 8) * scale
     card = Rect(rect.left + 8 * scale, rect.bottom - 8 * scale - height, width + 8 * scale, height)
     if avoid is not None:
-        level = avoid[(avoid[:, 1] > card.top) & (avoid[:, 1] < card.bottom), 0]
-        corners = card, card._replace(left=rect.right - 8 * scale - card.width)
-        card = min(corners, key=lambda each: np.count_nonzero((level > each.left) & (level < each.right)))
+        corners = [card, card._replace(left=rect.right - 8 * scale - card.width)]
+        if any_corner:
+            corners = [each._replace(top=rect.top + 8 * scale) for each in corners[::-1]] + corners[::-1]
+        x, y = avoid.T
+        card = min(
+            corners,
+            key=lambda c: np.count_nonzero((y > c.top) & (y < c.bottom) & (x > c.left) & (x < c.right)),
+        )
     yield Card(card, style.background.faded(0.9), style.faint, 5 * scale)
     for row, (key, text, indent) in enumerate(zip(keys, texts, indents, strict=True)):
         y = card.top + (12 + 16 * row) * scale

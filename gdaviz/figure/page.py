@@ -1,15 +1,17 @@
 """A whole figure as it is exported: its size and look, a title, the main view, and the small ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from gdaviz.figure.marks import Boxes, Label, Mark, Rect
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.views.table import band_height, band_views, draw_row, main_views
-from gdaviz.figure.views.view import ViewContext
+from gdaviz.figure.views.table import band_height, band_views, draw_band, draw_stage
+from gdaviz.figure.views.view import Drawing, ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.cache import Job, Known
+from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
 
 PIXELS_PER_INCH = 96  # of the page
@@ -63,7 +65,10 @@ class Layout:
 
 
 def compose_page(
-    analysis: Analysis, layout: Layout, measure: Callable[[str, float, bool], float]
+    analysis: Analysis,
+    layout: Layout,
+    measure: Callable[[str, float, bool], float],
+    result: Callable[[Job[Any]], Known[Any]] = Known.now,
 ) -> list[Mark]:
     """Draw a whole figure, of the document's home viewport."""
     scale = layout.drawn_scale
@@ -74,11 +79,24 @@ def compose_page(
         title = shortened(layout.title, room.width - 20 * scale, style, 17 * scale, bold=True)
         marks.append(Label(title, room.centre[0], 21 * scale, style.ink, 17 * scale, 0.5, bold=True))
         room = room.inset(0, 36 * scale, 0, 0)
-    context = ViewContext(analysis, style, analysis.document.home or analysis.framing())
-    rows = [(band_views(analysis) if layout.panels == "histogram" else main_views(analysis), room)]
-    if layout.panels == "both" and analysis.histogram:
-        height = min(band_height(scale), 0.3 * room.height)
-        band = room.inset(0, room.height - height, 0, 0)
-        rows = [(band_views(analysis), band), (main_views(analysis), room.inset(0, 0, 0, height))]
-    drawings = (drawing for names, rect in rows for drawing in draw_row(names, context, rect).values())
+    if layout.panels == "both" and not analysis.document.show.histogram and not band_views(analysis):
+        analysis = Analysis(
+            options.show(analysis.document, histogram=True), analysis.carry_over(in_gesture=False)
+        )
+    context = ViewContext(analysis, style, analysis.document.home or analysis.framing(), result)
+    drawings: list[Drawing] = []
+    if layout.panels == "histogram":
+        plain = options.show(analysis.document, histogram=True, table=False, stage=("plane",))
+        alone = replace(context, analysis=Analysis(plain, analysis.carry_over(in_gesture=False)))
+        return marks + [mark for drawing in draw_band(alone, room).values() for mark in drawing.marks]
+    if layout.panels == "both" and (height := exported_band_height(analysis, scale)):
+        height = min(height, round((0.45 if "table" in band_views(analysis) else 0.3) * room.height))
+        drawings += draw_band(context, room.inset(0, room.height - height, 0, 0)).values()
+        room = room.inset(0, 0, 0, height)
+    drawings += draw_stage(context, room).values()
     return marks + [mark for drawing in drawings for mark in drawing.marks]
+
+
+def exported_band_height(analysis: Analysis, scale: float) -> int:
+    """Return the band's height in a figure, which leaves out a histogram that has nothing to show."""
+    return band_height(analysis, scale) if analysis.histogram or "table" in band_views(analysis) else 0

@@ -6,27 +6,41 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from gdaviz.figure.cloud import in_lanes
 from gdaviz.figure.marks import Rect
-from gdaviz.figure.shapes import TOLERANCE
+from gdaviz.figure.shapes import TOLERANCE, line_across
 from gdaviz.figure.style import Colour, Dashes, Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import Points
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document
 from gdaviz.model.fit import Fit
+from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.geometry.regions import Regions, trace
+from gdaviz.model.geometry.sampled import (
+    NO_LANDMARKS,
+    STEP,
+    Decide,
+    Landmarks,
+    SampledRegions,
+    sample_line,
+    sample_plane,
+)
 from gdaviz.model.viewport import Viewport
 
 _DENSE = 3_000  # points
 _NARROW = 330  # pixels
 _BLEED = 3.3  # pixels traced beyond the frame, so that lines run right off it
 # Ghosts and true boundaries stay the same from frame to frame.
-_traced: WeakKeyDictionary[DecisionRule, tuple[object, Regions]] = WeakKeyDictionary()
+_traced: WeakKeyDictionary[DecisionRule, tuple[object, Regions | SampledRegions]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -66,9 +80,10 @@ class Pane:
         """The model of the plane, which is the one drawn."""
         return self.analysis.plane
 
-    @property
+    @cached_property
     def show(self) -> Show:
-        return self.document.show
+        show = self.document.show
+        return show if self.fit.is_gaussian else replace(show, contours=show.rival_contours)
 
     @property
     def dimension(self) -> int:
@@ -100,18 +115,79 @@ class Pane:
             rule, self.transform.origin[: self.dimension], self.transform.inverse[: self.dimension]
         )
 
+    def values_at(self, offsets: Floats) -> Floats:
+        """Turn (n, 2) page pixels from the pane's centre into (n, D) values."""
+        inverse, origin = self.transform.inverse[: self.dimension], self.transform.origin[: self.dimension]
+        # Term by term, so that a pixel has the very same value whichever others come with it.
+        return (inverse[:, :1] * offsets[:, 0] + inverse[:, 1:] * offsets[:, 1] + origin[:, None]).T
+
     def boundaries(self, rule: DecisionRule) -> list[Floats]:
-        return [path + self.transform.centre for path in self._regions(rule).boundaries]
+        """Return the lines between the classes, whatever is rejected."""
+        regions = self._regions(rule.without_rejection if rule.reject else rule)
+        return [path + self.transform.centre for path in regions.boundaries]
 
     def outlines(self, rule: DecisionRule) -> dict[int, list[Floats]]:
-        centre = self.transform.centre
-        outlines = self._regions(rule).outlines
-        return {index: [loop + centre for loop in loops] for index, loops in outlines.items()}
+        """Return each class's region, whatever is rejected, as loops to be filled by the even-odd rule."""
+        outlines = self._regions(rule.without_rejection if rule.reject else rule).outlines
+        return {index: [loop + self.transform.centre for loop in loops] for index, loops in outlines.items()}
 
-    def _regions(self, rule: DecisionRule) -> Regions:
+    def reject_band(self, rule: DecisionRule) -> list[Floats]:
+        loops = self._regions(rule).outlines.get(REJECTED, []) if rule.reject * len(rule.classes) > 1 else []
+        return [loop + self.transform.centre for loop in loops]
+
+    def _regions(self, rule: DecisionRule) -> Regions | SampledRegions:
+        """Trace a rule's classes, or if it rejects, its band."""
         known = _traced.get(rule)
         if known is None or known[0] != self.transform.key:
-            rect = self.transform.rect.grown(_BLEED)
-            regions = trace(self.field(rule), rect.width / 2, rect.height / 2, TOLERANCE)
-            known = _traced[rule] = self.transform.key, regions
+            known = _traced[rule] = self.transform.key, self._trace(rule)
         return known[1]
+
+    def sample(self, decide: Decide, landmarks: Landmarks = NO_LANDMARKS) -> SampledRegions:
+        """Find the regions of any decisions, which are made in page pixels from the pane's centre."""
+        return (sample_plane if self.dimension == 2 else sample_line)(decide, *self._halves, landmarks)
+
+    @property
+    def _halves(self) -> tuple[float, float]:
+        return self.transform.rect.width / 2 + _BLEED, self.transform.rect.height / 2 + _BLEED
+
+    def _trace(self, rule: DecisionRule) -> Regions | SampledRegions:
+        if not rule.reject:
+            if rule.is_conic:
+                return trace(self.field(rule), *self._halves, TOLERANCE)
+            return self.sample(lambda at: rule.predict(self.values_at(at)), self._landmarks(rule))
+        likeliest = rule.without_rejection if rule.costs is None else DecisionRule(rule.classifier)
+        if likeliest.is_conic and len(rule.classes) == 2:
+            plane = self.transform.origin[: self.dimension], self.transform.inverse[: self.dimension]
+            return trace(ScoreField.of_two_with_rejection(rule, *plane), *self._halves, TOLERANCE)
+        # However thin the band of smooth posteriors is, it runs along their boundaries.
+        lines = self._regions(likeliest).boundaries if likeliest.is_conic else []
+        along = np.concatenate([np.empty((0, 2)), *map(_at_small_steps, lines)])
+        return self.sample(
+            lambda at: (rule.predict(self.values_at(at)) == REJECTED) * np.int8(REJECTED),
+            Landmarks(along, np.full(len(along), REJECTED)),
+        )
+
+    def _landmarks(self, rule: DecisionRule) -> Landmarks:
+        """Find where each class is likely to win: at its rows, or along its Gaussian's longest axis."""
+        classifier, transform, classes = rule.classifier, self.transform, np.array(rule.classes)
+        matrix, origin = transform.matrix[:, : self.dimension], transform.origin[: self.dimension]
+        if isinstance(classifier, NearestNeighbours):
+            voters = classifier.voters
+            return Landmarks((voters.values - origin) @ matrix.T, classes.take(voters.places))
+        spines = [np.empty((0, 2))]
+        for gaussian in classifier.gaussians if isinstance(classifier, GaussianClassifier) else ():
+            mean, arms = matrix @ (gaussian.mean - origin), matrix @ covariance_factor(gaussian.covariance)
+            direction = np.linalg.svd(arms)[0][:, 0]
+            ends = line_across(transform.rect, mean + transform.centre, direction) - transform.centre
+            spines.append(np.vstack([mean, _at_small_steps(ends)]))
+        return Landmarks(
+            np.concatenate(spines),
+            np.repeat(classes[: len(spines) - 1], np.array([*map(len, spines[1:])], int)),
+        )
+
+
+def _at_small_steps(path: Floats) -> Floats:
+    """Return points along a path, so close that their nearest nodes of the grid touch."""
+    lengths = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
+    steps = np.arange(0, min(lengths[-1], 1e5), STEP / 2)
+    return np.column_stack([np.interp(steps, lengths, coordinates) for coordinates in path.T])

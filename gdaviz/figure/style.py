@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import ClassInfo
+from gdaviz.model.settings import Settings
 
 Dashes = tuple[float, ...]  # in line widths
 DASHED: Dashes = (4, 3)
 LONG_DASHED: Dashes = (9, 2.5)
 DOTTED: Dashes = (1, 2.2)
 DASH_DOTTED: Dashes = (6, 2.5, 1, 2.5)
+BAND_OPACITY = 0.2  # of the ink, where points are rejected
 
 
 class Colour(NamedTuple):
@@ -39,6 +42,17 @@ class Colour(NamedTuple):
 
 
 _GREYS = ("#111111", "#707070", "#404040", "#8c8c8c")
+# In the order of the table of models. None is the colour of one of the first classes.
+_MODEL_LOOKS = (
+    ("#c2185b", LONG_DASHED),
+    ("#00838f", DASHED),
+    ("#5b3fb5", DOTTED),
+    ("#9a7400", DASH_DOTTED),
+    ("#6d6d6d", (2, 2)),
+    ("#1b7a2e", (6, 1.5, 2, 1.5)),
+    ("#795548", (3, 1.5)),
+    ("#8e24aa", (1.5, 1)),
+)
 _GREY_TINTS = (0.02, 0.09, 0.17, 0.25)
 
 
@@ -88,6 +102,14 @@ class Style:
             return Colour(*(255 - part for part in grey[:3])) if self.dark else grey
         colour = Colour.of(info.colour)
         return colour.towards(Colour(255, 255, 255), 0.2) if self.dark else colour
+
+    def model_look(self, settings: Settings, is_in_use: bool) -> tuple[Colour, Dashes]:
+        """Return how a compared model's lines are drawn. The one in use is solid ink, like its boundary."""
+        if is_in_use:
+            return self.ink, ()
+        code, dashes = _MODEL_LOOKS[list(MODELS).index(settings.model) % len(_MODEL_LOOKS)]
+        colour = Colour.of(code).towards(Colour(255, 255, 255), 0.35 * self.dark)
+        return self.muted if self.greyscale else colour, dashes
 
     def text_colour(self, colour: Colour) -> Colour:
         """Return a class's colour, with the contrast that small text and thin lines need."""

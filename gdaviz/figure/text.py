@@ -20,6 +20,17 @@ def _with_gap(text: str, length: int) -> str:
     return f"{text[: length - length // 4].rstrip()}…{text[len(text) - length // 4 :].lstrip()}"
 
 
+def wrapped(text: str, room: float, style: Style, size: float) -> list[str]:
+    """Break a text into lines that fit the room."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and style.measure(f"{lines[-1]} {word}", size, False) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def tag_rect(text: str, x: float, y: float, style: Style, align: float = 0.5) -> Rect:
     width, height = style.measure(text, style.small_size, False) + 8 * style.scale, 16 * style.scale
     return Rect(x - align * width, y - height / 2, width, height)

@@ -4,20 +4,25 @@ from gdaviz.files.json_files import Decoded, Format
 
 
 def _scene_1_to_2(scene: Decoded) -> None:
-    """Keep the sphere, which was the default target, and tell drawn points by their columns' names."""
+    """Keep the defaults that have changed, and tell drawn points by their columns' names."""
+    if scene.setdefault("show", {}).get("compare") in ("overlay", "models"):
+        scene["show"] |= {"compared": ["qda", "lda", "fisher"], "table": False}
     scene.setdefault("settings", {}).setdefault("towards", "sphere")
     scene["drawn"] = [column["name"] for column in scene["table"]["features"]] in (["x₁", "x₂"], ["x"])
 
 
-def _only_additions(_: Decoded) -> None:
-    """Leave a file as it is, for a version that only allows more."""
+def _lesson_1_to_2(lesson: Decoded) -> None:
+    """Open the threshold's own instrument wherever it was opened as a part of the priors'."""
+    for step in lesson["steps"]:
+        if "priors" in (instruments := step.get("controls", {}).get("instruments") or []):
+            instruments.append("decisions")
 
 
 SCENE = Format("gdaviz-scene", "scene", [_scene_1_to_2])
 LESSON = Format(
     "gdaviz-lesson",
     "lesson",
-    [_only_additions],
+    [_lesson_1_to_2],
     lambda lesson: [(SCENE, s["scene"]) for s in lesson["steps"]],
 )
 RECOVERY_COPY = Format("gdaviz-recovery", "recovery copy", parts=lambda index: [(SCENE, index["scene"])])

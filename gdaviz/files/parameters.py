@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.records import (
@@ -19,13 +19,14 @@ from gdaviz.files.records import (
     Variance,
     require,
 )
-from gdaviz.files.rules import FactorisedRecord, RuleRecord
+from gdaviz.files.rules import AnyRival, CostValue, FactorisedRecord, RuleRecord
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.dataset import Schema
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -36,17 +37,17 @@ class Predictor:
     class_names: tuple[str, ...]  # which `rule.classes` index
     schema: Schema
     reduction: Projection | None
-
     centre: Floats | None  # the (D,) mean of the schema's features
+    model: str  # a key of MODELS
 
 
 class _Class(Struct):
     name: str
     prior: Share
     mean: list[Coordinate]
-    covariance: list[list[Variance]]
-    whitener: list[list[Factor]]
-    log_det: LogDeterminant
+    covariance: list[list[Variance]] | None
+    whitener: list[list[Factor]] = field(default_factory=list)
+    log_det: LogDeterminant = 0.0
 
 
 class _Parameters(Struct):
@@ -57,22 +58,32 @@ class _Parameters(Struct):
     classes: Annotated[list[_Class], Meta(min_length=1, max_length=MAX_CLASSES)]
     table: TableRecord
     reduction: ReductionRecord | None
+    costs: list[list[CostValue]] | None = None
+    reject: Share = 0.0
+    rival: AnyRival | None = None
+    model: str = "qda"
 
 
 def load_parameters(path: Path) -> Predictor:
     stored = PARAMETERS.read(path, _Parameters)
     names = tuple(each.name for each in stored.classes)
     classes = [
-        FactorisedRecord(index, each.prior, each.mean, each.covariance, each.whitener, each.log_det)
+        FactorisedRecord(index, each.prior, each.mean, each.covariance or [], each.whitener, each.log_det)
         for index, each in enumerate(stored.classes)
     ]
     try:
+        Settings(stored.model)
         require(len(set(names)) == len(names), "Two classes have the same name.")
         schema = stored.table.restored()
         reduction = stored.reduction.restored(len(schema.features)) if stored.reduction else None
         dimension = len(reduction.names if reduction else schema.features)
-        rule = RuleRecord(classes, stored.threshold).restored(dimension)
+        rule = RuleRecord(classes, stored.threshold, stored.costs, stored.reject, stored.rival).restored(
+            dimension
+        )
+        require(
+            rule.classes == tuple(range(len(names))), "The model's classes are not those that are listed."
+        )
         centre = reduction.centre if reduction else np.mean([each.mean for each in stored.classes], axis=0)
-        return Predictor(rule, names, schema, reduction, centre)
+        return Predictor(rule, names, schema, reduction, centre, stored.model)
     except InputError as error:
         raise InputError(f"“{path.name}” is damaged. {error}") from error

@@ -13,18 +13,20 @@ import numpy as np
 from gdaviz.model.cache import Cache, Job, lazy
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.classifiers.protocol import normalised_priors
+from gdaviz.model.classifiers.protocol import Classifier, normalised_priors
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Projection, feature_projection, principal_components
 from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document, Truth
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
 from gdaviz.model.estimation.fisher_plane import fisher_plane
+from gdaviz.model.evaluation.comparison import Comparison, SlowFigures
 from gdaviz.model.evaluation.evaluation import Evaluation
 from gdaviz.model.fit import Fit
 from gdaviz.model.instruments.histogram import Bins, Histogram
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.scoring.incremental import IncrementalCounter
+from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
 
 
@@ -40,6 +42,8 @@ class CarryOver:
     points: Points | None = None  # the cache is kept for as long as they stay
     cache: Cache = field(default_factory=Cache)
     counters: dict[str, IncrementalCounter] = field(default_factory=lambda: defaultdict(IncrementalCounter))
+    latest_full: dict[str, Classifier] = field(default_factory=dict)  # each model's last fit, to start from
+    latest_plane: dict[str, Classifier] = field(default_factory=dict)
 
     def facing(self, orientation: Orientation) -> CarryOver:
         return replace(
@@ -104,14 +108,33 @@ class Analysis:
             return self
         return Analysis(self.document, self.carry_over(in_gesture=False), self._cache)
 
+    @property
+    def compared_settings(self) -> list[Settings]:
+        """Those of the ticked models, and of the one in use, in the order of the table of models."""
+        own, ticked = self.document.settings, self.document.show.compared
+        same = next((model for model in MODELS if own.is_plain(model)), None)
+        each = [own if model == same else own.as_model(model) for model in MODELS if model in (*ticked, same)]
+        return each if same else [*each, own]
+
     @lazy
-    def under_each_model(self) -> tuple[Analysis, ...]:
-        """The same picture under each plain model."""
+    def compared(self) -> tuple[Analysis, ...]:
+        """The same picture under each of `compared_settings`."""
         held = replace(self.carry_over(in_gesture=False), whitening=self.whitening)
         if self.plane.axis:
             held = replace(held, plane_sides=self.plane.axis.fisher.axes)
-        each = (self.document.settings.as_model(model) for model in MODELS)
-        return tuple(Analysis(replace(self.document, settings=one), held, self._cache) for one in each)
+        documents = (replace(self.document, settings=each) for each in self.compared_settings)
+        return tuple(Analysis(document, held, self._cache) for document in documents)
+
+    @property
+    def comparison_job(self) -> Job[SlowFigures]:
+        return Comparison.job([each.full for each in self.compared], self.document.validation)
+
+    def comparison(self, slow: SlowFigures | None) -> Comparison:
+        """Build the table of the compared models, with the result of `comparison_job` if that is known."""
+        document = self.document
+        return Comparison.of(
+            [each.full for each in self.compared], document.folds.count, document.show.of_test, slow
+        )
 
     @lazy
     def other_plane(self) -> Analysis:
@@ -131,7 +154,10 @@ class Analysis:
     def full(self) -> Fit:
         if self.document.dimension <= 2:
             return self._in_plane(self.document.points)
-        return replace(self.document.fit, sides=self._earlier.full_sides, cache=self._cache)
+        earlier = self._earlier
+        return replace(
+            self.document.fit, sides=earlier.full_sides, cache=self._cache, latest=earlier.latest_full
+        )
 
     @lazy
     def plane(self) -> Fit:
@@ -149,6 +175,7 @@ class Analysis:
             sides=self._earlier.plane_sides,
             cache=self._cache,
             counter=self._earlier.counters[document.settings.model],
+            latest=self._earlier.latest_plane,
         )
 
     @lazy
@@ -179,7 +206,7 @@ class Analysis:
     @property
     def shrinkage(self) -> float:
         """γ of the model on all features, as a number."""
-        chosen, estimate = self.document.settings.shrinkage, self.full.estimate
+        chosen, estimate = self.document.settings.blend.shrinkage, self.full.estimate
         return (estimate.shrinkage if estimate else 0.0) if chosen == "auto" else chosen
 
     @property
@@ -223,7 +250,7 @@ class Analysis:
         return (
             self.document.show.histogram_of == "log_ratio"
             and bool(self.full.estimate)
-            and self.full.has_threshold
+            and self.full.has_log_ratio
         )
 
     @lazy

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
-from typing import Any, Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
+from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
@@ -19,10 +20,17 @@ from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.settings import Settings
+from gdaviz.model.settings import Settings, threshold_of
 
 Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None
 Table = ArrayLike | Mapping[Any, ArrayLike]
+
+
+class LogisticFit(NamedTuple):
+    coefficients: Floats  # (K − 1, 1 + D): each later class's log odds against the first, intercept first
+    standard_errors: Floats | None
+    deviance: float
+    separated: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +39,16 @@ class Model:
 
     classes: NDArray[Any]
     features: tuple[Any, ...] | None  # the columns' names, if X had any
-    _estimate: Estimate
+    _fit: Fit
     _rule: DecisionRule
+
+    @property
+    def _estimate(self) -> Estimate:
+        assert self._fit.estimate
+        return self._fit.estimate
+
+    def _table(self, X: Table) -> Floats:
+        return _table(X, self.features, self._fit.points.dimension)
 
     @property
     def priors(self) -> Floats:
@@ -54,11 +70,28 @@ class Model:
     def fisher(self) -> FisherAxes | None:
         return self._estimate.fisher
 
+    @property
+    def logistic(self) -> LogisticFit | None:
+        """The coefficients of logistic regression, and how sure they are; None under another model."""
+        fitted = self._rule.classifier
+        if not isinstance(fitted, LogisticRegression):
+            return None
+        return LogisticFit(fitted.log_odds, fitted.standard_errors, fitted.deviance, fitted.separated)
+
+    def scores(self, X: Table) -> Floats:
+        """Return (n, K) log posteriors, less a term for each row, or least squares' fitted values."""
+        return self._rule.classifier.scores(self._table(X)).T
+
     def predict_proba(self, X: Table) -> Floats:
-        return self._rule.classifier.posteriors(_table(X, self.features, self.means.shape[1]))
+        if not self._rule.classifier.has_posteriors:
+            raise InputError("Least squares gives no posteriors. Its fitted values are `scores(X)`.")
+        return self._rule.classifier.posteriors(self._table(X))
 
     def predict(self, X: Table) -> NDArray[Any]:
-        return self.classes[self._rule.predict(_table(X, self.features, self.means.shape[1]))]
+        """Return a label for each row. With a reject level, the array is masked where none is given."""
+        decisions = self._rule.predict(self._table(X))
+        labels = self.classes.take(decisions, mode="clip")
+        return np.ma.masked_array(labels, decisions == REJECTED) if self._rule.reject else labels
 
     def boundary(self, a: object, b: object) -> Boundary:
         """Return f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
@@ -70,20 +103,30 @@ class Model:
         return self._rule.classifier.boundary(labels.index(a), labels.index(b))
 
 
-def fit(X: Table, y: ArrayLike, model: str = "qda", *, priors: Priors = None, **options: Any) -> Model:
+def fit(
+    X: Table,
+    y: ArrayLike,
+    model: str = "qda",
+    *,
+    priors: Priors = None,
+    cutoff: float | None = None,
+    costs: ArrayLike | None = None,
+    **options: Any,
+) -> Model:
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
     values = _table(X)
     classes, codes = np.unique(_labels(y, len(values)), return_inverse=True)
     if len(classes) > MAX_CLASSES:
         raise InputError(f"There are {len(classes):,} different labels; gdaviz takes at most {MAX_CLASSES}.")
-    settings = Settings(model, **options)
-    check_threshold(settings, len(classes))
+    deciding = decision_settings(len(classes), options.pop("threshold", None), cutoff, costs)
+    settings = Settings(model, **options, **deciding)
+    check_applies(settings, priors is not None, bool(deciding or settings.reject))
     weights = prior_weights(_in_class_order(priors, classes.tolist()), len(classes))
     if weights is not None:
         normalised_priors(weights)  # refuses what a fit would set aside
     fitted = Fit(Points.of(values, codes), settings, None if weights is None else tuple(enumerate(weights)))
-    assert fitted.estimate and fitted.rule
-    return Model(classes, _column_names(X), fitted.estimate, fitted.rule)
+    assert fitted.rule
+    return Model(classes, _column_names(X), fitted, fitted.rule)
 
 
 def prior_weights(priors: Sequence[float] | str | None, class_count: int) -> Sequence[float] | None:
@@ -95,11 +138,41 @@ def prior_weights(priors: Sequence[float] | str | None, class_count: int) -> Seq
     return weights
 
 
-def check_threshold(settings: Settings, class_count: int) -> None:
-    if settings.threshold != 1 and class_count != 2:
+def decision_settings(
+    class_count: int, threshold: float | None, cutoff: float | None, costs: ArrayLike | None
+) -> dict[str, Any]:
+    """Check whichever one of the three is given, and return the fields of Settings that it stands for."""
+    threshold = None if threshold == 1 and (cutoff is not None or costs is not None) else threshold
+    if sum(each is not None for each in (threshold, cutoff, costs)) > 1:
+        raise InputError("The cut-off, the threshold and the costs are one setting. Give only one of them.")
+    if costs is not None:
+        size = f"There are {class_count} classes, so the costs must be {class_count} rows of {class_count}."
+        try:
+            matrix = np.asarray(costs, dtype=float)
+        except (TypeError, ValueError):
+            raise InputError(size, "Change --costs.") from None
+        if matrix.shape != (class_count, class_count):
+            raise InputError(size, "Change --costs.")
+        return {"threshold": 1.0, "costs": Settings(costs=tuple(map(tuple, matrix.tolist()))).costs}
+    threshold = threshold if cutoff is None else threshold_of(cutoff)
+    Settings(threshold=1.0 if threshold is None else threshold)  # refuses one that is no odds
+    if threshold not in (None, 1) and class_count != 2:
         raise InputError(
-            f"A threshold needs exactly two classes, not {class_count}. With more, the priors do its job.",
-            "Use --priors.",
+            f"A {'threshold' if cutoff is None else 'cut-off'} needs exactly two classes, not {class_count}. "
+            "With more, costs do its job.",
+            "Use --costs.",
+        )
+    return {} if threshold is None else {"threshold": threshold, "costs": None}
+
+
+def check_applies(settings: Settings, priors: bool, decisions: bool) -> None:
+    """Refuse priors, or costs and rejection, that were asked for under a model which cannot use them."""
+    if priors and not settings.kind.takes_priors:
+        raise InputError(f"{settings.title} takes no priors.", "Leave out --priors.")
+    if decisions and not settings.kind.has_posteriors:
+        raise InputError(
+            f"{settings.title} gives no posteriors, so a cut-off, costs and rejection do not apply.",
+            "Leave them out, or use --model logistic.",
         )
 
 

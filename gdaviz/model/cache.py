@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
 Progress = Callable[[float], None]  # takes the share done, and cancels by raising
@@ -25,7 +26,7 @@ else:
             return vars(instance).setdefault(self._function.__name__, self._function(instance))
 
 
-__all__ = ["Cache", "Job", "Progress", "lazy"]
+__all__ = ["Cache", "Job", "Known", "Progress", "lazy", "part_of"]
 
 
 class Cache:
@@ -53,6 +54,34 @@ class Job(Generic[T]):
 
     function: Callable[..., T]  # takes the inputs, and then a Progress
     inputs: tuple[object, ...]
+    is_quick: bool = False  # with these inputs it fits into a frame after all
 
     def run(self, progress: Progress = lambda _: None) -> T:
-        return self.function(*self.inputs, progress)
+        """Work it out, unless an equal job that has been run is still held somewhere."""
+        if self.is_quick:
+            return self.function(*self.inputs, progress)
+        result: T | None = _results.get(self)
+        if result is None:
+            result = _results[self] = self.function(*self.inputs, progress)
+        return result
+
+
+_results: WeakKeyDictionary[Job[Any], Any] = WeakKeyDictionary()
+
+
+class Known(NamedTuple, Generic[T]):
+    """What is known so far of a job's result."""
+
+    value: T | None  # None until it has ended
+    latest: T | None  # the same, or until then the result of the job before it
+    waiting: str = "Working it out…"  # what to say until then
+
+    @staticmethod
+    def now(job: Job[T]) -> Known[T]:
+        result = job.run()
+        return Known(result, result)
+
+
+def part_of(progress: Progress, number: int, count: int) -> Progress:
+    """Return the Progress of one of several equal parts, counted from 0."""
+    return lambda share: progress((number + share) / count)

@@ -8,9 +8,14 @@ from gdaviz.model.classifiers.decision import DecisionRule
 Shading = Literal["regions", "posterior", "density", "none"]
 Compare = Literal["off", "overlay", "models", "planes"]
 HistogramOf = Literal["axis", "log_ratio"]
+ViewName = Literal[
+    "plane", "histogram", "phi", "roc", "cutoff", "table",
+    "rank", "pooling", "shrinkage", "neighbours", "samples", "learning"
+]  # fmt: skip
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
+MIN_REPEATS, MAX_REPEATS = 10, 5_000
 SHADING_TITLES: dict[Shading, str] = {
     "regions": "Decision regions",
     "posterior": "Shaded by posterior",
@@ -25,6 +30,7 @@ class Show:
     boundaries: bool = True
     means: bool = True
     contours: bool = True
+    rival_contours: bool = False  # the same switch under a model that uses no Gaussians
     distances: tuple[float, ...] = (1.0, 2.0)
     errors: bool = True
     fisher_axis: bool = True
@@ -35,6 +41,20 @@ class Show:
     roc: bool = False
     equation: bool = False
     compare: Compare = "off"
+    compared: tuple[str, ...] = ("qda", "lda", "logistic")  # keys of MODELS; the model in use joins them
+    table: bool = True  # of their errors, in the histogram's place while they are compared
+    stage: tuple[ViewName, ...] = ("plane",)  # one main view, or two side by side
+    of_test: bool = True  # whether curves are the test rows', where there are any
+    repeats: int = 100  # samples from the true Gaussians
+
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """The choices that change the size of the plane's panes."""
+        return self.compare, self.compared, self.table, self.stage
+
+    @property
+    def compares_models(self) -> bool:
+        return self.compare in ("overlay", "models")
 
     @property
     def tells_decisions(self) -> bool:

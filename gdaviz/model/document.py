@@ -16,6 +16,8 @@ from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, Projection
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.estimation.covariances import Towards
+from gdaviz.model.evaluation.evaluation import CrossValidation
+from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.settings import Settings
@@ -84,6 +86,7 @@ class Document:
     last_row: int = 0  # of the tables that were read; a new point never takes such a row's number
     chosen_priors: bool = False
     settings: Settings = field(default_factory=lambda: Settings(towards="sphere"))
+    folds: Folds = field(default_factory=Folds)
     plane: Plane = field(default_factory=Plane)
     show: Show = field(default_factory=Show)
     instruments: Instruments = field(default_factory=Instruments)
@@ -113,6 +116,10 @@ class Document:
         """The model on all the features, fitted afresh. An Analysis reuses earlier work."""
         priors = tuple(enumerate(each.prior for each in self.classes)) if self.chosen_priors else None
         return Fit(self.points, self.settings, priors, class_count=len(self.classes))
+
+    @property
+    def validation(self) -> CrossValidation:
+        return CrossValidation(self.points, self.folds, self.seed, self.class_names, self.why_seen)
 
     @property
     def dimension(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.points import Points
-from gdaviz.model.document import Document, Truth, named_classes
+from gdaviz.model.document import Document, Truth, named_classes, plain_schema
 from gdaviz.model.gaussian import Gaussian, rotation
 
 Sampler = Callable[[int, "np.random.Generator"], Floats]
@@ -23,6 +23,7 @@ class Case:
     classes: tuple[Gaussian | Sampler, ...]  # a Gaussian becomes the class's truth
     shares: tuple[float, ...] = ()  # of the size asked for; the default is all of it for each class
     stray: tuple[float, float] | None = None  # where the first class's last point is put
+    test_size: int = 0  # of each class
 
     def generate(self, size: int = 60, seed: int = 1) -> Document:
         """Draw the case, with `size` points in its largest class."""
@@ -31,7 +32,7 @@ class Case:
         shares = self.shares or (1.0,) * len(self.classes)
         for info, source, share in zip(named_classes("ABCDEFGH"), self.classes, shares, strict=False):
             count = max(1, round(size * share))
-            samples.append(source.sample(count, rng) if isinstance(source, Gaussian) else source(count, rng))
+            samples.append(_drawn(source, count, rng))
             classes.append(
                 replace(info, truth=Truth(source, share)) if isinstance(source, Gaussian) else info
             )
@@ -39,9 +40,18 @@ class Case:
             samples[0][-1] = self.stray
         labels = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
         points = Points.of(np.vstack(samples), labels)
+        for index, source in enumerate(self.classes if self.test_size else ()):
+            points = points.appended(_drawn(source, self.test_size, rng), index, held_out=True)
+        if points.dimension > 2:
+            names = [f"x{number}" for number in range(1, points.dimension + 1)]
+            document = replace(document, schema=plain_schema(names, "class"))
         return replace(
             document, points=points, classes=tuple(classes), show=replace(document.show, truth=False)
         )
+
+
+def _drawn(source: Gaussian | Sampler, count: int, rng: np.random.Generator) -> Floats:
+    return source.sample(count, rng) if isinstance(source, Gaussian) else source(count, rng)
 
 
 def _oval(x: float, y: float, long: float, short: float, degrees: float = 0) -> Gaussian:
@@ -68,6 +78,24 @@ def _heavy(x: float) -> Sampler:
     return lambda n, rng: (
         np.array([x, 0]) + rng.normal(0, 0.7, (n, 2)) / np.sqrt(rng.chisquare(2, (n, 1)) / 2)
     )
+
+
+def _skewed(x: float, y: float) -> Sampler:
+    return lambda n, rng: np.exp(np.array([x, y]) + rng.normal(0, 0.6, (n, 2)))
+
+
+def _with_far_cluster(count: int, rng: np.random.Generator) -> Floats:
+    far = (np.arange(count) % 4 == 3)[:, None]
+    values: Floats = np.where(far, [7.5, -7.0], [0.6, -0.6]) + rng.normal(0, 1, (count, 2)) @ np.array(
+        [[0.8, 0.5], [0.1, 0.4]]
+    )
+    return values
+
+
+def _in_a_plane(place: int, classes: int, features: int) -> Sampler:
+    """Make one of several classes whose means lie on a circle, in a plane that is askew to every feature."""
+    phases = np.arange(features) * 2 * np.pi / features + 2 * np.pi * place / classes
+    return lambda n, rng: 2.6 * np.sqrt(2 / features) * np.cos(phases) + rng.normal(0, 1, (n, features))
 
 
 CASES = {
@@ -106,4 +134,20 @@ CASES = {
     "xor": Case("XOR", "two clusters a class: not Gaussian, though QDA copes", (_corners(1), _corners(-1))),
     "moons": Case("Moons", "curved classes that no conic can part", (_moon(1), _moon(-1))),
     "heavy-tails": Case("Heavy tails", "far points inflate the covariances", (_heavy(-1.8), _heavy(1.8))),
+    "skewed": Case(
+        "Skewed classes", "long tails on one side, which mislead LDA more than logistic regression",
+        (_skewed(-0.4, -0.4), _skewed(0.9, 0.9)), test_size=100,
+    ),
+    "far-cluster": Case(
+        "A far cluster", "points far on the right side, which pull least squares but not logistic regression",
+        (_oval(-0.4, 0.4, 0.95, 0.45, 35).sample, _with_far_cluster),
+    ),
+    "masking": Case(
+        "Three in a row", "a middle class that least squares masks, and LDA does not",
+        (_oval(-3, -2.2, 0.8, 0.8), _oval(0, 0, 0.8, 0.8), _oval(3, 2.2, 0.8, 0.8)),
+    ),
+    "low-rank": Case(
+        "Means in a plane", "six classes in 20 features with test rows, for which two Fisher axes beat five",
+        tuple(_in_a_plane(place, 6, 20) for place in range(6)), shares=(0.25,) * 6, test_size=60,
+    ),
 }  # fmt: skip

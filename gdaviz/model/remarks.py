@@ -7,11 +7,15 @@ from itertools import compress
 
 import numpy as np
 
+from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.data.moments import merge
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.fit import Fit
 
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
+_UNEVEN = 10  # the widest feature's standard deviation, over the middle one of the others
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -29,6 +33,62 @@ def remarks(document: Document, fit: Fit) -> list[str]:
     if estimate is None:
         return []
     names = [document.classes[index].name for index in fit.classes]
+    found = _of_gaussians(estimate, fit, names, features) if fit.is_gaussian else _of_rival(fit, names)
+    if not isinstance(fit.classifier, NearestNeighbours):
+        found += _idle_columns(estimate, features)
+    if len(names) == 1:
+        found.append("With one class there is no boundary and no Fisher axis.")
+    elif estimate.fisher is None:
+        decides = ", so the priors decide" if fit.settings.pooled_share == 1 else ""
+        found.append(f"The means are equal: there is no Fisher axis{decides}.")
+    return found + _set_aside(document, fit)
+
+
+def _of_rival(fit: Fit, names: Sequence[str]) -> list[str]:
+    classifier, settings = fit.classifier, fit.settings
+    if isinstance(classifier, LogisticRegression) and classifier.separated:
+        how = "A flat boundary parts the classes" if len(names) == 2 else "A flat boundary parts some classes"
+        return [
+            f"{how} without an error (separation), so the likelihood has no maximum. This is the fit with "
+            f"a ridge of {RIDGE:g} on standardised features, and it has no standard errors."
+        ]
+    if isinstance(classifier, NearestNeighbours):
+        voters = classifier.voters
+        found = [f"There are only {plural(voters.count, 'training row')}, so all of them vote."]
+        found *= voters.count < settings.neighbours
+        if fit.points.dimension > 1 and not settings.standardise and len(voters.places) > 10:
+            assert fit.estimate
+            spreads = np.sort(
+                merge(fit.estimate.moments).scatter.diagonal()[fit.estimate.span.varying] ** 0.5
+            )
+            if len(spreads) > 1 and spreads[-1] > _UNEVEN * spreads[(len(spreads) - 1) // 2]:
+                found.append(
+                    "The features' spreads differ widely, so the widest decides who is near. "
+                    "Standardising evens them out."
+                )
+        return found
+    return []
+
+
+def _set_aside(document: Document, fit: Fit) -> list[str]:
+    """Name the settings that the model cannot use."""
+    settings, found = document.settings, []
+    if fit.classifier and not fit.classifier.has_posteriors:
+        if document.chosen_priors or settings.threshold != 1 or settings.costs or settings.reject:
+            found.append(
+                f"{settings.title} gives no posteriors, so priors, costs and rejection are set aside."
+            )
+        return found
+    if settings.threshold != 1 and len(fit.classes) > 2:
+        found.append("The cut-off is set aside: with more than two classes, the costs do its job.")
+    if document.chosen_priors and not settings.kind.takes_priors:
+        found.append(f"{settings.title} takes the classes as equally likely, so the priors are set aside.")
+    elif document.chosen_priors and not any(document.classes[index].prior for index in fit.classes):
+        found.append("Every class with points has a prior of 0, so the counts stand in.")
+    return found
+
+
+def _of_gaussians(estimate: Estimate, fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
     found = (
         _too_few_rows(estimate, names, features) if is_wide(estimate) else _missing_spread(estimate, names)
     )
@@ -40,16 +100,6 @@ def remarks(document: Document, fit: Fit) -> list[str]:
             f"{whose} has under {2 * estimate.span.rank:,} rows for {estimate.span.rank:,} features. "
             f"It is exact but noisy, and {cure} usually predicts better."
         )
-    found += _idle_columns(estimate, features)
-    if len(names) == 1:
-        found.append("With one class there is no boundary and no Fisher axis.")
-    elif estimate.fisher is None:
-        decides = ", so the priors decide" if fit.settings.pooled_share == 1 else ""
-        found.append(f"The means are equal: there is no Fisher axis{decides}.")
-    if document.settings.threshold != 1 and len(names) > 2:
-        found.append("The threshold is set aside: with more than two classes, the priors do its job.")
-    if document.chosen_priors and not any(document.classes[index].prior for index in fit.classes):
-        found.append("Every class with points has a prior of 0, so the counts stand in.")
     return found
 
 
@@ -61,7 +111,7 @@ def is_wide(estimate: Estimate) -> bool:
 def barely_enough_rows(fit: Fit) -> list[int]:
     """Return the places of the classes whose exact covariance rests on under two rows a feature."""
     estimate = fit.estimate
-    if estimate is None or not is_wide(estimate) or fit.settings.shrinkage:
+    if estimate is None or not is_wide(estimate) or fit.settings.blend.shrinkage or not fit.is_gaussian:
         return []
     rows = [estimate.count if fit.settings.pooled_share else each.count for each in estimate.moments]
     return [
@@ -137,3 +187,19 @@ def _idle_columns(estimate: Estimate, features: Sequence[str]) -> list[str]:
 
 def _classes(names: Sequence[str]) -> str:
     return f"class{'es' * (len(names) > 1)} {listed(names)}"
+
+
+def why_no_posteriors(fit: Fit) -> str | None:
+    if fit.settings.kind.has_posteriors or not fit.points.moments:
+        return None
+    return f"{fit.settings.title} gives no posteriors, so priors, costs and rejection do not apply."
+
+
+def why_no_threshold(fit: Fit) -> str | None:
+    if len(fit.classes) < 2:
+        return "There is no boundary yet: it takes two classes."
+    if len(fit.classes) > 2:
+        return (
+            why_no_posteriors(fit) or "A cut-off needs exactly two classes. With more, the costs do its job."
+        )
+    return why_no_posteriors(fit) or (None if fit.has_threshold else "A prior of 0 leaves no choice to tilt.")

@@ -34,7 +34,7 @@ def test_features_are_chosen_by_name_or_position(gdaviz, source):
 
 
 def test_the_report_explains_its_figures(gdaviz):
-    status, out, _ = gdaviz("fit iris.csv --split 0.2")
+    status, out, _ = gdaviz("fit iris.csv --split 0.2 --folds 5")
     assert status == 0
     for words in (
         *(line[1:] for line in MEANINGS.values()),
@@ -141,7 +141,7 @@ def test_output_never_replaces_input(gdaviz, line):
         ("fit iris.csv --model svm", "--model"),
         ("fit iris.csv --label colour", "colour"),
         ("fit iris.csv --features ,", "--features"),
-        ("fit iris.csv --threshold 4", "--priors"),
+        ("fit iris.csv --threshold 4", "--costs"),
         ("fit example:tilted --threshold nan", "threshold"),
         ("fit iris.csv --priors 1,2", "3 priors"),
         ("fit iris.csv --priors 1,-2,1", "negative"),
@@ -168,3 +168,48 @@ def test_bad_input_gets_one_plain_line(gdaviz, line, words):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert words in err
     assert "usage:" not in err
+
+
+def test_rivals_give_their_published_figures(gdaviz):
+    assert gdaviz("fit iris.csv --model least-squares --json").json["training"]["confusion"] == [
+        [50, 0, 0],
+        [0, 34, 16],
+        [0, 7, 43],
+    ]
+    assert gdaviz("fit iris.csv --model knn --neighbours 1 --json").json["leave_one_out"]["errors"] == 6
+    status, out, err = gdaviz("fit iris.csv --model logistic")
+    assert (status, "Log odds of virginica against setosa" in out, "std. error" in out) == (0, True, False)
+    assert "separation" in err
+
+
+def test_costs_rejection_and_folds_are_reported(gdaviz):
+    found = gdaviz(
+        "fit iris.csv --model lda --costs '0,1,1; 1,0,1; 1,10,0' --folds 50 --no-shuffle --json"
+    ).json
+    assert (found["training"]["cost"], found["training"]["sensitivity"]) == (4, [1, 0.92, 1])
+    assert (found["cross_validation"]["n"], found["folds"]["count"]) == (150, 50)
+    plain = gdaviz("fit iris.csv --model lda --reject 0.9 --json").json
+    assert (plain["training"]["rejected"], plain["training"]["errors"], plain["cross_validation"]) == (
+        10,
+        0,
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--costs 0,1;1,0", "3 classes"),
+        ("--costs 0,1,1;1,0,x;1,1,0", "not a matrix"),
+        ("--costs 0,1,1;1,0,-2;1,1,0", "negative"),
+        ("--cutoff 0.2", "--costs"),
+        ("--reject 2", "between 0 and 1"),
+        ("--folds 1", "--folds"),
+        ("--no-shuffle", "--folds"),
+        ("--model least-squares --reject 0.6", "no posteriors"),
+        ("--model knn --neighbours 0", "whole number"),
+    ],
+)
+def test_a_bad_decision_or_fold_option_is_refused(gdaviz, options, words):
+    status, out, err = gdaviz(f"fit iris.csv {options}")
+    assert (status, out, words in err) == (2, "", True)

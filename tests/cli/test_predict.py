@@ -79,3 +79,19 @@ def test_fisher_scores_can_be_fitted_but_not_cross_validated(gdaviz):
 
 def test_two_classes_have_one_fisher_score(gdaviz):
     assert list(gdaviz("project example:tilted").rows[0]) == ["Fisher axis 1", "class"]
+
+
+def test_a_rejected_row_says_so_and_least_squares_gives_no_posteriors(gdaviz):
+    rows = gdaviz("predict iris.csv --model lda --reject 0.9").rows
+    assert [row["predicted"] for row in rows].count("(rejected)") == 10
+    assert list(gdaviz("predict iris.csv --model least-squares").rows[0])[-1] == "fitted(virginica)"
+
+
+@pytest.mark.parametrize("model", ["logistic", "knn"])
+def test_a_rival_s_parameter_file_takes_new_priors_and_costs(gdaviz, model):
+    assert gdaviz(f"fit iris.csv --model {model} -o m.json").status == 0
+    asked = "--priors 1,2,9 --costs 0,1,1;1,0,3;1,1,0 --reject 0.8"
+    assert (
+        gdaviz(f"predict m.json --on iris.csv {asked}").rows
+        == gdaviz(f"predict iris.csv --model {model} {asked}").rows
+    )

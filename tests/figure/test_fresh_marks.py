@@ -11,7 +11,7 @@ from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import SHADING_TITLES
-from gdaviz.model.edits import classes, data, options, points
+from gdaviz.model.edits import classes, data, decisions, options, points
 from tests.model.samples import clouds, document_of
 
 
@@ -42,9 +42,14 @@ def random_edit(document, rng):
         ),
         lambda: options.choose_model(document, str(rng.choice(list(MODELS)))),
         lambda: options.blend(document, rng.random(), rng.random()),
+        lambda: options.settings(document, within=str(rng.choice(["pooled", "equal"]))),
+        lambda: decisions.set_threshold(document, rng.uniform(0.2, 5)),
+        lambda: decisions.set_cost(document, index, int(rng.integers(2)), rng.uniform(0, 3)),
         lambda: options.settings(
-            document, threshold=rng.uniform(0.2, 5), within=str(rng.choice(["pooled", "equal"]))
+            document, reject=rng.choice([0, 0, 0.7]), neighbours=int(rng.integers(1, 8))
         ),
+        lambda: options.choose_model(document, str(rng.choice(["knn", "logistic"]))),
+        lambda: options.stage(document, str(rng.choice(["plane", "plane", "plane", "roc", "cutoff"]))),
         lambda: options.show(document, shading=str(rng.choice(list(SHADING_TITLES)))),
         lambda: options.show(
             document, **{rng.choice(["contours", "errors", "means", "roc"]): rng.random() < 0.5}

@@ -5,12 +5,16 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from gdaviz.files.examples import load_example
+from gdaviz.files.json_files import plain
+from gdaviz.files.rules import rival_record
+from gdaviz.model.classifiers.linear import LinearClassifier
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.dataset import Schema, SourceColumn
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.edits import classes, data, options, sampling
+from gdaviz.model.edits import classes, data, decisions, options, sampling
 from gdaviz.model.generators import CASES
 from gdaviz.model.viewport import Viewport
 
@@ -49,13 +53,21 @@ def drawn():
         classes.choose_priors(document, [0.5, 0.2, 0.3]),
         points=points.with_held_out(np.array([0, 9]), True),
         show=Show(
-            "density", False, False, False, (0.5, 2.448), False, False, False, True, False, "log_ratio"
+            "density", False, False, False, True, (0.5, 2.448), False, False, False, True, False, "log_ratio"
         ),
         home=Viewport(0.1, -2, 7, 1 / 3, equal=False),
         last_row=40,
         notes=("Two rows were left out.",),
     )
     document = options.show(document, roc=True, equation=True, compare="overlay")
+    document = options.show(
+        document, compared=("fisher", "knn"), table=False, stage=("plane", "rank"), of_test=False, repeats=30
+    )
+    document = options.folds(
+        options.settings(document, neighbours=3, standardise=True, reject=0.4), count=3, shuffle=False
+    )
+    for model in ("logistic", "least-squares", "knn"):
+        document = options.add_ghost(document, options.choose_model(document, model).fit.rule, pinned=True)
     document = options.settings(
         document, divisor="mle", within="equal", axes=2, threshold=4, pooling=0.25, shrinkage=0.1
     )
@@ -76,11 +88,14 @@ def reduced():
     columns = (SourceColumn("a", 4), SourceColumn("kind", 1, ("x", "y", "z")), SourceColumn("b", 2))
     document = replace(data.split(document, 0.2, 5), schema=Schema(columns, SourceColumn("species", 0), 6))
     document = data.reduce(document, data.first_axes(document, "pca", 3, standardise=True))
+    document = decisions.set_cost(document, 2, 1, 7.5)
     return data.choose_plane(options.choose_model(document, "lda"), Plane("pca", (2, 0), standardise=False))
 
 
 def contents(value):
     """Plain values that are equal only where every field and every number is."""
+    if isinstance(value, LinearClassifier | NearestNeighbours):
+        return plain(rival_record(value, value.classes))  # without what only saves time
     if is_dataclass(value):
         return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, tuple):

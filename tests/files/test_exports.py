@@ -14,6 +14,7 @@ from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_po
 from gdaviz.files.exports.as_latex import latex_text
 from gdaviz.files.parameters import load_parameters
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options
 from gdaviz.model.errors import InputError
@@ -42,6 +43,12 @@ MODELS = {
     "one point": document_of([[1, 2]], [0]),
     "one feature": document_of([[0], [1], [3], [7]], [0, 0, 1, 1]),
     "empty class": document_of([[0], [1], [3], [7]], [0, 0, 2, 2]),
+    "costs": options.settings(IRIS, model="lda", costs=((0, 1, 1), (1, 0, 1), (1, 10, 0)), reject=0.7),
+    "logistic": options.settings(classes.choose_priors(TWO, [1, 3]), model="logistic", threshold=0.5),
+    "separated": options.settings(reduced(), model="logistic"),
+    "least squares": options.settings(hostile(), model="least-squares", reject=0.9),
+    "neighbours": options.settings(IRIS, model="knn", neighbours=4, standardise=True, reject=0.75),
+    "nearest mean": options.choose_model(IRIS, "nearest-mean"),
 }
 every_model = pytest.mark.parametrize("document", MODELS.values(), ids=MODELS)
 
@@ -71,14 +78,17 @@ def trial(document):
         values,
         scores,
         rule.classifier.posteriors(scores),
-        [document.classes[i].name for i in rule.predict(scores)],
+        [None if i == REJECTED else document.classes[i].name for i in rule.predict(scores)],
     )
 
 
 @every_model
 def test_the_python_script_predicts_as_gdaviz_does(export, document):
     script, (values, _, posteriors, names) = runpy.run_path(export(document, ".py")), trial(document)
-    assert script["predict_proba"](values) == pytest.approx(posteriors, abs=1e-9)
+    found = (
+        script["predict_proba"](values) if "PRIORS" in script else softmax(script["scores"](values), axis=1)
+    )
+    assert found == pytest.approx(posteriors, abs=1e-9)
     assert script["predict"](values).tolist() == names
     assert script["predict"](values[0]).tolist() == names[:1]
     with pytest.raises(ValueError, match="columns"):
@@ -90,7 +100,7 @@ def test_a_parameter_file_predicts_as_gdaviz_does(export, document):
     read, (values, _, posteriors, names) = load_parameters(export(document, ".json")), trial(document)
     scores = read.reduction.apply(values) if read.reduction else values
     assert read.rule.classifier.posteriors(scores) == pytest.approx(posteriors, abs=1e-12)
-    assert [read.class_names[i] for i in read.rule.predict(scores)] == names
+    assert [None if i == REJECTED else read.class_names[i] for i in read.rule.predict(scores)] == names
     assert read.schema == document.schema
 
 
@@ -125,6 +135,17 @@ def test_the_csv_has_a_line_for_each_number(export):
     assert float(values["w0", "A", "B", "", ""]) == pytest.approx(15)
 
 
+def test_logistic_regression_s_table_is_in_every_format_that_lists_numbers(export):
+    document = MODELS["logistic"]
+    fitted, found = document.fit.classifier, json.loads(export(document, ".json").read_bytes())
+    assert found["logistic"]["coefficients"] == fitted.log_odds.tolist()
+    assert found["classes"][0]["covariance"] is None and found["costs"] == [[0, 1], [0.5, 0]]
+    values = {tuple(row[:4]): row[5] for row in rows_of(export(document, ".csv"))}
+    assert float(values["standard error", "B", "A", "(intercept)"]) == fitted.standard_errors[0, 0]
+    assert f"$x_{{2}}$ & ${fitted.log_odds[0, 2]:.6g}$" in export(document, ".tex").read_text()
+    assert "glm(" in export(document, ".R").read_text()
+
+
 def test_latex_writes_out_the_boundary(export):
     text = " ".join(export(WORKSHEET, ".tex").read_text().split())
     assert r"$- 6\,x_{1} - 3\,x_{2} + 15 = 0$" in text
@@ -133,6 +154,11 @@ def test_latex_writes_out_the_boundary(export):
 
 @every_model
 def test_latex_is_ascii_and_balanced_and_csv_is_rectangular(export, document):
+    if document.settings.model == "knn":
+        for suffix in (".tex", ".csv"):
+            with pytest.raises(InputError, match="no parameters"):
+                export(document, suffix)
+        return
     text = re.sub(r"\\[\\{}$%]", "", export(document, ".tex").read_text("ascii"))
     assert text.count("{") == text.count("}")
     assert text.count("$") % 2 == 0
@@ -149,7 +175,7 @@ def test_the_r_script_holds_the_data_and_the_settings(export):
     for part in (
         "fit <- lda(",
         'method = "mle"',
-        "threshold <- 4.0",
+        "costs <- matrix(c(0.0, 1.0, 4.0, 0.0),",
         "prior <- c(0.5, 0.5)",
         "\n5.0,2.0,2,0\n",
     ):
@@ -157,9 +183,11 @@ def test_the_r_script_holds_the_data_and_the_settings(export):
     assert r'"\"\"\"\U{000a}import os #"' in export(hostile(), ".R").read_text("ascii")
 
 
-@pytest.mark.parametrize("name", ["fisher", "blend", "naive Bayes", "borrowing", "one point"])
+@pytest.mark.parametrize(
+    "name", ["fisher", "blend", "naive Bayes", "borrowing", "one point", "separated", "neighbours"]
+)
 def test_r_refuses_what_mass_cannot_fit(export, tmp_path, name):
-    with pytest.raises(InputError, match="MASS"):
+    with pytest.raises(InputError, match=r"MASS|R needs|R cannot"):
         export(MODELS[name], ".R")
     assert not list(tmp_path.iterdir())
 

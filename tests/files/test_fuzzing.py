@@ -12,6 +12,7 @@ from gdaviz.files.exports import export_parameters
 from gdaviz.files.parameters import load_parameters
 from gdaviz.files.scene import load_scene, save_scene, saving
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
 from gdaviz.model.geometry.field import ScoreField
@@ -98,7 +99,9 @@ def analyse(document):
     if analysis.full.estimate:
         Analysis(document).evaluation.run()
     for ghost in document.instruments.ghosts:
-        assert np.isfinite(ScoreField.of(ghost.rule, np.zeros(2), np.eye(2)).coefficients).all()
+        assert ghost.rule.predict(np.zeros((1, 2)))[0] in (*ghost.rule.classes, REJECTED)
+        if ghost.rule.is_conic:
+            assert np.isfinite(ScoreField.of(ghost.rule, np.zeros(2), np.eye(2)).coefficients).all()
 
 
 @pytest.mark.parametrize(

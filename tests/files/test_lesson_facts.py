@@ -15,7 +15,7 @@ from sklearn.preprocessing import scale
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import classes, options
-from gdaviz.model.evaluation.truth import bayes_error, true_error
+from gdaviz.model.evaluation.truth import bayes_error, true_outcome
 from gdaviz.model.scoring.score_axis import first_component, mean_difference
 
 STEPS = {
@@ -58,7 +58,7 @@ class Facts:
             self.analysis.plane.rule,
             *(ghost.rule for ghost in self.scene.instruments.ghosts),
         ]
-        return [100 * true_error(rule, self.analysis.truth) for rule in rules]
+        return [100 * true_outcome(rule, self.analysis.truth).error for rule in rules]
 
     @property
     def boundary(self):
@@ -105,7 +105,7 @@ def costs(f):
 
 
 def noise(f):
-    left_out = (f.analysis.evaluation.run().left_out != f.labels).sum()
+    left_out = (f.analysis.evaluation.run().leave_one_out.decisions != f.labels).sum()
     return [f.wrong, f.n, f.scene.dimension, left_out, f.n]
 
 

@@ -53,7 +53,7 @@ def test_a_standard_case_follows_its_seed_and_size(name):
     first, again, other = (CASES[name].generate(25, seed).points for seed in (1, 1, 2))
     assert_array_equal(first.values, again.values)
     assert not np.array_equal(first.values, other.values)
-    assert np.bincount(first.labels).max() == 25
+    assert np.bincount(first.labels[~first.held_out]).max() == round(25 * max(CASES[name].shares or [1]))
 
 
 def test_the_axis_never_mirrors_as_one_class_passes_the_other():
@@ -129,7 +129,7 @@ def test_numbers_off_the_plot_are_those_of_all_the_features_whatever_the_plane()
     analyses = [
         Analysis(data.choose_plane(document_of(X, y), Plane(kind))) for kind in ("fisher", "pca", "features")
     ]
-    assert [each.full.roc.area for each in analyses] == pytest.approx([expected] * 3)
+    assert [each.full.roc().area for each in analyses] == pytest.approx([expected] * 3)
     assert all(np.array_equal(each.histogram.counts, analyses[0].histogram.counts) for each in analyses)
 
 

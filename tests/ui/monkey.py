@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.model.classifiers.models import MODELS
 from gdaviz.ui.plot.tool import Pointer
 from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Hand
 
@@ -55,9 +56,9 @@ class Monkey(Hand):
         ]
         self.moves = {
             self.tap: 12, self.stroke: 16, self.press: 7, self.wander: 9, self.let_go: 7, self.turn_wheel: 5,
-            self.tool: 5, self.model: 3, self.command: 22, self.key: 5, self.undo: 4, self.escape: 2,
+            self.tool: 5, self.model: 7, self.command: 22, self.key: 5, self.undo: 4, self.escape: 2,
             self.left_panel: 11, self.tabs: 7, self.toolbar: 1, self.chart: 3, self.play_on: 4,
-            self.resize: 0.5,
+            self.resize: 0.5, self.view: 4, self.decide: 3,
         }  # fmt: skip
         # A control can still open a dialog or a menu, whose own event loop would wait for ever.
         self._usher = QTimer(window, interval=20)
@@ -140,7 +141,22 @@ class Monkey(Hand):
         self.command(self.random.choice([name for name in self.commands if name.startswith("tool-")]))
 
     def model(self):
-        self.command(self.random.choice(["qda", "lda", "fisher"]))
+        self.command(self.random.choice(list(MODELS)))
+
+    def view(self):
+        """Mostly back to the plane, where the other moves have most to do."""
+        if self.store.document.show.stage != ("plane",) and self.random.random() < 0.6:
+            self.command("view-plane")
+        else:
+            self._work_in(self.window.centre)
+
+    def decide(self):
+        section = self.window.left.sections[self.random.choice(["decisions", "decisions", "compare"])]
+        if self.window.left.isHidden():
+            self.command("left-panel")
+        section.button.setChecked(True)
+        self.settle()
+        self._work_in(section.contents)
 
     def undo(self):
         self.command(self.random.choice(["undo", "undo", "redo"]))
@@ -194,7 +210,7 @@ class Monkey(Hand):
         self.settle()
 
     def _work_in(self, panel, unfolding=None):
-        if panel.isHidden():
+        if panel.isHidden() and unfolding:
             self.command(unfolding)
         usable = [w for w in panel.findChildren(QWidget) if isinstance(w, CONTROLS) and w.isVisible()]
         if not (usable := [control for control in usable if control.isEnabled()]):
@@ -241,12 +257,17 @@ class Monkey(Hand):
 
     def _target(self):
         """Often something that can be taken hold of, or the same place again."""
-        canvas, pane = self.window.canvas, self.random.choice(self.window.canvas.panes)
+        canvas = self.window.canvas
+        if not canvas.panes or self.random.random() < 0.1:
+            return np.array(self._spot(canvas))
+        pane = self.random.choice(canvas.panes)
         places = [grip.page for grip in self.window.toolbox.tool.grips(Pointer(pane, self.at))]
         if count := len(pane.points):
             places.append(
                 pane.transform.to_page(pane.points.take(np.array([self.random.randrange(count)])).values)[0]
             )
+        if pane.fit.rule and (lines := pane.boundaries(pane.fit.rule)):
+            places.append(self.random.choice(lines)[:2].mean(axis=0))
         places = [place for place in [*places, self.at] if pane.transform.rect.holds(*place)]
         if places and self.random.random() < 0.55:
             return np.array(self.random.choice(places))

@@ -122,7 +122,7 @@ def pool_and_whiten(hand):
 def slide_the_prior(hand):
     before = hand.store.analysis.plane.classifier.boundary(0, 1)
     hand.keys("I")
-    hand.push("Priors and threshold", QToolButton)
+    hand.push("Priors", QToolButton)
     hand.type_into("Prior 1", "0.9")
     after = hand.store.analysis.plane.classifier.boundary(0, 1)
     assert (after.w, after.w0) == (pytest.approx(before.w), pytest.approx(before.w0 + np.log(9)))

@@ -18,6 +18,7 @@ from gdaviz.figure.pane import LegendEntry, Pane
 
 OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     regions.draw,
+    regions.draw_reject_band,
     gaussians.draw_density,
     grid.draw,
     fisher_axis.draw_drop_lines,

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterator
-from itertools import cycle
+
+import numpy as np
 
 from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.pane import LegendEntry, Pane
-from gdaviz.figure.style import DASH_DOTTED, DASHED, DOTTED, LONG_DASHED
+from gdaviz.figure.style import DASHED
 from gdaviz.figure.text import tag, tag_rect
-from gdaviz.model.classifiers.protocol import QuadraticClassifier, is_linear
+from gdaviz.model.classifiers.logistic import LogisticRegression
+from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, is_linear
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.remarks import plural
 
 WIDTH = 2.0
+_WINDING_WIDTH = 1.6  # of a boundary that is no conic, and may have islands
 _DIGITS = 4
-_DASHES = LONG_DASHED, DASHED, DOTTED, DASH_DOTTED
+_MOST_CUTS = 6  # that are labelled
 
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
@@ -23,11 +26,15 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if rule is None or len(rule.classes) < 2 or not pane.show.boundaries:
         return
     paths = pane.boundaries(rule)
-    yield Lines(paths, style.ink, WIDTH * style.scale)
+    is_ridge = isinstance(rule.classifier, LogisticRegression) and rule.classifier.separated
+    look = style.ink, (WIDTH if rule.is_conic else _WINDING_WIDTH) * style.scale, DASHED if is_ridge else ()
+    yield Lines(paths, *look)
     if pane.show.compare == "overlay" and pane.fit.estimate:
-        yield LegendEntry(pane.fit.title, style.ink, WIDTH * style.scale)
+        yield LegendEntry(pane.fit.title + ", separated: with a ridge" * is_ridge, *look)
         yield from _other_models(pane)
-    if pane.dimension == 1:
+    elif is_ridge:
+        yield LegendEntry("separated classes: fitted with a ridge", *look)
+    if pane.dimension == 1 and len(paths) <= _MOST_CUTS:
         for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
             text = to_resolution(pane.transform.to_data(path[0])[0], pane.transform.inverse[0, 0])
             y = pane.transform.rect.top + (14 + 18 * (place % 2)) * style.scale
@@ -38,9 +45,10 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
 
 def _other_models(pane: Pane) -> Iterator[Mark | LegendEntry]:
     style = pane.style
-    for dashes, other in zip(cycle(_DASHES), (each.plane for each in pane.analysis.under_each_model)):
+    for other in (each.plane for each in pane.analysis.compared):
         if other.settings != pane.document.settings and other.rule and other.predictions:
-            look = style.accent if other.settings.kind.on_axes else style.muted, 1.8 * style.scale, dashes
+            colour, dashes = style.model_look(other.settings, is_in_use=False)
+            look = colour, 1.8 * style.scale, dashes
             yield Lines(pane.boundaries(other.rule), *look)
             yield LegendEntry(f"{other.title}: {plural(other.predictions.training.errors, 'error')}", *look)
 
@@ -49,8 +57,9 @@ def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
     analysis, rule, classifier = pane.analysis, pane.fit.rule, pane.fit.classifier
     if not (pane.show.equation and pane.show.boundaries and rule and analysis.pair):
         return
-    if not isinstance(classifier, QuadraticClassifier):
-        yield LegendEntry("This model's boundary has no equation")
+    if not (isinstance(classifier, QuadraticClassifier) and rule.decision_offsets is not None):
+        whose = "With these costs the" if isinstance(classifier, QuadraticClassifier) else "This model's"
+        yield LegendEntry(f"{whose} boundary has no equation")
         return
     first, second = (pane.document.classes[classifier.classes[place]].name for place in analysis.pair)
     shape = boundary_name(rule, *analysis.pair, list(pane.fit.gaussians.values()))
@@ -69,11 +78,12 @@ def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
             (f.w[1], " x₂"),
         ]
     written = [number(value, _DIGITS) + name for value, name in terms if value] + [number(f.w0, _DIGITS)]
-    level = math.log(rule.threshold)
+    level = float(np.subtract(*rule.decision_offsets[list(analysis.pair)]))
     yield LegendEntry(f"{' + '.join(written).replace('+ −', '− ')} = {number(level, _DIGITS)}")
 
 
 _MOST_PAIRS = 1_000  # of classes, over all the fading ghosts; tracing takes time for each
+_MOST_SAMPLED = 4  # fading ghosts that are no conics, which are slower still
 _FADE = 0.92  # of its opacity that a ghost keeps at each resampling
 
 
@@ -83,9 +93,14 @@ def draw_ghosts(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if not pane.show.boundaries:
         return
     # QDA's curves would make LDA's lines seem to scatter too, so each model shows its own kind.
-    straight = is_linear(pane.fit.classifier)
-    fading = [ghost for ghost in ghosts if not ghost.pinned and is_linear(ghost.rule.classifier) == straight]
-    fading = fading[-max(_MOST_PAIRS // len(pane.document.classes) ** 2, 1) :]
+    kind = _kind(pane.fit.classifier)
+    fading = [ghost for ghost in ghosts if not ghost.pinned and _kind(ghost.rule.classifier) == kind]
+    most = (
+        _MOST_PAIRS // len(pane.document.classes) ** 2
+        if all(each.rule.is_conic for each in fading)
+        else _MOST_SAMPLED
+    )
+    fading = fading[-max(most, 1) :]
     for age, ghost in enumerate(reversed(fading)):
         yield Lines(pane.boundaries(ghost.rule), style.ink.faded(0.6 * _FADE**age), style.scale)
     if fading:
@@ -95,3 +110,7 @@ def draw_ghosts(pane: Pane) -> Iterator[Mark | LegendEntry]:
         if ghost.pinned:
             yield Lines(pane.boundaries(ghost.rule), *look)
             yield LegendEntry("pinned boundary", *look)
+
+
+def _kind(classifier: Classifier | None) -> tuple[type, bool]:
+    return type(classifier), is_linear(classifier)

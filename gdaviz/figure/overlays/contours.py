@@ -36,6 +36,8 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Lines(rings, pane.line_colour(index), width, DASHED if made_up else ())
         if made_up:
             yield LegendEntry("regularised covariance", style.muted, width, DASHED)
+    if not pane.fit.is_gaussian:
+        yield LegendEntry("class Gaussians, which this model does not use", style.muted, width)
     is_pooled = pane.document.instruments.whitened_class is None
     if (
         whitening

@@ -24,7 +24,7 @@ def mean_on_page(pane: Pane, mean: Floats) -> Floats:
 def draw_means(pane: Pane) -> Iterator[Mark]:
     """Mark each class's mean with a cross that stands out from its points."""
     style, estimate = pane.style, pane.fit.estimate
-    one_line = is_linear(pane.fit.classifier) and len(pane.fit.classes) == 2
+    one_line = pane.fit.is_gaussian and is_linear(pane.fit.classifier) and len(pane.fit.classes) == 2
     if pane.show.means and pane.analysis.whitening and one_line:
         # Whitened, LDA's line is square to this one.
         means = np.array([each.mean for each in pane.fit.gaussians.values()])

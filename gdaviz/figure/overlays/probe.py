@@ -1,34 +1,39 @@
 """Probes: the circle and the ellipse through a point, and a card with the terms of each score there."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.figure.marks import Boxes, Card, Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.marks import Boxes, Card, Dots, Label, Lines, Mark, Rect, Segments, Symbol
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.figure.overlays.gaussians import mean_on_page
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.probe import ProbeReading, read_probe
 
 MOST_CLASSES = 4
+_MOST_VOTERS = 500  # that get a line
 
 
 def readings(pane: Pane, position: tuple[float, float]) -> list[ProbeReading]:
     """Read the probe for the likeliest classes, in class order."""
     every = read_probe(pane.fit, np.array(position[: pane.dimension]))
-    likeliest = sorted(every, key=lambda each: -each.score)[:MOST_CLASSES]
+    likeliest = sorted(every, key=lambda each: (not each.wins, -each.score))[:MOST_CLASSES]
     return sorted(likeliest, key=lambda each: each.index)
 
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     probes, style, scale = pane.document.instruments.probes, pane.style, pane.style.scale
-    if probes:
+    if probes and isinstance(pane.fit.classifier, NearestNeighbours):
+        yield from _voters_of(pane, pane.fit.classifier, probes[-1])
+    elif probes:
         yield from _curves_through(pane, probes[-1])
     for place, position in enumerate(probes):
         at, in_hand = pane.transform.to_page(np.array(position)), place == len(probes) - 1
@@ -36,7 +41,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
             continue
         fill, edge = (style.accent, style.background) if in_hand else (style.background, style.accent)
         yield Dots(at[None], Symbol("diamond", 13 * scale, fill, edge, 1.8 * scale))
-        if found := readings(pane, position):
+        if (found := readings(pane, position)) and pane.fit.is_gaussian:
             yield from _distances(pane, max(found, key=lambda each: each.score), *at)
 
 
@@ -56,6 +61,29 @@ def _curves_through(pane: Pane, position: tuple[float, float]) -> Iterator[Mark 
             yield LegendEntry("as far as the probe, by Mahalanobis", style.muted, width)
 
 
+def _voters_of(
+    pane: Pane, model: NearestNeighbours, position: tuple[float, float]
+) -> Iterator[Mark | LegendEntry]:
+    """Join the probe to the rows that vote there, inside the circle that just holds them."""
+    voters, style, transform = model.voters, pane.style, pane.transform
+    centre, at = np.array(position[: pane.dimension]), transform.to_page(np.array(position))
+    nearest = voters.nearest(centre[None])[0]
+    rows = np.flatnonzero(pane.points.fitted_labels >= 0)[np.sort(nearest)[:_MOST_VOTERS]]
+    shown = pane.points.take(rows)
+    for index in np.unique(shown.labels).tolist():
+        ends = transform.to_page(shown.values[shown.labels == index])
+        yield Segments(np.broadcast_to(at, ends.shape), ends, pane.line_colour(index), 1.4 * style.scale)
+    if pane.dimension == 2 and np.isfinite(voters.scale).all():
+        radius = np.linalg.norm((voters.values[nearest] - centre) / voters.scale, axis=1).max()
+        yield Lines(
+            [ellipse(transform, centre, radius * np.diag(voters.scale))],
+            style.accent,
+            1.4 * style.scale,
+            DOTTED,
+        )
+        yield LegendEntry("as far as the last neighbour", style.accent, 1.4 * style.scale, DOTTED)
+
+
 def _distances(pane: Pane, reading: ProbeReading, x: float, y: float) -> list[Mark]:
     style = pane.style
     name = shortened(pane.document.classes[reading.index].name, 70 * style.scale, style, style.small_size)
@@ -66,7 +94,43 @@ def _distances(pane: Pane, reading: ProbeReading, x: float, y: float) -> list[Ma
 
 _ROW, _NAMES, _COLUMN, _PAD = 17, 92, 66, 9
 _MOST_COVERED = 0.16  # of the plot; the card shrinks to keep to it, while it stays legible
-_TERMS = slice(3, 6)  # the rows that add up to the score
+_TERMS = slice(3, 6)  # the rows that add up to a Gaussian's score
+
+
+class _Row(NamedTuple):
+    name: str
+    texts: list[str]  # for each class
+    bars: Sequence[float] = ()  # as shares of the column
+    is_verdict: bool = False  # the winner's is bold
+
+
+def _rows(pane: Pane, found: Sequence[ProbeReading]) -> list[_Row]:
+    def written(values: Iterable[float]) -> list[str]:
+        return [fixed(value) if abs(value) < 1e4 else number(value, 2) for value in values]
+
+    fit, scores, shares = pane.fit, [each.score for each in found], [each.posterior for each in found]
+    posterior = _Row("posterior", [fixed(share, 3) for share in shares], shares, True)
+    if isinstance(fit.classifier, NearestNeighbours):
+        return [_Row("votes", [f"{score:.0f}" for score in scores], (), True), posterior]
+    if not fit.is_gaussian:
+        has_posteriors = fit.settings.kind.has_posteriors
+        return [
+            _Row("score" if has_posteriors else "fitted value", written(scores), (), True),
+            *[posterior] * has_posteriors,
+        ]
+    terms = list(zip(*(each.terms for each in found), strict=True))
+    longest = max((abs(term) for row in terms for term in row if math.isfinite(term)), default=0) or 1
+    names = "−½ d² on axis" if fit.settings.kind.on_axes else "−½ d²", "−½ ln |Σ|", "ln π"
+    return [
+        _Row("Euclid", [number(each.euclidean) for each in found]),
+        _Row("Mahalanobis d", [number(each.mahalanobis) for each in found]),
+        *(
+            _Row(name, written(row), [min(abs(x) / longest, 1) for x in row])
+            for name, row in zip(names, terms, strict=True)
+        ),
+        _Row("score", written(scores), (), True),
+        posterior,
+    ]
 
 
 def draw_card(pane: Pane) -> Iterator[Mark]:
@@ -74,27 +138,26 @@ def draw_card(pane: Pane) -> Iterator[Mark]:
     found = readings(pane, probes[-1]) if probes else []
     if not found:
         return
-    width, height, rect = _NAMES + _COLUMN * len(found) + 2 * _PAD, 8 * _ROW + 12, pane.transform.rect
+    rows, rect = _rows(pane, found), pane.transform.rect
+    width, height = _NAMES + _COLUMN * len(found) + 2 * _PAD, (1 + len(rows)) * _ROW + 12
     roomy = math.floor(11 * math.sqrt(_MOST_COVERED * rect.width * rect.height / (width * height))) / 11
     scale = min(pane.style.scale, max(roomy, 0.82))
     pane = replace(pane, style=(style := replace(pane.style, scale=scale)))
-    on_axis = pane.fit.settings.kind.on_axes
-    names = ["Why this class?", "Euclid", "Mahalanobis d", "−½ d² on axis" if on_axis else "−½ d²"]
-    names += ["−½ ln |Σ|", "ln π", "score", "posterior"]
+    is_rejected = not any(each.wins for each in found)
+    names = ["Why rejected?" if is_rejected else "Why this class?", *(row.name for row in rows)]
     card = _corner(pane, width * scale, height * scale)
     if card.width > pane.transform.rect.width:
         return
     middles = (card.top + (6 + _ROW * (np.arange(len(names)) + 0.5)) * scale).tolist()
     yield Card(card, style.background.faded(0.94), style.faint, 6 * scale)
-    rules = [round(middles[row] - _ROW * scale / 2) for row in (_TERMS.start, _TERMS.stop)]
+    rules = [round(middles[row] - _ROW * scale / 2) for row in (_TERMS.start, _TERMS.stop) if row < len(rows)]
     yield Boxes([(card.left + _PAD * scale, y, card.width - 2 * _PAD * scale, 1) for y in rules], style.faint)
     for row, (name, y) in enumerate(zip(names, middles, strict=True)):
         ink = style.muted if row else style.ink
         yield Label(name, card.left + _PAD * scale, y, ink, style.small_size, bold=not row)
-    longest = max((abs(term) for each in found for term in each.terms if math.isfinite(term)), default=0) or 1
     for place, reading in enumerate(found):
         right = card.left + (_PAD + _NAMES + _COLUMN * (place + 1)) * scale
-        yield from _column(pane, reading, right, middles, longest)
+        yield from _column(pane, reading, place, rows, right, middles)
 
 
 def _corner(pane: Pane, width: float, height: float) -> Rect:
@@ -111,27 +174,21 @@ def _corner(pane: Pane, width: float, height: float) -> Rect:
 
 
 def _column(
-    pane: Pane, reading: ProbeReading, right: float, middles: Sequence[float], longest: float
+    pane: Pane,
+    reading: ProbeReading,
+    place: int,
+    rows: Sequence[_Row],
+    right: float,
+    middles: Sequence[float],
 ) -> Iterator[Mark]:
-    style, room = pane.style, (_COLUMN - 6) * pane.style.scale
-    shares = [min(abs(term) / longest, 1) for term in reading.terms] + [reading.posterior]
-    bars = [
-        (right - share * room, y - 6.5 * style.scale, share * room, 13 * style.scale)
-        for share, y in zip(shares, [*middles[_TERMS], middles[-1]], strict=True)
-    ]
+    style, room, size = pane.style, (_COLUMN - 6) * pane.style.scale, pane.style.small_size
+    lengths = [(row.bars[place] * room, y) for row, y in zip(rows, middles[1:], strict=True) if row.bars]
+    bars = [(right - length, y - 6.5 * style.scale, length, 13 * style.scale) for length, y in lengths]
     yield Boxes(bars, pane.colour(reading.index).faded(0.3))
-    name = shortened(pane.document.classes[reading.index].name, room, style, style.small_size, bold=True)
-    scores = [
-        fixed(value) if abs(value) < 1e4 else number(value, 2) for value in (*reading.terms, reading.score)
-    ]
-    texts = [
-        name,
-        number(reading.euclidean),
-        number(reading.mahalanobis),
-        *scores,
-        fixed(reading.posterior, 3),
-    ]
-    for row, (text, y) in enumerate(zip(texts, middles, strict=True)):
-        ink = style.ink if row else pane.line_colour(reading.index)
-        bold = not row or (reading.wins and row >= _TERMS.stop)
-        yield Label(text, right - 2 * style.scale, y, ink, style.small_size, 1, bold)
+    name, x = (
+        shortened(pane.document.classes[reading.index].name, room, style, size, bold=True),
+        right - 2 * style.scale,
+    )
+    yield Label(name, x, middles[0], pane.line_colour(reading.index), size, 1, bold=True)
+    for row, y in zip(rows, middles[1:], strict=True):
+        yield Label(row.texts[place], x, y, style.ink, size, 1, reading.wins and row.is_verdict)

@@ -4,20 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdaviz.figure.marks import Area, Boxes, Mark, Raster, Rect
-from gdaviz.figure.pane import Pane
+from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Raster, Rect
+from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.style import BAND_OPACITY
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import DecisionRule
 
 _CELL = 6  # pixels between samples of the posterior
+_STEPS = 10  # of doubt, where the posterior is not smooth
 _SURE = 2.2  # how much stronger than a flat tint a certain one is
 
 
-def draw(pane: Pane) -> Iterator[Mark]:
+def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     rule, shading = pane.fit.rule, pane.show.shading
     if rule is None or len(rule.classes) < 2 or shading not in ("regions", "posterior"):
         return
-    shaded = shading == "posterior"
-    if shaded and rule.threshold != 1:
+    shaded = shading == "posterior" and rule.classifier.has_posteriors
+    if shading == "posterior" and not shaded:
+        yield LegendEntry(f"{pane.fit.title} gives no posteriors to shade by")
+    if shaded and rule.costs is not None:
         rule = DecisionRule(rule.classifier)
     # Opaque regions lie on top of one that fills the frame, which leaves no seams.
     by_corners = sorted(pane.outlines(rule).items(), key=lambda region: -sum(map(len, region[1])))
@@ -30,7 +35,38 @@ def draw(pane: Pane) -> Iterator[Mark]:
             else Area(loops, tint, smooth=not pane.show.boundaries)
         )
     if shaded:
-        yield _veil(pane, rule)
+        yield from [_veil(pane, rule)] if rule.is_conic else _stepped_veil(pane, rule)
+
+
+def draw_reject_band(pane: Pane) -> Iterator[Mark | LegendEntry]:
+    rule, style = pane.fit.rule, pane.style
+    if rule is None or not rule.reject or len(rule.classes) < 2 or not pane.show.tells_decisions:
+        return
+    if loops := pane.reject_band(rule):
+        yield Area(loops, style.ink.towards(style.background, 1 - BAND_OPACITY).faded(0.85), smooth=False)
+        yield Lines([np.vstack([loop, loop[:1]]) for loop in loops], style.muted, 0.9 * style.scale)
+    yield LegendEntry(
+        f"rejected: no posterior reaches {rule.reject:.3g}",
+        style.ink.towards(style.background, 1 - BAND_OPACITY),
+        9 * style.scale,
+    )
+
+
+def _stepped_veil(pane: Pane, rule: DecisionRule) -> Iterator[Mark]:
+    """Veil posteriors that go in steps, as shares of votes do, with an area for each step."""
+
+    def doubts(offsets: Floats) -> Ints:
+        best = rule.classifier.posteriors(pane.values_at(offsets)).max(axis=1)
+        steps: Ints = np.rint(_STEPS * np.minimum(2 * (1 - best), 1)).astype(np.int8)
+        return steps
+
+    for step, loops in pane.sample(doubts).outlines.items():
+        if step:
+            yield Area(
+                [loop + pane.transform.centre for loop in loops],
+                pane.style.background.faded(step / _STEPS),
+                smooth=False,
+            )
 
 
 def _veil(pane: Pane, rule: DecisionRule) -> Raster:

@@ -16,7 +16,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     analysis, style, scale = pane.analysis, pane.style, pane.style.scale
     bayes = analysis.truth
     # With no points, the other overlays draw the truth itself, unless another model is built on it.
-    is_drawn = pane.fit.estimate is None and pane.fit.settings.stop == "QDA"
+    is_drawn = pane.fit.uses_truth_itself
     if bayes is None or not pane.show.truth or pane.fit.is_bayes:
         return
     for index, gaussian in () if is_drawn else zip(bayes.classes, bayes.gaussians, strict=True):

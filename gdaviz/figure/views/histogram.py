@@ -7,27 +7,30 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, heading_room, left_axis, outline, x_ticks
-from gdaviz.figure.marks import Area, Clipped, Group, Label, Lines, Mark, Rect
+from gdaviz.figure.marks import Area, Boxes, Clipped, Group, Label, Lines, Mark, Rect
 from gdaviz.figure.numbers import number, ticks
 from gdaviz.figure.shapes import knob_at
-from gdaviz.figure.style import Style
+from gdaviz.figure.style import BAND_OPACITY, Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.document import Edit
-from gdaviz.model.edits import options
+from gdaviz.model.edits import decisions
+from gdaviz.model.geometry.sampled import NO_LANDMARKS, SampledRegions, sample_line
+from gdaviz.model.remarks import why_no_threshold
+from gdaviz.model.scoring.score_axis import ScoreAxis
 from gdaviz.model.scoring.threshold import threshold_at
 
 _HEADROOM = 1.2  # the height goes up and down by such steps, and so holds still in most drags
-_NO_THRESHOLD = "A threshold needs exactly two classes. With more, the priors move the cuts."
 _Z = 3.6 * np.sinh(np.linspace(-1.2, 1.2, 33)) / math.sinh(1.2)  # closest at the peak, which bends most
 _BELL = np.exp(-_Z * _Z / 2) / math.sqrt(2 * math.pi)
 
 
-class HistogramView:
-    aspect = None
+class HistogramView(View):
+    title, help = "Histogram", "The classes' scores on the Fisher axis, or the model's log ratio"
 
     def in_band(self, analysis: Analysis) -> bool:
         return True
@@ -58,7 +61,8 @@ class HistogramView:
             if axis:
                 curve = transform.to_page(np.array([axis.means[place] + _Z, weights[place] * _BELL]).T)
                 lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
-        cuts = axis.cuts if axis else [math.log(fit.rule.threshold)]
+        cuts, rejected = _cuts(fit.rule, axis, transform)
+        bars += [Boxes(rejected, style.ink.faded(BAND_OPACITY))] * document.show.boundaries
         width = (2 if len(cuts) < 4 else 1) * style.scale
         for x in map(transform.page_x, cuts if document.show.boundaries else ()):
             lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))
@@ -75,10 +79,37 @@ class HistogramView:
 
         def cut_at(page: Floats) -> Edit:
             score = float(transform.to_data(page)[0])
-            return partial(options.settings, threshold=threshold_at(axis.log_ratio(score) if axis else score))
+            return partial(
+                decisions.set_threshold, threshold=threshold_at(axis.log_ratio(score) if axis else score)
+            )
 
-        slide = Slide("Move the threshold", cut_at) if fit.has_threshold else _NO_THRESHOLD
-        return Drawing(marks, transform=transform, slide=slide)
+        return Drawing(
+            marks, transform=transform, slide=why_no_threshold(fit) or Slide("Move the cut-off", cut_at)
+        )
+
+
+def _cuts(rule: DecisionRule, axis: ScoreAxis | None, transform: Transform) -> tuple[list[float], list[Rect]]:
+    """Return the scores at which the class changes, and the stretches of the page that are rejected."""
+    if rule.decision_offsets is not None and not rule.reject:
+        return axis.cuts if axis else [math.log(rule.threshold or 1)], []
+    rect = transform.rect
+
+    def along(chosen: DecisionRule) -> SampledRegions:
+        def decide(offsets: Floats) -> Ints:
+            scores = transform.to_data(offsets + transform.centre)[:, 0]
+            return chosen.choose(axis.class_scores(scores) if axis else np.array([scores, 0 * scores]))
+
+        return sample_line(decide, rect.width / 2, rect.height / 2, NO_LANDMARKS)
+
+    cuts = [
+        float(transform.to_data(line[0] + transform.centre)[0])
+        for line in along(rule.without_rejection).boundaries
+    ]
+    bands = along(rule).outlines.get(REJECTED, [])
+    return cuts, [
+        rect._replace(left=loop[0, 0] + transform.centre[0], width=float(np.ptp(loop[:, 0])))
+        for loop in bands
+    ]
 
 
 def _empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
@@ -99,6 +130,8 @@ def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
     title, figures = "Histogram on the Fisher axis", ""
     if analysis.shows_log_ratio:
         title = f"Histogram of {settings.title}'s log ratio f(x); the end bins hold the tails"
+        if not analysis.full.is_gaussian:
+            title = f"{analysis.full.title}: histogram of f(x); the end bins hold the tails"
     elif axis and axis.by_hand:
         top, bottom = axis.phi_terms
         title, figures = (
@@ -111,8 +144,14 @@ def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
             ", with Fisher's cut" + "s" * (len(axis.means) > 2) if analysis.document.show.boundaries else ""
         )
         figures = f"Φ = {number(axis.phi)}"
-    if analysis.shows_log_ratio or (axis and axis.like.threshold != 1):
-        figures = f"T = {number(settings.threshold)}    {figures}".strip()
+    rule = analysis.histogram_fit.rule
+    if (
+        rule
+        and rule.threshold
+        and analysis.full.has_threshold
+        and (analysis.shows_log_ratio or (axis and rule.threshold != 1))
+    ):
+        figures = f"T = {number(rule.threshold)}    {figures}".strip()
     room, y = heading_room(rect, style), rect.top - 11 * style.scale
     width = 20 * math.ceil(style.measure(figures, style.text_size, True) / 20)
     yield _title(title, room._replace(width=room.width - width - 4), y, style)

@@ -11,7 +11,7 @@ from gdaviz.figure.numbers import NO_TICKS, Ticks, number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.text import shortened
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import options
@@ -24,8 +24,13 @@ def degrees(direction: Floats) -> float:
     return math.degrees(math.atan2(direction[1], direction[0])) % 180
 
 
-class PhiView:
-    aspect = 1.9
+class PhiView(View):
+    title, aspect = "Φ by angle", 1.9
+    help = "Fisher's criterion in every direction of the plane. Drag to turn the axis."
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        has_axis = analysis.document.dimension > 1 and analysis.plane.axis
+        return None if has_axis else "This needs two features, and two classes whose means differ."
 
     def in_band(self, analysis: Analysis) -> bool:
         return analysis.plane.direction is not None and analysis.plane.axis is not None

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from gdaviz.figure.axes import (
     LEFT_MARGIN,
@@ -17,83 +18,128 @@ from gdaviz.figure.axes import (
 )
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_legend
 from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
-from gdaviz.figure.numbers import NO_TICKS, number
+from gdaviz.figure.numbers import NO_TICKS
 from gdaviz.figure.overlays import OVERLAYS
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
-from gdaviz.figure.views.view import Drawing, ViewContext
+from gdaviz.figure.views.view import Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.cache import Job, Known
 from gdaviz.model.display import TURNED, WHITENED
+from gdaviz.model.evaluation.truth import true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.remarks import plural
+from gdaviz.model.settings import cutoff_of
 from gdaviz.model.viewport import Viewport
 
+_MOST_IN_A_ROW = 3  # panes
 
-class PlaneView:
-    aspect = None
 
-    def in_band(self, analysis: Analysis) -> bool:
-        return False
+class PlaneView(View):
+    title, help = "Plane", "The points, with the model's regions and boundaries"
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, viewport, style = context.analysis, context.viewport, context.style
         scale, wanted = style.scale, _panes(analysis, viewport)
         inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
         # The caption's room does not depend on its words, or the plot would move as they change.
-        reserved = (350 if analysis.projection else 280) * scale
-        beside = len(wanted) == 1 and inner.width > 1.9 * reserved
+        reserved = _caption_width(analysis) * scale
+        beside = len(wanted) == 1 and inner.width > reserved + 250 * scale
         legend, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
-        header = ((rows + (not beside)) * ROW_HEIGHT + 4) * scale
+        inner, heading = (
+            inner.inset(0, rows * ROW_HEIGHT * scale, 0, 0),
+            (ROW_HEIGHT * (not beside) + 4) * scale,
+        )
         shared_axis = all(shown is viewport for _, shown in wanted)
         gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale
-        pitch = (inner.width + gap) / len(wanted)
+        storeys = 1 + (len(wanted) > _MOST_IN_A_ROW)
+        columns = -(-len(wanted) // storeys)
+        pitch, depth = (inner.width + gap) / columns, inner.height / storeys
         marks: list[Mark] = [legend]
         panes = []
         for place, (each, shown) in enumerate(wanted):
-            area = inner.inset(place * pitch, header, (len(wanted) - 1 - place) * pitch, 0)
+            row, column = divmod(place, columns)
+            area = inner.inset(
+                column * pitch,
+                row * depth + heading,
+                (columns - 1 - column) * pitch,
+                (storeys - 1 - row) * depth,
+            )
             pane = Pane.of(each, shown, area, style, is_own_plane=shown is viewport)
             panes.append(pane)
-            marks += _pane(pane, with_left_axis=not (place and shared_axis))
+            marks += _pane(pane, not (column and shared_axis), place + columns >= len(wanted))
             room = heading_room(area.inset(area.width - reserved, 0, 0, 0) if beside else area, style)
-            marks.append(_caption(model_title(each.plane), error_summary(each), room, beside, style))
+            marks.append(
+                _caption(
+                    model_title(each.plane, pane.is_narrow),
+                    error_summaries(each, context.result),
+                    room,
+                    beside,
+                    style,
+                )
+            )
         return Drawing(marks, panes)
 
 
-def error_summary(analysis: Analysis) -> str:
-    fit, shown = analysis.plane, analysis.plane.predictions
-    if (
-        fit.estimate is None
-        or shown is None
-        or len(fit.classes) < 2
-        or not analysis.document.show.tells_decisions
-    ):
-        return ""
-    if analysis.projection and (full := analysis.full.predictions):
+def _caption_width(analysis: Analysis) -> int:
+    document = analysis.document
+    longer = (analysis.truth is not None) + document.points.has_test + document.settings.kind.reads_rows
+    return (350 if analysis.projection else 280) + 85 * longer
+
+
+def error_summaries(
+    analysis: Analysis, result: Callable[[Job[Any]], Known[Any]] = Known.now
+) -> tuple[str, ...]:
+    """Word the model's errors, from the fullest way to the briefest."""
+    fit, shown, full = analysis.plane, analysis.plane.predictions, analysis.full.predictions
+    if not (shown and full and len(fit.classes) > 1 and analysis.document.show.tells_decisions):
+        return ("",)
+    unseen = [f"test {full.test.error_rate:.1%}"] if full.test else []
+    if job := true_outcome_job(fit):
+        true = result(job).value
+        unseen.append(f"true {true.error:.1%}" if true else "true …")
+    if not fit.points.moments:
+        return (unseen[-1].replace("true", "true error") if unseen else "",)
+    training = shown.training
+    if analysis.projection:
         everything = f"all {analysis.document.dimension:,} features: {full.training.errors:,}"
-        return f"this plane: {plural(shown.training.errors, 'error')}; {everything}"
-    return str(shown.training)
+        both = f"this plane: {plural(training.errors, 'error')}; {everything}"
+        return ", ".join([both, *unseen]), both, f"this plane: {plural(training.errors, 'error')}"
+    # Fewer errors are no gain if more points are rejected, so that share is never left out.
+    rejected = [f"rejected {training.rejected / training.total:.0%}"] * bool(training.rejected)
+    if not unseen:
+        counts = f"{training.errors:,} of {training.total:,} wrong", f"{training.errors:,} wrong"
+        return str(training), *(" · ".join([each, *rejected]) for each in counts)
+    rate = f"training {training.error_rate:.1%}"
+    shorter = [rate, *unseen], unseen, unseen[:1]
+    return " · ".join([f"training {training}", *unseen]), *(
+        " · ".join([*each, *rejected]) for each in shorter
+    )
 
 
-def model_title(fit: Fit) -> str:
-    if fit.rule is None:
+def model_title(fit: Fit, short: bool = False) -> str:
+    rule = fit.rule
+    if rule is None:
         return ""
-    title, priors = fit.title, fit.rule.classifier.priors
+    title, priors = fit.short_title if short else fit.title, rule.classifier.priors
     if fit.settings.stop == "Nearest mean" and priors.min() < priors.max():
         title += " + priors"
-    return title if fit.rule.threshold == 1 else f"{title}, T = {number(fit.rule.threshold)}"
+    if rule.costs is None:
+        return title
+    return f"{title}, cut-off {cutoff_of(rule.threshold):.3g}" if rule.threshold else f"{title}, with costs"
 
 
 def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewport]]:
     compare = analysis.document.show.compare
     if compare == "models":
-        return [(each, viewport) for each in analysis.under_each_model]
+        return [(each, viewport) for each in analysis.compared]
     if compare == "planes" and analysis.projection:
         return [(analysis, viewport), (analysis.other_plane, analysis.other_plane.framing())]
     return [(analysis, viewport)]
 
 
-def _pane(pane: Pane, with_left_axis: bool) -> Iterator[Mark]:
+def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[Mark]:
     transform, style = pane.transform, pane.style
     drawn = [item for overlay in OVERLAYS for item in overlay(pane)]
     keys = list(dict.fromkeys(item for item in drawn if isinstance(item, LegendEntry)))
@@ -108,7 +154,8 @@ def _pane(pane: Pane, with_left_axis: bool) -> Iterator[Mark]:
     yield Clipped(transform.rect, inside)
     yield outline(transform.rect, style)
     across, up = _axis_titles(pane)
-    yield bottom_axis(transform.rect, x_ticks(transform, style), across, style)
+    if with_bottom_axis:
+        yield bottom_axis(transform.rect, x_ticks(transform, style), across, style)
     if with_left_axis:
         yield left_axis(
             transform.rect, y_ticks(transform, style) if pane.dimension == 2 else NO_TICKS, up, style
@@ -131,12 +178,13 @@ def _axis_titles(pane: Pane) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=8)
-def _caption(title: str, errors: str, room: Rect, flush_right: bool, style: Style) -> Group:
+def _caption(title: str, wordings: tuple[str, ...], room: Rect, flush_right: bool, style: Style) -> Group:
     size = style.text_size
     title = shortened(title, room.width, style, size, bold=True)
     lead = style.measure(title, size, True) + 8 * style.scale
-    if style.measure(errors, size, False) > room.width - lead:
-        errors = errors.partition(" (")[0]
+    errors = next(
+        (each for each in wordings if style.measure(each, size, False) <= room.width - lead), wordings[-1]
+    )
     errors = shortened(errors, room.width - lead, style, size) if errors else ""
     x = room.right - 1 - lead - style.measure(errors, size, False) if flush_right else room.left
     y = room.bottom + 1 - (ROW_HEIGHT / 2 + 4) * style.scale

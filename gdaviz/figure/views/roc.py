@@ -1,4 +1,4 @@
-"""The ROC curve of the training rows, with the threshold as a point on it."""
+"""What each cut-off would do to two classes: the ROC curve, and each kind of error against the cut-off."""
 
 import math
 from functools import partial
@@ -9,50 +9,195 @@ from gdaviz.figure.axes import bottom_axis, left_axis, outline
 from gdaviz.figure.marks import Area, Label, Lines, Mark, Rect
 from gdaviz.figure.numbers import Ticks
 from gdaviz.figure.shapes import knob_at
-from gdaviz.figure.text import shortened
+from gdaviz.figure.style import DASHED, Style
+from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, ViewContext, chart_margins
+from gdaviz.figure.views.chart import Chart, chart_area
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Edit
-from gdaviz.model.edits import options
-from gdaviz.model.scoring.threshold import threshold_at
+from gdaviz.model.edits import decisions
+from gdaviz.model.remarks import why_no_threshold
+from gdaviz.model.scoring.threshold import Roc, threshold_at
+from gdaviz.model.settings import cutoff_of, threshold_of
 
 _ENDS = Ticks((0, 1), ("0", "1"), "")
+_NEAR_ENDS = np.geomspace(1e-5, 0.004, 12)
+_CUTOFFS = np.concatenate([_NEAR_ENDS, np.linspace(0.005, 0.995, 397), 1 - _NEAR_ENDS[::-1]])
 
 
-class RocView:
-    aspect = 1.25
+class RocView(View):
+    title, aspect, options = "ROC curve", 1.25, ("rows", "compare", "models")
+    help = "The share of the second class that is found, against the false alarms, at every cut-off"
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        return _why_no_curve(analysis)
 
     def in_band(self, analysis: Analysis) -> bool:
-        return analysis.document.show.roc and analysis.full.roc is not None
+        return analysis.document.show.roc and not self.why_not(analysis)
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
-        analysis, style, rect = context.analysis, context.style, rect.inset(*chart_margins(context.style))
-        roc, rule, scale, size = analysis.full.roc, analysis.full.rule, style.scale, style.small_size
-        assert roc and rule
-        transform, cut = Transform.spanning(rect, 0, 1, 0, 1), math.log(rule.threshold)
-        curve = transform.to_page(roc.rates(np.union1d(roc.cuts(most=200), [cut])))
-        here = transform.to_page(roc.rates(np.array([cut])))
-        name = analysis.document.classes[rule.classes[1]].name
-        name = shortened(name, rect.height - 40 * scale, style, size)
-        x, y = rect.centre
-        marks: list[Mark] = [
-            Area([np.vstack([curve, [[rect.right, rect.bottom]]])], style.accent.faded(0.1), smooth=False),
-            outline(rect, style),
-            Lines([transform.to_page(np.array([[0.0, 0], [1, 1]]))], style.faint, scale),
-            Lines([curve], style.accent, 1.4 * scale),
-            knob_at(here[0], style.ink, style),
-            Label(f"ROC, area {roc.area:.3f}", rect.left, rect.top - 11 * scale, style.ink, style.text_size),
-            Label("false alarms", x, rect.bottom + 11 * scale, style.muted, size, 0.5),
-            Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, upright=False),
-            bottom_axis(rect, _ENDS, "", style),
-            left_axis(rect, _ENDS, "", style),
-        ]
+        analysis, style = context.analysis, context.style
+        roc, of_test = _curve(analysis)
+        large = is_large(rect, style)
+        area = chart_area(rect, style, 1) if large else rect.inset(*chart_margins(style))
+        transform = Transform.spanning(area, 0, 1, 0, 1)
 
         def point_at(page: Floats) -> Edit:
             cuts = roc.cuts()
             nearest = cuts[np.square(transform.to_page(roc.rates(cuts)) - page).sum(axis=1).argmin()]
-            return partial(options.settings, threshold=threshold_at(float(nearest)))
+            return partial(decisions.set_threshold, threshold=threshold_at(float(nearest)))
 
-        return Drawing(marks, transform=transform, slide=Slide("Move the threshold", point_at))
+        slide = why_no_threshold(analysis.full) or Slide("Move the cut-off", point_at)
+        return (_large_roc if large else _small_roc)(context, roc, of_test, transform, slide)
+
+
+class CutoffView(View):
+    title, aspect, options = "Error by cut-off", 1.5, ("rows",)
+    help = "How often each class is missed, at every cut-off on the second class's posterior"
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        return _why_no_curve(analysis) or why_no_threshold(analysis.full)
+
+    def draw(self, context: ViewContext, rect: Rect) -> Drawing:
+        analysis, style, document = context.analysis, context.style, context.analysis.document
+        (roc, of_test), rule = _curve(analysis), analysis.full.rule
+        assert rule
+        chart = Chart(Transform.spanning(chart_area(rect, style), 0, 1, 0, 100), style)
+        cutoff = cutoff_of(rule.threshold) if rule.threshold else None
+        cuts = np.append(np.log(1 / _CUTOFFS - 1), math.log(rule.threshold or 1))
+        alarms, found = 100 * roc.rates(cuts).T
+        share = len(roc.positives) / (len(roc.positives) + len(roc.negatives))
+        first, second = (
+            shortened(document.classes[i].name, 110 * style.scale, style, style.small_size)
+            for i in rule.classes
+        )
+        colours = [style.text_colour(style.class_colour(i, document.classes[i])) for i in rule.classes]
+        for errors, text, colour, dashes in (
+            (100 - found, f"{second} taken for {first} (1 − sensitivity)", colours[1], ()),
+            (alarms, f"{first} taken for {second} (1 − specificity)", colours[0], DASHED),
+            (share * (100 - found) + (1 - share) * alarms, "all errors", style.ink, ()),
+        ):
+            chart.curve(
+                chart.at(_CUTOFFS, errors[:-1]), text + f": {errors[-1]:.1f}%" * bool(cutoff), colour, dashes
+            )
+            if cutoff:
+                chart.on_top.append(knob_at(chart.at([cutoff], errors[-1:])[0], colour, style))
+        if cutoff:
+            line = chart.at([cutoff, cutoff], [0, 100])
+            chart.marks.insert(0, Lines([line], style.muted, style.scale))
+            chart.avoid(line)
+
+        def cut_at(page: Floats) -> Edit:
+            chosen = min(max(round(float(chart.transform.to_data(page)[0]), 2), 0.005), 0.995)
+            return partial(decisions.set_threshold, threshold=threshold_of(chosen))
+
+        title = f"{analysis.full.title} on the {_rows(of_test)}" + (
+            f", at a cut-off of {cutoff:.3g}" if cutoff else ""
+        )
+        across = f"cut-off: {second} is chosen where its posterior exceeds this"
+        return chart.drawing(
+            title + _ignoring(analysis), across, "wrong (%)", slide=Slide("Move the cut-off", cut_at)
+        )
+
+
+def _why_no_curve(analysis: Analysis) -> str | None:
+    if len(analysis.document.points.moments) != 2:
+        return "This needs points of exactly two classes."
+    return None if analysis.full.has_log_ratio else "A prior of 0 leaves no choice to tilt."
+
+
+def _curve(analysis: Analysis) -> tuple[Roc, bool]:
+    """Return the curve that the document asks for, and whether it is the test rows'."""
+    test = analysis.full.roc(of_test=True) if analysis.document.show.of_test else None
+    roc = test or analysis.full.roc()
+    assert roc
+    return roc, test is not None
+
+
+def _rows(of_test: bool) -> str:
+    return "test rows" if of_test else "training rows"
+
+
+def _ignoring(analysis: Analysis) -> str:
+    return ", with none rejected" * bool(analysis.full.rule and analysis.full.rule.reject)
+
+
+def _present_cut(analysis: Analysis) -> list[float]:
+    rule = analysis.full.rule
+    return [math.log(rule.threshold)] if rule and rule.threshold else []
+
+
+def _path(roc: Roc, transform: Transform, most: int, through: list[float]) -> Floats:
+    return transform.to_page(roc.rates(np.union1d(roc.cuts(most), through)))
+
+
+def _under(curve: Floats, transform: Transform, style: Style) -> list[Mark]:
+    rect = transform.rect
+    return [
+        Area([np.vstack([curve, [[rect.right, rect.bottom]]])], style.accent.faded(0.1), smooth=False),
+        Lines([transform.to_page(np.array([[0.0, 0], [1, 1]]))], style.faint, style.scale),
+    ]
+
+
+def _small_roc(
+    context: ViewContext, roc: Roc, of_test: bool, transform: Transform, slide: Slide | str
+) -> Drawing:
+    analysis, style, rect = context.analysis, context.style, transform.rect
+    scale, size, cut = style.scale, style.small_size, _present_cut(analysis)
+    curve, (x, y) = _path(roc, transform, 200, cut), rect.centre
+    name = shortened(
+        analysis.document.classes[analysis.full.classes[1]].name, rect.height - 40 * scale, style, size
+    )
+    title = f"{'Test ' * of_test}ROC, area {roc.area:.3f}"
+    marks: list[Mark] = [
+        *_under(curve, transform, style),
+        outline(rect, style),
+        Lines([curve], style.accent, 1.4 * scale),
+        *(knob_at(here, style.ink, style) for here in transform.to_page(roc.rates(np.array(cut)))),
+        Label(title, rect.right, rect.top - 11 * scale, style.ink, style.text_size, 1),
+        Label("false alarms", x, rect.bottom + 11 * scale, style.muted, size, 0.5),
+        Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, upright=False),
+        bottom_axis(rect, _ENDS, "", style),
+        left_axis(rect, _ENDS, "", style),
+    ]
+    return Drawing(marks, transform=transform, slide=slide, text=title)
+
+
+def _large_roc(
+    context: ViewContext, roc: Roc, of_test: bool, transform: Transform, slide: Slide | str
+) -> Drawing:
+    analysis, style, document = context.analysis, context.style, context.analysis.document
+    chart, cut = Chart(transform, style), _present_cut(analysis)
+    compared = [each.full for each in analysis.compared] if document.show.compares_models else [analysis.full]
+    chart.marks += _under(_path(roc, transform, 600, cut), transform, style)[len(compared) > 1 :]
+    for fit in compared:
+        if curve := fit.roc(of_test):
+            look = style.model_look(fit.settings, fit.settings == document.settings)
+            chart.curve(_path(curve, transform, 600, cut), f"{fit.title}: area {curve.area:.3f}", *look)
+    chart.avoid(transform.to_page(np.array([[0.0, 0], [1, 1]])))
+    for alarms, found in roc.rates(np.array(cut)).tolist():
+        x, y = here = transform.to_page(np.array([alarms, found]))
+        lines = [f"sensitivity {found:.1%}", f"specificity {1 - alarms:.1%}"]
+        lines[:0] = [f"cut-off {cutoff_of(math.exp(cut[0])):.3g}"] * analysis.full.has_threshold
+        widest = max(
+            (tag_rect(line, x + 14 * style.scale, y + 18 * style.scale, style, 0) for line in lines),
+            key=lambda r: r.width,
+        )
+        block = kept_inside(widest._replace(height=len(lines) * widest.height), transform.rect)
+        for row, line in enumerate(lines):
+            chart.on_top += tag(
+                line,
+                block._replace(top=block.top + row * widest.height, height=widest.height),
+                style.ink,
+                style,
+            )
+        chart.on_top.append(knob_at(here, style.ink, style))
+    first, second = (document.classes[index].name for index in analysis.full.classes)
+    return chart.drawing(
+        f"ROC curve of the {_rows(of_test)}{_ignoring(analysis)}",
+        f"false positive rate: {first} taken for {second}",
+        f"true positive rate: {second} found",
+        slide=slide,
+    )

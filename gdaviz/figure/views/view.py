@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
 from gdaviz.figure.marks import Mark, Rect
@@ -13,7 +14,7 @@ from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job
+from gdaviz.model.cache import Job, Known
 from gdaviz.model.document import Edit
 from gdaviz.model.viewport import Viewport
 
@@ -25,7 +26,7 @@ class ViewContext:
     analysis: Analysis
     style: Style
     viewport: Viewport
-    result: Callable[[Job[Any]], Any] = Job.run  # of slow work; on screen, None until it has ended
+    result: Callable[[Job[Any]], Known[Any]] = Known.now  # of slow work, for which the screen does not wait
 
 
 class Slide(NamedTuple):
@@ -33,6 +34,7 @@ class Slide(NamedTuple):
 
     title: str
     edit_at: Callable[[Floats], Edit]  # takes the pointer's page position
+    is_choice: bool = False  # among steps or rows, so that the pointer is a hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +43,27 @@ class Drawing:
     panes: Sequence[Pane] = ()  # in which the tools work
     transform: Transform | None = None  # of a chart
     slide: Slide | str | None = None  # a string says why a drag does nothing just now
+    text: str = ""  # what it shows, for a screen reader
+
+
+Option = Literal["rows", "compare", "models", "folds", "repeats"]
 
 
 class View(Protocol):
-    @property
-    def aspect(self) -> float | None:
-        """Its width over its height in a row of views; None takes the room that is left."""
+    title: str  # in the chooser
+    help: str
+    aspect: float | None = None  # its own width over its height; None takes whatever room there is
+    options: tuple[Option, ...] = ()  # the settings that stand beside it on the stage
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        """Say why there is nothing to draw, if so."""
+        return None
 
     def in_band(self, analysis: Analysis) -> bool:
         """Say whether the document asks for it in the band under the main view."""
+        return False
 
+    @abstractmethod
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         """Draw it, titles and ticks included, inside the rectangle."""
 
@@ -58,3 +71,8 @@ class View(Protocol):
 def chart_margins(style: Style) -> tuple[float, float, float, float]:
     """Return the room for a chart's titles and ticks: left, top, right and bottom."""
     return LEFT_MARGIN * style.scale, 22 * style.scale, RIGHT_MARGIN * style.scale, 22 * style.scale
+
+
+def is_large(rect: Rect, style: Style) -> bool:
+    """Say whether a view has the room for axis titles and a legend, which it lacks in the band."""
+    return rect.height > 240 * style.scale

@@ -6,22 +6,33 @@ from collections.abc import Iterator, Sequence
 from gdaviz.files.exports.cells import text_cell, text_line
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
+from gdaviz.model.classifiers.logistic import LogisticRegression
 
 
 def render(summary: Summary) -> Iterator[bytes]:
+    summary.check_has_parameters()
     summary.check_size()
-    estimate, rule, features = summary.estimate, summary.classifier, summary.document.features
+    estimate, features = summary.estimate, summary.document.features
     yield text_line(["parameter", "class", "versus", "row", "column", "value"])
     for name, value in summary.settings.items():
-        yield _single(name, value)
-    for name, moments, prior, gaussian, regularised in zip(
-        summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True
-    ):
+        if name != "costs":
+            yield _single(name, value)
+    if summary.rule.costs is not None:
+        yield from _matrix("cost", summary.rule.costs, summary.names, summary.names)
+    for place, (name, moments) in enumerate(zip(summary.names, estimate.moments, strict=True)):
         yield _single("count", moments.count, name)
-        yield _single("prior", prior, name)
-        yield _single("regularised", str(regularised).lower(), name)
-        yield from _matrix("mean", gaussian.mean[:, None], features, [""], name)
-        yield from _matrix("covariance", gaussian.covariance, features, features, name)
+        yield _single("prior", summary.classifier.priors[place], name)
+        for gaussian in summary.gaussians[place : place + 1]:
+            yield _single("regularised", estimate.regularised[place], name)
+            yield from _matrix("mean", gaussian.mean[:, None], features, [""], name)
+            yield from _matrix("covariance", gaussian.covariance, features, features, name)
+    for name, versus, table in summary.coefficient_tables():
+        for title, column in zip(("coefficient", "standard error", "z", "p"), table, strict=True):
+            if column is not None:
+                yield from _matrix(title, column[:, None], ["(intercept)", *features], [""], name, versus)
+    if isinstance(summary.classifier, LogisticRegression):
+        yield _single("deviance", summary.classifier.deviance)
+        yield _single("separated", summary.classifier.separated)
     for a, b, boundary in summary.boundaries():
         yield from _matrix("W", boundary.W, features, features, a, b)
         yield from _matrix("w", boundary.w[:, None], features, [""], a, b)
@@ -41,7 +52,9 @@ def render(summary: Summary) -> Iterator[bytes]:
 
 
 def _single(parameter: str, value: object, name: str = "", versus: str = "") -> bytes:
-    return text_line([parameter, name, versus, "", "", str(value)])
+    return text_line(
+        [parameter, name, versus, "", "", str(value).lower() if isinstance(value, bool) else str(value)]
+    )
 
 
 def _matrix(
@@ -55,4 +68,5 @@ def _matrix(
     cells = [text_cell(column) for column in columns]
     for row, numbers in zip(rows, values.tolist(), strict=True):
         start = b",".join(map(text_cell, (parameter, name, versus, row)))
-        yield b"".join(b"%b,%b,%r\n" % (start, *pair) for pair in zip(cells, numbers, strict=True))
+        pairs = zip(cells, numbers, strict=True)
+        yield b"".join(b"%b,%b,%r\n" % (start, *pair) for pair in pairs).replace(b",nan\n", b",\n")

@@ -8,14 +8,18 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
+from gdaviz.files.rules import rival_record
+from gdaviz.model.classifiers.linear import LeastSquares
+from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
+from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.statistics import Statistic
-from gdaviz.model.scoring.predictions import Confusion
+from gdaviz.model.scoring.predictions import RATES
 
 
 def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
     document, estimate, evaluation = summary.document, summary.estimate, summary.evaluation
-    verdicts = evaluation.leave_one_out, evaluation.wilks, evaluation.box_m
+    verdicts = *summary.assessments.values(), evaluation.wilks, evaluation.box_m
     return readable_json(
         {
             **PARAMETERS.heading,
@@ -28,35 +32,49 @@ def render(summary: Summary) -> Iterator[bytes]:
                 {"between": [a, b], **asdict(boundary)} for a, b, boundary in summary.boundaries()
             ],
             "fisher": _fisher(summary),
-            "training": _errors(summary, summary.predictions.training),
-            "leave_one_out": _errors(summary, evaluation.leave_one_out),
-            "test": _errors(summary, summary.predictions.test),
+            **_coefficients(summary),
+            **{key: _errors(summary, each) for key, each in summary.assessments.items()},
+            "folds": asdict(document.folds) | {"seed": document.seed}
+            if summary.assessments["cross_validation"]
+            else None,
             "wilks": _statistic("lambda", evaluation.wilks),
             "box_m": _statistic("m", evaluation.box_m),
             "notes": [*summary.notes, *(reason for reason in verdicts if isinstance(reason, str))],
             "table": TableRecord.of(document.schema),
             "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
+            "rival": None
+            if summary.gaussians
+            else rival_record(summary.classifier, range(len(summary.names))),
         }
     )
 
 
 def _classes(summary: Summary) -> list[dict[str, Any]]:
-    estimate, rule = summary.estimate, summary.classifier
-    return [
-        {
-            "name": name,
-            "count": moments.count,
-            "prior": prior,
-            "mean": gaussian.mean,
-            "covariance": gaussian.covariance,
-            "regularised": regularised,
-            "whitener": gaussian.whitener,
-            "log_det": gaussian.log_det,
+    estimate, classes = summary.estimate, []
+    for place, (name, moments) in enumerate(zip(summary.names, estimate.moments, strict=True)):
+        fields = {"name": name, "count": moments.count, "prior": summary.classifier.priors[place]}
+        fields |= {"mean": moments.mean, "covariance": None, "regularised": False}
+        if summary.gaussians:
+            fields |= asdict(summary.gaussians[place]) | {"regularised": estimate.regularised[place]}
+        classes.append(fields)
+    return classes
+
+
+def _coefficients(summary: Summary) -> dict[str, Any]:
+    fitted = summary.classifier
+    if isinstance(fitted, LogisticRegression):
+        return {
+            "logistic": {
+                "coefficients": fitted.log_odds,
+                "standard_errors": fitted.standard_errors,
+                "deviance": fitted.deviance,
+                "separated": fitted.separated,
+                "ridge": RIDGE * fitted.separated,
+            }
         }
-        for name, moments, prior, gaussian, regularised in zip(
-            summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True
-        )
-    ]
+    return (
+        {"least_squares": {"coefficients": fitted.coefficients}} if isinstance(fitted, LeastSquares) else {}
+    )
 
 
 def _fisher(summary: Summary) -> dict[str, Any] | None:
@@ -72,11 +90,21 @@ def _fisher(summary: Summary) -> dict[str, Any] | None:
     }
 
 
-def _errors(summary: Summary, confusion: Confusion | str | None) -> dict[str, Any] | None:
-    if not isinstance(confusion, Confusion):
+def _errors(summary: Summary, assessment: Assessment | str | None) -> dict[str, Any] | None:
+    if not isinstance(assessment, Assessment):
         return None
-    names, counts = summary.occupied(confusion)
-    return {"errors": confusion.errors, "n": confusion.total, "classes": names, "confusion": counts}
+    (names, confusion), cost = summary.occupied(assessment.confusion), assessment.cost
+    return {
+        "errors": confusion.errors,
+        "rejected": confusion.rejected,
+        "n": confusion.total,
+        "classes": names,
+        "confusion": confusion.counts,
+        **dict(zip(RATES, confusion.rates.T, strict=True)),
+        "auc": assessment.auc,
+        "cost": cost.total if cost else None,
+        "expected_cost": cost.expected if cost else None,
+    }
 
 
 def _statistic(key: str, statistic: Statistic | str) -> dict[str, Any] | None:

@@ -8,8 +8,10 @@ import numpy as np
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.protocol import Boundary
+from gdaviz.model.classifiers.logistic import LogisticRegression
+from gdaviz.model.classifiers.protocol import Boundary, is_linear
 from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
 
 DIGITS = 6
 MOST_FEATURES = 40
@@ -17,7 +19,7 @@ _MOST_EXPANDED = 4  # features of a quadratic that is also written term by term
 
 _PREAMBLE = rf"""\documentclass{{article}}
 \usepackage{{amsmath,graphicx}}
-\setcounter{{MaxMatrixCols}}{{{MOST_FEATURES}}}
+\setcounter{{MaxMatrixCols}}{{{max(MOST_FEATURES, MAX_CLASSES)}}}
 % Displays a formula, shrunk if it is wider than the page.
 \newcommand{{\fitted}}[1]{{\[\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{$#1$}}\]}}
 \begin{{document}}
@@ -25,13 +27,21 @@ _PREAMBLE = rf"""\documentclass{{article}}
 
 
 def render(summary: Summary) -> Iterator[bytes]:
+    summary.check_has_parameters()
     if summary.document.dimension > MOST_FEATURES:
         raise InputError(
             f"A page holds matrices of up to {MOST_FEATURES} features, and these data have "
             f"{summary.document.dimension:,}. Export JSON or CSV, or use fewer features.",
             "Use -o model.json, or --features.",
         )
-    parts = _introduction(summary), _classes(summary), _boundaries(summary), _fisher(summary)
+    fitted = _classes if summary.gaussians else _coefficients
+    parts = (
+        _introduction(summary),
+        fitted(summary),
+        _decisions(summary),
+        _boundaries(summary),
+        _fisher(summary),
+    )
     for line in (_PREAMBLE, *(line for part in parts for line in part), r"\end{document}"):
         yield f"{line}\n".encode()
 
@@ -39,7 +49,8 @@ def render(summary: Summary) -> Iterator[bytes]:
 def _introduction(summary: Summary) -> Iterator[str]:
     estimate = summary.estimate
     yield rf"\section*{{{latex_text(summary.document.settings.title)}}}"
-    yield f"Fitted to $n = {estimate.count}$ rows, with the {summary.document.settings.divisor} divisor."
+    divisor = f", with the {summary.document.settings.divisor} divisor" * bool(summary.gaussians)
+    yield f"Fitted to $n = {estimate.count}$ rows{divisor}."
     yield f"Numbers are rounded to {DIGITS} digits. The features are"
     named = (f"$x_{{{i}}}$: {latex_text(name)}" for i, name in enumerate(summary.document.features, 1))
     yield ";\n".join(named) + "."
@@ -49,9 +60,13 @@ def _introduction(summary: Summary) -> Iterator[str]:
 
 def _classes(summary: Summary) -> Iterator[str]:
     estimate, rule = summary.estimate, summary.classifier
-    shared = all(np.array_equal(each.covariance, rule.gaussians[0].covariance) for each in rule.gaussians)
+    shared = all(
+        np.array_equal(each.covariance, summary.gaussians[0].covariance) for each in summary.gaussians
+    )
     for k, (name, moments, prior, gaussian, regularised) in enumerate(
-        zip(summary.names, estimate.moments, rule.priors, rule.gaussians, estimate.regularised, strict=True),
+        zip(
+            summary.names, estimate.moments, rule.priors, summary.gaussians, estimate.regularised, strict=True
+        ),
         1,
     ):
         yield rf"\subsection*{{Class {k}: {latex_text(name)}{' (regularised)' * regularised}}}"
@@ -64,11 +79,42 @@ def _classes(summary: Summary) -> Iterator[str]:
             yield _display(rf"\Sigma_{{{k}}} = {_matrix(gaussian.covariance)}")
     if shared:
         yield r"\subsection*{Covariance}"
-        yield _display(rf"\Sigma = {_matrix(rule.gaussians[0].covariance)}")
+        yield _display(rf"\Sigma = {_matrix(summary.gaussians[0].covariance)}")
+
+
+def _coefficients(summary: Summary) -> Iterator[str]:
+    terms = ["intercept", *(f"$x_{{{i + 1}}}$" for i in range(summary.document.dimension))]
+    for name, versus, table in summary.coefficient_tables():
+        what = f"Log odds of {name} against {versus}" if versus else f"Fitted indicator of {name}"
+        columns = [each.tolist() for each in table if each is not None]
+        yield rf"\subsection*{{{latex_text(what)}}}"
+        yield rf"\begin{{tabular}}{{l{'r' * len(columns)}}}"
+        yield (
+            " & ".join(["", "coefficient", "standard error", "$z$", "$p$"][: len(columns) + 1])
+            + r" \\ \hline"
+        )
+        for term, *values in zip(terms, *columns, strict=True):
+            yield " & ".join([term, *("--" if math.isnan(x) else f"${_number(x)}$" for x in values)]) + r" \\"
+        yield r"\end{tabular}"
+    if isinstance(summary.classifier, LogisticRegression):
+        yield rf"\par\medskip The deviance is ${_number(summary.classifier.deviance)}$."
+
+
+def _decisions(summary: Summary) -> Iterator[str]:
+    rule = summary.rule
+    if not rule.is_plain:
+        yield r"\subsection*{Decisions}"
+    if rule.costs is not None:
+        yield r"The class $j$ with the least $\sum_i P(i \mid x)\, C_{ij}$ is chosen, where"
+        yield _display(f"C = {_matrix(rule.costs)}")
+    if rule.reject:
+        yield f"A point is rejected where its largest posterior is below ${_number(rule.reject)}$."
 
 
 def _boundaries(summary: Summary) -> Iterator[str]:
-    threshold, linear = summary.rule.threshold, summary.classifier.is_linear
+    threshold, linear = summary.rule.threshold or 1, is_linear(summary.classifier)
+    by_costs = summary.rule.costs is not None and summary.rule.threshold is None
+    verb, the = ("the likelier", "Without the costs, the") if by_costs else ("preferred", "The")
     level = "0" if threshold == 1 else rf"\ln {_number(threshold)}"
     form = r"w^\top x + w_0" if linear else r"x^\top W x + w^\top x + w_0"
     for a, b, boundary in summary.boundaries():
@@ -77,12 +123,12 @@ def _boundaries(summary: Summary) -> Iterator[str]:
         if not math.isfinite(boundary.w0):
             yield "There is none: a class with a prior of 0 is never chosen."
             continue
-        yield rf"{first} is preferred where $f(x) = {form} \ge {level}$, with"
+        yield rf"{first} is {verb} where $f(x) = {form} \ge {level}$, with"
         if not linear:
             yield _display(f"W = {_matrix(boundary.W)}")
         yield _display(f"w = {_matrix(boundary.w[:, None])}", f"w_0 = {_number(boundary.w0)}")
         if linear or len(boundary.w) <= _MOST_EXPANDED:
-            yield f"The boundary is ${_polynomial(boundary)} = {level}$."
+            yield f"{the} boundary is ${_polynomial(boundary)} = {level}$."
 
 
 def _fisher(summary: Summary) -> Iterator[str]:

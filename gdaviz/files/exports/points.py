@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from gdaviz.files.exports.cells import lines, name_cells, number_cells, text_cell, text_line
 from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
-from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.classifiers.protocol import softmax
+from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.document import Document
 
@@ -43,10 +44,12 @@ def points_csv(
             yield name_cells(("training", "test"), block.held_out.astype(int))
         if rule:
             scores = rule.classifier.scores(block.values)
-            yield name_cells(class_names, rule.choose(scores))
-            yield number_cells(softmax(scores).T)
+            yield name_cells([*class_names, REJECTED_NAME], np.minimum(rule.choose(scores), len(class_names)))
+            yield number_cells((rule.classifier.posteriors_of(scores) if has_posteriors else scores).T)
 
-    verdicts = ["predicted", *(f"p({class_names[i]})" for i in rule.classes)] if rule else []
+    has_posteriors = rule is not None and rule.classifier.has_posteriors
+    figure = "p" if has_posteriors else "fitted"
+    verdicts = ["predicted", *(f"{figure}({class_names[i]})" for i in rule.classes)] if rule else []
     yield text_line([*["row"] * numbered, *features, label, *["set"] * has_test, *verdicts])
     for block in points.blocks:
         yield lines(list(columns(block)))

@@ -8,13 +8,16 @@ from itertools import combinations
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Ints
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.protocol import Boundary
+from gdaviz.model.classifiers.logistic import CoefficientTable, coefficient_tables
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
-from gdaviz.model.evaluation.evaluation import Evaluation
+from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
+from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 
@@ -25,19 +28,47 @@ MOST_NUMBERS = 25_000_000
 class Summary:
     """The model on all the features. `names` are those of the classes that take part in it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, cross_validates: bool = True) -> None:
+        self._cross_validates = cross_validates
         self.document, self.analysis = document, Analysis(options.instruments(document, axis=None))
         self.fit = fit = self.analysis.full
-        if fit.estimate is None or fit.rule is None:
+        if not document.points.moments or fit.rule is None:
             raise InputError("There is no model yet: it takes at least one point with a class.")
-        assert isinstance(fit.classifier, GaussianClassifier)
-        self.estimate, self.rule, self.classifier = fit.estimate, fit.rule, fit.classifier
+        self.rule, self.classifier = fit.rule, fit.rule.classifier
         self.names = [document.classes[index].name for index in fit.classes]
 
     @property
+    def estimate(self) -> Estimate:
+        assert self.fit.estimate
+        return self.fit.estimate
+
+    @property
+    def gaussians(self) -> tuple[Gaussian, ...]:
+        """Those that classify, of which a rival has none."""
+        return self.classifier.gaussians if isinstance(self.classifier, GaussianClassifier) else ()
+
+    @property
     def settings(self) -> dict[str, object]:
-        """By name, with automatic shrinkage as the number that it came to."""
-        return asdict(self.fit.settings) | {"shrinkage": self.estimate.shrinkage}
+        """By name, as they are in force: automatic shrinkage is a number, and the costs are the rule's."""
+        rule, settings = self.rule, self.fit.settings
+        return asdict(settings) | {
+            "shrinkage": self.estimate.shrinkage,
+            "towards": settings.blend.towards or settings.towards,
+            "threshold": rule.threshold or 1.0,
+            "costs": None if rule.costs is None else rule.costs.tolist(),
+            "reject": rule.reject,
+        }
+
+    @cached_property
+    def assessments(self) -> dict[str, Assessment | str | None]:
+        """By their keys in the parameter file. A string says why there is none."""
+        job = self.document.validation.job(self.fit)
+        return {
+            "training": Assessment.of(self.fit),
+            "cross_validation": job.run() if self._cross_validates else None,
+            "leave_one_out": self.evaluation.leave_one_out,
+            "test": Assessment.of(self.fit, of_test=True),
+        }
 
     @property
     def predictions(self) -> Predictions:
@@ -70,18 +101,36 @@ class Summary:
         return notes
 
     def boundaries(self) -> Iterator[tuple[str, str, Boundary]]:
-        for a, b in combinations(range(len(self.names)), 2):
-            yield self.names[a], self.names[b], self.classifier.boundary(a, b)
+        if isinstance(self.classifier, QuadraticClassifier):
+            for a, b in combinations(range(len(self.names)), 2):
+                yield self.names[a], self.names[b], self.classifier.boundary(a, b)
 
-    def occupied(self, confusion: Confusion) -> tuple[list[str], Ints]:
+    def coefficient_tables(self) -> Iterator[tuple[str, str, CoefficientTable]]:
+        """Yield a linear rival's tables, each with its class, and the class that its log odds are against."""
+        for place, table in coefficient_tables(self.classifier).items():
+            yield self.names[place], self.names[0] if self.classifier.has_posteriors else "", table
+
+    def check_has_parameters(self) -> None:
+        if not isinstance(self.classifier, QuadraticClassifier):
+            raise InputError(
+                f"{self.fit.settings.title} have no parameters to list: the rows themselves are the model. "
+                "JSON and the Python script can hold them.",
+                "Use -o model.json or -o model.py.",
+            )
+
+    def occupied(self, confusion: Confusion) -> tuple[list[str], Confusion]:
         """Return the names and counts of the model's classes, and of any other class that has rows here."""
-        kept = sorted({*self.classifier.classes, *np.flatnonzero(confusion.counts.sum(axis=1)).tolist()})
-        return [self.document.classes[index].name for index in kept], confusion.counts[np.ix_(kept, kept)]
+        rows = confusion.counts.sum(axis=1) + confusion.rejections
+        kept = sorted({*self.classifier.classes, *np.flatnonzero(rows).tolist()})
+        names = [self.document.classes[index].name for index in kept]
+        return names, Confusion(confusion.counts[np.ix_(kept, kept)], confusion.rejections[kept])
 
     def check_size(self) -> None:
         """Refuse a model that is too large for a format which writes out every matrix."""
         classes, dimension = len(self.names), self.document.dimension
         numbers = (classes * (classes - 1) // 2 + 2 * classes) * dimension**2
+        if isinstance(self.classifier, NearestNeighbours):
+            numbers = self.classifier.voters.values.size
         if numbers > MOST_NUMBERS:
             raise InputError(
                 f"With {plural(dimension, 'feature')} and {classes} classes the matrices hold "

@@ -16,7 +16,9 @@ from gdaviz.files.writing import write_atomically
 from gdaviz.model.errors import InputError
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe"]
-InstrumentName = Literal["probe", "whitening", "blend", "priors", "axis", "compare", "truth", "conventions"]
+InstrumentName = Literal[
+    "probe", "whitening", "blend", "priors", "decisions", "axis", "compare", "truth", "conventions"
+]
 TabName = Literal["Model", "Formula", "Errors", "Data"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
 _WORDS = ("title", "caption", "task", "question", "answer", "guess")

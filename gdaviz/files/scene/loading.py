@@ -15,11 +15,13 @@ from gdaviz.files.scene.schema import (
     PackedPoints,
     Scene,
 )
+from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, Truth
+from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_ROWS
 from gdaviz.model.settings import Settings
@@ -32,6 +34,8 @@ def from_scene(scene: Scene) -> Document:
     reduction = scene.reduction.restored(len(schema.features)) if scene.reduction else None
     dimension, count = len(reduction.names if reduction else schema.features), len(scene.classes)
     require(len({each.name for each in scene.classes}) == count, "Two classes have the same name.")
+    require(set(scene.show.compared) <= set(MODELS), f"A compared model must be one of {', '.join(MODELS)}.")
+    require(len(set(scene.show.stage)) == len(scene.show.stage), "A view cannot stand beside itself.")
     return Document(
         points=_points(scene.points, dimension, count),
         classes=tuple(_class(each, dimension) for each in scene.classes),
@@ -41,6 +45,7 @@ def from_scene(scene: Scene) -> Document:
         last_row=scene.last_row,
         chosen_priors=scene.chosen_priors,
         settings=Settings(**asdict(scene.settings)),
+        folds=Folds(**asdict(scene.folds)),
         plane=Plane(**asdict(scene.plane)),
         show=Show(**asdict(scene.show)),
         instruments=_instruments(scene.instruments, min(dimension, 2), count),

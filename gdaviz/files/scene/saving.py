@@ -38,6 +38,7 @@ def to_scene(document: Document) -> Scene:
         "last_row": document.last_row,
         "chosen_priors": document.chosen_priors,
         "settings": asdict(document.settings),
+        "folds": asdict(document.folds),
         "plane": asdict(document.plane),
         "show": ShowRecord(**vars(document.show)),
         "instruments": asdict(replace(document.instruments, ghosts=())) | {"ghosts": ghosts},

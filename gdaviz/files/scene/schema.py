@@ -20,7 +20,8 @@ from gdaviz.files.records import (
     Threshold,
     Variance,
 )
-from gdaviz.files.rules import RuleRecord
+from gdaviz.files.rules import CostValue, RuleRecord
+from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, ViewName
 from gdaviz.model.limits import MAX_CLASSES
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]
@@ -70,6 +71,15 @@ class SettingsRecord(Record, frozen=True):
     pooling: Share = 0.0
     shrinkage: Share | Literal["auto"] = 0.0
     towards: Literal["sphere", "diagonal"] = "diagonal"
+    neighbours: Index = 5
+    standardise: bool = False
+    costs: tuple[tuple[CostValue, ...], ...] | None = None
+    reject: Share = 0.0
+
+
+class FoldsRecord(Record, frozen=True):
+    count: Index = 10
+    shuffle: bool = True
 
 
 class PlaneRecord(Record, frozen=True):
@@ -83,6 +93,7 @@ class ShowRecord(Record, frozen=True):
     boundaries: bool = True
     means: bool = True
     contours: bool = True
+    rival_contours: bool = False
     distances: Annotated[tuple[Annotated[float, Meta(gt=0, le=1e6)], ...], Meta(max_length=100)] = (1.0, 2.0)
     errors: bool = True
     fisher_axis: bool = True
@@ -93,6 +104,11 @@ class ShowRecord(Record, frozen=True):
     roc: bool = False
     equation: bool = False
     compare: Literal["off", "overlay", "models", "planes"] = "off"
+    compared: tuple[str, ...] = ("qda", "lda", "logistic")  # keys of MODELS
+    table: bool = True
+    stage: Annotated[tuple[ViewName, ...], Meta(min_length=1, max_length=2)] = ("plane",)
+    of_test: bool = True
+    repeats: Annotated[int, Meta(ge=MIN_REPEATS, le=MAX_REPEATS)] = 100
 
 
 class GhostRecord(Record, frozen=True):
@@ -133,6 +149,7 @@ class Scene(Record, frozen=True, kw_only=True):
     last_row: Index = 0
     chosen_priors: bool = False
     settings: SettingsRecord = SettingsRecord()
+    folds: FoldsRecord = FoldsRecord()
     plane: PlaneRecord = PlaneRecord()
     show: ShowRecord = ShowRecord()
     instruments: InstrumentsRecord = InstrumentsRecord()

@@ -3,38 +3,97 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import lazy
-from gdaviz.model.classifiers.protocol import Classifier
+from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier
+from gdaviz.model.limits import MAX_CLASSES
+
+REJECTED = MAX_CLASSES  # the decision for a point that is given no class
+REJECTED_NAME = "(rejected)"
 
 
 @dataclass(frozen=True, eq=False)
 class DecisionRule:
-    """Choose the class with the largest score, less its offset. A tie goes to the earlier class."""
+    """Choose the class with the least expected cost. A tie goes to the earlier class."""
 
     classifier: Classifier
-    threshold: float = 1.0  # the odds that the first class needs; it must be 1 unless there are two
+    costs: Floats | None = None  # (K, K), of saying the column when the row is true; None counts errors
+    reject: float = 0.0  # a point whose largest posterior is below this gets no class
 
     @property
     def classes(self) -> tuple[int, ...]:
         return self.classifier.classes
 
     @lazy
-    def decision_offsets(self) -> Floats:
-        """The (K,) amounts that are taken from the scores before the largest wins."""
-        return np.array([math.log(self.threshold), *[0.0] * (len(self.classes) - 1)])
+    def class_weights(self) -> Floats | None:
+        """What an error about each class costs, over a right answer; None if it depends on what is said."""
+        count = len(self.classes)
+        if self.costs is None or count == 1:
+            return np.ones(count)
+        regrets = self.costs - self.costs.diagonal()[:, None]
+        errors: Floats = regrets[~np.eye(count, dtype=bool)].reshape(count, -1)
+        return errors[:, 0] if np.all((errors == errors[:, :1]) & (errors > 0)) else None
+
+    @lazy
+    def decision_offsets(self) -> Floats | None:
+        """The (K,) amounts to take from the scores so that the largest wins, where the costs allow that."""
+        if self.class_weights is None:
+            return None
+        logs = [math.log(weight) for weight in self.class_weights.tolist()]
+        return np.array([logs[-1] - each for each in logs])
+
+    @property
+    def threshold(self) -> float | None:
+        """The odds T that the first of two classes needs; None where no odds describe the rule."""
+        if len(self.classes) != 2 or self.class_weights is None:
+            return None
+        first, second = self.class_weights.tolist()
+        return float(min(max(second / first, sys.float_info.min), sys.float_info.max))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the largest posterior always wins."""
+        return self.costs is None and not self.reject
+
+    @property
+    def is_conic(self) -> bool:
+        """Whether the boundaries between the classes are conics, whatever is rejected."""
+        return isinstance(self.classifier, QuadraticClassifier) and self.decision_offsets is not None
+
+    @lazy
+    def without_rejection(self) -> DecisionRule:
+        return replace(self, reject=0.0)
 
     def choose(self, scores: Floats) -> Ints:
-        """Return the class, by its index in the document, that each column of (K, n) scores leads to."""
-        return np.array(self.classes, np.int8).take(argmax_rows(scores - self.decision_offsets[:, None]))
+        """Return the class, by the document's index, that each column of (K, n) scores gets, or REJECTED."""
+        classifier, offsets = self.classifier, self.decision_offsets
+        lead = classifier.rounding * np.arange(len(scores))[:, None]  # of each class over the later ones
+        if offsets is not None:
+            places = argmax_rows(scores - (offsets[:, None] + lead))
+        else:
+            assert self.costs is not None
+            risks = (self.costs / (self.costs.max() or 1)).T @ classifier.posteriors_of(scores)
+            places = argmax_rows(-risks * (1 + lead))
+        chosen: Ints = np.array(self.classes, np.int8).take(places)
+        if self.reject:
+            chosen[classifier.posteriors_of(scores).max(axis=0) < self.reject - classifier.rounding] = (
+                REJECTED
+            )
+        return chosen
 
     def predict(self, values: Floats) -> Ints:
-        """Return the class of each of the (n, D) values, by its index in the document."""
+        """Return the document's index of the class of each of the (n, D) values, or REJECTED."""
         return self.choose(self.classifier.scores(values))
+
+
+def threshold_costs(threshold: float) -> Floats | None:
+    """Return the costs that make the first of two classes need those odds."""
+    return None if threshold == 1 else np.array([[0.0, 1.0], [threshold, 0.0]])
 
 
 def argmax_rows(scores: Floats) -> Ints:

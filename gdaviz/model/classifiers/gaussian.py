@@ -110,6 +110,12 @@ def gaussian_classifier(estimate: Estimate) -> GaussianClassifier:
     return GaussianClassifier(estimate.classes, gaussians, estimate.shares).without_rounding()
 
 
+def nearest_mean_classifier(estimate: Estimate) -> GaussianClassifier:
+    """Build Bayes' rule with equal priors, which for one shared sphere chooses the nearest mean."""
+    count = len(estimate.classes)
+    return gaussian_classifier(estimate).with_priors(np.full(count, 1 / count))
+
+
 def fisher_classifier(estimate: Estimate, axes: int) -> GaussianClassifier:
     """Build LDA on the scores of the first Fisher axes."""
     if estimate.fisher is None:

@@ -4,21 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier
+from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier, nearest_mean_classifier
+from gdaviz.model.classifiers.linear import least_squares
+from gdaviz.model.classifiers.logistic import logistic_regression
+from gdaviz.model.classifiers.neighbours import nearest_neighbours
 from gdaviz.model.classifiers.protocol import Classifier
+from gdaviz.model.estimation.covariances import Shrinkage, Towards
+
+
+class Blend(NamedTuple):
+    """How the class covariances are drawn towards the pooled one, and then towards a simpler shape."""
+
+    pooling: float
+    shrinkage: Shrinkage = 0.0
+    towards: Towards | None = None
+
+
+_OWN = Blend(0.0)
 
 
 @dataclass(frozen=True)
 class ModelKind:
     title: str
     help: str
-    build: Callable[..., Classifier]  # takes the Estimate, and then the value of each option
+    # Takes the Estimate and then the value of each option. One that `reads_rows` takes the Points
+    # instead, and as `earlier` the last such fit, from which it may start.
+    build: Callable[..., Classifier]
     options: tuple[str, ...] = ()  # fields of Settings
     key: str = ""  # in the window
-    pools: bool = False  # whether the class Gaussians always share one covariance
-    blends: bool = False  # whether pooling and shrinkage apply
+    short: str = ""  # where its title is too long for a button or a table
+    blend: Blend = _OWN  # of the class Gaussians
+    blends: bool = False  # whether the user's pooling and shrinkage apply on top
     on_axes: bool = False  # whether it classifies on Fisher's axes
+    reads_rows: bool = False  # it uses no Gaussians, and only priors that were chosen
+    takes_priors: bool = True
+    has_posteriors: bool = True
 
 
 MODELS = {
@@ -34,7 +56,7 @@ MODELS = {
         "Linear discriminant analysis: one covariance that all classes share",
         gaussian_classifier,
         key="L",
-        pools=True,
+        blend=Blend(1.0),
         blends=True,
     ),
     "fisher": ModelKind(
@@ -43,7 +65,46 @@ MODELS = {
         fisher_classifier,
         ("axes",),
         key="F",
-        pools=True,
+        blend=Blend(1.0),
         on_axes=True,
     ),
+    "naive-bayes": ModelKind(
+        "Naive Bayes",
+        "A Gaussian for each class, in which the features are independent",
+        gaussian_classifier,
+        blend=Blend(0.0, 1.0, "diagonal"),
+    ),
+    "nearest-mean": ModelKind(
+        "Nearest mean",
+        "The class whose mean is nearest, by Euclidean distance",
+        nearest_mean_classifier,
+        blend=Blend(1.0, 1.0, "sphere"),
+        takes_priors=False,
+    ),
+    "logistic": ModelKind(
+        "Logistic regression",
+        "Fit the log odds as a straight function of the features, with no Gaussians",
+        logistic_regression,
+        key="Shift+R",
+        short="Logistic",
+        reads_rows=True,
+    ),
+    "least-squares": ModelKind(
+        "Least squares",
+        "Regress each class's 0/1 indicator on the features; the largest fitted value wins",
+        least_squares,
+        reads_rows=True,
+        takes_priors=False,
+        has_posteriors=False,
+    ),
+    "knn": ModelKind(
+        "Nearest neighbours",
+        "The k nearest training points vote",
+        nearest_neighbours,
+        ("neighbours", "standardise"),
+        key="K",
+        short="Neighbours",
+        reads_rows=True,
+    ),
 }
+FIRST_MODELS = ("qda", "lda", "fisher")  # the subject itself; the others are there to be compared with it

@@ -6,11 +6,12 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
+from gdaviz.model.data.points import Block
 from gdaviz.model.errors import InputError
 
 
@@ -19,6 +20,8 @@ class Classifier(Protocol):
 
     classes: tuple[int, ...]  # the document's index of each of its K classes, ascending
     priors: Floats  # (K,)
+    has_posteriors: ClassVar[bool] = True  # without them the largest score wins, whatever the costs
+    rounding: ClassVar[float] = 0.0  # scores or posteriors that are this close are tied
 
     @abstractmethod
     def scores(self, values: Floats) -> Floats:
@@ -26,7 +29,18 @@ class Classifier(Protocol):
 
     def posteriors(self, values: Floats) -> Floats:
         """Return the (n, K) posteriors of (n, D) values."""
-        return softmax(self.scores(values)).T
+        return self.posteriors_of(self.scores(values)).T
+
+    def posteriors_of(self, scores: Floats) -> Floats:
+        """Turn its own (K, n) scores into (K, n) posteriors."""
+        return softmax(scores)
+
+    def left_out_scores(self, block: Block, first: int) -> Floats | None:
+        """Score each training row as a refit without it would, if that can be done without refitting.
+
+        `first` is the number of training rows in earlier blocks. A row that needs a refit gets NaN.
+        """
+        return None
 
     def with_priors(self, priors: Floats) -> Self:
         """Return the same fit under other (K,) priors."""

@@ -124,12 +124,25 @@ class Points:
         return np.concatenate([block.fitted_labels for block in self.blocks] or [np.empty(0, np.int8)])
 
     @property
+    def test_labels(self) -> Ints:
+        """UNLABELLED wherever a row is no test row."""
+        return np.where(self.held_out, self.labels, np.int8(UNLABELLED))
+
+    @property
     def held_out(self) -> Bools:
         return np.concatenate([block.held_out for block in self.blocks] or [np.empty(0, bool)])
 
     @property
     def rows(self) -> Ints:
         return np.concatenate([block.rows for block in self.blocks] or [np.empty(0, np.int32)])
+
+    @property
+    def training(self) -> tuple[Floats, Ints]:
+        """The (n, D) values of the training rows, and each one's place among the classes that have any."""
+        labels, values = self.fitted_labels, self.values
+        if labels.min(initial=0) < 0:
+            labels, values = labels[labels >= 0], values[labels >= 0]
+        return values, (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.int8).take(labels)
 
     @property
     def last_row(self) -> int:

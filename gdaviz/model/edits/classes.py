@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gdaviz.model.document import Document, new_class
+from gdaviz.model.edits import decisions
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -52,6 +53,7 @@ def remove(document: Document, index: int) -> Document:
         document,
         points=points.with_labels(later, labels[later] - 1),
         classes=document.classes[:index] + document.classes[index + 1 :],
+        settings=decisions.without_class(document, index),
         instruments=replace(document.instruments, whitened_class=whitened, ghosts=(), pair=(first, second)),
     )
 

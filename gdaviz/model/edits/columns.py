@@ -64,7 +64,8 @@ def choose(document: Document, before: Document, after: Document) -> Document:
         classes=tuple(replace(each, truth=None) for each in classes),
         chosen_priors=document.chosen_priors and same_label,
         last_row=max(document.last_row, after.last_row),
-        settings=document.settings,
+        settings=document.settings if same_label else replace(document.settings, costs=None),
+        folds=document.folds,
         show=replace(document.show, compare="off")
         if after.dimension <= 2 and document.show.compare == "planes"
         else document.show,

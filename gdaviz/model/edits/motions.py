@@ -35,7 +35,7 @@ def glide(document: Document, share: float, stop: str, shrinkage_now: float = 0.
     return options.blend(
         document,
         pooling_now + (pooling - pooling_now) * eased,
-        shrinkage_now + (shrinkage - shrinkage_now) * eased,
+        shrinkage_now + (float(shrinkage) - shrinkage_now) * eased,
         towards,
     )
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.display import Ghost, Pair
+from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.display import Ghost, Pair, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Shrinkage, Towards
@@ -18,6 +20,7 @@ from gdaviz.model.settings import Settings
 
 MOST_PINNED = 6
 MOST_FADING = 20
+MOST_GHOST_ROWS = 20_000
 
 
 def settings(document: Document, **fields: Any) -> Document:
@@ -26,6 +29,24 @@ def settings(document: Document, **fields: Any) -> Document:
 
 def show(document: Document, **fields: Any) -> Document:
     return replace(document, show=replace(document.show, **fields))
+
+
+def stage(document: Document, name: ViewName) -> Document:
+    """Make a view the main one. Another that stands beside it stays."""
+    return show(document, stage=(name, *(other for other in document.show.stage[1:] if other != name)))
+
+
+def stage_beside(document: Document, name: ViewName | None) -> Document:
+    first = document.show.stage[0]
+    return show(document, stage=(first,) if name in (None, first) else (first, name))
+
+
+def compare_with(document: Document, ticked: bool, model: str) -> Document:
+    """Tick a model or untick it. Where a tick would show nothing, it also starts the comparison."""
+    now = document.show
+    compared = tuple(each for each in MODELS if (ticked if each == model else each in now.compared))
+    starts = ticked and now.compare == "off" and bool({"plane", "roc"} & set(now.stage))
+    return show(document, compared=compared, compare="overlay" if starts else now.compare)
 
 
 def instruments(document: Document, **fields: Any) -> Document:
@@ -40,9 +61,8 @@ def blend(
     document: Document, pooling: float, shrinkage: Shrinkage, towards: Towards | None = None
 ) -> Document:
     """Set the pooling and the shrinkage, and with `towards`, its target."""
-    model, pooling = ("lda", 0.0) if pooling == 1 else ("qda", pooling)
-    towards = towards or document.settings.towards
-    return settings(document, model=model, pooling=pooling, shrinkage=shrinkage, towards=towards)
+    now = document.settings
+    return replace(document, settings=now.blended(pooling, shrinkage, towards or now.blend.towards))
 
 
 def shrink_automatically(document: Document) -> Document:
@@ -80,8 +100,19 @@ def take_probe(document: Document, index: int) -> Document:
 
 
 def add_ghost(document: Document, rule: DecisionRule, pinned: bool) -> Document:
+    if (
+        isinstance(rule.classifier, NearestNeighbours)
+        and len(rule.classifier.voters.places) > MOST_GHOST_ROWS
+    ):
+        raise InputError(
+            f"A boundary of nearest neighbours keeps its rows, so it is kept for up to {MOST_GHOST_ROWS:,}."
+        )
     ghosts = (*document.instruments.ghosts, Ghost(rule, pinned))
     kept = [ghost for ghost in ghosts if ghost.pinned][-MOST_PINNED:]
     return instruments(
         document, ghosts=(*kept, *[ghost for ghost in ghosts if not ghost.pinned][-MOST_FADING:])
     )
+
+
+def folds(document: Document, **fields: Any) -> Document:
+    return replace(document, folds=replace(document.folds, **fields))

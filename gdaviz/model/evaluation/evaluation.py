@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.cache import Job, Progress, lazy
+from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
+from gdaviz.model.evaluation.folds import Fold, Folds, Unseen, cross_validate
 from gdaviz.model.evaluation.leave_one_out import leave_one_out
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
-from gdaviz.model.fit import Fit
+from gdaviz.model.fit import Cost, Fit
 from gdaviz.model.scoring.predictions import Confusion
 
 T = TypeVar("T")
@@ -20,6 +22,7 @@ TESTS = {"wilks": "Wilks' Λ", "box_m": "Box's M"}
 MEANINGS = {
     "training": "The rows that the model was fitted to. It has seen them, so this flatters it.",
     "leave_one_out": "Each row is classified by the model fitted to all the others.",
+    "cross_validation": "Each fold of the rows is classified by the model fitted to the other folds.",
     "test": "Rows that took no part in the fit: the fairest guide to new data.",
     "eigenvalues": "Spread between the classes over spread within them, along each Fisher axis.",
     "wilks": "The share of the spread that the classes do not explain: near 0, the means differ clearly.",
@@ -29,11 +32,33 @@ MEANINGS = {
 
 
 @dataclass(frozen=True, eq=False)
+class Assessment:
+    """How a model did on some rows."""
+
+    confusion: Confusion
+    auc: float | None  # with two classes
+    cost: Cost | None  # with costs
+    decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
+
+    @staticmethod
+    def of(fit: Fit, of_test: bool = False) -> Assessment | None:
+        """Assess a fit on its training or its test rows; None if there are none."""
+        predictions = fit.predictions if fit.points.moments else None
+        confusion = predictions and (predictions.test if of_test else predictions.training)
+        roc = fit.roc(of_test)
+        return Assessment(confusion, roc.area if roc else None, fit.cost_of(confusion)) if confusion else None
+
+    @staticmethod
+    def of_unseen(fit: Fit, unseen: Unseen) -> Assessment:
+        confusion, roc = unseen.confusion, unseen.roc
+        return Assessment(confusion, roc.area if roc else None, fit.cost_of(confusion), unseen.decisions)
+
+
+@dataclass(frozen=True, eq=False)
 class Evaluation:
     """A figure that cannot be had is replaced by the reason."""
 
-    left_out: Ints | None
-    leave_one_out: Confusion | str
+    leave_one_out: Assessment | str
     wilks: Statistic | str
     box_m: Statistic | str
 
@@ -43,19 +68,43 @@ class Evaluation:
         return Job(_evaluate, (fit, tuple(names), why_seen))
 
 
+@dataclass(frozen=True)
+class CrossValidation:
+    """A way of cross-validating a document's rows, which serves for any model."""
+
+    points: Points
+    folds: Folds
+    seed: int
+    names: tuple[str, ...]  # of all the classes
+    why_seen: str | None
+
+    def job(self, fit: Fit) -> Job[Assessment | str]:
+        return Job(CrossValidation.assess, (self, fit))
+
+    def assess(self, fit: Fit, progress: Progress) -> Assessment | str:
+        """Cross-validate a fit to these points, or give the reason why that cannot be done fairly."""
+        if self.why_seen:
+            return f"{self.why_seen} Cross-validation would flatter the model."
+        return _or_reason(
+            lambda: Assessment.of_unseen(fit, cross_validate(fit, self._split, self.names, progress))
+        )
+
+    @lazy
+    def _split(self) -> list[Fold]:
+        return self.folds.split(self.points, self.seed)
+
+
 def _evaluate(fit: Fit, names: Sequence[str], why_seen: str | None, progress: Progress) -> Evaluation:
     if why_seen:
         tests = (
             f"{name} is withheld. {why_seen} Its p would mislead, even on pure noise."
             for name in TESTS.values()
         )
-        return Evaluation(None, f"{why_seen} Leave-one-out would flatter the model.", *tests)
-    left_out = _or_reason(lambda: leave_one_out(fit, names, progress))
-    statistics = _or_reason(lambda: wilks(fit.points)), _or_reason(lambda: box_m(fit.points))
-    if isinstance(left_out, str):
-        return Evaluation(None, left_out, *statistics)
+        return Evaluation(f"{why_seen} Leave-one-out would flatter the model.", *tests)
     return Evaluation(
-        left_out, Confusion.of(fit.points.fitted_labels, left_out.clip(0), len(names)), *statistics
+        _or_reason(lambda: Assessment.of_unseen(fit, leave_one_out(fit, names, progress))),
+        _or_reason(lambda: wilks(fit.points)),
+        _or_reason(lambda: box_m(fit.points)),
     )
 
 

@@ -2,44 +2,113 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.cache import Job, Progress
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.gaussian import covariance_factor
+from gdaviz.model.fit import Fit
+from gdaviz.model.gaussian import Gaussian, covariance_factor
 from gdaviz.model.geometry.field import ScoreField, where_ahead
 
 _REACH = 9.0  # standard deviations; less than 1e-17 of a Gaussian lies beyond
 _JUMP, _FINER = 0.1, 64
+_RAYS, _ROUGH_RAYS = 720, 90
+_LATTICE, _ROUGH_LATTICE = (75_025, 121_393), (1_597, 2_584)  # neighbours among Fibonacci's numbers
+_MOST_LIVE = 4  # classes whose true error can follow a drag; each takes about a third of a millisecond
 
 
-def true_error(rule: DecisionRule, truth: GaussianClassifier, rays: int = 720) -> float:
-    """Return the chance that the rule is wrong about a fresh 2-D point from the truth.
+class TrueOutcome(NamedTuple):
+    """What happens to a fresh point from the true Gaussians."""
 
-    Along a ray from a whitened class's mean, the stretches that the class wins are roots of quadratics,
-    and the mass out to radius r is 1 − exp(−r²/2). Only the sum over the rays' angles is numerical.
-    """
-    step, right = 2 * np.pi / rays, 0.0
-    angles = (np.arange(rays) + 0.5) * step
-    for index, gaussian, prior in zip(truth.classes, truth.gaussians, truth.priors, strict=True):
-        field = ScoreField.of(rule, gaussian.mean, covariance_factor(gaussian.covariance))
-        if index in field.classes:
-            won = _mass_won(field, index, angles)
-            # A boundary close to the mean makes the mass jump between two rays, so their sectors get more.
-            jumps = np.abs(won - np.roll(won, 1)) > _JUMP
-            if len(rough := np.flatnonzero(jumps | np.roll(jumps, -1))):
-                finer = angles[rough, None] + step * ((np.arange(_FINER) + 0.5) / _FINER - 0.5)
-                won[rough] = _mass_won(field, index, finer.ravel()).reshape(-1, _FINER).mean(axis=1)
-            right += float(prior * won.mean())
-    return max(0.0, 1 - right)
+    error: float  # the chance that it is given a wrong class
+    rejected: float  # the chance that it is given none
+    risk: float  # its expected cost
+
+
+def true_outcome(
+    rule: DecisionRule, truth: GaussianClassifier, costs: Floats | None = None, rough: bool = False
+) -> TrueOutcome:
+    """Integrate a rule over 2-D Gaussians. `costs` run over the document's classes; None counts errors."""
+    error = rejected = risk = 0.0
+    for index, gaussian, prior in zip(truth.classes, truth.gaussians, truth.priors.tolist(), strict=True):
+        if rule.is_conic and not rule.reject:
+            shares = _by_rays(rule, gaussian, [index] if costs is None else rule.classes, rough)
+        else:
+            shares = _by_lattice(rule, gaussian, rough)
+        wrong = max(1 - shares[index] - shares[REJECTED], 0)
+        error, rejected = error + prior * wrong, rejected + prior * shares[REJECTED]
+        risk += prior * (wrong if costs is None else costs[index] @ shares[: len(costs)])
+    return TrueOutcome(float(error), float(rejected), float(risk))
+
+
+def true_outcome_job(fit: Fit) -> Job[TrueOutcome] | None:
+    """Describe the work for a fit; None without true Gaussians, or without a rule."""
+    if fit.rule is None or fit.truth is None:
+        return None
+    is_quick = fit.rule.is_conic and not fit.rule.reject and fit.class_count <= _MOST_LIVE
+    return Job(_of_fit, (fit,), is_quick)
+
+
+def _of_fit(fit: Fit, _: Progress) -> TrueOutcome:
+    assert fit.rule and fit.truth
+    return fit.cache(true_outcome, fit.rule, fit.truth, costs=fit.costs)  # the rule settles the costs
 
 
 @lru_cache(maxsize=4)
 def bayes_error(truth: GaussianClassifier) -> float:
-    return true_error(DecisionRule(truth), truth)
+    return true_outcome(DecisionRule(truth), truth).error
+
+
+def bayes_risk(truth: GaussianClassifier, costs: Floats) -> float:
+    """Return the least expected cost of giving every point one of the true classes."""
+    return true_outcome(DecisionRule(truth, costs[np.ix_(truth.classes, truth.classes)]), truth, costs).risk
+
+
+def _by_rays(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], rough: bool) -> Floats:
+    """Return the share of a Gaussian that each wanted class wins, by the document's index.
+
+    Along a ray from the whitened mean, the stretches that a class wins are roots of quadratics,
+    and the mass out to radius r is 1 − exp(−r²/2). Only the sum over the rays' angles is numerical.
+    """
+    rays, shares = _ROUGH_RAYS if rough else _RAYS, np.zeros(REJECTED + 1)
+    step = 2 * np.pi / rays
+    angles = (np.arange(rays) + 0.5) * step
+    field = ScoreField.of(rule, gaussian.mean, covariance_factor(gaussian.covariance))
+    for index in set(wanted) & set(field.classes):
+        won = _mass_won(field, index, angles)
+        # A boundary close to the mean makes the mass jump between two rays, so their sectors get more.
+        jumps = np.abs(won - np.roll(won, 1)) > _JUMP
+        if len(uneven := np.flatnonzero(jumps | np.roll(jumps, -1))):
+            finer = angles[uneven, None] + step * ((np.arange(_FINER) + 0.5) / _FINER - 0.5)
+            won[uneven] = _mass_won(field, index, finer.ravel()).reshape(-1, _FINER).mean(axis=1)
+        shares[index] = won.mean()
+    return shares
+
+
+def _by_lattice(rule: DecisionRule, gaussian: Gaussian, rough: bool) -> Floats:
+    """Return the share of a Gaussian that gets each decision, by classifying evenly spread points."""
+    values = (
+        gaussian.mean
+        + _lattice(*_ROUGH_LATTICE if rough else _LATTICE) @ covariance_factor(gaussian.covariance).T
+    )
+    return np.bincount(rule.predict(values), minlength=REJECTED + 1) / len(values)
+
+
+@lru_cache(maxsize=2)
+def _lattice(turns: int, count: int) -> Floats:
+    """Return (count, 2) points that each stand for an equal share of the standard normal: a sunflower."""
+    places = np.arange(count)
+    radii, angles = (
+        np.sqrt(-2 * np.log1p(-(places + 0.5) / count)),
+        2 * np.pi * (places * turns % count) / count,
+    )
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
 def _mass_won(field: ScoreField, index: int, angles: Floats) -> Floats:

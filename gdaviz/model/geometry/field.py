@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.gaussian import Gaussian, covariance_factor
+from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor
 from gdaviz.model.geometry.conics import conic_name
 
 _LOWEST = -1e140  # keeps products of two coefficients finite
@@ -27,7 +28,7 @@ class ScoreField:
     def of(rule: DecisionRule, origin: Floats, basis: Floats) -> ScoreField:
         """Write a quadratic rule over the plane `origin + basis @ (x, y)`, which keeps any zoom exact."""
         classifier = rule.classifier
-        assert isinstance(classifier, QuadraticClassifier)
+        assert isinstance(classifier, QuadraticClassifier) and rule.decision_offsets is not None
         constants = (classifier.scores(origin[None])[:, 0] - rule.decision_offsets).tolist()
         rows: dict[tuple[float, ...], int] = {}
         for index, terms, constant in zip(
@@ -36,6 +37,17 @@ class ScoreField:
             if constant > -np.inf:
                 rows.setdefault((*terms, max(constant, _LOWEST)), index)
         return ScoreField(tuple(rows.values()), np.array(list(rows)))
+
+    @staticmethod
+    def of_two_with_rejection(rule: DecisionRule, origin: Floats, basis: Floats) -> ScoreField:
+        """Add REJECTED to two classes' scores, as a third that wins where both posteriors are too low."""
+        field = ScoreField.of(DecisionRule(rule.classifier), origin, basis)
+        if len(field.classes) == 1:
+            return field
+        level = min(rule.reject, 1 - EPSILON)
+        doubt = field.coefficients.mean(axis=0)
+        doubt[-1] += math.log(level / (1 - level)) / 2
+        return ScoreField((*field.classes, REJECTED), np.vstack([field.coefficients, doubt]))
 
     def at(self, points: Floats) -> Floats:
         """Return the (K, n) scores at (n, 2) points."""
@@ -90,9 +102,10 @@ _ON_A_LINE = {"line": "one cut point", "pair of lines": "two cut points"}
 
 
 def boundary_name(rule: DecisionRule, a: int, b: int, around: Sequence[Gaussian]) -> str:
-    """Name the curve between a quadratic rule's a-th and b-th classes, whose Gaussians are in `around`."""
+    """Name the curve between a rule's a-th and b-th classes, whose Gaussians are in `around`."""
     classifier, first, second = rule.classifier, around[a], around[b]
-    assert isinstance(classifier, QuadraticClassifier)
+    if not isinstance(classifier, QuadraticClassifier) or rule.decision_offsets is None:
+        return "no conic"
     if not classifier.priors[[a, b]].all():
         return "none"
     # In units of the classes' own spread, whatever the data's units and however far from 0 they lie.

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import FARTHEST, covariance_factor
 
@@ -19,12 +20,9 @@ class ProbeReading:
     euclidean: float
     mahalanobis: float  # by the covariance that is drawn
     terms: tuple[float, float, float]  # −½d², −½ ln|Σ| and ln π, as the classifier has them
-    posterior: float
+    score: float  # the sum of those terms; or under a rival, its log odds, fitted value or votes
+    posterior: float  # NaN under a model that has none
     wins: bool
-
-    @property
-    def score(self) -> float:
-        return sum(self.terms)
 
 
 def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
@@ -32,7 +30,10 @@ def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
     if fit.rule is None:
         return []
     classifier = fit.rule.classifier
-    posteriors, winner = classifier.posteriors(position[None])[0], fit.rule.predict(position[None])[0]
+    scores = classifier.scores(position[None])
+    posteriors, winner = classifier.posteriors_of(scores)[:, 0], fit.rule.choose(scores)[0]
+    if isinstance(classifier, NearestNeighbours):
+        scores = classifier.voters.votes(position[None]).astype(float)
     found = []
     for place, (index, drawn) in enumerate(fit.gaussians.items()):
         offset = position - drawn.mean
@@ -43,7 +44,7 @@ def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
         squared = float(used.squared_distances(position[None])[0])
         terms = -squared / 2, -used.log_det / 2, float(classifier.log_priors[place])
         wins = bool(index == winner)
-        found.append(
-            ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, float(posteriors[place]), wins)
-        )
+        score = sum(terms) if fit.is_gaussian else float(scores[place, 0])
+        posterior = float(posteriors[place]) if classifier.has_posteriors else math.nan
+        found.append(ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, score, posterior, wins))
     return found

@@ -9,43 +9,72 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.classifiers.decision import DecisionRule, argmax_rows
-from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.cache import lazy
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule, argmax_rows
 from gdaviz.model.data.points import Points
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.scoring.incremental import IncrementalCounter, Partition, count_afresh
 
+RATES = ("sensitivity", "specificity", "precision")
 _SLACK = 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
+    """Rejected rows are counted apart: they are among the total, and are neither errors nor costs."""
+
     counts: Ints  # (K, K) over all the document's classes, true ones as rows
+    rejections: Ints  # (K,), by true class
 
     @staticmethod
     def of(labels: Ints, decisions: Ints, class_count: int) -> Confusion:
         """Count labels against decisions, leaving out the rows with a negative label."""
-        cells = (labels.astype(np.int16) + 1) * class_count + decisions
-        counts = np.bincount(cells, minlength=(class_count + 1) * class_count)
-        return Confusion(counts.reshape(-1, class_count)[1:])
+        size = class_count + 1
+        cells = (labels.astype(np.int16) + 1) * size + decisions.clip(0, class_count)
+        return Confusion.of_cells(np.bincount(cells, minlength=size * size).reshape(size, size)[1:])
 
-    @property
+    @staticmethod
+    def of_cells(cells: Ints) -> Confusion:
+        """Take (K, K + 1) counts, whose last column is the rejected rows."""
+        return Confusion(cells[:, :-1], cells[:, -1])
+
+    @lazy
+    def rejected(self) -> int:
+        return int(self.rejections.sum())
+
+    @lazy
     def total(self) -> int:
-        return int(self.counts.sum())
+        return int(self.counts.sum()) + self.rejected
+
+    @lazy
+    def errors(self) -> int:
+        return self.total - self.rejected - int(self.counts.trace())
 
     @property
-    def errors(self) -> int:
-        return self.total - int(self.counts.trace())
+    def error_rate(self) -> float:
+        return self.errors / max(self.total, 1)
+
+    @property
+    def rates(self) -> Floats:
+        """(K, 3): each class's sensitivity, specificity and precision, among the rows not rejected.
+
+        NaN stands where there is no row to take a share of.
+        """
+        right, true, said = self.counts.diagonal(), self.counts.sum(axis=1), self.counts.sum(axis=0)
+        others = self.counts.sum() - true
+        with np.errstate(invalid="ignore"):
+            return np.column_stack([right / true, (others - said + right) / others, right / said])
 
     def __str__(self) -> str:
-        return f"{self.errors:,} of {self.total:,} wrong ({self.errors / max(self.total, 1):.1%})"
+        rejected = f", {self.rejected:,} rejected" * bool(self.rejected)
+        return f"{self.errors:,} of {self.total:,} wrong ({self.error_rate:.1%}){rejected}"
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     points: Points
-    decisions: tuple[Ints, ...]  # block by block
+    cells: tuple[Ints, ...]  # block by block: each row's class, or the number of classes if it is rejected
     training: Confusion
     test: Confusion | None
 
@@ -58,23 +87,24 @@ class Predictions:
         counter: IncrementalCounter | None = None,
     ) -> Predictions:
         """Classify every row. With the classes' Gaussians, a counter revisits only those near a boundary."""
-        deciding = _Deciding(rule, class_count, gaussians)
-        can_revisit = points.dimension <= 2 and isinstance(rule.classifier, QuadraticClassifier)
+        deciding = _Deciding(rule, class_count + 1, gaussians)
+        can_revisit = points.dimension <= 2 and rule.is_conic and not rule.reject
         count = (counter.count if counter and can_revisit else count_afresh)(points, deciding, class_count)
-        test = Confusion(count.test) if count.test.any() else None
-        return Predictions(points, count.cells, Confusion(count.training), test)
+        test = Confusion.of_cells(count.test) if count.test.any() else None
+        return Predictions(points, count.cells, Confusion.of_cells(count.training), test)
 
     @property
     def predicted(self) -> Ints:
-        return np.concatenate(self.decisions or [np.empty(0, np.int8)])
+        """Each row's class, or REJECTED."""
+        cells = np.concatenate(self.cells or [np.empty(0, np.int8)])
+        return np.where(cells == len(self.training.counts), np.int8(REJECTED), cells)
 
     def wrong_within(self, bounds: Floats, most: int) -> Floats | None:
         """Return the wrongly classified points inside (2, D) bounds, or None for more than `most`."""
         found: list[Floats] = [np.empty((self.points.dimension, 0))]
-        for block, decided in zip(self.points.blocks, self.decisions, strict=True):
-            wrong = block.values.T.take(
-                np.flatnonzero((block.labels != decided) & (block.labels >= 0)), axis=1
-            )
+        for block, decided in zip(self.points.blocks, self.cells, strict=True):
+            is_wrong = (block.labels != decided) & (block.labels >= 0) & (decided < len(self.training.counts))
+            wrong = block.values.T.take(np.flatnonzero(is_wrong), axis=1)
             found.append(
                 wrong[:, ((wrong >= bounds[0, :, None]) & (wrong <= bounds[1, :, None])).all(axis=0)]
             )
@@ -93,9 +123,11 @@ class _Deciding:
     gaussians: Sequence[Gaussian]
 
     def cells(self, values: Floats) -> Ints:
-        return self.rule.predict(values)
+        decisions = self.rule.predict(values)
+        return np.minimum(decisions, self.cell_count - 1) if self.rule.reject else decisions
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
+        assert self.rule.decision_offsets is not None
         scores = self.rule.classifier.scores(values) - self.rule.decision_offsets[:, None]
         slack = _SLACK * (1 + np.array([each.squared_distances(values) for each in self.gaussians]) / 2)
         rivals = (scores + slack >= (scores - slack).max(axis=0)).sum(axis=0, dtype=np.int8)

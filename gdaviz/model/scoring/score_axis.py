@@ -23,7 +23,7 @@ class ScoreAxis:
     fisher: FisherAxes
     weights: Floats  # (D,), scaled to unit variance within the classes
     by_hand: bool
-    like: DecisionRule  # whose priors and threshold it takes
+    like: DecisionRule  # whose priors, costs and reject level it takes
 
     @staticmethod
     def of(estimate: Estimate, like: DecisionRule, direction: tuple[float, float] | None) -> ScoreAxis | None:
@@ -42,6 +42,7 @@ class ScoreAxis:
     def cuts(self) -> list[float]:
         """The scores at which the rule changes its mind. Each class's score is a line; the top one wins."""
         slopes, rule = self.means.round(10), self.like  # means that differ by rounding alone have no cut
+        assert rule.decision_offsets is not None
         offsets = rule.classifier.log_priors - rule.decision_offsets - np.square(slopes) / 2
         lines = sorted(
             (m, c) for m, c in zip(slopes.tolist(), offsets.tolist(), strict=True) if c > -math.inf
@@ -75,6 +76,12 @@ class ScoreAxis:
             self.estimate.classes, self.estimate.gaussians, self.like.classifier.priors
         )
         return replace(self.like, classifier=unprojected.along(self.weights[:, None]).without_rounding())
+
+    def class_scores(self, scores: Floats) -> Floats:
+        """Return the (K, n) log posteriors, less a shared term, at (n,) scores on this axis."""
+        means = self.means[:, None]
+        logs: Floats = means * (scores - means / 2) + self.like.classifier.log_priors[:, None]
+        return logs
 
     def log_ratio(self, score: float) -> float:
         """Return the log odds of the first of two classes, at that score."""

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.data.points import Points
 
-# e to this power is still a float64.
-LARGEST_LOG = 700.0
+LARGEST_LOG = 690.0  # e to this power is still a cost
 
 
 def log_ratio(classifier: Classifier, values: Floats) -> Floats:
@@ -28,20 +27,30 @@ def threshold_at(log_threshold: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """Of the training rows. The second class is the positive one, so raising T finds more of it."""
+    """The second class is the positive one, so raising T finds more of it."""
 
     negatives: Floats  # f(x) of each class's rows, ascending
     positives: Floats
+    rounding: float = 0.0  # a ratio this near to a cut lies on it
 
     @staticmethod
-    def of(points: Points, classifier: Classifier) -> Roc:
+    def of(points: Points, classifier: Classifier, of_test: bool = False) -> Roc | None:
         ratios = np.concatenate([log_ratio(classifier, block.values) for block in points.blocks])
-        labels = points.fitted_labels
-        return Roc(*(np.sort(ratios[labels == index]) for index in classifier.classes))
+        return Roc.of_ratios(ratios, points.test_labels if of_test else points.fitted_labels, classifier)
+
+    @staticmethod
+    def of_ratios(ratios: Floats, labels: Ints, classifier: Classifier) -> Roc | None:
+        """Sort the log ratios by their rows' classes. None if either of the classifier's two has no row."""
+        if classifier.rounding:
+            ratios = ratios.round(9)
+        sides = [np.sort(ratios[labels == index]) for index in classifier.classes]
+        return Roc(sides[0], sides[1], 1e-8 * bool(classifier.rounding)) if all(map(len, sides)) else None
 
     def rates(self, cuts: Floats) -> Floats:
         """Return the (m, 2) false and true positive rates at each ln T."""
-        return np.column_stack([np.searchsorted(f, cuts) / len(f) for f in (self.negatives, self.positives)])
+        return np.column_stack(
+            [np.searchsorted(f, cuts - self.rounding) / len(f) for f in (self.negatives, self.positives)]
+        )
 
     def cuts(self, most: int = 1000) -> Floats:
         """Return a value of ln T for each corner of the curve, or for an even choice of them."""
@@ -49,7 +58,9 @@ class Roc:
             np.concatenate([f[:: len(f) // most + 1] for f in (self.negatives, self.positives)])
         )
         highest = max(self.negatives[-1], self.positives[-1])
-        return np.concatenate([[ratios[0] - 1], (ratios[1:] + ratios[:-1]) / 2, [highest + 1]])
+        margins = np.minimum(np.diff(ratios) / 2, 0.5)
+        between = np.clip(0, ratios[:-1] + margins, ratios[1:] - margins)  # the plainest that will do
+        return np.concatenate([[ratios[0] - 1], between, [highest + 1]])
 
     @property
     def area(self) -> float:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.cache import Job, Known, Progress
 
 T = TypeVar("T")
 
@@ -122,3 +123,71 @@ class LatestJob(QObject, Generic[T]):
             job, self._wanted = self._wanted, None
             self.value, self._done = run.future.result(), job
             self.finished.emit()
+
+
+class Jobs(QObject):
+    """The background work behind something that is drawn again and again, and asks for its Jobs each time."""
+
+    changed = Signal()  # there is something new to draw
+    started = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.has_deferred = False  # some work waits for a drawing that may start it
+        self._runners: dict[
+            tuple[object, int], LatestJob[Any]
+        ] = {}  # by function, and its place among equals
+        self._asked: list[Job[Any]] = []
+        self._stopped: list[Job[Any]] = []
+
+    @property
+    def share(self) -> float | None:
+        """How much of the slowest running job is done; None if there is none."""
+        return min((each.share for each in self._runners.values() if each.share is not None), default=None)
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self._stopped)
+
+    @contextmanager
+    def asking(self, start: bool) -> Iterator[Callable[[Job[Any]], Known[Any]]]:
+        """Answer one drawing's questions. Work that it does not ask for is cancelled."""
+        idle, self._asked, self.has_deferred = dict(self._runners), [], False
+
+        def known(job: Job[T]) -> Known[T]:
+            if job.is_quick:
+                return Known.now(job)
+            key = job.function, sum(each.function is job.function for each in self._asked)
+            self._asked.append(job)
+            if idle.pop(key, None) is None:
+                self._runners[key] = LatestJob(self)
+                self._runners[key].finished.connect(self.changed)
+            runner, is_stopped = self._runners[key], job in self._stopped
+            value = runner.result(job, start and not is_stopped)
+            self.has_deferred |= value is None and not start
+            return Known(value, runner.value, *["Stopped before it was worked out."] * is_stopped)
+
+        yield known
+        self._stopped = [job for job in self._stopped if job in self._asked]
+        for runner in idle.values():
+            runner.cancel()
+        if self.share is not None:
+            self.started.emit()
+
+    def stop(self) -> None:
+        """Cancel all work, and do not start the same again until `resume`."""
+        self._stopped = list(self._asked) if self.share is not None else self._stopped
+        for runner in self._runners.values():
+            runner.cancel()
+        self.changed.emit()
+
+    def resume(self) -> None:
+        self._stopped = []
+        self.changed.emit()
+
+    def forget(self) -> None:
+        """Let go of all results, and of the data that they came from."""
+        for runner in self._runners.values():
+            runner.cancel()
+            runner.deleteLater()
+        self._runners, self._asked, self._stopped = {}, [], []

@@ -1,5 +1,6 @@
 """Why a control cannot be used just now. Each gives the reason, or None if it can."""
 
+from gdaviz.model.remarks import why_no_posteriors, why_no_threshold
 from gdaviz.ui.core.store import Store
 
 
@@ -44,16 +45,25 @@ def boundary(store: Store) -> str | None:
     )
 
 
+def posteriors(store: Store) -> str | None:
+    return why_no_posteriors(store.analysis.full)
+
+
+def priors(store: Store) -> str | None:
+    settings = store.document.settings
+    return posteriors(store) or (None if settings.kind.takes_priors else f"{settings.title} takes no priors.")
+
+
 def threshold(store: Store) -> str | None:
-    if len(store.analysis.full.classes) > 2:
-        return "A threshold needs exactly two classes. With more, the priors do its job."
-    return boundary(store) or (
-        None if store.analysis.full.has_threshold else "A prior of 0 leaves no choice to tilt."
-    )
+    return why_no_threshold(store.analysis.full)
 
 
-def threshold_and_rows(store: Store) -> str | None:
-    return two_classes(store) or threshold(store)
+def log_ratio(store: Store) -> str | None:
+    return two_classes(store) or (None if store.analysis.full.has_log_ratio else threshold(store))
+
+
+def plane(store: Store) -> str | None:
+    return None if "plane" in store.document.show.stage else "This works on the plane, which is not on show."
 
 
 def truth(store: Store) -> str | None:

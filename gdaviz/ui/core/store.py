@@ -157,7 +157,7 @@ class Store(QObject):
         now = self.document
         if now.home is not before.home and now.home:
             self.open_document.viewport = now.home
-        elif now.show.compare != before.show.compare:
+        elif now.show.layout != before.show.layout:
             self.rearranged.emit()
         if len(self.selection) and not now.points.has_rows_of(before.points):
             self.selection = np.flatnonzero(np.isin(now.points.rows, before.points.take(self.selection).rows))

@@ -3,8 +3,10 @@
 from functools import partial
 from itertools import starmap
 
+from PySide6.QtWidgets import QSizePolicy
+
 from gdaviz.figure.numbers import fixed
-from gdaviz.model.classifiers.models import MODELS, ModelKind
+from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS, ModelKind
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, motions, options
 from gdaviz.model.settings import BLEND_STOPS
@@ -13,7 +15,7 @@ from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.form import Binding, Form, setting
 
 _TARGETS = {"diagonal": "to diagonal", "sphere": "to sphere"}
 
@@ -24,7 +26,7 @@ def form(store: Store, actions: Actions) -> Form:
         "Pooling",
         "How far each class's covariance is drawn towards the pooled one",
         lambda document: document.settings.pooled_share,
-        lambda doc, value: options.blend(doc, value, doc.settings.shrinkage),
+        lambda doc, value: options.blend(doc, value, doc.settings.blend.shrinkage),
     )
     shrinkage = Binding(
         "Shrinkage",
@@ -35,8 +37,10 @@ def form(store: Store, actions: Actions) -> Form:
     towards = Binding(
         "Shrinkage target",
         "What full shrinkage leaves of a covariance",
-        lambda document: document.settings.towards,
-        lambda document, target: options.settings(document, towards=target),
+        lambda document: document.settings.blend.towards or document.settings.towards,
+        lambda doc, target: options.blend(
+            doc, doc.settings.pooled_share, doc.settings.blend.shrinkage, target
+        ),
     )
     built.row("Pooling", built.field(pooling, fixed), stretches=(1, 0))
     built.row(built.slider(pooling, 0, 1))
@@ -46,6 +50,32 @@ def form(store: Store, actions: Actions) -> Form:
     built.row(built.choice(towards, _TARGETS), built.button(actions["shrink-automatically"], "Automatic"))
     for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
         built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
+    return built
+
+
+def model_options(store: Store) -> Form:
+    """Build the chosen model's own settings, which stand beside it on the toolbar."""
+    built = Form(store, across=True)
+    axes = setting(
+        "axes", "Fisher axes", "How many axes Fisher's model classifies on. With all of them it is LDA."
+    )
+    neighbours = setting("neighbours", "Neighbours", "k: how many of the nearest training points vote")
+    standardise = setting("standardise", "Standardise", "Measure each feature in its own standard deviations")
+
+    def most_axes() -> int:
+        return max(min(len(store.document.points.moments) - 1, store.document.dimension), 1)
+
+    def has(option: str) -> bool:
+        return option in store.document.settings.kind.options
+
+    built.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    axes_row = built.row(built.spin(axes, 1, most_axes, prefix="axes: "))
+    built.only_when(axes_row, lambda: has("axes") and max(most_axes(), store.document.settings.axes) > 1)
+    built.only_when(built.row(built.spin(neighbours, 1, 999, prefix="k = ")), lambda: has("neighbours"))
+    built.only_when(
+        built.row(built.tick(standardise)),
+        lambda: has("standardise") and (not store.document.drawn or store.document.settings.standardise),
+    )
     return built
 
 
@@ -83,7 +113,11 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         checked=lambda _: store.document.settings.shrinkage == "auto",
         why_not=needs.fit,
     )
-    return [MenuGroup("Model", 1, [*starmap(model_command, MODELS.items()), glides, automatic])]
+    first, more = (
+        [model_command(name, kind) for name, kind in MODELS.items() if (name in FIRST_MODELS) == is_first]
+        for is_first in (True, False)
+    )
+    return [MenuGroup("Model", 1, [*first, Menu("&More models", more), glides, automatic])]
 
 
 def _glide(store: Store, stop: str) -> None:

@@ -2,19 +2,45 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QApplication
+
+from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
 from gdaviz.model.edits import options
+from gdaviz.model.evaluation.comparison import Comparison
 from gdaviz.ui.core import needs
+from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Form
+from gdaviz.ui.widgets.form import Binding, Form
+
+
+def ticking(model: str) -> Binding:
+    return Binding(
+        f"Compare with {MODELS[model].title}",
+        MODELS[model].help,
+        lambda document: model in document.show.compared,
+        partial(options.compare_with, model=model),
+    )
 
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
-    built.row(built.check(actions["compare-overlay"], "Other boundaries"))
-    built.row(built.check(actions["compare-models"]))
+    ticks = [built.tick(ticking(name), kind.short or kind.title) for name, kind in MODELS.items()]
+    built.row(*ticks[: len(FIRST_MODELS)])
+    for tick in ticks[len(FIRST_MODELS) :]:
+        built.row(tick)
+    built.row(
+        built.button(actions["compare-overlay"], "Overlaid"),
+        built.button(actions["compare-models"], "Side by side"),
+    )
+    built.row(
+        built.check(actions["compare-table"], "Table"),
+        built.button(actions["copy-comparison"], "Copy"),
+        built.button(actions["export-comparison"], "Export…"),
+    )
     built.row(
         built.button(actions["pin-boundary"], "Pin boundary"),
         built.button(actions["clear-ghosts"], "Clear"),
@@ -46,9 +72,52 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Remove pinned and resampled boundaries",
                     why_not=lambda _: None if store.document.instruments.ghosts else "There are no ghosts.",
                 ),
+                Command(
+                    "copy-comparison",
+                    "Cop&y the table of models",
+                    partial(_copy_table, context),
+                    [],
+                    "Copy the compared models' errors, in full precision",
+                    why_not=needs.boundary,
+                ),
+                Command(
+                    "export-comparison",
+                    "E&xport the table of models…",
+                    partial(_export_table, context),
+                    [],
+                    "Export the compared models' errors as CSV or LaTeX",
+                    why_not=needs.boundary,
+                ),
             ],
         )
     ]
+
+
+def _table(context: FeatureContext) -> Comparison:
+    analysis = context.store.analysis
+    return analysis.comparison(
+        run_with_progress(context.parent, "Comparing the models…", analysis.comparison_job.run)
+    )
+
+
+def _copy_table(context: FeatureContext) -> None:
+    from gdaviz.files.exports.comparison import comparison_rows  # on first use, to keep the start quick
+
+    with messages.reporting(context.parent, "The table cannot be copied."):
+        QApplication.clipboard().setText(
+            "".join("\t".join(row) + "\n" for row in comparison_rows(_table(context)))
+        )
+        context.store.show_message("The table of models is on the clipboard.")
+
+
+def _export_table(context: FeatureContext) -> None:
+    from gdaviz.files.exports.comparison import COMPARISON_FORMATS, export_comparison
+
+    name = context.store.open_document.stem + "-models"
+    if path := messages.path_to_save(context.parent, "Export the table of models", name, COMPARISON_FORMATS):
+        with messages.reporting(context.parent, f"{path.name} cannot be written."):
+            export_comparison(path, _table(context))
+            context.store.show_message(f"Exported {path.name}.")
 
 
 def _pin_boundary(store: Store) -> None:

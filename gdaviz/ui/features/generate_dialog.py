@@ -61,4 +61,8 @@ class GenerateDialog(QDialog):
 
 def _with_model_of(drawn: Document, document: Document) -> Document:
     settings = document.settings
-    return replace(drawn, settings=settings if settings.shrinkage else replace(settings, towards="sphere"))
+    if len(drawn.classes) != len(document.classes):
+        settings = replace(settings, costs=None)
+    return replace(
+        drawn, settings=settings if settings.shrinkage else replace(settings, towards=drawn.usual_target)
+    )

@@ -14,7 +14,7 @@ from gdaviz.ui.core.commands import Command, Menu, MenuGroup, WhyNot
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.form import Form, shown
 
 _ZOOM_STEP = 1.5
 
@@ -31,6 +31,7 @@ class Layer(NamedTuple):
     why_not: WhyNot | None = None
     in_band: bool = False  # under the plot, where only the histogram's switch makes room
     applies: WhyNot | None = None  # with a reason, it shows as off
+    rival_field: str = ""  # in place of `field`, under a model that uses no Gaussians
 
 
 SHADINGS = [
@@ -39,7 +40,14 @@ SHADINGS = [
 ]
 LAYERS = [
     Layer("show-boundaries", "&Boundary", "boundaries"),
-    Layer("show-contours", "&Contours", "contours", keys=["C"], help="Lines of equal Mahalanobis distance"),
+    Layer(
+        "show-contours",
+        "&Contours",
+        "contours",
+        keys=["C"],
+        help="The class Gaussians, as lines of equal Mahalanobis distance",
+        rival_field="rival_contours",
+    ),
     Layer(
         "show-equation",
         "E&quation",
@@ -66,8 +74,8 @@ LAYERS = [
         "show-roc",
         "ROC c&urve",
         "roc",
-        help="Drag its point to set the threshold",
-        why_not=needs.threshold_and_rows,
+        help="Drag its point to set the cut-off",
+        why_not=needs.log_ratio,
         in_band=True,
     ),
     Layer(
@@ -76,13 +84,19 @@ LAYERS = [
         "histogram_of",
         "log_ratio",
         help="Count the model's own f(x), so that the cut is also QDA's",
-        why_not=needs.threshold_and_rows,
+        why_not=needs.log_ratio,
         in_band=True,
     ),
 ]
 COMPARISONS = [
     Layer("compare-overlay", "Other models' boundaries", "compare", "overlay", ["X"]),
     Layer("compare-models", "Models side by side", "compare", "models", ["Shift+X"]),
+    Layer(
+        "compare-table",
+        "Table of their errors",
+        "table",
+        help="While models are compared, it stands under the plot",
+    ),
     Layer("compare-planes", "Fisher and PCA side by side", "compare", "planes", why_not=needs.many_features),
 ]
 _PAIRS = (
@@ -94,12 +108,7 @@ _PAIRS = (
 
 def show_form(store: Store, actions: Actions) -> Form:
     form = Form(store)
-    shading = Binding(
-        "Shading",
-        "What lies under the points",
-        lambda document: document.show.shading,
-        lambda document, chosen: options.show(document, shading=chosen),
-    )
+    shading = shown("shading", "Shading", "What lies under the points")
     form.row(form.choice(shading, SHADING_TITLES))
     for names in _PAIRS:
         form.row(*(form.check(actions[name]) for name in names))
@@ -122,9 +131,19 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Bring all the points into view",
                     "focus",
                 ),
-                Command("zoom-in", "Zoom &in", lambda: context.canvas.zoom(_ZOOM_STEP), ["+", "=", "Ctrl++"]),
                 Command(
-                    "zoom-out", "Zoom &out", lambda: context.canvas.zoom(1 / _ZOOM_STEP), ["-", "Ctrl+-"]
+                    "zoom-in",
+                    "Zoom &in",
+                    lambda: context.canvas.zoom(_ZOOM_STEP),
+                    ["+", "=", "Ctrl++"],
+                    why_not=needs.plane,
+                ),
+                Command(
+                    "zoom-out",
+                    "Zoom &out",
+                    lambda: context.canvas.zoom(1 / _ZOOM_STEP),
+                    ["-", "Ctrl+-"],
+                    why_not=needs.plane,
                 ),
                 Command(
                     "equal-scales",
@@ -143,17 +162,20 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def _switch(store: Store, layer: Layer) -> Command:
+    def field() -> str:
+        return layer.rival_field if layer.rival_field and not store.analysis.full.is_gaussian else layer.field
+
     def is_on(_: Store) -> bool:
-        return getattr(store.document.show, layer.field) == layer.on and not (
+        return getattr(store.document.show, field()) == layer.on and not (
             layer.applies and layer.applies(store)
         )
 
     def toggle() -> None:
         off = False if layer.on is True else getattr(Show(), layer.field)
         change = (
-            {layer.field: off}
+            {field(): off}
             if is_on(store)
-            else {layer.field: layer.on} | ({"histogram": True} if layer.in_band else {})
+            else {field(): layer.on} | ({"histogram": True} if layer.in_band else {})
         )
         store.apply(f"Show or hide {layer.text.replace('&', '').lower()}", partial(options.show, **change))
 

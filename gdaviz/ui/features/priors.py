@@ -1,13 +1,9 @@
-"""A slider for each prior, and for two classes, the threshold."""
-
-import math
-from functools import partial
+"""A slider for each prior."""
 
 from PySide6.QtWidgets import QLabel
 
-from gdaviz.figure.numbers import fixed, number
-from gdaviz.model.edits import classes, options
-from gdaviz.model.scoring.threshold import threshold_at
+from gdaviz.figure.numbers import fixed
+from gdaviz.model.edits import classes
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
@@ -18,7 +14,6 @@ from gdaviz.ui.widgets.icons import marker_icon
 from gdaviz.ui.widgets.labels import tip
 
 _SLIDERS = 5  # with more classes, the last one follows the current class
-_LOG_REACH = 5.0
 
 
 class _PriorsForm(Form):
@@ -33,29 +28,6 @@ def form(store: Store, actions: Actions) -> Form:
     built.row(
         built.button(actions["equal-priors"], "Equal"), built.button(actions["counted-priors"], "From counts")
     )
-    meaning = "T: the first class wins where its posterior is at least T times the second's"
-    threshold = Binding(
-        "Threshold",
-        meaning,
-        lambda document: document.settings.threshold,
-        lambda document, value: options.settings(document, threshold=value),
-        needs.threshold,
-    )
-    in_logs = Binding(
-        "Threshold",
-        meaning,
-        lambda document: math.log(document.settings.threshold),
-        lambda document, value: options.settings(document, threshold=threshold_at(value)),
-        needs.threshold,
-    )
-    built.row(
-        "T",
-        built.slider(in_logs, -_LOG_REACH, _LOG_REACH),
-        built.field(threshold, number),
-        stretches=(0, 1, 0),
-    )
-    built.row(built.button(actions["reset-threshold"], "Back to T = 1"))
-    built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
     return built
 
 
@@ -72,6 +44,7 @@ def _add_prior(built: Form, place: int) -> None:
         lambda document, value: classes.set_prior(document, index(), value),
         lambda _: (
             needs.boundary(store)
+            or needs.priors(store)
             or (None if index() in store.analysis.full.classes else "This class has no points.")
         ),
     )
@@ -101,23 +74,15 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             "Model",
             2,
             [
-                edit_command(store, "equal-priors", "&Equal priors", classes.equal_priors),
+                edit_command(
+                    store, "equal-priors", "&Equal priors", classes.equal_priors, why_not=needs.priors
+                ),
                 edit_command(
                     store,
                     "counted-priors",
                     "Priors from the &counts",
                     classes.counted_priors,
                     why_not=_why_not_counted,
-                ),
-                edit_command(
-                    store,
-                    "reset-threshold",
-                    "Threshold of &1",
-                    partial(options.settings, threshold=1.0),
-                    help="Let the larger posterior win again",
-                    why_not=lambda _: (
-                        "The threshold is 1 already." if store.document.settings.threshold == 1 else None
-                    ),
                 ),
             ],
         )
@@ -130,4 +95,4 @@ def _why_not_counted(store: Store) -> str | None:
     return None if store.document.chosen_priors else "The priors follow the counts already."
 
 
-FEATURE = Feature("priors", commands, title="Priors and threshold", form=form)
+FEATURE = Feature("priors", commands, title="Priors", form=form)

@@ -57,7 +57,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     partial(_pin_probe, context),
                     [],
                     "Leave this probe here, and take another",
-                    why_not=_no_probe,
+                    why_not=lambda _: _no_probe(store) or needs.plane(store),
                 ),
                 edit_command(
                     store,

@@ -7,12 +7,14 @@ from gdaviz.ui.features import (
     classes,
     compare,
     conventions,
+    decisions,
     editing,
     files,
     layers,
     planes,
     priors,
     probe,
+    stage,
     truth,
     whitening,
 )
@@ -25,6 +27,7 @@ FEATURES = [
         whitening,
         blend,
         priors,
+        decisions,
         axis,
         compare,
         truth,
@@ -33,6 +36,7 @@ FEATURES = [
         editing,
         classes,
         layers,
+        stage,
         planes,
     )
 ]

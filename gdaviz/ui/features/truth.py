@@ -11,7 +11,6 @@ from gdaviz.ui.features.generate_dialog import GenerateDialog
 from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
-from gdaviz.ui.widgets.labels import caption
 from gdaviz.ui.widgets.messages import run
 
 
@@ -22,8 +21,8 @@ def form(store: Store, actions: Actions) -> Form:
     built.row(
         built.button(actions["generate"], "Generate…"), built.button(actions["type-truth"], "Type truth…")
     )
-    built.row(built.button(actions["learning-curve"], "Learning curve…"))
-    built.row(caption("The Model tab gives the Bayes error, and this fit's true error."))
+    built.row(built.button(actions["view-learning"]))
+    built.row(built.button(actions["view-samples"], "Many samples"))
     return built
 
 
@@ -49,14 +48,6 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Draw new points from the true Gaussians, or without any, a bootstrap boundary",
                     "dices",
                     why_not=needs.two_classes,
-                ),
-                Command(
-                    "learning-curve",
-                    "&Learning curve…",
-                    partial(_learning_curve, context),
-                    [],
-                    "Plot the true error of LDA and QDA against the size of the sample",
-                    why_not=_too_few_truths,
                 ),
             ],
         ),
@@ -85,13 +76,6 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     ]
 
 
-def _too_few_truths(store: Store) -> str | None:
-    bayes = store.analysis.truth
-    return (
-        None if bayes and len(bayes.classes) > 1 else "This needs two true Gaussians. Use the Gaussian tool."
-    )
-
-
 def _resample(store: Store) -> None:
     from_truth = sampling.has_full_truth(store.document)
     if store.apply("Resample", lambda document: sampling.resample(document, store.analysis.plane.points)):
@@ -103,12 +87,6 @@ def _resample(store: Store) -> None:
 
 def _type_gaussian(context: FeatureContext, true: bool) -> None:
     run(GaussianDialog(context.parent, context.store, context.store.current_class, true))
-
-
-def _learning_curve(context: FeatureContext) -> None:
-    from gdaviz.ui.features.learning_curve_dialog import LearningCurveDialog
-
-    LearningCurveDialog(context.parent, context.store).show()
 
 
 FEATURE = Feature("truth", commands, title="Truth and samples", form=form)

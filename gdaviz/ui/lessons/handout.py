@@ -55,7 +55,14 @@ class _Pages:
                 glyphs.draw(self._painter, _MARGIN + x, round(self._top) + block.top + baseline)
         self._top += height_of(prose)
         if scene:
-            layout = Layout(self.width, height, panels="both" if scene.show.histogram else "plot", scale=0.78)
+            layout = Layout(
+                self.width,
+                height,
+                panels="both"
+                if scene.show.histogram or (scene.show.compares_models and scene.show.table)
+                else "plot",
+                scale=0.78,
+            )
             self._painter.save()
             self._painter.translate(_MARGIN, round(self._top) + 4)
             MarkPainter(self._painter, 2, vector=True).paint(compose_page(Analysis(scene), layout, measure))

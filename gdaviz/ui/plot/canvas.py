@@ -23,7 +23,7 @@ from gdaviz.figure.marks import Clipped, Mark
 from gdaviz.figure.overlays.points import selection_marks
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.table import main_views
+from gdaviz.figure.views.table import draw_stage
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
@@ -45,7 +45,7 @@ class Canvas(ViewRow):
     pointed = Signal()  # `pointer` has changed
 
     def __init__(self, store: Store, toolbox: Toolbox) -> None:
-        super().__init__(store, "Plot", main_views)
+        super().__init__(store, "Plot", draw_stage)
         self.setObjectName("canvas")
         self.setMinimumSize(280, 200)
         self._toolbox = toolbox
@@ -74,7 +74,7 @@ class Canvas(ViewRow):
 
     @property
     def in_sight(self) -> Viewport:
-        return self.panes[0].unwhitened.seen(self.store.viewport)
+        return self.panes[0].unwhitened.seen(self.store.viewport) if self.panes else self.store.viewport
 
     def compose(self) -> None:
         self._bring_up_to_date()
@@ -82,6 +82,8 @@ class Canvas(ViewRow):
         self.pointed.emit()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
+        if not self.panes:
+            return
         transform = self._plain_transform()
         self.store.set_viewport(
             zoomed(self.store.viewport, transform, transform.rect.centre if about is None else about, factor)
@@ -95,7 +97,9 @@ class Canvas(ViewRow):
         panes = self.panes
         self._held, self._drag, self._panning = event.button(), None, False
         self._track(event, stay=False)
-        if event.button() == Button.MiddleButton or self._space_down:
+        if self._mouse is None and self._view_at(event.position()):
+            super().mousePressEvent(event)
+        elif event.button() == Button.MiddleButton or self._space_down:
             self._panning = True
             self.set_cursor(Cursor.ClosedHandCursor)
         elif self._mouse and event.button() in (Button.LeftButton, Button.RightButton):
@@ -113,6 +117,9 @@ class Canvas(ViewRow):
         super().resizeEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._sliding:
+            super().mouseMoveEvent(event)
+            return
         before, dragging = self._mouse, self._live_drag()
         self._track(event, stay=self._panning or dragging is not None)
         if self._panning and before and self._mouse:
@@ -121,16 +128,18 @@ class Canvas(ViewRow):
             dragging.move(self.pointer)
             self.store.notify()
         else:
-            self._hover()
+            self._hover(self._chart_cursor(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != self._held:
             return
+        super().mouseReleaseEvent(event)
         dragging = self._live_drag()
         self._held, self._drag, self._panning = Button.NoButton, None, False
         if dragging:
             dragging.release()
-        self.set_cursor(Cursor.OpenHandCursor if self._space_down else self._toolbox.tool.cursor)
+        cursor = self._toolbox.tool.cursor if self._mouse else self._chart_cursor(event.position())
+        self.set_cursor(Cursor.OpenHandCursor if self._space_down else cursor)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._track(event, stay=self._live_drag() is not None)
@@ -153,7 +162,7 @@ class Canvas(ViewRow):
         if event.key() == Qt.Key.Key_Space:
             self._space_down = True
             self.set_cursor(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
-        elif arrow := _ARROWS.get(Qt.Key(event.key())):
+        elif (arrow := _ARROWS.get(Qt.Key(event.key()))) and self.panes:
             step = np.array(arrow) * (10.0 if Modifier.ShiftModifier in event.modifiers() else 2.0)
             if len(self.store.selection):
                 self._nudge(step)
@@ -227,12 +236,13 @@ class Canvas(ViewRow):
         return Pane.of(pane.analysis, self.store.viewport, pane.transform.rect, pane.style).unwhitened
 
     def _pan(self, pixels: Floats) -> None:
-        self.store.set_viewport(panned(self.store.viewport, self._plain_transform(), pixels))
+        if self._panes:
+            self.store.set_viewport(panned(self.store.viewport, self._plain_transform(), pixels))
 
-    def _hover(self) -> None:
+    def _hover(self, off_the_plane: Qt.CursorShape = Cursor.ArrowCursor) -> None:
         tool, pointer = self._toolbox.tool, self.pointer
         if not self._space_down:
-            self.set_cursor(tool.cursor_at(pointer) if pointer else Cursor.ArrowCursor)
+            self.set_cursor(tool.cursor_at(pointer) if pointer else off_the_plane)
         if tool.follows_mouse:
             self._display()
         self.pointed.emit()

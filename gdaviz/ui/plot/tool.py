@@ -140,6 +140,10 @@ class Tool:
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
         return ()
 
+    def line_grips(self, pointer: Pointer) -> Iterable[Grip]:
+        """List the lines under the pointer, which any other grip comes before."""
+        return ()
+
     def marks(self, pane: Pane, pointer: Pointer | None) -> Iterable[Mark]:
         return ()
 
@@ -153,7 +157,8 @@ class Tool:
     def grip_at(self, pointer: Pointer) -> Grip | None:
         reach = REACH * pointer.pane.style.scale
         near = [grip for grip in self.grips(pointer) if math.dist(grip.page, pointer.page) <= reach]
-        return min(near, key=lambda grip: math.dist(grip.page, pointer.page), default=None)
+        closest = min(near, key=lambda grip: math.dist(grip.page, pointer.page), default=None)
+        return closest or next(iter(self.line_grips(pointer)), None)
 
     def take(self, grip: Grip, pointer: Pointer, click: Callable[[], object] | None = None) -> Drag:
         store = self.store
@@ -177,14 +182,14 @@ class Toolbox(QObject):
 
     def __init__(self, store: Store, tools: Sequence[Tool]) -> None:
         super().__init__(store)
-        self._store = store
+        self.store = store
         self.tools, self.tool = {tool.name: tool for tool in tools}, tools[0]
 
     def choose(self, name: str) -> None:
         self.tool = self.tools[name]
         self.changed.emit()
-        self._store.notify()
+        self.store.notify()
 
     def suit_document(self) -> None:
         """Take up Move for measured data, where a stray click must add no row, and Point for drawn ones."""
-        self.choose("Point" if self._store.document.drawn else "Move")
+        self.choose("Point" if self.store.document.drawn else "Move")

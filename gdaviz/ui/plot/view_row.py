@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 
 from gdaviz.figure.marks import Mark, Rect
-from gdaviz.figure.views.table import draw_row
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext
-from gdaviz.model.analysis import Analysis
+from gdaviz.model.display import ViewName
+from gdaviz.model.edits import options
+from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.store import Gesture, Store
 from gdaviz.ui.plot.marks_view import MarksView
 
@@ -19,14 +22,19 @@ _REACH = 8  # pixels beyond a chart's rim from which its knob can still be taken
 
 
 class ViewRow(MarksView):
-    def __init__(self, store: Store, name: str, views: Callable[[Analysis], list[str]]) -> None:
+    def __init__(
+        self, store: Store, name: str, draw: Callable[[ViewContext, Rect], dict[ViewName, Drawing]]
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.store, self._views = store, views
-        self.drawings: dict[str, Drawing] = {}
+        self.store, self._draw, self.jobs = store, draw, Jobs(self)
+        self.drawings: dict[ViewName, Drawing] = {}
         self._drawn_from: tuple[object, ...] = ()
+        self._jobs_are_for = weakref.ref(store.open_document)
         self._sliding: tuple[Gesture, Slide, Rect] | None = None
+        self._click_edited = False  # so that a double click can take its first click back
         store.changed.connect(self.compose)
+        self.jobs.changed.connect(self._draw_again)
 
     def compose(self) -> None:
         if self.isVisible() and self.redraw():
@@ -38,22 +46,40 @@ class ViewRow(MarksView):
 
     def redraw(self) -> bool:
         """Bring the drawings up to date with the store, and say whether they changed."""
-        store, names = self.store, self._views(self.store.analysis)
-        inputs = store.analysis, store.style, store.viewport if "plane" in names else None, self.page
-        if is_new := inputs != self._drawn_from:
-            self.drawings = draw_row(
-                names, ViewContext(store.analysis, store.style, store.viewport), self.page
+        store, is_idle = self.store, self.store.gesture is None
+        inputs = store.analysis, store.style, store.viewport if "plane" in self.drawings else None, self.page
+        if inputs == self._drawn_from and not (is_idle and self.jobs.has_deferred):
+            return False
+        if self._jobs_are_for() is not store.open_document:
+            self._jobs_are_for = weakref.ref(store.open_document)
+            self.jobs.forget()
+        with self.jobs.asking(start=is_idle) as result:
+            self.drawings = self._draw(
+                ViewContext(store.analysis, store.style, store.viewport, result), self.page
             )
-            self._drawn_from = inputs
-        return is_new
+        self._drawn_from = *inputs[:2], store.viewport if "plane" in self.drawings else None, self.page
+        if is_idle:
+            self.setAccessibleDescription(
+                " ".join(filter(None, (each.text for each in self.drawings.values())))
+            )
+        return True
+
+    def _draw_again(self) -> None:
+        self._drawn_from = ()
+        self.compose()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.compose()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._drawn_from = ()
+        self.jobs.forget()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.store.interrupt()
         self.compose()
-        slide, rect = self._slide_at(event)
+        slide, rect = self._slide_at(event.position())
+        self._click_edited = False
         if isinstance(slide, str):
             self.store.show_message(slide)
         elif slide and event.button() == Qt.MouseButton.LeftButton:
@@ -61,7 +87,14 @@ class ViewRow(MarksView):
             ViewRow.mouseMoveEvent(self, event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        """Put a small view on the stage."""
+        store, name = self.store, self._view_at(event.position())
+        if name is None or name in store.document.show.stage or event.button() != Qt.MouseButton.LeftButton:
+            self.mousePressEvent(event)
+            return
+        if self._click_edited:
+            store.undo()
+        store.apply("Change the view", partial(options.stage, name=name))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._sliding:
@@ -69,20 +102,33 @@ class ViewRow(MarksView):
             x = min(max(event.position().x(), rect.left), rect.right)
             gesture.preview(slide.edit_at(np.array([x, event.position().y()])))
         else:
-            movable = isinstance(self._slide_at(event)[0], Slide)
-            self.set_cursor(Qt.CursorShape.SizeHorCursor if movable else Qt.CursorShape.ArrowCursor)
+            self.set_cursor(self._chart_cursor(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._sliding:
-            self._sliding[0].commit()
+            gesture = self._sliding[0]
+            was_live = gesture.is_live
+            gesture.commit()
+            self._click_edited = was_live and self.store.document is not gesture.start
         self._sliding = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def _slide_at(self, event: QMouseEvent) -> tuple[Slide | str | None, Rect]:
-        for drawing in self.drawings.values():
-            chart = drawing.transform
-            if chart and chart.rect.grown(_REACH).holds(event.position().x(), event.position().y()):
-                return drawing.slide, chart.rect
-        return None, self.page
+    def _view_at(self, position: QPointF) -> ViewName | None:
+        """Name the chart under a position."""
+        for name, drawing in self.drawings.items():
+            if drawing.transform and drawing.transform.rect.grown(_REACH).holds(position.x(), position.y()):
+                return name
+        return None
+
+    def _slide_at(self, position: QPointF) -> tuple[Slide | str | None, Rect]:
+        name = self._view_at(position)
+        chart = self.drawings[name].transform if name else None
+        return (self.drawings[name].slide, chart.rect) if name and chart else (None, self.page)
+
+    def _chart_cursor(self, position: QPointF) -> Qt.CursorShape:
+        slide, _ = self._slide_at(position)
+        if not isinstance(slide, Slide):
+            return Qt.CursorShape.ArrowCursor
+        return Qt.CursorShape.PointingHandCursor if slide.is_choice else Qt.CursorShape.SizeHorCursor

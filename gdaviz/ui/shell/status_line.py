@@ -147,7 +147,7 @@ def _readout(pointer: Pointer) -> str:
         for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
     ]
     classifier = pane.fit.classifier
-    if classifier and len(classifier.classes) > 1 and pane.show.tells_decisions:
+    if classifier and classifier.has_posteriors and len(classifier.classes) > 1 and pane.show.tells_decisions:
         parts += ["plane:"] * bool(pane.analysis.projection)
         posteriors = classifier.posteriors(position[None])[0]
         for place in sorted(np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()):

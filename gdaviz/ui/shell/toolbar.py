@@ -1,19 +1,27 @@
 """The bar of tools and models above the plot."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
 
-from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
+from gdaviz.ui.features.blend import model_options
 from gdaviz.ui.plot.tool import Toolbox
 from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.inputs import MenuButton
 from gdaviz.ui.widgets.theme import TEXT_PIXELS
 
 _BARE, _NAMED = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ICON_PIXELS = 18
 _OPTIONS_WIDTH = 104
-_ROOMY_DIGITS = 146  # the width that the whole bar needs
-_EXPORTS = ("export-figure", "copy-figure", "export-animation", "export-parameters", "export-points")
+_EXPORTS = (
+    "export-figure",
+    "copy-figure",
+    "export-animation",
+    "export-parameters",
+    "export-points",
+    "export-comparison",
+)
 _NOT_IN_LECTURES = ("open", "save")
 
 
@@ -31,8 +39,12 @@ class Toolbar(QToolBar):
         self._options.setContentsMargins(6, 0, 0, 0)
         self.addWidget(self._options)
         self.addSeparator()
-        for model, kind in MODELS.items():
-            self._add(model, f" {kind.title} ")
+        for model in FIRST_MODELS:
+            self._add(model, MODELS[model].title)
+        self.more = self._more_button()
+        self.addWidget(self.more)
+        self.model_options = model_options(toolbox.store)
+        self.addWidget(self.model_options)
         self.addSeparator()
         self._add("fit-view")
         gap = QWidget()
@@ -49,8 +61,6 @@ class Toolbar(QToolBar):
         scale = self.font().pixelSize() / TEXT_PIXELS
         self.setIconSize(QSize(_ICON_PIXELS, _ICON_PIXELS) * scale)
         self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
-        self._share_shown = 0.86 if on else 1.0
-        self._export.setToolButtonStyle(_BARE if on else _NAMED)
         for name in _NOT_IN_LECTURES:
             self._slots[name].setVisible(not on)
 
@@ -66,13 +76,38 @@ class Toolbar(QToolBar):
         self.iconSizeChanged.connect(button.setIconSize)
         return button, self.addWidget(button)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Take the tools' names away before any button is pushed off the end."""
-        super().resizeEvent(event)
-        narrow = self.width() < _ROOMY_DIGITS * self.fontMetrics().horizontalAdvance("0") * self._share_shown
-        style = _BARE if narrow else _NAMED
-        for button in self._tool_buttons:
-            button.setToolButtonStyle(style)
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and self.isVisible():
+            self._name_tools()
+        return handled
+
+    def _name_tools(self) -> None:
+        """Take Export's name away, and then the tools' names, before any button is pushed off the end."""
+        bare, metrics = self.widgetForAction(self._slots["undo"]).sizeHint().width(), self.fontMetrics()
+        named = [*self._tool_buttons, self._export]
+        spare = self.width() - self.sizeHint().width() + sum(each.sizeHint().width() - bare for each in named)
+        for buttons in (self._tool_buttons, [self._export]):
+            spare -= sum(metrics.horizontalAdvance(f"  {button.text()}") + 4 for button in buttons)
+            for button in buttons:
+                button.setToolButtonStyle(_BARE if spare < 0 else _NAMED)
+
+    def _more_button(self) -> QToolButton:
+        """Build the menu of the other models, on a button that names the one in use."""
+        button = MenuButton("More", "More models", "Other classifiers, to compare with")
+        button.setCheckable(True)
+        others = {self._actions[name]: kind for name, kind in MODELS.items() if name not in FIRST_MODELS}
+        button.menu().addActions(list(others))
+
+        def follow() -> None:
+            chosen = next((kind for action, kind in others.items() if action.isChecked()), None)
+            button.setText((chosen.short or chosen.title) if chosen else "More")
+            button.setChecked(chosen is not None)
+
+        for action in others:
+            action.toggled.connect(follow)
+        button.clicked.connect(follow)
+        return button
 
     def _export_button(self) -> QToolButton:
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -17,19 +17,18 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QFrame, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
-from gdaviz.figure.style import Colour
 from gdaviz.model.arrays import Ints
-from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.fit import Cost
 from gdaviz.model.remarks import plural
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.cells import brief, figure
 from gdaviz.ui.widgets.fonts import Face, palette_colour, qt_colour
-from gdaviz.ui.widgets.header import PAD, QuietHeader
-from gdaviz.ui.widgets.icons import marker_icon
+from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
 from gdaviz.ui.widgets.labels import tip
+from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page, TextStyle
 
 Role = Qt.ItemDataRole
@@ -50,15 +49,7 @@ class Verdicts(NamedTuple):
     @staticmethod
     def on_test(predictions: Predictions, confusion: Confusion) -> Verdicts:
         points = predictions.points
-        return Verdicts(
-            confusion, lambda: (np.where(points.held_out, points.labels, UNLABELLED), predictions.predicted)
-        )
-
-
-class Heading(NamedTuple):
-    name: str
-    marker: str
-    colour: Colour
+        return Verdicts(confusion, lambda: (points.test_labels, predictions.predicted))
 
 
 class ConfusionModel(QAbstractTableModel):
@@ -67,7 +58,7 @@ class ConfusionModel(QAbstractTableModel):
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.store = store
-        self.headings: list[Heading] = []
+        self.headings: list[ClassHeading] = []
         self.counts: list[list[int]] = []
         self.is_stale = False
         self._verdicts: Verdicts | None = None
@@ -78,7 +69,7 @@ class ConfusionModel(QAbstractTableModel):
         store = self.store
         self._verdicts, self._points = verdicts, store.document.points
         classes = store.document.classes
-        headings = [Heading(each.name, each.marker, store.class_colour(i)) for i, each in enumerate(classes)]
+        headings = [ClassHeading.of(store, index) for index in range(len(classes))]
         counts, size = verdicts.confusion.counts.tolist() if verdicts else self.counts, len(classes)
         if size != len(self.headings):
             self.beginResetModel()
@@ -127,22 +118,7 @@ class ConfusionModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if not 0 <= section < len(self.headings):
-            return None
-        name, marker, colour = self.headings[section]
-        across = orientation == Qt.Orientation.Horizontal
-        match role:
-            case Role.DisplayRole:
-                return name
-            case Role.DecorationRole:
-                return marker_icon(marker, colour)
-            case Role.ForegroundRole:
-                return qt_colour(self.store.style.text_colour(colour))
-            case Role.TextAlignmentRole:
-                return Qt.AlignmentFlag.AlignCenter if across else Qt.AlignmentFlag.AlignLeft
-            case Role.ToolTipRole:
-                return tip(f"Classified as {name}" if across else f"Truly {name}")
-        return None
+        return self.headings[section].data(orientation, role) if 0 <= section < len(self.headings) else None
 
 
 ColourRole = QPalette.ColorRole
@@ -188,9 +164,7 @@ class ConfusionView(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        # The corner between the headers is a button, which would draw a frame.
-        for corner in self.findChildren(QAbstractButton):
-            corner.setFixedSize(0, 0)
+        hide_corner(self)
 
     def event(self, event: QEvent) -> bool:
         overrides = event.type() == QEvent.Type.ShortcutOverride
@@ -279,3 +253,9 @@ class ConfusionView(QTableView):
             self._members is not self.store.selection or self.store.gesture
         ):
             self.clearSelection()
+
+
+def write_cost(page: Page, cost: Cost | None, stale: bool = False) -> None:
+    if cost:
+        page.value("Total cost", exact(cost.total, f"{cost.total:,.6g}"), stale)
+        page.value("Expected cost of a point", figure(cost.expected), stale)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
-from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Evaluation
+from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Evaluation
 from gdaviz.model.evaluation.statistics import Statistic
 from gdaviz.ui.core.background import LatestJob
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.cells import figure
-from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts
+from gdaviz.ui.tabs.cells import brief, figure
+from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_cost
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
-from gdaviz.ui.tabs.split_controls import SplitControls
+from gdaviz.ui.tabs.split_controls import SplitControls, folds_form
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page
@@ -25,6 +26,13 @@ class ErrorsTab(PaintedTab):
         super().__init__(store, "The model's errors")
         self.training = ConfusionView(self.paper, store, "Confusion matrix of the training rows")
         self.left_out = ConfusionView(self.paper, store, "Confusion matrix of leave-one-out")
+        self.folded = ConfusionView(self.paper, store, "Confusion matrix of cross-validation")
+        self.folds = folds_form(store)
+        self.folds.setParent(self.paper)
+        self.folds.hide()
+        self._folded_job: LatestJob[Assessment | str] = LatestJob(self)
+        self._folded_job.finished.connect(self._look_again)
+        self._folded: Assessment | str | None = None
         self.test = ConfusionView(self.paper, store, "Confusion matrix of the test rows")
         self.controls = SplitControls(self.paper, store, actions["open-test-file"])
         self._job: LatestJob[Evaluation] = LatestJob(self)
@@ -36,12 +44,15 @@ class ErrorsTab(PaintedTab):
         if analysis.full.estimate is None:
             return [self._introduction, self._test]
         self._evaluation = self._job.result(analysis.evaluation, start=not self.store.gesture)
+        job = self.store.document.validation.job(analysis.full)
+        self._folded = self._folded_job.result(job, start=not self.store.gesture)
+        unseen: list[Writer] = [self._cross_validation, self._leave_one_out]
+        unseen.insert(0 if self.store.document.points.has_test else len(unseen), self._test)
         tests = (partial(self._statistic, key) for key in TESTS)
         return [
             self._introduction,
             self._training,
-            self._leave_one_out,
-            self._test,
+            *unseen,
             self._eigenvalues,
             *tests,
         ]
@@ -58,36 +69,82 @@ class ErrorsTab(PaintedTab):
             page.note("True class down, predicted class across. Click a cell to select its points.")
 
     def _training(self, page: Page) -> None:
-        predictions = self.store.analysis.full.predictions
-        assert predictions
-        page.heading("Training", str(predictions.training))
-        self.training.put_on(page, Verdicts.on_training(predictions))
+        fit = self.store.analysis.full
+        assert fit.predictions
+        page.heading("Training", str(fit.predictions.training))
+        self.training.put_on(page, Verdicts.on_training(fit.predictions))
+        self._rates(page, Assessment.of(fit))
         page.note(MEANINGS["training"])
 
+    def _cross_validation(self, page: Page) -> None:
+        self._unseen(
+            page, "cross_validation", "Cross-validation", self.folded, self._folded, self._folded_job.value
+        )
+        page.embed(self.folds)
+
     def _leave_one_out(self, page: Page) -> None:
-        evaluation, last = self._evaluation, self._job.value
-        if evaluation is None:
-            page.heading("Leave-one-out", _WAITING, stale=True)
-            if not (last and isinstance(last.leave_one_out, str)):
-                self.left_out.put_on(page, None)
-        elif isinstance(evaluation.leave_one_out, str):
-            page.heading("Leave-one-out", "withheld")
-            page.note(evaluation.leave_one_out)
+        now, last = (each.leave_one_out if each else None for each in (self._evaluation, self._job.value))
+        self._unseen(page, "leave_one_out", "Leave-one-out", self.left_out, now, last)
+
+    def _unseen(
+        self,
+        page: Page,
+        key: str,
+        title: str,
+        view: ConfusionView,
+        now: Assessment | str | None,
+        last: Assessment | str | None,
+    ) -> None:
+        """Write a result of slow work. While it is worked out again, the last one keeps its place, faded."""
+        if isinstance(now, str):
+            page.heading(title, "withheld")
+            page.note(now)
             return
-        else:
-            points, decisions = self.store.document.points, evaluation.left_out
+        page.heading(title, str(now.confusion) if now else _WAITING, stale=now is None)
+        if now:
+            points, decisions = self.store.document.points, now.decisions
             assert decisions is not None
-            page.heading("Leave-one-out", str(evaluation.leave_one_out))
-            self.left_out.put_on(
-                page, Verdicts(evaluation.leave_one_out, lambda: (points.fitted_labels, decisions))
+            view.put_on(page, Verdicts(now.confusion, lambda: (points.fitted_labels, decisions)))
+        elif not isinstance(last, str):
+            view.put_on(page, None)
+        if not isinstance(shown := now or last, str):
+            self._rates(page, shown, stale=now is None)
+        page.note(MEANINGS[key])
+
+    def _rates(self, page: Page, assessment: Assessment | None, stale: bool = False) -> None:
+        document, classes = self.store.document, self.store.analysis.full.classes
+        if (
+            assessment is None
+            or len(classes) < 2
+            or len(assessment.confusion.counts) != len(document.classes)
+        ):
+            return
+        rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
+        if len(classes) == 2:
+            first, second = (brief(document.classes[index].name, 10) for index in classes)
+            names = (
+                f"Sensitivity ({second} found)",
+                f"Specificity ({first} found)",
+                f"Precision (of {second})",
             )
-        page.note(MEANINGS["leave_one_out"])
+            for name, rate in zip(names, rates[classes[1]], strict=True):
+                page.value(name, rate, stale)
+        else:
+            page.table(
+                ("", "sensit.", "specif.", "precis."),
+                [(document.classes[i].name, *rates[i]) for i in classes],
+                stale,
+            )
+        if assessment.auc is not None:
+            page.value("Area under the ROC curve", exact(assessment.auc, f"{assessment.auc:.3f}"), stale)
+        write_cost(page, assessment.cost, stale)
 
     def _test(self, page: Page) -> None:
         predictions = self.store.analysis.full.predictions
         if predictions and predictions.test:
             page.heading("Test", str(predictions.test))
             self.test.put_on(page, Verdicts.on_test(predictions, predictions.test))
+            self._rates(page, Assessment.of(self.store.analysis.full, of_test=True))
         elif self.store.document.points.has_test:
             page.heading("Test", "no labelled test rows" if predictions else "no model to test")
         else:
@@ -126,3 +183,7 @@ class ErrorsTab(PaintedTab):
             page.heading(TESTS[key], _WAITING, stale=True)
             page.note("χ² = …")
         page.note(MEANINGS[key])
+
+
+def _share(rate: float) -> str:
+    return "–" if math.isnan(rate) else exact(rate, f"{rate:.1%}")

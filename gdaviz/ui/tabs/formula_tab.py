@@ -38,7 +38,7 @@ from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text import boxes
-from gdaviz.ui.widgets.text.boxes import Box, Cells
+from gdaviz.ui.widgets.text.boxes import Box, Cells, exact
 from gdaviz.ui.widgets.text.page import Group, Page
 
 _TOO_LARGE = "With so many features the matrices do not fit here. Export the parameters to see them."
@@ -63,7 +63,19 @@ class FormulaTab(PaintedTab):
         classes = self._fit.classes
         places = self.pair.places(classes) if len(classes) > 1 else range(len(classes))
         self._places = dict(zip("ab", places, strict=False))
-        return [self._key, self._boundary, self._terms, self._density, self._score, self._shape, self._phi]
+        if not self._fit.is_gaussian:
+            boundary: list[Writer] = [self._boundary] * isinstance(self._fit.classifier, QuadraticClassifier)
+            return [self._key, self._rival, *boundary, self._decision]
+        return [
+            self._key,
+            self._boundary,
+            self._terms,
+            self._density,
+            self._score,
+            self._decision,
+            self._shape,
+            self._phi,
+        ]
 
     @property
     def _form(self) -> formulas.Form:
@@ -105,6 +117,32 @@ class FormulaTab(PaintedTab):
             page.note("Here x₁ is across, and x₂ is up." if self.in_plane.isChecked() else everything)
             page.embed(self.in_plane)
 
+    def _rival(self, page: Page) -> None:
+        lines, meaning = formulas.RIVALS[self._fit.settings.model]
+        page.heading(self._fit.title)
+        _symbols(page, *lines)
+        page.note(meaning)
+        page.note("It estimates no Gaussians, so there is no density or covariance to write out.")
+
+    def _decision(self, page: Page) -> None:
+        rule = self._fit.rule
+        if rule is None or rule.is_plain:
+            return
+        page.heading("Decision")
+        if rule.costs is not None:
+            _symbols(page, *formulas.RISK)
+            page.note("The class j with the least expected cost R is chosen.")
+            if len(rule.costs) <= MOST_IN_MATRIX:
+                page.line(
+                    _named(
+                        page,
+                        "C",
+                        tuple(tuple(exact(x, f"{x:.4g}") for x in row) for row in rule.costs.tolist()),
+                    )
+                )
+        if rule.reject:
+            page.note(f"No class is chosen where the largest posterior is below {rule.reject:.3g}.")
+
     def _density(self, page: Page) -> None:
         page.heading("Density")
         _symbols(page, *formulas.DENSITY)
@@ -137,7 +175,7 @@ class FormulaTab(PaintedTab):
             if paired and fit.points.dimension <= 2
             else "",
         )
-        _symbols(page, *formulas.BOUNDARY)
+        _symbols(page, *formulas.BOUNDARY if fit.is_gaussian else formulas.FLAT_BOUNDARY)
         if paired:
             self._coefficients(page, paired)
             self.on_plot.setChecked(self.store.document.show.equation)
@@ -165,11 +203,16 @@ class FormulaTab(PaintedTab):
         else:
             start = _set(page, r"f(\x) = \x\T"), _matrix(page, square), _set(page, r"\x")
             middle = _numerals(page, "+"), _matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")
+        if not self._fit.is_gaussian:
+            start, middle = (
+                _set(page, r"f(\x) ="),
+                (_matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")),
+            )
         _sum(page, start, middle, _numerals(page, signed(logarithm(boundary.w0))))
         first = brief(self.store.document.classes[classifier.classes[a]].name)
-        if rule.threshold == 1:
+        if rule.threshold in (None, 1):
             page.note(f"“{first}” is ahead where f(x) > 0.")
-        else:
+        elif rule.threshold:
             level = _numerals(page, figure(math.log(rule.threshold)))
             _sum(page, _set(page, r"f(\x) \geq \ln T"), (_numerals(page, "="), level))
             page.note(f"That is where “{first}” is chosen, at the threshold T = {number(rule.threshold)}.")

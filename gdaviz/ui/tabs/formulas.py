@@ -29,6 +29,7 @@ _COMMANDS = {
     "geq": (r"\geq", "≥"),
     "mid": (r"\mid", "|"),
     "sqrt": (r"\sqrt", "√"),
+    "sum": (r"\sum", "Σ"),
     "frac": (r"\frac", ""),
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
@@ -65,6 +66,29 @@ COEFFICIENTS: dict[Form, tuple[Line, ...]] = {
     "linear": (("W = 0",), (r"\w = \S^{-1} (\m_a - \m_b)",), _LINEAR_CONSTANT),
     "fisher": (("W = 0",), (r"\w = A A\T (\m_a - \m_b)",), _LINEAR_CONSTANT),
 }
+
+FLAT_BOUNDARY: tuple[Line, ...] = ((r"f(\x) = g_a - g_b", r"\equals\,\w\T \x + w_0"),)
+_LINEAR_SCORE = (r"g_k(\x) = b_k + \w_k\T \x",)
+# Each model that is not made of Gaussians: its formulas, and what they mean.
+RIVALS: dict[str, tuple[tuple[Line, ...], str]] = {
+    "logistic": (
+        (
+            _LINEAR_SCORE,
+            (r"P(k \mid \x) = \frac{\exp g_k}{\sum_j \exp g_j}",),
+            (r"\ln L = \sum_i \ln P(y_i \mid \x_i)",),
+        ),
+        "LDA's posteriors have this form too, but here the coefficients maximise L. The first class's are 0.",
+    ),
+    "least-squares": (
+        (_LINEAR_SCORE, (r"E_k = \sum_i (t_{ik} - g_k(\x_i))^2",)),
+        "t is 1 for a point of class k, and else 0. The coefficients minimise E, and the largest g wins.",
+    ),
+    "knn": (
+        ((r"P(j \mid \x) = \frac{k_j}{k}",),),
+        "Of the k training points nearest to x, kⱼ are of class j.",
+    ),
+}
+RISK: tuple[Line, ...] = ((r"R(j \mid \x) = \sum_i P(i \mid \x)\, C_{ij}",),)
 
 SHAPE: tuple[Line, ...] = ((r"\S = Q \Lambda Q\T",),)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from gdaviz.figure.numbers import fixed
 from gdaviz.files.tables.wording import listed
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Progress
-from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.logistic import LogisticRegression, coefficient_tables
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.data.moments import merge
 from gdaviz.model.data.projection import correlations
-from gdaviz.model.evaluation.truth import bayes_error, true_error
+from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
+from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.remarks import plural, remarks
 from gdaviz.model.scoring.score_axis import ScoreAxis
@@ -25,7 +27,7 @@ from gdaviz.ui.core.background import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells
 from gdaviz.ui.tabs.choosers import PairChooser
-from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts
+from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_cost
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.text import boxes
@@ -34,7 +36,7 @@ from gdaviz.ui.widgets.text.page import Page
 
 _DIVISORS = {False: ("nₖ", "nₖ − 1"), True: ("n", "n − K")}  # by whether the classes are pooled
 _MOST_ROWS = 40  # features in a table
-_MOST_LIVE = 4  # classes whose true error follows a drag; each costs about a third of a millisecond
+_MOST_TABLES = 12  # of coefficients
 
 
 class ModelTab(PaintedTab):
@@ -42,7 +44,7 @@ class ModelTab(PaintedTab):
         super().__init__(store, "The fitted model")
         self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")
         self.pair = PairChooser(self.paper, store)
-        self._true_errors: LatestJob[tuple[float, float]] = LatestJob(self)
+        self._true_errors: LatestJob[tuple[TrueOutcome, float, float | None]] = LatestJob(self)
         self._true_errors.finished.connect(self._look_again)
 
     def parts(self) -> Sequence[Writer]:
@@ -56,6 +58,8 @@ class ModelTab(PaintedTab):
             return [self._title, *errors, *truths, self._boundary, self._notes]
         classes: list[Writer] = [partial(self._class, place) for place in range(len(fit.classes))]
         rest: list[Writer] = [self._boundary, self._fisher, self._plane]
+        if not fit.is_gaussian:
+            classes, rest = [self._rival], [self._boundary, *classes, self._fisher, self._plane]
         if analysis.document.show.truth:
             return [self._title, *errors, self._training, *classes, *truths, *rest, self._notes]
         return [self._title, self._training, *classes, *rest, *errors, *truths, self._notes]
@@ -68,7 +72,7 @@ class ModelTab(PaintedTab):
         title = boxes.words(
             fit.title if fit.estimate else settings.title, page.look.bold, page.look.ink, page.look.width
         )
-        page.spread((title,), boxes.words(divisor, page.look.small, page.look.quiet))
+        page.spread((title,), boxes.words(divisor * fit.is_gaussian, page.look.small, page.look.quiet))
         if fit.estimate is None and fit.truth:
             average = " Their average is the shared covariance." * bool(settings.pooled_share)
             page.note(f"Nothing is fitted yet, so the true Gaussians classify.{average}")
@@ -91,6 +95,47 @@ class ModelTab(PaintedTab):
         page.heading("Training", str(predictions.training))
         self.confusion.put_on(page, Verdicts.on_training(predictions))
         page.note("True class down, predicted class across.")
+        write_cost(page, self.store.analysis.full.cost_of(predictions.training))
+
+    def _rival(self, page: Page) -> None:
+        document, classifier = self.store.document, self.store.analysis.full.classifier
+        assert classifier
+        if isinstance(classifier, NearestNeighbours):
+            units = "standard deviations" if classifier.voters.standardise else "own units"
+            page.heading("Votes")
+            page.note(
+                f"There are no parameters. The posteriors at a point are the shares of the votes of its "
+                f"{plural(classifier.voters.count, 'nearest training point')}, by Euclidean distance in the "
+                f"features' {units}. The Probe tool shows who votes."
+            )
+            return
+        names = [brief(document.classes[index].name, 12) for index in classifier.classes]
+        tables = coefficient_tables(classifier)
+        for place, table in islice(tables.items(), _MOST_TABLES):
+            page.heading(
+                f"Log odds of {names[place]} to {names[0]}"
+                if classifier.has_posteriors
+                else f"Indicator of {names[place]}"
+            )
+            columns = [[figure(x) for x in table.values[: _MOST_ROWS + 1].tolist()]]
+            if table.standard_errors is not None and table.p is not None:
+                columns.append([figure(x, 2) for x in table.standard_errors[: _MOST_ROWS + 1].tolist()])
+                columns.append(
+                    [
+                        exact(p, "<0.001" if p < 0.001 else fixed(p, 3))
+                        for p in table.p[: _MOST_ROWS + 1].tolist()
+                    ]
+                )
+            page.table(
+                ("", "coef.", "s.e.", "p")[: len(columns) + 1],
+                list(zip(("intercept", *document.features), *columns, strict=False)),
+            )
+        if len(tables) > _MOST_TABLES or document.dimension > _MOST_ROWS:
+            page.note("These are only the first. Exports hold them all.")
+        if isinstance(classifier, LogisticRegression) and tables:
+            page.value("Deviance", figure(classifier.deviance, 5))
+            if classifier.separated:
+                page.note(remarks(document, self.store.analysis.full)[0], quiet=False)
 
     def _class(self, place: int, page: Page) -> None:
         fit = self.store.analysis.full
@@ -98,7 +143,10 @@ class ModelTab(PaintedTab):
         assert estimate and classifier
         if place == 0:
             shared = len(fit.classes) > 1 and fit.settings.pooled_share == 1
-            page.heading("Classes", "one shared covariance" if shared else "")
+            page.heading(
+                "Classes",
+                "one shared covariance" if shared else "" if fit.is_gaussian else "not used by this model",
+            )
         prior = exact(classifier.priors[place], fixed(classifier.priors[place], 3))
         page.class_heading(
             fit.classes[place], f"{plural(estimate.moments[place].count, 'point')} · prior {prior}"
@@ -115,7 +163,7 @@ class ModelTab(PaintedTab):
         if fit.rule is None or len(fit.classes) < 2 or not isinstance(classifier, QuadraticClassifier):
             return
         a, b = self.pair.places(fit.classes)
-        page.heading("Boundary" if fit.estimate or fit.settings.stop != "QDA" else "Bayes boundary")
+        page.heading("Boundary" if not fit.uses_truth_itself else "Bayes boundary")
         if len(fit.classes) > 2:
             page.embed(self.pair)
         first, second = (brief(document.classes[fit.classes[place]].name) for place in (a, b))
@@ -123,21 +171,28 @@ class ModelTab(PaintedTab):
             page.note(f"“{first}” and “{second}” both have a prior of 0, so neither is ever chosen.")
             return
         raised = boxes.transposed(page.look.text, page.look.ink)
-        terms = page.words("f(x) = x"), raised, page.words("Wx + w"), raised, page.words("x + w₀")
+        start = (
+            (page.words("f(x) = x"), raised, page.words("Wx + w"))
+            if fit.is_gaussian
+            else (page.words("f(x) = w"),)
+        )
+        terms = *start, raised, page.words("x + w₀")
         page.line(boxes.joined(terms, 0))
         boundary = classifier.boundary(a, b)
         square, linear = boundary_cells(boundary, *(fit.gaussians[fit.classes[place]] for place in (a, b)))
         if document.dimension <= 2:
-            page.line(page.named("W", square), page.named("w", linear))
+            page.line(*[page.named("W", square)] * fit.is_gaussian, page.named("w", linear))
         else:
             _feature_table(page, ("", "w"), linear)
-            if square or classifier.is_linear:
+            if fit.is_gaussian and (square or classifier.is_linear):
                 page.line(page.named("W", (("0",),) if classifier.is_linear else square))
-            else:
+            elif fit.is_gaussian:
                 page.note("W is too large for this tab. Export the parameters to see it.")
         page.line(page.named("w₀", ((logarithm(boundary.w0),),)))
-        level = "0" if fit.rule.threshold == 1 else f"ln T = {figure(math.log(fit.rule.threshold))}"
-        page.note(f"“{first}” beats “{second}” where f(x)\N{NBSP}>\N{NBSP}{level}.")
+        threshold = fit.rule.threshold or 1
+        level = "0" if threshold == 1 else f"ln T = {figure(math.log(threshold))}"
+        verb = "is likelier than" if fit.rule.costs is not None and not fit.rule.threshold else "beats"
+        page.note(f"“{first}” {verb} “{second}” where f(x)\N{NBSP}>\N{NBSP}{level}.")
 
     def _fisher(self, page: Page) -> None:
         axis = self.store.analysis.full.axis
@@ -183,19 +238,27 @@ class ModelTab(PaintedTab):
             page.note("Each feature's correlation with the component.")
 
     def _against_truth(self, page: Page) -> None:
-        """Write the true errors, which follow a drag only while the truth is on the plot."""
         store = self.store
         fit, truth, document = store.analysis.full, store.analysis.truth, store.document
         assert truth and fit.rule
-        job = Job(_true_errors, (truth, fit.rule))
-        live = document.show.truth and len(document.classes) <= _MOST_LIVE
-        errors = job.run() if live else self._true_errors.result(job, start=not store.gesture)
-        best, fitted = map(percent, known) if (known := errors or self._true_errors.value) else ("…", "…")
+        outcome = true_outcome_job(fit)
+        assert outcome
+        job = Job(_true_errors, (outcome, fit), outcome.is_quick)
+        now = job.run() if job.is_quick else self._true_errors.result(job, start=not store.gesture)
+        fitted, best, risk = now or self._true_errors.value or (None, None, None)
+        whose, stale = "fit" if fit.estimate else "rule", now is None
         page.heading("Against the truth")
-        page.value("Bayes error", best, stale=not errors)
-        if fit.estimate or not fit.is_bayes:
-            page.value(f"True error of this {'fit' if fit.estimate else 'rule'}", fitted, stale=not errors)
-        page.note("The chance of being wrong about a fresh point. The Bayes error is the least possible.")
+        page.value("Bayes error", "…" if best is None else percent(best), stale)
+        if not fit.is_bayes:
+            page.value(f"True error of this {whose}", percent(fitted.error) if fitted else "…", stale)
+        if fit.rule.reject:
+            page.value("Truly rejected", percent(fitted.rejected) if fitted else "…", stale)
+        if fit.rule.costs is not None:
+            page.value("Bayes risk", "…" if risk is None else figure(risk), stale)
+            page.value(f"True risk of this {whose}", figure(fitted.risk) if fitted else "…", stale)
+        least = "The Bayes error is the least possible" + " without rejecting any" * bool(fit.rule.reject)
+        risks = " A risk is a fresh point's expected cost." * (fit.rule.costs is not None)
+        page.note(f"The chance of being wrong about a fresh point. {least}.{risks}")
         if others := [
             brief(document.classes[index].name) for index in fit.classes if index not in truth.classes
         ]:
@@ -221,8 +284,13 @@ class ModelTab(PaintedTab):
             page.note(note)
 
 
-def _true_errors(truth: GaussianClassifier, rule: DecisionRule, _: Progress) -> tuple[float, float]:
-    return bayes_error(truth), true_error(rule, truth)
+def _true_errors(
+    outcome: Job[TrueOutcome], fit: Fit, progress: Progress
+) -> tuple[TrueOutcome, float, float | None]:
+    """Return what the fit really does, the Bayes error, and with costs, the Bayes risk."""
+    assert fit.truth
+    risk = None if fit.costs is None else bayes_risk(fit.truth, fit.costs)
+    return outcome.run(progress), bayes_error(fit.truth), risk
 
 
 def _gaussian(page: Page, index: int, gaussian: Gaussian, like: Gaussian) -> None:

@@ -1,29 +1,28 @@
-"""Holding rows out for a test."""
+"""Holding rows out: for a test, or fold by fold."""
 
 from __future__ import annotations
 
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from gdaviz.model.edits import data
+from gdaviz.model.edits import data, options
+from gdaviz.model.evaluation.folds import MOST_FOLDS
 from gdaviz.model.limits import MAX_SEED
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.widgets.inputs import Button
+from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.inputs import Button, SpinBox
 
 
-class _Spin(QSpinBox):
+class _Spin(SpinBox):
     def __init__(self, name: str, purpose: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setToolTip(purpose)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change it
 
 
 class SplitControls(QWidget):
@@ -35,7 +34,9 @@ class SplitControls(QWidget):
         self.share.setRange(1, 99)
         self.share.setValue(30)
         self.share.setSuffix("% for test")
-        self.seed = _Spin("Seed of the split", "The same seed always holds out the same rows")
+        self.seed = _Spin(
+            "Seed of the split", "The same seed always holds out the same rows, and deals the same folds"
+        )
         self.seed.setRange(0, MAX_SEED)
         self.seed.setPrefix("seed ")
         self.split = Button("Split", "Split", "Hold out that share of each class, chosen at random")
@@ -69,3 +70,23 @@ class SplitControls(QWidget):
             spin.interpretText()
         edit = partial(data.split, share=self.share.value() / 100, seed=self.seed.value())
         self._store.apply("Hold out test rows", edit)
+
+
+FOLDS = Binding(
+    "Number of folds",
+    "Cross-validation deals each class's training rows into this many folds",
+    lambda document: document.folds.count,
+    lambda document, count: options.folds(document, count=count),
+)
+_SHUFFLE = Binding(
+    "Shuffle the folds",
+    "Deal the rows out at random, with the document's seed, and not in their order",
+    lambda document: document.folds.shuffle,
+    lambda document, on: options.folds(document, shuffle=on),
+)
+
+
+def folds_form(store: Store) -> Form:
+    built = Form(store, across=True)
+    built.row(built.spin(FOLDS, 2, MOST_FOLDS, suffix=" folds"), built.tick(_SHUFFLE, "Shuffled"))
+    return built

@@ -7,19 +7,22 @@ from gdaviz.model.document import Edit
 from gdaviz.model.edits import options, points
 from gdaviz.ui.plot.tool import Drag, EditDrag, Grip, Pointer, Tool
 from gdaviz.ui.tools.handles import mean_grips, within_reach
-from gdaviz.ui.tools.picking import point_grip
+from gdaviz.ui.tools.picking import boundary_grip, point_grip
 
 
 class PointTool(Tool):
     name, key, icon = "Point", "P", "mouse-pointer-click"
     places_points = True
-    hint = "Click to add a point, right-click for the next class. Drag a point or a mean to move it."
+    hint = "Click to add a point, right-click for the next class. Drag a point, a mean or the boundary."
 
     def grips(self, pointer: Pointer) -> Iterable[Grip]:
         pane = pointer.pane
         shapes = within_reach(pane, self.store.current_class) if pane.show.means else []
         own = [shape for shape in shapes if not shape.true]
         return [*self.instrument_grips(pane), *point_grip(pointer), *mean_grips(pane, own)]
+
+    def line_grips(self, pointer: Pointer) -> Iterable[Grip]:
+        return boundary_grip(pointer)
 
     def press(self, pointer: Pointer) -> Drag | None:
         label = self.class_for(pointer)

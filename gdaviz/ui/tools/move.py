@@ -13,7 +13,7 @@ from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
-from gdaviz.ui.tools.picking import inside, moving, nearest, point_grip
+from gdaviz.ui.tools.picking import boundary_grip, inside, moving, nearest, point_grip
 from gdaviz.ui.widgets.icons import icon
 
 
@@ -27,6 +27,9 @@ class MoveTool(Tool):
         pane = pointer.pane
         shapes = self._shapes(pane)
         return [*self.instrument_grips(pane), *mean_grips(pane, shapes), *arm_grips(pane, shapes)]
+
+    def line_grips(self, pointer: Pointer) -> Iterable[Grip]:
+        return boundary_grip(pointer)
 
     def cursor_at(self, pointer: Pointer) -> Qt.CursorShape:
         return Qt.CursorShape.OpenHandCursor if any(point_grip(pointer)) else super().cursor_at(pointer)

@@ -1,5 +1,6 @@
-"""Which points are under the mouse, and taking hold of them."""
+"""Which points or boundary are under the mouse, and taking hold of them."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -7,10 +8,14 @@ import numpy as np
 
 from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import BLOCK_ROWS
 from gdaviz.model.document import Edit
-from gdaviz.model.edits import points
+from gdaviz.model.edits import decisions, points
+from gdaviz.model.scoring.threshold import log_ratio, threshold_at
 from gdaviz.ui.plot.tool import REACH, Grip, Pointer
+
+_LINE_REACH = 4  # pixels; less than a point's, as a click beside the boundary is often meant to add one
 
 
 def nearest(pane: Pane, page: Floats, reach: float) -> tuple[int, Floats] | None:
@@ -70,3 +75,27 @@ def point_grip(pointer: Pointer) -> Iterator[Grip]:
 def moving(indices: Ints, press: Pointer) -> Callable[[Pointer], Edit]:
     """Return the edit that drags those points along, for each position of the pointer."""
     return lambda now: partial(points.shift_in_plane, indices=indices, offset=now.data - press.data)
+
+
+def boundary_grip(pointer: Pointer) -> Iterator[Grip]:
+    """Offer the boundary between two classes, which a drag takes along by changing the cut-off."""
+    pane, rule = pointer.pane, pointer.pane.fit.rule
+    if not (rule and pane.fit.has_threshold and pane.show.boundaries and (paths := pane.boundaries(rule))):
+        return
+    starts, ends = np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
+    steps = ends - starts
+    along = (((pointer.page - starts) * steps).sum(axis=1) / np.square(steps).sum(axis=1).clip(1e-9)).clip(
+        0, 1
+    )
+    feet = starts + along[:, None] * steps
+    foot = feet[np.square(feet - pointer.page).sum(axis=1).argmin()]
+
+    def through(now: Pointer) -> Edit:
+        ratio = float(log_ratio(rule.classifier, now.data[None])[0])
+        if isinstance(rule.classifier, NearestNeighbours):  # where every vote agrees, the odds are endless
+            most = math.log(2 * rule.classifier.voters.count - 1)
+            ratio = min(max(ratio, -most), most)
+        return partial(decisions.set_threshold, threshold=threshold_at(ratio))
+
+    if math.dist(foot, pointer.page) <= _LINE_REACH * pane.style.scale and not any(point_grip(pointer)):
+        yield Grip(foot, "Move the cut-off", lambda _: through)

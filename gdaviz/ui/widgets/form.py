@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,14 +16,16 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPushButton,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
 from gdaviz.model.document import Document
+from gdaviz.model.edits import options
 from gdaviz.ui.core.commands import WhyNot
 from gdaviz.ui.core.store import Gesture, Store
-from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, LineEdit, typed_number
+from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, LineEdit, SpinBox, typed_number
 from gdaviz.ui.widgets.labels import plain, tip
 from gdaviz.ui.widgets.panel import Panel
 
@@ -41,14 +44,37 @@ class Binding:
     why_not: WhyNot = lambda _: None
 
 
+def setting(field: str, title: str, help: str, why_not: WhyNot = lambda _: None) -> Binding:
+    """Bind a field of the document's Settings."""
+    return Binding(
+        title,
+        help,
+        lambda document: getattr(document.settings, field),
+        lambda document, value: options.settings(document, **{field: value}),
+        why_not,
+    )
+
+
+def shown(field: str, title: str, help: str) -> Binding:
+    """Bind a field of the document's Show."""
+    return Binding(
+        title,
+        help,
+        lambda document: getattr(document.show, field),
+        lambda document, value: options.show(document, **{field: value}),
+    )
+
+
 class Form(Panel):
-    def __init__(self, store: Store) -> None:
+    """Its controls stand in rows, one under another; or `across`, in a strip."""
+
+    def __init__(self, store: Store, across: bool = False) -> None:
         super().__init__(store)
         self._updates: list[Callable[[], object]] = []
         self._sliding: Gesture | None = None
-        self.rows = QVBoxLayout(self)
-        self.rows.setContentsMargins(6, 5, 4, 9)
-        self.rows.setSpacing(5)
+        self.rows = QHBoxLayout(self) if across else QVBoxLayout(self)
+        self.rows.setContentsMargins(*(0, 0, 0, 0) if across else (6, 5, 4, 9))
+        self.rows.setSpacing(10 if across else 5)
 
     def refresh(self) -> None:
         for update in self._updates:
@@ -56,6 +82,15 @@ class Form(Panel):
 
     def on_refresh(self, update: Callable[[], object]) -> None:
         self._updates.append(update)
+
+    def only_when(self, widget: QWidget, applies: Callable[[], object]) -> None:
+        """Keep a control or a row out of sight while it cannot apply."""
+
+        def update() -> None:
+            if widget.isHidden() == (wanted := bool(applies())):
+                widget.setVisible(wanted)
+
+        self.on_refresh(update)
 
     def row(self, *items: QWidget | str, stretches: Sequence[int] = ()) -> QWidget:
         """Add a row, in which text becomes a label. Without `stretches`, the controls share the room."""
@@ -81,6 +116,31 @@ class Form(Panel):
     def check(self, action: QAction, text: str = "") -> QCheckBox:
         box = QCheckBox(text or action.iconText())
         _mirror(action, box)
+        return box
+
+    def tick(self, binding: Binding, text: str = "") -> QCheckBox:
+        box = QCheckBox(text or binding.title)
+        box.clicked.connect(lambda on: self._write(binding, on))
+        self._bind(box, binding, box.setChecked)
+        return box
+
+    def spin(
+        self, binding: Binding, low: int, high: int | Callable[[], int], prefix: str = "", suffix: str = ""
+    ) -> QSpinBox:
+        """Make a box for a whole number. A run of steps is one undo step."""
+        box = SpinBox(prefix=prefix, suffix=suffix)
+        box.setKeyboardTracking(False)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.valueChanged.connect(lambda value: self._write(binding, value, merge=True))
+
+        def show(value: int) -> None:
+            most = max(high() if callable(high) else high, value)
+            if (box.value(), box.minimum(), box.maximum()) != (value, low, most):
+                with QSignalBlocker(box):
+                    box.setRange(low, most)
+                    box.setValue(value)
+
+        self._bind(box, binding, show)
         return box
 
     def button(self, action: QAction, text: str = "") -> QPushButton:
@@ -127,7 +187,9 @@ class Form(Panel):
         def show(value: float) -> None:
             if not slider.isSliderDown():
                 slider.blockSignals(True)
-                slider.setValue(round(min(max((value - low) / (high - low), 0), 1) * steps))
+                slider.setValue(
+                    0 if math.isnan(value) else round(min(max((value - low) / (high - low), 0), 1) * steps)
+                )
                 slider.blockSignals(False)
 
         slider.sliderPressed.connect(pressed)

@@ -1,14 +1,54 @@
 """A table's header, without buttons or frames."""
 
+from typing import Any, NamedTuple
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPalette
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QHeaderView, QWidget
 
-from gdaviz.ui.widgets.fonts import Face
-from gdaviz.ui.widgets.icons import icon
+from gdaviz.figure.style import Colour
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.fonts import Face, qt_colour
+from gdaviz.ui.widgets.icons import icon, marker_icon
+from gdaviz.ui.widgets.labels import tip
 
 Role = Qt.ItemDataRole
 PAD = 3
+
+
+class ClassHeading(NamedTuple):
+    """A class at the head of a matrix that has true classes down and decisions across."""
+
+    name: str
+    marker: str
+    colour: Colour
+    text_colour: Colour
+
+    @staticmethod
+    def of(store: Store, index: int) -> "ClassHeading":
+        info, colour = store.document.classes[index], store.class_colour(index)
+        return ClassHeading(info.name, info.marker, colour, store.style.text_colour(colour))
+
+    def data(self, orientation: Qt.Orientation, role: int) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        match role:
+            case Role.DisplayRole:
+                return self.name
+            case Role.DecorationRole:
+                return marker_icon(self.marker, self.colour)
+            case Role.ForegroundRole:
+                return qt_colour(self.text_colour)
+            case Role.TextAlignmentRole:
+                return Qt.AlignmentFlag.AlignCenter if across else Qt.AlignmentFlag.AlignLeft
+            case Role.ToolTipRole:
+                return tip(f"Classified as {self.name}" if across else f"Truly {self.name}")
+        return None
+
+
+def hide_corner(table: QWidget) -> None:
+    """Hide the button between a table's headers, which would draw a frame."""
+    for corner in table.findChildren(QAbstractButton):
+        corner.setFixedSize(0, 0)
 
 
 class QuietHeader(QHeaderView):

@@ -3,11 +3,23 @@
 import math
 import re
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy, QSlider, QStyle
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QStyle,
+    QStyleOptionToolButton,
+    QToolButton,
+)
 
 from gdaviz.model.errors import InputError
+from gdaviz.ui.widgets.icons import icon
 from gdaviz.ui.widgets.labels import tip
 
 
@@ -28,6 +40,36 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class SpinBox(QSpinBox):
+    """The wheel changes it only once it has been clicked. Enter gives the keys back to the window."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """Leave letters and Undo to the window's shortcuts: a number needs neither."""
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and _is_for_window(event)
+        ):
+            return False
+        return super().event(event)
+
+
+def _is_for_window(event: QKeyEvent) -> bool:
+    undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+    return undoes or (event.text().isalpha() and Qt.KeyboardModifier.ControlModifier not in event.modifiers())
 
 
 class JumpSlider(QSlider):
@@ -80,3 +122,32 @@ def typed_number(text: str) -> float:
     if not math.isfinite(value):
         raise InputError(f"“{text.strip()}” is not a number." if cleaned else "Type a number.")
     return value
+
+
+class MenuButton(QToolButton):
+    """A flat button that opens its own menu, with a chevron after its text."""
+
+    def __init__(self, text: str, name: str, purpose: str) -> None:
+        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setText(text)
+        self.setAccessibleName(name)
+        self.setToolTip(tip(purpose))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMenu(QMenu(self, toolTipsVisible=True))
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(
+            metrics.horizontalAdvance(self.text()) + metrics.ascent() + 12, super().sizeHint().height()
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, side = QStyleOptionToolButton(), self.fontMetrics().ascent()
+        self.initStyleOption(option)
+        option.text = ""
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ToolButton, option, painter, self)
+            painter.drawText(self.rect().adjusted(6, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text())
+            icon("chevron-down").paint(
+                painter, self.width() - side - 4, (self.height() - side) // 2 + 1, side, side
+            )

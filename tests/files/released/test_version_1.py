@@ -58,7 +58,7 @@ def test_a_lesson_keeps_its_words_controls_and_scenes():
     assert (lesson.title, lesson.summary, second.scene.settings.model) == ("Own", "Two steps.", "lda")
     words = first.title, first.caption, first.task, first.question, first.answer, first.guess
     assert words == ("First", "A caption with $x^2$.", "Try it.", "Why?", "Because.", True)
-    assert first.controls == Controls("Probe", ("blend", "priors"), "Errors")
+    assert first.controls == Controls("Probe", ("blend", "priors", "decisions"), "Errors")
     assert contents(first.scene) == contents(load_scene(FOLDER / "drawn.gdaviz"))
 
 

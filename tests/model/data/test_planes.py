@@ -80,7 +80,7 @@ def test_leave_one_out_refits_fishers_axis_and_finds_nothing_in_noise():
     errors = []
     for seed in range(4):
         document = document_of(*noise(seed), model="fisher")
-        errors.append(Analysis(document).evaluation.run().leave_one_out.errors / 40)
+        errors.append(Analysis(document).evaluation.run().leave_one_out.confusion.errors / 40)
     assert np.mean(errors) > 0.35
 
 
@@ -119,5 +119,5 @@ def test_principal_components_are_judged_alike_in_a_scene_and_as_exported_scores
     document = reduced(document_of(*noise(0), model="lda"), "pca", 3)
     exported = replace(document, reduction=None, schema=plain_schema(document.features, "class"))
     kept, read = (Analysis(each).evaluation.run() for each in (document, exported))
-    assert kept.leave_one_out.errors == read.leave_one_out.errors >= 12
+    assert kept.leave_one_out.confusion.errors == read.leave_one_out.confusion.errors >= 12
     assert kept.wilks == read.wilks

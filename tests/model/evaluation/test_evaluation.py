@@ -10,11 +10,12 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import classes, data
-from gdaviz.model.evaluation.learning_curve import learning_curve
 from gdaviz.model.evaluation.leave_one_out import MOST_REFITS
-from gdaviz.model.evaluation.truth import bayes_error, true_error
+from gdaviz.model.evaluation.simulation import Simulation
+from gdaviz.model.evaluation.truth import bayes_error, true_outcome
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
+from gdaviz.model.settings import Settings
 from tests.model.samples import BLENDS, IRIS, MODELS, clicks, clouds, document_of, fitted, textbook
 
 
@@ -47,7 +48,7 @@ def refitted(X, y, weights, **settings):
 def test_leave_one_out_equals_refitting(settings):
     X, y = clouds(0, (16, 10, 6), dimension=3, gap=0.5)
     document = classes.choose_priors(document_of(X, y, **settings), [1, 2, 3])
-    assert_array_equal(judged(document).left_out, refitted(X, y, [1, 2, 3], **settings)[0])
+    assert_array_equal(judged(document).leave_one_out.decisions, refitted(X, y, [1, 2, 3], **settings)[0])
 
 
 def check_left_out_clicks(seed):
@@ -62,7 +63,7 @@ def check_left_out_clicks(seed):
         if any(len(fold.classes) == len(whole) and fold.estimate.stand_ins != whole for fold in folds):
             assert "another kind of model" in found.leave_one_out
         else:
-            assert_array_equal(found.left_out[clear], expected[clear])
+            assert_array_equal(found.leave_one_out.decisions[clear], expected[clear])
 
 
 def test_leave_one_out_equals_refitting_with_few_points():
@@ -72,18 +73,18 @@ def test_leave_one_out_equals_refitting_with_few_points():
 
 @pytest.mark.parametrize(("model", "errors"), [("lda", 3), ("qda", 4)])
 def test_leave_one_out_on_iris(model, errors):
-    assert judged(document_of(*IRIS, model=model)).leave_one_out.errors == errors
+    assert judged(document_of(*IRIS, model=model)).leave_one_out.confusion.errors == errors
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_class_s_only_row_is_an_error(model):
     X, y = clouds(1, (20, 1), gap=50)
-    assert judged(document_of(X, y, model=model)).leave_one_out.counts.tolist() == [[20, 0], [1, 0]]
+    assert judged(document_of(X, y, model=model)).leave_one_out.confusion.counts.tolist() == [[20, 0], [1, 0]]
 
 
 def test_past_the_limit_only_the_closed_form_gives_a_figure():
     X, y = clouds(2, (MOST_REFITS, 20))
-    assert judged(document_of(X, y)).leave_one_out.total == len(X)
+    assert judged(document_of(X, y)).leave_one_out.confusion.total == len(X)
     assert f"{MOST_REFITS:,} rows" in judged(document_of(X, y, pooling=0.5)).leave_one_out
     assert "500 rows" in judged(document_of(*clouds(2, (60,) * 20, 50), pooling=0.5)).leave_one_out
     assert "100 features" in judged(document_of(*clouds(2, (5, 5), 101))).leave_one_out
@@ -96,7 +97,10 @@ def test_test_rows_are_tallied_apart_and_true_classes_are_rows():
     decided = fitted(X[~test], y[~test]).rule.predict(X)
     assert_array_equal(predictions.training.counts, confusion_matrix(y[~test], decided[~test]))
     assert_array_equal(predictions.test.counts, confusion_matrix(y[test], decided[test]))
-    assert_array_equal(judged(document).left_out[~test], judged(document_of(X[~test], y[~test])).left_out)
+    assert_array_equal(
+        judged(document).leave_one_out.decisions[~test],
+        judged(document_of(X[~test], y[~test])).leave_one_out.decisions,
+    )
 
 
 def test_iris_has_its_published_statistics():
@@ -142,19 +146,20 @@ def test_true_errors_match_simulation(case):
     fresh = [rng.multivariate_normal(each.mean, each.covariance, 60_000) for each in truth.gaussians]
     for rule in (DecisionRule(truth), *(fitted(X, y, model=model).rule for model in MODELS)):
         simulated = truth.priors @ [np.mean(rule.predict(sample) != k) for k, sample in enumerate(fresh)]
-        assert true_error(rule, truth) == pytest.approx(simulated, abs=4e-3)
+        assert true_outcome(rule, truth).error == pytest.approx(simulated, abs=4e-3)
 
 
 def test_the_learning_curve_shows_lda_s_bias_and_qda_s_variance():
     shares = []
-    curves = {
-        case: learning_curve(Analysis(CASES[case].generate()).truth, "unbiased", 1, 6, shares.append)
+    models = Settings("lda"), Settings("qda")
+    tilted, rings = (
+        Simulation.by_size(Analysis(CASES[case].generate()).truth, models, 1, 6).run(shares.append)
         for case in ("tilted", "concentric")
-    }
-    tilted, rings = ({model: e.mean(axis=1) for model, e in c.errors.items()} for c in curves.values())
-    assert tilted["qda"][0] > tilted["lda"][0]
-    assert rings["lda"][-1] > rings["qda"][-1] + 0.2
-    assert rings["qda"][-1] == pytest.approx(curves["concentric"].bayes_error, abs=0.005)
+    )
+    (lda, qda), (ring_lda, ring_qda) = tilted.errors.mean(axis=2), rings.errors.mean(axis=2)
+    assert qda[0] > lda[0]
+    assert ring_lda[-1] > ring_qda[-1] + 0.2
+    assert ring_qda[-1] == pytest.approx(rings.bayes_error, abs=0.005)
     assert 0 == min(shares) < max(shares) < 1
 
 

@@ -133,7 +133,7 @@ def test_a_prior_shifts_ldas_line_and_does_not_turn_it(hand):
     hand.show(bare(case("spheres")))
     hand.keys("L")
     before = np.array([ink_crossings(hand, y) for y in (-2.5, 2.5)])
-    hand.push("Priors and threshold", QToolButton)
+    hand.push("Priors", QToolButton)
     slide(hand, "Prior 1", 0.9)
     assert hand.store.analysis.plane.classifier.priors == pytest.approx([0.9, 0.1], abs=0.08)
     shifts = np.array([ink_crossings(hand, y) for y in (-2.5, 2.5)])[:, 0] - before[:, 0]
@@ -157,7 +157,7 @@ def test_the_cut_the_roc_point_and_the_boundary_agree(hand, chart):
     dark = dark[(dark > transform.rect.left) & (dark < transform.rect.right)]
     assert dark.mean() + 0.5 == pytest.approx(transform.page_x(analysis.plane.axis.scores(crossing)), abs=2)
     counts = analysis.plane.predictions.training.counts
-    assert analysis.plane.roc.rates(np.array([cut]))[0] == pytest.approx(counts[:, 1] / counts.sum(axis=1))
+    assert analysis.plane.roc().rates(np.array([cut]))[0] == pytest.approx(counts[:, 1] / counts.sum(axis=1))
 
 
 def test_the_cut_on_the_log_ratio_is_qdas_threshold(hand):
@@ -170,10 +170,10 @@ def test_the_cut_on_the_log_ratio_is_qdas_threshold(hand):
 
 def test_a_threshold_with_three_classes_says_why_not(hand):
     hand.show(case("three"))
-    hand.push("Priors and threshold", QToolButton)
-    slider = hand.control("Threshold", QSlider)
-    assert not slider.isEnabled()
-    assert "exactly two classes" in slider.toolTip()
+    band = hand.window.centre.charts
+    hand.drag_pixels(band.drawings["histogram"].transform.centre, on=band)
+    assert "exactly two classes" in hand.window.status.message.whole
+    assert hand.document.settings.threshold == 1
 
 
 def test_pooling_straightens_the_curve_and_the_stops_have_names(hand):
@@ -194,7 +194,7 @@ def test_pooling_straightens_the_curve_and_the_stops_have_names(hand):
 def test_editing_in_any_of_the_side_by_side_models_updates_all(hand):
     hand.show(case("concentric"))
     hand.push("Compare", QToolButton)
-    hand.push("Models side by side", QCheckBox)
+    hand.push("Models side by side")
     hand.click((4, 4), pane=2)
     panes = hand.window.canvas.panes
     assert [pane.document.settings.model for pane in panes] == ["qda", "lda", "fisher"]
@@ -272,7 +272,7 @@ def test_the_equation_on_the_plot_is_that_of_the_boundary(hand):
 
 
 def test_a_turned_axis_is_not_passed_off_as_fishers(hand):
-    hand.show(case("tilted"))
+    hand.show(options.show(case("tilted"), compared=("lda", "fisher")))
     hand.keys("Shift+P", "X")
     assert [text.split(":")[0] for text in on_plot(hand) if text.endswith(" errors")] == [
         "LDA",

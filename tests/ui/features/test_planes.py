@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from gdaviz.figure.views.plane import error_summary
+from gdaviz.figure.views.plane import error_summaries
 from gdaviz.files.examples import load_example
 from gdaviz.model.edits import options
 from tests.ui.hand import MIDDLE
@@ -29,7 +29,7 @@ def pick(hand, name, text):
 def test_many_features_open_on_the_fisher_axes_and_give_both_counts(iris):
     assert iris.store.analysis.axis_titles[0] == "Fisher axis 1 (99.1% of the separation)"
     pick(iris, "Choose the plane", "Two features")
-    assert error_summary(iris.store.analysis) == "this plane: 30 errors; all 4 features: 3"
+    assert error_summaries(iris.store.analysis)[0] == "this plane: 30 errors; all 4 features: 3"
     pick(iris, "Choose the vertical axis", iris.document.features[3])
     assert iris.store.analysis.plane.points.values.tolist() == iris.document.points.values[:, [0, 3]].tolist()
 

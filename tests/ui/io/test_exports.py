@@ -44,12 +44,13 @@ def blurred(image):
 
 
 def on_screen(hand):
+    hand.window.centre.chooser.hide()
     return Image.fromarray(hand.picture(hand.window.centre).astype(np.uint8))
 
 
 def with_instruments(document):
     document = options.instruments(document, probes=((1, 1),), axis=(0.6, 0.8), whitening=1.3)
-    return options.show(document, shading="posterior", roc=True, truth=True, compare="overlay")
+    return options.show(document, shading="posterior", roc=True, truth=True, compare="overlay", table=False)
 
 
 def far_away():

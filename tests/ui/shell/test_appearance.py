@@ -47,7 +47,12 @@ def test_every_control_has_a_name_and_a_tip_and_fits_its_panel(hand, instrument)
     left.open_only([instrument])
     hand.settle()
     kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
-    controls = [each for kind in kinds for each in left.sections[instrument].contents.findChildren(kind)]
+    controls = [
+        each
+        for kind in kinds
+        for each in left.sections[instrument].contents.findChildren(kind)
+        if each.width()
+    ]
     assert controls
     assert all(each.accessibleName() and each.toolTip() for each in controls)
     assert left.widget().minimumSizeHint().width() <= left.viewport().width()

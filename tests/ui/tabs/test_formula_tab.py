@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QColor
 from scipy.stats import multivariate_normal
 
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.decision import DecisionRule, threshold_costs
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import options, points
 from gdaviz.model.errors import InputError
@@ -70,7 +70,9 @@ def test_a_drag_typesets_nothing(open_tab):
 def test_the_boundary_is_named_in_any_units(mean, variances, threshold, name, scale, offset):
     first = Gaussian.of(np.full(len(mean), offset), scale**2 * np.eye(len(mean)))
     second = Gaussian.of(scale * np.array(mean) + offset, scale**2 * np.diag(variances))
-    rule = DecisionRule(GaussianClassifier((0, 1), (first, second), np.array([0.5, 0.5])), threshold)
+    rule = DecisionRule(
+        GaussianClassifier((0, 1), (first, second), np.array([0.5, 0.5])), threshold_costs(threshold)
+    )
     assert boundary_name(rule, 0, 1, (first, second)) == boundary_name(rule, 1, 0, (first, second)) == name
 
 

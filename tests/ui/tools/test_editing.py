@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, shaping
 from gdaviz.ui.features.classes import NAME, PRIOR
-from gdaviz.ui.features.learning_curve_dialog import LearningCurveDialog
-from tests.ui.hand import LEFT, RIGHT, SHIFT
+from tests.ui.hand import RIGHT, SHIFT
 from tests.ui.scenes import case, of_points, with_moments
 
 GRID = [(x, y) for y in (-2, 0.3, 2) for x in (-3, -1, 1, 3)]
@@ -164,20 +163,6 @@ def test_the_generator_is_seeded_and_can_be_cancelled(hand):
     with hand.answering(choosing(Qt.Key.Key_Return)):
         hand.keys("Ctrl+G")
     assert (len(hand.document.points), hand.document.seed) == (120, 7)
-
-
-def test_the_learning_curve_runs_in_the_background_and_can_be_cancelled(hand, qtbot):
-    hand.show(case("tilted"))
-    hand.choose("learning-curve")
-    dialog = hand.window.findChild(LearningCurveDialog)
-    QTest.mouseClick(dialog.button, LEFT)
-    assert (dialog.button.text(), dialog.chart.drawn) == ("Run again", None)
-    dialog.repeats.setValue(10)
-    QTest.mouseClick(dialog.button, LEFT)
-    qtbot.waitUntil(lambda: dialog.chart.drawn is not None, timeout=60_000)
-    errors = dialog.chart.drawn[1].errors
-    assert errors["qda"][0].mean() > errors["lda"][0].mean() > dialog.chart.drawn[1].bayes_error
-    assert (hand.picture(dialog.chart) == hand.store.style.accent[:3]).all(axis=2).any()
 
 
 def type_in_class_table(hand, row, column, text):

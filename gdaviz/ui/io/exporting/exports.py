@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme
-from gdaviz.figure.views.table import band_height
+from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme, compose_page, exported_band_height
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Progress
+from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.document import Document
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
@@ -23,6 +24,7 @@ from gdaviz.ui.io.exporting.animations import ANIMATIONS, export_animation
 from gdaviz.ui.io.exporting.dialog import ExportDialog
 from gdaviz.ui.io.exporting.figures import FIGURE_FORMATS, export_figure, figure_image
 from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.fonts import measure
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,15 @@ class Exporter:
                 partial(export_figure, analysis=self._as_seen, layout=layout),
             )
 
-        messages.run(
-            ExportDialog(self.parent, self._as_seen, self._on_screen, FIGURE_FORMATS, save, self.copy_figure)
-        )
+        with messages.reporting(self.parent, "The figure cannot be drawn."), self._worked_out():
+            messages.run(
+                ExportDialog(
+                    self.parent, self._as_seen, self._on_screen, FIGURE_FORMATS, save, self.copy_figure
+                )
+            )
 
     def copy_figure(self, layout: Layout | None = None) -> bool:
-        with messages.reporting(self.parent, "The figure cannot be copied."):
+        with messages.reporting(self.parent, "The figure cannot be copied."), self._worked_out():
             QApplication.clipboard().setImage(figure_image(self._as_seen, layout or self._on_screen))
             self.store.show_message("The figure is on the clipboard.")
             return True
@@ -104,6 +109,20 @@ class Exporter:
                 "Exported the points, with Fisher's own predictions, not the turned axis's."
             )
 
+    @contextmanager
+    def _worked_out(self) -> Iterator[None]:
+        """Do the figure's slow work first, with the window alive, and hold on to its results."""
+        jobs: list[Job[Any]] = []
+
+        def noted(job: Job[Any]) -> Known[Any]:
+            jobs.append(job)
+            return Known(None, None)
+
+        compose_page(self._as_seen, self._on_screen, measure, noted)
+        for job in jobs:
+            run_with_progress(self.parent, "Working out the figure…", job.run)
+        yield
+
     def _in_background(self, export: Callable[[Path, Document, Progress], None], path: Path) -> None:
         run_with_progress(
             self.parent, f"Writing {path.name}…", partial(export, path, self.store.open_document.scene)
@@ -132,11 +151,7 @@ class Exporter:
     @property
     def _on_screen(self) -> Layout:
         store, (width, height) = self.store, self.plot_size
-        band = (
-            band_height(store.style.scale)
-            if store.document.show.histogram and store.analysis.histogram
-            else 0
-        )
+        band = exported_band_height(store.analysis, store.style.scale)
         theme: Theme = "dark" if store.style.dark else "light"
         size = min(width, LARGEST), min(height + band, LARGEST)
         return Layout(*size, panels="both" if band else "plot", theme=theme, scale=store.style.scale)

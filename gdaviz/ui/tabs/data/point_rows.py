@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.classifiers.protocol import softmax
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.points import Block
 from gdaviz.model.document import Document
@@ -37,7 +36,7 @@ class Row(NamedTuple):
     values: Floats
     label: int
     held_out: bool
-    predicted: int  # UNLABELLED with no model
+    predicted: int  # or REJECTED; UNLABELLED with no model
     posterior: float
 
 
@@ -49,7 +48,11 @@ def columns_of(document: Document) -> tuple[Column, ...]:
         Column("class", "Class", f"The true class ({document.label})"),
         *[Column("test", "Test", "Test rows take no part in the fit")] * document.points.has_test,
         Column("predicted", "Pred.", f"The class that {model} predicts; red where it is wrong"),
-        Column("posterior", "P", "The posterior probability of the predicted class"),
+        Column(
+            "posterior", "P", "The posterior probability of the predicted class, or if rejected, the largest"
+        )
+        if document.settings.kind.has_posteriors
+        else Column("posterior", "Fit", "The fitted value of the predicted class's indicator"),
     ]
     rest = features + verdicts if document.dimension <= 2 else verdicts + features
     return Column("row", "#", "The row's number"), *rest
@@ -107,4 +110,6 @@ def _verdicts(rule: DecisionRule | None, values: Floats) -> tuple[Ints, Floats]:
         return np.full(len(values), UNLABELLED), np.zeros(len(values))
     scores = rule.classifier.scores(values)
     predicted = rule.choose(scores)
-    return predicted, softmax(scores)[np.searchsorted(rule.classes, predicted), np.arange(len(values))]
+    figures = rule.classifier.posteriors_of(scores) if rule.classifier.has_posteriors else scores
+    places = np.where(predicted == REJECTED, figures.argmax(axis=0), np.searchsorted(rule.classes, predicted))
+    return predicted, figures[places, np.arange(len(values))]

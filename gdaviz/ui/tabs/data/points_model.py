@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from gdaviz.model.arrays import Bools, Ints
+from gdaviz.model.classifiers.decision import REJECTED, REJECTED_NAME
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.model.errors import InputError
@@ -102,6 +103,8 @@ class PointsModel(QAbstractTableModel):
             case "posterior":
                 return f"{row.posterior:.2f}" if row.predicted >= 0 else "–"
         index = row.label if column.kind == "class" else row.predicted
+        if index == REJECTED:
+            return REJECTED_NAME
         return self.analysis.document.classes[index].name if index >= 0 else "–"
 
     def rowCount(self, parent: Index = ROOT) -> int:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.model.arrays import Ints
+from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.edits import points as edits
 from gdaviz.ui.core.store import NOTHING, Store
@@ -156,6 +157,8 @@ class PointsView(QTableView):
         if column.is_numeric:
             face = Face(face.pixels, "figures")
             x += max(cell.width() - round(face.width(text)), 0)
+        elif column.kind == "predicted" and row.predicted == REJECTED:
+            role = Role.PlaceholderText
         elif column.kind != "test" and (index := row.label if column.kind == "class" else row.predicted) >= 0:
             x += PAD
             info = self.points.analysis.document.classes[index]

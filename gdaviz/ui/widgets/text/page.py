@@ -117,7 +117,7 @@ class Page:
         placed, height = _paragraph(text, look.small, look.quiet if quiet else look.ink, look.width)
         self._add(placed, height + self._gap)
 
-    def table(self, titles: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def table(self, titles: Sequence[str], rows: Sequence[Sequence[str]], stale: bool = False) -> None:
         """Set names on the left, cut short if need be, and columns of numbers."""
         look, (_, *columns) = self.look, zip(titles, *rows, strict=True)
         widths = [
@@ -126,7 +126,7 @@ class Page:
         ]
         room = max(look.width - sum(widths), 0)
         for number, (name, *cells) in enumerate((titles, *rows)):
-            colour = look.ink if number else look.quiet
+            colour = look.faint if stale else look.ink if number else look.quiet
             row, end = [(0, boxes.words(name, look.small, colour, room), "\n")], look.width - sum(widths)
             for cell, width in zip(cells, widths, strict=True):
                 box, end = boxes.words(cell, look.figures if number else look.small, colour), end + width

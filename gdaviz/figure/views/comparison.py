@@ -1,0 +1,101 @@
+"""The table of the compared models' errors. A click on a row chooses that model."""
+
+import numpy as np
+
+from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
+from gdaviz.figure.marks import Boxes, Label, Lines, Mark, Rect
+from gdaviz.figure.text import shortened
+from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Edit
+from gdaviz.model.edits import options
+
+_ROW, _HEAD, _FOOT, _SAMPLE = 19, 34, 8, 34
+_NAMES, _WIDEST_COLUMN = 170, 110
+
+
+def table_height(models: int, scale: float) -> int:
+    return round((_HEAD + _ROW * models + _FOOT) * scale)
+
+
+class ComparisonView(View):
+    title, aspect, options = "Table of errors", 3.0, ("models", "rows", "folds")
+    help = "The compared models' training, cross-validated, test and true errors, and their ROC areas"
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        return (
+            None
+            if len(analysis.full.classes) > 1
+            else "There is nothing to compare yet: it takes two classes."
+        )
+
+    def in_band(self, analysis: Analysis) -> bool:
+        show = analysis.document.show
+        return show.table and show.compares_models and show.tells_decisions and not self.why_not(analysis)
+
+    def draw(self, context: ViewContext, rect: Rect) -> Drawing:
+        analysis, style, document = context.analysis, context.style, context.analysis.document
+        table = analysis.comparison(context.result(analysis.comparison_job).value)
+        rect = rect.inset(LEFT_MARGIN * style.scale, 0, RIGHT_MARGIN * style.scale, 0)
+        count, largest = len(table.models), style.scale * (1.4 if "table" in document.show.stage else 1)
+        scale = min(
+            largest, rect.height / table_height(count, 1), rect.width / (_NAMES + 56 * len(table.columns))
+        )
+        size, row, top = 12 * scale, _ROW * scale, rect.top + _HEAD * scale
+        pitch = min((rect.width - _NAMES * scale) / len(table.columns), _WIDEST_COLUMN * scale)
+        names = min(rect.width - pitch * len(table.columns), 1.3 * _NAMES * scale)
+        body = Rect(rect.left, top, names + pitch * len(table.columns), row * count)
+        corner = f"on all {document.dimension:,} features" if analysis.projection else "model"
+        marks: list[Mark] = [
+            Boxes([(body.left, round(y), body.width, 1) for y in (top - 1, body.bottom)], style.faint),
+            Label(corner, rect.left + 4 * scale, top - 9 * scale, style.muted, 11 * scale),
+        ]
+        rights = (rect.left + names + pitch * np.arange(1, len(table.columns) + 1) - 4 * scale).tolist()
+        fits = all(
+            style.measure(each.title, 11 * scale, False) < pitch - 10 * scale for each in table.columns
+        )
+        for column, right in zip(table.columns, rights, strict=True):
+            for line, word in enumerate([column.title] if fits else column.title.split()[::-1]):
+                marks.append(Label(word, right, top - (9 + 13 * line) * scale, style.muted, 11 * scale, 1))
+        for place, (name, settings) in enumerate(zip(table.models, analysis.compared_settings, strict=True)):
+            y, in_use = top + row * (place + 0.5), settings == document.settings
+            marks += [Boxes([(body.left, y - row / 2, body.width, row)], style.accent.faded(0.09))] * in_use
+            colour, dashes = style.model_look(settings, in_use)
+            marks.append(
+                Lines(
+                    [np.array([[rect.left + 4 * scale, y], [rect.left + 28 * scale, y]])],
+                    colour,
+                    1.8 * scale,
+                    dashes,
+                )
+            )
+            marks.append(
+                Label(
+                    shortened(name, names - _SAMPLE * scale, style, size),
+                    rect.left + _SAMPLE * scale,
+                    y,
+                    style.ink,
+                    size,
+                )
+            )
+            for column, right in zip(table.columns, rights, strict=True):
+                marks.append(
+                    Label(column.written(place), right, y, style.ink, size, 1, column.is_best(place))
+                )
+
+        def choose_at(page: Floats) -> Edit:
+            settings = analysis.compared_settings[min(max(int((page[1] - top) // row), 0), count - 1)]
+            return lambda now: (
+                now if settings == document.settings else options.choose_model(now, settings.model)
+            )
+
+        rows = (
+            ", ".join([name, *(f"{c.title} {c.written(i)}" for c in table.columns)])
+            for i, name in enumerate(table.models)
+        )
+        slide = Slide("Choose a model", choose_at, is_choice=True)
+        return Drawing(
+            marks, transform=Transform.spanning(body, 0, 1, 0, 1), slide=slide, text=". ".join(rows)
+        )

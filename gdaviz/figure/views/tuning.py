@@ -1,0 +1,114 @@
+"""The errors at each value of a setting. A click chooses that value."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.figure.marks import Dots, Lines, Rect, Symbol
+from gdaviz.figure.pane import LegendEntry
+from gdaviz.figure.style import DASH_DOTTED, DASHED, Colour
+from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
+from gdaviz.model.document import Edit
+from gdaviz.model.evaluation.tuning import TUNABLES, ValidationCurve
+from gdaviz.model.scoring.predictions import Confusion
+
+_TEST = Colour.of("#c2185b")
+
+
+class TuningView(View):
+    aspect, options = 1.5, ("folds",)
+
+    def __init__(self, name: str, axis_title: str) -> None:
+        self._name, self._axis_title, self._tunable = name, axis_title, TUNABLES[name]
+        self.title = f"Error by {name}"
+        self.help = f"Training and held-out error against the {axis_title}. Click to choose."
+
+    def why_not(self, analysis: Analysis) -> str | None:
+        if len(analysis.document.points.moments) < 2:
+            return "This needs points of two classes."
+        if len(self._tunable.values(analysis.full)) > 1:
+            return None
+        if self._name == "rank":
+            return (
+                "There is no choice of rank: that takes two features, and three classes whose means differ."
+            )
+        return "There are too few points to choose the number of neighbours."
+
+    def draw(self, context: ViewContext, rect: Rect) -> Drawing:
+        analysis, style, document = context.analysis, context.style, context.analysis.document
+        known = context.result(ValidationCurve.job(self._name, analysis.full, document.validation))
+        curve: ValidationCurve | None = known.latest
+        if curve is None or curve.name != self._name:
+            return notice(self.title, known.waiting, rect, style)
+        x = np.array([self._place(value) for value in curve.values])
+        series = [
+            ("training", curve.training, style.muted, DASHED, "circle"),
+            (f"{document.folds.count}-fold", curve.cross_validated, style.accent, (), "square"),
+            (
+                "test",
+                curve.test,
+                style.ink if style.greyscale else _TEST.towards(style.ink, 0.3 * style.dark),
+                (),
+                "triangle",
+            ),
+        ]
+        rates = [_percentages(each[1]) for each in series]
+        highest = np.nanmax([*rates, *([] if curve.true is None else [100 * curve.true])])
+        pad, top = 0.03 * (x[-1] - x[0]), max(1.12 * highest, 1)
+        transform = Transform.spanning(chart_area(rect, style), x[0] - pad, x[-1] + pad, -0.025 * top, top)
+        chart = Chart(transform, style, is_stale=known.value is None)
+        for (name, confusions, colour, dashes, marker), errors in zip(series, rates, strict=True):
+            if np.isnan(errors).all():
+                chart.keys += [LegendEntry(f"{name} is withheld: the Errors tab says why")] * (name != "test")
+                continue
+            best, page = int(np.nanargmin(errors)), chart.at(x, errors)
+            least = confusions[best]
+            assert least
+            if name != "training":
+                name += f": least at {curve.values[best]:g}, {least}"
+                chart.marks.append(
+                    Dots(
+                        page[best][None], Symbol("circle", 16 * style.scale, None, colour, 1.4 * style.scale)
+                    )
+                )
+            chart.curve(page, name, colour, dashes, marker)
+        if curve.true is not None:
+            best = int(curve.true.argmin())
+            text = f"true: least at {curve.values[best]:g} ({curve.true[best]:.1%})"
+            chart.curve(chart.at(x, 100 * curve.true), text, style.ink, DASH_DOTTED)
+        if (present := self._tunable.present(analysis.full)) is not None:
+            line = chart.at([self._place(present)] * 2, transform.ranges[:, 1])
+            chart.marks.insert(0, Lines([line], style.accent.faded(0.25), 5 * style.scale))
+            chart.keys.append(
+                LegendEntry(f"in use: {present:.3g}", style.accent.faded(0.25), 5 * style.scale)
+            )
+
+        def choose_at(page: Floats) -> Edit:
+            value = curve.values[np.abs(x - transform.to_data(page)[0]).argmin()]
+            return lambda document: replace(
+                document, settings=self._tunable.applied(document.settings, value)
+            )
+
+        is_whole = self._name in ("rank", "neighbours")
+        ticks = (
+            named_ticks(transform, x.tolist(), [f"{value:g}" for value in curve.values], style)
+            if is_whole
+            else None
+        )
+        slide = Slide(f"Choose the {self._name}", choose_at, is_choice=True)
+        return chart.drawing(
+            ": ".join(filter(None, (self.title, curve.model))), self._axis_title, "wrong (%)", ticks, slide
+        )
+
+    def _place(self, value: float) -> float:
+        return math.log(value) if self._name == "neighbours" else value
+
+
+def _percentages(confusions: Sequence[Confusion | None]) -> Floats:
+    return np.array([100 * each.error_rate if each else math.nan for each in confusions])

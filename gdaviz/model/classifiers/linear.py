@@ -1,0 +1,112 @@
+"""Scores that are linear in the features, and least squares on indicators, which is the simplest of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, within
+from gdaviz.model.cache import lazy
+from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier
+from gdaviz.model.data.moments import merge
+from gdaviz.model.data.points import Block, Points
+from gdaviz.model.estimation.span import Span
+from gdaviz.model.gaussian import FARTHEST
+
+_ALIKE = 1e-8  # of coefficients on whitened features
+_LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite
+_NEARLY_ALONE = 1e-6  # a row whose leverage is this near to 1 is refitted, not updated
+
+
+@dataclass(frozen=True, eq=False)
+class LinearClassifier(QuadraticClassifier):
+    """Class k scores intercepts[k] + (x − centre) @ slopes[:, k], and ln(prior / share) on top."""
+
+    classes: tuple[int, ...]
+    priors: Floats
+    shares: Floats  # (K,), of the training rows
+    centre: Floats  # (D,)
+    slopes: Floats  # (D, K)
+    intercepts: Floats  # (K,)
+
+    @property
+    def is_linear(self) -> bool:
+        return True
+
+    @lazy
+    def constants(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            constants: Floats = self.intercepts + np.log(self.priors / self.shares)
+        return constants
+
+    @property
+    def coefficients(self) -> Floats:
+        """(K, 1 + D): each class's intercept and slopes in the data's own units, as they were fitted."""
+        return np.column_stack([self.intercepts - self.centre @ self.slopes, self.slopes.T])
+
+    def scores(self, values: Floats) -> Floats:
+        scores: Floats = within(self.slopes.T @ (values - self.centre).T, FARTHEST) + self.constants[:, None]
+        return scores
+
+    def plane_terms(self, origin: Floats, basis: Floats) -> list[tuple[float, ...]]:
+        return [(0.0, 0.0, 0.0, *row) for row in within(self.slopes.T @ basis, _LARGEST).tolist()]
+
+    def boundary(self, a: int, b: int) -> Boundary:
+        w = self.slopes[:, a] - self.slopes[:, b]
+        at_centre = float(self.constants[a]) - float(self.constants[b])
+        return Boundary(np.zeros((len(w), len(w))), w, at_centre - float(w @ self.centre))
+
+
+def without_rounding(coefficients: Floats) -> Floats:
+    """Make equal those rows of whitened (K, 1 + r) coefficients that differ only by rounding.
+
+    The intercepts and the slopes are compared apart. Otherwise noise would draw a boundary.
+    """
+    merged = coefficients.copy()
+    for part in (merged[:, :1], merged[:, 1:]):
+        gaps = np.abs(part[:, None] - part).max(axis=2, initial=0)
+        part[:] = part[(gaps < _ALIKE).argmax(axis=1)]
+    return merged
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares(LinearClassifier):
+    """Each class's 0/1 indicator regressed on the features. The scores are the fitted values."""
+
+    has_posteriors: ClassVar[bool] = False
+    whitener: Floats | None = None  # (D, r), of all the rows' scatter; a stored rule has none
+    count: int = 0  # of those rows
+
+    def with_priors(self, priors: Floats) -> Self:
+        return self
+
+    def left_out_scores(self, block: Block, first: int) -> Floats | None:
+        assert self.whitener is not None
+        labels = block.fitted_labels
+        values, indicators = block.values[labels >= 0], labels[labels >= 0] == np.c_[list(self.classes)]
+        leverages = 1 / self.count + np.square((values - self.centre) @ self.whitener).sum(axis=1)
+        alone = indicators[self.shares * self.count < 1.5].any(axis=0)
+        kept = np.where((1 - leverages > _NEARLY_ALONE) & ~alone, 1 - leverages, np.nan)
+        scores: Floats = (self.scores(values) - leverages * indicators) / kept
+        return scores
+
+
+def least_squares(points: Points, earlier: Classifier | None = None) -> LeastSquares:
+    """Regress the indicators. Of many best fits, take the one with the least standardised slopes."""
+    moments = list(points.moments.values())
+    total = merge(moments)
+    span, shares = Span.of(total), np.array([each.count / total.count for each in moments])
+    means = (np.array([each.mean for each in moments]) - span.centre) @ span.basis
+    fitted = without_rounding(shares[:, None] * np.column_stack([np.ones(len(means)), means]))
+    return LeastSquares(
+        tuple(points.moments),
+        shares,
+        shares,
+        span.centre,
+        span.basis @ fitted[:, 1:].T,
+        fitted[:, 0],
+        span.basis / np.sqrt(total.count),
+        total.count,
+    )

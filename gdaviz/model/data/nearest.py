@@ -1,0 +1,112 @@
+"""Finding the nearest rows to many points, exactly. The earlier row wins a tie of distance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.cache import lazy
+from gdaviz.model.gaussian import EPSILON
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
+
+_MOST_TREE_FEATURES = 12  # beyond, a tree reads nearly every row, and a matrix product does that faster
+_CHUNK = 2**21  # numbers
+
+
+@dataclass(frozen=True, eq=False)
+class NearestRows:
+    rows: Floats  # (n, D)
+    magnitude: float  # of the numbers that they came from, whose rounding must not break a tie
+
+    def find(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+        """Return the (m, count) indices of the rows nearest to (m, D) values, and how far each search went.
+
+        A row beyond that distance could be added or taken away without changing the answer.
+        """
+        step = max(_CHUNK // (count + 1), 1)
+        parts = [self._find(values[at : at + step], count) for at in range(0, max(len(values), 1), step)]
+        indices, reaches = zip(*parts, strict=True)
+        return np.concatenate(indices), np.concatenate(reaches)
+
+    def _find(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+        distances, indices = self._candidates(values, min(count + 1, len(self.rows)))
+        last = distances[:, count - 1]
+        slack = 8 * EPSILON * (self.magnitude + last)
+        tied = np.flatnonzero((distances[:, -1] <= last + slack) & (count < len(self.rows)))
+        if len(tied):
+            indices[tied, :count] = self._break_ties(values[tied], count, last[tied], slack[tied])
+        return indices[:, :count], last + 2 * slack
+
+    def _break_ties(self, values: Floats, count: int, last: Floats, slack: Floats) -> Ints:
+        """Look ever further until every row at the last distance has been seen, and take the earliest."""
+        chosen, waiting, width = np.empty((len(values), count), int), np.arange(len(values)), 2 * count + 4
+        source = self
+        numbers: Ints = np.arange(len(self.rows))
+        while len(waiting):
+            width, unsettled = min(width, len(numbers)), []
+            for part in np.array_split(waiting, len(waiting) * width // _CHUNK + 1):
+                distances, indices = source._candidates(values[part], width)
+                beyond, indices = (
+                    (distances - last[part, None]) / slack[part, None].clip(1e-300),
+                    numbers[indices],
+                )
+                order = np.lexsort((indices, (beyond > 1).astype(int) - (beyond < -1)), axis=1)
+                chosen[part] = np.take_along_axis(indices, order[:, :count], axis=1)
+                unsettled.append(part[(beyond[:, -1] <= 1) & (width < len(numbers))])
+            waiting, width = np.concatenate(unsettled), 4 * width
+            if len(waiting) and source is self:
+                numbers = self._first_copies(count)
+                source = NearestRows(self.rows[numbers], self.magnitude)
+        return chosen
+
+    def _first_copies(self, count: int) -> Ints:
+        """Return the indices of the rows that are among the first `count` of those equal to them."""
+        order, copies = self._copies
+        return np.sort(order[copies < count])
+
+    @lazy
+    def _copies(self) -> tuple[Ints, Ints]:
+        order = np.lexsort(self.rows.T)
+        is_new = np.append(True, np.diff(self.rows[order], axis=0).any(axis=1))
+        places = np.arange(len(order))
+        return order, places - np.maximum.accumulate(places * is_new)
+
+    @lazy
+    def _tree(self) -> KDTree:
+        from scipy.spatial import KDTree  # slow to import, and not needed to open the window
+
+        return KDTree(self.rows, leafsize=16, balanced_tree=False, compact_nodes=False)
+
+    @lazy
+    def _squares(self) -> Floats:
+        squares: Floats = np.einsum("nd,nd->n", self.rows, self.rows)
+        return squares
+
+    def _candidates(self, values: Floats, count: int) -> tuple[Floats, Ints]:
+        """Return the ascending (m, count) distances to the nearest rows, and their indices, ties anyhow."""
+        if self.rows.shape[1] <= _MOST_TREE_FEATURES or not len(values):
+            distances, indices = self._tree.query(values, count)
+            return np.reshape(distances, (-1, count)), np.reshape(indices, (-1, count))
+        step = max(_CHUNK // max(len(self.rows) // 8, 2 * count * self.rows.shape[1]), 1)
+        parts = [self._by_products(values[at : at + step], count) for at in range(0, len(values), step)]
+        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+    def _by_products(self, values: Floats, count: int) -> tuple[Floats, Ints]:
+        """Shortlist by |r|² − 2 r·x, which is quick but rounded, and measure the shortlist exactly."""
+        rough = values @ self.rows.T
+        rough *= -2
+        rough += self._squares
+        sizes = self._squares.max() + np.einsum("md,md->m", values, values)
+        limits = np.partition(rough, count - 1, axis=1)[:, count - 1] + 64 * EPSILON * sizes
+        owners, indices = np.nonzero(rough <= limits[:, None])
+        distances, step = np.empty(len(owners)), max(_CHUNK // values.shape[1], 1)
+        for part in (slice(at, at + step) for at in range(0, len(owners), step)):
+            distances[part] = np.linalg.norm(self.rows[indices[part]] - values[owners[part]], axis=1)
+        firsts = np.searchsorted(owners, np.arange(len(values)))
+        nearest = np.lexsort((distances, owners))[firsts[:, None] + np.arange(count)]
+        return distances[nearest], indices[nearest]

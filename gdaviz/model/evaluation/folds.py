@@ -1,0 +1,129 @@
+"""Judging each training row by a model that is fitted without it: cross-validation, fold by fold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.cache import Progress
+from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import Block, Points
+from gdaviz.model.errors import InputError
+from gdaviz.model.fit import Fit
+from gdaviz.model.scoring.predictions import Confusion
+from gdaviz.model.scoring.threshold import Roc
+
+MOST_FOLDS = 1_000
+
+
+class Fold(NamedTuple):
+    indices: Ints  # of the rows that it holds out
+    held_out: Block
+    rest: Points
+
+    @staticmethod
+    def of(points: Points, indices: Ints) -> Fold:
+        return Fold(indices, points.take(indices), points.with_held_out(indices, True))
+
+
+@dataclass(frozen=True)
+class Folds:
+    """How the training rows are dealt out for stratified cross-validation."""
+
+    count: int = 10
+    shuffle: bool = True
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.count <= MOST_FOLDS:
+            raise InputError(f"There must be from 2 to {MOST_FOLDS:,} folds.", "Change --folds.")
+
+    def numbers(self, labels: Ints, seed: int) -> Ints:
+        """Return each row's fold, or −1 for a negative label.
+
+        Unshuffled, each class's j-th row goes to fold j mod k. Shuffled, each class goes on where the
+        one before stopped, so that the folds are as even as can be.
+        """
+        rng, numbers, dealt = np.random.default_rng(seed), np.full(len(labels), -1), 0
+        for index in range(labels.max(initial=-1) + 1):
+            rows = np.flatnonzero(labels == index)
+            numbers[rng.permutation(rows) if self.shuffle else rows] = (
+                dealt + np.arange(len(rows))
+            ) % self.count
+            dealt += len(rows) * self.shuffle
+        return numbers
+
+    def split(self, points: Points, seed: int) -> list[Fold]:
+        """Return the folds that have any rows."""
+        numbers = self.numbers(points.fitted_labels, seed)
+        return [
+            Fold.of(points, np.flatnonzero(numbers == number))
+            for number in range(numbers.max(initial=-1) + 1)
+        ]
+
+
+class Unseen:
+    """What models that had not seen each training row made of it."""
+
+    def __init__(self, fit: Fit, method: str) -> None:
+        """Start with no row judged. Raises InputError, which names the `method`, if none can be."""
+        if fit.rule is None or len(fit.points.moments) < 2:
+            raise InputError(f"{method} needs two classes.")
+        if fit.is_turned:
+            raise InputError("You turned this axis with every row in view, so no row can be left out of it.")
+        self._fit, self._rule, self._method = fit, fit.rule, method
+        self.decisions = np.full(len(fit.points), UNLABELLED, np.int8)  # UNLABELLED outside the fit
+        self._ratios = np.zeros(len(fit.points) * fit.has_log_ratio)
+
+    @property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self._fit.points.fitted_labels, self.decisions, self._fit.class_count)
+
+    @property
+    def roc(self) -> Roc | None:
+        """Of all the folds' log ratios together."""
+        labels = self._fit.points.fitted_labels
+        return Roc.of_ratios(self._ratios, labels, self._rule.classifier) if len(self._ratios) else None
+
+    def record(self, indices: Ints, scores: Floats, rule: DecisionRule) -> None:
+        """Note the (K, m) scores that a fold's rule gave those rows."""
+        self.decisions[indices] = rule.choose(scores)
+        if len(self._ratios):
+            only = np.inf if rule.classes[0] == self._rule.classes[0] else -np.inf
+            self._ratios[indices] = scores[0] - scores[1] if len(scores) == 2 else only
+
+    def refit(self, folds: Iterable[Fold], names: Sequence[str]) -> Iterator[None]:
+        """Judge each fold's rows by the model fitted to the rest, and yield after each."""
+        fit = self._fit
+        for indices, held_out, rest in folds:
+            fold = fit.refitted(rest)
+            if fold.rule is None:
+                raise InputError(f"{self._method} needs more rows: one fold holds them all.")
+            # A class's only row is an error whatever the fold is like.
+            is_alike = not fit.is_gaussian or (len(indices) == 1 and fold.classes != fit.classes)
+            if not is_alike and _stand_ins(fold).items() - _stand_ins(fit).items():
+                without = f"row {held_out.rows[0]:,}, of class {names[held_out.labels[0]]}"
+                raise InputError(
+                    f"{self._method} is withheld: without {without if len(indices) == 1 else 'one fold'}, a "
+                    "covariance has too little spread and is regularised, so it would judge another kind of "
+                    "model. Hold out test rows instead."
+                )
+            self.record(indices, fold.rule.classifier.scores(held_out.values), fold.rule)
+            yield
+
+
+def cross_validate(fit: Fit, folds: Sequence[Fold], names: Sequence[str], progress: Progress) -> Unseen:
+    """Choose all but the priors again in each fold. Raises InputError with the reason for no answer."""
+    unseen = Unseen(fit, "Cross-validation")
+    for done, _ in enumerate(unseen.refit(folds, names), 1):
+        progress(done / len(folds))
+    return unseen
+
+
+def _stand_ins(fit: Fit) -> dict[int, bool]:
+    assert fit.estimate
+    return dict(zip(fit.estimate.classes, fit.estimate.stand_ins, strict=True))
