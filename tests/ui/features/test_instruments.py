@@ -197,7 +197,7 @@ def test_editing_in_any_of_the_side_by_side_models_updates_all(hand):
     hand.push("Models side by side")
     hand.click((4, 4), pane=2)
     panes = hand.window.canvas.panes
-    assert [pane.document.settings.model for pane in panes] == ["qda", "lda", "fisher"]
+    assert [pane.document.settings.model for pane in panes] == ["qda", "lda", "logistic"]
     assert [pane.analysis.plane.estimate.count for pane in panes] == [121] * 3
     assert (
         panes[0].analysis.plane.predictions.training.errors

@@ -30,6 +30,7 @@ PAGES = {
     "teaching": "Teaching",
     "data-files": "Data files",
     "mathematics": "The mathematics",
+    "comparing": "Comparing classifiers",
     "command-line": "The command line",
     "python": "Python",
     "file-formats": "File formats",

@@ -62,7 +62,7 @@ class TextView(QWidget):
                     self.update(self._bounds(top, *each))
 
     def describe(self) -> None:
-        """Give screen readers the text, in an empty label over each line or paragraph."""
+        """Give screen readers the text, in an empty label beside each line or paragraph."""
         while len(self._readers) < len(self.blocks):
             self._readers.append(QLabel(self))
             self._readers[-1].setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -70,7 +70,7 @@ class TextView(QWidget):
             reader.setAccessibleName(boxes.shown(plain_text(block.placed)) if block else "")
             reader.setVisible(bool(reader.accessibleName()))
             if block:
-                reader.setGeometry(0, block.top, self.width(), block.height)
+                reader.setGeometry(0, block.top, 1, block.height)  # over the text, it would be painted with it
 
     def copy(self) -> None:
         """Copy the selection, or without one all the text, with its numbers in full precision."""
