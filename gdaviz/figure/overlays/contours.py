@@ -82,7 +82,7 @@ def _places(pane: Pane, gaussian: Gaussian, distance: float, text: str) -> Itera
     _, _, width, height = tag_rect(text, 0, 0, pane.style)
     if not depth or math.hypot(*arms.flat) < _SMALLEST * width:
         return
-    x, y = transform.to_page(gaussian.mean)[:, None] + np.outer(arms @ arms[1] / depth, _ENDS)
+    x, y = transform.to_page(gaussian.mean)[:, None] + np.outer(arms @ (arms[1] / depth), _ENDS)
     x, y = x + _SLIDES * width, y + _ENDS * height / 5
     # Towards the other classes lies the boundary, which is as bad to hide as a few points.
     estimate, hidden = pane.fit.estimate, np.abs(_SLIDES)

@@ -145,7 +145,7 @@ class ModelTab(PaintedTab):
             shared = len(fit.classes) > 1 and fit.settings.pooled_share == 1
             page.heading(
                 "Classes",
-                "one shared covariance" if shared else "" if fit.is_gaussian else "not used by this model",
+                "one shared covariance" if shared else "" if fit.is_gaussian else "their Gaussians are unused",
             )
         prior = exact(classifier.priors[place], fixed(classifier.priors[place], 3))
         page.class_heading(

@@ -27,6 +27,7 @@ LIBRARIES = {
     "pyqtgraph": ("pyqtgraph", "The plot", "MIT"),
     "numpy": ("NumPy", "The mathematics", "BSD 3-Clause"),
     "scipy": ("SciPy", "The mathematics; MATLAB files", "BSD 3-Clause"),
+    "contourpy": ("ContourPy", "Boundaries that are no conics", "BSD 3-Clause"),
     "msgspec": ("msgspec", "Scenes and lessons", "BSD 3-Clause"),
     "chardet": ("chardet", "Text encodings", "0BSD"),
     "python-calamine": ("python-calamine", "Spreadsheets", "MIT"),
