@@ -55,6 +55,18 @@ def rival_seconds(count: int, model: str) -> list[float]:
     return np.median(rounds, axis=0).tolist()
 
 
+def solid_seconds(count: int, view: str) -> list[float]:
+    """Of gdaviz, its plain frame, and the peer."""
+    rounds = [
+        (
+            *in_process("frames", "solid_seconds", count, FRAMES, view),
+            in_process("peer", "solid_seconds", count, 7, view),
+        )
+        for _ in range(ROUNDS)
+    ]
+    return np.median(rounds, axis=0).tolist()
+
+
 def slowdowns(count: int) -> dict[str, float]:
     rounds = [in_process("frames", "slowdowns", count, FRAMES // 2) for _ in range(3)]
     return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
@@ -73,6 +85,11 @@ def main() -> None:
         times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
         work = f"Frame, {count:,} points, {MODELS[model].title.lower()}"
         row([work, *times, f"{must}×", "20×", verdict(peer / own, must, 20)])
+    for view, count in product(("densities", "space"), (300, 10_000)):
+        own, plain, peer = solid_seconds(count, view)
+        doubled[count][f"The {view} in three dimensions"] = own / plain
+        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
+        row([f"Frame of the {view}, {count:,} points", *times, "10×", "20×", verdict(peer / own, 10, 20)])
     for work, (own, peer), must, aim in (
         ("Launch to first paint", launch_seconds(runs=11), 1.6, 1.25),
         ("`gdaviz fit`, 1,000,000 rows", fit_seconds(1_000_000, runs=5), 1, 0.5),
@@ -89,7 +106,13 @@ def main() -> None:
     heading("Times the plain frame", *(f"{count:,} points" for count in TARGETS))
     columns = [slowdowns(count) | doubled[count] for count in TARGETS]
     for name in columns[0]:
-        row([name, *(f"{each[name]:.1f}{' MISSED' * (each[name] > MOST_SLOWDOWN)}" for each in columns)])
+        ratios = (each.get(name) for each in columns)
+        row(
+            [
+                name,
+                *(f"{ratio:.1f}{' MISSED' * (ratio > MOST_SLOWDOWN)}" if ratio else "" for ratio in ratios),
+            ]
+        )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from benchmarks.data import sample
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.points import Points
-from gdaviz.model.document import Document, named_classes
+from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.shell.window import Window
 from gdaviz.ui.widgets.theme import qt_application
@@ -38,9 +38,10 @@ class Bench(QObject):
         self.paints += event.type() == QEvent.Type.Paint
         return False
 
-    def load(self, count: int, classes: int = 3) -> None:
-        points, names = Points.of(*sample(count, classes)), named_classes("ABCDEFGHIJK"[:classes])
-        self.window.store.switch(OpenDocument(Document(points, names, home=None)))
+    def load(self, count: int, classes: int = 3, dimension: int = 2) -> None:
+        points, names = Points.of(*sample(count, classes, dimension)), named_classes("ABCDEFGHIJK"[:classes])
+        schema = plain_schema([f"x{number + 1}" for number in range(dimension)], "class")
+        self.window.store.switch(OpenDocument(Document(points, names, schema, home=None)))
         self.window.toolbox.choose("Point")
         self.window.right.choose("Model")
         self.window.left.open_only(())

@@ -3,10 +3,13 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtTest import QTest
 
 from benchmarks.bench import Bench, round_a_circle
 from benchmarks.gestures import GESTURES
+from gdaviz.model.display import ViewName
+from gdaviz.model.edits import options
 
 _TOOLS = ("Point", "Spray", "Move", "Erase")
 
@@ -16,6 +19,24 @@ def plain_seconds(count: int, frames: int, model: str = "qda") -> float:
     bench.load(count)
     bench.window.commands[model].trigger()
     return bench.plain()
+
+
+def solid_seconds(count: int, frames: int, view: ViewName) -> list[float]:
+    """Of the slower of orbiting and dragging a mean, and of the plain frame just before."""
+    bench, times = Bench(frames), []
+    bench.load(count)
+    plain, store = bench.plain(), bench.window.store
+    bench.load(count, dimension=2 + (view == "space"))
+    store.apply(
+        "View", lambda now: options.stage(options.choose_model(now, "lda") if view == "space" else now, view)
+    )
+    for title in ("Turn the view", "Move a class")[: 1 if view == "space" else 2]:
+        QTest.qWait(400)
+        drawing = bench.window.canvas.drawings[view]
+        assert callable(drawing.slide) and drawing.transform
+        places = drawing.transform.centre + np.mgrid[-200:200:6, -150:300:6].reshape(2, -1).T
+        times.append(bench.drag(next(at for at in places if drawing.slide(at).title == title)))
+    return [max(times), plain]
 
 
 def slowdowns(count: int, frames: int) -> dict[str, float]:

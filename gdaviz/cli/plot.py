@@ -11,6 +11,7 @@ from gdaviz.cli.output import check_output, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document
 from gdaviz.figure.page import PIXELS_PER_INCH, SIZES, SMALLEST, Layout
 from gdaviz.figure.views.comparison import table_height
+from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
@@ -40,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--greyscale", "--grayscale", action="store_true", help="a style that reads without colour")
     add("--shading", choices=list(SHADING_TITLES), help="what lies under the points")
     add("--plane", choices=("fisher", "pca", "features"), help="for data with more than two features")
-    add("--animate", choices=("whitening", "axis", "pooling"), help="what a GIF shows")
+    add("--animate", choices=("whitening", "axis", "pooling", "tilt"), help="what a GIF shows")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -53,6 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     check_output(arguments)
     document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
+    if arguments.view not in (None, *document.show.stage):
+        document = faced(Analysis(document), arguments.view)(document)
     analysis = Analysis(document := _as_asked(document, arguments))
     if arguments.view and (reason := VIEWS[arguments.view].why_not(analysis)):
         raise InputError(f"The view “{arguments.view}” does not apply. {reason}", "Change --view.")
@@ -92,6 +95,7 @@ def _as_asked(document: Document, arguments: argparse.Namespace) -> Document:
     given = {
         "shading": arguments.shading,
         "stage": arguments.view and (arguments.view,),
+        "tilt": arguments.view and 1.0,
         "compared": arguments.compare,
         "compare": ("models" if arguments.side_by_side else "overlay") if compares else None,
         "of_test": arguments.rows and arguments.rows == "test",

@@ -63,7 +63,7 @@ def left_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
     ]
     if title:
         x, text = rect.left - (LEFT_MARGIN - 11) * scale, _titled(title, marked, rect.height, style)
-        labels.append(Label(text, x, rect.centre[1], style.ink, style.text_size, 0.5, upright=False))
+        labels.append(Label(text, x, rect.centre[1], style.ink, style.text_size, 0.5, angle=90))
     reach = LEFT_MARGIN * scale
     return Group(Rect(rect.left - reach, rect.top - 20 * scale, reach - 3, rect.height + 40 * scale), labels)
 

@@ -134,13 +134,14 @@ class Label:
     size: float
     align: float = 0.0
     bold: bool = False
-    upright: bool = True  # else it reads upward
+    angle: float = 0.0  # degrees anticlockwise, about (x, y)
 
 
 @dataclass(eq=False, slots=True)
 class Clipped:
     rect: Rect
     marks: Sequence[Mark]
+    outline: Floats | None = None  # a polygon inside the rectangle, to which they are cut as well
 
 
 @dataclass(eq=False, slots=True)

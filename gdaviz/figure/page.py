@@ -79,24 +79,28 @@ def compose_page(
         title = shortened(layout.title, room.width - 20 * scale, style, 17 * scale, bold=True)
         marks.append(Label(title, room.centre[0], 21 * scale, style.ink, 17 * scale, 0.5, bold=True))
         room = room.inset(0, 36 * scale, 0, 0)
-    if layout.panels == "both" and not analysis.document.show.histogram and not band_views(analysis):
+    if layout.panels == "both" and not band_views(analysis):
         analysis = Analysis(
-            options.show(analysis.document, histogram=True), analysis.carry_over(in_gesture=False)
+            options.show(analysis.document, histogram=True, histogram_elsewhere=True),
+            analysis.carry_over(in_gesture=False),
         )
-    context = ViewContext(analysis, style, analysis.document.home or analysis.framing(), result)
+    context = ViewContext(
+        analysis, style, analysis.document.home or analysis.framing(), result, layout.dpi / PIXELS_PER_INCH
+    )
     drawings: list[Drawing] = []
     if layout.panels == "histogram":
         plain = options.show(analysis.document, histogram=True, table=False, stage=("plane",))
         alone = replace(context, analysis=Analysis(plain, analysis.carry_over(in_gesture=False)))
         return marks + [mark for drawing in draw_band(alone, room).values() for mark in drawing.marks]
-    if layout.panels == "both" and (height := exported_band_height(analysis, scale)):
-        height = min(height, round((0.45 if "table" in band_views(analysis) else 0.3) * room.height))
+    if layout.panels == "both" and (height := exported_band_height(analysis, scale, room.height)):
+        if analysis.document.show.band is None:
+            height = min(height, round((0.45 if "table" in band_views(analysis) else 0.3) * room.height))
         drawings += draw_band(context, room.inset(0, room.height - height, 0, 0)).values()
         room = room.inset(0, 0, 0, height)
     drawings += draw_stage(context, room).values()
     return marks + [mark for drawing in drawings for mark in drawing.marks]
 
 
-def exported_band_height(analysis: Analysis, scale: float) -> int:
+def exported_band_height(analysis: Analysis, scale: float, room: float) -> int:
     """Return the band's height in a figure, which leaves out a histogram that has nothing to show."""
-    return band_height(analysis, scale) if analysis.histogram or "table" in band_views(analysis) else 0
+    return band_height(analysis, scale, room) if analysis.histogram or "table" in band_views(analysis) else 0

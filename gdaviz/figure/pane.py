@@ -109,6 +109,10 @@ class Pane:
         colour = self.style.text_colour(self.colour(index))
         return colour.towards(self.style.ink, 0.5) if len(self.points) > _DENSE else colour
 
+    def contour_colour(self, index: int) -> Colour:
+        """Return a class's colour for contours, which must stand out from its own points."""
+        return self.colour(index).towards(self.style.ink, 0.65 if len(self.points) > _DENSE else 0.45)
+
     def field(self, rule: DecisionRule) -> ScoreField:
         """Write the rule's scores as quadratics in page pixels from the pane's centre."""
         return ScoreField.of(
@@ -161,7 +165,7 @@ class Pane:
             return trace(ScoreField.of_two_with_rejection(rule, *plane), *self._halves, TOLERANCE)
         # However thin the band of smooth posteriors is, it runs along their boundaries.
         lines = self._regions(likeliest).boundaries if likeliest.is_conic else []
-        along = np.concatenate([np.empty((0, 2)), *map(_at_small_steps, lines)])
+        along = np.concatenate([np.empty((0, 2)), *map(at_small_steps, lines)])
         return self.sample(
             lambda at: (rule.predict(self.values_at(at)) == REJECTED) * np.int8(REJECTED),
             Landmarks(along, np.full(len(along), REJECTED)),
@@ -179,15 +183,15 @@ class Pane:
             mean, arms = matrix @ (gaussian.mean - origin), matrix @ covariance_factor(gaussian.covariance)
             direction = np.linalg.svd(arms)[0][:, 0]
             ends = line_across(transform.rect, mean + transform.centre, direction) - transform.centre
-            spines.append(np.vstack([mean, _at_small_steps(ends)]))
+            spines.append(np.vstack([mean, at_small_steps(ends)]))
         return Landmarks(
             np.concatenate(spines),
             np.repeat(classes[: len(spines) - 1], np.array([*map(len, spines[1:])], int)),
         )
 
 
-def _at_small_steps(path: Floats) -> Floats:
-    """Return points along a path, so close that their nearest nodes of the grid touch."""
+def at_small_steps(path: Floats, step: float = STEP / 2) -> Floats:
+    """Return points along a path on the page. By default, their nearest nodes of the sampling grid touch."""
     lengths = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
-    steps = np.arange(0, min(lengths[-1], 1e5), STEP / 2)
+    steps = np.append(np.arange(0, min(lengths[-1], 1e5), step), lengths[-1])
     return np.column_stack([np.interp(steps, lengths, coordinates) for coordinates in path.T])

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Cache, Job, lazy
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
@@ -23,6 +24,7 @@ from gdaviz.model.estimation.fisher_plane import fisher_plane
 from gdaviz.model.evaluation.comparison import Comparison, SlowFigures
 from gdaviz.model.evaluation.evaluation import Evaluation
 from gdaviz.model.fit import Fit
+from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.histogram import Bins, Histogram
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.scoring.incremental import IncrementalCounter
@@ -37,7 +39,8 @@ class CarryOver:
     full_sides: Sides = ()  # of Fisher's axes, on all the features and on the plane
     plane_sides: Sides = ()
     turn: float = 0.0  # of the whitening, for as long as that is on
-    bins: Bins | None = None  # these two only during a gesture
+    bins: Bins | None = None  # these three only during a gesture
+    density_top: float | None = None
     whitening: Whitening | None = None
     points: Points | None = None  # the cache is kept for as long as they stay
     cache: Cache = field(default_factory=Cache)
@@ -83,6 +86,7 @@ class Analysis:
             plane_sides=plane.axes if plane else earlier.plane_sides,
             turn=whitening.angle if whitening else earlier.turn * bool(self.document.instruments.whitening),
             bins=(histogram.bins if histogram else earlier.bins) if in_gesture else None,
+            density_top=vars(self).get("density_top", earlier.density_top) if in_gesture else None,
             whitening=(whitening or earlier.whitening) if in_gesture else None,
             points=self.document.points,
         )
@@ -101,9 +105,9 @@ class Analysis:
         return Orientation(full.flips if full else (), plane.flips if plane else (), turn)
 
     def released(self) -> Analysis:
-        """Return the analysis without the bins and the whitening that a gesture held still."""
-        held, histogram = self._earlier.whitening, vars(self).get("histogram")
-        self._earlier = replace(self._earlier, bins=None, whitening=None)
+        """Return the analysis without the scales and the whitening that a gesture held still."""
+        held, histogram = self._earlier.whitening or self._earlier.density_top, vars(self).get("histogram")
+        self._earlier = replace(self._earlier, bins=None, density_top=None, whitening=None)
         if not held and (histogram is None or histogram.bins == histogram.snug):
             return self
         return Analysis(self.document, self.carry_over(in_gesture=False), self._cache)
@@ -181,12 +185,15 @@ class Analysis:
     @lazy
     def directions(self) -> Projection:
         """All the axes of the chosen kind. Principal components stand in where Fisher has none."""
+        return self._directions(2)
+
+    def _directions(self, least: int) -> Projection:
         document = self.document
         if document.plane.kind == "features":
             return self._cache(feature_projection, document.features)
         estimate = self.full.estimate if document.plane.kind == "fisher" else None
         if estimate and estimate.fisher:
-            return self._cache(fisher_plane, estimate)
+            return self._cache(fisher_plane, estimate, least)
         return self._cache(principal_components, document.points, document.plane.standardise)
 
     @lazy
@@ -228,6 +235,19 @@ class Analysis:
         gaussian = shared if chosen is None else fit.gaussians.get(chosen, shared)
         return Whitening.of(gaussian, own or true, self._earlier.turn)
 
+    @lazy
+    def density_top(self) -> float:
+        """The top of a plot of one feature. A gesture holds it still, so that a narrowed curve rises."""
+        fit, show = self.plane, self.document.show
+        drawn = [(tuple(fit.gaussians.values()), fit.classifier.priors)] if fit.classifier else []
+        drawn += [(self.truth.gaussians, self.truth.priors)] if self.truth and show.truth else []
+        peaks = [
+            (prior if show.weighted else 1) / math.sqrt(math.tau * each.covariance[0, 0])
+            for gaussians, priors in drawn
+            for each, prior in zip(gaussians, priors, strict=True)
+        ]
+        return self._earlier.density_top or 1.35 * max(peaks, default=0.3)
+
     @property
     def pair(self) -> tuple[int, int] | None:
         """The places, in the classifier, of the two classes whose boundary is written out."""
@@ -239,6 +259,45 @@ class Analysis:
         if second not in classes or second == first:
             second = next(each for each in classes if each != first)
         return classes.index(first), classes.index(second)
+
+    @lazy
+    def slice(self) -> Floats | None:
+        """The (2, 2) ends of the line through the plane: as dragged, or else through the pair's means."""
+        if self.document.dimension < 2 or self.pair is None:
+            return None
+        if self.document.instruments.slice:
+            ends = np.array(self.document.instruments.slice)
+        else:
+            first, second = (list(self.plane.gaussians.values())[place] for place in self.pair)
+            gap, arms = (
+                second.mean - first.mean,
+                covariance_factor((first.covariance + second.covariance) / 2),
+            )
+            apart = float(np.linalg.norm(np.linalg.lstsq(arms, gap)[0]))  # in standard deviations
+            reach = gap * (0.5 + 2.5 / apart) if apart > 0.1 else 3 * arms[:, 0]
+            ends = (first.mean + second.mean) / 2 + np.outer([-1, 1], reach)
+        return ends if (np.abs(ends[1] - ends[0]) > 1e-11 * np.abs(ends[0]) + 1e-200).any() else None
+
+    @lazy
+    def space(self) -> tuple[Projection, Fit] | None:
+        """Three directions, of which the first two are the plane's, and the model fitted in them."""
+        if self.projection is None:
+            return None
+        every, chosen = self._directions(3), self.document.plane
+        axes = chosen.axes if max(chosen.axes) < len(self.directions.names) else (0, 1)
+        depth = next(
+            (each for each in (chosen.depth, 0, 1, 2) if each not in axes and each < len(every.names)), None
+        )
+        if depth is None:
+            return None
+        projection = self._cache(Projection.pick, every, (*axes, depth))
+        points = self._cache(Projection.of_points, projection, self.document.points)
+        return projection, replace(self.document.fit, points=points, cache=self._cache)
+
+    @property
+    def depth_names(self) -> tuple[str, ...]:
+        """Those of all the directions that can be the third in space."""
+        return self._directions(3).names if self.projection else ()
 
     @property
     def histogram_fit(self) -> Fit:
@@ -260,6 +319,14 @@ class Analysis:
             return self._cache(Histogram.of_log_ratio, fit.points, fit.classifier, count, held)
         if fit.axis is None:
             return None
+        if fit.axis.by_hand:
+            return self._cache(
+                Histogram.in_own_units,
+                fit.points,
+                fit.axis,
+                count,
+                counter=self._earlier.counters["histogram"],
+            )
         return self._cache(
             Histogram.on_axis, fit.points, fit.axis, count, held, counter=self._earlier.counters["histogram"]
         )

@@ -8,13 +8,16 @@ from gdaviz.model.classifiers.decision import DecisionRule
 Shading = Literal["regions", "posterior", "density", "none"]
 Compare = Literal["off", "overlay", "models", "planes"]
 HistogramOf = Literal["axis", "log_ratio"]
+SurfaceName = Literal["densities", "scores", "posteriors"]
 ViewName = Literal[
-    "plane", "histogram", "phi", "roc", "cutoff", "table",
-    "rank", "pooling", "shrinkage", "neighbours", "samples", "learning"
+    "plane", SurfaceName, "slice", "space", "table", "histogram", "phi", "roc", "cutoff",
+    "rank", "pooling", "shrinkage", "neighbours", "samples", "learning",
 ]  # fmt: skip
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
+LOWEST_ELEVATION = 8.0  # degrees, from which a surface's floor can still be seen
+LEAST_BAND, MOST_BAND = 0.12, 0.7
 MIN_REPEATS, MAX_REPEATS = 10, 5_000
 SHADING_TITLES: dict[Shading, str] = {
     "regions": "Decision regions",
@@ -35,6 +38,7 @@ class Show:
     errors: bool = True
     fisher_axis: bool = True
     histogram: bool = True
+    histogram_elsewhere: bool = False  # the same switch while the plane does not have the stage to itself
     eigenvectors: bool = False
     truth: bool = True
     histogram_of: HistogramOf = "axis"
@@ -46,11 +50,27 @@ class Show:
     stage: tuple[ViewName, ...] = ("plane",)  # one main view, or two side by side
     of_test: bool = True  # whether curves are the test rows', where there are any
     repeats: int = 100  # samples from the true Gaussians
+    band: float | None = None  # its share of the height; None is just what its views need
+    weighted: bool = True  # whether densities are multiplied by the priors
+    posterior_curves: bool = False  # with one feature
+    posterior_of: int | None = 1  # the class whose posterior is the surface; None is the largest
+    orbit: Pair = (25.0, 24.0)  # the azimuth and the elevation of a view in three dimensions, in degrees
+    tilt: float = 1.0  # from the flat plot to the surface
+    histogram_on_axis: bool = False
+    decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
 
     @property
     def layout(self) -> tuple[object, ...]:
         """The choices that change the size of the plane's panes."""
-        return self.compare, self.compared, self.table, self.stage
+        return self.compare, self.compared, self.table, self.stage, self.band
+
+    @property
+    def histogram_switch(self) -> Literal["histogram", "histogram_elsewhere"]:
+        return "histogram" if self.stage == ("plane",) else "histogram_elsewhere"
+
+    @property
+    def has_histogram(self) -> bool:
+        return bool(getattr(self, self.histogram_switch))
 
     @property
     def compares_models(self) -> bool:
@@ -80,6 +100,7 @@ class Instruments:
     axis: Pair | None = None  # a direction chosen by hand
     ghosts: tuple[Ghost, ...] = ()
     pair: tuple[int, int] = (0, 1)  # the classes whose boundary is written out
+    slice: tuple[Pair, Pair] | None = None  # its ends; None runs through that pair's means
 
 
 @dataclass(frozen=True)

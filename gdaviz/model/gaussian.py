@@ -93,6 +93,12 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     return np.square(turn.T @ covariance_factor(covariance)).sum(axis=1), turn
 
 
+def largest_first(covariance: Floats) -> tuple[Floats, Floats]:
+    """Return λ and the rotation Q of a 2 × 2 covariance as textbooks write them, with the larger λ first."""
+    variances, turn = principal_axes(covariance)
+    return (variances, turn) if variances[0] >= variances[1] else (variances[::-1], turn[:, ::-1] * [1, -1])
+
+
 def rotation(angle: float) -> Floats:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 

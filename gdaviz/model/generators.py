@@ -42,11 +42,16 @@ class Case:
         points = Points.of(np.vstack(samples), labels)
         for index, source in enumerate(self.classes if self.test_size else ()):
             points = points.appended(_drawn(source, self.test_size, rng), index, held_out=True)
-        if points.dimension > 2:
-            names = [f"x{number}" for number in range(1, points.dimension + 1)]
+        if points.dimension != 2:
+            names = (
+                [f"x{number}" for number in range(1, points.dimension + 1)] if points.dimension > 2 else ["x"]
+            )
             document = replace(document, schema=plain_schema(names, "class"))
         return replace(
-            document, points=points, classes=tuple(classes), show=replace(document.show, truth=False)
+            document,
+            points=points,
+            classes=tuple(classes),
+            show=replace(document.show, truth=points.dimension == 1, histogram=points.dimension > 1),
         )
 
 
@@ -134,6 +139,14 @@ CASES = {
     "xor": Case("XOR", "two clusters a class: not Gaussian, though QDA copes", (_corners(1), _corners(-1))),
     "moons": Case("Moons", "curved classes that no conic can part", (_moon(1), _moon(-1))),
     "heavy-tails": Case("Heavy tails", "far points inflate the covariances", (_heavy(-1.8), _heavy(1.8))),
+    "one-feature": Case(
+        "One feature", "two bells of one width: the cut, and the two areas of error on its sides",
+        (Gaussian.of([-1.25], [[1]]), Gaussian.of([1.25], [[1]])), shares=(0.4, 0.4),
+    ),
+    "one-feature-widths": Case(
+        "One feature, two widths", "a narrow bell beside a wide one, which takes two cuts to part",
+        (Gaussian.of([0], [[0.36]]), Gaussian.of([1.5], [[3.24]])), shares=(0.4, 0.4),
+    ),
     "skewed": Case(
         "Skewed classes", "long tails on one side, which mislead LDA more than logistic regression",
         (_skewed(-0.4, -0.4), _skewed(0.9, 0.9)), test_size=100,

@@ -53,7 +53,19 @@ def drawn():
         classes.choose_priors(document, [0.5, 0.2, 0.3]),
         points=points.with_held_out(np.array([0, 9]), True),
         show=Show(
-            "density", False, False, False, True, (0.5, 2.448), False, False, False, True, False, "log_ratio"
+            "density",
+            False,
+            False,
+            False,
+            True,
+            (0.5, 2.448),
+            False,
+            False,
+            False,
+            True,
+            True,
+            False,
+            "log_ratio",
         ),
         home=Viewport(0.1, -2, 7, 1 / 3, equal=False),
         last_row=40,
@@ -61,7 +73,20 @@ def drawn():
     )
     document = options.show(document, roc=True, equation=True, compare="overlay")
     document = options.show(
-        document, compared=("fisher", "knn"), table=False, stage=("plane", "rank"), of_test=False, repeats=30
+        document,
+        compared=("fisher", "knn"),
+        table=False,
+        stage=("plane", "rank"),
+        of_test=False,
+        repeats=30,
+        band=0.3,
+        weighted=False,
+        posterior_curves=True,
+        posterior_of=None,
+        orbit=(-40.0, 33.5),
+        tilt=0.75,
+        histogram_on_axis=True,
+        decomposition=True,
     )
     document = options.folds(
         options.settings(document, neighbours=3, standardise=True, reject=0.4), count=3, shuffle=False
@@ -79,6 +104,7 @@ def drawn():
         whitened_class=2,
         axis=(0.6, 0.8),
         pair=(2, 1),
+        slice=((-1.0, 0.5), (2.0, 3.0)),
     )
 
 
@@ -89,7 +115,9 @@ def reduced():
     document = replace(data.split(document, 0.2, 5), schema=Schema(columns, SourceColumn("species", 0), 6))
     document = data.reduce(document, data.first_axes(document, "pca", 3, standardise=True))
     document = decisions.set_cost(document, 2, 1, 7.5)
-    return data.choose_plane(options.choose_model(document, "lda"), Plane("pca", (2, 0), standardise=False))
+    return data.choose_plane(
+        options.choose_model(document, "lda"), Plane("pca", (2, 0), standardise=False, depth=1)
+    )
 
 
 def contents(value):

@@ -9,9 +9,11 @@ from gdaviz.figure.overlays import (
     fisher_axis,
     gaussians,
     grid,
+    one_feature,
     points,
     probe,
     regions,
+    slice,
     truth,
 )
 from gdaviz.figure.pane import LegendEntry, Pane
@@ -22,7 +24,8 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     gaussians.draw_density,
     grid.draw,
     fisher_axis.draw_drop_lines,
-    gaussians.draw_curves,
+    fisher_axis.draw_histogram,
+    one_feature.draw,
     points.draw,
     boundary.draw_ghosts,
     truth.draw,
@@ -33,6 +36,8 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     contours.draw_labels,
     gaussians.draw_eigenvectors,
     gaussians.draw_means,
+    gaussians.draw_decomposition,
+    slice.draw,
     probe.draw,
     probe.draw_card,
 )

@@ -1,17 +1,18 @@
 """Mahalanobis contours, each labelled once with its distance and the share of a Gaussian that it holds."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from gdaviz.figure.marks import Lines, Mark, Rect
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.overlays.knobs import knobs
+from gdaviz.figure.pane import LegendEntry, Pane, at_small_steps
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DASHED
 from gdaviz.figure.text import tag, tag_rect
-from gdaviz.model.gaussian import Gaussian, covariance_factor, coverage, rotation
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.gaussian import covariance_factor, coverage, rotation
 
 _WIDTH = 1.3
 
@@ -33,7 +34,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         arms = covariance_factor(gaussian.covariance)
         rings = [ellipse(pane.transform, gaussian.mean, arms * d) for d in pane.show.distances]
         made_up = estimate is not None and (regularised[place] or estimate.span.rank < 2)
-        yield Lines(rings, pane.line_colour(index), width, DASHED if made_up else ())
+        yield Lines(rings, pane.contour_colour(index), width, DASHED if made_up else ())
         if made_up:
             yield LegendEntry("regularised covariance", style.muted, width, DASHED)
     if not pane.fit.is_gaussian:
@@ -52,47 +53,55 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield LegendEntry("pooled covariance, d = 1", style.muted, width)
 
 
-_SMALLEST = 0.42  # of the label's width; a contour of less radius would vanish under it
-_MOST_AVOIDED = 400  # points
-_ENDS, _SLIDES = np.repeat([1, -1], 3), np.tile([0, -0.35, 0.35], 2)
+_SMALLEST = 14  # pixels; a contour of less radius would vanish under its label
+_MOST_AVOIDED = 1_500  # points
+_AROUND = np.radians(90 + np.array([0, 180, 30, -30, 150, 210, 60, -60, 120, 240, 90, 270]))
+_NORMALS = np.array([np.cos(_AROUND), np.sin(_AROUND)])
 
 
 def draw_labels(pane: Pane) -> Iterator[Mark]:
-    if not has_contours(pane) or pane.is_narrow:
+    """Label each distance once, beside a contour, if there is a place where that hides nothing."""
+    if not has_contours(pane) or pane.is_narrow or not pane.fit.gaussians:
         return
-    axis, scale = drawn_axis(pane), pane.style.scale
-    taken = [Rect(axis.knob[0], axis.knob[1], 0, 0).grown(70 * scale)] if axis else []
-    for distance in reversed(pane.show.distances):
-        text = f"d = {distance:.4g} · {coverage(distance):.1%}"
-        for index, gaussian in pane.fit.gaussians.items():
-            free = (
-                rect for rect in _places(pane, gaussian, distance, text) if not any(map(rect.overlaps, taken))
+    transform, style, rule = pane.transform, pane.style, pane.fit.rule
+    lines = pane.boundaries(rule) if rule and pane.show.boundaries and len(rule.classes) > 1 else []
+    axis = drawn_axis(pane)
+    means = transform.to_page(np.array([each.mean for each in pane.fit.gaussians.values()]))
+    lines = [at_small_steps(line, 12) for line in lines[:20]]
+    seen = [transform.to_page(block.values[:_MOST_AVOIDED]) for block in pane.points.blocks[:1]]
+    taken = [Rect(x, y, 0, 0).grown(70 * style.scale) for x, y in ([axis.knob] if axis else ())]
+    across, down = np.concatenate([means, knobs(pane), *lines, *seen]).T
+    for distance in sorted(pane.show.distances, reverse=True):
+        for text in (f"d = {distance:.4g} ({coverage(distance):.1%} inside)", f"d = {distance:.4g}"):
+            size = tag_rect(text, 0, 0, style)
+            x, y, owners = _places(pane, means, distance, size)
+            near = (np.abs(down - y[:, None]) < size.height / 2 + 4) & (
+                np.abs(across - x[:, None]) < size.width / 2 + 4
             )
-            if rect := next(free, None):
-                taken.append(rect)
-                yield from tag(text, rect, pane.line_colour(index), pane.style)
+            rects = (
+                (size._replace(left=x[i] + size.left, top=y[i] + size.top), owners[i])
+                for i in np.flatnonzero(~near.any(axis=1))
+            )
+            if found := next(
+                ((rect, index) for rect, index in rects if not any(map(rect.overlaps, taken))), None
+            ):
+                taken.append(found[0])
+                yield from tag(text, found[0], pane.line_colour(found[1]), style)
                 break
 
 
-def _places(pane: Pane, gaussian: Gaussian, distance: float, text: str) -> Iterator[Rect]:
-    """Yield places for a label at the contour's foot and crown, those that hide the fewest points first."""
-    transform = pane.transform
-    arms = distance * transform.matrix @ covariance_factor(gaussian.covariance)
-    depth = math.hypot(*arms[1])
-    _, _, width, height = tag_rect(text, 0, 0, pane.style)
-    if not depth or math.hypot(*arms.flat) < _SMALLEST * width:
-        return
-    x, y = transform.to_page(gaussian.mean)[:, None] + np.outer(arms @ (arms[1] / depth), _ENDS)
-    x, y = x + _SLIDES * width, y + _ENDS * height / 5
-    # Towards the other classes lies the boundary, which is as bad to hide as a few points.
-    estimate, hidden = pane.fit.estimate, np.abs(_SLIDES)
-    if estimate and len(estimate.moments) > 1:
-        hidden += 3.5 * ((transform.matrix @ (estimate.span.centre - gaussian.mean))[1] * _ENDS > 0)
-    if 0 < len(pane.points) <= _MOST_AVOIDED:
-        across, down = transform.to_page(pane.points.values).T
-        under = (np.abs(across - x[:, None]) < width / 2 + 4) & (np.abs(down - y[:, None]) < height / 2 + 4)
-        hidden += under.sum(axis=1)
-    for side in np.argsort(hidden, kind="stable"):
-        rect = Rect(x[side] - width / 2, y[side] - height / 2, width, height)
-        if transform.rect.holds(rect.left, rect.top) and transform.rect.holds(rect.right, rect.bottom):
-            yield rect
+def _places(pane: Pane, means: Floats, distance: float, label: Rect) -> tuple[Floats, Floats, Ints]:
+    """Return the x and y of labels in the pane that touch a contour from outside, and whose it is."""
+    gaussians, rect = pane.fit.gaussians, pane.transform.rect
+    factors = np.array([covariance_factor(each.covariance) for each in gaussians.values()])
+    arms = (distance * pane.transform.matrix @ factors).clip(-1e9, 1e9)
+    along = arms.transpose(0, 2, 1) @ _NORMALS
+    reaches = np.hypot(along[:, 0], along[:, 1])
+    halves = np.array([[label.width], [label.height]]) / 2 - 2
+    touching = means[:, :, None] + arms @ (along / np.maximum(reaches, 1e-9)[:, None])
+    x, y = (touching + halves * np.clip(2 * _NORMALS, -1, 1)).transpose(1, 0, 2)
+    fits = (np.abs(x - rect.centre[0]) < (rect.width - label.width) / 2) & (
+        np.abs(y - rect.centre[1]) < (rect.height - label.height) / 2
+    )
+    fits &= reaches.max(axis=1, keepdims=True) > _SMALLEST * pane.style.scale
+    return x[fits], y[fits], np.array(list(gaussians))[np.nonzero(fits)[0]]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.figure.marks import Dots, Lines, Mark, Segments, Symbol
+from gdaviz.figure.marks import Area, Dots, Lines, Mark, Segments, Symbol
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import arrow, knob_at, line_across
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import kept_inside, tag, tag_rect
 from gdaviz.model.arrays import Floats
+from gdaviz.model.gaussian import covariance_factor
 
 _MOST_DROP_LINES = 400
 
@@ -25,7 +26,11 @@ class DrawnAxis(NamedTuple):
 def drawn_axis(pane: Pane) -> DrawnAxis | None:
     """Place the axis where the score grows fastest on the page, so that drop lines are square to it."""
     axis, rect = pane.fit.axis, pane.transform.rect
-    if axis is None or pane.dimension != 2 or not (pane.show.fisher_axis or axis.by_hand):
+    if (
+        axis is None
+        or pane.dimension != 2
+        or not (pane.show.fisher_axis or pane.show.histogram_on_axis or axis.by_hand)
+    ):
         return None
     across, down = (axis.weights @ pane.transform.inverse).tolist()
     direction = np.array([across, down]) / math.hypot(across, down)
@@ -80,3 +85,34 @@ def draw_drop_lines(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Dots(feet[own], Symbol("circle", 5 * pane.style.scale, colour.faded(0.8), None))
     if count > _MOST_DROP_LINES:
         yield LegendEntry(f"Drop lines for {_MOST_DROP_LINES} of the points")
+
+
+_BIN, _TALLEST, _MOST_COUNTED = 9, 110, 20_000  # pixels, pixels and points
+
+
+def draw_histogram(pane: Pane) -> Iterator[Mark]:
+    """Stand each class's histogram on the axis. Its height is set by the narrowest shadow of all."""
+    drawn, estimate = drawn_axis(pane) if pane.show.histogram_on_axis else None, pane.fit.estimate
+    if drawn is None or estimate is None:
+        return
+    points, width, reach = (
+        pane.points.thinned(_MOST_COUNTED),
+        _BIN * pane.style.scale,
+        math.hypot(*pane.transform.rect[2:]),
+    )
+    along, labels = (
+        (pane.transform.to_page(points.values) - drawn.pivot) @ drawn.direction,
+        points.fitted_labels,
+    )
+    edges = width * np.arange(-math.ceil(reach / width), math.ceil(reach / width) + 1)
+    arms = pane.transform.matrix @ covariance_factor(estimate.fisher_pooled.gaussian.covariance)
+    narrowest = np.linalg.svd(arms.clip(-1e9, 1e9), compute_uv=False)[-1]
+    tallest = np.bincount(labels + 1)[1:].max(initial=1) * min(0.5 * width / max(narrowest, 1e-9), 1)
+    aside = drawn.direction[::-1] * [1, -1] * _TALLEST * pane.style.scale / max(tallest, 2)
+    for index in pane.fit.gaussians:
+        counts = np.histogram(along[labels == index], edges)[0]
+        if len(used := np.flatnonzero(counts)):
+            steps = np.outer(edges[used[0] : used[-1] + 2].repeat(2), drawn.direction)
+            path = drawn.pivot + steps + np.outer(np.pad(counts[used[0] : used[-1] + 1].repeat(2), 1), aside)
+            yield Area([path], pane.colour(index).faded(0.4))
+            yield Lines([path], pane.line_colour(index), 1)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.figure.cloud import LANES_TOP
-from gdaviz.figure.marks import Area, Dots, Lines, Mark, Symbol
-from gdaviz.figure.numbers import number
+from gdaviz.figure.marks import Area, Card, Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.numbers import fixed, number
+from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import arrow, ellipse
-from gdaviz.figure.style import DASHED
+from gdaviz.figure.style import DASHED, Colour, Style
 from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import is_linear
-from gdaviz.model.gaussian import covariance_factor, principal_axes
+from gdaviz.model.gaussian import covariance_factor, largest_first, principal_axes
 
 
 def mean_on_page(pane: Pane, mean: Floats) -> Floats:
@@ -50,6 +51,12 @@ def draw_eigenvectors(pane: Pane) -> Iterator[Mark]:
         variances, turn = principal_axes(gaussian.covariance)
         start = pane.transform.to_page(gaussian.mean)
         ends = pane.transform.to_page(gaussian.mean + np.sqrt(variances)[:, None] * turn.T)
+        if not (pane.show.contours and 1 in pane.show.distances):  # the arrows end on this one
+            yield Lines(
+                [ellipse(pane.transform, gaussian.mean, covariance_factor(gaussian.covariance))],
+                pane.contour_colour(index),
+                style.scale,
+            )
         by_size = "₁₂" if variances[0] >= variances[1] else "₂₁"
         for end, variance, subscript in zip(ends, variances, by_size, strict=True):
             yield from arrow(start, end, style.ink, 1.8 * style.scale)
@@ -61,6 +68,65 @@ def draw_eigenvectors(pane: Pane) -> Iterator[Mark]:
                 yield from tag(
                     text, tag_rect(text, x, y, style, (1 - across) / 2), pane.line_colour(index), style
                 )
+
+
+def draw_decomposition(pane: Pane) -> Iterator[Mark]:
+    """Write Σ = QΛQᵀ in numbers, for the class that is chosen for whitening, or else the first."""
+    gaussians, style, rect = pane.fit.gaussians, pane.style, pane.transform.rect
+    if not (pane.show.decomposition and gaussians) or pane.dimension != 2 or pane.is_narrow:
+        return
+    index = next(each for each in (pane.document.instruments.whitened_class, *gaussians) if each in gaussians)
+    assert index is not None
+    covariance, size, scale = gaussians[index].covariance, style.small_size, style.scale
+    variances, turn = largest_first(covariance)
+    colour = style.ink if pane.fit.settings.pooled_share == 1 else pane.line_colour(index)
+    matrices = [
+        [list(map(written, row)) for row in matrix.tolist()]
+        for matrix, written in (
+            (covariance, number),
+            (turn, fixed),
+            (np.diag(variances), number),
+            (turn.T, fixed),
+        )
+    ]
+    widths = [
+        2 * max(style.measure("−" + cell.lstrip("−"), size, False) for cell in a + b) + 15 * scale
+        for a, b in matrices
+    ]
+    gaps = np.array([17, 4, 4, 0]) * scale
+    card = Rect(
+        rect.left + 8 * scale, rect.top + 8 * scale, sum(widths) + gaps.sum() + 16 * scale, 57 * scale
+    )
+    if any(card.holds(*place) for place in knobs(pane).tolist()):
+        card = card._replace(left=rect.right - 8 * scale - card.width)
+    yield Card(card, style.background.faded(0.92), style.faint, 6 * scale)
+    lefts = (card.left + 8 * scale + np.cumsum([0, *(widths + gaps)[:-1]])).tolist()
+    for name, cells, left, width in zip("ΣQΛQ", matrices, lefts, widths, strict=True):
+        yield from _matrix(cells, Rect(left, card.top + 20 * scale, width, 30 * scale), colour, style)
+        yield Label(name, left + width / 2, card.top + 11 * scale, colour, size, 0.5, bold=True)
+    yield Label(
+        "T", lefts[3] + widths[3] / 2 + 5 * scale, card.top + 7 * scale, colour, 0.72 * size, bold=True
+    )
+    yield Label("=", lefts[1] - 8 * scale, card.top + 35 * scale, colour, size, 0.5)
+
+
+def _matrix(cells: list[list[str]], rect: Rect, colour: Colour, style: Style) -> list[Mark]:
+    lip = 3 * style.scale
+    brackets = [
+        np.array([[x + inward, rect.top], [x, rect.top], [x, rect.bottom], [x + inward, rect.bottom]])
+        for x, inward in ((rect.left, lip), (rect.right, -lip))
+    ]
+    return [Lines(brackets, style.muted, 1)] + [
+        Label(
+            cells[i][j],
+            rect.left + (j + 1) * (rect.width - 5 * style.scale) / 2,
+            rect.top + (i + 0.5) * rect.height / 2,
+            colour,
+            style.small_size,
+            1,
+        )
+        for i, j in np.ndindex(2, 2)
+    ]
 
 
 _LEVELS = 9
@@ -90,36 +156,3 @@ def draw_density(pane: Pane) -> Iterator[Mark | LegendEntry]:
     yield LegendEntry(
         f"Each shade: prior × density {math.exp(min(levels[1] - levels[0], 99)):.2g} times higher"
     )
-
-
-_TALLEST = 0.88  # of the plot's height
-
-
-def draw_curves(pane: Pane) -> Iterator[Mark]:
-    """Draw each class's density times its prior above the lanes of points, where there is one feature."""
-    transform, style = pane.transform, pane.style
-    if pane.dimension != 1:
-        return
-    low, high = transform.bounds[:, 0]
-    floor = transform.to_page(np.array([[low, LANES_TOP], [high, LANES_TOP]]))
-    yield Lines([floor], style.faint, style.scale)
-    estimate, classifier = pane.fit.estimate, pane.fit.classifier
-    if (
-        estimate is None
-        or classifier is None
-        or not pane.show.contours
-        or (estimate.pooled.sphere and len(estimate.moments) == 1)
-    ):
-        return
-    deviations = [math.sqrt(each.covariance[0, 0]) for each in estimate.gaussians]
-    peaks = classifier.priors / deviations
-    for place, (index, gaussian) in enumerate(pane.fit.gaussians.items()):
-        near = gaussian.mean[0] + deviations[place] * np.linspace(-4.5, 4.5, 121)
-        x = np.union1d(np.linspace(low, high, 100), near.clip(low, high))
-        z = ((x - gaussian.mean[0]) / deviations[place]).clip(-30, 30)
-        heights = LANES_TOP + (_TALLEST - LANES_TOP) * peaks[place] / peaks.max() * np.exp(-z * z / 2)
-        curve = transform.to_page(np.column_stack([x, heights]))
-        yield Area([np.vstack([curve, floor[::-1]])], pane.colour(index).faded(0.16), smooth=False)
-        yield Lines(
-            [curve], pane.line_colour(index), 1.8 * style.scale, DASHED if estimate.regularised[place] else ()
-        )

@@ -10,6 +10,7 @@ import numpy as np
 from gdaviz.figure.marks import Boxes, Card, Dots, Label, Lines, Mark, Rect, Segments, Symbol
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.figure.overlays.gaussians import mean_on_page
+from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
@@ -161,7 +162,7 @@ def draw_card(pane: Pane) -> Iterator[Mark]:
 
 
 def _corner(pane: Pane, width: float, height: float) -> Rect:
-    """Choose a corner for the card that covers no probe. The bottom left belongs to the legend."""
+    """Choose a corner for the card that covers no probe or knob. The bottom left belongs to the legend."""
     rect, scale = pane.transform.rect, pane.style.scale
     inner, probes = rect.grown(-8 * scale), pane.transform.to_page(np.array(pane.document.instruments.probes))
     corners = [
@@ -170,6 +171,7 @@ def _corner(pane: Pane, width: float, height: float) -> Rect:
         Rect(inner.right - width, inner.bottom - height, width, height),
     ]
     used = [Rect(x - 30 * scale, y - 12 * scale, 230 * scale, 42 * scale) for x, y in probes.tolist()]
+    used[:0] = [Rect(x, y, 1, 1) for x, y in knobs(pane).tolist()]
     return min(corners, key=lambda card: (card.overlaps(used[-1]), sum(map(card.overlaps, used))))
 
 

@@ -19,7 +19,9 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     is_drawn = pane.fit.uses_truth_itself
     if bayes is None or not pane.show.truth or pane.fit.is_bayes:
         return
-    for index, gaussian in () if is_drawn else zip(bayes.classes, bayes.gaussians, strict=True):
+    for index, gaussian in (
+        () if is_drawn or pane.dimension == 1 else zip(bayes.classes, bayes.gaussians, strict=True)
+    ):
         colour, arms = pane.line_colour(index), covariance_factor(gaussian.covariance)
         if pane.show.contours:
             rings = [ellipse(pane.transform, gaussian.mean, arms * d) for d in pane.show.distances]

@@ -17,6 +17,7 @@ from gdaviz.figure.text import shortened, wrapped
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide
 from gdaviz.model.arrays import Floats
+from gdaviz.model.geometry.sampled import stretches
 
 _HEADING, _FOOT, _RIGHT = 29, 40, 16
 
@@ -46,9 +47,8 @@ class Chart:
 
     def curve(self, page: Floats, text: str, colour: Colour, dashes: Dashes = (), marker: str = "") -> None:
         """Draw a line through page positions, broken where one is NaN, and give it a legend entry."""
-        width, known = 2 * self.style.scale, ~np.isnan(page).any(axis=1)
-        runs = np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2).tolist()
-        self.marks.append(Lines([page[start:stop] for start, stop in runs], colour, width, dashes))
+        width, known = 2 * self.style.scale, ~np.isnan(page.sum(axis=1))
+        self.marks.append(Lines(stretches(page, known[:-1] & known[1:]), colour, width, dashes))
         if marker:
             self.marks.append(Dots(page[known], Symbol(marker, 6.5 * self.style.scale, colour, None)))
         self.keys.append(LegendEntry(text, colour, width, dashes))

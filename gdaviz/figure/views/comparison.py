@@ -95,7 +95,7 @@ class ComparisonView(View):
             ", ".join([name, *(f"{c.title} {c.written(i)}" for c in table.columns)])
             for i, name in enumerate(table.models)
         )
-        slide = Slide("Choose a model", choose_at, is_choice=True)
+        slide = Slide("Choose a model", choose_at, "choice")
         return Drawing(
             marks, transform=Transform.spanning(body, 0, 1, 0, 1), slide=slide, text=". ".join(rows)
         )

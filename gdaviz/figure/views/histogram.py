@@ -11,14 +11,17 @@ from gdaviz.figure.marks import Area, Boxes, Clipped, Group, Label, Lines, Mark,
 from gdaviz.figure.numbers import number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.style import BAND_OPACITY, Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import shortened, tag, tag_rect
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins
+from gdaviz.figure.views.chart import chart_area
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions
+from gdaviz.model.estimation.covariances import own_covariance
+from gdaviz.model.gaussian import principal_axes
 from gdaviz.model.geometry.sampled import NO_LANDMARKS, SampledRegions, sample_line
 from gdaviz.model.remarks import why_no_threshold
 from gdaviz.model.scoring.score_axis import ScoreAxis
@@ -36,14 +39,22 @@ class HistogramView(View):
         return True
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
-        analysis, style, rect = context.analysis, context.style, rect.inset(*chart_margins(context.style))
+        analysis, style, large = context.analysis, context.style, is_large(rect, context.style)
+        rect = chart_area(rect, style) if large else rect.inset(*chart_margins(style))
         histogram, fit, document = analysis.histogram, analysis.histogram_fit, analysis.document
         if not (histogram and fit.estimate and fit.rule):
             return Drawing(list(_empty(analysis, rect, style)))
         bins, axis = histogram.bins, None if analysis.shows_log_ratio else fit.axis
         # Weighted by the priors, so that at a threshold of 1 the curves cross at the cut.
-        weights = fit.rule.classifier.priors * fit.estimate.count * bins.width
-        tallest = max(histogram.counts.max(), weights.max() * _BELL.max() if axis else 0)
+        unit, weights = histogram.unit, fit.rule.classifier.priors * fit.estimate.count * bins.width
+        tallest = max(histogram.counts.max(), weights.max() * _BELL.max() / unit if axis else 0)
+        if axis and axis.by_hand:  # with room for the narrowest shadow of all, so that the height holds still
+            narrowest = math.sqrt(principal_axes(fit.estimate.fisher_pooled.gaussian.covariance)[0].min())
+            largest = max(each.count for each in fit.estimate.moments)
+            tallest = max(
+                1.5 * min(weights.max() * _BELL.max() / max(narrowest, 1e-200), largest),
+                histogram.counts.max(),
+            )
         top = _HEADROOM ** math.ceil(math.log(tallest, _HEADROOM) + 0.4)
         # f(x) is high for the first class. It runs backwards where that keeps the classes on their sides.
         backwards = axis is None and (fit.axis is None or fit.axis.means[0] < fit.axis.means[1])
@@ -59,26 +70,30 @@ class HistogramView(View):
                 Area([transform.to_page(np.array([edges, heights]).T)], colour.faded(0.42), smooth=False)
             )
             if axis:
-                curve = transform.to_page(np.array([axis.means[place] + _Z, weights[place] * _BELL]).T)
+                curve = transform.to_page(
+                    np.array([unit * (axis.means[place] + _Z), weights[place] / unit * _BELL]).T
+                )
                 lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
-        cuts, rejected = _cuts(fit.rule, axis, transform)
+        cuts, rejected = _cuts(fit.rule, axis, transform, unit)
         bars += [Boxes(rejected, style.ink.faded(BAND_OPACITY))] * document.show.boundaries
         width = (2 if len(cuts) < 4 else 1) * style.scale
         for x in map(transform.page_x, cuts if document.show.boundaries else ()):
             lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))
             if fit.has_threshold and style.knobs:
                 lines.append(knob_at(np.array([x, rect.top + 8 * style.scale]), style.ink, style))
+        if axis and axis.by_hand and len(axis.means) == 2:
+            lines += _gap_and_spreads(analysis, axis, transform, unit, style)
         counts = ticks(0, top, rect.height / (24 * style.scale), least_step=1)
         marks: list[Mark] = [
             Clipped(rect, bars + lines),
             outline(rect, style),
             *_titles(analysis, rect, style),
-            bottom_axis(rect, x_ticks(transform, style), "", style),
+            bottom_axis(rect, x_ticks(transform, style), _scale_title(axis) * large, style),
             left_axis(rect, counts, "points", style),
         ]
 
         def cut_at(page: Floats) -> Edit:
-            score = float(transform.to_data(page)[0])
+            score = float(transform.to_data(page)[0]) / unit
             return partial(
                 decisions.set_threshold, threshold=threshold_at(axis.log_ratio(score) if axis else score)
             )
@@ -88,15 +103,17 @@ class HistogramView(View):
         )
 
 
-def _cuts(rule: DecisionRule, axis: ScoreAxis | None, transform: Transform) -> tuple[list[float], list[Rect]]:
+def _cuts(
+    rule: DecisionRule, axis: ScoreAxis | None, transform: Transform, unit: float
+) -> tuple[list[float], list[Rect]]:
     """Return the scores at which the class changes, and the stretches of the page that are rejected."""
     if rule.decision_offsets is not None and not rule.reject:
-        return axis.cuts if axis else [math.log(rule.threshold or 1)], []
+        return [unit * cut for cut in axis.cuts] if axis else [math.log(rule.threshold or 1)], []
     rect = transform.rect
 
     def along(chosen: DecisionRule) -> SampledRegions:
         def decide(offsets: Floats) -> Ints:
-            scores = transform.to_data(offsets + transform.centre)[:, 0]
+            scores = transform.to_data(offsets + transform.centre)[:, 0] / unit
             return chosen.choose(axis.class_scores(scores) if axis else np.array([scores, 0 * scores]))
 
         return sample_line(decide, rect.width / 2, rect.height / 2, NO_LANDMARKS)
@@ -110,6 +127,45 @@ def _cuts(rule: DecisionRule, axis: ScoreAxis | None, transform: Transform) -> t
         rect._replace(left=loop[0, 0] + transform.centre[0], width=float(np.ptp(loop[:, 0])))
         for loop in bands
     ]
+
+
+def _scale_title(axis: ScoreAxis | None) -> str:
+    if axis is None:
+        return "log ratio f(x)"
+    return "distance along the axis" if axis.by_hand else "score, in standard deviations within the classes"
+
+
+def _gap_and_spreads(
+    analysis: Analysis, axis: ScoreAxis, transform: Transform, unit: float, style: Style
+) -> list[Mark]:
+    """Mark what Φ is made of: the gap between the two means, and each class's standard deviation."""
+    fit, rect, scale = analysis.plane, transform.rect, style.scale
+    spreads = [unit] * 2
+    if fit.settings.within == "equal":
+        own = (own_covariance(each, fit.settings.ddof) for each in axis.estimate.moments)
+        spreads = [unit * math.sqrt(abs(float(axis.weights @ each @ axis.weights))) for each in own]
+    middles, y = [transform.page_x(unit * mean) for mean in axis.means], rect.top + 20 * scale
+    marks: list[Mark] = [Lines([np.array([[x, y] for x in middles])], style.ink, 1.4 * scale)]
+    marks.append(
+        Lines([np.array([[x, y - 4 * scale], [x, y + 16 * scale]]) for x in middles], style.ink, scale)
+    )
+    words = [(f"gap {number(unit * abs(axis.means[0] - axis.means[1]))}", style.ink)]
+    for place, (index, middle, spread) in enumerate(zip(fit.classes, middles, spreads, strict=True)):
+        colour, half = (
+            style.text_colour(style.class_colour(index, analysis.document.classes[index])),
+            spread * transform.matrix[0, 0],
+        )
+        level = y + (7 + 6 * place) * scale
+        marks.append(Lines([np.array([[middle - half, level], [middle + half, level]])], colour, 3 * scale))
+        words.append((f"spread ±{number(spread)}", colour))
+    for row, (text, colour) in enumerate(words):
+        marks += tag(
+            text,
+            tag_rect(text, rect.left + 3 * scale, rect.top + (10 + 15 * row) * scale, style, 0),
+            colour,
+            style,
+        )
+    return marks
 
 
 def _empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
@@ -135,7 +191,7 @@ def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
     elif axis and axis.by_hand:
         top, bottom = axis.phi_terms
         title, figures = (
-            "Histogram on the turned axis" + " of this plane" * bool(analysis.projection),
+            "Turned axis" + " of this plane" * bool(analysis.projection) + ", in the data's units",
             f"Φ = {number(top)} / {number(bottom)} = {number(axis.phi)}",
         )
     elif axis:

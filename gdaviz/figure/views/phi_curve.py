@@ -11,22 +11,23 @@ from gdaviz.figure.numbers import NO_TICKS, Ticks, number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.text import shortened
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins
+from gdaviz.figure.views.chart import chart_area
+from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import options
 
-_ANGLES = Ticks((0, 0.5, 1), ("0°", "90°", "180°"), "")
+_ANGLES = Ticks((0, 0.5, 1), ("0°", "180°", "360°"), "")
 
 
 def degrees(direction: Floats) -> float:
-    """Return a direction's angle from the first feature's axis, from 0 up to 180."""
-    return math.degrees(math.atan2(direction[1], direction[0])) % 180
+    """Return a direction's angle from the first feature's axis, from 0 up to 360."""
+    return math.degrees(math.atan2(direction[1], direction[0])) % 360
 
 
 class PhiView(View):
     title, aspect = "Φ by angle", 1.9
-    help = "Fisher's criterion in every direction of the plane. Drag to turn the axis."
+    help = "Fisher's criterion in every direction of the plane. Drag to turn the axis"
 
     def why_not(self, analysis: Analysis) -> str | None:
         has_axis = analysis.document.dimension > 1 and analysis.plane.axis
@@ -36,17 +37,20 @@ class PhiView(View):
         return analysis.plane.direction is not None and analysis.plane.axis is not None
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
-        style, rect = context.style, rect.inset(*chart_margins(context.style))
+        style, large = context.style, is_large(rect, context.style)
+        rect = chart_area(rect, style) if large else rect.inset(*chart_margins(style))
         axis, scale = context.analysis.plane.axis, style.scale
         assert axis
         best, now = (degrees(axis.fisher.axes[:, 0]), axis.fisher.phi), (degrees(axis.weights), axis.phi)
         # The peak can be far narrower than the even steps.
         around_peak = best[0] + np.outer([-1, 1], np.geomspace(0.02, 12, 14)).ravel()
-        angles = np.union1d(np.linspace(0, 180, 61), [*around_peak % 180, best[0], now[0]])
+        angles = np.union1d(
+            np.linspace(0, 360, 121), [*np.add.outer([0, 180], [*around_peak, best[0]]).ravel() % 360, now[0]]
+        )
         top, bottom = axis.fisher.phi_terms(
             np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))]).T
         )
-        transform = Transform.spanning(rect, 0, 180, 0, 1.14 * best[1])
+        transform = Transform.spanning(rect, 0, 360, 0, 1.14 * best[1])
         title = shortened(
             f"Φ by angle; best {number(best[1])}", rect.width + 10 * scale, style, style.text_size
         )
@@ -54,11 +58,14 @@ class PhiView(View):
         marks: list[Mark] = [
             outline(rect, style),
             Lines([transform.to_page(np.array([angles, top / bottom]).T)], style.accent, 1.4 * scale),
-            Dots(transform.to_page(np.array([best])), Symbol("circle", 5 * scale, style.accent, None)),
+            Dots(
+                transform.to_page(np.array([best, ((best[0] + 180) % 360, best[1])])),
+                Symbol("circle", 5 * scale, style.accent, None),
+            ),
             knob_at(transform.to_page(np.array(now)), style.accent, style),
             Label(title, rect.left, rect.top - 11 * scale, style.ink, style.text_size),
-            bottom_axis(rect, _ANGLES, "", style),
-            left_axis(rect, NO_TICKS if heights.note else heights, "", style),
+            bottom_axis(rect, _ANGLES, "angle of the axis" * large, style),
+            left_axis(rect, NO_TICKS if heights.note else heights, "Φ" * large, style),
         ]
         turn = Slide(
             "Turn the axis", lambda page: partial(options.turn_to, degrees=transform.to_data(page)[0])

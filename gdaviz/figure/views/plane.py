@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from gdaviz.figure.axes import (
     LEFT_MARGIN,
@@ -18,13 +20,14 @@ from gdaviz.figure.axes import (
 )
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_legend
 from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
-from gdaviz.figure.numbers import NO_TICKS
-from gdaviz.figure.overlays import OVERLAYS
+from gdaviz.figure.overlays import OVERLAYS, one_feature
+from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.views.view import Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Known
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.evaluation.truth import true_outcome_job
@@ -36,27 +39,56 @@ from gdaviz.model.viewport import Viewport
 _MOST_IN_A_ROW = 3  # panes
 
 
+class Header(NamedTuple):
+    """The classes' names above a plot, and the room for each pane's caption."""
+
+    legend: Group
+    inner: Rect  # for the panes and their captions
+    height: float  # of a caption's own line
+    beside: float  # the width of a caption that stands beside the names; 0 if it has its own line
+
+    @staticmethod
+    def of(analysis: Analysis, rect: Rect, style: Style, panes: int = 1) -> Header:
+        scale = style.scale
+        inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
+        # The caption's room does not depend on its words, or the plot would move as they change.
+        reserved = _caption_width(analysis) * scale
+        beside = reserved * (panes == 1 and inner.width > reserved + 250 * scale)
+        legend, rows = class_legend(analysis, inner.inset(0, 0, beside, 0), style)
+        return Header(
+            legend,
+            inner.inset(0, rows * ROW_HEIGHT * scale, 0, 0),
+            (ROW_HEIGHT * (not beside) + 4) * scale,
+            beside,
+        )
+
+    def caption(self, analysis: Analysis, area: Rect, context: ViewContext, short: bool = False) -> Group:
+        """Write the model and its errors above a pane."""
+        return self.written(
+            model_title(analysis.plane, short), error_summaries(analysis, context.result), area, context.style
+        )
+
+    def written(self, title: str, wordings: tuple[str, ...], area: Rect, style: Style) -> Group:
+        """Write a title, and the first of the wordings that fits beside it."""
+        room = heading_room(area.inset(area.width - self.beside, 0, 0, 0) if self.beside else area, style)
+        return _caption(title, wordings, room, bool(self.beside), style)
+
+
 class PlaneView(View):
     title, help = "Plane", "The points, with the model's regions and boundaries"
+    follows_viewport = True
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, viewport, style = context.analysis, context.viewport, context.style
         scale, wanted = style.scale, _panes(analysis, viewport)
-        inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
-        # The caption's room does not depend on its words, or the plot would move as they change.
-        reserved = _caption_width(analysis) * scale
-        beside = len(wanted) == 1 and inner.width > reserved + 250 * scale
-        legend, rows = class_legend(analysis, inner.inset(0, 0, reserved if beside else 0, 0), style)
-        inner, heading = (
-            inner.inset(0, rows * ROW_HEIGHT * scale, 0, 0),
-            (ROW_HEIGHT * (not beside) + 4) * scale,
-        )
+        header = Header.of(analysis, rect, style, len(wanted))
+        inner, heading = header.inner, header.height
         shared_axis = all(shown is viewport for _, shown in wanted)
         gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale
         storeys = 1 + (len(wanted) > _MOST_IN_A_ROW)
         columns = -(-len(wanted) // storeys)
         pitch, depth = (inner.width + gap) / columns, inner.height / storeys
-        marks: list[Mark] = [legend]
+        marks: list[Mark] = [header.legend]
         panes = []
         for place, (each, shown) in enumerate(wanted):
             row, column = divmod(place, columns)
@@ -69,23 +101,17 @@ class PlaneView(View):
             pane = Pane.of(each, shown, area, style, is_own_plane=shown is viewport)
             panes.append(pane)
             marks += _pane(pane, not (column and shared_axis), place + columns >= len(wanted))
-            room = heading_room(area.inset(area.width - reserved, 0, 0, 0) if beside else area, style)
-            marks.append(
-                _caption(
-                    model_title(each.plane, pane.is_narrow),
-                    error_summaries(each, context.result),
-                    room,
-                    beside,
-                    style,
-                )
-            )
+            marks.append(header.caption(each, area, context, pane.is_narrow))
         return Drawing(marks, panes)
 
 
 def _caption_width(analysis: Analysis) -> int:
     document = analysis.document
-    longer = (analysis.truth is not None) + document.points.has_test + document.settings.kind.reads_rows
-    return (350 if analysis.projection else 280) + 85 * longer
+    longer: float = (
+        (analysis.truth is not None) + document.points.has_test + document.settings.kind.reads_rows
+    )
+    longer += 1.5 * (analysis.truth is not None and not document.points.moments)
+    return (350 if analysis.projection else 280) + round(85 * longer)
 
 
 def error_summaries(
@@ -149,7 +175,8 @@ def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[
             keys,
             transform.rect,
             style,
-            transform.to_page(pane.points.blocks[0].values) if pane.points.blocks else None,
+            _occupied(pane),
+            any_corner=pane.dimension == 1 and len(pane.points) > 0,
         )
     yield Clipped(transform.rect, inside)
     yield outline(transform.rect, style)
@@ -157,15 +184,23 @@ def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[
     if with_bottom_axis:
         yield bottom_axis(transform.rect, x_ticks(transform, style), across, style)
     if with_left_axis:
-        yield left_axis(
-            transform.rect, y_ticks(transform, style) if pane.dimension == 2 else NO_TICKS, up, style
-        )
+        marked, up = (y_ticks(transform, style), up) if pane.dimension == 2 else one_feature.left_axis(pane)
+        yield left_axis(transform.rect, marked, up, style)
+
+
+def _occupied(pane: Pane) -> Floats:
+    """Return page positions for the legend to keep off: the points, and far more so, the knobs."""
+    taken = [pane.transform.to_page(block.values) for block in pane.points.blocks[:1]]
+    if pane.dimension == 1 and pane.fit.gaussians:
+        peaks = np.array([[each.mean[0], 0.75] for each in pane.fit.gaussians.values()])
+        taken.append(pane.transform.to_page(peaks))
+    return np.concatenate([*taken, knobs(pane).repeat(sum(map(len, taken)) + 1, axis=0)])
 
 
 def _axis_titles(pane: Pane) -> tuple[str, str]:
     titles, progress = pane.analysis.axis_titles, pane.document.instruments.whitening
     if pane.dimension == 1:
-        return titles[0], "prior × density"
+        return titles[0], ""
     whitening = pane.analysis.whitening
     if whitening is None:
         return titles[0], titles[1]

@@ -158,7 +158,7 @@ def _small_roc(
         *(knob_at(here, style.ink, style) for here in transform.to_page(roc.rates(np.array(cut)))),
         Label(title, rect.right, rect.top - 11 * scale, style.ink, style.text_size, 1),
         Label("false alarms", x, rect.bottom + 11 * scale, style.muted, size, 0.5),
-        Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, upright=False),
+        Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, angle=90),
         bottom_axis(rect, _ENDS, "", style),
         left_axis(rect, _ENDS, "", style),
     ]

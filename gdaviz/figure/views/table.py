@@ -10,6 +10,9 @@ from gdaviz.figure.views.phi_curve import PhiView
 from gdaviz.figure.views.plane import PlaneView
 from gdaviz.figure.views.roc import CutoffView, RocView
 from gdaviz.figure.views.simulations import LearningCurveView, SamplesView
+from gdaviz.figure.views.slice import SliceView
+from gdaviz.figure.views.space import SpaceView
+from gdaviz.figure.views.surface import SurfaceView
 from gdaviz.figure.views.tuning import TuningView
 from gdaviz.figure.views.view import Drawing, View, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis
@@ -17,6 +20,11 @@ from gdaviz.model.display import ViewName
 
 VIEWS: dict[ViewName, View] = {
     "plane": PlaneView(),
+    "densities": SurfaceView("densities"),
+    "scores": SurfaceView("scores"),
+    "posteriors": SurfaceView("posteriors"),
+    "slice": SliceView(),
+    "space": SpaceView(),
     "table": ComparisonView(),
     "histogram": HistogramView(),
     "phi": PhiView(),
@@ -38,12 +46,14 @@ def band_views(analysis: Analysis) -> list[ViewName]:
     names = [name for name, view in VIEWS.items() if name not in show.stage and view.in_band(analysis)]
     if "table" in names:
         return [name for name in names if name != "histogram"]
-    return names if show.histogram else []
+    return names if show.has_histogram else []
 
 
-def band_height(analysis: Analysis, scale: float) -> int:
-    """Return the height that the band needs, which is 0 while it is empty."""
-    names = band_views(analysis)
+def band_height(analysis: Analysis, scale: float, room: float) -> int:
+    """Return how much of the room's height the band takes, which is none while it is empty."""
+    names, share = band_views(analysis), analysis.document.show.band
+    if names and share:
+        return round(share * room)
     table = table_height(len(analysis.compared_settings), scale) if "table" in names else 0
     return max(round(92 + 44 * scale), table) if names and names != ["table"] else table
 

@@ -27,7 +27,7 @@ class TuningView(View):
     def __init__(self, name: str, axis_title: str) -> None:
         self._name, self._axis_title, self._tunable = name, axis_title, TUNABLES[name]
         self.title = f"Error by {name}"
-        self.help = f"Training and held-out error against the {axis_title}. Click to choose."
+        self.help = f"Training and held-out error against the {axis_title}. Click to choose"
 
     def why_not(self, analysis: Analysis) -> str | None:
         if len(analysis.document.points.moments) < 2:
@@ -101,7 +101,7 @@ class TuningView(View):
             if is_whole
             else None
         )
-        slide = Slide(f"Choose the {self._name}", choose_at, is_choice=True)
+        slide = Slide(f"Choose the {self._name}", choose_at, "choice")
         return chart.drawing(
             ": ".join(filter(None, (self.title, curve.model))), self._axis_title, "wrong (%)", ticks, slide
         )

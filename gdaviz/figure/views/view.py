@@ -27,6 +27,7 @@ class ViewContext:
     style: Style
     viewport: Viewport
     result: Callable[[Job[Any]], Known[Any]] = Known.now  # of slow work, for which the screen does not wait
+    ratio: float = 1.0  # pixels of the screen or the image to a page pixel
 
 
 class Slide(NamedTuple):
@@ -34,7 +35,7 @@ class Slide(NamedTuple):
 
     title: str
     edit_at: Callable[[Floats], Edit]  # takes the pointer's page position
-    is_choice: bool = False  # among steps or rows, so that the pointer is a hand
+    kind: Literal["across", "choice", "free"] = "across"  # a choice is among steps or rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +43,14 @@ class Drawing:
     marks: list[Mark]
     panes: Sequence[Pane] = ()  # in which the tools work
     transform: Transform | None = None  # of a chart
-    slide: Slide | str | None = None  # a string says why a drag does nothing just now
+    # A string says why a drag does nothing just now. A function takes the press's page position.
+    slide: Slide | str | Callable[[Floats], Slide] | None = None
     text: str = ""  # what it shows, for a screen reader
 
 
-Option = Literal["rows", "compare", "models", "folds", "repeats"]
+Option = Literal[
+    "rows", "compare", "models", "folds", "repeats", "weighted", "posterior_of", "depth", "fisher_view"
+]
 
 
 class View(Protocol):
@@ -54,6 +58,7 @@ class View(Protocol):
     help: str
     aspect: float | None = None  # its own width over its height; None takes whatever room there is
     options: tuple[Option, ...] = ()  # the settings that stand beside it on the stage
+    follows_viewport: bool = False
 
     def why_not(self, analysis: Analysis) -> str | None:
         """Say why there is nothing to draw, if so."""

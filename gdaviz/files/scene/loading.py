@@ -61,7 +61,7 @@ def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
     require(stored.marker in MARKERS, f"A marker must be one of {', '.join(MARKERS)}.")
     truth = None
     if stored.truth:
-        require(dimension == 2, "A true Gaussian needs data with two features.")
+        require(dimension <= 2, "A true Gaussian needs data with one or two features.")
         mean = vector(stored.truth.mean, dimension, "A true mean")
         covariance = matrix(stored.truth.covariance, dimension, dimension, "A true covariance")
         truth = Truth(Gaussian.of(mean, covariance), stored.truth.prior)
@@ -73,7 +73,7 @@ def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) ->
     require(stored.axis is None or any(stored.axis), "The turned axis has no direction.")
     ghosts = tuple(Ghost(each.rule.restored(dimension), each.pinned) for each in stored.ghosts)
     return Instruments(
-        stored.probes, stored.whitening, stored.whitened_class, stored.axis, ghosts, stored.pair
+        stored.probes, stored.whitening, stored.whitened_class, stored.axis, ghosts, stored.pair, stored.slice
     )
 
 

@@ -21,7 +21,7 @@ from gdaviz.files.records import (
     Variance,
 )
 from gdaviz.files.rules import CostValue, RuleRecord
-from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, ViewName
+from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ViewName
 from gdaviz.model.limits import MAX_CLASSES
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]
@@ -86,6 +86,7 @@ class PlaneRecord(Record, frozen=True):
     kind: Literal["features", "fisher", "pca"] = "fisher"
     axes: tuple[Index, Index] = (0, 1)
     standardise: bool = True
+    depth: Index = 2
 
 
 class ShowRecord(Record, frozen=True):
@@ -98,6 +99,7 @@ class ShowRecord(Record, frozen=True):
     errors: bool = True
     fisher_axis: bool = True
     histogram: bool = True
+    histogram_elsewhere: bool = False
     eigenvectors: bool = False
     truth: bool = True
     histogram_of: Literal["axis", "log_ratio"] = "axis"
@@ -109,6 +111,17 @@ class ShowRecord(Record, frozen=True):
     stage: Annotated[tuple[ViewName, ...], Meta(min_length=1, max_length=2)] = ("plane",)
     of_test: bool = True
     repeats: Annotated[int, Meta(ge=MIN_REPEATS, le=MAX_REPEATS)] = 100
+    band: Annotated[float, Meta(ge=LEAST_BAND, le=MOST_BAND)] | None = None
+    weighted: bool = True
+    posterior_curves: bool = False
+    posterior_of: ClassIndex | None = 1
+    orbit: tuple[Annotated[float, Meta(ge=-360, le=360)], Annotated[float, Meta(ge=-90, le=90)]] = (
+        25.0,
+        24.0,
+    )
+    tilt: Share = 1.0
+    histogram_on_axis: bool = False
+    decomposition: bool = False
 
 
 class GhostRecord(Record, frozen=True):
@@ -123,6 +136,7 @@ class InstrumentsRecord(Record, frozen=True):
     axis: tuple[Factor, Factor] | None = None
     ghosts: Annotated[tuple[GhostRecord, ...], Meta(max_length=100)] = ()
     pair: tuple[ClassIndex, ClassIndex] = (0, 1)
+    slice: tuple[tuple[Coordinate, Coordinate], tuple[Coordinate, Coordinate]] | None = None
 
 
 class OrientationRecord(Record, frozen=True):

@@ -24,6 +24,7 @@ class Plane:
     kind: Kind = "fisher"
     axes: tuple[int, int] = (0, 1)
     standardise: bool = True
+    depth: int = 2  # the third direction, in space; if it is one of the two, the first that is free
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,7 @@ def remove(document: Document, index: int) -> Document:
     whitened = document.instruments.whitened_class
     if whitened is not None and whitened >= index:
         whitened = None if whitened == index else whitened - 1
+    shown = document.show.posterior_of
     first, second = (each - (each > index) for each in document.instruments.pair)
     if index in document.instruments.pair:  # the class that stays is paired with the first other one
         stays = second if document.instruments.pair[0] == index else first
@@ -53,6 +54,7 @@ def remove(document: Document, index: int) -> Document:
         document,
         points=points.with_labels(later, labels[later] - 1),
         classes=document.classes[:index] + document.classes[index + 1 :],
+        show=replace(document.show, posterior_of=shown if shown is None or shown <= index else shown - 1),
         settings=decisions.without_class(document, index),
         instruments=replace(document.instruments, whitened_class=whitened, ghosts=(), pair=(first, second)),
     )

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gdaviz.model.arrays import Floats
+from gdaviz.model.display import Pair, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.settings import BLEND_STOPS
@@ -42,3 +43,19 @@ def glide(document: Document, share: float, stop: str, shrinkage_now: float = 0.
 
 def _eased(share: float) -> float:
     return share * share * (3 - 2 * share)
+
+
+def tilt(document: Document, share: float, name: ViewName) -> Document:
+    """Tilt the flat plot up into the surface of that name, or a surface down into the plane."""
+    if name == "plane" and share < 1:
+        return options.show(document, tilt=document.show.tilt * (1 - _eased(share)))
+    return options.show(options.stage(document, name), tilt=1.0 if name == "plane" else _eased(share))
+
+
+def turn_view(document: Document, share: float, orbit: Pair) -> Document:
+    """Move the eye to that azimuth and elevation, the short way round."""
+    (azimuth, elevation), eased = document.show.orbit, _eased(share)
+    azimuth = math.remainder(azimuth + eased * math.remainder(orbit[0] - azimuth, 360), 360)
+    return options.show(
+        document, orbit=orbit if share == 1 else (azimuth, elevation + eased * (orbit[1] - elevation))
+    )

@@ -6,6 +6,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.models import MODELS
@@ -32,8 +34,9 @@ def show(document: Document, **fields: Any) -> Document:
 
 
 def stage(document: Document, name: ViewName) -> Document:
-    """Make a view the main one. Another that stands beside it stays."""
-    return show(document, stage=(name, *(other for other in document.show.stage[1:] if other != name)))
+    """Make a view the main one, and keep any beside it. The slice comes and goes with the plane."""
+    beside = (other for other in document.show.stage[1:] if other not in (name, "slice"))
+    return show(document, stage=("plane", name) if name == "slice" else (name, *beside), tilt=1.0)
 
 
 def stage_beside(document: Document, name: ViewName | None) -> Document:
@@ -97,6 +100,12 @@ def take_probe(document: Document, index: int) -> Document:
     """Make a pinned probe the one in hand."""
     probes = document.instruments.probes
     return instruments(document, probes=(*probes[:index], *probes[index + 1 :], probes[index]))
+
+
+def place_slice(document: Document, ends: Floats) -> Document:
+    if not np.all(np.abs(ends) <= MAX_MAGNITUDE):
+        raise InputError("That is too far away to measure.")
+    return instruments(document, slice=tuple(map(tuple, ends.tolist())))
 
 
 def add_ghost(document: Document, rule: DecisionRule, pinned: bool) -> Document:

@@ -13,7 +13,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import own_covariance
 from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor, principal_axes, rotation
 
-HANDLE_DISTANCE = 2.0  # the contour that carries the handles
+HANDLE_DISTANCE = 2.0  # the contour that carries the handles; with one feature they stand at ±σ
 _FLAT = 1e-12  # a class whose variances are further apart than this lies on a line
 _ROUNDING = 64 * EPSILON  # the spread, for its distance from 0, that turning a line can leave
 _THINNEST = 1e-4  # share of its size below which one drag cannot squeeze an axis
@@ -38,7 +38,9 @@ class Shape:
 
     @property
     def arms(self) -> Floats:
-        """(2, 2): a row from the mean to a handle along each principal axis, or zeros where it is flat."""
+        """(D, D): a row from the mean to a handle along each principal axis, or zeros where it is flat."""
+        if len(self.mean) == 1:
+            return np.sqrt(self.covariance) * self.rank
         variances, turn = principal_axes(self.covariance)
         variances[variances.argsort()[: 2 - self.rank]] = 0
         arms: Floats = HANDLE_DISTANCE * np.sqrt(variances)[:, None] * turn.T
@@ -46,13 +48,13 @@ class Shape:
 
 
 def shapes(document: Document) -> list[Shape]:
-    """Return all that can be taken hold of in 2-D data."""
-    if document.dimension != 2:
+    """Return all that can be taken hold of in data of one or two features."""
+    if document.dimension > 2:
         return []
     found = [own_shape(document, index) for index in document.points.moments]
     for index, each in enumerate(document.classes):
         if each.truth and document.show.truth:
-            found.append(Shape(index, True, each.truth.gaussian.mean, each.truth.gaussian.covariance))
+            found.append(shape_of(document, index, True))
     return found
 
 
@@ -76,20 +78,26 @@ def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> D
     reach = target - shape.mean
     along = arm / np.linalg.norm(arm)
     stretch = max(float(np.linalg.norm(reach) / np.linalg.norm(arm)), _THINNEST)
+    if len(arm) == 1:
+        return transform(document, shape, shape.mean, np.array([[stretch]]))
     turn = rotation(float(np.arctan2(reach[1], reach[0]) - np.arctan2(arm[1], arm[0])))
     return transform(document, shape, shape.mean, turn @ (np.eye(2) + (stretch - 1) * np.outer(along, along)))
 
 
-def reshape(document: Document, index: int, target: Gaussian) -> Document:
-    """Move the class's points so that their mean and covariance are the target's."""
-    shape = own_shape(document, index)
+def _check_has_spread(document: Document, shape: Shape) -> None:
     if shape.rank < document.dimension:
-        name = document.classes[index].name
+        name = document.classes[shape.index].name
         raise InputError(
             f"{name} lies on a line: it can be moved and turned, but not widened. Add a point off the line."
             if document.dimension == 2
             else f"{name} has no spread in some direction, so it can be moved but not reshaped."
         )
+
+
+def reshape(document: Document, index: int, target: Gaussian) -> Document:
+    """Move the class's points so that their mean and covariance are the target's."""
+    shape = own_shape(document, index)
+    _check_has_spread(document, shape)
     return transform(
         document,
         shape,
@@ -109,6 +117,47 @@ def set_truth(
         raise InputError("A prior must be a number, and cannot be negative.")
     changed = classes.change(document, index, truth=Truth(gaussian, prior) if gaussian else None)
     return replace(changed, show=replace(document.show, truth=True))
+
+
+def add_truth(document: Document, index: int) -> Document:
+    """Give a class a true Gaussian: that of its own points if they have one, or else a standard one."""
+    count = document.dimension
+    if count > 2:
+        raise InputError("True Gaussians need data with one or two features.")
+    shape = own_shape(document, index) if index in document.points.moments else None
+    mean = shape.mean if shape else np.eye(count)[0] * (3.0 * index - 1.5)
+    return set_truth(
+        document,
+        index,
+        Gaussian.of(mean, shape.covariance if shape and shape.rank == count else np.eye(count)),
+    )
+
+
+def set_mean(document: Document, value: float, index: int, true: bool, feature: int) -> Document:
+    """Set one coordinate of a true Gaussian's mean, or move a class's points to have it."""
+    shape = shape_of(document, index, true)
+    return transform(document, shape, np.where(np.arange(len(shape.mean)) == feature, value, shape.mean))
+
+
+def set_covariance(
+    document: Document, value: float, index: int, true: bool, cell: tuple[int, int]
+) -> Document:
+    """Set an entry of a true covariance, with its mirror; or reshape a class's points to have it."""
+    shape = shape_of(document, index, true)
+    covariance = shape.covariance.copy()
+    covariance[cell] = covariance[cell[::-1]] = value
+    if true:
+        return set_truth(document, index, Gaussian.of(shape.mean, covariance))
+    _check_has_spread(document, shape)
+    return reshape(document, index, Gaussian.of(shape.mean, covariance))
+
+
+def shape_of(document: Document, index: int, true: bool) -> Shape:
+    if not true:
+        return own_shape(document, index)
+    if (truth := document.classes[index].truth) is None:
+        raise InputError(f"{document.classes[index].name} has no true Gaussian.")
+    return Shape(index, True, truth.gaussian.mean, truth.gaussian.covariance)
 
 
 def sample_truth(document: Document, index: int, count: int) -> Document:

@@ -1,4 +1,4 @@
-"""Fisher's axes as a projection, and a second direction where there is only one axis."""
+"""Fisher's axes as a projection, and further directions where there are too few axes."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from gdaviz.model.data.projection import Projection, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.span import NO_SPREAD
 
+_FURTHER = "Main direction of what is left", "Next direction of what is left"
+
 
 def fisher_projection(estimate: Estimate) -> Projection | None:
     """Return every Fisher axis, or None where there is none."""
@@ -21,26 +23,29 @@ def fisher_projection(estimate: Estimate) -> Projection | None:
     return Projection("fisher", names, estimate.fisher.centre, estimate.fisher.axes, shares)
 
 
-def fisher_plane(estimate: Estimate) -> Projection:
-    """Return Fisher's axes, and after a lone one, the leading principal direction of what it leaves."""
-    single = fisher_projection(estimate)
-    assert single
-    if len(single.names) > 1:
-        return single
+def fisher_plane(estimate: Estimate, least: int = 2) -> Projection:
+    """Return Fisher's axes, and up to `least` in all, the leading principal directions of what they leave."""
+    found = fisher_projection(estimate)
+    assert found
+    if len(found.names) >= least:
+        return found
     total = merge(estimate.moments)
     scale = feature_scales(np.diag(total.scatter), total.mean, standardise=True)
-    covariance, axis = total.scatter / scale / scale[:, None], single.axes[:, 0] * scale
-    explained = covariance @ axis / (axis @ covariance @ axis)
-    variances, directions = np.linalg.eigh(covariance - np.outer(explained, covariance @ axis))
-    leading = directions[:, -1] * np.sign(directions[np.abs(directions[:, -1]).argmax(), -1])
-    second = (leading - axis * (explained @ leading)) / scale
-    spread = np.linalg.norm(
-        np.linalg.pinv(estimate.fisher_pooled.gaussian.whitener * scale[:, None]) @ (second * scale)
-    )
-    second = second / spread if variances[-1] > NO_SPREAD and spread else np.zeros_like(second)
-    return replace(
-        single,
-        names=(*single.names, "Main direction of what is left"),
-        axes=np.column_stack([single.axes, second]),
-        shares=(*single.shares, None),
-    )
+    covariance, axes = total.scatter / scale / scale[:, None], found.axes * scale[:, None]
+    explained = np.linalg.lstsq(axes.T @ covariance @ axes, axes.T @ covariance)[0].T
+    variances, directions = np.linalg.eigh(covariance - explained @ axes.T @ covariance)
+    unwhiten = np.linalg.pinv(estimate.fisher_pooled.gaussian.whitener * scale[:, None])
+    for place, name in zip(range(-1, len(found.names) - least - 1, -1), _FURTHER, strict=False):
+        leading = directions[:, place] * np.sign(directions[np.abs(directions[:, place]).argmax(), place])
+        further = leading - axes @ (leading @ explained)
+        spread = np.linalg.norm(unwhiten @ further)
+        further = (
+            further / spread / scale if variances[place] > NO_SPREAD and spread else np.zeros_like(further)
+        )
+        found = replace(
+            found,
+            names=(*found.names, name),
+            axes=np.column_stack([found.axes, further]),
+            shares=(*found.shares, None),
+        )
+    return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,22 +30,27 @@ class TrueOutcome(NamedTuple):
     error: float  # the chance that it is given a wrong class
     rejected: float  # the chance that it is given none
     risk: float  # its expected cost
+    missed: tuple[float, ...]  # for each true class, the chance that a point of it is given a wrong class
 
 
 def true_outcome(
     rule: DecisionRule, truth: GaussianClassifier, costs: Floats | None = None, rough: bool = False
 ) -> TrueOutcome:
-    """Integrate a rule over 2-D Gaussians. `costs` run over the document's classes; None counts errors."""
+    """Integrate a rule over 1-D or 2-D Gaussians. Any `costs` run over the document's classes."""
     error = rejected = risk = 0.0
+    missed = []
     for index, gaussian, prior in zip(truth.classes, truth.gaussians, truth.priors.tolist(), strict=True):
         if rule.is_conic and not rule.reject:
-            shares = _by_rays(rule, gaussian, [index] if costs is None else rule.classes, rough)
+            shares = (_by_rays if len(gaussian.mean) == 2 else _along_the_line)(
+                rule, gaussian, [index] if costs is None else rule.classes, rough
+            )
         else:
             shares = _by_lattice(rule, gaussian, rough)
         wrong = max(1 - shares[index] - shares[REJECTED], 0)
+        missed.append(float(wrong))
         error, rejected = error + prior * wrong, rejected + prior * shares[REJECTED]
         risk += prior * (wrong if costs is None else costs[index] @ shares[: len(costs)])
-    return TrueOutcome(float(error), float(rejected), float(risk))
+    return TrueOutcome(float(error), float(rejected), float(risk), tuple(missed))
 
 
 def true_outcome_job(fit: Fit) -> Job[TrueOutcome] | None:
@@ -91,12 +97,23 @@ def _by_rays(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], roug
     return shares
 
 
+def _along_the_line(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], rough: bool) -> Floats:
+    """Return the same for one feature, where the stretches that a class wins give it exactly."""
+    field = ScoreField.of(rule, gaussian.mean, np.array([[math.sqrt(gaussian.covariance[0, 0]), 0]]))
+    shares, start = np.zeros(REJECTED + 1), np.array([[-_REACH, 0]])
+    for index in set(wanted) & set(field.classes):
+        _, *ends = where_ahead(field.margins(start, -start, np.array([field.classes.index(index)])))
+        first, last = (
+            sum(math.erf(_REACH * (2 * t - 1) / math.sqrt(2)) for t in each.tolist()) for each in ends
+        )
+        shares[index] = (last - first) / 2
+    return shares
+
+
 def _by_lattice(rule: DecisionRule, gaussian: Gaussian, rough: bool) -> Floats:
     """Return the share of a Gaussian that gets each decision, by classifying evenly spread points."""
-    values = (
-        gaussian.mean
-        + _lattice(*_ROUGH_LATTICE if rough else _LATTICE) @ covariance_factor(gaussian.covariance).T
-    )
+    standard = _lattice(*_ROUGH_LATTICE if rough else _LATTICE)[:, : len(gaussian.mean)]
+    values = gaussian.mean + standard @ covariance_factor(gaussian.covariance).T
     return np.bincount(rule.predict(values), minlength=REJECTED + 1) / len(values)
 
 

@@ -145,7 +145,7 @@ class _Grid:
                 flat[firsts[places]].astype(int) + flat[seconds[places]] - decision,
             )
             outlines[decision] = np.split(path, offsets[1:-1])
-            boundaries += _runs(path, offsets, others > decision)
+            boundaries += stretches(path, np.maximum(others[:-1], others[1:]) > decision, offsets)
         return SampledRegions(outlines, boundaries)
 
     def _crossings(self, firsts: Ints, seconds: Ints, flat: Ints) -> Floats:
@@ -193,9 +193,9 @@ def _per_cell(nodes: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
     return nodes
 
 
-def _runs(path: Floats, offsets: Ints, own: Bools) -> list[Floats]:
-    """Cut out of closed loops the stretches that touch an `own` corner."""
-    drawn = own[:-1] | own[1:]
-    drawn[offsets[1:-1] - 1] = False
+def stretches(corners: Floats, drawn: Bools, ends: Ints | None = None) -> list[Floats]:
+    """Cut out the runs of segments that are `drawn`, from paths that end at those places in one array."""
+    if ends is not None:
+        drawn[ends[(ends > 0) & (ends < len(corners))] - 1] = False
     changes = np.flatnonzero(np.diff(drawn, prepend=False, append=False)).reshape(-1, 2)
-    return [path[start : stop + 1] for start, stop in changes.tolist()]
+    return [corners[start : stop + 1] for start, stop in changes.tolist()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Bins:
     def covering(low: float, high: float, rows: int) -> Bins:
         """Choose bins with round edges and room to spare, so that small changes leave them as they are."""
         wanted = min(max(2.5 * math.sqrt(rows), 24), 90)
-        width = 2 ** (round(2 * math.log2(max(high - low, abs(low) * 1e-9, 1e-9) / wanted)) / 2)
+        width = 2 ** (round(2 * math.log2(max(high - low, abs(low) * 1e-9, 1e-120) / wanted)) / 2)
         first, last = math.floor(low / width / 2) * 2 - 1, math.ceil(high / width / 2) * 2 + 1
         return Bins(first * width, width, last - first)
 
@@ -52,6 +52,21 @@ class Histogram:
     bins: Bins
     counts: Ints  # (K, bins), over all the document's classes
     snug: Bins  # the bins that it would have if none were held
+    unit: float = 1.0  # how far along it a score of 1 lies
+
+    @staticmethod
+    def in_own_units(
+        points: Points, axis: ScoreAxis, class_count: int, counter: IncrementalCounter
+    ) -> Histogram:
+        """Count how far along a direction the training rows lie, on one scale for every angle."""
+        unit, centre = 1 / float(np.linalg.norm(axis.weights)), axis.fisher.centre
+        farthest = max(
+            float(np.linalg.norm(block.values - centre, axis=1).max())
+            for block in points.thinned(_MANY_ROWS).blocks
+        )
+        bins = Bins.covering(-farthest, farthest, 4 * len(points))
+        along = replace(axis, weights=axis.weights * unit)
+        return Histogram(bins, counter.count(points, _Binning(along, bins), class_count).training, bins, unit)
 
     @staticmethod
     def on_axis(

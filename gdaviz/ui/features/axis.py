@@ -28,13 +28,14 @@ def form(store: Store, actions: Actions) -> Form:
 
     angle = Binding(
         "Turn the axis",
-        "Its angle in degrees. Or drag the knob on the plot.",
+        "The angle at which its arrow points, in the data's units. Or drag the knob on the plot.",
         read,
         options.turn_to,
         needs.axis,
     )
     built.row(built.check(actions["turn-axis"], "By hand, with drop lines"))
-    built.row(built.slider(angle, 0, 179, 179), built.field(angle, "{:.1f}".format), "°", stretches=(1, 0, 0))
+    built.row(built.slider(angle, 0, 359, 359), built.field(angle, "{:.1f}".format), "°", stretches=(1, 0, 0))
+    built.row(built.check(actions["show-histogram-on-axis"]))
     built.row(built.button(actions["swing-component"]))
     built.row(
         built.button(actions["swing-means"]),

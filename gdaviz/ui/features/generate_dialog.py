@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from gdaviz.model.document import Document
+from gdaviz.model.edits import options
 from gdaviz.model.generators import CASES
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import caption
@@ -61,6 +62,8 @@ class GenerateDialog(QDialog):
 
 def _with_model_of(drawn: Document, document: Document) -> Document:
     settings = document.settings
+    if drawn.dimension == document.dimension:
+        drawn = options.show(drawn, stage=document.show.stage)
     if len(drawn.classes) != len(document.classes):
         settings = replace(settings, costs=None)
     return replace(

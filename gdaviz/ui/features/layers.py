@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from gdaviz.model.display import SHADING_TITLES, Show
+from gdaviz.model.display import SHADING_TITLES, Show, SurfaceName
 from gdaviz.model.edits import options
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, WhyNot
@@ -31,7 +31,11 @@ class Layer(NamedTuple):
     why_not: WhyNot | None = None
     in_band: bool = False  # under the plot, where only the histogram's switch makes room
     applies: WhyNot | None = None  # with a reason, it shows as off
-    rival_field: str = ""  # in place of `field`, under a model that uses no Gaussians
+    field_now: Callable[[Store], str] | None = None  # where the switch keeps two states for two situations
+
+
+def _why_no_curves(store: Store) -> str | None:
+    return None if store.document.dimension == 1 else "This is for data with one feature."
 
 
 SHADINGS = [
@@ -46,7 +50,7 @@ LAYERS = [
         "contours",
         keys=["C"],
         help="The class Gaussians, as lines of equal Mahalanobis distance",
-        rival_field="rival_contours",
+        field_now=lambda store: "contours" if store.analysis.full.is_gaussian else "rival_contours",
     ),
     Layer(
         "show-equation",
@@ -58,7 +62,13 @@ LAYERS = [
     Layer("show-means", "&Means", "means"),
     Layer("show-errors", "E&rrors", "errors", help="Ring the points that are classified wrongly"),
     Layer("show-fisher-axis", "Fisher &axis", "fisher_axis", why_not=needs.two_features),
-    Layer("show-histogram", "&Histogram", "histogram", keys=["H"]),
+    Layer(
+        "show-histogram",
+        "&Histogram",
+        "histogram",
+        keys=["H"],
+        field_now=lambda store: store.document.show.histogram_switch,
+    ),
     Layer(
         "show-eigenvectors",
         "Eigen&vectors",
@@ -66,6 +76,30 @@ LAYERS = [
         keys=["V"],
         help="Each covariance's eigenvectors, with lengths √λ",
         why_not=needs.two_features,
+    ),
+    Layer(
+        "show-decomposition",
+        "Decomposition of Σ",
+        "decomposition",
+        help="Write the covariance's eigenvectors and eigenvalues on the plot",
+        why_not=needs.two_features,
+    ),
+    Layer(
+        "show-histogram-on-axis",
+        "Histogram on the axis",
+        "histogram_on_axis",
+        help="Stand each class's histogram on the axis, in the plot",
+        why_not=needs.axis,
+    ),
+    Layer(
+        "show-weighted", "Densities times the priors", "weighted", help="So that they cross at the boundary"
+    ),
+    Layer(
+        "show-posteriors",
+        "&Posterior curves",
+        "posterior_curves",
+        help="Draw each class's posterior along the one feature",
+        why_not=_why_no_curves,
     ),
     Layer(
         "show-truth", "&Truth", "truth", help="The true contours and the Bayes boundary", applies=needs.truth
@@ -112,7 +146,11 @@ def show_form(store: Store, actions: Actions) -> Form:
     form.row(form.choice(shading, SHADING_TITLES))
     for names in _PAIRS:
         form.row(*(form.check(actions[name]) for name in names))
-    form.row(form.check(actions["equal-scales"]))
+    form.only_when(form.row(form.check(actions["equal-scales"])), lambda: store.document.dimension > 1)
+    curves = form.row(
+        form.check(actions["show-weighted"], "× priors"), form.check(actions["show-posteriors"], "Posteriors")
+    )
+    form.only_when(curves, lambda: store.document.dimension == 1)
     return form
 
 
@@ -136,14 +174,14 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Zoom &in",
                     lambda: context.canvas.zoom(_ZOOM_STEP),
                     ["+", "=", "Ctrl++"],
-                    why_not=needs.plane,
+                    why_not=_why_no_zoom,
                 ),
                 Command(
                     "zoom-out",
                     "Zoom &out",
                     lambda: context.canvas.zoom(1 / _ZOOM_STEP),
                     ["-", "Ctrl+-"],
-                    why_not=needs.plane,
+                    why_not=_why_no_zoom,
                 ),
                 Command(
                     "equal-scales",
@@ -163,7 +201,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 def _switch(store: Store, layer: Layer) -> Command:
     def field() -> str:
-        return layer.rival_field if layer.rival_field and not store.analysis.full.is_gaussian else layer.field
+        return layer.field_now(store) if layer.field_now else layer.field
 
     def is_on(_: Store) -> bool:
         return getattr(store.document.show, field()) == layer.on and not (
@@ -175,13 +213,17 @@ def _switch(store: Store, layer: Layer) -> Command:
         change = (
             {field(): off}
             if is_on(store)
-            else {field(): layer.on} | ({"histogram": True} if layer.in_band else {})
+            else {field(): layer.on} | ({store.document.show.histogram_switch: True} if layer.in_band else {})
         )
         store.apply(f"Show or hide {layer.text.replace('&', '').lower()}", partial(options.show, **change))
 
     needed = layer.applies or layer.why_not
     why_not = (lambda _: None if is_on(store) else needed(store)) if needed else None
     return Command(layer.name, layer.text, toggle, layer.keys, layer.help, checked=is_on, why_not=why_not)
+
+
+def _why_no_zoom(store: Store) -> str | None:
+    return None if {"plane", *get_args(SurfaceName)} & set(store.document.show.stage) else needs.plane(store)
 
 
 def _toggle_equal(store: Store) -> None:

@@ -16,13 +16,9 @@ from gdaviz.ui.widgets.labels import tip
 _SLIDERS = 5  # with more classes, the last one follows the current class
 
 
-class _PriorsForm(Form):
-    def watched(self) -> tuple[object, ...]:
-        return *super().watched(), self.store.current_class
-
-
 def form(store: Store, actions: Actions) -> Form:
-    built = _PriorsForm(store)
+    built = Form(store)
+    built.also_watch(lambda: store.current_class)
     for place in range(_SLIDERS):
         _add_prior(built, place)
     built.row(

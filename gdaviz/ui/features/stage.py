@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import get_args
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QProgressBar, QPushButton, QToolButton, QWidget
 
+from gdaviz.figure.overlays.slice import drawn_ends
+from gdaviz.figure.pane import Pane
+from gdaviz.figure.views.space import fisher_orbit
+from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Option
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, ViewName
-from gdaviz.model.document import Edit
-from gdaviz.model.edits import options
+from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, SurfaceName, ViewName
+from gdaviz.model.document import Document, Edit
+from gdaviz.model.edits import motions, options
 from gdaviz.model.evaluation.folds import MOST_FOLDS
 from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.plot.tool import Grip, Pointer
 from gdaviz.ui.tabs.split_controls import FOLDS
 from gdaviz.ui.widgets.form import Binding, Form, shown
 from gdaviz.ui.widgets.inputs import MenuButton
 
 _CHANGE = "Change the view"
+_TILT_SECONDS = 1.1
 _TICK_MS, _QUIET_TICKS = 100, 3  # work that ends sooner shows no progress
 
 
@@ -31,10 +41,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
     def main(name: ViewName) -> Command:
         def toggle() -> None:
-            store.apply(
-                _CHANGE,
-                partial(options.stage, name="plane" if store.document.show.stage[0] == name else name),
-            )
+            _choose(store, "plane" if _is_chosen(store, name) else name)
 
         return Command(
             f"view-{name}",
@@ -42,7 +49,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             toggle,
             [],
             VIEWS[name].help,
-            checked=lambda _: store.document.show.stage[0] == name,
+            checked=lambda _: _is_chosen(store, name),
             why_not=lambda _: (
                 None if name in store.document.show.stage else VIEWS[name].why_not(store.analysis)
             ),
@@ -54,14 +61,54 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     return [MenuGroup("View", 0, [Menu("Main vie&w", list(map(main, VIEWS))), following])]
 
 
+def _is_chosen(store: Store, name: ViewName) -> bool:
+    stage = store.document.show.stage
+    return name == ("slice" if stage == ("plane", "slice") else stage[0])
+
+
+def _choose(store: Store, name: ViewName) -> None:
+    """Put a view on the stage. The plane and a surface tilt into each other."""
+    pair, facing = {name, store.document.show.stage[0]}, faced(store.analysis, name)
+    if (
+        "plane" in pair
+        and (surfaces := pair & set(get_args(SurfaceName)))
+        and not VIEWS[surfaces.pop()].why_not(store.analysis)
+    ):
+        store.animate(_CHANGE, lambda now, share: motions.tilt(facing(now), share, name), _TILT_SECONDS)
+    else:
+        store.apply(_CHANGE, lambda now: options.stage(facing(now), name))
+
+
+def _turn_to_fisher(store: Store) -> None:
+    if orbit := fisher_orbit(store.analysis):
+        store.animate("Turn the view", partial(motions.turn_view, orbit=orbit), 0.9)
+    else:
+        store.show_message("There is no Fisher axis: it takes two classes whose means differ.")
+
+
+def grips(pane: Pane) -> Iterator[Grip]:
+    """Offer the slice's two ends, and its middle, which takes both along."""
+    ends, on_page = pane.analysis.slice if "slice" in pane.show.stage else None, drawn_ends(pane)
+    if ends is None or on_page is None:
+        return
+
+    def dragging(moved: list[float], press: Pointer) -> Callable[[Pointer], Edit]:
+        return lambda now: partial(options.place_slice, ends=ends + np.outer(moved, now.data - press.data))
+
+    for moved in ([1.0, 0.0], [0.0, 1.0], [1.0, 1.0]):
+        yield Grip(np.average(on_page, axis=0, weights=moved), "Move the slice", partial(dragging, moved))
+
+
 def _applicable(store: Store) -> list[ViewName]:
     on_stage = store.document.show.stage
     return [name for name, view in VIEWS.items() if name in on_stage or not view.why_not(store.analysis)]
 
 
 def _next_view(store: Store) -> None:
-    first, *beside = store.document.show.stage
-    names = [name for name in _applicable(store) if name not in beside]
+    names = [
+        name for name in _applicable(store) if name == "slice" or name not in store.document.show.stage[1:]
+    ]
+    first = next(name for name in names if _is_chosen(store, name))
     store.apply(
         _CHANGE,
         partial(options.stage, name=names[(names.index(first) + 1) % len(names)]),
@@ -70,8 +117,8 @@ def _next_view(store: Store) -> None:
     )
 
 
-def _offer(store: Store, menu: QMenu, text: str, help: str, is_on: bool, title: str, edit: Edit) -> None:
-    action = menu.addAction(text, lambda: store.apply(title, edit))
+def _offer(menu: QMenu, text: str, help: str, is_on: bool, run: Callable[[], object]) -> None:
+    action = menu.addAction(text, lambda: run())
     action.setCheckable(True)
     action.setChecked(is_on)
     action.setToolTip(help)
@@ -82,26 +129,19 @@ def view_chooser(store: Store) -> QToolButton:
     button = MenuButton("View", "Choose the view", "Choose what the main view shows (Shift+V for the next)")
     menu, beside = button.menu(), QMenu("Beside it", button.menu(), toolTipsVisible=True)
 
+    def place(name: ViewName | None) -> None:
+        store.apply(_CHANGE, partial(options.stage_beside, name=name))
+
     def fill() -> None:
         first, *second = store.document.show.stage
         menu.clear()
         beside.clear()
-        _offer(
-            store,
-            beside,
-            "Nothing",
-            "One view alone",
-            not second,
-            _CHANGE,
-            partial(options.stage_beside, name=None),
-        )
+        _offer(beside, "Nothing", "One view alone", not second, partial(place, None))
         for name in _applicable(store):
             words = VIEWS[name].title, VIEWS[name].help
-            _offer(store, menu, *words, name == first, _CHANGE, partial(options.stage, name=name))
+            _offer(menu, *words, _is_chosen(store, name), partial(_choose, store, name))
             if name != first:
-                _offer(
-                    store, beside, *words, name in second, _CHANGE, partial(options.stage_beside, name=name)
-                )
+                _offer(beside, *words, name in second, partial(place, name))
         menu.addSeparator()
         menu.addMenu(beside)
 
@@ -126,16 +166,50 @@ def options_form(store: Store) -> Form:
         lambda document, on: options.show(document, compare="overlay" if on else "off"),
     )
     rows = built.choice(
-        shown("of_test", "Rows", "The rows that are judged"), {True: "Test rows", False: "Training rows"}
+        shown("of_test", "Rows", "The rows that are judged"), {True: "Test rows", False: "Training rows"}, 10
     )
-    rows.setMinimumContentsLength(10)
     repeats = shown("repeats", "Samples", "How many samples are drawn from the true Gaussians")
+    weighted = shown(
+        "weighted",
+        "Times the priors",
+        "Multiply each density by its prior, so that they cross at the boundary",
+    )
+    whose = shown("posterior_of", "Whose posterior", "The class whose posterior is the height")
+    depth = Binding(
+        "Third direction",
+        "What the upright axis shows. The other two are the plane's",
+        lambda _: (
+            store.analysis.depth_names.index(space[0].names[2])
+            if "depth" in stage_options(store) and (space := store.analysis.space)
+            else None
+        ),
+        lambda document, chosen: replace(document, plane=replace(document.plane, depth=chosen)),
+    )
+
+    def posteriors(document: Document) -> dict[int | None, str]:
+        return {None: "Largest posterior"} | {
+            i: f"Posterior of {document.classes[i].name}" for i in store.analysis.plane.classes
+        }
+
+    def depths(_: Document) -> dict[int, str]:
+        taken = store.analysis.projection.names if store.analysis.projection else ()
+        names = store.analysis.depth_names if "depth" in stage_options(store) else ()
+        return {place: f"Up: {name}" for place, name in enumerate(names) if name not in taken}
+
+    fisher_view = QPushButton("Fisher's view")
+    fisher_view.setAccessibleName(fisher_view.text())
+    fisher_view.setToolTip("Turn until Fisher's axes lie in the page, where the classes stand farthest apart")
+    fisher_view.clicked.connect(lambda: _turn_to_fisher(store))
     controls: dict[Option, QWidget] = {
         "rows": rows,
         "compare": built.tick(compare),
         "models": _models_button(store),
         "folds": built.spin(FOLDS, 2, MOST_FOLDS, suffix=" folds"),
         "repeats": built.spin(repeats, MIN_REPEATS, MAX_REPEATS, suffix=" samples"),
+        "weighted": built.tick(weighted),
+        "posterior_of": built.choice(whose, posteriors, 16),
+        "depth": built.choice(depth, depths, 22),
+        "fisher_view": fisher_view,
     }
     built.rows.addStretch(1)
     for option, control in controls.items():
@@ -154,7 +228,13 @@ def _models_button(store: Store) -> QToolButton:
         for name, kind in MODELS.items():
             is_on = name in store.document.show.compared
             edit = partial(options.compare_with, ticked=not is_on, model=name)
-            _offer(store, button.menu(), kind.title, kind.help, is_on, f"Compare with {kind.title}", edit)
+            _offer(
+                button.menu(),
+                kind.title,
+                kind.help,
+                is_on,
+                partial(store.apply, f"Compare with {kind.title}", edit),
+            )
 
     button.menu().aboutToShow.connect(fill)
     return button
@@ -209,4 +289,4 @@ class JobProgress(QFrame):
         self.refresh()
 
 
-FEATURE = Feature("stage", commands)
+FEATURE = Feature("stage", commands, grips)

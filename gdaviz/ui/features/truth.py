@@ -2,25 +2,39 @@
 
 from functools import partial
 
-from gdaviz.model.edits import sampling
+from gdaviz.model.data.points import Points
+from gdaviz.model.display import Show
+from gdaviz.model.document import Document, plain_schema
+from gdaviz.model.edits import sampling, shaping
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
+from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.features.generate_dialog import GenerateDialog
-from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.gaussian_editor import CurrentClassEditor, why_not_edited
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
+from gdaviz.ui.widgets.labels import caption
 from gdaviz.ui.widgets.messages import run
 
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
+    whose = caption()
+    built.also_watch(lambda: store.current_class)
+    built.on_refresh(
+        lambda: whose.setText(
+            f"True Gaussian of {brief(store.document.classes[store.current_class].name, 12)}"
+        )
+    )
+    built.row(whose)
+    built.row(CurrentClassEditor(store, true=True))
+    built.row(built.button(actions["add-truth"], "Add"), built.button(actions["remove-truth"], "Remove"))
     built.row(built.check(actions["show-truth"], "Show the truth"))
     built.row(built.button(actions["resample"]), built.button(actions["clear-ghosts"], "Clear ghosts"))
-    built.row(
-        built.button(actions["generate"], "Generate…"), built.button(actions["type-truth"], "Type truth…")
-    )
+    built.row(built.button(actions["generate"], "Generate…"))
     built.row(built.button(actions["view-learning"]))
     built.row(built.button(actions["view-samples"], "Many samples"))
     return built
@@ -28,7 +42,17 @@ def form(store: Store, actions: Actions) -> Form:
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
+    one_feature = Command(
+        "new-one-feature",
+        "New with o&ne feature",
+        lambda: context.files.replace_with(
+            OpenDocument(Document(Points(1), schema=plain_schema(["x"], "class"), show=Show(histogram=False)))
+        ),
+        [],
+        "Start again with an empty line, on which densities and posteriors are curves",
+    )
     return [
+        MenuGroup("File", 1.05, [one_feature]),
         MenuGroup(
             "Data",
             1,
@@ -56,20 +80,25 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             2,
             [
                 Command(
-                    "type-class",
-                    "Type the class's &mean and covariance…",
-                    partial(_type_gaussian, context, False),
+                    "add-truth",
+                    "Give the class a &true Gaussian",
+                    lambda: store.apply(
+                        "Add a true Gaussian", partial(shaping.add_truth, index=store.current_class)
+                    ),
                     [],
-                    "Move the current class's points to have a mean and covariance that you type",
-                    why_not=lambda _: why_not_typed(store.document, store.current_class, true=False),
+                    "Start from the current class's own mean and covariance. Then drag or type its numbers",
+                    why_not=_why_not_added,
                 ),
                 Command(
-                    "type-truth",
-                    "Type the class's &true Gaussian…",
-                    partial(_type_gaussian, context, True),
+                    "remove-truth",
+                    "Remove the class's true Ga&ussian",
+                    lambda: store.apply(
+                        "Remove a true Gaussian",
+                        partial(shaping.set_truth, index=store.current_class, gaussian=None),
+                    ),
                     [],
-                    "Type the Gaussian that the current class is really drawn from",
-                    why_not=lambda _: why_not_typed(store.document, store.current_class, true=True),
+                    "The points stay",
+                    why_not=lambda _: why_not_edited(store.document, store.current_class, true=True),
                 ),
             ],
         ),
@@ -85,8 +114,14 @@ def _resample(store: Store) -> None:
         store.show_message("New points were drawn from the true Gaussians." if from_truth else bootstrap)
 
 
-def _type_gaussian(context: FeatureContext, true: bool) -> None:
-    run(GaussianDialog(context.parent, context.store, context.store.current_class, true))
+def _why_not_added(store: Store) -> str | None:
+    if store.document.dimension > 2:
+        return "True Gaussians need data with one or two features."
+    return (
+        "This class has a true Gaussian already."
+        if store.document.classes[store.current_class].truth
+        else None
+    )
 
 
 FEATURE = Feature("truth", commands, title="Truth and samples", form=form)

@@ -47,6 +47,7 @@ def form(store: Store, actions: Actions) -> Form:
         lambda: play.setText("Back" if store.document.instruments.whitening == WHITENED else "Play")
     )
     built.row(play, built.check(actions["show-eigenvectors"]), stretches=(1, 0))
+    built.row(built.check(actions["show-decomposition"], "Write Σ out on the plot"))
     return built
 
 

@@ -59,7 +59,7 @@ class _Pages:
                 self.width,
                 height,
                 panels="both"
-                if scene.show.histogram or (scene.show.compares_models and scene.show.table)
+                if scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
                 else "plot",
                 scale=0.78,
             )

@@ -74,7 +74,12 @@ class Canvas(ViewRow):
 
     @property
     def in_sight(self) -> Viewport:
-        return self.panes[0].unwhitened.seen(self.store.viewport) if self.panes else self.store.viewport
+        is_alone = len(self.drawings) == 1  # a surface or a slice beside it needs the viewport as it is
+        return (
+            self.panes[0].unwhitened.seen(self.store.viewport)
+            if self.panes and is_alone
+            else self.store.viewport
+        )
 
     def compose(self) -> None:
         self._bring_up_to_date()
@@ -83,6 +88,10 @@ class Canvas(ViewRow):
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         if not self.panes:
+            if viewport := self._viewport:
+                self.store.set_viewport(
+                    replace(viewport, width=viewport.width / factor, height=viewport.height / factor)
+                )
             return
         transform = self._plain_transform()
         self.store.set_viewport(
@@ -146,8 +155,9 @@ class Canvas(ViewRow):
         by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.pixelDelta().isNull()
         if by_fingers and Modifier.ControlModifier not in event.modifiers():
             self._pan(np.array([event.pixelDelta().x(), event.pixelDelta().y()], dtype=float))
-        elif self._mouse:
-            self.zoom(_ZOOM_PER_NOTCH ** min(max(event.angleDelta().y() / 120, -10), 10), self._mouse[1])
+        elif self._mouse or not self._panes:
+            notches = min(max(event.angleDelta().y() / 120, -10), 10)
+            self.zoom(_ZOOM_PER_NOTCH**notches, self._mouse[1] if self._mouse else None)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if (

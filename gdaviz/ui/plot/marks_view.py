@@ -97,7 +97,7 @@ class MarksView(pg.GraphicsView):  # type: ignore[misc]
 
 def _is_opaque(mark: Mark) -> bool:
     """Say whether it paints all of its rectangle, so that the background need not be painted under it."""
-    if not (isinstance(mark, Clipped) and mark.marks):
+    if not (isinstance(mark, Clipped) and mark.marks and mark.outline is None):
         return False
     first = mark.marks[0]
     return isinstance(first, Boxes) and first.colour.alpha == 255 and first.rects == [mark.rect]

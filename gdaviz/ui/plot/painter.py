@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from gdaviz.figure.marks import (
     Area,
@@ -69,6 +69,10 @@ class MarkPainter:
                 case Clipped():
                     self._painter.save()
                     self._painter.setClipRect(QRectF(*mark.rect).toRect(), Qt.ClipOperation.IntersectClip)
+                    if mark.outline is not None:
+                        path = QPainterPath()
+                        path.addPolygon(polygon(mark.outline))
+                        self._painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
                     self.paint(mark.marks)
                     self._painter.restore()
 
@@ -78,13 +82,13 @@ class MarkPainter:
         painter.setPen(_pen(label.colour))
         across = -label.align * measure(label.text, label.size, label.bold) if label.align else 0
         down = _MIDDLE_TO_BASELINE * label.size
-        if label.upright:
+        if not label.angle:
             painter.drawText(QPointF(label.x + across, round(label.y + down)), label.text)
         else:
             painter.save()
-            painter.translate(round(label.x + down), label.y - across)
-            painter.rotate(-90)
-            painter.drawText(QPointF(), label.text)
+            painter.translate(round(label.x + down) - down, label.y)
+            painter.rotate(-label.angle)
+            painter.drawText(QPointF(across, down), label.text)
             painter.restore()
 
     def _lines(self, lines: Lines) -> None:

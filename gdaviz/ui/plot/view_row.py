@@ -11,13 +11,20 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 
 from gdaviz.figure.marks import Mark, Rect
+from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext
 from gdaviz.model.display import ViewName
 from gdaviz.model.edits import options
+from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.store import Gesture, Store
 from gdaviz.ui.plot.marks_view import MarksView
 
+_CURSORS = {
+    "across": Qt.CursorShape.SizeHorCursor,
+    "choice": Qt.CursorShape.PointingHandCursor,
+    "free": Qt.CursorShape.OpenHandCursor,
+}
 _REACH = 8  # pixels beyond a chart's rim from which its knob can still be taken
 
 
@@ -47,7 +54,7 @@ class ViewRow(MarksView):
     def redraw(self) -> bool:
         """Bring the drawings up to date with the store, and say whether they changed."""
         store, is_idle = self.store, self.store.gesture is None
-        inputs = store.analysis, store.style, store.viewport if "plane" in self.drawings else None, self.page
+        inputs = store.analysis, store.style, self._viewport, self.page
         if inputs == self._drawn_from and not (is_idle and self.jobs.has_deferred):
             return False
         if self._jobs_are_for() is not store.open_document:
@@ -55,14 +62,20 @@ class ViewRow(MarksView):
             self.jobs.forget()
         with self.jobs.asking(start=is_idle) as result:
             self.drawings = self._draw(
-                ViewContext(store.analysis, store.style, store.viewport, result), self.page
+                ViewContext(store.analysis, store.style, store.viewport, result, self.devicePixelRatioF()),
+                self.page,
             )
-        self._drawn_from = *inputs[:2], store.viewport if "plane" in self.drawings else None, self.page
+        self._drawn_from = *inputs[:2], self._viewport, self.page
         if is_idle:
             self.setAccessibleDescription(
                 " ".join(filter(None, (each.text for each in self.drawings.values())))
             )
         return True
+
+    @property
+    def _viewport(self) -> Viewport | None:
+        """The store's, if anything that is drawn depends on it."""
+        return self.store.viewport if any(VIEWS[name].follows_viewport for name in self.drawings) else None
 
     def _draw_again(self) -> None:
         self._drawn_from = ()
@@ -99,7 +112,8 @@ class ViewRow(MarksView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._sliding:
             gesture, slide, rect = self._sliding
-            x = min(max(event.position().x(), rect.left), rect.right)
+            x = event.position().x()
+            x = min(max(x, rect.left), rect.right) if slide.kind == "across" else x
             gesture.preview(slide.edit_at(np.array([x, event.position().y()])))
         else:
             self.set_cursor(self._chart_cursor(event.position()))
@@ -125,10 +139,13 @@ class ViewRow(MarksView):
     def _slide_at(self, position: QPointF) -> tuple[Slide | str | None, Rect]:
         name = self._view_at(position)
         chart = self.drawings[name].transform if name else None
-        return (self.drawings[name].slide, chart.rect) if name and chart else (None, self.page)
+        if not (name and chart):
+            return None, self.page
+        slide = self.drawings[name].slide
+        return slide(np.array([position.x(), position.y()])) if callable(slide) else slide, chart.rect
 
     def _chart_cursor(self, position: QPointF) -> Qt.CursorShape:
         slide, _ = self._slide_at(position)
         if not isinstance(slide, Slide):
             return Qt.CursorShape.ArrowCursor
-        return Qt.CursorShape.PointingHandCursor if slide.is_choice else Qt.CursorShape.SizeHorCursor
+        return _CURSORS[slide.kind]

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from gdaviz.figure.numbers import to_resolution
+from gdaviz.figure.views.table import VIEWS
 from gdaviz.model.remarks import barely_enough_rows, plural, remarks
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
@@ -112,7 +113,7 @@ class StatusLine(QStatusBar):
             message += " Arrows nudge them." * (document.dimension <= 2)
         else:
             found = remarks(document, analysis.full)
-            message, pressing = " ".join(found) or self._toolbox.tool.present_hint, bool(found)
+            message, pressing = " ".join(found) or self._hint, bool(found)
         self.message.write(" ".join(message.split()))
         role = QPalette.ColorRole.WindowText if pressing else QPalette.ColorRole.PlaceholderText
         if role != self.message.foregroundRole():
@@ -124,6 +125,11 @@ class StatusLine(QStatusBar):
             if link.isHidden() == wanted:
                 link.setVisible(wanted)
                 self._place()
+
+    @property
+    def _hint(self) -> str:
+        stage = self._store.document.show.stage
+        return self._toolbox.tool.present_hint if "plane" in stage else f"{VIEWS[stage[0]].help}."
 
     def _read_out(self) -> None:
         pointer = self._canvas.pointer

@@ -18,7 +18,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.edits import options
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian, principal_axes
+from gdaviz.model.gaussian import Gaussian, largest_first
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs import formulas
@@ -236,9 +236,7 @@ class FormulaTab(PaintedTab):
             mean, covariance = gaussian_cells(gaussian, like)
             page.line(_named(page, r"\m", mean, colour), _named(page, r"\S", covariance, colour))
             if len(gaussian.mean) == 2:
-                variances, turn = principal_axes(gaussian.covariance)
-                if variances[0] < variances[1]:
-                    variances, turn = variances[::-1], turn[:, ::-1] * [1, -1]
+                variances, turn = largest_first(gaussian.covariance)
                 (first, _), (_, second) = matrix_cells(np.diag(variances))
                 page.line(
                     _named(page, "Q", unit_cells(turn, 2), colour),
@@ -258,6 +256,10 @@ class FormulaTab(PaintedTab):
         direction = axis.weights / np.linalg.norm(axis.weights)
         if len(direction) <= MOST_IN_MATRIX:
             page.line(_named(page, r"\o", unit_cells(direction[:, None])))
+        if not (many or axis.by_hand):
+            _symbols(
+                page, formulas.BEST_DIRECTION[self._fit.settings.within, bool(axis.means[0] > axis.means[1])]
+            )
         page.note(formulas.SPREADS[many, self._fit.settings.within])
         if axis.by_hand:
             page.note(f"Fisher's own direction reaches Φ = {figure(axis.fisher.phi)}.")

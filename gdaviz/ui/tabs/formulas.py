@@ -29,6 +29,7 @@ _COMMANDS = {
     "geq": (r"\geq", "≥"),
     "mid": (r"\mid", "|"),
     "sqrt": (r"\sqrt", "√"),
+    "propto": (r"\propto", "∝"),
     "sum": (r"\sum", "Σ"),
     "frac": (r"\frac", ""),
 }
@@ -94,6 +95,13 @@ SHAPE: tuple[Line, ...] = ((r"\S = Q \Lambda Q\T",),)
 
 PHI_OF_TWO: Line = (r"\Phi(\o) =", r"\frac{(\o\T \m_a - \o\T \m_b)^2}{\o\T \S_a \o + \o\T \S_b \o}")
 PHI_OF_MANY: Line = (r"\Phi(\o) =", r"\frac{\o\T B \o}{\o\T S \o}")
+# By the definition of the spread, and by whether the axis points towards a.
+BEST_DIRECTION: dict[tuple[str, bool], Line] = {
+    ("pooled", True): (r"\o \propto \S^{-1} (\m_a - \m_b)", r"\equals\,\w_{LDA}"),
+    ("pooled", False): (r"\o \propto \S^{-1} (\m_b - \m_a)", r"\equals\,\minus\w_{LDA}"),
+    ("equal", True): (r"\o \propto (\S_a + \S_b)^{-1} (\m_a - \m_b)",),
+    ("equal", False): (r"\o \propto (\S_a + \S_b)^{-1} (\m_b - \m_a)",),
+}
 # By whether there are more than two classes, and by the definition of the spread within them.
 SPREADS = {
     (False, "pooled"): "Here both Σ are the pooled covariance.",

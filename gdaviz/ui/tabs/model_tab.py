@@ -28,8 +28,10 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells
 from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_cost
+from gdaviz.ui.tabs.gaussian_editor import gaussian_editor
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Cells, exact
 from gdaviz.ui.widgets.text.page import Page
@@ -44,6 +46,7 @@ class ModelTab(PaintedTab):
         super().__init__(store, "The fitted model")
         self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")
         self.pair = PairChooser(self.paper, store)
+        self._editors: dict[tuple[int, int], Form] = {}  # by the class and the number of features
         self._true_errors: LatestJob[tuple[TrueOutcome, float, float | None]] = LatestJob(self)
         self._true_errors.finished.connect(self._look_again)
 
@@ -87,7 +90,9 @@ class ModelTab(PaintedTab):
             page.value("Shrinkage γ, chosen from the data", figure(analysis.shrinkage))
         two_classes = fit.axis and not fit.is_turned and len(fit.classes) == 2
         if two_classes and settings.kind.on_axes and settings.within == "pooled":
-            page.note("This is LDA's line: with two classes and a pooled spread, Fisher's axis is LDA's w.")
+            page.note(
+                "This is LDA's line: with two classes and a pooled spread, Fisher's axis lies along LDA's w."
+            )
 
     def _training(self, page: Page) -> None:
         predictions = self.store.analysis.full.predictions
@@ -145,7 +150,11 @@ class ModelTab(PaintedTab):
             shared = len(fit.classes) > 1 and fit.settings.pooled_share == 1
             page.heading(
                 "Classes",
-                "one shared covariance" if shared else "" if fit.is_gaussian else "their Gaussians are unused",
+                "one shared covariance"
+                if shared
+                else ""
+                if fit.is_gaussian
+                else "their Gaussians are unused",
             )
         prior = exact(classifier.priors[place], fixed(classifier.priors[place], 3))
         page.class_heading(
@@ -210,6 +219,8 @@ class ModelTab(PaintedTab):
             )
             page.line(page.named("ω", direction), page.named("a", scaled), *values)
             page.note("ω has length 1. Exports give a, whose scores have variance 1 within the classes.")
+            if len(axis.means) == 2 and not axis.by_hand:
+                page.note(self._sense(bool(axis.means[0] > axis.means[1])))
         else:
             page.line(*values)
             heads = [f"axis {place + 1}" for place in range(first.shape[1])]
@@ -222,6 +233,13 @@ class ModelTab(PaintedTab):
             page.note("Per unit of each feature, as exported: the scores have variance 1 within the classes.")
         if axis.by_hand:
             page.note(f"The axis that you turned by hand has Φ\N{NBSP}=\N{NBSP}{figure(axis.phi)}.")
+
+    def _sense(self, towards_first: bool) -> str:
+        """Say which way Fisher's axis points, since LDA's w always points towards the first class."""
+        document, fit = self.store.document, self.store.analysis.full
+        name = brief(document.classes[fit.classes[not towards_first]].name)
+        along = f", along LDA's {'w' if towards_first else '−w'}" * (fit.settings.within == "pooled")
+        return f"Both point towards “{name}”{along}."
 
     def _plane(self, page: Page) -> None:
         projection, estimate = self.store.analysis.projection, self.store.analysis.full.estimate
@@ -265,15 +283,16 @@ class ModelTab(PaintedTab):
             page.note(f"With no true Gaussian, {listed(others)} can give no fresh points.")
 
     def _true_class(self, place: int, page: Page) -> None:
-        estimate, truth = self.store.analysis.full.estimate, self.store.analysis.truth
+        truth = self.store.analysis.truth
         assert truth
+        index = truth.classes[place]
         if place == 0:
-            page.heading("True Gaussians")
-        page.class_heading(
-            truth.classes[place], f"true prior {exact(truth.priors[place], fixed(truth.priors[place], 3))}"
-        )
-        like = estimate.pooled.gaussian if estimate else truth.gaussians[0]
-        _gaussian(page, truth.classes[place], truth.gaussians[place], like)
+            page.heading("True Gaussians", "drag a number, or type it")
+        page.class_heading(index, "")
+        if (key := (index, self.store.document.dimension)) not in self._editors:
+            self._editors[key] = gaussian_editor(self.store, lambda: index, key[1], true=True)
+            self._editors[key].setParent(self.paper)
+        page.embed(self._editors[key])
         page.space()
 
     def _notes(self, page: Page) -> None:

@@ -38,9 +38,6 @@ class GaussianTool(Tool):
     def press(self, pointer: Pointer) -> Drag | None:
         if not self.can_place():
             return None
-        if pointer.pane.dimension != 2:
-            self.store.show_message("True Gaussians need two features.")
-            return None
         # The right button passes handles by, so that a second Gaussian can start on the first one's mean.
         if not pointer.secondary and (grip := self.grip_at(pointer)):
             return self.take(grip, pointer)
@@ -66,5 +63,7 @@ class GaussianTool(Tool):
             along = np.array([_SHORTEST, 0])
         on_page = np.column_stack([along, _BREADTH * along[::-1] * [-1, 1]]) / HANDLE_DISTANCE
         arms = press.pane.transform.inverse @ on_page
+        if press.pane.dimension == 1:
+            arms = press.pane.transform.inverse[:1, :1] * max(abs(along[0]), _SHORTEST)
         document = shaping.set_truth(document, index, Gaussian.of(press.data, arms @ arms.T))
         return shaping.sample_truth(document, index, self.count) if self.count else document

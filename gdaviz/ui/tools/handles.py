@@ -6,12 +6,14 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.marks import Dots, Lines, Mark, Symbol
+from gdaviz.figure.overlays.gaussians import mean_on_page
+from gdaviz.figure.overlays.one_feature import on_curve
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Edit
-from gdaviz.model.edits import shaping
+from gdaviz.model.edits import classes, shaping
 from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.plot.tool import Grip, Pointer
 
@@ -31,7 +33,7 @@ def within_reach(pane: Pane, current_class: int) -> list[Shape]:
 def mean_grips(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
         yield Grip(
-            pane.transform.to_page(shape.mean),
+            _on_page(pane, shape, shape.mean[None])[0],
             f"Move {_noun(shape)}",
             partial(_carrying, shape),
             not shape.true,
@@ -42,7 +44,7 @@ def arm_grips(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Grip]:
     for shape in shapes:
         for arm in _arms(shape):
             yield Grip(
-                pane.transform.to_page(shape.mean + arm),
+                _on_page(pane, shape, shape.mean + arm[None])[0],
                 f"Shape {_noun(shape)}",
                 partial(_pulling, shape, arm),
                 not shape.true,
@@ -53,19 +55,34 @@ def handle_marks(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Mark]:
     style, scale = pane.style, pane.style.scale
     for shape in shapes:
         colour = pane.line_colour(shape.index)
-        yield Lines(
-            [ellipse(pane.transform, shape.mean, shape.arms.T)], colour, scale, DOTTED if shape.true else ()
-        )
+        handles = _on_page(pane, shape, shape.mean + _arms(shape))
+        outline = ellipse(pane.transform, shape.mean, shape.arms.T) if pane.dimension == 2 else handles
+        yield Lines([outline], colour, scale, DOTTED if shape.true else ())
         knob = Symbol("circle" if shape.true else "square", 9 * scale, style.background, colour, 1.8 * scale)
-        yield Dots(pane.transform.to_page(shape.mean + _arms(shape)), knob)
+        yield Dots(handles, knob)
         if shape.true or not pane.show.means:
             cross = Symbol("cross", 14 * scale, style.background, colour, scale)
-            yield Dots(pane.transform.to_page(shape.mean[None]), cross)
+            yield Dots(_on_page(pane, shape, shape.mean[None]), cross)
 
 
 def _arms(shape: Shape) -> Floats:
     arms = shape.arms
     return np.vstack([arms, -arms])[np.tile(arms.any(axis=1), 2)]
+
+
+def _on_page(pane: Pane, shape: Shape, values: Floats) -> Floats:
+    """Place a shape's handles. With one feature they sit on its curve, all but a class's own mean."""
+    if pane.dimension == 2:
+        return pane.transform.to_page(values)
+    if not shape.true and len(values) == 1 and values[0] == shape.mean:
+        return mean_on_page(pane, shape.mean)[None]
+    prior = (
+        shaping.true_prior(pane.document, shape.index)
+        if shape.true
+        else classes.priors(pane.document).get(shape.index, 1)
+    )
+    page = on_curve(pane, values[:, 0], shape.mean[0], shape.covariance[0, 0], prior)
+    return np.maximum(page, [-np.inf, pane.transform.rect.top + 8])
 
 
 def _noun(shape: Shape) -> str:

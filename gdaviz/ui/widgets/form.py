@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QPalette
+from PySide6.QtGui import QAction, QFocusEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.figure.numbers import round_step
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.ui.core.commands import WhyNot
@@ -71,6 +72,7 @@ class Form(Panel):
     def __init__(self, store: Store, across: bool = False) -> None:
         super().__init__(store)
         self._updates: list[Callable[[], object]] = []
+        self._also_watched: list[Callable[[], object]] = []
         self._sliding: Gesture | None = None
         self.rows = QHBoxLayout(self) if across else QVBoxLayout(self)
         self.rows.setContentsMargins(*(0, 0, 0, 0) if across else (6, 5, 4, 9))
@@ -79,6 +81,13 @@ class Form(Panel):
     def refresh(self) -> None:
         for update in self._updates:
             update()
+
+    def watched(self) -> tuple[object, ...]:
+        return *super().watched(), *(read() for read in self._also_watched)
+
+    def also_watch(self, read: Callable[[], object]) -> None:
+        """Refresh also when that changes, such as the current class."""
+        self._also_watched.append(read)
 
     def on_refresh(self, update: Callable[[], object]) -> None:
         self._updates.append(update)
@@ -151,11 +160,14 @@ class Form(Panel):
         return button
 
     def choice(
-        self, binding: Binding, choices: Callable[[Document], Mapping[Any, str]] | Mapping[Any, str]
+        self,
+        binding: Binding,
+        choices: Callable[[Document], Mapping[Any, str]] | Mapping[Any, str],
+        width: int = 4,
     ) -> QComboBox:
         box, listed = ComboBox(), dict[Any, str]()
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(4)
+        box.setMinimumContentsLength(width)
         box.activated.connect(lambda row: self._write(binding, list(listed)[row]))
 
         def show(value: object) -> None:
@@ -198,9 +210,14 @@ class Form(Panel):
         self._bind(slider, binding, show)
         return slider
 
-    def field(self, binding: Binding, written: Callable[[Any], str]) -> QLineEdit:
-        """Make a field for a number that can be typed. Leaving it untouched never rounds it."""
-        field = _NumberField()
+    def field(
+        self, binding: Binding, written: Callable[[Any], str], step: Callable[[], float] | None = None
+    ) -> QLineEdit:
+        """Make a field for a number that can be typed. Leaving it untouched never rounds it.
+
+        With `step`, which gives about how much a pixel is worth, a drag across it changes it too.
+        """
+        field = _ScrubbedField(self.store, binding, step) if step else _NumberField()
 
         def show(value: object) -> None:
             if not field.isModified() and (text := written(value)) != field.text():
@@ -213,7 +230,7 @@ class Form(Panel):
                 self.store.apply(
                     binding.title, lambda document: binding.write(document, typed_number(field.text()))
                 )
-                self.refresh()
+            self.refresh()
 
         field.editingFinished.connect(entered)
         field.returnPressed.connect(field.clearFocus)
@@ -251,6 +268,58 @@ class _NumberField(LineEdit):
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("000.00") + 8, super().sizeHint().height())
+
+
+class _ScrubbedField(_NumberField):
+    """Until it has been clicked, a drag changes its number. After that, the mouse selects text as usual."""
+
+    def __init__(self, store: Store, binding: Binding, step: Callable[[], float]) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self._store, self._binding, self._step = store, binding, step
+        self._press: tuple[Gesture, float, float, float] | None = None  # and its x, value and step
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
+            super().mousePressEvent(event)
+            return
+        gesture = self._store.begin(self._binding.title)
+        self._press = (
+            gesture,
+            event.position().x(),
+            self._binding.read(gesture.start),
+            round_step(self._step() / 2),
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            super().mouseMoveEvent(event)
+            return
+        gesture, x, start, step = self._press
+        if abs(moved := event.position().x() - x) > 2 or self._store.document is not gesture.start:
+            value = float(f"{round(start / step + moved) * step:.15g}")
+            gesture.preview(lambda document: self._binding.write(document, value))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            super().mouseReleaseEvent(event)
+            return
+        (gesture, x, *_), self._press = self._press, None
+        gesture.commit()
+        if abs(event.position().x() - x) <= 2:
+            self.setFocus()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.editingFinished.emit()  # which Qt leaves out if nothing was typed
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Show every digit, to be copied or typed over."""
+        super().focusInEvent(event)
+        if not self.isModified():
+            self.setText(repr(float(self._binding.read(self._store.document))))
+            self.selectAll()
 
 
 def _mirror(action: QAction, button: QAbstractButton) -> None:

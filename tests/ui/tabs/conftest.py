@@ -18,6 +18,8 @@ def open_tab(qtbot, qapp, open_test_file):
     """A tab on show, as large as it is in a 1280 × 720 window."""
     apply_theme(qapp, dark=False)
 
+    held = []  # a test may keep only a part of its tab
+
     def opened(name, document):
         tab = build_tab(
             name,
@@ -25,6 +27,7 @@ def open_tab(qtbot, qapp, open_test_file):
             {"open-test-file": open_test_file},
         )
         qtbot.addWidget(tab)
+        held.append(tab)
         tab.resize(280, 600)
         tab.show()
         qtbot.waitExposed(tab)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QPalette
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit
 
 from gdaviz.model.edits import points
 from gdaviz.ui.core.open_document import OpenDocument
@@ -129,8 +129,12 @@ def test_text_can_be_copied_and_heard_part_by_part(open_tab, qtbot, qapp, name):
 def test_every_number_in_the_text_is_painted(open_tab, qtbot, name, scene):
     tab = open_tab(name, SCENES[scene]())
     qtbot.waitUntil(lambda: "working" not in tab.paper.text and "…" not in tab.paper.text)
+    fields = " ".join(
+        each.text() for each in tab.paper.findChildren(QLineEdit) if each.accessibleName().startswith("True ")
+    )
     written, painted = (
-        Counter(re.findall(r"\d+\.\d+", text)) for text in (tab.paper.text, painted_text(tab.paper))
+        Counter(re.findall(r"\d+\.\d+", text))
+        for text in (f"{tab.paper.text} {fields}", painted_text(tab.paper))
     )
     assert len(written) > 5 and painted == written
 

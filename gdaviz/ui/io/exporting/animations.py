@@ -1,16 +1,18 @@
-"""Whitening, the turning axis, and QDA becoming LDA, as GIFs."""
+"""Whitening, the turning axis, QDA becoming LDA, and the plane tilting into a surface, as GIFs."""
 
 import io
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from gdaviz.figure.page import Layout
+from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Progress
-from gdaviz.model.display import WHITENED
+from gdaviz.model.display import WHITENED, SurfaceName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
 from gdaviz.model.errors import InputError
@@ -45,10 +47,20 @@ def _pooling(start: Analysis, share: float) -> Document:
     return motions.glide(options.choose_model(start.document, "qda"), share, "LDA")
 
 
+def _tilting(start: Analysis, share: float) -> Document:
+    """Tilt up into the surface that is on show, or the first that applies; rest there; and tilt back."""
+    surfaces = sorted(get_args(SurfaceName), key=lambda name: name not in start.document.show.stage)
+    name = next(name for name in surfaces if not VIEWS[name].why_not(start))
+    return motions.tilt(
+        options.show(start.document, stage=("plane",)), min(2.6 * min(share, 1 - share), 1), name
+    )
+
+
 ANIMATIONS = {
     "whitening": Animation("Whitening", 56, _whitening),
     "axis": Animation("The axis turning", 72, _turning, needs_axis=True),
     "pooling": Animation("QDA becoming LDA", 40, _pooling),
+    "tilt": Animation("The plane tilting into a surface", 64, _tilting),
 }
 
 
@@ -60,7 +72,8 @@ def export_animation(
     animation, (width, height) = ANIMATIONS[name], layout.image_size
     if (
         start.document.dimension < 2
-        or start.plane.estimate is None
+        or (start.plane.estimate is None and not (name == "tilt" and start.truth))
+        or (name == "tilt" and all(VIEWS[each].why_not(start) for each in get_args(SurfaceName)))
         or (animation.needs_axis and start.plane.axis is None)
     ):
         classes = "two classes whose means differ" if animation.needs_axis else "some labelled points"

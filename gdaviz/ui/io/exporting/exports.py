@@ -151,7 +151,9 @@ class Exporter:
     @property
     def _on_screen(self) -> Layout:
         store, (width, height) = self.store, self.plot_size
-        band = exported_band_height(store.analysis, store.style.scale)
+        band = exported_band_height(
+            store.analysis, store.style.scale, height / (1 - (store.document.show.band or 0))
+        )
         theme: Theme = "dark" if store.style.dark else "light"
         size = min(width, LARGEST), min(height + band, LARGEST)
         return Layout(*size, panels="both" if band else "plot", theme=theme, scale=store.style.scale)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
 from gdaviz.model.data.dataset import UNLABELLED
@@ -17,8 +16,8 @@ from gdaviz.model.remarks import listed, plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.choosers import ClassCombo
-from gdaviz.ui.tabs.data.gaussian_dialog import GaussianDialog, why_not_typed
 from gdaviz.ui.tabs.data.points_view import PointsView
+from gdaviz.ui.tabs.gaussian_editor import CurrentClassEditor, why_not_edited
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.inputs import Button, LineEdit, typed_number
 from gdaviz.ui.widgets.labels import caption, tip
@@ -53,13 +52,12 @@ class DataTab(Panel):
             "Add the typed point. One of unknown class is classified, not fitted",
         )
         self.shape = Button(
-            "μ and Σ…",
-            "Type the mean and covariance",
-            "Type the current class's mean and covariance; its points follow",
+            "Mean and covariance",
+            "Edit the mean and covariance",
+            "Drag or type the current class's mean and covariance; its points follow",
         )
-        self.truth = Button(
-            "True μ and Σ…", "Type the true Gaussian", "Type the current class's true Gaussian"
-        )
+        self.shape.setCheckable(True)
+        self.editor = CurrentClassEditor(store, true=False)
         grid = QGridLayout()
         grid.setContentsMargins(10, 6, 10, 10)
         grid.setSpacing(6)
@@ -67,8 +65,8 @@ class DataTab(Panel):
         grid.addWidget(self.chosen_class, 1, 0, 1, 3)
         grid.addWidget(self.entry, 1, 3, 1, 4)
         grid.addWidget(self.add, 1, 7, 1, 2)
-        grid.addWidget(self.shape, 2, 0, 1, 4)
-        grid.addWidget(self.truth, 2, 4, 1, 5)
+        grid.addWidget(self.shape, 2, 0, 1, 9)
+        grid.addWidget(self.editor, 3, 0, 1, 9)
         for column in range(9):
             grid.setColumnStretch(column, 1)
         layout = QVBoxLayout(self)
@@ -79,8 +77,8 @@ class DataTab(Panel):
         self.chosen_class.activated.connect(self._choose)
         self.entry.returnPressed.connect(self._add)
         self.add.clicked.connect(self._add)
-        self.shape.clicked.connect(lambda: self._type_gaussian(true=False))
-        self.truth.clicked.connect(lambda: self._type_gaussian(true=True))
+        self.editor.hide()
+        self.shape.toggled.connect(self.editor.setVisible)
 
     def watched(self) -> tuple[object, ...]:
         return *super().watched(), self.store.selection, self.store.current_class
@@ -95,8 +93,7 @@ class DataTab(Panel):
         names = [brief(name) for name in document.features]
         self.entry.setPlaceholderText(", ".join(names) if len(names) <= 2 else f"{len(names):,} numbers")
         self.entry.setToolTip(tip(f"Type {listed(names)} of a new point, then press Enter"))
-        self.shape.forbid(why_not_typed(document, store.current_class, true=False))
-        self.truth.forbid(why_not_typed(document, store.current_class, true=True))
+        self.shape.forbid(why_not_edited(document, store.current_class, true=False))
 
     @property
     def _label(self) -> int:
@@ -129,8 +126,3 @@ class DataTab(Panel):
         if store.apply("Type a point", edit):
             self.entry.setText("")  # clear() could be undone
             store.select(np.array([len(store.document.points) - 1]))
-
-    def _type_gaussian(self, true: bool) -> None:
-        dialog = GaussianDialog(self, self.store, self.store.current_class, true)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()

@@ -70,7 +70,9 @@ class TextView(QWidget):
             reader.setAccessibleName(boxes.shown(plain_text(block.placed)) if block else "")
             reader.setVisible(bool(reader.accessibleName()))
             if block:
-                reader.setGeometry(0, block.top, 1, block.height)  # over the text, it would be painted with it
+                reader.setGeometry(
+                    0, block.top, 1, block.height
+                )  # over the text, it would be painted with it
 
     def copy(self) -> None:
         """Copy the selection, or without one all the text, with its numbers in full precision."""
