@@ -7,7 +7,7 @@ import numpy as np
 from gdaviz.files.tables.cells import name_key
 from gdaviz.files.tables.columns import ColumnBuilder
 from gdaviz.files.tables.decimals import DecimalEvidence
-from gdaviz.files.tables.layout import COMMENT_MARKS, Layout, Row, is_blank, is_comment
+from gdaviz.files.tables.header import COMMENT_MARKS, Header, Row, is_blank, is_comment
 from gdaviz.files.tables.names import SUMMARY_WORDS
 from gdaviz.files.tables.percentages import in_one_unit
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
@@ -19,10 +19,10 @@ _SUMMARY_ROWS = 6
 
 
 class Grid:
-    def __init__(self, layout: Layout, options: ReadOptions) -> None:
-        self.layout, self.width, self._options = layout, len(layout.names), options
+    def __init__(self, header: Header, options: ReadOptions) -> None:
+        self.header, self.width, self._options = header, len(header.names), options
         check_size(0, self.width - 1)  # one may be only a trailing separator
-        self.sample = list(zip(*layout.sample, strict=True)) or [()] * self.width
+        self.sample = list(zip(*header.sample, strict=True)) or [()] * self.width
         self.decimals = DecimalEvidence(self.sample, options)
         self.builders = [ColumnBuilder(mark) for mark in self.decimals.assumed.by_column]
         self._count = self._comments = 0
@@ -48,7 +48,7 @@ class Grid:
     def finish(self, name: str) -> Table:
         if not self._count:
             raise InputError(f"{quoted(name)} has no rows of data.")
-        given, decimals = self.layout.names, self.decimals.verdict()
+        given, decimals = self.header.names, self.decimals.verdict()
         columns = [
             builder.finish(name, bool(name)) for builder, name in zip(self.builders, given, strict=True)
         ]
@@ -59,7 +59,7 @@ class Grid:
         check_size(0, len(columns))
         names = distinct_names(column.name for column in columns)
         columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
-        notes = list(self.layout.notes)
+        notes = list(self.header.notes)
         if self._comments:
             notes.append(f"Skipped {plural(self._comments, 'comment line')} among the data.")
         if self._short and self._options.delimiter == " ":
@@ -74,12 +74,12 @@ class Grid:
             )
             columns = [column.take(np.arange(end)) for column in columns]
         columns, percent_notes, percent_ambiguity = in_one_unit(columns)
-        options = replace(self._options, header=self.layout.has_header, decimal=decimals.usual)
-        ambiguity = self.layout.ambiguity or decimals.ambiguity or percent_ambiguity
+        options = replace(self._options, header=self.header.is_present, decimal=decimals.usual)
+        ambiguity = self.header.ambiguity or decimals.ambiguity or percent_ambiguity
         return Table(name, tuple(columns), options, notes=(*notes, *percent_notes), ambiguity=ambiguity)
 
     def _is_skipped(self, row: Row) -> bool:
-        if is_comment(row, self.width, self.layout.starts_with_number):
+        if is_comment(row, self.width, self.header.starts_with_number):
             self._comments += 1
             return True
         return is_blank(row)

@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import TextIO
 
 from gdaviz.files.tables.decimals import LateDecimalMark
-from gdaviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange, with_orange_prefixes
-from gdaviz.files.tables.delimited import checked_delimiter, first_lines, read_delimited
-from gdaviz.files.tables.isolation import read_apart
-from gdaviz.files.tables.matlab import read_mat
-from gdaviz.files.tables.sheets import read_workbook
+from gdaviz.files.tables.formats.declared import (
+    is_arff,
+    is_orange,
+    read_arff,
+    read_orange,
+    with_orange_prefixes,
+)
+from gdaviz.files.tables.formats.delimited import checked_delimiter, first_lines, read_delimited
+from gdaviz.files.tables.formats.isolation import read_apart
+from gdaviz.files.tables.formats.matlab import read_mat
+from gdaviz.files.tables.formats.workbooks import read_workbook
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress

@@ -20,10 +20,10 @@ _UNIT = re.compile(r"[(\[].*[)\]]|[mckµμnd]?(m|g|s|l|L|V|A|Hz|Pa|mol)([²³23]
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     names: Row  # one for each column; "" where it has none
     start: int  # the first data row
-    has_header: bool
+    is_present: bool
     sample: list[Row]  # some data rows, cleaned and of full width
     starts_with_number: bool = False
     notes: tuple[str, ...] = ()
@@ -147,7 +147,7 @@ class _Body:
         return row in (positions[:-1], positions[1:]) and (is_no_class or not self.numeric >= {*self.used})
 
 
-def find_layout(head: list[Row], options: ReadOptions) -> Layout:
+def find_header(head: list[Row], options: ReadOptions) -> Header:
     """Find the header and the first row of data among a file's first rows, which are not all blank."""
     filled = [at for at, row in enumerate(head) if not is_blank(row)]
     widest = max(map(len, head))
@@ -159,7 +159,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     body = _Body(list(rows.values()))
     check_size(0, len(body.used))
     lead = _leading_rows(rows, top, body)
-    header, names = (None, []) if options.header is False else _find_header(rows, lead, top, body, options)
+    header, names = (None, []) if options.header is False else _header_row(rows, lead, top, body, options)
     width = max(body.width, _extent(names))
 
     def belongs(at: int) -> bool:
@@ -182,7 +182,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
         ambiguity = _ambiguity_of(above, body)
     names = (names + [""] * width)[:width]
     sample = [(row + [""] * width)[:width] for at, row in rows.items() if at >= start and any(row)]
-    return Layout(names, start, header is not None, sample, 0 in body.numeric, tuple(notes), ambiguity)
+    return Header(names, start, header is not None, sample, 0 in body.numeric, tuple(notes), ambiguity)
 
 
 def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int]:
@@ -199,7 +199,7 @@ def _leading_rows(rows: dict[int, Row], top: list[int], body: _Body) -> list[int
     return top[:first]
 
 
-def _find_header(
+def _header_row(
     rows: dict[int, Row], lead: list[int], top: list[int], body: _Body, options: ReadOptions
 ) -> tuple[int | None, Row]:
     candidates: dict[int, Row] = {}

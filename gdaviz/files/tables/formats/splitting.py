@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from gdaviz.files.tables.cells import is_gap, is_number
-from gdaviz.files.tables.layout import COMMENT_MARKS, Row
+from gdaviz.files.tables.header import COMMENT_MARKS, Row
 
 SPACES = " "
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 100_000

@@ -10,11 +10,11 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.files.tables.ambiguities import find_ambiguity
 from gdaviz.files.tables.cells import is_number
+from gdaviz.files.tables.formats.ambiguities import find_ambiguity
+from gdaviz.files.tables.formats.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.layout import Row, find_layout, is_blank
-from gdaviz.files.tables.splitting import SPACES, Splitter, find_splitter
+from gdaviz.files.tables.header import Row, find_header, is_blank
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
@@ -38,8 +38,8 @@ def read_delimited(
     rows = split_rows(head, rest, splitter)
     if all(map(is_blank, rows)):
         raise InputError(f"{quoted(name)} has no rows of data.")
-    grid = Grid(find_layout(rows, options), options)
-    grid.add_rows(rows[grid.layout.start :])
+    grid = Grid(find_header(rows, options), options)
+    grid.add_rows(rows[grid.header.start :])
     read_rest(grid, rest, splitter, tick)
     table = grid.finish(name)
     return replace(table, ambiguity=table.ambiguity or find_ambiguity(table, head, given))

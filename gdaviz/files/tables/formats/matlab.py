@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.tables.columns import ColumnBuilder
-from gdaviz.files.tables.sheets import find_sheet
+from gdaviz.files.tables.formats.workbooks import find_sheet
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, no_words
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.cache import Progress

@@ -7,10 +7,10 @@ from itertools import chain
 from typing import TextIO
 
 from gdaviz.files.tables.cells import clean, name_key
-from gdaviz.files.tables.delimited import read_rest, split_rows
+from gdaviz.files.tables.formats.delimited import read_rest, split_rows
+from gdaviz.files.tables.formats.splitting import Splitter
 from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.layout import Layout, Row
-from gdaviz.files.tables.splitting import Splitter
+from gdaviz.files.tables.header import Header, Row
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
@@ -56,7 +56,7 @@ def read_arff(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]
             row[int(match[1])] = _text(match.groups()[1:])
         return row
 
-    grid = Grid(Layout(names, 0, True, []), ReadOptions(delimiter=",", decimal="."))
+    grid = Grid(Header(names, 0, True, []), ReadOptions(delimiter=",", decimal="."))
     grid.add_rows([split_line(line) for line in lines])
     read_rest(grid, rest, Splitter(",", split_line), tick)
     nominal = [at for at, kind in enumerate(kinds) if kind.startswith("{")]
@@ -96,7 +96,7 @@ def read_orange(
     splitter = Splitter("\t")
     rows = split_rows(head[3:], rest, splitter) if head[3:] else []
     sample = [([*map(clean, row)] + [""] * len(names))[: len(names)] for row in rows[:100]]
-    grid = Grid(Layout(names, 0, True, sample), ReadOptions(delimiter="\t", decimal=decimal))
+    grid = Grid(Header(names, 0, True, sample), ReadOptions(delimiter="\t", decimal=decimal))
     grid.add_rows(rows)
     read_rest(grid, rest, splitter, tick)
     table = replace(grid.finish(name), options=ReadOptions(), ambiguity=None)

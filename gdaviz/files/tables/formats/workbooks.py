@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from gdaviz.files.tables.cells import decimal_marks, is_number, number_text
 from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.layout import Row, find_layout, is_blank
+from gdaviz.files.tables.header import Row, find_header, is_blank
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.cache import Progress
@@ -73,8 +73,8 @@ def _read_sheet(name: str, sheet: CalamineSheet, options: ReadOptions, progress:
         if grid:
             grid.add_rows(rows)
         elif not all(map(is_blank, rows)):
-            grid = Grid(find_layout(rows, options), options)
-            grid.add_rows(rows[grid.layout.start :])
+            grid = Grid(find_header(rows, options), options)
+            grid.add_rows(rows[grid.header.start :])
     if grid is None:
         raise InputError(
             f"The sheet {quoted(sheet.name)} has no rows of data.", "Choose another with --sheet."

@@ -1,0 +1,1 @@
+"""The readers: each turns the bytes of one format into sheets."""
