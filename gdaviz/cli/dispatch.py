@@ -27,7 +27,7 @@ usage: gdaviz [SOURCE] [options]
        gdaviz COMMAND SOURCE [options]
 
 See Gaussian discriminant analysis: QDA, LDA and Fisher's discriminant.
-SOURCE is a table, a scene (.gdaviz) or example:NAME.
+SOURCE is a table, a scene (.gdaviz) or example:NAME. Several tables are one class a file.
 
 commands:
 {commands}
@@ -75,7 +75,10 @@ def _run(words: list[str]) -> int:
     job = COMMANDS[name]
     parser = _Parser(f"gdaviz {name}" if named else "gdaviz", description=f"{job[0].upper()}{job[1:]}.")
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_args(words))
+    # argparse would take a list such as -999,-99 for an option.
+    while "--missing" in words[:-1] and not words[(at := words.index("--missing")) + 1].startswith("--"):
+        words[at : at + 2] = [f"--missing={words[at + 1]}"]
+    status: int = command.run(parser.parse_intermixed_args(words))
     return status
 
 

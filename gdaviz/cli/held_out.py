@@ -19,13 +19,16 @@ def add_test_options(parser: argparse.ArgumentParser) -> None:
     either.add_argument("--split", type=float, metavar="SHARE", help="hold out this share of each class")
     testing.add_argument("--test-sheet", metavar="NAME", help="the sheet of the test file")
     testing.add_argument(
+        "--test-labels-from", type=Path, metavar="FILE", help="a file with a class for each test row"
+    )
+    testing.add_argument(
         "--seed", type=int, metavar="N", help="for the split and the folds (default: 1, or a scene's own)"
     )
 
 
 def with_test_rows(document: Document, arguments: argparse.Namespace) -> Document:
     if arguments.test is None:
-        refuse_options(arguments, ["test_sheet"], "No test file is named with --test.")
+        refuse_options(arguments, ["test_sheet", "test_labels_from"], "No test file is named with --test.")
     if arguments.split is None and getattr(arguments, "folds", None) is None:
         refuse_options(arguments, ["seed"], "Without --split or --folds nothing is drawn at random.")
     if arguments.seed is not None:
@@ -33,9 +36,9 @@ def with_test_rows(document: Document, arguments: argparse.Namespace) -> Documen
             raise InputError(f"The seed must lie between 0 and {MAX_SEED:,}.", "Change --seed.")
         document = replace(document, seed=arguments.seed)
     if arguments.test:
-        names = document.class_names
+        fitted = document.schema, document.class_names, document.centre
         rows = read_matching(
-            arguments.test, arguments.test_sheet, arguments, document.schema, names, document.centre
+            arguments.test, arguments.test_sheet, arguments, *fitted, arguments.test_labels_from
         )
         return data.add_test_rows(data.remove_test_rows(document), rows)
     if arguments.split is None:

@@ -11,7 +11,7 @@ from gdaviz.files.writing import write_atomically
 from gdaviz.model.errors import InputError
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_INPUTS = ("source", "labels_from", "test", "on")
+_INPUTS = ("source", "labels_from", "test", "test_labels_from", "on")
 
 
 def printable(text: str) -> str:
@@ -31,7 +31,8 @@ def print_notes(notes: Iterable[str]) -> None:
 def check_output(arguments: argparse.Namespace) -> None:
     """Refuse an `arguments.output` that is, under any name, a file that the command reads."""
     output: Path | None = arguments.output
-    for given in filter(None, (getattr(arguments, name, None) for name in _INPUTS)):
+    inputs = [*(getattr(arguments, name, None) for name in _INPUTS), *getattr(arguments, "more_sources", ())]
+    for given in filter(None, inputs):
         if output and _same_file(output, Path(given)):
             raise InputError(
                 f"“{output}” is read by this command, and would be lost.", "Give -o another name."

@@ -1,11 +1,14 @@
 """SOURCE and its options, which every command but `examples` takes."""
 
+from __future__ import annotations
+
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_options, read_dataset
+from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_options, read_source
 from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_model_options
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
@@ -15,10 +18,27 @@ from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import listed
 
+if TYPE_CHECKING:
+    from gdaviz.files.tables.source import Source
+
+
+class _MoreTables(argparse.Action):
+    """Takes the files after SOURCE, if they and it are all tables."""
+
+    def __call__(self, _: object, arguments: argparse.Namespace, more: Any, __: object = None) -> None:
+        given = [arguments.source, *more]
+        if more and not all(map(_is_table, given)):
+            names = listed([f"“{source}”" for source in given])
+            raise InputError(f"{names} cannot be opened together: only tables can, as one class a file.")
+        arguments.more_sources = more
+
 
 def add_source_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     parser.add_argument(
         "source", nargs="?" if optional else None, metavar="SOURCE", help="a table, a scene or example:NAME"
+    )
+    parser.add_argument(
+        "more_sources", nargs="*", action=_MoreTables, metavar="FILE", help="further tables: one class a file"
     )
     add_data_options(parser)
     add_model_options(parser)
@@ -30,7 +50,21 @@ def has_options(arguments: argparse.Namespace) -> bool:
 
 def load_document(arguments: argparse.Namespace) -> Document:
     """Open SOURCE and apply the options. No SOURCE gives an empty plot."""
-    return with_model_options(_opened(arguments), arguments)
+    return load_with_source(arguments)[0]
+
+
+def load_with_source(arguments: argparse.Namespace) -> tuple[Document, Source | None]:
+    """Load the document, and also return the tables that it was read from, if any."""
+    paths = source_paths(arguments)
+    if not paths or not _is_table(arguments.source):
+        return with_model_options(_opened(arguments), arguments), None
+    source, dataset = read_source(paths, arguments)
+    return with_model_options(data.document_from(dataset), arguments), source
+
+
+def source_paths(arguments: argparse.Namespace) -> list[Path]:
+    given = [] if arguments.source is None else [arguments.source, *arguments.more_sources]
+    return list(dict.fromkeys(map(Path, given)))
 
 
 def is_parameter_file(source: str) -> bool:
@@ -45,7 +79,16 @@ def refuse_options(arguments: argparse.Namespace, names: Sequence[str], reason: 
             raise InputError(reason, f"Leave out --{name.replace('_', '-')}.")
 
 
+def _is_table(source: str) -> bool:
+    if source.startswith(EXAMPLE_PREFIX) or is_parameter_file(source):
+        return False
+    from gdaviz.files.scene import SCENE_SUFFIX
+
+    return not source.lower().endswith((LESSON_SUFFIX, SCENE_SUFFIX))
+
+
 def _opened(arguments: argparse.Namespace) -> Document:
+    """Open a SOURCE that is no table."""
     source: str | None = arguments.source
     if source is None:
         refuse_options(arguments, DATA_OPTIONS, "No table is named.")
@@ -59,11 +102,9 @@ def _opened(arguments: argparse.Namespace) -> Document:
         )
     if source.lower().endswith(LESSON_SUFFIX):
         raise InputError(f"“{source}” is a lesson.", f"Open it with: gdaviz {source}")
-    from gdaviz.files.scene import SCENE_SUFFIX, load_scene
+    from gdaviz.files.scene import load_scene
 
-    if source.lower().endswith(SCENE_SUFFIX):
-        return _narrowed(load_scene(Path(source)), arguments)
-    return data.document_from(read_dataset(Path(source), arguments))
+    return _narrowed(load_scene(Path(source)), arguments)
 
 
 def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:

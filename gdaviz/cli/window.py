@@ -4,7 +4,7 @@ import argparse
 import gc
 from pathlib import Path
 
-from gdaviz.cli.source import add_source_arguments, has_options, load_document
+from gdaviz.cli.source import add_source_arguments, has_options, load_with_source, source_paths
 from gdaviz.files.examples import EXAMPLE_PREFIX
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.system import prepare_qt
@@ -15,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    source: str = arguments.source or ""
-    # A plain file is left to the window, which can show progress, and ask where the table is ambiguous.
-    is_plain_file = Path(source).is_file() and not has_options(arguments)
-    document = None if is_plain_file else load_document(arguments)
+    paths = source_paths(arguments)
+    # Plain files are left to the window, which can show progress, and ask where a table is ambiguous.
+    is_plain = bool(paths) and all(path.is_file() for path in paths) and not has_options(arguments)
+    document, source = (None, None) if is_plain else load_with_source(arguments)
     check_width(document.dimension if document else 0)
     prepare_qt(with_window=True)
 
@@ -29,5 +29,5 @@ def run(arguments: argparse.Namespace) -> int:
     gc.freeze()
     gc.enable()
 
-    name = Path(source.removeprefix(EXAMPLE_PREFIX)).name
-    return run_window(Path(source) if document is None else document, name or "Untitled")
+    name = source.table.name if source else Path((arguments.source or "").removeprefix(EXAMPLE_PREFIX)).name
+    return run_window(paths if document is None else document, name or "Untitled", source)

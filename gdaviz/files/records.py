@@ -50,6 +50,7 @@ class ColumnRecord(Record, frozen=True, omit_defaults=True):
     name: str
     position: Index
     levels: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
 
 
 class TableRecord(Record, frozen=True):
@@ -60,7 +61,7 @@ class TableRecord(Record, frozen=True):
     @staticmethod
     def of(schema: Schema) -> "TableRecord":
         def stored(column: SourceColumn) -> ColumnRecord:
-            return ColumnRecord(column.name, column.position, column.levels)
+            return ColumnRecord(column.name, column.position, column.levels, column.missing)
 
         label = stored(schema.label) if schema.label else None
         return TableRecord([stored(column) for column in schema.columns], label, schema.width)
@@ -68,7 +69,7 @@ class TableRecord(Record, frozen=True):
     def restored(self) -> Schema:
         def column(stored: ColumnRecord) -> SourceColumn:
             require(stored.position < self.width, f"The column “{stored.name}” lies outside its table.")
-            return SourceColumn(stored.name, stored.position, stored.levels)
+            return SourceColumn(stored.name, stored.position, stored.levels, stored.missing)
 
         label = column(self.label) if self.label else None
         schema = Schema(tuple(map(column, self.features)), label, self.width)

@@ -1,6 +1,8 @@
 """The sizes past which gdaviz refuses, so that it never seems to hang."""
 
-MAX_FILE_BYTES = 1_000_000_000
+MAX_FILE_BYTES = 1_000_000_000  # also once unpacked
+MAX_CELLS = 100_000_000  # that a packed, sparse or binary file may expand to
+MAX_READER_BYTES = 3_000_000_000  # of memory, for the process that reads a binary file
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CLASSES = 64

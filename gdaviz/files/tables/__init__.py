@@ -3,7 +3,7 @@
 from gdaviz.files.tables.building import build_dataset
 from gdaviz.files.tables.joining import with_labels
 from gdaviz.files.tables.matching import match_dataset
-from gdaviz.files.tables.reading import parse_table, read_table
+from gdaviz.files.tables.reading import parse_table, read_table, read_tables
 from gdaviz.files.tables.roles import AmbiguousLabel, Roles, choose_roles
 from gdaviz.files.tables.table import Column, ReadOptions, Table
 
@@ -18,5 +18,6 @@ __all__ = [
     "match_dataset",
     "parse_table",
     "read_table",
+    "read_tables",
     "with_labels",
 ]

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.cells import is_gap
-from gdaviz.files.tables.levels import find_levels
-from gdaviz.files.tables.profiles import held_out_rows, marks_test_rows
+from gdaviz.files.tables.bookkeeping import held_out_rows, marks_test_rows
+from gdaviz.files.tables.levels import find_levels, taken_as_missing
 from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted, row_numbers
@@ -28,7 +27,7 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
             "Choose columns with --features, or check --delimiter and --header.",
         )
     sources = tuple(_describe(table.columns[position], position) for position in roles.features)
-    label = None if roles.label is None else SourceColumn(table.columns[roles.label].name, roles.label)
+    label = None if roles.label is None else _source(table.columns[roles.label], roles.label)
     dataset = gather(table, Schema(sources, label, len(table.columns)), roles, ())
     held_out = int(np.count_nonzero(dataset.held_out))
     if held_out == len(dataset.rows):  # a file of test rows alone is being opened to be fitted
@@ -52,6 +51,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         else:
             features.append(column.numbers)
             unusable.append(~(np.abs(column.numbers) <= MAX_MAGNITUDE))
+            notes += _note_on_codes(column)
     dropped = np.logical_or.reduce(unusable)
     reasons = _reasons(columns, schema, unusable) if dropped.any() else []
     kept = np.flatnonzero(~dropped)
@@ -64,7 +64,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
     values = np.empty((len(kept), len(features)))
     for at, feature in enumerate(features):
         values[:, at] = feature[kept] if reasons else feature
-    labels = np.full(len(kept), UNLABELLED)
+    labels, lost = np.full(len(kept), UNLABELLED), []
     if roles.label is not None:
         column = table.columns[roles.label]
         classes = find_levels(
@@ -72,6 +72,9 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         )
         labels, class_names = classes.codes, classes.names
         notes += classes.notes
+        if reasons and (lost := _lost_classes(column, class_names, columns)):
+            which = "class" if len(lost) == 1 else "classes"
+            notes.insert(0, f"Lost the {which} {listed(lost)}: every row was left out.")
         if len(bare := kept[labels == UNLABELLED]):
             notes.append(f"No label in {_some(bare)}: classified, not fitted.")
     return Dataset(
@@ -83,7 +86,23 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         table.row_count,
         tuple(notes),
         _held_out(table, roles, kept),
+        tuple(lost),
     )
+
+
+def _lost_classes(label: Column, kept: tuple[str, ...], features: list[Column]) -> list[str]:
+    # A line of words among the rows, such as the header again, is no class.
+    is_data = np.logical_or.reduce([~column.is_text | (not column.is_numeric) for column in features])
+    try:
+        return list(find_levels(label.take(np.flatnonzero(is_data)), kept).names[len(kept) :])
+    except InputError:  # too many to be classes
+        return []
+
+
+def _note_on_codes(column: Column) -> list[str]:
+    codes = [word for word in column.missing if word in column.words]
+    rows = int(np.count_nonzero(column.holds(codes.__contains__))) if codes else 0
+    return [taken_as_missing(column, codes, rows)] if rows else []
 
 
 def _held_out(table: Table, roles: Roles, kept: Ints) -> Bools | bool:
@@ -95,14 +114,18 @@ def _held_out(table: Table, roles: Roles, kept: Ints) -> Bools | bool:
 
 def _describe(column: Column, position: int) -> SourceColumn:
     if column.is_numeric:
-        return SourceColumn(column.name, position)
+        return _source(column, position)
     levels = find_levels(column).names
     if len(levels) < 2:
         content = f"only {quoted(levels[0])}" if levels else "no values"
         raise InputError(
             f"{quoted(column.name)} cannot be a feature: it holds {content}.", "Leave it out of --features."
         )
-    return SourceColumn(column.name, position, levels)
+    return _source(column, position, levels)
+
+
+def _source(column: Column, position: int, levels: tuple[str, ...] = ()) -> SourceColumn:
+    return SourceColumn(column.name, position, levels, column.missing)
 
 
 def _reasons(columns: list[Column], schema: Schema, unusable: list[Bools]) -> list[str]:
@@ -110,7 +133,7 @@ def _reasons(columns: list[Column], schema: Schema, unusable: list[Bools]) -> li
     notes: list[str] = []
     explained = np.zeros_like(unusable[0])
     for column, source, bad in zip(columns, schema.columns, unusable, strict=True):
-        odd = bad & ~explained & (column.is_number | column.holds(lambda word: not is_gap(word)))
+        odd = bad & ~explained & (column.is_number | column.is_text)
         if len(rows := np.flatnonzero(odd)) and len(notes) < _MOST_NOTES:
             problem = "too large" if column.is_number[rows[0]] else "not a number"
             problem = "not one of its known values" if source.levels else problem

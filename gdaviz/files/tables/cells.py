@@ -13,6 +13,7 @@ _NO_NUMBER = frozenset(
 SHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?]|#+)")
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ud800-\udfff]")
+_TELLING_ZEROS = re.compile(r"0\d+([.,]\d+)?|-?\d+[.,]\d?[1-9]0|-?\d+[.,][1-9]00", re.ASCII)
 _DASHES = str.maketrans("−–‐‑’", "----'")
 _DECORATED = re.compile(r"(\()?([-+])?[$€£¥]? ?([-+]?[\d.,][\d.,' ]*?) ?[$€£¥%°]?(-)?(?(1)\))", re.ASCII)
 
@@ -82,6 +83,11 @@ def decimal_marks(text: str) -> str:
 
 def number_text(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
+
+
+def number_label(text: str, value: float) -> str:
+    """Return the name of a class that is written as a number. 1.0 is "1", but "01" and "1.10" stay."""
+    return text.replace(",", ".") if _TELLING_ZEROS.fullmatch(text) else number_text(value)
 
 
 def name_key(name: str) -> str:

@@ -1,20 +1,43 @@
-"""Turns cells into a Column, a block of rows at a time."""
+"""Makes Columns: of cells, a block of rows at a time; of arrays; and of other columns."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gdaviz.files.tables.cells import clean, decorated_number, plain_number
-from gdaviz.files.tables.table import NO_WORD, Column, no_words
+from gdaviz.files.tables.cells import clean, decorated_number, number_label, number_text, plain_number
+from gdaviz.files.tables.table import (
+    NO_WORD,
+    Column,
+    ReadOptions,
+    Table,
+    check_size,
+    distinct_names,
+    no_words,
+)
+from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
 
 _UNSEEN = -2
+_MOST_SPELLINGS = 8 * MAX_CLASSES
 
 
 class ColumnBuilder:
-    def __init__(self, decimal: str = ".") -> None:
+    """Collects a column's cells.
+
+    With `keeps_spelling`, each number of a column with few values is also a word, so that the classes
+    1.1 and 1.10 stay two.
+    """
+
+    def __init__(self, decimal: str = ".", keeps_spelling: bool = False) -> None:
         self._decimal = decimal
+        self.keeps_spelling = keeps_spelling
         self.has_gaps = False
         self._numbers: list[Floats] = []
         self._codes: list[Ints] = []
@@ -32,7 +55,9 @@ class ColumnBuilder:
         unseen = np.flatnonzero(codes == _UNSEEN)
         if len(unseen):
             texts = cells if len(unseen) == len(cells) else [cells[row] for row in unseen.tolist()]
-            if (ordinary := self._ordinary_numbers(texts)) is not None:
+            if self.keeps_spelling and len(self._code_of_cell) + len(set(texts)) > _MOST_SPELLINGS:
+                self.keeps_spelling = False
+            if not self.keeps_spelling and (ordinary := self._ordinary_numbers(texts)) is not None:
                 numbers[unseen], codes[unseen] = ordinary, NO_WORD
             else:
                 meanings = {text: self._learn(text) for text in dict.fromkeys(texts)}
@@ -48,7 +73,10 @@ class ColumnBuilder:
         spelled = np.array([*self._word_numbers, np.nan])
         if not np.isnan(spelled).all():
             numbers = np.where(codes == NO_WORD, numbers, spelled[codes])
-        return Column(name, numbers, codes, tuple(self._code_of_word), named)
+        words = tuple(self._code_of_word)
+        if words and all(map(str.__eq__, words, map(number_text, self._word_numbers))):
+            words, codes = (), no_words(len(numbers))  # no spelling says more than its number
+        return Column(name, numbers, codes, words, named)
 
     def _ordinary_numbers(self, texts: Sequence[str]) -> Floats | None:
         """Parse the texts all at once, or return None unless each is an ordinary number."""
@@ -64,10 +92,80 @@ class ColumnBuilder:
     def _learn(self, cell: str) -> tuple[float, int]:
         word = clean(cell)
         if (number := plain_number(word, self._decimal)) is not None:
-            return number, NO_WORD
+            if not self.keeps_spelling:
+                return number, NO_WORD
+            word = number_label(word, number)
         if word and word not in self._code_of_word:
             self._code_of_word[word] = len(self._word_numbers)
-            number = decorated_number(word, self._decimal)
+            number = decorated_number(word, self._decimal) if number is None else number
             self._word_numbers.append(np.nan if number is None else number)
         self._code_of_cell[cell] = code = self._code_of_word.get(word, NO_WORD)
         return np.nan, code
+
+
+def column_of_cells(name: str, cells: Sequence[str], named: bool = True) -> Column:
+    builder = ColumnBuilder(keeps_spelling=True)
+    builder.add_cells(cells)
+    return builder.finish(name, named)
+
+
+def column_of_array(name: str, values: NDArray[Any], named: bool = True) -> Column:
+    """Make a column of a vector of numbers, or of text in which None is a gap."""
+    if values.dtype.kind not in "biuf":
+        return column_of_cells(name, [cell_text(value) for value in values.tolist()], named)
+    with np.errstate(invalid="ignore", over="ignore"):
+        numbers = values.astype(float)
+    numbers[np.isinf(numbers)] = np.nan
+    return Column(name, numbers, no_words(len(numbers)), named=named)
+
+
+def column_of_classes(name: str, codes: Ints, words: Sequence[str]) -> Column:
+    """Make a column of names that are taken as they stand. A code of NO_WORD is a gap."""
+    distinct = list(dict.fromkeys(filter(None, words)))
+    places = {word: place for place, word in enumerate(distinct)}
+    lookup = np.array([*(places.get(word, NO_WORD) for word in words), NO_WORD], np.int32)
+    return Column(name, np.full(len(codes), np.nan), lookup[codes], tuple(distinct), literal=True)
+
+
+def spelled_out(column: Column) -> tuple[Ints, list[str]]:
+    """Return a code for each cell, NO_WORD where it is empty, and the text of each code."""
+    plain = column.is_number & (column.codes == NO_WORD)
+    numbers, codes = np.unique(column.numbers[plain]), column.codes.astype(np.intp)
+    codes[plain] = len(column.words) + np.searchsorted(numbers, column.numbers[plain])
+    return codes, [*column.words, *map(number_text, numbers.tolist())]
+
+
+def as_categories(column: Column, names: dict[str, str] | None = None) -> Column:
+    """Make every cell a word, numbers too. `names` gives other words for some, as value labels do."""
+    codes, words = spelled_out(column)
+    renamed = [(names or {}).get(word, word) for word in words]
+    return replace(column_of_classes(column.name, codes, renamed), named=column.named)
+
+
+def concatenated(columns: Sequence[Column]) -> Column:
+    """Put columns one below another, under the first one's name."""
+    places = {word: place for place, word in enumerate(dict.fromkeys(w for c in columns for w in c.words))}
+    numbers = np.concatenate([column.numbers for column in columns])
+    if not places:
+        return replace(columns[0], numbers=numbers, codes=no_words(len(numbers)))
+    codes = [
+        np.array([*map(places.get, column.words), NO_WORD], np.int32)[column.codes] for column in columns
+    ]
+    return replace(columns[0], numbers=numbers, codes=np.concatenate(codes), words=tuple(places))
+
+
+def table_of_columns(name: str, columns: Sequence[Column]) -> Table:
+    if not columns or not len(columns[0].numbers):
+        raise InputError(f"{quoted(name)} has no rows of data.")
+    check_size(len(columns[0].numbers), len(columns))
+    names = distinct_names(clean(column.name) for column in columns)
+    return Table(
+        name, tuple(replace(c, name=own) for c, own in zip(columns, names, strict=True)), ReadOptions()
+    )
+
+
+def cell_text(value: object) -> str:
+    """Write a stored value as a cell. None and NaN are empty."""
+    if isinstance(value, float):
+        return number_text(value) if math.isfinite(value) else ""
+    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from gdaviz.files.tables.cells import clean, decimal_marks
-from gdaviz.files.tables.table import Ambiguity, ReadOptions
+from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 
 _MOST_EXAMPLES = 30  # of each kind, in each column
@@ -27,6 +27,14 @@ class LateDecimalMark(Exception):
     def __init__(self, mark: str) -> None:
         super().__init__(mark)
         self.mark = mark
+
+
+def with_decimal_mark(read: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
+    """Read a table, and once more if its later rows settle the mark."""
+    try:
+        return read(options)
+    except LateDecimalMark as late:
+        return read(replace(options, decimal=late.mark))
 
 
 class DecimalEvidence:

@@ -1,30 +1,64 @@
 """Collects rows of cells into a Table, whether they came from text or from a sheet."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import dropwhile, islice
 
 import numpy as np
 
-from gdaviz.files.tables.cells import name_key
+from gdaviz.files.tables.cells import clean, is_number, name_key
 from gdaviz.files.tables.columns import ColumnBuilder
-from gdaviz.files.tables.decimals import DecimalEvidence
-from gdaviz.files.tables.header import COMMENT_MARKS, Header, Row, is_blank, is_comment
-from gdaviz.files.tables.names import SUMMARY_WORDS
+from gdaviz.files.tables.decimals import DecimalEvidence, with_decimal_mark
+from gdaviz.files.tables.header import COMMENT_MARKS, Header, Row, find_header, is_blank, is_comment
+from gdaviz.files.tables.names import SUMMARY_WORDS, label_rank
 from gdaviz.files.tables.percentages import in_one_unit
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CELLS, MAX_CLASSES
 from gdaviz.model.remarks import plural
 
 _SUMMARY_ROWS = 6
+_BLOCK_CELLS = 20_000
+_MOST_CODED = 8  # columns whose numbers keep their spelling, which takes longer
+
+
+def read_rows(
+    name: str, rows: Callable[[], Iterable[Row]], options: ReadOptions, names: Row | None = None
+) -> Table:
+    """Make a table of rows of cells, which may be gone through twice. With `names`, every row is data."""
+
+    def read(options: ReadOptions) -> Table:
+        rest = dropwhile(is_blank, rows())
+        if not (head := list(islice(rest, 100))):
+            raise InputError(f"{quoted(name)} has no rows of data.")
+        step = max(100, _BLOCK_CELLS // max(map(len, head)))
+        head += islice(rest, step - 100)
+        grid = Grid(find_header(head, options) if names is None else given_header(names, head), options)
+        grid.add_rows(head[grid.header.start :])
+        while block := list(islice(rest, step)):
+            grid.add_rows(block)
+        return grid.finish(name)
+
+    return with_decimal_mark(read, options)
+
+
+def given_header(names: Row, rows: list[Row]) -> Header:
+    """Describe rows that are all data, under names that are known."""
+    sample = [([*map(clean, row)] + [""] * len(names))[: len(names)] for row in rows[:100] if row]
+    return Header(names, 0, any(names), sample)
 
 
 class Grid:
-    def __init__(self, header: Header, options: ReadOptions) -> None:
+    def __init__(self, header: Header, options: ReadOptions, most_cells: int = MAX_CELLS) -> None:
         self.header, self.width, self._options = header, len(header.names), options
         check_size(0, self.width - 1)  # one may be only a trailing separator
         self.sample = list(zip(*header.sample, strict=True)) or [()] * self.width
         self.decimals = DecimalEvidence(self.sample, options)
-        self.builders = [ColumnBuilder(mark) for mark in self.decimals.assumed.by_column]
+        coded = _coded_columns(header.names, self.sample)
+        marks = self.decimals.assumed.by_column
+        self.builders = [ColumnBuilder(mark, at in coded) for at, mark in enumerate(marks)]
+        self._most_cells = most_cells
         self._count = self._comments = 0
         self._short: list[int] = []
 
@@ -43,7 +77,7 @@ class Grid:
 
     def count_rows(self, added: int) -> None:
         self._count += added
-        check_size(self._count, 0)
+        check_size(self._count, self.width - 1, self._most_cells)
 
     def finish(self, name: str) -> Table:
         if not self._count:
@@ -76,7 +110,14 @@ class Grid:
         columns, percent_notes, percent_ambiguity = in_one_unit(columns)
         options = replace(self._options, header=self.header.is_present, decimal=decimals.usual)
         ambiguity = self.header.ambiguity or decimals.ambiguity or percent_ambiguity
-        return Table(name, tuple(columns), options, notes=(*notes, *percent_notes), ambiguity=ambiguity)
+        return Table(
+            name,
+            tuple(columns),
+            options,
+            notes=(*notes, *percent_notes),
+            ambiguity=ambiguity,
+            has_comments=bool(self._comments),
+        )
 
     def _is_skipped(self, row: Row) -> bool:
         if is_comment(row, self.width, self.header.starts_with_number):
@@ -100,6 +141,14 @@ class Grid:
             "A value that contains the delimiter needs quotes around it.",
             "If the delimiter was guessed wrongly, give it with --delimiter.",
         )
+
+
+def _coded_columns(names: Row, sample: Sequence[Sequence[str]]) -> list[int]:
+    """Return the columns of numbers that are the likeliest to hold classes."""
+    counts = {at: len(set(cells)) for at, cells in enumerate(sample) if any(map(is_number, cells[:5]))}
+    few = [at for at, count in counts.items() if count <= min(MAX_CLASSES, max(8, 0.75 * len(sample[at])))]
+    few.sort(key=lambda at: (-label_rank(names[at]), at not in (0, len(names) - 1), counts[at]))
+    return few[:_MOST_CODED]
 
 
 def _summary(columns: list[Column]) -> tuple[int, str] | None:

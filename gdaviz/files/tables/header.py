@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number
+from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number, plain_number
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, check_size
 from gdaviz.files.tables.wording import quoted
@@ -32,6 +32,12 @@ class Header:
 
 def is_blank(row: Row) -> bool:
     return all(map(_RULE.fullmatch, row))
+
+
+def is_remark(row: Row) -> bool:
+    """Say whether a row starts as a comment does, whatever the table around it."""
+    first = row[0].strip()
+    return first.startswith(COMMENT_MARKS) and not is_gap(first)
 
 
 def is_comment(row: Row, width: int, starts_with_number: bool) -> bool:
@@ -74,11 +80,26 @@ class _Body:
             return len(set(first)) == len(first)
         return all(map(str.isdecimal, first)) and (self.counts_rows or len(first) >= 20)
 
+    @property
+    def starts_with_classes(self) -> bool:
+        """Whether the first column alone holds a few values that repeat."""
+        first, last = self.columns[0], self.columns[-1]
+        if self.numeric == set(range(1, self.width)):
+            return True
+        is_coded = all(map(str.isdecimal, first)) and 3 * len(set(first)) <= len(first)
+        return is_coded and all("." in cell for cell in last[:5]) and 2 * len(set(last)) > len(last)
+
+    @property
+    def ends_with_classes(self) -> bool:
+        """Whether the last column alone holds words, and the commas before it cannot be decimal marks."""
+        has_points = any("." in cell for cells in self.columns[:-1] for cell in cells)
+        return self.numeric == set(range(self.width - 1)) and self.width > 2 and has_points
+
     def is_data(self, row: Row) -> bool:
         numbers = sum(is_number(cell) for at, cell in enumerate(row) if at in self.numeric)
         if is_comment(row, self.width, 0 in self.numeric):
             return False
-        if _extent(row) > self.width and 2 * sum(map(is_number, row)) < len(row):  # a wordy preamble
+        if extent(row) > self.width and 2 * sum(map(is_number, row)) < len(row):  # a wordy preamble
             return False
         return self.is_filled(row) and 2 * numbers > len(self.numeric)
 
@@ -100,14 +121,20 @@ class _Body:
         missing = len(set(cells)) == 1 and is_gap(cells[0])
         return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
 
+    def has_corner(self, row: Row) -> bool:
+        """Say whether its first cell alone is empty, above the names or numbers of the rows."""
+        below = [other[0] for other in self.rows if other is not row]
+        return not row[0] and all(row[1:]) and all(below) and len(set(below)) == len(below) > 2
+
     def names_every_number(self, row: Row) -> bool:
         """Say whether it has a different word over each column of numbers, as no point has."""
-        cells = {cell for at, cell in enumerate(row) if at in self.numeric}
+        numeric = self.numeric - ({0} if self.has_corner(row) else set())
+        if not numeric and self.numeric:  # row numbers beside words
+            return len(set(row)) == len(row) == self.width and self.counts_rows
+        cells = {cell for at, cell in enumerate(row) if at in numeric}
         if len(cells) == 1 and not min(cells)[:1].isalpha():  # a lone "1.5?" is a slip, not a name
             return False
-        return len(cells) == len(self.numeric) > 0 and not any(
-            is_number(cell) or is_gap(cell) for cell in cells
-        )
+        return len(cells) == len(numeric) > 0 and not any(is_number(cell) or is_gap(cell) for cell in cells)
 
     def is_numbered_header(self, row: Row) -> bool:
         """Say whether a row of numbers is a header, such as 0,1,2 or 400,410,420,class."""
@@ -122,6 +149,11 @@ class _Body:
             return True  # such as 2019,2020,group
         if self._is_default_header(row):
             return True
+        if self.has_corner(row) and not words and len(row) > 3:  # such as years or wavelengths
+            values = [plain_number(cell) or 0 for cell in row[1:]]
+            below = [plain_number(cell) or 0 for other in self.rows if other is not row for cell in other[1:]]
+            if values == sorted(set(values)) and (values[0] > max(below) or len(values) > 6):
+                return True
         steps = {after - before for before, after in pairwise(numbers)}
         if len(steps) != 1 or min(steps) < 1 or len(numbers) + len(words) != sum(map(bool, row)):
             return False
@@ -160,14 +192,14 @@ def find_header(head: list[Row], options: ReadOptions) -> Header:
     check_size(0, len(body.used))
     lead = _leading_rows(rows, top, body)
     header, names = (None, []) if options.header is False else _header_row(rows, lead, top, body, options)
-    width = max(body.width, _extent(names))
+    width = max(body.width, extent(names))
 
     def belongs(at: int) -> bool:
         row = rows[at]
         if (header is not None and at <= header) or is_comment(row, width, 0 in body.numeric):
             return False
         if header is not None:
-            return at not in lead or not (body.is_words(row) or _is_units(row))
+            return at not in lead or not (body.is_words(row) or is_units(row))
         return at not in lead or (len(row) == width and body.is_filled(row))
 
     start = next((at for at in rows if belongs(at)), len(head))
@@ -218,7 +250,7 @@ def _header_row(
     def merit(at: int) -> tuple[bool, int, bool, int]:
         names = candidates[at][: body.width]  # row names need no name above them
         has_label = any(label_rank(name) > 1 for name in names)
-        return has_label or not _is_units(names), len(set(names[1:]) - {"", names[0]}), has_label, at
+        return has_label or not is_units(names), len(set(names[1:]) - {"", names[0]}), has_label, at
 
     if candidates:
         best = max(candidates, key=merit)
@@ -226,7 +258,7 @@ def _header_row(
     first = top[len(lead)] if len(lead) < len(top) else top[-1]
     row = rows[first]
     if options.header:
-        above = [at for at in lead if _extent(rows[at]) > 1 and not rows[at][0].startswith(COMMENT_MARKS)]
+        above = [at for at in lead if extent(rows[at]) > 1 and not rows[at][0].startswith(COMMENT_MARKS)]
         first = above[-1] if above else first
         return first, _as_names(rows[first], body, options)
     if body.numeric:
@@ -242,8 +274,11 @@ def _as_names(row: Row, body: _Body, options: ReadOptions) -> Row:
             row = [bare or row[0], *row[1:]] if bare or len(row) <= body.width else row[1:]
     if options.delimiter == "\t" and len(row) > body.width == sum(map(bool, row)):
         return [name for name in row if name]
-    # R writes no name above its row names.
-    return ["", *row] if len(row) == body.width - 1 and body.has_row_names and body.columns[-1][-1] else row
+    if len(row) != body.width - 1 or not body.columns[-1][-1]:
+        return row
+    if body.has_row_names or body.starts_with_classes:  # R writes no name above its row names
+        return ["", *row]
+    return [*row, ""] if options.delimiter != " " and body.ends_with_classes else row
 
 
 def _ambiguity_of(row: Row, body: _Body) -> Ambiguity | None:
@@ -261,12 +296,13 @@ def _mostly_numbers(cells: tuple[str, ...]) -> bool:
     return numbers > 0 and 2 * numbers >= sum(not is_gap(cell) for cell in cells)
 
 
-def _is_units(row: Row) -> bool:
+def is_units(row: Row) -> bool:
     cells = [cell for cell in row if cell]
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) and not any(
         map(is_number, cells)
     )
 
 
-def _extent(row: Row) -> int:
+def extent(row: Row) -> int:
+    """Return a row's length without the empty cells at its end."""
     return max((at + 1 for at, cell in enumerate(row) if cell), default=0)

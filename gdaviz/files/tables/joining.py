@@ -1,10 +1,11 @@
 """Adds labels that came in a file of their own."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.columns import ColumnBuilder
+from gdaviz.files.tables.columns import column_of_cells
 from gdaviz.files.tables.names import id_rank, label_rank
 from gdaviz.files.tables.roles import find_by_name
 from gdaviz.files.tables.table import Column, Table, distinct_names
@@ -13,10 +14,17 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 
+_ONE_A_ROW = "The file of labels needs one for each row."
+
 
 def with_labels(table: Table, labels: Table) -> Table:
     """Add the labels as the last column. Rows are paired by an id that both tables have, or else in order."""
     table = table.joined[0] if table.joined else table
+    if table.plain:  # the layout was inferred for want of a label
+        with suppress(InputError):
+            return with_labels(table.plain, labels)
+    if labels.plain and labels.options.layout != "one-hot":
+        labels = labels.plain
     column = _label_column(labels, table.row_count)
     if (order := _order_by_id(table, labels)) is not None:
         column = column.take(order)
@@ -26,25 +34,27 @@ def with_labels(table: Table, labels: Table) -> Table:
         raise InputError(
             f"{quoted(labels.name)} has {plural(len(column.numbers), 'label')}, "
             f"but {quoted(table.name)} has {plural(table.row_count, 'row')}.",
-            "Give --labels-from a file with one label for each row.",
+            "Give --layout columns if each column is a point."
+            if len(column.numbers) == len(table.columns)
+            else _ONE_A_ROW,
         )
     name = distinct_names([*table.names, column.name if column.named else "label"])[-1]
     columns = (*table.columns, replace(column, name=name))
-    return replace(table, columns=columns, label=len(table.columns), joined=(table, labels))
+    return replace(
+        table, columns=columns, label=len(table.columns), rival=None, plain=None, joined=(table, labels)
+    )
 
 
 def _label_column(labels: Table, count: int) -> Column:
-    if labels.row_count == 1 and len(labels.columns) == count > 1:  # all on one line
-        builder = ColumnBuilder()
-        builder.add_cells([column.cell(0) for column in labels.columns])
-        return builder.finish("label", named=False)
+    if labels.row_count == 1 and len(labels.columns) > 1 and count > 1:  # all on one line
+        return column_of_cells("label", [column.cell(0) for column in labels.columns], named=False)
     if labels.label is not None:
         return labels.columns[labels.label]
     best = max(reversed(labels.columns), key=lambda column: label_rank(column.name))
     if len(labels.columns) > 2 and not label_rank(best.name):
         raise InputError(
             f"{quoted(labels.name)} should have one column of labels, but has {listed(labels.names)}.",
-            "Give --labels-from a file with one label for each row.",
+            _ONE_A_ROW,
         )
     return best
 

@@ -1,7 +1,8 @@
 """Guesses which column holds the classes."""
 
-import numpy as np
+from enum import IntEnum
 
+from gdaviz.files.tables.indicators import indicator_runs
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.profiles import Profile
 
@@ -10,8 +11,71 @@ _SOME = 12
 _MANY_ROWS = 20
 
 
+class Evidence(IntEnum):
+    """How much a column looks like a label."""
+
+    NONE = 0
+    WEAK = 1  # whole numbers that repeat, as a count may; or a word for each row
+    CODES = 2  # such as 1, 2 and 3 beside measurements
+    TEXT = 3
+    NAMED = 4  # by its name, or by the file
+
+
+def evidence_for(label: Profile, profiles: list[Profile]) -> Evidence:
+    """Rate a column as the label, beside those that could be features."""
+    numeric = [profile for profile in profiles if profile is not label and profile.column.is_numeric]
+    if not numeric or not label.could_be_classes:
+        return Evidence.NONE
+    if label.levels in (1, label.filled):
+        return Evidence.WEAK
+    if label_rank(label.column.name):
+        return Evidence.NAMED
+    if not label.column.is_numeric:
+        return Evidence.TEXT
+    low, high = label.bounds
+    is_numbered = (low in (0, 1) and high - low + 1 == label.levels) or (low == -high and label.levels == 2)
+    stands_out = 2 * sum(other.levels > 1.5 * label.levels for other in numeric) > len(numeric)
+    is_coded = (is_numbered and stands_out) or (label.levels <= 3 and label.filled >= 8 * label.levels)
+    return Evidence.CODES if is_coded else Evidence.WEAK
+
+
 def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profile]:
     """Return the columns that could be the label, the likeliest first, or just one if it is clear."""
+    found = _by_name_and_place(profiles, features)
+    if len(found) != 1 or label_rank(name := found[0].column.name) or name.lower() == "y":
+        return found
+    return [
+        *_stronger_rivals(found[0], [p for p in profiles if p.position not in features], profiles),
+        *found,
+    ]
+
+
+def _stronger_rivals(chosen: Profile, free: list[Profile], profiles: list[Profile]) -> list[Profile]:
+    """Return the columns whose classes the measurements tell apart far better than the chosen one's."""
+    others = [p for p in free if p is not chosen and p.could_be_classes and p.levels > 1]
+    measurements = [profile for profile in profiles if profile.is_measurement]
+    # Among many such columns, as in a survey, some are bound to go with a measurement.
+    if not measurements or not 0 < len(others) <= _FEW or chosen.filled < 8 or chosen.levels == 1:
+        return []
+    own = chosen.separation(measurements)
+
+    def is_rival(other: Profile) -> bool:
+        if other.levels > (_SOME if other.is_grouped or not other.column.is_numeric else _FEW):
+            return False
+        if (
+            other.column.is_numeric and other.levels > 2 and (other.bounds[0] > 1 or not other.is_whole)
+        ):  # a count, not a code
+            return False
+        if other.is_grouped and not chosen.is_grouped and not chosen.is_clear(own):
+            return True
+        share = other.separation(measurements)
+        is_neighbour = abs(other.position - chosen.position) == 1
+        return other.is_clear(share) and share > (1.2 if is_neighbour else 3) * own
+
+    return _likeliest_first([other for other in others if is_rival(other)])
+
+
+def _by_name_and_place(profiles: list[Profile], features: set[int]) -> list[Profile]:
     free = [profile for profile in profiles if profile.position not in features]
     if sure := [profile for profile in free if label_rank(profile.column.name) == 3]:
         sure = _likeliest_first([profile for profile in sure if profile.could_be_classes] or sure)
@@ -21,6 +85,8 @@ def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profil
         return []
     possible = [profile for profile in free if profile.could_be_classes]
     varied = [profile for profile in possible if profile.levels > 1]
+    counters = [p for p in varied[:_SOME] if any(_numbers_rows_of(p, other) for other in varied[:_SOME])]
+    varied = [profile for profile in varied if profile not in counters]
     # A column of occasional remarks is the label only if nothing else can be.
     fullest = max(profile.filled for profile in profiles)
     if any(2 * profile.filled >= fullest for profile in varied):
@@ -48,10 +114,14 @@ def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profil
     return _indicators(profiles) or _among_numbers(varied, first, last)
 
 
+def _numbers_rows_of(counter: Profile, label: Profile) -> bool:
+    return counter.levels > max(_FEW - 1, label.levels) and label.is_grouped and counter.counts_rows_of(label)
+
+
 def _rivals_class(last: Profile, sure: Profile) -> bool:
     """Say whether a last column such as "survived" rivals one called "class", which may be a ticket's."""
     is_outcome = label_rank(last.column.name) == 2 and last.could_be_classes
-    return sure.column.name.lower() == "class" and is_outcome and not sure.recodes(last)
+    return sure.column.name.lower() == "class" and is_outcome and not sure.is_constant_within(last)
 
 
 def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile]) -> list[Profile]:
@@ -79,14 +149,9 @@ def _named(varied: list[Profile], texts: list[Profile], profiles: list[Profile])
 
 def _indicators(profiles: list[Profile]) -> list[Profile]:
     """Return the last columns, if they are one 0/1 column for each class: none of them is the label."""
-    ones = np.zeros(len(profiles[-1].column.numbers))
-    for count, profile in enumerate(reversed(profiles), 1):
-        if profile.filled <= _MANY_ROWS or profile.levels != 2 or not profile.is_whole:
-            break
-        ones += profile.column.numbers
-        if (ones == 1).all():
-            return profiles[-count:][::-1]
-    return []
+    runs = indicator_runs([profile.column for profile in profiles]) if profiles[-1].is_zero_one else []
+    is_last = bool(runs) and runs[-1].stop == len(profiles) and profiles[-1].filled > _MANY_ROWS
+    return profiles[runs[-1].start :][::-1] if is_last else []
 
 
 def _among_numbers(varied: list[Profile], first: Profile, last: Profile) -> list[Profile]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, number_text, plain_number
-from gdaviz.files.tables.table import NO_WORD, Column
+from gdaviz.files.tables.columns import spelled_out
+from gdaviz.files.tables.table import Column
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.data.dataset import UNLABELLED
@@ -17,6 +18,7 @@ from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.remarks import plural
 
 _MOST_SPELLINGS = 8 * MAX_CLASSES
+_ENOUGH_ROWS = 20_000  # to see that a column is a measurement
 _RARE = 0.1
 
 
@@ -37,24 +39,25 @@ class Levels:
 
 
 def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = False) -> Levels:
-    """Read a column as categories, the known ones first. If `literal`, only an empty cell is a gap."""
-    plain = column.is_number & (column.codes == NO_WORD)
-    numbers = np.unique(column.numbers[plain])
-    if len(numbers) > _MOST_SPELLINGS:
-        raise TooManyLevels(column, len(numbers))
-    spellings = [*column.words, *map(number_text, numbers.tolist())]
-    codes = column.codes.astype(np.intp)
-    codes[plain] = len(column.words) + np.searchsorted(numbers, column.numbers[plain])
+    """Read a column as categories, the known ones first. If `literal`, no mark or spelling is questioned."""
+    if (count := len(np.unique(column.numbers[:_ENOUGH_ROWS]))) > _MOST_SPELLINGS:
+        raise TooManyLevels(column, max(count, len(np.unique(column.numbers))))
+    codes, spellings = spelled_out(column)
     tally = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:]
-    counts = Counter({spellings[at]: int(tally[at]) for at in np.flatnonzero(tally)})
+    counts: Counter[str] = Counter()
+    for at in np.flatnonzero(tally):
+        counts[spellings[at]] += int(tally[at])
     if len(counts) > _MOST_SPELLINGS:
         raise TooManyLevels(column, len(counts))
     notes = []
-    if not literal and (gaps := [name for name in counts if name not in known and _is_gap(name, counts)]):
-        total = sum(counts.pop(name) for name in gaps)
-        notes.append(
-            f"In {quoted(column.name)}, {listed(gaps)} was taken as missing ({plural(total, 'row')})."
-        )
+    gaps = [
+        name
+        for name in counts
+        if name in column.missing
+        or not (literal or column.literal or name in known or _is_name(name, counts))
+    ]
+    if gaps:
+        notes.append(taken_as_missing(column, gaps, sum(counts.pop(name) for name in gaps)))
     meant = {name: name for name in counts} if literal and not known else _usual_spellings(counts, known)
     notes += [
         f"In {quoted(column.name)}, {quoted(name)} was read as {quoted(usual)} "
@@ -65,21 +68,33 @@ def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = Fal
     names = (*known, *sorted(set(meant.values()) - set(known), key=_order))
     if len(names) > MAX_CLASSES:
         raise TooManyLevels(column, len(names))
+    if twins := _equal_numbers(names):
+        notes.append(f"In {quoted(column.name)}, {listed(twins)} are equal as numbers, but were kept apart.")
     index = {spelling: names.index(name) for spelling, name in meant.items()}
     lookup = np.array([*(index.get(spelling, UNLABELLED) for spelling in spellings), UNLABELLED])
     return Levels(names, lookup[codes], tuple(notes))
 
 
-def _is_gap(name: str, counts: Counter[str]) -> bool:
-    if name == "NA" and len(counts) > 1 and all(re.fullmatch(r"[A-Z]{2}", other) for other in counts):
-        return False  # North America, beside EU and AS
-    if name in (".", "-"):
-        return len(counts) > 2 and all(plain_number(other) is not None for other in counts if other != name)
-    return name in NO_LABEL or (name.startswith("#") and bool(SHEET_ERROR.fullmatch(name)))
+def taken_as_missing(column: Column, marks: list[str], rows: int) -> str:
+    verb = "was" if len(marks) == 1 else "were"
+    return f"In {quoted(column.name)}, {listed(marks)} {verb} taken as missing ({plural(rows, 'row')})."
+
+
+def _is_name(word: str, counts: Counter[str]) -> bool:
+    """Say whether a word names a class, and is no mark for a missing one."""
+    if word == "NA" and len(counts) > 1 and all(re.fullmatch(r"[A-Z]{2}", other) for other in counts):
+        return True  # North America, beside EU and AS
+    if word in (".", "*"):  # unless the classes are plotting symbols: * beside + and o
+        return any(len(other) == 1 and not other.isalnum() and other not in ".*?" for other in counts) or (
+            len(counts) == 2 and max(map(len, counts)) == 1
+        )
+    if word == "-":
+        return len(counts) <= 2 or any(plain_number(other) is None for other in counts if other != word)
+    return word not in NO_LABEL and not (word.startswith("#") and SHEET_ERROR.fullmatch(word))
 
 
 def _usual_spellings(counts: Counter[str], known: tuple[str, ...]) -> dict[str, str]:
-    """Join "Setosa" and "setosa." to "setosa", but keep genotypes such as AA, Aa and aa apart."""
+    """Join "Setosa" and "setosa." to "setosa", but keep AA and Aa apart, and 1.1 and 1.10."""
     alike = defaultdict(list)
     for name in dict.fromkeys([*known, *(name for name, _ in counts.most_common())]):
         number = plain_number(name)
@@ -92,9 +107,19 @@ def _usual_spellings(counts: Counter[str], known: tuple[str, ...]) -> dict[str, 
             name in (name.lower(), name.upper(), name.capitalize()) for name in group
         )
         for name in filter(counts.__contains__, group):
-            is_slip = is_word or counts[name] <= _RARE * counts[usual] or usual not in counts
+            is_rare = counts[name] <= _RARE * counts[usual]
+            is_slip = usual not in counts or (plain_number(name) is None and (is_word or is_rare))
             meant[name] = usual if is_slip and name not in known else name
     return meant
+
+
+def _equal_numbers(names: tuple[str, ...]) -> list[str]:
+    values = [plain_number(name) for name in names]
+    return [
+        name
+        for name, value in zip(names, values, strict=True)
+        if values.count(value) > 1 and value is not None
+    ]
 
 
 def _order(name: str) -> tuple[bool, float, str, str]:

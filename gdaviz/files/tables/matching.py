@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from gdaviz.files.tables.building import gather
+from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.percentages import in_unit_of
 from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
@@ -26,16 +28,35 @@ def match_dataset(
     The given class names keep their places, and new ones follow. `centre` is the (D,) mean of the
     fitted features, by which percentages are brought to their unit.
     """
+    if not table.plain:
+        return _match(table, schema, tuple(class_names), centre)
+    # A layout that was inferred is borne out if it gives the fitted classes, and otherwise comes second.
+    label = (
+        table.label
+        if table.label is not None
+        else find_by_name(table, schema.label.name if schema.label else "")
+    )
+    is_borne_out = (
+        table.options.layout != "rows"
+        and label is not None
+        and _holds_classes(table.columns[label], tuple(class_names))
+    )
+    if is_borne_out:
+        return _match(replace(table, ambiguity=table.plain.ambiguity), schema, tuple(class_names), centre)
+    with suppress(InputError):
+        return _match(table.plain, schema, tuple(class_names), centre)
+    return _match(table, schema, tuple(class_names), centre)
+
+
+def _match(table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None) -> Dataset:
     if table.ambiguity:
         raise InputError(table.ambiguity.message, table.ambiguity.option)
-    known = tuple(class_names)
     positions = [find_by_name(table, source.name) for source in schema.columns]
     found = tuple(dict.fromkeys(position for position in positions if position is not None))
     was_unnamed = all(re.fullmatch(r"column \d+", source.name) for source in schema.columns)
-    is_named = any(column.named for column in table.columns)
-    if is_named and len(found) == len(positions):
+    if len(found) == len(positions) and any(column.named for column in table.columns):
         roles = Roles(_find_label(table, schema, found, known), found)
-    elif not is_named or was_unnamed or table.options.header is None:
+    elif was_unnamed or _lacks_names(table):
         roles = _by_position(table, schema, known)
     else:
         missing = [s.name for s, position in zip(schema.columns, positions, strict=True) if position is None]
@@ -46,9 +67,19 @@ def match_dataset(
     columns, notes = list(table.columns), list(roles.notes)
     sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
     for source, position in zip(schema.columns, roles.features, strict=True):
-        columns[position], message_shown = in_unit_of(columns[position], sizes.get(source.name, 0))
-        notes += message_shown
+        column = mark_missing(columns[position], source.missing)
+        columns[position], said = in_unit_of(column, sizes.get(source.name, 0))
+        notes += said
+    if schema.label and roles.label is not None:
+        columns[roles.label] = mark_missing(columns[roles.label], schema.label.missing)
     return gather(replace(table, columns=tuple(columns)), schema, replace(roles, notes=tuple(notes)), known)
+
+
+def _lacks_names(table: Table) -> bool:
+    """Say whether the table has no header. A label that was joined on or inferred has a name all the same."""
+    return table.options.header is False or (
+        table.options.header is None and not all(column.named for column in table.columns)
+    )
 
 
 def _find_label(
@@ -73,6 +104,9 @@ def _by_position(table: Table, schema: Schema, known: tuple[str, ...]) -> Roles:
     The table may have all or only those used, and may lack the label.
     """
     features = [source.position for source in schema.columns]
+    if table.label is not None and len(table.columns) == len(features) + 1:
+        others = [at for at in range(len(table.columns)) if at != table.label]
+        return Roles(table.label, tuple(others[sorted(features).index(at)] for at in features))
     label = schema.label.position if schema.label else None
     everything, used = list(range(schema.width)), sorted(features + ([] if label is None else [label]))
     layouts = [everything, used, [at for at in everything if at != label], sorted(features)]

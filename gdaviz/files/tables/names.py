@@ -30,6 +30,14 @@ DATES = _words("date datum fecha datetime timestamp")
 REMARKS = _words("notes comment comments remark remarks description bemerkung kommentar")
 FOLDS = _words("train istrain istest fold kfold")
 PREDICTIONS = _words("ypred yhat pred predicted")
+_TRAINING = _words("train training trn tr learn learning")
+_TESTING = _words("test testing tst te val valid validation dev holdout")
+_GLUED = "[xyt]|data|set|labels?|class(?:es)?|targets?|features?|images?"
+_ROLE = re.compile(f"({_GLUED})?({'|'.join(sorted(_TRAINING | _TESTING))})({_GLUED})?", re.IGNORECASE)
+_FILTERS = _words("filter train training holdout")
+_FLAGS = _words(
+    "flag indicator ind is set sample select selected include included exclude excluded use keep valid"
+)
 YEARS = _words("year yr jahr année año")
 SUMMARY_WORDS = _words(
     "total totals grandtotal sum mean average avg summe gesamt mittelwert moyenne promedio"
@@ -41,12 +49,12 @@ def label_rank(name: str) -> int:
     key = name_key(name)
     if key in _SURE_LABELS or key in _LIKELY_LABELS:
         return 3 if key in _SURE_LABELS else 2
-    return int(key in _POSSIBLE_LABELS or not (_SURE_LABELS | _LIKELY_LABELS).isdisjoint(_parts(name)))
+    return int(key in _POSSIBLE_LABELS or not (_SURE_LABELS | _LIKELY_LABELS).isdisjoint(name_parts(name)))
 
 
 def id_rank(name: str) -> int:
     """Rate a name as an id's: 2 if only an id has it, 1 if an id may have it, else 0."""
-    key, parts = name_key(name), _parts(name)
+    key, parts = name_key(name), name_parts(name)
     if key in _SURE_IDS or re.fullmatch(r"unnamed\d+", key) or "id" in parts[:1] + parts[-1:]:
         return 2
     return int(key in _POSSIBLE_IDS or (len(parts) > 1 and parts[-1] in ("no", "nr", "number", "code")))
@@ -57,5 +65,26 @@ def names_a_counter(name: str) -> bool:
     return bool(re.fullmatch(r"[inN]|[Tt]rial|X(\.\d)?|\.\.\.1|level_0", name))
 
 
-def _parts(name: str) -> list[str]:
+def flag_rank(name: str) -> int:
+    """Rate a name as that of a 0/1 column which picks rows: 2 if only a filter has it, 1 if one may."""
+    parts = set(name_parts(name))
+    if parts & _FILTERS and parts <= _FILTERS | _FLAGS | _TESTING:
+        return 2
+    if len(parts) > 1 and parts & _TESTING and parts <= _FLAGS | _TESTING:
+        return 2
+    return int(bool(parts) and parts <= _FLAGS | _TESTING)
+
+
+def split_role(title: str) -> tuple[str, str]:
+    """Return what a title says of its rows ("train", "test" or ""), and the rest of it: X for Xtr."""
+    pieces = re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
+    for at, piece in enumerate(pieces):
+        if match := _ROLE.fullmatch(piece):
+            rest = filter(None, [*pieces[:at], match[1], match[3], *pieces[at + 1 :]])
+            return "train" if match[2].lower() in _TRAINING else "test", " ".join(rest)
+    return "", " ".join(pieces)
+
+
+def name_parts(name: str) -> list[str]:
+    """Split a name into words in lower case: "testIndicator" and "test_indicator" have the same two."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -1,35 +1,19 @@
-"""What each column looks like: a measurement, an id, or a set of classes."""
+"""What a column's values look like: a measurement, a count of the rows, or a set of classes."""
 
-import re
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdaviz.files.tables.cells import NO_LABEL, is_gap, name_key
-from gdaviz.files.tables.names import (
-    DATES,
-    FOLDS,
-    PREDICTIONS,
-    REMARKS,
-    YEARS,
-    id_rank,
-    label_rank,
-    names_a_counter,
-)
+from gdaviz.files.tables.cells import NO_LABEL
 from gdaviz.files.tables.table import NO_WORD, Column, Table
-from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.limits import MAX_CLASSES
 
-SPLIT = "it divides the rows into parts"
-_DATE = "it is a date, not a measurement"
-_DATE_OR_TIME = re.compile(r"(\d{4}|\d\d?)([-/.])\d\d?\2(\d{4}|\d\d?)([ T].*)?|\d\d?:[0-5]\d(:.*| ?[AP]M)?")
-_TRAINING, _TEST = {"train", "training"}, {"test", "testing"}
-# Alone, these could as well be classes.
-_ALSO_HELD_OUT = {"val", "valid", "validate", "validation", "dev", "eval", "holdout", "hold-out", "held-out"}
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
+_CLEAR_F = 10  # an F ratio that chance seldom reaches, even as the best of many features
+_MOST_MEASUREMENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,37 +22,69 @@ class Profile:
     column: Column
 
     @cached_property
-    def _sample(self) -> Column:
-        """Rows from all over the table, in their order."""
+    def sample(self) -> Column:
+        """Rows from all over the table, in their order. They are the same rows for every column."""
         count = len(self.column.numbers)
-        if count <= _SAMPLE_ROWS:
-            return self.column
-        return self.column.take(np.unique(np.random.default_rng(0).integers(count, size=_SAMPLE_ROWS)))
+        return self.column if count <= _SAMPLE_ROWS else self.column.take(_sample_rows(count))
 
     @cached_property
-    def _numbers(self) -> Floats:
-        return self._sample.numbers[self._sample.is_number]
+    def numbers(self) -> Floats:
+        """The numbers of the sample."""
+        return self.sample.numbers[self.sample.is_number]
 
     @cached_property
-    def _values(self) -> Floats:
-        """The filled cells of the sample; equal cells get equal numbers."""
-        sample = self._sample
+    def keys(self) -> Floats:
+        """A number for each cell of the sample: equal for equal cells, and NaN for a gap."""
+        sample = self.sample
+        if not sample.words:
+            return sample.numbers
         if self.column.is_numeric:
-            return self._numbers
-        filled = (sample.codes != NO_WORD) & ~sample.holds(NO_LABEL.__contains__)
-        return np.concatenate([sample.codes[filled] + 0.123, sample.numbers[sample.codes == NO_WORD]])
+            is_gap = ~sample.is_number
+        else:
+            is_gap = sample.holds(
+                lambda word: word in sample.missing or (word in NO_LABEL and not sample.literal)
+            )
+        return np.where(
+            is_gap, np.nan, np.where(sample.codes == NO_WORD, sample.numbers, sample.codes + 0.123)
+        )
 
     @cached_property
+    def groups(self) -> Ints:
+        """For each row of the sample, its value's place among the values, or -1 for a gap."""
+        return np.where(np.isnan(self.keys), -1, np.searchsorted(self._distinct, self.keys))
+
+    @cached_property
+    def _filled_keys(self) -> Floats:
+        return self.keys[~np.isnan(self.keys)] if self.sample.words else self.numbers
+
+    @cached_property
+    def _distinct(self) -> Floats:
+        return np.unique(self._filled_keys)
+
+    @property
     def levels(self) -> int:
-        return int(np.count_nonzero(~np.isnan(np.unique(self._values))))
+        return len(self._distinct)
 
-    @cached_property
+    @property
     def filled(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self._values)))
+        return len(self._filled_keys)
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.column.is_numeric and bool((self._numbers == np.round(self._numbers)).all())
+        return self.column.is_numeric and bool((self.numbers == np.round(self.numbers)).all())
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """The least and the greatest number of a numeric column's sample."""
+        return (float(self.numbers.min()), float(self.numbers.max())) if len(self.numbers) else (0, 0)
+
+    @property
+    def median(self) -> float:
+        return float(np.median(self.numbers)) if len(self.numbers) else 0
+
+    @property
+    def is_zero_one(self) -> bool:
+        return self.is_whole and self.bounds == (0, 1)
 
     @property
     def is_distinct(self) -> bool:
@@ -77,9 +93,9 @@ class Profile:
     @property
     def is_grouped(self) -> bool:
         """Whether equal values stand together, as the rows of a class often do."""
-        return bool(np.count_nonzero(np.diff(self._values)) < self.levels)
+        return bool(np.count_nonzero(np.diff(self._filled_keys)) < self.levels)
 
-    @property
+    @cached_property
     def could_be_classes(self) -> bool:
         if not 1 <= self.levels <= MAX_CLASSES:
             return False
@@ -87,11 +103,19 @@ class Profile:
             return self.filled <= _TINY or self.levels <= 0.75 * self.filled
         if self.is_whole:
             return self.levels <= max(3, 0.5 * self.filled)
-        return self.levels <= min(4, 0.1 * self.filled)
+        if self.is_grouped or (self.levels == 2 and sum(self.bounds) == 0):  # such as -0.5 and 0.5
+            return self.levels <= min(12 if self.sample.words else 4, self.filled / 3)
+        return self.levels <= min(4, self.filled / 5)
+
+    @property
+    def is_measurement(self) -> bool:
+        return self.column.is_numeric and self.levels > 1 and not self.could_be_classes
 
     @property
     def counts_rows(self) -> bool:
-        numbers = self.column.numbers[self.column.is_number] if self.is_whole else np.zeros(0)
+        if not self.is_whole or self.levels < self.filled:
+            return False
+        numbers = self.column.numbers[self.column.is_number]
         return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
     @property
@@ -101,78 +125,52 @@ class Profile:
         restarts = numbers[1:][np.diff(numbers) != 1]
         return bool(numbers[0] == 1 and (restarts == 1).all() and 3 * (len(restarts) + 1) <= len(numbers))
 
-    def recodes(self, label: "Profile") -> bool:
-        """Say whether it is the label again in numbers, as species_code is beside species."""
-        name = self.column.name
-        if not (label_rank(name) or id_rank(name)) or not self.is_whole or self.levels != label.levels:
+    def counts_rows_of(self, label: "Profile") -> bool:
+        """Say whether it numbers the rows of each class 1, 2, 3…, though a few may have been deleted."""
+        if not self.is_whole or self.filled < 4 * label.levels or self.levels * label.levels < self.filled:
             return False
-        rows = np.flatnonzero(self._sample.is_number).tolist()
-        pairs = {(self._sample.cell(row), label._sample.cell(row)) for row in rows}
-        return len(pairs) == self.levels
+        share = len(self.keys) / len(self.column.numbers)
+        if self.bounds[0] * share > 1 + 5 * (share < 1):
+            return False
+        for group in range(label.levels):
+            if not len(numbers := self.sample.numbers[(label.groups == group) & self.sample.is_number]):
+                continue
+            steps = np.diff(numbers)
+            is_complete = len(numbers) > 5 and np.array_equal(np.sort(numbers), np.arange(len(numbers)) + 1)
+            is_rising = 0 <= numbers[0] * share <= 3 + 5 * (share < 1) and (steps > 0).all()
+            if not (is_complete or (is_rising and steps.sum() * share <= 1.3 * len(steps))):
+                return False
+        return True
 
-    @property
-    def median(self) -> float:
-        return float(np.sort(self._numbers)[len(self._numbers) // 2])
+    def is_constant_within(self, label: "Profile") -> bool:
+        """Say whether it varies, but only from one class to another."""
+        if not 1 < self.levels <= label.levels or self.filled < 2 * label.levels + 2:
+            return False
+        rows = (self.groups >= 0) & (label.groups >= 0)
+        pairs = np.unique(label.groups[rows] * self.levels + self.groups[rows])
+        return len(pairs) == len(np.unique(pairs // self.levels))
 
+    def separation(self, measurements: list["Profile"]) -> float:
+        """Return the largest share of a measurement's variance that lies between these classes."""
+        shares = [0.0]
+        for each in measurements[:: 1 + len(measurements) // _MOST_MEASUREMENTS]:
+            rows = (self.groups >= 0) & each.sample.is_number
+            values, groups = each.sample.numbers[rows], self.groups[rows]
+            if len(values) and (size := np.abs(values).max()):
+                values = values / size - (values / size).mean()
+                between = (np.bincount(groups, values) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
+                shares.append(float(between / (values @ values or 1)))
+        return max(shares)
 
-def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
-    """Return the columns that measure nothing (ids, row numbers, years), each with the reason."""
-    numeric = [profile for profile in profiles if profile.column.is_numeric]
-    measured = sum(not profile.could_be_classes or not profile.is_whole for profile in numeric)
-    has_text = any(not p.column.is_numeric and p.could_be_classes for p in profiles)
-    # How many other features there are, if one column of numbers has to be the label.
-    others = max(measured, len(numeric) - (not has_text)) - 1
-    reasons = {profile.position: _reason(table, profile, others) for profile in profiles}
-    return {position: reason for position, reason in reasons.items() if reason}
-
-
-def marks_test_rows(column: Column) -> bool:
-    parts = {word.lower() for word in column.words[:13] if not is_gap(word)} - _ALSO_HELD_OUT
-    return len(column.words) <= 12 and bool(parts) and parts <= _TRAINING | _TEST
-
-
-def held_out_rows(column: Column) -> Bools:
-    return column.holds(lambda word: word.lower() in _TEST | _ALSO_HELD_OUT)
-
-
-def _reason(table: Table, profile: Profile, others: int) -> str:
-    column, is_first = profile.column, profile.position == 0
-    if label_rank(column.name) or (column.is_numeric and not profile.is_whole):
-        return ""
-    if marks_test_rows(column):
-        return SPLIT
-    rank = id_rank(column.name) if column.named else int(is_first and bool(table.options.header))
-    if name_key(column.name) in FOLDS and profile.could_be_classes:
-        return SPLIT
-    if name_key(column.name) in PREDICTIONS:
-        return "it holds predictions"
-    if name_key(column.name) in DATES or _holds_dates(column):
-        return _DATE
-    if not column.is_numeric:
-        if name_key(column.name) in REMARKS:
-            return "it holds remarks"
-        return "it names the rows" if rank and profile.is_distinct and profile.filled > 3 else ""
-    if rank == 2 or (rank == 1 and profile.is_distinct and (others >= 2 or profile.counts_rows)):
-        return "it numbers the rows"
-    if rank == 1 and column.named and profile.counts_in_runs:
-        return "it numbers the rows"
-    is_before_y = column.name == "X" and ("X", "Y") in pairwise(table.names)
-    if others >= 2 and names_a_counter(column.name) and not is_before_y and profile.counts_rows:
-        return "it numbers the rows"
-    # A few typed points may well have x = 0, 1, 2, 3.
-    is_coordinate = column.name.lower() in ("x", "y", "x1", "x2") and bool(
-        {"y", "x2"} & {*map(str.lower, table.names)}
-    )
-    fewest_rows = 50 if others < 2 else 20 if column.named or not is_first else 6
-    if others and not is_coordinate and table.row_count >= fewest_rows and profile.counts_rows:
-        return "it numbers the rows"
-    if is_first and not column.named and others >= 5 and profile.is_distinct and profile.median >= 1e5:
-        return "it looks like an id"
-    if name_key(column.name) in YEARS and others >= 2 and 1800 <= profile.median <= 2200:
-        return _DATE
-    return ""
+    def is_clear(self, separation: float) -> bool:
+        """Say whether such a separation of these classes is more than chance."""
+        return separation * (self.filled - self.levels) > _CLEAR_F * (1 - separation) * (self.levels - 1)
 
 
-def _holds_dates(column: Column) -> bool:
-    words = [word for word in column.words[:20] if not is_gap(word)]
-    return not column.is_numeric and bool(words) and all(map(_DATE_OR_TIME.fullmatch, words))
+def profiles_of(table: Table) -> list[Profile]:
+    return [Profile(position, column) for position, column in enumerate(table.columns)]
+
+
+@lru_cache(1)
+def _sample_rows(count: int) -> Ints:
+    return np.unique(np.random.default_rng(0).integers(count, size=_SAMPLE_ROWS))

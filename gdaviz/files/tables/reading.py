@@ -1,97 +1,82 @@
-"""Opens a file, and hands it to the reader of its format. The content decides, never the extension."""
+"""Opens files, and hands each to the reader of its format. The content decides, not the extension."""
 
-import io
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TextIO
 
-from gdaviz.files.tables.decimals import LateDecimalMark
-from gdaviz.files.tables.formats.declared import (
-    is_arff,
-    is_orange,
-    read_arff,
-    read_orange,
-    with_orange_prefixes,
-)
-from gdaviz.files.tables.formats.delimited import checked_delimiter, first_lines, read_delimited
+from gdaviz.files.tables.formats.delimited import checked_delimiter
 from gdaviz.files.tables.formats.isolation import read_apart
-from gdaviz.files.tables.formats.matlab import read_mat
-from gdaviz.files.tables.formats.workbooks import read_workbook
+from gdaviz.files.tables.formats.signatures import BookReader, binary_reader, unpacked
+from gdaviz.files.tables.formats.text import (
+    Encoding,
+    decoded,
+    find_encoding,
+    pasted,
+    read_text,
+    with_encoding,
+)
+from gdaviz.files.tables.layouts.choosing import checked_layout
+from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
+from gdaviz.files.tables.missing import with_missing
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_FILE_BYTES
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NOT_TABLES = {
-    r"<(!doctype|html|\?xml)": "a web page or XML",
-    r'\[?\s*\{\s*"|\[\s*\n': "JSON",
-    r"\[[\s\[]*[-.\d]+[, ]+[-.\d]": "a list in brackets (take the brackets out)",
-    r"\S+ \d+:[-.\de]+ \d+:": "in LIBSVM's sparse format",
-    r"version https://git-lfs": "a Git LFS pointer to a file that was not downloaded",
-    r"# created by octave": "in Octave's own format (save it again with -v7)",
-}
 _DETECT = ReadOptions()
-_SPARE_LINES = 1000  # for titles and comments
 
 
 def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = lambda _: None) -> Table:
-    """Read a file of any format that gdaviz knows. Raises InputError."""
-    options, data = _checked(options), _read_bytes(path)
-    progress(0)
-    return _with_decimal_mark(lambda settled: _read_data(path.name, data, settled, progress), options)
+    """Read a file of any format and layout that gdaviz knows. Raises InputError."""
+    return read_tables([path], options, progress)
 
 
-def _with_decimal_mark(read: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
-    try:
-        return read(options)
-    except LateDecimalMark as late:
-        return read(replace(options, decimal=late.mark))
-
-
-def _read_data(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    if data.startswith(_WORKBOOKS):
-        return read_apart(read_workbook, name, data, options, progress)
-    if data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI"):
-        return read_apart(read_mat, name, data, options, progress)
-    check_size(data.count(b"\n") - _SPARE_LINES, 0)
-    encoding = options.encoding or _find_encoding(name, data)
-    source = io.BytesIO(data)
-    try:
-        stream = io.TextIOWrapper(source, encoding)
-        table = _read_text(name, stream, options, lambda: progress(source.tell() / len(data)))
-    except UnicodeError:
-        raise InputError(
-            f"{quoted(name)} is not text in the encoding {encoding}.", "Name another with --encoding."
-        ) from None
-    return replace(table, options=replace(table.options, sheet=None, encoding=encoding))
+def read_tables(
+    paths: Sequence[Path], options: ReadOptions = _DETECT, progress: Progress = lambda _: None
+) -> Table:
+    """Read one file, or make one table of several: as a rule, one class a file."""
+    options = _checked(options)
+    if len(paths) == 1:
+        return with_missing(_read_file(paths[0], options, progress), options.missing)
+    each = replace(options, layout="rows") if options.layout == "per-sheet" else options
+    tables: list[Table] = []
+    for path in paths:
+        tables.append(_read_file(path, each, lambda share: progress((len(tables) + share) / len(paths))))
+        check_size(sum(table.row_count for table in tables), 0)
+    return with_missing(table_of_files(paths, tables, options.layout), options.missing)
 
 
 def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
     """Read a table from pasted text."""
-    return _with_decimal_mark(
-        lambda settled: _read_text("Pasted table", io.StringIO(text, newline=None), settled, lambda: None),
-        _checked(options),
-    )
+    options = _checked(options)
+    return with_missing(table_of_book(read_text(pasted(text), options), options), options.missing)
 
 
-def _read_text(name: str, stream: TextIO, options: ReadOptions, tick: Callable[[], None]) -> Table:
-    head = first_lines(stream)
-    if not (opening := "".join(head).lstrip("\ufeff").lstrip()[:100].lower()):
-        raise InputError(f"{quoted(name)} is empty: it has no rows of data.")
-    head[0] = head[0].lstrip("\ufeff") or "\n"
-    for start, kind in _NOT_TABLES.items():
-        if re.match(start, opening):
-            raise InputError(f"{quoted(name)} is not a table: it is {kind}.")
-    if is_arff(head):
-        return read_arff(name, head, stream, tick)
-    if is_orange(head):
-        return read_orange(name, head, stream, options.decimal, tick)
-    return with_orange_prefixes(read_delimited(name, head, stream, options, tick))
+def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
+    name, data = path.name, _read_bytes(path)
+    progress(0)
+    stored, data = len(data), unpacked(name, data, partial(progress, 0))
+    if reader := binary_reader(name, data):
+        return read_apart(partial(_read_binary, reader), name, data, options, progress)
+    # DOS ended a file with Ctrl-Z. In UTF-16 that byte may be half of a letter.
+    if b"\x1a" in data[-3:] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = data.rstrip(b"\x1a\r\n")
+    encoding = Encoding(options.encoding) if options.encoding else find_encoding(name, data)
+    try:
+        book = read_text(decoded(name, data, encoding.name, stored, progress), options)
+        return with_encoding(table_of_book(book, options), encoding)
+    except UnicodeError:
+        raise InputError(
+            f"{quoted(name)} is not text in the encoding {encoding.name}.", "Name another with --encoding."
+        ) from None
+
+
+def _read_binary(
+    reader: BookReader, name: str, data: bytes, options: ReadOptions, progress: Progress
+) -> Table:
+    return table_of_book(reader(name, data, options, progress), options)
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -112,18 +97,6 @@ def _read_bytes(path: Path) -> bytes:
     )
 
 
-def _find_encoding(name: str, data: bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=max(1, len(data)), compat_names=False)
-    if not found["encoding"]:
-        raise InputError(
-            f"{quoted(name)} is not a table: it is not text, a spreadsheet or a MAT-file.",
-            "If it is text, name its encoding with --encoding.",
-        )
-    return found["encoding"]
-
-
 def _checked(options: ReadOptions) -> ReadOptions:
     decimal = {"point": ".", "comma": ","}.get(options.decimal or "", options.decimal)
     if decimal not in (None, ".", ","):
@@ -136,4 +109,5 @@ def _checked(options: ReadOptions) -> ReadOptions:
             "Give --encoding one such as utf-8 or cp1252.",
         ) from None
     delimiter = None if options.delimiter is None else checked_delimiter(options.delimiter)
-    return replace(options, decimal=decimal, delimiter=delimiter)
+    layout = None if options.layout is None else checked_layout(options.layout)
+    return replace(options, decimal=decimal, delimiter=delimiter, layout=layout)

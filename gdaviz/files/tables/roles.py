@@ -6,14 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, name_key
-from gdaviz.files.tables.labelling import label_candidates
+from gdaviz.files.tables.bookkeeping import SPLIT, find_bookkeeping, find_giveaways, marks_test_rows
+from gdaviz.files.tables.cells import clean, is_number, name_key
+from gdaviz.files.tables.doubts import doubt_about_features, doubt_about_gaps, doubt_about_label
+from gdaviz.files.tables.labelling import Evidence, evidence_for, label_candidates
+from gdaviz.files.tables.missing import check_missing
 from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import SPLIT, Profile, find_bookkeeping, marks_test_rows
+from gdaviz.files.tables.profiles import Profile, profiles_of
 from gdaviz.files.tables.table import Table
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+
+_FEW_VALUES = 7
 
 
 @dataclass(frozen=True)
@@ -33,38 +38,29 @@ class AmbiguousLabel(InputError):
 
 def choose_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
     """Choose the label and the features, by name or by position from 1. What is not given is guessed."""
+    check_missing(table)
     chosen = (
         None if features is None else tuple(dict.fromkeys(_find(table, f, "--features") for f in features))
     )
-    profiles = [Profile(position, column) for position, column in enumerate(table.columns)]
-    if (exported := exported_label(table)) is not None:
-        declared: int | None = exported
-        unused = dict.fromkeys([0, *range(exported + 1, len(profiles))], "gdaviz added it when exporting")
-        if marks_test_rows(table.columns[exported + 1]):
-            unused[exported + 1] = SPLIT
+    profiles = profiles_of(table)
+    unused, is_exported = _unused(table, profiles), exported_label(table) is not None
+    if label is None:
+        candidates = _candidates(table, profiles, unused, set(chosen or ()))
     else:
-        declared = table.label
-        unused = find_bookkeeping(table, profiles) | dict.fromkeys(
-            table.set_aside, "the file says it is no feature"
-        )
-    if label is not None:
         candidates = [profiles[_find(table, label, "--label")]]
-    elif declared is not None and declared not in (chosen or ()):
-        candidates = [profiles[declared]]
-    else:
-        candidates = label_candidates([p for p in profiles if p.position not in unused], set(chosen or ()))
     position = candidates[0].position if candidates else None
+    is_guess = label is None and not is_exported and position != table.label
     notes = []
-    if position is not None and label is None and declared is None and len(candidates) == 1:
+    if position is not None and is_guess and len(candidates) == 1:
         name = table.columns[position].name
-        if not label_rank(name) and position != len(profiles) - 1:
+        if not label_rank(name) and any(at not in unused for at in range(position + 1, len(profiles))):
             notes.append(f"Took {quoted(name)} as the label.")
     if chosen is None:
         others = [p for p in profiles if p.position != position]
-        if candidates and exported is None:
-            unused |= {p.position: "it repeats the label" for p in others if p.recodes(candidates[0])}
+        if candidates and not is_exported:
+            unused |= find_giveaways(table, [p for p in others if p.position not in unused], candidates[0])
         chosen, reasons = _default_features(others, unused)
-        notes += reasons
+        notes += reasons + _note_on_codes([profiles[at] for at in chosen])
     elif position in chosen:
         raise InputError(
             f"{quoted(table.columns[position].name)} cannot be both the label and a feature.",
@@ -75,7 +71,45 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
         raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles)
     if len(candidates) != 1 or (label is None and candidates[0].levels > MAX_CLASSES):
         raise _question(table, candidates, roles)
+    used = candidates[0], [profiles[at] for at in chosen]
+    doubt = not is_exported and (
+        (is_guess and doubt_about_label(*used))
+        or (features is None and doubt_about_features(*used))
+        or (table.options.missing is None and doubt_about_gaps(*used))
+    )
+    if doubt:
+        raise AmbiguousLabel(doubt.message, doubt.option, roles)
     return roles
+
+
+def likeliest_label(table: Table) -> tuple[Evidence, Profile | None]:
+    """Find the column that looks most like a label, and say how much it does."""
+    profiles = profiles_of(table)
+    unused = _unused(table, profiles)
+    candidates = _candidates(table, profiles, unused, set())
+    if candidates and candidates[0].position == table.label and candidates[0].levels > 1:
+        return Evidence.NAMED, candidates[0]
+    usable = [profile for profile in profiles if profile.position not in unused]
+    rated = [(evidence_for(candidate, usable), candidate) for candidate in candidates]
+    return max(rated, key=lambda pair: pair[0], default=(Evidence.NONE, None))
+
+
+def _unused(table: Table, profiles: list[Profile]) -> dict[int, str]:
+    """Return the columns that are neither the label nor features, each with the reason."""
+    if (exported := exported_label(table)) is None:
+        aside = dict.fromkeys(table.set_aside, "the file says it is no feature")
+        return find_bookkeeping(table, profiles) | aside
+    unused = dict.fromkeys([0, *range(exported + 1, len(profiles))], "gdaviz added it when exporting")
+    return unused | ({exported + 1: SPLIT} if marks_test_rows(table.columns[exported + 1]) else {})
+
+
+def _candidates(
+    table: Table, profiles: list[Profile], unused: dict[int, str], features: set[int]
+) -> list[Profile]:
+    declared = table.label if (exported := exported_label(table)) is None else exported
+    if declared is not None and declared not in features:
+        return [profiles[at] for at in (declared, table.rival) if at is not None and at not in features]
+    return label_candidates([profile for profile in profiles if profile.position not in unused], features)
 
 
 def exported_label(table: Table) -> int | None:
@@ -100,19 +134,23 @@ def find_by_name(table: Table, name: str) -> int | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _find(table: Table, given: str, flag: str) -> int:
+def find_column(table: Table, given: str) -> int | None:
+    """Find a column by its name, or by its position from 1."""
     given = given.strip()
-    if (
-        given not in table.names
-        and given.isdecimal()
-        and len(given) < 9
-        and 1 <= int(given) <= len(table.columns)
-    ):
-        return int(given) - 1
-    if (position := find_by_name(table, given)) is not None:
+    is_position = given not in table.names and given.isdecimal() and len(given) < 9
+    return (
+        int(given) - 1
+        if is_position and 1 <= int(given) <= len(table.columns)
+        else find_by_name(table, given)
+    )
+
+
+def _find(table: Table, given: str, flag: str) -> int:
+    if (position := find_column(table, given)) is not None:
         return position
     raise InputError(
-        f"{quoted(table.name)} has no column {quoted(given)}. It has {listed(table.names, 20)}.",
+        f"{quoted(table.name)} has no column {quoted(given)}. It has {listed(table.names, 20)}."
+        + _other_sheets(table),
         f"Give {flag} names, or positions from 1 to {len(table.columns)}.",
     )
 
@@ -128,8 +166,9 @@ def _default_features(profiles: list[Profile], unused: dict[int, str]) -> tuple[
         elif not column.is_number.any() and not column.is_text.any():
             left_out["it is empty"] += [column.name] * column.named
         elif not column.is_numeric:
-            example = quoted(column.cell(int(column.is_text.argmax())))
-            left_out[f"it holds text, such as {example}"].append(column.name)
+            example = column.cell(int(column.is_text.argmax()))
+            kind = "the file declares it to hold categories" if is_number(example) else "it holds text"
+            left_out[f"{kind}, such as {quoted(example)}"].append(column.name)
         elif 2 * counts[position] < fullest:
             left_out["most of it is missing"].append(column.name)
         else:
@@ -142,6 +181,21 @@ def _default_features(profiles: list[Profile], unused: dict[int, str]) -> tuple[
         if names
     ]
     return tuple(features), notes
+
+
+def _note_on_codes(features: list[Profile]) -> list[str]:
+    """Name the features that could as well be codes for groups."""
+    few = [p.column.name for p in features if p.is_whole and 1 < p.levels <= min(_FEW_VALUES, p.filled / 3)]
+    if len(few) < 2:
+        return [f"The feature {quoted(name)} has only a few whole values; it may be a code." for name in few]
+    return [f"The features {listed(few)} have only a few whole values; they may be codes."]
+
+
+def _other_sheets(table: Table) -> str:
+    others = [title for title in table.sheets if title != table.options.sheet]
+    if not others or table.options.sheet is None:
+        return ""
+    return f" That is {quoted(table.options.sheet)}; the file also holds {listed(others, 20)}."
 
 
 def _question(table: Table, candidates: list[Profile], guess: Roles) -> AmbiguousLabel:
@@ -166,7 +220,10 @@ def _question(table: Table, candidates: list[Profile], guess: Roles) -> Ambiguou
         )
     return AmbiguousLabel(
         f"No column of {quoted(table.name)} looks like a label: one with a few values (at most {MAX_CLASSES} "
-        f"classes) that repeat. It has {listed(table.names)}.",
-        "Name the column with --label, or a file of labels with --labels-from.",
+        f"classes) that repeat. It has {listed(table.names)}.{_other_sheets(table)}",
+        "Choose another with --sheet. "
+        * bool(_other_sheets(table))
+        + "Name the column with --label, or a file of labels with --labels-from, or say where the classes "
+        "are with --layout.",
         guess,
     )

@@ -1,24 +1,40 @@
 """The tables that a document's rows came from, so that other columns can be chosen later."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 from gdaviz.files.tables.building import build_dataset
+from gdaviz.files.tables.digest import Digest, digest_of
+from gdaviz.files.tables.joining import with_labels
 from gdaviz.files.tables.matching import match_dataset
-from gdaviz.files.tables.roles import Roles
-from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.profiles import Profile
+from gdaviz.files.tables.reading import read_table, read_tables
+from gdaviz.files.tables.roles import Roles, choose_roles, find_column
+from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
+from gdaviz.model.cache import Progress
+from gdaviz.model.data.dataset import Dataset
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import add_test_rows, document_from
 from gdaviz.model.errors import InputError
+
+Reread = Callable[[ReadOptions, Progress], Table]
 
 
 @dataclass(frozen=True)
 class Source:
     table: Table
     roles: Roles
-    reread: Callable[[ReadOptions], Table]
+    reread: Reread
+    options: ReadOptions  # only those that the user gave
+    digest: Digest
     tests: tuple[tuple[Table, int], ...] = ()  # each with the number of its first row in the document
+
+    @staticmethod
+    def of(table: Table, roles: Roles, dataset: Dataset, reread: Reread, options: ReadOptions) -> "Source":
+        return Source(replace(table, plain=None), roles, reread, options, digest_of(table, roles, dataset))
 
     def document(self) -> Document:
         """Build the document as it is read, with the rows of each test table that has its columns."""
@@ -29,6 +45,52 @@ class Source:
         return document
 
 
+def open_source(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    label: str | None = None,
+    features: Sequence[str] | None = None,
+    labels_from: Path | None = None,
+) -> tuple[Source, Dataset]:
+    """Read files without asking: whatever is ambiguous raises InputError."""
+    table = read_tables(paths, options)
+    if labels_from:
+        table = with_labels(table, read_labels(labels_from, options))
+    elif label is not None:
+        table = _reading_with(table, label)
+    roles = choose_roles(table, label, features)
+    dataset = build_dataset(table, roles)
+    return Source.of(table, roles, dataset, partial(read_tables, paths), options), dataset
+
+
+def read_labels(path: Path, options: ReadOptions, progress: Progress = lambda _: None) -> Table:
+    """Read a file of labels, for a table that was read with those options."""
+    return read_table(path, ReadOptions(encoding=options.encoding, missing=options.missing), progress)
+
+
+def read_further(paths: Sequence[Path], options: ReadOptions, progress: Progress = lambda _: None) -> Table:
+    """Read test rows or new points. The layout that was given for the first table holds only if it fits."""
+    if options.layout:
+        try:
+            return read_tables(paths, options, progress)
+        except TooLarge:
+            raise
+        except InputError:
+            options = replace(options, layout=None)
+    return read_tables(paths, options, progress)
+
+
 def with_test_rows(document: Document, table: Table) -> Document:
     names = document.class_names
     return add_test_rows(document, match_dataset(table, document.schema, names, document.centre))
+
+
+def _reading_with(table: Table, label: str) -> Table:
+    """Go back to the table as it lies, if another reading was inferred only for want of this label."""
+    plain = table.plain
+    if plain is None or (position := find_column(plain, label)) is None:
+        return table
+    keeps_label = table.options.layout in ("rows", "columns", "fill-down", "side-by-side")
+    if keeps_label and find_column(table, label) is not None:
+        return table
+    return plain if Profile(position, plain.columns[position]).levels > 1 else table

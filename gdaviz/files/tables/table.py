@@ -1,44 +1,63 @@
 """A table as it was read, before its columns have roles."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from gdaviz.files.tables.cells import is_gap, number_text
+from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_COLUMNS, MAX_ROWS
+from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 
 NO_WORD = -1
+LAYOUTS = {
+    "rows": "One point a row",
+    "columns": "One point a column",
+    "per-sheet": "One class a sheet or file",
+    "side-by-side": "Classes side by side",
+    "headings": "Classes under headings",
+    "blocks": "Classes in blocks of rows",
+    "one-hot": "One 0/1 column a class",
+    "fill-down": "Class on its first row only",
+}
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     """None means: find out from the file."""
 
-    sheet: str | None = None  # a name, or a position from 1; in a MAT-file, the matrix
+    sheet: str | None = None  # a name, or a position from 1; in a file of matrices, the matrix
     header: bool | None = None
     delimiter: str | None = None  # one character; " " stands for any run of spaces and tabs
     decimal: str | None = None
     encoding: str | None = None
+    layout: str | None = None  # where the classes are: a key of LAYOUTS, or "blocks:50,50"
+    missing: tuple[str, ...] | None = None  # each is CODE, COLUMN=CODE, or "none" to drop the usual marks
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Each cell is a number, a word, empty, or a number that keeps its spelling ("10%")."""
+    """Each cell is a number, a word, empty, or a number that keeps its spelling ("10%", "01")."""
 
     name: str
     numbers: Floats  # (n,), NaN where the cell is no number
     codes: Ints  # (n,), an index into words, or NO_WORD
     words: tuple[str, ...] = ()
     named: bool = True  # False if the name was made up
+    missing: tuple[str, ...] = ()  # words that stand for a gap here, besides the usual marks
+    literal: bool = False  # True if NA and the other usual marks can be names of classes
 
     def cell(self, row: int) -> str:
         if (code := self.codes[row]) != NO_WORD:
             return self.words[int(code)]
         return "" if np.isnan(self.numbers[row]) else number_text(float(self.numbers[row]))
+
+    def is_gap(self, word: str) -> bool:
+        """Say whether a word stands for a missing number."""
+        return word in self.missing or is_gap(word)
 
     def holds(self, wanted: Callable[[str], bool]) -> Bools:
         """Find the cells that are words which pass the test."""
@@ -51,7 +70,7 @@ class Column:
     @cached_property
     def is_text(self) -> Bools:
         """Which cells are neither numbers nor gaps."""
-        return ~self.is_number & self.holds(lambda word: not is_gap(word))
+        return ~self.is_number & self.holds(lambda word: not self.is_gap(word))
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -62,7 +81,7 @@ class Column:
         return not self.words and not self.is_number.any()
 
     def take(self, rows: Ints) -> "Column":
-        return Column(self.name, self.numbers[rows], self.codes[rows], self.words, self.named)
+        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
 
 
 @dataclass(frozen=True)
@@ -84,6 +103,10 @@ class Table:
     label: int | None = None  # where the file itself says which column it is
     set_aside: frozenset[int] = frozenset()  # the columns that the file says are no features
     joined: "tuple[Table, Table] | None" = None  # this table without its labels, and the table of labels
+    rival: int | None = None  # a column with as good a claim as `label`
+    plain: "Table | None" = None  # the file's first table as it lies, if this reading was inferred instead
+    has_comments: bool = False  # among its rows
+    is_encoding_unsure: bool = False
 
     @property
     def row_count(self) -> int:
@@ -92,6 +115,10 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+
+class TooLarge(InputError):
+    """A file is past one of the limits. Unlike other faults, this ends the search for a better reading."""
 
 
 def no_words(count: int) -> Ints:
@@ -111,8 +138,21 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The table has more than {MAX_ROWS:,} rows, the most that gdaviz reads.")
+        raise TooLarge(f"The table has more than {MAX_ROWS:,} rows, the most that gdaviz reads.")
     if columns > MAX_COLUMNS:
-        raise InputError(f"The table has {columns:,} columns; gdaviz reads at most {MAX_COLUMNS:,}.")
+        raise TooLarge(f"The table has {columns:,} columns; gdaviz reads at most {MAX_COLUMNS:,}.")
+    check_cells(rows * columns, most_cells)
+
+
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLarge(
+            f"{quoted(name)} expands to more than {MAX_FILE_BYTES / 1e9:g} GB, the most that gdaviz reads."
+        )
+
+
+def check_cells(count: int, most: int = MAX_CELLS) -> None:
+    if count > most:
+        raise TooLarge(f"The file expands to {count:,} cells; gdaviz reads at most {MAX_CELLS:,}.")

@@ -13,14 +13,15 @@ def quoted(text: str) -> str:
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
-    return _joined([quoted(name) for name in names[:most]], len(names))
+    return joined([quoted(name) for name in names[:most]], len(names))
 
 
 def row_numbers(rows: Ints, most: int = 5) -> str:
     """Write rows that are counted from 0 as words that count from 1."""
-    return ("row " if len(rows) == 1 else "rows ") + _joined([str(row + 1) for row in rows[:most]], len(rows))
+    return ("row " if len(rows) == 1 else "rows ") + joined([str(row + 1) for row in rows[:most]], len(rows))
 
 
-def _joined(shown: list[str], total: int) -> str:
+def joined(shown: list[str], total: int) -> str:
+    """Write "a, b and 3 more", for the first few of `total` things."""
     parts = shown + ([f"{total - len(shown):,} more"] if total > len(shown) else [])
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,6 +1,6 @@
 """Labelled rows as a reader hands them over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gdaviz.model.arrays import Bools, Floats, Ints
 
@@ -14,6 +14,7 @@ class SourceColumn:
     name: str
     position: int  # from 0
     levels: tuple[str, ...] = ()  # of a text feature: each but the first is a 0/1 feature
+    missing: tuple[str, ...] = field(default=(), compare=False)  # codes that stood for a gap, such as -999
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -43,3 +44,4 @@ class Dataset:
     last_row: int  # the table's, whether or not it could be used
     notes: tuple[str, ...] = ()
     held_out: Bools | bool = False  # (n,), where the table says which rows are for testing
+    lost_classes: tuple[str, ...] = ()  # those of which every row was left out

@@ -21,6 +21,10 @@ from gdaviz.model.settings import Settings
 _CROWDED = 5  # classes; beyond, one contour each is all that can be read
 
 
+class NoTestLabels(InputError):
+    """Test rows came without their classes, which may be in a file of their own."""
+
+
 def document_from(dataset: Dataset) -> Document:
     return Document(
         points=Points.of(dataset.values, dataset.labels, dataset.held_out, dataset.rows),
@@ -93,8 +97,9 @@ def append(document: Document, dataset: Dataset, held_out: bool = False, reduced
 
 def add_test_rows(document: Document, dataset: Dataset) -> Document:
     if not np.any(dataset.labels >= 0):
-        raise InputError(
-            f"The test rows have no labels to be judged by: there is no column “{document.label}”."
+        raise NoTestLabels(
+            f"The test rows have no labels to be judged by: there is no column “{document.label}”.",
+            "Name a file of their labels with --test-labels-from.",
         )
     notes = (*document.notes, *(f"Test rows: {note}" for note in dataset.notes))
     return replace(append(document, dataset, held_out=True), notes=notes)

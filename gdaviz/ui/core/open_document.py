@@ -55,13 +55,19 @@ def framed(document: Document) -> Document:
 
 
 class OpenDocument:
-    def __init__(self, document: Document, name: str = "Untitled", path: Path | None = None) -> None:
+    def __init__(
+        self,
+        document: Document,
+        name: str = "Untitled",
+        path: Path | None = None,
+        source: Source | None = None,
+    ) -> None:
         self.document = framed(document)
         self.saved: Document | None = self.document  # None where no file holds any version of it
         self.viewport: Viewport = self.document.home or Viewport()
         self.name = name
         self.path = path  # of its scene file
-        self.source: Source | None = None  # the table that it was read from
+        self.source = source  # the table that it was read from
         self.stamp = _stamp(path)  # of that file, as it was read or written
         self._analysis = Analysis(self.document)
         # So that undo, and a saved scene, bring back the same picture and not its mirror image.

@@ -32,7 +32,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "&Open…",
                     files.choose_and_open,
                     [Key.Open],
-                    "Open a table, a scene or a lesson",
+                    "Open a table, a scene or a lesson. Several tables are one class a file",
                     "folder-open",
                 ),
                 Menu("Open &recent", []),
@@ -100,7 +100,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "&Columns…",
                     files.choose_columns,
                     [],
-                    "Choose the label and the features again",
+                    "Choose the layout, the label and the features again",
                     why_not=lambda _: (
                         None if store.open_document.source else "These points were not read from a table."
                     ),

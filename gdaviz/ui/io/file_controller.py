@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.io.recent import remember
+from gdaviz.ui.io.recent import paths_to_open, remember
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.messages import Button
 
@@ -54,14 +55,20 @@ class FileController(QObject):
         self.replace_with(OpenDocument(Document()))
 
     def choose_and_open(self) -> None:
-        if path := messages.path_to_open(self._parent, "Open a table, a scene or a lesson"):
-            self.open(path)
+        if paths := paths_to_open(self._parent, "Open a table, a scene or a lesson"):
+            self.open(*paths)
 
-    def open(self, path: Path) -> bool:
-        with messages.reporting(self._parent, f"{path.name} cannot be opened."):
-            opener = self.openers.get(path.suffix.lower())
-            if opener(path) if opener else self.replace_with(self._read(path)):
-                remember(path)
+    def open(self, *paths: Path) -> bool:
+        """Open a file, or several tables as one."""
+        what = (
+            f"{paths[0].name} cannot be opened."
+            if len(paths) == 1
+            else "These files cannot be opened together."
+        )
+        with messages.reporting(self._parent, what):
+            opener = self.openers.get(paths[0].suffix.lower()) if len(paths) == 1 else None
+            if opener(paths[0]) if opener else self.replace_with(self._read(paths)):
+                remember(*paths)
                 return True
         return False
 
@@ -89,14 +96,12 @@ class FileController(QObject):
                     store.show_message(" ".join(chosen.notes) or "The new columns are in use.")
 
     def choose_test_file(self) -> None:
-        from gdaviz.files.tables.source import with_test_rows
-        from gdaviz.ui.io.importing.tables import read_test_table
+        from gdaviz.ui.io.importing.tables import read_test_rows
 
         store, work = self._store, self._store.open_document
-        if path := messages.path_to_open(self._parent, "Open a table of test rows"):
-            with messages.reporting(self._parent, f"{path.name} cannot be used as test rows."):
-                table, before = read_test_table(self._parent, path), work.document
-                tested = with_test_rows(before, table)
+        if paths := paths_to_open(self._parent, "Open a table of test rows"):
+            with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
+                before, (table, tested) = work.document, read_test_rows(self._parent, paths, work)
                 if store.apply("Add test rows", lambda _: tested) and work.source:
                     work.source = replace(work.source, tests=(*work.source.tests, (table, before.next_row)))
                 added = tested.notes[len(before.notes) :]
@@ -120,12 +125,15 @@ class FileController(QObject):
         path = messages.path_to_save(self._parent, "Save the scene", name + SCENE_SUFFIX, kinds)
         return path is not None and self._write(path)
 
-    def _read(self, path: Path) -> OpenDocument:
+    def _read(self, paths: Sequence[Path]) -> OpenDocument:
         from gdaviz.files.scene import SCENE_SUFFIX, load_scene
-        from gdaviz.ui.io.importing.tables import open_table
+        from gdaviz.ui.io.importing.tables import open_tables
 
-        if path.suffix.lower() != SCENE_SUFFIX:
-            return open_table(self._parent, path)
+        path = next((each for each in paths if each.suffix.lower() in (SCENE_SUFFIX, *self.openers)), None)
+        if path is None:
+            return open_tables(self._parent, paths)
+        if len(paths) > 1:
+            raise InputError(f"Only tables can be, as one class a file. Open {path.name} by itself.")
         document = run_with_progress(self._parent, f"Opening {path.name}…", lambda _: load_scene(path))
         check_width(document.dimension)
         return OpenDocument(document, path.name, path)

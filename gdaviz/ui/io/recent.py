@@ -4,30 +4,41 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from gdaviz.model.remarks import listed
 from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.widgets.labels import menu_text, tip
 
 _MOST = 8
 
 
-def recent_files() -> list[Path]:
-    return [Path(each) for each in setting("recent", list[object]()) if isinstance(each, str) and each]
+def recent_files() -> list[tuple[Path, ...]]:
+    """List what was opened last: a file, or several that were opened together."""
+    entries = [each for each in setting("recent", list[object]()) if isinstance(each, str) and each]
+    return [tuple(map(Path, entry.split("\n"))) for entry in entries]
 
 
-def remember(path: Path) -> None:
-    paths = dict.fromkeys([path.absolute(), *recent_files()])
-    set_setting("recent", [str(each) for each in paths][:_MOST])
+def remember(*paths: Path) -> None:
+    entries = dict.fromkeys([tuple(path.absolute() for path in paths), *recent_files()])
+    set_setting("recent", ["\n".join(map(str, entry)) for entry in entries][:_MOST])
 
 
-def list_recent_in(menu: QMenu, open_file: Callable[[Path], object]) -> None:
+def paths_to_open(parent: QWidget, title: str) -> list[Path]:
+    """Ask for one file or several."""
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, setting("folder", str(Path.cwd())))
+    if chosen:
+        set_setting("folder", str(Path(chosen[0]).parent))
+    return [*map(Path, chosen)]
+
+
+def list_recent_in(menu: QMenu, open_files: Callable[..., object]) -> None:
     def fill() -> None:
         menu.clear()
-        for path in recent_files():
-            action = menu.addAction(menu_text(path.name))
-            action.setToolTip(tip(str(path)))
-            action.triggered.connect(partial(lambda chosen, _=False: open_file(chosen), path))
+        for paths in recent_files():
+            action = menu.addAction(menu_text(listed([path.name for path in paths], 2)))
+            action.setToolTip(tip("\n".join(map(str, paths))))
+            action.triggered.connect(partial(lambda chosen, _=False: open_files(*chosen), paths))
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
 

@@ -1,8 +1,12 @@
 """Starts Qt, and runs the window."""
 
+from __future__ import annotations
+
 import signal
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -18,32 +22,35 @@ from gdaviz.ui.shell.faults import catching_faults
 from gdaviz.ui.shell.window import Window, new_window
 from gdaviz.ui.widgets.theme import qt_application
 
+if TYPE_CHECKING:
+    from gdaviz.files.tables.source import Source
 
-def run_window(source: Path | Document, name: str) -> int:
-    """Run the program. A file is opened, and unsaved work offered back, once the window is on screen."""
+
+def run_window(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> int:
+    """Run the program. Files are opened, and unsaved work offered back, once the window is on screen."""
     app = qt_application()
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
     guard_overrides()
     with catching_faults(answer_fault):
-        _start(source, name)
+        _start(content, name, source)
         return app.exec()
 
 
-def _start(source: Path | Document, name: str) -> None:
+def _start(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> None:
     """Open the window, whatever is wrong with the document."""
     window = new_window()
-    if isinstance(source, Document):
+    if isinstance(content, Document):
         with contained():
-            window.files.replace_with(OpenDocument(source, name))
+            window.files.replace_with(OpenDocument(content, name, source=source))
     window.show()
-    QTimer.singleShot(0, window, lambda: _once_on_screen(window, source))
+    QTimer.singleShot(0, window, lambda: _once_on_screen(window, content))
 
 
-def _once_on_screen(window: Window, source: Path | Document) -> None:
-    if isinstance(source, Path):
+def _once_on_screen(window: Window, content: Sequence[Path] | Document) -> None:
+    if not isinstance(content, Document):
         with contained():
-            window.files.open(source)
+            window.files.open(*content)
     if any(chain(recovery_folder().glob("*"), own_folder().glob("drafts/*"))):
         restore_unsaved(window)
 

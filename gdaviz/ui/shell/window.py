@@ -28,6 +28,7 @@ from gdaviz.ui.shell.help.commands import help_commands
 from gdaviz.ui.shell.left_panel import LeftPanel
 from gdaviz.ui.shell.panels import Panels
 from gdaviz.ui.shell.right_panel import RightPanel
+from gdaviz.ui.shell.source_line import SourceLine
 from gdaviz.ui.shell.status_line import StatusLine
 from gdaviz.ui.shell.toolbar import Toolbar
 from gdaviz.ui.tools.table import TOOLS
@@ -70,6 +71,8 @@ class Window(QMainWindow):
         self.toolbox = Toolbox(store, [kind(store, instrument_grips) for kind in TOOLS])
         self.canvas = Canvas(store, self.toolbox)
         self.centre = Centre(store, self.canvas)
+        self.source_line = SourceLine(store)
+        self.centre.column.insertWidget(0, self.source_line)
         panels = Panels(self.toolbox, self.left, self.right, self.appearance)
         self.lessons = LessonController(
             LessonHost(self, store, self.canvas, self.files, self.autosaver, panels), self.commands
@@ -87,8 +90,10 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         list_recent_in(self.commands.menus["Open recent"], self.files.open)
         self.centre.example_chosen.connect(self.files.open_example)
+        self.source_line.change_asked.connect(self.commands["columns"].trigger)
         self.files.opened.connect(self.toolbox.suit_document)
         self.appearance.presented.connect(self.toolbar.present)
+        self.appearance.presented.connect(self.source_line.present)
         self.appearance.presented.connect(lambda _: self.canvas.setFocus())
         self.autosaver.failed.connect(self.warn)
         self.store.warned.connect(self.warn)
@@ -123,14 +128,10 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        first, *more = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # Later, or a question about unsaved work would freeze the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self._open_dropped(first, len(more)))
-
-    def _open_dropped(self, path: Path, others: int) -> None:
-        if self.files.open(path) and others:
-            self.store.show_message(f"gdaviz opens one file at a time; this is {path.name}.")
+        QTimer.singleShot(0, self, lambda: self.files.open(*paths))
 
     def warn(self, message: str) -> None:
         self.notice.tell(message)

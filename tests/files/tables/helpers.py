@@ -1,6 +1,8 @@
 import io
 
+import numpy as np
 import openpyxl
+from scipy.io import savemat
 
 from gdaviz.files.tables import ReadOptions, build_dataset, choose_roles, parse_table, read_table
 
@@ -35,6 +37,25 @@ def csv_of(header, rows):
     return "".join(
         ",".join(map(str, row)) + "\n" for row in ([header.split(",")] if header else []) + list(rows)
     )
+
+
+def points(seed=0, sizes=(6, 6), width=2, digits=1):
+    """A matrix for each class, under its name. The classes lie apart."""
+    random = np.random.default_rng(seed)
+    return {
+        name: (random.normal(size=(size, width)) + 10 + 3 * place).round(digits)
+        for place, (name, size) in enumerate(zip(("ash", "elm", "oak", "yew"), sizes, strict=False))
+    }
+
+
+def labelled(classes):
+    return [[*row, name] for name, matrix in classes.items() for row in matrix.tolist()]
+
+
+def mat(version="5", **variables):
+    file = io.BytesIO()
+    savemat(file, variables, format=version)
+    return file.getvalue()
 
 
 def workbook(merge=None, **sheets):

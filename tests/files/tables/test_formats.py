@@ -1,26 +1,19 @@
 """Spreadsheets, ARFF, Orange and MATLAB."""
 
-import io
 import struct
-import zipfile
 
 import numpy as np
 import pytest
-from scipy.io import savemat
+import scipy.sparse
 
 from gdaviz.files.tables import read_table
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import dataset, notes_of, opened, rows_of, table_of, workbook
+from tests.files.tables.helpers import dataset, mat, notes_of, opened, rows_of, table_of, workbook
+from tests.files.tables.writers import ods_of, ods_row
 
 ROWS = [[1.234, 2, "A"], [3, 4.5, "A"], [5, 6, "B"], [7, 8, "B"]]
 SHEET = [["x", "y", "kind"], *ROWS]
 X = np.array([row[:2] for row in ROWS])
-
-
-def mat(**variables):
-    file = io.BytesIO()
-    savemat(file, variables)
-    return file.getvalue()
 
 
 def test_the_sheet_with_the_data_is_found_and_another_can_be_chosen(tmp_path, one_process):
@@ -51,28 +44,7 @@ def test_a_merged_label_covers_its_rows(tmp_path):
 
 
 def test_ods(tmp_path):
-    def cell(value):
-        kind = "string" if isinstance(value, str) else "float"
-        stored = f' office:value="{value}"' * (kind == "float")
-        text = f"<text:p>{value}</text:p>"
-        return f'<table:table-cell office:value-type="{kind}"{stored}>{text}</table:table-cell>'
-
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in SHEET)
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="Data">{rows}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
-    assert rows_of(opened(tmp_path, file.getvalue())) == ROWS
+    assert rows_of(opened(tmp_path, ods_of(map(ods_row, SHEET)))) == ROWS
 
 
 def test_xls(tmp_path):
@@ -111,6 +83,17 @@ def test_arff():
     assert rows_of(data) == [[1, 2, "red oak"], [5, 6, None], [0, 8, "elm"], [9, 0, "red oak"], [7, 7, "elm"]]
 
 
+def test_declared_categories_are_no_measurements_and_na_can_be_one():
+    arff = "@relation r\n@attribute site {1,2,3}\n@attribute x real\n@attribute zip string\n"
+    arff += "@attribute class {NA,01,1}\n@data\n"
+    orange = "site\tx\tzip\tclass\nd\tc\ts\td\n\t\t\tclass\n"
+    body = "1,0.5,10115,NA\n3,1.5,20095,01\n2,2.5,80331,1\n2,3.5,50667,?\n"
+    assert rows_of(dataset(arff + body)) == [[0.5, "NA"], [1.5, "01"], [2.5, "1"], [3.5, None]]
+    for text in (arff + body, orange + body.replace(",", "\t")):
+        assert "“site”: the file declares it to hold categories" in notes_of(dataset(text))
+        assert dataset(text, features=["site", "x"]).schema.features == ("site=2", "site=3", "x")
+
+
 @pytest.mark.parametrize(
     "header",
     ["k\tx\tw\tother\nd\tc\tc\ta b\nclass\t\tmeta\n", "cD#k\tx\tmC#w\tother\n"],
@@ -131,7 +114,17 @@ def test_orange_flags(header):
         {"meas": X, "species": ["1 ", "1 ", "2 ", "2 "]},
         {"a": X[:, 0], "b": X[:, 1], "label": [1, 1, 2, 2]},
         {"study": {"X": X, "y": [1, 1, 2, 2]}},
-        {"Xval": -X, "yval": [3, 3, 4, 4], "X": X, "y": [1, 1, 2, 2]},
+        {"Xval": -X, "X": X, "y": [1, 1, 2, 2]},
+        {"X": X, "y": [1, 1, 2, 2], "mu": [0.5, 1.5], "Sigma": np.eye(2)},
+        {"inputs": X.T, "targets": [[1, 1, 0, 0], [0, 0, 1, 1]]},
+        {"X": scipy.sparse.csc_array(X), "y": [1, 1, 2, 2]},
+        {"X": X.reshape(4, 1, 2), "y": [1, 1, 2, 2]},
+        {"point": [{"a": a, "b": b, "class": c} for (a, b), c in zip(X, "1122", strict=True)]},
+        {
+            "raw": np.array(
+                [["a", "b", "class"], *([*row, c] for row, c in zip(X, "1122", strict=True))], object
+            )
+        },
     ],
 )
 def test_mat(tmp_path, one_process, variables):
@@ -153,7 +146,7 @@ def test_another_matrix_brings_its_own_labels(tmp_path):
         (workbook(Data=[]), "no rows"),
         (mat(X=X)[:170], "damaged"),
         (mat(note="hello"), "no matrix"),
-        (b"MATLAB 7.3 MAT-file".ljust(126) + b"IM", "-v7"),
+        (b"MATLAB 7.3 MAT-file".ljust(126) + b"IM", "damaged"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (b"@relation r\n@data\n1,2\n", "no attributes"),
     ],

@@ -1,8 +1,10 @@
 """Whatever the bytes, the answer is data or an InputError."""
 
+import gzip
 import io
 import random
 from contextlib import suppress
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -16,8 +18,12 @@ from gdaviz.files.tables import (
     parse_table,
     with_labels,
 )
+from gdaviz.files.tables.digest import digest_of
+from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import dataset, table_of, workbook
+from tests.files.tables.helpers import dataset, mat, table_of, workbook
+from tests.files.tables.test_binary_formats import WITH_CODES, WITH_NAMES
+from tests.files.tables.test_layouts import WRITERS, written
 from tests.files.tables.test_resaved import resave
 
 PIECES = [
@@ -77,6 +83,54 @@ def damaged_file(chance):
     )
 
 
+def damaged_layout(chance):
+    return damaged(chance, written(chance.choice([*WRITERS]), chance.randrange(1000))[0])
+
+
+def random_variables(chance):
+    """A sound MAT-file of matrices, vectors, cells and structs that may not belong together."""
+    random_values = np.random.default_rng(chance.randrange(1000))
+
+    def value(depth=0):
+        shape = [chance.choice([0, 1, 2, 2, 3, 6, 6, 12]) for _ in range(chance.choice([1, 2, 2, 3]))]
+        kind = chance.choice("ffiiibscd"[: 7 if depth else 9])
+        if kind == "s":
+            return random_values.choice(["a", "b", "class", "NA", ""], shape[:2]).astype(object)
+        if kind == "c":
+            return np.fromiter([value(1), value(1)], object)
+        if kind == "d":
+            return variables(1)
+        numbers = random_values.choice([*random_values.normal(size=20), np.nan, -999, 1e300], shape)
+        return numbers if kind == "f" else random_values.integers(0, 2 if kind == "b" else 3, shape)
+
+    def variables(depth):
+        names = "X y a b Xtest ytest train1 test1 names classnames colheaders mu"
+        return {name: value(depth) for name in chance.sample(names.split(), chance.randint(1, 4))}
+
+    return mat(**variables(0))
+
+
+def random_workbook(chance):
+    def rows():
+        cells = [*chance.sample(["a", "b", "class", "x", None, None, 1.5], 3), 0, 1, 2.5, chance.random()]
+        return [chance.choices(cells, k=width) for _ in range(chance.randint(0, 7))]
+
+    width, titles = chance.randint(1, 4), ["a", "b", "train", "test", "test a", "all", "y"]
+    return workbook(**{title: rows() for title in chance.sample(titles, chance.randint(1, 4))})
+
+
+@cache
+def sound_file(kind):
+    return (WITH_NAMES | WITH_CODES)[kind]()
+
+
+def damaged_binary_file(chance, kinds=(*WITH_NAMES, *WITH_CODES)):
+    whole = sound_file(chance.choice(kinds))
+    if whole.startswith(b"\x1f\x8b"):  # or only the checksum would ever fail
+        return gzip.compress(damaged(chance, gzip.decompress(whole)))
+    return damaged(chance, whole)
+
+
 def damaged_mat_file(chance):
     return damaged(chance, mat_file())
 
@@ -101,7 +155,10 @@ def use_in_every_way(folder, make, seed):
     """Returns whether the file gave a dataset."""
     chance = random.Random(seed)
     options = chance.choice(
-        [{}] * 5 + [{"header": True}, {"header": False}, {"delimiter": " "}, {"decimal": ","}]
+        [{}] * 5
+        + [{"header": True}, {"header": False}, {"delimiter": " "}, {"decimal": ","}]
+        + [{"layout": chance.choice([*LAYOUTS, "blocks:2,2"])}] * 3
+        + [{"missing": chance.choice([("none",), ("1", "A", "x=2")])}]
     )
     try:
         table = table_of(folder, make(chance), **options)
@@ -119,16 +176,35 @@ def use_in_every_way(folder, make, seed):
         roles = choose_roles(table)
     except AmbiguousLabel as question:
         roles = question.guess
+    except InputError:
+        return False
     with suppress(InputError):
-        check(build_dataset(table, roles))
+        check(data := build_dataset(table, roles))
+        assert all(digest_of(table, roles, data).lines)
         return True
     return False
 
 
-@pytest.mark.parametrize("make", [random_text, random_grid, damaged_file])
+@pytest.mark.parametrize("make", [random_text, random_grid, damaged_file, damaged_layout])
 def test_data_or_a_clear_error(tmp_path, one_process, make):
     outcomes = {use_in_every_way(tmp_path, make, seed) for seed in range(400)}
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("make", [random_variables, random_workbook])
+def test_any_mix_of_sheets_or_variables(tmp_path, one_process, make):
+    assert {use_in_every_way(tmp_path, make, seed) for seed in range(200)} == {True, False}
+
+
+def test_damaged_numpy_r_and_packed_files(tmp_path, one_process):
+    make = partial(damaged_binary_file, kinds=["npy", "npz", "npy of records", "RData", "R list", "gz", "xz"])
+    assert {use_in_every_way(tmp_path, make, seed) for seed in range(300)} == {True, False}
+
+
+@pytest.mark.parametrize("kind", ["mat 4", "mat 7.3 struct", "mat 7.3 sparse", "sav", "dta", "xpt"])
+def test_damaged_files_of_the_compiled_libraries(tmp_path, kind):
+    make = partial(damaged_binary_file, kinds=[kind])
+    assert False in {use_in_every_way(tmp_path, make, seed) for seed in range(3)}
 
 
 def test_damaged_mat_files(tmp_path):

@@ -114,12 +114,6 @@ def test_a_short_table_may_number_its_rows(header, labels):
     assert rows_of(dataset(csv_of(header, ([n, *row] for n, row in enumerate(rows, 1))))) == rows
 
 
-def test_one_column_for_each_class_is_not_taken_for_two_classes():
-    rows = [[n / 7, *(int(n % 3 == k) for k in range(3))] for n in range(30)]
-    with pytest.raises(AmbiguousLabel, match="“t3”, “t2” and “t1”"):
-        dataset(csv_of("x,t1,t2,t3", rows))
-
-
 def test_a_few_names_are_no_classes():
     assert dataset("Al,1.5,0\nBo,2.5,0\nCy,3,1\nDi,4.5,1\nEd,6,1\n").class_names == ("0", "1")
 

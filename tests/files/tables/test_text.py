@@ -94,7 +94,7 @@ def test_the_header_guess_can_be_overridden():
 
 @pytest.mark.parametrize("header", ["", "x y c\n"])
 def test_most_rows_may_stop_before_the_label(header):
-    assert [row[2] for row in rows_of(dataset(header + "1 2 A\n3 4\n5 6\n7 8 B\n9 9\n"))] == [
+    assert [row[2] for row in rows_of(dataset(header + "1 2 A\n3 4\n5 6\n7 8 B\n9 9\n", layout="rows"))] == [
         "A",
         None,
         None,

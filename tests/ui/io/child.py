@@ -108,4 +108,4 @@ if __name__ == "__main__":
             globals()[part](windows()[0])
 
     QTimer.singleShot(0, report_restored if part == "report_restored" else play)
-    sys.exit(run_window(source, "Untitled"))
+    sys.exit(run_window([source] if isinstance(source, Path) else source, "Untitled"))

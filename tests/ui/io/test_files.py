@@ -17,6 +17,7 @@ from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.preview import Use
 from gdaviz.ui.io.recent import recent_files
 from gdaviz.ui.shell.window import Window
+from tests.files.tables.helpers import csv_of, labelled, points
 from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
 
 MARKS = "id;maths;art;grade\n1;5,5;2;pass\n2;6;3,5;pass\n3;7;2,5;pass\n4;1;4;fail\n5;2;;fail\n6;2,5;6;fail\n"
@@ -39,17 +40,109 @@ def test_a_table_opens_from_the_menu_and_says_what_was_left_out(hand, marks):
     assert (hand.document.features, len(hand.document.points)) == (("maths", "art"), 5)
     assert "1 row" in hand.window.status.message.whole
     assert hand.window.windowTitle().startswith("marks.txt")
-    assert recent_files() == [marks]
+    assert recent_files() == [(marks,)]
 
 
-def test_a_table_opens_when_it_is_dropped_on_the_plot(hand, marks):
+def drop(hand, *paths):
     dropped = QMimeData()
-    dropped.setUrls([QUrl.fromLocalFile(marks)])
+    dropped.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
     QApplication.sendEvent(hand.window.windowHandle(), QDragEnterEvent(QPointF(600, 300), *how))
     QApplication.sendEvent(hand.window.windowHandle(), QDropEvent(QPointF(600, 300), *how))
     hand.settle()
+
+
+def test_a_table_opens_when_it_is_dropped_on_the_plot(hand, marks):
+    drop(hand, marks)
     assert len(hand.document.points) == 5
+
+
+@pytest.fixture
+def trees(tmp_path):
+    for name, rows in points().items():
+        (tmp_path / f"{name}.csv").write_text(csv_of("len,wid", rows))
+    return tmp_path / "ash.csv", tmp_path / "elm.csv"
+
+
+def test_files_that_are_dropped_chosen_or_reopened_together_are_one_class_each(hand, trees):
+    def choose_both(dialog):
+        dialog.setDirectory(str(trees[0].parent))
+        naming('"ash.csv" "elm.csv"')(dialog)
+
+    def reopen():
+        menu = hand.window.commands.menus["Open recent"]
+        menu.popup(hand.window.pos())
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(menu.actions()[0]).center())
+        hand.reactivate()
+
+    def choose():
+        with hand.answering(choose_both):
+            hand.keys("Ctrl+O")
+
+    for open_both in (lambda: drop(hand, *trees), choose, reopen):
+        hand.keys("Ctrl+N")
+        open_both()
+        assert (hand.document.class_names, len(hand.document.points)) == (("ash", "elm"), 12)
+        assert hand.window.windowTitle().startswith("ash.csv and elm.csv")
+
+
+def test_a_scene_among_several_files_is_explained(hand, trees):
+    save_scene(scene := trees[0].with_name("a.gdaviz"), load_example("iris"))
+    with hand.answering(pressing("Ok", "Open a.gdaviz by itself")):
+        drop(hand, *trees, scene)
+
+
+def test_the_line_above_the_plot_says_what_was_read_and_leads_to_the_columns(hand, marks):
+    line = hand.window.source_line
+    assert not line.isVisible()
+    open_file(hand, marks)
+    assert all(
+        fact in line.facts.text() for fact in ("5 rows", "“grade”", "“maths” and “art”", "1 row and “id”")
+    )
+    assert "missing value in “art”" in line.toolTip() and not line.warning.isVisible()
+    assert line.geometry().bottom() < hand.window.canvas.geometry().top()
+
+    def leave_out_art(dialog):
+        dialog.preview.use_chosen.emit([2], Use.LEFT_OUT)
+        dialog.accept()
+
+    with hand.answering(leave_out_art):
+        hand.push("Change what is read")
+    assert "6 rows" in line.facts.text() and "“id” and “art”" in line.facts.text()
+    hand.keys("Ctrl+Z")
+    assert "5 rows" in line.facts.text()
+    hand.keys("F5")
+    assert not line.isVisible()
+    hand.keys("F5")
+    assert line.isVisible()
+    hand.keys("Ctrl+N")
+    assert not line.isVisible()
+
+
+def test_the_line_names_a_lost_class_and_a_guessed_encoding_and_never_widens_the_window(hand, tmp_path):
+    names = ",".join(f"<b>a long name for feature {letter}" for letter in "ab")
+    rows = [[a, "" if name == "elm" else b, name + "ö"] for a, b, name in labelled(points(0, (6, 6, 6)))]
+    (path := tmp_path / "trees.csv").write_bytes(csv_of(f"{names},class", rows).encode("cp1252"))
+    least = hand.window.minimumSizeHint().width()
+    open_file(hand, path)
+    line = hand.window.source_line
+    assert "Lost the class “elm" in line.warning.text() and "cp125" in line.warning.text()
+    assert "2 features" in line.facts.text() and "<b>" not in line.toolTip()
+    assert hand.window.minimumSizeHint().width() == least
+
+
+def test_test_rows_can_take_their_labels_from_a_further_file(hand, marks):
+    open_file(hand, marks)
+    marks.with_name("x.csv").write_text("art,maths\n3,6.5\n5,1\n")
+    marks.with_name("y.txt").write_text("pass\npass\n")
+    answers = (
+        naming(marks.with_name("x.csv")),
+        pressing("Open", "another file"),
+        naming(marks.with_name("y.txt")),
+    )
+    with hand.answering(*answers):
+        hand.choose("open-test-file")
+    assert str(hand.store.analysis.plane.predictions.test).startswith("1 of 2 wrong")
 
 
 def test_a_scene_is_saved_with_its_view_and_opens_again(hand, tmp_path):
@@ -214,9 +307,9 @@ def test_other_features_keep_the_test_file_and_the_class_names_and_undo_goes_bac
         hand.choose("open-test-file")
     hand.store.apply("Rename", lambda document: classes.rename(document, 0, "sick"))
     use(2, Use.FEATURE)
-    points = hand.document.points
+    rows = hand.document.points
     assert [each.name for each in hand.document.classes] == ["sick", "v"]
-    assert points.values[points.held_out, 2].tolist() == [i + 0.75 for i in range(50, 62)]
-    assert points.labels.tolist() == [0, 1] * 12
+    assert rows.values[rows.held_out, 2].tolist() == [i + 0.75 for i in range(50, 62)]
+    assert rows.labels.tolist() == [0, 1] * 12
     hand.keys("Ctrl+Z")
     assert hand.store.open_document.source.roles.features == (0, 1)

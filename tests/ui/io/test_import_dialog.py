@@ -1,14 +1,18 @@
 """The import dialog, worked with the mouse and the keyboard."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel
 
 from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, parse_table, read_table
+from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.dialog import ImportDialog
 from gdaviz.ui.io.importing.preview import Use
-from tests.files.tables.helpers import rows_of, workbook
+from tests.files.tables.helpers import labelled, points, rows_of, workbook
+from tests.files.tables.test_layouts import WRITERS, written
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 CRABS = "sp,sex,x,y,z\nB,M,1.5,2.5,1.1\nB,F,3,4.5,2\nO,M,5,6,3.5\nO,F,7,8,4\nO,F,9,NA,5\n"
@@ -24,9 +28,7 @@ def open_dialog(qtbot, tmp_path):
             roles = choose_roles(table)
         except AmbiguousLabel as question:
             roles, reason = question.guess, str(question)
-        dialog = ImportDialog(
-            None, table, roles, reread or (lambda options: read_table(path, options)), reason
-        )
+        dialog = ImportDialog(None, table, roles, reread or partial(read_table, path), ReadOptions(), reason)
         qtbot.addWidget(dialog)
         with qtbot.waitExposed(dialog):
             dialog.show()
@@ -114,7 +116,7 @@ def test_overrides_add_up(qtbot, open_dialog):
     assert not dialog.reason.isVisible()
     assert rows_of(dialog.dataset)[0] == [1.25, 7, "A"]
     pick(qtbot, boxes["header"], "Column names")
-    assert dialog.table.options == ReadOptions(None, True, ":", ",", dialog.table.options.encoding)
+    assert dialog.table.options == ReadOptions(None, True, ":", ",", dialog.table.options.encoding, "rows")
     assert dialog.table.row_count == 3
 
 
@@ -135,8 +137,65 @@ def test_choosing_a_sheet(qtbot, open_dialog):
     assert rows_of(dialog.dataset) == [[2, 3, "B"]]
 
 
+def type_into(qtbot, field, text):
+    qtbot.mouseClick(field, LEFT)
+    qtbot.keyClick(field, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClicks(field, text)
+
+
+@pytest.mark.parametrize("layout", WRITERS)
+def test_each_layout_can_be_taken_back_and_chosen_again(qtbot, open_dialog, layout):
+    file, rows = next(each for seed in range(50) if (each := written(layout, seed))[0].count(b"\t") > 9)
+    dialog = open_dialog(file)
+    box = dialog.choices.boxes["layout"]
+    assert box.currentText() == LAYOUTS[layout]
+    pick(qtbot, box, "One point a row")
+    assert dialog.table.options.layout == "rows"
+    pick(qtbot, box, LAYOUTS[layout])
+    assert rows_of(dialog.dataset) == rows and dialog.ok.isEnabled() and not dialog.reason.isVisible()
+
+
+def test_blocks_start_as_halves_and_their_sizes_can_be_typed(qtbot, open_dialog):
+    dialog = open_dialog("1.5 2\n2.5 3.5\n3.5 1\n7.5 8.5\n9.5 9\n8.5 7\n")
+    sizes = dialog.choices.blocks
+    assert not dialog.ok.isEnabled() and not sizes.isVisible()
+    assert dialog.choices.boxes["layout"].findData("per-sheet") < 0
+    pick(qtbot, dialog.choices.boxes["layout"], "Classes in blocks of rows")
+    assert sizes.text() == "3, 3" and dialog.summary.text().endswith("1 (3), 2 (3)")
+    type_into(qtbot, sizes, "2 2")
+    qtbot.keyClick(sizes, Key.Key_Return)
+    assert "add up to 4 rows" in dialog.reason.text() and dialog.isVisible()
+    type_into(qtbot, sizes, "2, 1, 3")
+    qtbot.keyClick(sizes, Key.Key_Return)
+    assert dialog.summary.text().endswith("1 (2), 2 (1), 3 (3)") and dialog.isVisible()
+    qtbot.keyClick(sizes, Key.Key_Return)
+    assert dialog.result() == QDialog.DialogCode.Accepted
+
+
+def test_sheets_as_classes_or_one_of_them(qtbot, open_dialog):
+    dialog = open_dialog(workbook(**{name: [["a", "b"], *rows.tolist()] for name, rows in points().items()}))
+    boxes = dialog.choices.boxes
+    assert dialog.dataset.class_names == ("ash", "elm") and not boxes["sheet"].isVisible()
+    pick(qtbot, boxes["layout"], "One point a row")
+    pick(qtbot, boxes["sheet"], "elm")
+    assert dialog.table.row_count == 6 and not dialog.ok.isEnabled()
+    pick(qtbot, boxes["layout"], "One class a sheet or file")
+    assert rows_of(dialog.dataset) == labelled(points())
+
+
+def test_the_field_for_missing_codes(qtbot, open_dialog):
+    dialog = open_dialog("x,class\n" + "1.5,NA\n2.5,LIB\n0,GRN\n3.5,GRN\n" * 3)
+    assert "“NA” could be a class" in dialog.reason.text()
+    type_into(qtbot, dialog.choices.missing, "none, 0")
+    dialog.accept()  # as on macOS, where a button takes no focus
+    assert dialog.isVisible() and not dialog.reason.isVisible()
+    assert dialog.summary.text() == "9 rows, 1 feature, 3 classes: GRN (3), LIB (3), NA (3)"
+    qtbot.mouseClick(dialog.ok, LEFT)
+    assert dialog.source.options.missing == ("none", "0")
+
+
 def test_a_cancelled_reading_changes_nothing(qtbot, open_dialog):
-    def reread(_):
+    def reread(*_):
         raise Cancelled
 
     dialog = open_dialog(CRABS, reread)
@@ -169,10 +228,10 @@ def test_users_text_stays_plain_and_the_model_is_sound(qtbot, open_dialog, qtmod
 
 def test_a_wide_table_opens_at_its_label(qtbot):
     table = parse_table("0.5," * 9_999 + "A\n" + "1.5," * 9_999 + "B\n")
-    dialog = ImportDialog(None, table, choose_roles(table), None)
+    dialog = ImportDialog(None, table, choose_roles(table), lambda *_: table, ReadOptions())
     qtbot.addWidget(dialog)
     with qtbot.waitExposed(dialog):
         dialog.show()
-    assert dialog.width() <= 1280 and not dialog.choices.isEnabled()
+    assert dialog.width() <= 1280
     set_role(qtbot, dialog, 9_998, Use.LEFT_OUT)
     assert "9,998 features" in dialog.summary.text()

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 
@@ -28,4 +30,22 @@ def find_ambiguity(table: Table, lines: list[str], given: ReadOptions) -> Ambigu
             f"The first row, {quoted(' '.join(first))}, could be a point, or the size of the table.",
             "Give --header yes to leave it out, or --header no to keep it.",
         )
+    if given.header is None and _stands_apart(table):
+        return Ambiguity(
+            f"The first row, {quoted(' '.join(first))}, is unlike the rest. It could be a point, or the "
+            "names of the columns.",
+            "Give --header yes if it is names, or --header no if it is a point.",
+        )
     return None
+
+
+def _stands_apart(table: Table) -> bool:
+    """Say whether the first row is whole numbers, above fractions that lie far away or have many digits."""
+    tops = [column.numbers[:200] for column in table.columns[:50]]
+    if table.row_count < 7 or not all(top[0] == np.round(top[0]) for top in tops):
+        return False
+    below = [(top[0], top[1:][~np.isnan(top[1:])]) for top in tops]
+    measured = [(first, rest) for first, rest in below if len(rest) and (rest % 1 != 0).mean() > 0.5]
+    far = sum(max(rest.min() - first, first - rest.max()) > np.ptp(rest) / 2 for first, rest in measured)
+    is_fine = len(measured) > 1 and all((rest != rest.round(2)).mean() > 0.7 for _, rest in measured)
+    return bool(2 * far > len(measured) or is_fine)

@@ -1,16 +1,17 @@
 """Text formats that declare their columns: Weka's ARFF and Orange's .tab."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
-from typing import TextIO
 
 from gdaviz.files.tables.cells import clean, name_key
-from gdaviz.files.tables.formats.delimited import read_rest, split_rows
+from gdaviz.files.tables.columns import as_categories
+from gdaviz.files.tables.formats.delimited import Text, read_rest, split_rows
 from gdaviz.files.tables.formats.splitting import Splitter
-from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.header import Header, Row
+from gdaviz.files.tables.grid import given_header
+from gdaviz.files.tables.header import Row
+from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
@@ -20,6 +21,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+(?:{_QUOTED}|([^\s{{]+))\s*(.*)", re.IGN
 _VALUE = re.compile(rf"\s*(?:{_QUOTED}|([^,\t%]*))[ ]*([,\t]?)")
 _SPARSE_VALUE = re.compile(rf"(\d{{1,9}})\s+(?:{_QUOTED}|([^,}}]*))")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time", ""}
+_ORANGE_GAPS = ["?", ".", "~", "nan", "NA"]
 _ORANGE_FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|\S+=\S*")
 _ORANGE_PREFIX = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")
 
@@ -29,7 +31,8 @@ def is_arff(head: list[str]) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]) -> Table:
+def read_arff(text: Text) -> Table:
+    name, (head, rest) = text.name, text.start()
     lines, names, kinds = iter(head), [], []
     for line in map(str.strip, chain(lines, rest)):
         if line.lower().startswith("@data"):
@@ -56,12 +59,24 @@ def read_arff(name: str, head: list[str], rest: TextIO, tick: Callable[[], None]
             row[int(match[1])] = _text(match.groups()[1:])
         return row
 
-    grid = Grid(Header(names, 0, True, []), ReadOptions(delimiter=",", decimal="."))
+    grid = text.grid(given_header(names, []), ReadOptions(delimiter=",", decimal="."))
+    worded = [at for at, kind in enumerate(kinds) if kind.lower().startswith(("{", "string", "date"))]
+    for at in worded:
+        grid.builders[at].keeps_spelling = True
     grid.add_rows([split_line(line) for line in lines])
-    read_rest(grid, rest, Splitter(",", split_line), tick)
+    read_rest(grid, rest, Splitter(",", split_line), text.tick)
+    table = _with_categories(grid.finish(name), worded, ["?"])
     nominal = [at for at, kind in enumerate(kinds) if kind.startswith("{")]
     labels = [at for at in nominal if name_key(names[at]) == "class" or at == len(names) - 1]
-    return replace(grid.finish(name), options=ReadOptions(), label=labels[0] if labels else None)
+    return replace(table, options=ReadOptions(), label=labels[0] if labels else None)
+
+
+def _with_categories(table: Table, positions: Iterable[int], gaps: list[str]) -> Table:
+    """Make words of the columns that are declared to hold no measurements. Only `gaps` are missing there."""
+    columns = list(table.columns)
+    for at in positions:
+        columns[at] = as_categories(columns[at], dict.fromkeys(gaps, ""))
+    return replace(table, columns=tuple(columns))
 
 
 def _text(groups: tuple[str | None, ...]) -> str:
@@ -88,18 +103,19 @@ def is_orange(head: list[str]) -> bool:
     return typed and all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
 
 
-def read_orange(
-    name: str, head: list[str], rest: TextIO, decimal: str | None, tick: Callable[[], None]
-) -> Table:
+def read_orange(text: Text, options: ReadOptions) -> Table:
+    head, rest = text.start()
     names = [clean(cell.strip().strip('"')) for cell in head[0].split("\t")]
     flags = [set(cell.split()) for cell in head[2].split("\t")]
     splitter = Splitter("\t")
     rows = split_rows(head[3:], rest, splitter) if head[3:] else []
-    sample = [([*map(clean, row)] + [""] * len(names))[: len(names)] for row in rows[:100]]
-    grid = Grid(Header(names, 0, True, sample), ReadOptions(delimiter="\t", decimal=decimal))
+    grid = text.grid(given_header(names, rows), ReadOptions(delimiter="\t", decimal=options.decimal))
     grid.add_rows(rows)
-    read_rest(grid, rest, splitter, tick)
-    table = replace(grid.finish(name), options=ReadOptions(), ambiguity=None)
+    read_rest(grid, rest, splitter, text.tick)
+    table = replace(grid.finish(text.name), options=ReadOptions(), ambiguity=None)
+    flags += [set() for _ in names]
+    for kind, own in zip(map(str.strip, head[1].split("\t")), flags, strict=False):
+        own.add("C" if kind in ("c", "continuous", "") else "D")
     return _with_flags(table, dict(zip(names, flags, strict=False)))
 
 
@@ -119,6 +135,8 @@ def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
     def flagged(*wanted: str) -> list[int]:
         return [at for at, name in enumerate(table.names) if not flags.get(name, set()).isdisjoint(wanted)]
 
+    table = _with_categories(table, flagged("D", "S", "T"), _ORANGE_GAPS)
+    table = replace(table, columns=tuple(mark_missing(c, ["~"] * ("~" in c.words)) for c in table.columns))
     labels = flagged("class", "c")
     aside = flagged("meta", "m", "ignore", "i", "weight", "w") + labels[1:]
     return replace(table, label=labels[0] if labels else None, set_aside=frozenset(aside))

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, TextIO
 
@@ -11,38 +11,88 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.tables.cells import is_number
+from gdaviz.files.tables.decimals import with_decimal_mark
 from gdaviz.files.tables.formats.ambiguities import find_ambiguity
 from gdaviz.files.tables.formats.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.header import Row, find_header, is_blank
-from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.header import Header, Row, find_header, is_blank
+from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.sheet import Sheet
+from gdaviz.files.tables.table import ReadOptions, Table, TooLarge, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_COLUMNS
+from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS
 
 _BLOCK = 1 << 18  # characters: a few milliseconds of work, so that other threads get their turn
 _LONGEST_LINE = 100 * MAX_COLUMNS
+_SPARE_LINES = 1000  # for titles and comments
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?')
+_WHOLE = re.compile(r"-?(0|[1-9]\d*)(\.0*)?", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
-def read_delimited(
-    name: str, head: list[str], rest: TextIO, options: ReadOptions, tick: Callable[[], None]
-) -> Table:
-    """Read a table from its first lines and the stream of the rest. `tick` is called after each block."""
-    given, delimiter = options, options.delimiter
-    if hint := _EXCEL_HINT.fullmatch(head[0]):
-        head, delimiter = ["\n", *head[1:]], delimiter or checked_delimiter(hint[1])
-    splitter = find_splitter(head, delimiter)
-    options = replace(options, delimiter=splitter.delimiter)
-    rows = split_rows(head, rest, splitter)
-    if all(map(is_blank, rows)):
-        raise InputError(f"{quoted(name)} has no rows of data.")
-    grid = Grid(find_header(rows, options), options)
-    grid.add_rows(rows[grid.header.start :])
-    read_rest(grid, rest, splitter, tick)
-    table = grid.finish(name)
-    return replace(table, ambiguity=table.ambiguity or find_ambiguity(table, head, given))
+@dataclass(frozen=True)
+class Text:
+    """A text that can be read from its start as often as needed."""
+
+    name: str
+    open: Callable[[], TextIO]
+    tick: Callable[[], None]  # called after each block
+    length: int
+    lines: int
+    most_cells: int = MAX_CELLS
+
+    def start(self) -> tuple[list[str], TextIO]:
+        """Return enough lines to see what kind of table this is, and the stream of the rest."""
+        stream, filled = self.open(), 0
+        lines: list[str] = []
+        while filled < 20 and (block := _block(stream, _BLOCK)):
+            lines += block
+            filled += sum(not line.isspace() for line in block)
+        if lines:
+            lines[0] = lines[0].lstrip("\ufeff") or "\n"
+        return lines, stream
+
+    def check_size(self, width: int) -> None:
+        check_size(self.lines - _SPARE_LINES, width, self.most_cells)
+
+    def grid(self, header: Header, options: ReadOptions) -> Grid:
+        """Make the grid for its rows, unless they would be too many cells."""
+        self.check_size(len(header.names) - 1)
+        return Grid(header, options, self.most_cells)
+
+
+def delimited_sheet(text: Text, head: list[str], given: ReadOptions) -> Sheet:
+    """Find how the first lines are cut into cells. The table is read when it is asked for."""
+    hint = _EXCEL_HINT.fullmatch(head[0])
+    delimiter = given.delimiter or (checked_delimiter(hint[1]) if hint else None)
+    splitter = find_splitter(["\n", *head[1:]] if hint else head, delimiter)
+    options = replace(given, delimiter=splitter.delimiter)
+
+    def start() -> tuple[list[Row], TextIO]:
+        lines, rest = text.start()
+        return split_rows(["\n", *lines[1:]] if hint else lines, rest, splitter), rest
+
+    def rows() -> Iterator[Row]:
+        first, rest = start()
+        yield from first
+        while lines := _block(rest, _BLOCK):
+            text.tick()
+            yield from split_rows(lines, rest, splitter)
+
+    def read(options: ReadOptions) -> Table:
+        first, rest = start()
+        if all(map(is_blank, first)):
+            raise InputError(f"{quoted(text.name)} has no rows of data.")
+        grid = text.grid(find_header(first, options), options)
+        grid.add_rows(first[grid.header.start :])
+        read_rest(grid, rest, splitter, text.tick)
+        table = grid.finish(text.name)
+        return replace(table, ambiguity=table.ambiguity or find_ambiguity(table, head, given))
+
+    return Sheet(
+        text.name, "", options, lambda: with_decimal_mark(read, options), rows, lambda: text.length // 5
+    )
 
 
 def checked_delimiter(given: str) -> str:
@@ -55,19 +105,18 @@ def checked_delimiter(given: str) -> str:
     return delimiter
 
 
-def first_lines(stream: TextIO) -> list[str]:
-    """Read enough lines to see what kind of table this is."""
-    lines: list[str] = []
-    while sum(bool(line.strip()) for line in lines) < 20 and (block := _block(stream, _BLOCK)):
-        lines += block
-    return lines
-
-
 def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[], None]) -> None:
     is_plain = [
         mark == "." and all(map(_DECIMAL.fullmatch, cells))
         for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
     ]
+    # Numbers that may be classes keep their spelling. So as not to slow a table of many small whole numbers,
+    # such a column does only where a label is likely.
+    named = [at for at, name in enumerate(grid.header.names) if label_rank(name)]
+    for at, (builder, cells) in enumerate(zip(grid.builders, grid.sample, strict=True)):
+        if builder.keeps_spelling and is_plain[at]:
+            is_likely = at in (named or (0, grid.width - 1)) or not all(map(_WHOLE.fullmatch, cells))
+            is_plain[at] = not is_likely
     while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
         tick()
         if not (splitter.is_simple and any(is_plain) and _add_clean_lines(grid, lines, is_plain, splitter)):
@@ -118,7 +167,7 @@ def _swallowed_rows(row: Row, splitter: Splitter) -> bool:
 def _block(stream: TextIO, size: int) -> list[str]:
     lines = stream.readlines(size)
     if lines and len(lines[-1]) > _LONGEST_LINE:
-        raise InputError(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
+        raise TooLarge(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
     return lines
 
 
@@ -130,7 +179,7 @@ def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitte
     if (
         "#" in text
         or "%" in text
-        or "//" in text
+        or ("/" in text and "//" in text)
         or "\0" in text
         or text.isspace()
         or (spaced and "'" in text)

@@ -1,23 +1,25 @@
 """Runs a reader in a process of its own.
 
-The compiled libraries behind MAT-files and spreadsheets can crash outright on a damaged file, which
-would take the window and its unsaved work with them.
+The compiled libraries behind the binary formats can crash outright on a damaged file, which
+would take the window and its unsaved work with them. The process also has a cap on its memory.
 """
 
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
-from gdaviz.files.tables.decimals import LateDecimalMark
-from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_READER_BYTES
 
 Reader = Callable[[str, bytes, ReadOptions, Progress], Table]
 
+_TOO_MUCH = f"more than {MAX_READER_BYTES / 1e9:g} GB of memory, the limit for reading a file"
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
@@ -31,7 +33,7 @@ def read_apart(reader: Reader, name: str, data: bytes, options: ReadOptions, pro
             while isinstance(answer := pickle.load(child.stdout), float):
                 progress(answer)
         except (EOFError, pickle.UnpicklingError):
-            raise InputError(f"{quoted(name)} cannot be read: it is damaged, or too large.") from None
+            raise InputError(f"{quoted(name)} cannot be read: it is damaged, or needs {_TOO_MUCH}.") from None
         finally:
             child.kill()
     if isinstance(answer, Exception):
@@ -48,7 +50,26 @@ def serve() -> None:
         sys.stdout.buffer.flush()
 
     reader, name, data, options = pickle.load(sys.stdin.buffer)
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the cap is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_READER_BYTES, MAX_READER_BYTES))
     try:
         send(reader(name, data, options, lambda share: send(float(share))))
-    except (InputError, LateDecimalMark) as error:
+    except InputError as error:
         send(error)
+    except MemoryError:
+        send(TooLarge(f"{quoted(name)} needs {_TOO_MUCH}."))
+
+
+@contextmanager
+def damage_reported(message: str) -> Iterator[None]:
+    """Turn whatever a library raises for a bad file, and each raises many kinds, into that message."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(message) from error

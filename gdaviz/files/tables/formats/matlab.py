@@ -1,95 +1,121 @@
-"""Reads a MAT-file: one matrix, and the vectors that are as long as it."""
+"""Reads MAT-files: versions 4 to 7 with scipy, and 7.3, which is HDF5, with h5py."""
 
 import io
-from collections.abc import Iterator
+import struct
+import zlib
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gdaviz.files.tables.columns import ColumnBuilder
-from gdaviz.files.tables.formats.workbooks import find_sheet
-from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, no_words
-from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.files.tables.formats.arrays import book_of_variables
+from gdaviz.files.tables.formats.isolation import damage_reported
+from gdaviz.files.tables.formats.variables import DEEPEST, Array
+from gdaviz.files.tables.sheet import Book
+from gdaviz.files.tables.table import ReadOptions, check_cells, check_unpacked
+from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
 
-Array = NDArray[Any]
-_ENOUGH = 20  # values, to be data and not settings
+_COMPRESSED = 15
+_ADVICE = "Only MATLAB can open its tables, strings and categorical arrays: use writetable, or cellstr."
 
 
-def read_mat(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    arrays = dict(_arrays(_variables(name, data)))
+class _Opaque:
+    """An object of one of MATLAB's classes."""
+
+
+def read_mat(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Book:
+    with damage_reported(f"{quoted(name)} is a damaged MAT-file."):
+        # The text at the start may give any version.
+        found = _load_hdf5(name, data) if data[512:516] == b"\x89HDF" else _load(name, data)
     progress(0.5)
-    if sum(array.size for key, array in arrays.items() if "." not in key) >= _ENOUGH:
-        arrays = {key: array for key, array in arrays.items() if "." not in key}  # a struct beside the data
-    vectors = {key: array for key, array in arrays.items() if array.ndim == 1}
-    matrices = {key: array for key, array in arrays.items() if array.ndim == 2}
-    if not arrays:
-        raise InputError(f"{quoted(name)} holds no matrix or vector of numbers.")
-    lengths = {len(vector) for vector in vectors.values()}
-    columns: list[Column] = []
-    chosen, notes = None, []
-    if matrices:
-        best = max(
-            matrices, key=lambda k: (bool(lengths & set(matrices[k].shape)), _is_main(k), matrices[k].size)
-        )
-        chosen = best if options.sheet is None else find_sheet(options.sheet, list(matrices))
-        matrix = matrices[chosen]
-        if len(matrix) not in lengths and matrix.shape[1] in lengths:  # one point a column
-            matrix = matrix.T
-        count = len(matrix)
-        check_size(*matrix.shape)
-        columns = [_column(f"{chosen}{at}", values) for at, values in enumerate(matrix.T, 1)]
-        if options.sheet is None and len(matrices) > 1:
-            notes.append(f"Read the matrix {quoted(chosen)}, of {listed(list(matrices))}.")
-    else:
-        count = max(lengths)
-    beside = [key for key, vector in vectors.items() if len(vector) == count]
-    # Xval goes with yval, and not with y, even if they are equally long.
-    partners = [key for key in beside if chosen and key.lower() == chosen.lower().replace("x", "y", 1)]
-    columns += [_column(key, vectors[key]) for key in partners or beside]
-    check_size(count, len(columns))
-    label = len(columns) - 1 if partners else None
-    return Table(name, tuple(columns), ReadOptions(sheet=chosen), tuple(matrices), tuple(notes), label=label)
+    unread = [key for key, value in found.items() if isinstance(value, _Opaque)]
+    return book_of_variables(name, found, options.layout, "matrix", unread, _ADVICE)
 
 
-def _is_main(name: str) -> bool:
-    return not any(part in name.lower() for part in ("test", "val"))
-
-
-def _variables(name: str, data: bytes) -> dict[str, Any]:
+def _load(name: str, data: bytes) -> dict[str, Any]:
     from scipy.io import loadmat
+    from scipy.io.matlab import MatlabOpaque
+    from scipy.sparse import issparse
 
-    if data.startswith(b"MATLAB 7.3"):
-        raise InputError(f"{quoted(name)} is a version 7.3 MAT-file. Save it again with save(…, '-v7').")
-    file: Any = io.BytesIO(data)  # scipy takes an open file; its type stubs do not
-    try:
-        return dict(loadmat(file, simplify_cells=True))
-    except Exception as error:  # scipy raises a dozen kinds for a damaged file
-        raise InputError(f"{quoted(name)} is a damaged MAT-file.") from error
-
-
-def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Array]]:
-    """Return vectors and matrices of numbers, and vectors of text, also from inside structs."""
-    for key, value in variables.items():
-        if key.startswith("__"):
-            continue
+    def plain(value: Any) -> Any:
         if isinstance(value, dict):
-            yield from _arrays(value, f"{prefix}{key}.")
-        elif isinstance(value, np.ndarray) and value.size > 1:
-            is_text = (
-                value.dtype.kind in "OU" and value.ndim == 1 and all(np.size(cell) <= 1 for cell in value)
-            )
-            if is_text or (value.dtype.kind in "biuf" and value.ndim <= 2):
-                yield prefix + key, value
+            return {key: plain(each) for key, each in value.items()}
+        return _dense(value) if issparse(value) else value
+
+    if data.startswith(b"MATLAB"):
+        check_unpacked(name, _unpacked_size(data))
+    file: Any = io.BytesIO(data)  # scipy takes an open file; its type stubs do not
+    found = {}
+    for key, value in loadmat(file, simplify_cells=True).items():
+        if isinstance(value, MatlabOpaque):  # scipy leaves its name inside it
+            own = value.ravel()[0][0] if key == "None" else key
+            found[own.decode(errors="replace") if isinstance(own, bytes) else str(own)] = _Opaque()
+        elif not key.startswith("__"):
+            found[key] = plain(value)
+    return found
 
 
-def _column(name: str, values: Array) -> Column:
-    if values.dtype.kind in "OU":
-        builder = ColumnBuilder()
-        builder.add_cells([str(cell) if np.size(cell) else "" for cell in values])
-        return builder.finish(name)
-    with np.errstate(invalid="ignore"):
-        numbers = values.astype(float)
-    return Column(name, np.where(np.isfinite(numbers), numbers, np.nan), no_words(len(values)))
+def _unpacked_size(data: bytes) -> int:
+    """Add up the sizes that the variables of a version 5 file say they have."""
+    order, at, total = "<" if data[126:128] == b"IM" else ">", 128, 0
+    while at + 8 <= len(data):
+        kind, size = struct.unpack_from(f"{order}2I", data, at)
+        if kind == _COMPRESSED:
+            tag = zlib.decompressobj().decompress(data[at + 8 : at + 8 + min(size, 1000)], 8)
+            total += struct.unpack(f"{order}2I", tag)[1]
+        at += 8 + size
+    return total
+
+
+def _dense(matrix: Any) -> Array:
+    check_cells(matrix.shape[0] * matrix.shape[1])
+    matrix.tocsc().check_format(full_check=True)  # an index out of range would be written to
+    return np.asarray(matrix.toarray())
+
+
+def _load_hdf5(name: str, data: bytes) -> dict[str, Any]:
+    import h5py
+    from scipy.sparse import csc_array
+
+    cells = size = 0
+
+    def values(dataset: h5py.Dataset) -> Any:
+        nonlocal cells, size
+        if dataset.external or dataset.is_virtual:
+            raise ValueError("its values are in another file")
+        cells, size = cells + dataset.size, size + dataset.nbytes
+        check_cells(cells)
+        check_unpacked(name, size)
+        return dataset[()]
+
+    def members(group: h5py.Group, depth: int) -> dict[str, Any]:
+        own = [
+            key for key in group if key[0] != "#" and isinstance(group.get(key, getlink=True), h5py.HardLink)
+        ]
+        return {key: value(group[key], depth + 1) for key in own}
+
+    def value(node: h5py.Group | h5py.Dataset, depth: int) -> Any:
+        if "MATLAB_object_decode" in node.attrs:
+            return _Opaque()
+        if depth > DEEPEST or node.attrs.get("MATLAB_empty"):
+            return None
+        if isinstance(node, h5py.Group):
+            if "MATLAB_sparse" not in node.attrs:
+                return members(node, depth)
+            if "data" not in node:  # all zeros
+                return None
+            parts = tuple(values(node[key]) for key in ("data", "ir", "jc"))
+            return _dense(csc_array(parts, shape=(int(node.attrs["MATLAB_sparse"]), len(parts[2]) - 1)))
+        array = np.asarray(values(node)).T  # MATLAB stores columns first
+        if h5py.check_ref_dtype(node.dtype):
+            inner = (value(file[each], depth + 1) for each in array.ravel())
+            return np.fromiter(inner, object, array.size).reshape(array.shape)
+        if node.attrs.get("MATLAB_class") == b"char":
+            lines = [
+                row.astype("<u2").tobytes().decode("utf-16-le", "replace") for row in np.atleast_2d(array)
+            ]
+            return lines[0] if len(lines) == 1 else lines
+        return array
+
+    with h5py.File(io.BytesIO(data)) as file:
+        return members(file, 0)

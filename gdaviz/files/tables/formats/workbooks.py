@@ -1,105 +1,163 @@
-"""Reads xlsx, xls and ods workbooks."""
+"""Reads xlsx, xlsb, xls and ods workbooks."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from gdaviz.files.tables.cells import decimal_marks, is_number, number_text
-from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.header import Row, find_header, is_blank
+from gdaviz.files.tables.formats.isolation import damage_reported
+from gdaviz.files.tables.formats.workbook_sizes import FAR_COLUMNS, FAR_ROWS, within_limits
+from gdaviz.files.tables.grid import read_rows
+from gdaviz.files.tables.header import Row
+from gdaviz.files.tables.sheet import Book, Sheet
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
-_BLOCK_CELLS = 20_000
-_PLENTY_OF_NUMBERS = 60
-
-
-def read_workbook(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
-
-    with _damage_reported(name):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(sheet.name for sheet in sheets)
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    found: list[tuple[int, CalamineSheet]] = []
-    for title in visible if options.sheet is None else [find_sheet(options.sheet, names)]:
-        progress(0)
-        with _damage_reported(name):
-            try:
-                sheet = book.get_sheet_by_name(title, load_merged_cells=True)
-            except MergedCellsNotSupported:  # in ods
-                sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-            top = sheet.to_python(nrows=100)
-        found.append((sum(is_number(_text(value).strip()) for row in top for value in row), sheet))
-        if found[-1][0] >= _PLENTY_OF_NUMBERS:
-            break
-    if not found:
-        raise InputError(f"{quoted(name)} has no sheet with data.")
-    # The first sheet with numbers, unless it has only the few of a cover page.
-    most = max(numbers for numbers, _ in found)
-    sheet = next(sheet for numbers, sheet in found if 4 * numbers >= most)
-    table = _read_sheet(name, sheet, ReadOptions(sheet.name, options.header, None, options.decimal), progress)
-    notes = table.notes
-    if options.sheet is None and len(names) > 1:
-        notes = (f"Read the sheet {quoted(sheet.name)}, of {listed(names)}.", *notes)
-    return replace(table, sheets=names, notes=notes)
+Values = list[list[object]]
+_PLENTY_OF_NUMBERS = 40
+_MOST_STRAYS = 10
 
 
-def find_sheet(wanted: str, names: Sequence[str]) -> str:
-    by_position = {str(position): name for position, name in enumerate(names, 1)}
-    by_name = {name.strip().casefold(): name for name in names}
-    if found := wanted if wanted in names else (by_position | by_name).get(wanted.strip().casefold()):
-        return found
-    raise InputError(
-        f"There is no sheet {quoted(wanted)}; there is {listed(names)}.", "Choose one with --sheet."
+def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress) -> Book:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    damage = (
+        f"{quoted(name)} cannot be read as a spreadsheet. It may be damaged, locked with a password, "
+        "or another kind of Office document."
     )
+    with damage_reported(damage):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(within_limits(name, data)))
+    options = ReadOptions(header=given.header, decimal=given.decimal)
 
+    def sheet_of(title: str, is_hidden: bool) -> Sheet:
+        @cache
+        def load() -> tuple[Values, list[str]]:
+            progress(0)
+            with damage_reported(damage):
+                return _without_strays(_values(book, title))
 
-def _read_sheet(name: str, sheet: CalamineSheet, options: ReadOptions, progress: Progress) -> Table:
-    check_size(sheet.height - 1, sheet.width)
-    grid = None
-    for done, rows in _blocks(name, sheet):
-        progress(done)
-        if grid:
-            grid.add_rows(rows)
-        elif not all(map(is_blank, rows)):
-            grid = Grid(find_header(rows, options), options)
-            grid.add_rows(rows[grid.header.start :])
-    if grid is None:
-        raise InputError(
-            f"The sheet {quoted(sheet.name)} has no rows of data.", "Choose another with --sheet."
+        def rows() -> Iterator[Row]:
+            values = load()[0]
+            for at, row in enumerate(values):
+                if at % 1000 == 0:
+                    progress(at / len(values))
+                yield [_text(value) for value in row]
+
+        return Sheet(
+            name,
+            title,
+            options,
+            partial(_table, name, title, load, rows, options),
+            rows,
+            is_hidden=is_hidden,
+            size=lambda: sum(map(len, load()[0])),
         )
-    return grid.finish(name)
+
+    sheets = [
+        sheet_of(sheet.name, sheet.visible != SheetVisibleEnum.Visible)
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet
+    ]
+    if not sheets:
+        raise InputError(f"{quoted(name)} has no sheet with data.")
+    titles = [sheet.title for sheet in sheets]
+    if given.sheet is None:
+        sheets.insert(0, sheets.pop(_first_with_data(sheets)))
+    return Book(sheets, "sheet", titles)
 
 
-def _blocks(name: str, sheet: CalamineSheet) -> Iterator[tuple[float, list[Row]]]:
+def _first_with_data(sheets: list[Sheet]) -> int:
+    """Return the place of the first visible sheet with more numbers than the few of a cover page."""
+    counts = []
+    for sheet in sheets:
+        counts.append(-1 if sheet.is_hidden else sum(is_number(cell) for row in sheet.top for cell in row))
+        if counts[-1] >= _PLENTY_OF_NUMBERS:
+            break
+    return next((at for at, count in enumerate(counts) if 4 * count >= max(counts)), 0)
+
+
+def _table(
+    name: str,
+    title: str,
+    load: Callable[[], tuple[Values, list[str]]],
+    rows: Callable[[], Iterator[Row]],
+    options: ReadOptions,
+) -> Table:
+    values, strays = load()
+    if not values:
+        raise InputError(f"The sheet {quoted(title)} has no rows of data.", "Choose another with --sheet.")
+    check_size(len(values) - 1, len(values[0]))
+    table = read_rows(name, rows, options)
+    note = f"Ignored {plural(len(strays), 'stray cell')} far from the table: {listed(strays, 3)}."
+    return replace(table, notes=(*table.notes, note)) if strays else table
+
+
+def _values(book: CalamineWorkbook, title: str) -> Values:
     from python_calamine import MergedCellsNotLoaded, MergedCellsNotSupported
 
-    with _damage_reported(name):
-        values = sheet.to_python()
-        top, left = sheet.start or (0, 0)
-        merged = []
-        with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
-            merged = sheet.merged_cell_ranges or []
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in ods
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    values: Values = [*sheet.to_python()]  # type: ignore[list-item]
+    top, left = sheet.start or (0, 0)
+    merged = []
+    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+        merged = sheet.merged_cell_ranges or []
     # A class is often written once, in a cell merged down its rows.
     for (first, column), (last, _) in merged:
         if top <= first < top + len(values) and left <= column < left + sheet.width:
             value = values[first - top][column - left]
             for row in values[first - top + 1 : last - top + 1]:
                 row[column - left] = value if any(cell != "" for cell in row) else ""
-    step = max(100, _BLOCK_CELLS // max(1, sheet.width))
-    for start in range(0, len(values), step):
-        yield start / len(values), [[_text(value) for value in row] for row in values[start : start + step]]
+    return values
+
+
+def _without_strays(values: Values) -> tuple[Values, list[str]]:
+    """Cut off the few cells that lie far from all the others, and return their text too."""
+    counts = [len(row) - row.count("") for row in values]
+    if not values or 2 * sum(counts) > len(values) * len(values[0]):
+        return values, []
+    filled = np.flatnonzero(counts).tolist()
+    cells = np.array(
+        [(at, column) for at in filled for column, value in enumerate(values[at]) if value != ""]
+    )
+    if not len(cells):
+        return [], []
+    (top, bottom), (left, right) = _main_span(cells[:, 0], FAR_ROWS), _main_span(cells[:, 1], FAR_COLUMNS)
+    rows, columns = cells.T
+    is_beside = (columns < left) | (columns > right)
+    is_alone = np.bincount(rows, ~is_beside)[rows] == 1  # several in a row may be a point
+    is_stray = is_beside | (is_alone & ((rows < top) | (rows > bottom)))
+    if is_stray.all() or not is_stray.any():
+        return values, []
+    (top, left), (bottom, right) = cells[~is_stray].min(axis=0), cells[~is_stray].max(axis=0)
+    strays = [_text(values[at][column]) for at, column in cells[is_stray].tolist()]
+    return [row[left : right + 1] for row in values[top : bottom + 1]], strays
+
+
+def _main_span(places: Ints, gap: int) -> tuple[int, int]:
+    """Return the first and last place, leaving out a few at either end that a wide gap sets apart."""
+    places = np.sort(places)
+    most = min(_MOST_STRAYS, len(places) // 4)
+    ends = (np.flatnonzero(np.diff(places) > gap) + 1).tolist()
+    first = max((end for end in ends if end <= most), default=0)
+    last = min((end for end in ends if len(places) - end <= most), default=len(places))
+    return int(places[first]), int(places[last - 1])
 
 
 def _text(value: object) -> str:
@@ -108,16 +166,5 @@ def _text(value: object) -> str:
     if isinstance(value, float):
         text = number_text(value)
         # A stored 1.234 must not be taken for thousands.
-        return text + "0" if text[-4:-3] == "." and len(decimal_marks(text)) > 1 else text
+        return text + "0e0" if text[-4:-3] == "." and len(decimal_marks(text)) > 1 else text
     return str(value)
-
-
-@contextmanager
-def _damage_reported(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # calamine raises many kinds
-        raise InputError(
-            f"{quoted(name)} cannot be read as a spreadsheet. It may be damaged, locked with a password, "
-            "or an archive that must be unpacked first."
-        ) from error

@@ -1,8 +1,7 @@
 """Shows how a table was read and which columns are used, and lets every guess be changed."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QHBoxLayout,
     QScrollArea,
     QVBoxLayout,
@@ -25,10 +23,12 @@ from gdaviz.files.tables import (
     Table,
     build_dataset,
     choose_roles,
-    read_table,
     with_labels,
 )
+from gdaviz.files.tables.missing import with_missing
+from gdaviz.files.tables.source import Reread, Source, read_labels
 from gdaviz.files.tables.wording import listed
+from gdaviz.model.cache import Progress
 from gdaviz.model.data.dataset import UNLABELLED, Dataset
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
@@ -36,14 +36,17 @@ from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.io.importing.choices import ReadChoices
 from gdaviz.ui.io.importing.preview import PREVIEW_ROWS, Preview, Use
 from gdaviz.ui.widgets.labels import caption, heading, plain, tip
+from gdaviz.ui.widgets.messages import path_to_open
 
 _HINT = "Set each column's role under its name. Shift-click names to set several at once."
-_NO_LABEL = "Choose the column that holds the classes as the label, or take the labels from another file."
+_NO_LABEL = (
+    "Choose the column that holds the classes as the label, another layout, or labels from another file."
+)
 _THIS_TABLE, _OTHER_FILE = "This table", "Another file…"
 
 
 class ImportDialog(QDialog):
-    """Once accepted, `table`, `roles` and `dataset` hold the result."""
+    """Once accepted, `source` and `dataset` hold the result."""
 
     dataset: Dataset
 
@@ -52,11 +55,13 @@ class ImportDialog(QDialog):
         parent: QWidget | None,
         table: Table,
         roles: Roles,
-        reread: Callable[[ReadOptions], Table] | None,
+        reread: Reread,
+        options: ReadOptions,
         reason: str = "",
     ) -> None:
         super().__init__(parent)
-        self.table, self.roles, self._reread = table, roles, reread
+        self.table, self.roles, self._reread, self._options = table, roles, reread, options
+        self._has_own_roles = not reason  # chosen, or already in use
         self.title, self.size_line, self.reason = heading(""), plain(), plain()
         self.choices, self.preview = ReadChoices(self), Preview(self, table, roles)
         self.label_source = QComboBox()
@@ -71,24 +76,25 @@ class ImportDialog(QDialog):
         self.choices.asked.connect(self._read_again)
         self.label_source.activated.connect(self._choose_label_source)
         self.preview.use_chosen.connect(self._set_use)
-        if reread is None:
-            self.choices.setEnabled(False)
-            self.choices.setToolTip("This table cannot be read again.")
         self._show(table, roles, reason)
         self.preview.setFocus()
+
+    @property
+    def source(self) -> Source:
+        table = replace(self.table, ambiguity=None)  # the user has seen the question
+        return Source.of(table, self.roles, self.dataset, self._reread, self._options)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._reveal_label()
 
     def accept(self) -> None:
-        if self.table.ambiguity:  # the user has seen the question
-            self.table = replace(self.table, ambiguity=None)
-        super().accept()
+        if not self.choices.apply_typed():  # a new reading has to be seen first
+            super().accept()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         self.setWindowTitle("Columns")
-        self.resize(1080, 620)
+        self.resize(1160, 620)
         self.size_line.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.reason.setStyleSheet("background: palette(midlight); border-radius: 6px; padding: 8px 10px;")
         self.label_source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -135,7 +141,7 @@ class ImportDialog(QDialog):
             size + f" (the first {PREVIEW_ROWS:,} rows are shown)" * (table.row_count > PREVIEW_ROWS)
         )
         self._say(reason)
-        self.choices.show_table(table)
+        self.choices.show_table(table, self._options)
         self._show_label_source()
         self._set_roles(roles)
 
@@ -158,9 +164,8 @@ class ImportDialog(QDialog):
             )
         except AmbiguousLabel as question:
             roles, reason = question.guess, str(question)
-        if [(c.name, c.is_numeric) for c in table.columns] == [
-            (c.name, c.is_numeric) for c in self.table.columns
-        ]:
+        kinds = [[(c.name, c.is_numeric) for c in each.columns] for each in (table, self.table)]
+        if kinds[0] == kinds[1] and self.roles.label is not None and self._has_own_roles:
             roles, reason = self.roles, table.ambiguity.message if table.ambiguity else ""
         self._show(table, roles, problem or reason)
         self._reveal_label()
@@ -170,37 +175,35 @@ class ImportDialog(QDialog):
             self.preview.scrollTo(self.preview.model().index(0, self.roles.label))
 
     def _read_again(self, options: ReadOptions) -> None:
-        assert self._reread
+        before, joined = self._options, self.table.joined
+
+        def read(progress: Progress) -> tuple[Table, str]:
+            table = self._reread(options, progress)
+            if not joined or table.joined:
+                return table, ""
+            try:
+                return with_missing(with_labels(table, joined[1]), options.missing), ""
+            except InputError as error:
+                return table, str(error)
+
         try:
-            table, problem = self._reread(options), ""
-            table = table.joined[0] if table.joined else table
-            if self.table.joined:
-                try:
-                    table = with_labels(table, self.table.joined[1])
-                except InputError as error:
-                    problem = str(error)
+            table, problem = run_with_progress(self, f"Reading {self.table.name}…", read)
+            self._options = options
             self._adopt(table, problem)
         except (InputError, Cancelled) as error:
-            self.choices.forget()
-            self.choices.show_table(self.table)
+            self._options = before
+            self.choices.show_table(self.table, before)
             if isinstance(error, InputError):
                 self._say(f"{error} The table is shown as it was read before.")
 
     def _choose_label_source(self, index: int) -> None:
-        table = self.table
+        table, options = self.table, self._options
         try:
             if index == 0 and table.joined:
                 self._adopt(table.joined[0])
-            elif index == self.label_source.count() - 1 and (
-                name := QFileDialog.getOpenFileName(self, "Labels")[0]
-            ):
-                self._adopt(
-                    run_with_progress(
-                        self,
-                        "Reading the labels",
-                        lambda progress: with_labels(table, read_table(Path(name), progress=progress)),
-                    )
-                )
+            elif index == self.label_source.count() - 1 and (path := path_to_open(self, "Open the labels")):
+                labels = run_with_progress(self, "Reading the labels", partial(read_labels, path, options))
+                self._adopt(with_labels(table, labels))
         except InputError as error:
             self._say(str(error))
         except Cancelled:
@@ -208,6 +211,7 @@ class ImportDialog(QDialog):
         self._show_label_source()
 
     def _set_use(self, columns: list[int], use: Use) -> None:
+        self._has_own_roles = True
         label, features = self.roles.label, set(self.roles.features)
         features = features | set(columns) if use == Use.FEATURE else features - set(columns)
         label = columns[0] if use == Use.LABEL else None if label in columns else label

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -16,47 +17,59 @@ from gdaviz.files.tables import (
     build_dataset,
     choose_roles,
     parse_table,
-    read_table,
+    read_tables,
+    with_labels,
 )
-from gdaviz.files.tables.source import Source
+from gdaviz.files.tables.source import Reread, Source, read_further, read_labels, with_test_rows
 from gdaviz.model.document import Document
 from gdaviz.model.edits import columns
-from gdaviz.model.edits.data import document_from
+from gdaviz.model.edits.data import NoTestLabels, document_from
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.io.reduce_dialog import ReduceDialog
-from gdaviz.ui.widgets.messages import run
+from gdaviz.ui.widgets.messages import Button, ask, path_to_open, run
 
 
-def open_table(parent: QWidget, path: Path) -> OpenDocument:
-    return _open(parent, path.name, lambda options: _read(parent, path, options))
+def open_tables(parent: QWidget, paths: Sequence[Path]) -> OpenDocument:
+    title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
+    return _open(parent, title, partial(read_tables, paths))
 
 
 def open_pasted_table(parent: QWidget, text: str) -> OpenDocument:
-    work = _open(parent, "Pasted table", lambda options: parse_table(text, options))
+    work = _open(parent, "Pasted table", lambda options, _: parse_table(text, options))
     work.saved = None
     return work
 
 
-def read_test_table(parent: QWidget, path: Path) -> Table:
-    return _read(parent, path, ReadOptions())
+def read_test_rows(parent: QWidget, paths: Sequence[Path], work: OpenDocument) -> tuple[Table, Document]:
+    """Read test rows, and return the document with them. If they have no labels, ask for a file of those."""
+    given = work.source.options if work.source else ReadOptions()
+    options = ReadOptions(layout=given.layout, missing=given.missing)
+    title, document = f"Reading {paths[0].name}…", work.document
+    table = run_with_progress(parent, title, partial(read_further, paths, options))
+    try:
+        return table, run_with_progress(parent, title, lambda _: with_test_rows(document, table))
+    except NoTestLabels as lack:
+        answer = ask(
+            parent, f"{lack} Are their labels in another file?", Button.Open | Button.Cancel, Button.Open
+        )
+    if answer != Button.Open or not (path := path_to_open(parent, "Open the labels of the test rows")):
+        raise Cancelled
+    labelled = with_labels(table, run_with_progress(parent, title, partial(read_labels, path, options)))
+    return labelled, run_with_progress(parent, title, lambda _: with_test_rows(document, labelled))
 
 
 def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
     """Ask for other columns. The document's edits are kept if the table still has the same rows."""
-    chosen, fresh = _ask_for_columns(parent, source)
-    if chosen.table is source.table and fresh.schema == document.schema:
+    chosen, fresh = _ask_for_columns(parent, source.table, source.roles, source.reread, source.options)
+    if chosen.table.columns is source.table.columns and fresh.schema == document.schema:
         return source, document
 
     def carry_over(_: object) -> tuple[Source, Document]:
         before, after = source.document(), replace(chosen, tests=source.tests)
-        same_rows = (chosen.table.row_count, chosen.table.options.sheet) == (
-            source.table.row_count,
-            source.table.options.sheet,
-        )
-        if same_rows and before.schema == document.schema:
+        if _rows_of(chosen.table) == _rows_of(source.table) and before.schema == document.schema:
             return after, columns.choose(document, before, after.document())
         afresh = "These are other rows, so the table was read afresh; Undo brings back your edits."
         return chosen, replace(fresh, settings=document.settings, notes=(afresh, *fresh.notes))
@@ -65,40 +78,37 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
     return chosen, _narrow_enough(parent, document)
 
 
-def _ask_for_columns(parent: QWidget, source: Source, reason: str = "") -> tuple[Source, Document]:
+def _rows_of(table: Table) -> tuple[object, ...]:
+    """Return what two readings share if they have the same rows, in the same classes."""
+    return table.row_count, table.options.sheet, table.options.layout, table.options.missing
+
+
+def _ask_for_columns(
+    parent: QWidget, table: Table, roles: Roles, reread: Reread, options: ReadOptions, reason: str = ""
+) -> tuple[Source, Document]:
     from gdaviz.ui.io.importing.dialog import ImportDialog
 
-    dialog = ImportDialog(parent, source.table, source.roles, source.reread, reason)
+    dialog = ImportDialog(parent, table, roles, reread, options, reason)
     if not run(dialog):
         raise Cancelled
-    return Source(dialog.table, dialog.roles, source.reread), document_from(dialog.dataset)
+    return dialog.source, document_from(dialog.dataset)
 
 
-def _read(parent: QWidget, path: Path, options: ReadOptions) -> Table:
-    return run_with_progress(
-        parent, f"Reading {path.name}…", lambda progress: read_table(path, options, progress)
-    )
+def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
+    options = ReadOptions()
+    table = run_with_progress(parent, f"Reading {title}…", partial(read, options))
 
-
-def _open(parent: QWidget, name: str, read: Callable[[ReadOptions], Table]) -> OpenDocument:
-    table = read(ReadOptions())
-
-    def interpret(_: object) -> tuple[Roles, Document]:
+    def interpret(_: object) -> tuple[Source, Document]:
         roles = choose_roles(table)
-        return roles, document_from(build_dataset(table, roles))
+        dataset = build_dataset(table, roles)
+        return Source.of(table, roles, dataset, read, options), document_from(dataset)
 
     try:
-        roles, document = run_with_progress(parent, f"Reading {name}…", interpret)
+        source, document = run_with_progress(parent, f"Reading {title}…", interpret)
     except InputError as ambiguity:
-        if not table.row_count:
-            raise
         guess = ambiguity.guess if isinstance(ambiguity, AmbiguousLabel) else Roles(None, ())
-        source, document = _ask_for_columns(parent, Source(table, guess, read), str(ambiguity))
-    else:
-        source = Source(table, roles, read)
-    work = OpenDocument(_narrow_enough(parent, document), name)
-    work.source = source
-    return work
+        source, document = _ask_for_columns(parent, table, guess, read, options, str(ambiguity))
+    return OpenDocument(_narrow_enough(parent, document), table.name, source=source)
 
 
 def _narrow_enough(parent: QWidget, document: Document) -> Document:

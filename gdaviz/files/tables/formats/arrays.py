@@ -1,0 +1,196 @@
+"""Makes sheets of named matrices: each the right way round, with the vectors that go with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gdaviz.files.tables.columns import as_categories, column_of_array, table_of_columns
+from gdaviz.files.tables.formats.name_lists import name_lists, with_class_names, with_column_names
+from gdaviz.files.tables.formats.variables import Array, Variables
+from gdaviz.files.tables.indicators import indicator_runs
+from gdaviz.files.tables.names import label_rank, split_role
+from gdaviz.files.tables.profiles import Profile
+from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
+from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, Table, check_size
+from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
+
+_ENOUGH = 20  # values, to be data and not settings
+
+
+def book_of_variables(
+    file: str, found: object, layout: str | None, noun: str, unread: Sequence[str] = (), advice: str = ""
+) -> Book:
+    """Make the sheets of a file's variables. `advice` is about those that could not be read."""
+    variables = Variables(file)
+    variables.add("", found)
+    _flatten_stacks(variables)
+    _merge_indicators(variables)
+    matrices = [_matrix_sheet(variables, key, layout) for key in variables.matrices]
+    sheets = [*variables.tables.values(), *matrices, *_vector_sheets(variables, layout)]
+    lack = f"{quoted(file)} holds {listed(unread)}, which gdaviz does not read. {advice}"
+    if not sheets:
+        raise InputError(lack if unread else f"{quoted(file)} holds no matrix or vector of numbers.")
+    question = Ambiguity(f"{lack} The label may be there.", "To go on without it, give --layout rows.")
+    return Book(
+        sorted(sheets, key=partial(_merit, variables), reverse=True),
+        noun,
+        [sheet.title for sheet in sheets],
+        question if unread and layout is None else None,
+    )
+
+
+def _merit(variables: Variables, sheet: Sheet) -> tuple[bool, bool, bool, bool, int]:
+    """Rate a sheet as the file's main one."""
+    key, role = sheet.title, split_role(sheet.title)[0]
+    if key in variables.matrices:
+        matrix = variables.matrices[key]
+        size, has_labels = matrix.size, any(_labels_for(variables, key, count) for count in matrix.shape)
+    else:
+        columns = sheet.table.columns if sheet.is_typed else ()
+        size = sum(len(column.numbers) for column in columns if column.is_numeric)
+        has_labels = len(columns) > 1 and any(map(_could_be_labels, columns))
+    return has_labels, role != "test", role == "train", size >= _ENOUGH and "." not in key, size
+
+
+def _flatten_stacks(variables: Variables) -> None:
+    """Make each image of a labelled stack a row, and each page of any other stack a matrix."""
+    for key, stack in variables.stacks.items():
+        if labelled := [axis for axis in (0, -1) if _labels_for(variables, key, stack.shape[axis])]:
+            variables.matrices[key] = np.moveaxis(stack, labelled[0], 0).reshape(stack.shape[labelled[0]], -1)
+        elif stack.ndim == 3 and min(stack.shape[0], stack.shape[-1]) <= MAX_CLASSES:
+            # MATLAB counts pages last, and numpy first. The rows are the longest side.
+            pages = np.moveaxis(stack, -1, 0) if stack.shape[0] > stack.shape[1] else stack
+            variables.matrices |= {
+                f"{key}({number})": page for number, page in enumerate(pages[: MAX_CLASSES + 1], 1)
+            }
+
+
+def _merge_indicators(variables: Variables) -> None:
+    """Turn a matrix with one 0/1 column or row for each class into a vector of labels."""
+    for key, matrix in list(variables.matrices.items()):
+        tall = matrix if len(matrix) >= matrix.shape[1] else matrix.T
+        count, classes = tall.shape
+        others = [*variables.matrices.values(), *variables.stacks.values()]
+        if classes > min(MAX_CLASSES, count / 2) or not any(
+            count in m.shape for m in others if m is not matrix
+        ):
+            continue
+        if indicator_runs([column_of_array("", values) for values in tall.T]) == [range(classes)]:
+            variables.vectors[key] = as_categories(column_of_array(key, tall.argmax(axis=1) + 1))
+            del variables.matrices[key]
+
+
+def _beside(variables: Variables, key: str, count: int) -> list[Column]:
+    """Return the vectors of that length which go with a matrix: Xval with yval, and not with y."""
+    is_test, scope = split_role(key)[0] == "test", key.rpartition(".")[0]
+    fitting = [v for v in variables.vectors.values() if len(v.numbers) == count]
+    fitting = [vector for vector in fitting if (split_role(vector.name)[0] == "test") == is_test]
+    inside = [vector for vector in fitting if vector.name.rpartition(".")[0] == scope]
+    return inside or [vector for vector in fitting if "." not in vector.name]
+
+
+def _labels_for(variables: Variables, key: str, count: int) -> list[Column]:
+    """Return the vectors that could be the labels of so many points, or only those that are named so."""
+    possible = [vector for vector in _beside(variables, key, count) if _could_be_labels(vector)]
+    own = key.lower().rpartition(".")[2]
+    partners = {own.replace("x", letter, 1) for letter in "yt"}
+    if paired := [vector for vector in possible if vector.name.lower().rpartition(".")[2] in partners]:
+        return paired
+    named = [vector for vector in possible if _is_label_name(vector.name)]
+    words = set(split_role(key)[1].lower().split())
+    alike = [vector for vector in named if words & set(split_role(vector.name)[1].lower().split())]
+    return alike or named or possible
+
+
+def _matrix_sheet(variables: Variables, key: str, layout: str | None) -> Sheet:
+    is_turned = layout != "rows" and _has_points_in_columns(variables, key)
+    sheet = typed_sheet(variables.file, key, partial(_matrix_table, variables, key, is_turned))
+    return replace(sheet, turn=partial(_matrix_table, variables, key, True))
+
+
+def _has_points_in_columns(variables: Variables, key: str) -> bool:
+    matrix = variables.matrices[key]
+    height, width = len(matrix), len(matrix.T)
+    if _labels_for(variables, key, height) or _labels_for(variables, key, width):
+        return not _labels_for(variables, key, height)
+    if width <= height or _ends_with_labels(matrix):
+        return False
+    if _ends_with_labels(matrix.T):
+        return width > 2 * height
+    # Classes have the same features, but not always as many points.
+    shapes = [other.shape for other in variables.matrices.values() if other.shape != matrix.shape]
+    if any(columns == width for _, columns in shapes):
+        return False
+    if any(rows == height < columns for rows, columns in shapes):
+        return True
+    return height <= 10 and width >= (5 if height <= 3 else 5 * height)
+
+
+def _ends_with_labels(matrix: Array) -> bool:
+    return any(_could_be_labels(column_of_array("", matrix[:, end]), 3) for end in (0, -1))
+
+
+def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
+    matrix = variables.matrices[key].T if is_turned else variables.matrices[key]
+    count, width = matrix.shape
+    check_size(count, width)
+    columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(matrix.T, 1)]
+    labels = _labels_for(variables, key, count)
+    if len(labels) == 1 and (_is_label_name(labels[0].name) or not labels[0].is_numeric):
+        label, beside = width, labels
+    else:  # beside a square matrix, a vector is more likely a mean than a feature
+        label = None
+        beside = [
+            v for v in _beside(variables, key, count) if v in labels or (v.is_numeric and count > width)
+        ]
+    lists = name_lists([vector for vector in variables.vectors.values() if vector not in beside])
+    columns, label = with_class_names(with_column_names(columns + beside, width, lists), label, lists)
+    return replace(
+        table_of_columns(variables.file, columns),
+        options=ReadOptions(layout="columns" if is_turned else None),
+        notes=(f"Read each column of {quoted(key or variables.file)} as a point.",) * is_turned,
+        label=label,
+    )
+
+
+def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
+    """Make sheets of the vectors that go with no matrix: one of those that are equally long."""
+    taken = {count for matrix in variables.matrices.values() for count in matrix.shape}
+    groups: dict[object, list[Column]] = {}
+    for key, vector in variables.vectors.items():
+        if len(vector.numbers) not in taken:
+            kind = len(vector.numbers), split_role(key)[0] == "test"
+            groups.setdefault(key if layout == "per-sheet" else kind, []).append(vector)
+    for vectors in groups.values():
+        title = ", ".join(vector.name for vector in vectors[:3])
+        if len(vectors) > 1 and any(vector.is_numeric for vector in vectors):
+            columns = [replace(vector, name=_short_name(vector.name)) for vector in vectors]
+        elif variables.matrices or variables.tables or not (vectors[0].is_numeric or len(groups) == 1):
+            continue
+        else:  # one class of one feature, or a file of labels
+            columns = [replace(vectors[0], named=False)]
+        yield typed_sheet(variables.file, title, partial(table_of_columns, variables.file, columns))
+
+
+def _could_be_labels(vector: Column, rows_each: float = 1.3) -> bool:
+    profile = Profile(0, vector)
+    if _is_label_name(vector.name) and "name" not in vector.name.lower():
+        return profile.could_be_classes
+    return profile.could_be_classes and 1 < profile.levels <= profile.filled / rows_each
+
+
+def _short_name(key: str) -> str:
+    """Return a vector's name without its struct's, and without the word for its role."""
+    own = key.rpartition(".")[2]
+    role, rest = split_role(own)
+    return rest if role and rest else own
+
+
+def _is_label_name(key: str) -> bool:
+    rest = split_role(key.rpartition(".")[2])[1]
+    return bool(label_rank(rest) or re.fullmatch(r"[yt]|y ?\d+|gnd|lab|lbl", rest, re.IGNORECASE))

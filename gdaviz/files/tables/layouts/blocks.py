@@ -1,0 +1,221 @@
+"""Classes that lie one below another: under headings, or in blocks of rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from gdaviz.files.tables.cells import clean, is_gap, is_number
+from gdaviz.files.tables.columns import column_of_classes
+from gdaviz.files.tables.grid import read_rows
+from gdaviz.files.tables.header import Row, is_blank, is_remark
+from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
+from gdaviz.files.tables.roles import likeliest_label
+from gdaviz.files.tables.sheet import Sheet
+from gdaviz.files.tables.table import Table, distinct_names
+from gdaviz.files.tables.wording import joined, listed, quoted
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.remarks import plural
+
+_SMALL, _LARGE = 50_000, 5_000_000  # cells: worth a second, slower reading: always, and if there is no label
+
+
+@dataclass
+class _Block:
+    lines: list[Row] = field(default_factory=list)  # what stands above its data
+    rows: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Headings:
+    titles: list[str]
+    names: Row
+    is_commented: bool
+    is_doubtful: bool  # the first could be the header
+
+
+def in_blocks(table: Table, sizes: list[int]) -> Table:
+    """Give the first so many rows the class 1, the next so many the class 2, and so on."""
+    if sum(sizes) != table.row_count:
+        raise InputError(
+            f"The blocks add up to {plural(sum(sizes), 'row')}, "
+            f"but {quoted(table.name)} has {table.row_count:,}.",
+            "Change --layout.",
+        )
+    numbers = [str(number) for number in range(1, len(sizes) + 1)]
+    name = distinct_names([*table.names, "block"])[-1]
+    label = column_of_classes(name, np.repeat(np.arange(len(sizes)), sizes), numbers)
+    options = replace(table.options, layout=f"blocks:{','.join(map(str, sizes))}")
+    return replace(table, columns=(*table.columns, label), options=options, label=len(table.columns))
+
+
+def under_headings(sheet: Sheet) -> Table:
+    blocks, numeric = _blocks(sheet)
+    if (headings := _headings(blocks, numeric)) is None:
+        raise InputError(
+            f"{quoted(sheet.file)} has no headings: lines of their own, such as “Class A”, above the rows of "
+            "each class.",
+            "Change --layout.",
+        )
+    return _stacked(sheet, blocks, headings)
+
+
+def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
+    """Read the classes from headings between the rows, if no column is likelier to hold them."""
+    if sheet.is_typed or (plain and not (plain.has_comments or _has_wordy_rows(plain))):
+        return None
+    if sheet.size() > _LARGE or (
+        sheet.size() > _SMALL and plain and likeliest_label(plain)[0] > Evidence.WEAK
+    ):
+        return None
+    blocks, numeric = _blocks(sheet)
+    if (headings := _headings(blocks, numeric)) is None:
+        return None
+    if headings.is_doubtful and plain and likeliest_label(plain)[0] > Evidence.WEAK:
+        return None
+    table = _stacked(sheet, blocks, headings)
+    evidence, position = own_label(table)
+    own = likeliest_label(replace(table, columns=table.columns[:-1], label=None))[0]
+    if own == Evidence.NAMED or (own > Evidence.WEAK and (position is None or headings.is_commented)):
+        return None
+    if evidence > Evidence.WEAK or headings.is_doubtful or min(len(block.rows) for block in blocks) < 2:
+        return asking(
+            table,
+            "headings",
+            f"The lines {listed(headings.titles, 3)} could name the classes of the rows below them.",
+        )
+    return table
+
+
+def _has_wordy_rows(table: Table) -> bool:
+    numeric = [column.is_number for column in table.columns if column.is_numeric]
+    lacking = [~numbers for numbers in numeric if not numbers.all()]
+    return bool(lacking) and bool((2 * np.sum(lacking, axis=0, dtype=np.int32) >= len(numeric)).any())
+
+
+def infer_blocks(sheet: Sheet, plain: Table | None) -> Table | None:
+    """Offer blocks where blank lines divide the rows of a table that has no label."""
+    if plain is None or sheet.is_typed or sheet.size() > _SMALL or likeliest_label(plain)[0] > Evidence.WEAK:
+        return None
+    sizes = [len(block.rows) for block in _blocks(sheet, at_blanks=True)[0]]
+    if not 1 < len(sizes) <= MAX_CLASSES or min(sizes) < 2 or sum(sizes) != plain.row_count:
+        return None
+    table, shown = in_blocks(plain, sizes), joined([f"{size:,}" for size in sizes[:8]], len(sizes))
+    question = f"Blank lines divide the rows into blocks of {shown}. Each block could be a class."
+    return asking(table, table.options.layout or "", question)
+
+
+def _blocks(sheet: Sheet, at_blanks: bool = False) -> tuple[list[_Block], list[int]]:
+    """Cut a sheet at the lines that are not data. Also return where the data have their numbers."""
+    places = [
+        [at for at, cell in enumerate(row) if is_number(cell)] for row in sheet.top if not is_remark(row)
+    ]
+    tally = Counter(at for row in places for at in row)
+    numeric = [at for at, count in sorted(tally.items()) if 2 * count > max(tally.values())]
+    # A number on a line of its own is a heading only if there is one above the first point too.
+    first = next((row for row in sheet.top if _is_data(row, numeric)), [])
+    numbered = len(numeric) > 1 and _is_lone_number(first)
+    blocks = [_Block()]
+    for cells in sheet.rows() if numeric else ():
+        row = [*map(clean, cells)]
+        is_gap_row = is_blank(row)
+        if not is_gap_row and _is_data(row, numeric) and not (numbered and _is_lone_number(row)):
+            blocks[-1].rows.append(cells)
+            continue
+        if blocks[-1].rows and (at_blanks or not is_gap_row):
+            blocks.append(_Block())
+        blocks[-1].lines += [row] * (not is_gap_row)
+        if len(blocks) > 8 * MAX_CLASSES:
+            return [], numeric
+    return [block for block in blocks if block.rows], numeric
+
+
+def _is_lone_number(row: Row) -> bool:
+    return sum(map(bool, row)) == 1 and row[0].lstrip("-+").isdecimal()
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    """Tell a point, even one with a slip in it, from a heading such as "Class 1"."""
+    cells = [row[at] for at in numeric if at < len(row) and row[at]]
+    numbers = [cell for cell in cells if is_number(cell)]
+    if is_remark(row) or not cells:
+        return False
+    if 2 * len(numbers) > len(numeric) or all(is_number(cell) or is_gap(cell) for cell in cells):
+        return True
+    has_fraction = any(re.search(r"[.,]\d", number) for number in numbers)
+    return len(cells) == len(numeric) and (row[numeric[0]].isdecimal() or has_fraction)
+
+
+def _headings(blocks: list[_Block], numeric: list[int]) -> _Headings | None:
+    """Tell each block's heading from any titles and column names, or return None if some block has none."""
+    if len(blocks) < 2 or not all(block.lines for block in blocks):
+        return None
+    above, names, is_doubtful = [block.lines for block in blocks], [], False
+
+    def fills(line: Row) -> bool:
+        return all(at < len(line) and line[at] for at in numeric) and not is_remark(line)
+
+    while all(len(lines) > 1 for lines in above) and (
+        all(lines[-1] == above[0][-1] for lines in above)
+        or (len(numeric) > 1 and all(fills(lines[-1]) and not fills(lines[-2]) for lines in above))
+    ):
+        names, above = above[0][-1], [lines[:-1] for lines in above]  # the header, under each heading
+    chosen = [lines[-1] for lines in above]
+    if (
+        numeric[0]
+        and all(map(fills, chosen))
+        and len({tuple(line[at] for at in numeric) for line in chosen}) == 1
+    ):
+        # The heading stands in the corner, beside the names.
+        names = [cell if at in numeric else "" for at, cell in enumerate(chosen[0])]
+        chosen = [[cell for at, cell in enumerate(line) if at not in numeric] for line in chosen]
+    else:
+        likeness = partial(_likeness, chosen[1])
+        chosen[0] = max(reversed(above[0]), key=likeness)
+        others = [line for line in reversed(above[0]) if line is not chosen[0]]
+        could_be_header = not names and len(numeric) > 1 and fills(chosen[0]) and not likeness(chosen[0])[0]
+        if could_be_header and not fills(chosen[1]):  # it is, and the other is a remark
+            return None
+        is_doubtful = could_be_header and (not others or likeness(chosen[0]) in map(likeness, others))
+        names = names or next(filter(fills, others), [])
+    titles = [_title(line) for line in chosen]
+    if all(title == str(len(block.rows)) for title, block in zip(titles, blocks, strict=True)):  # sizes
+        titles = [str(number) for number in range(1, len(blocks) + 1)]
+    if not all(titles) or not 1 < len(set(titles)) <= MAX_CLASSES:
+        return None
+    return _Headings(titles, names, any(map(is_remark, chosen)), is_doubtful)
+
+
+def _likeness(heading: Row, line: Row) -> tuple[bool, bool, bool]:
+    """Compare two lines: whether they share a word or an ornament, are both comments or neither, and have as many cells."""
+    words = [set(re.findall(r"[^\W\d_]{2,}|[-=*:\[]+", " ".join(each).lower())) for each in (heading, line)]
+    counts = [sum(map(bool, each)) for each in (heading, line)]
+    return bool(words[0] & words[1]), is_remark(heading) == is_remark(line), counts[0] == counts[1]
+
+
+def _title(line: Row) -> str:
+    return re.sub(r"^([#%/=*\[ ]|-(?!\d))+|([:=*\] ]|--+| -)+$", "", " ".join(filter(None, line)))
+
+
+def _stacked(sheet: Sheet, blocks: list[_Block], headings: _Headings) -> Table:
+    width = max(len(row) for block in blocks for row in block.rows[:100])
+    names = (headings.names + [""] * width)[:width]
+    # Blocks are trimmed alike, so that their columns stay in line.
+    used = [
+        at
+        for at in range(width)
+        if any(at < len(row) and row[at].strip() for b in blocks for row in b.rows[:100])
+    ]
+    kept = [name or f"column {at + 1}" for at, name in enumerate(names)]
+    parts = [
+        (title, read_rows(sheet.file, partial(iter, block.rows), sheet.options, kept))
+        for title, block in zip(headings.titles, blocks, strict=True)
+    ]
+    table = stack_classes(sheet.file, parts, "heading")
+    columns = [replace(table.columns[at], named=bool(names[at])) for at in used]
+    options = replace(table.options, header=None, layout="headings")
+    return replace(table, columns=(*columns, table.columns[-1]), label=len(used), options=options)

@@ -1,0 +1,140 @@
+"""Makes one table of the several sheets of a file, or of several files.
+
+They may be one class each, training and test rows, points and their labels, or unrelated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.layouts.parts import Part, with_labels_beside, with_tests
+from gdaviz.files.tables.layouts.per_sheet import as_classes, class_parts, infer_per_sheet, per_sheet
+from gdaviz.files.tables.sheet import Book, typed_sheet
+from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table, TooLarge, distinct_names
+from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.errors import InputError
+
+
+def table_of_book(book: Book, options: ReadOptions) -> Table:
+    """Make the table of the sheet that was asked for, or else of those that belong together."""
+    layout, titles = options.layout, tuple(book.titles)
+    is_chosen = options.sheet is not None and bool(titles)
+    if is_chosen:
+        title = _find_title(options.sheet or "", titles, book.noun)
+        sheets = [sheet for sheet in book.sheets if sheet.title == title][:1]
+    else:
+        sheets = [sheet for sheet in book.sheets if not sheet.is_hidden] or book.sheets
+    if layout == "per-sheet" and len(sheets) < 2:
+        raise InputError(
+            "One class a sheet needs several sheets, matrices or files, and this is only one.",
+            "Leave out --sheet." if is_chosen else "Change --layout.",
+        )
+    parts = [
+        Part(sheet, "rows" if layout == "per-sheet" else layout, titles.index(sheet.title) if titles else 0)
+        for sheet in sheets
+    ]
+    if layout == "per-sheet":
+        table = per_sheet(sheets[0].file, parts, book.noun)
+    else:
+        table = _combined(parts, layout, book.noun) if len(parts) > 1 else parts[0].table
+    if not is_chosen and table.options.sheet and len(titles) > 1:
+        note = f"Read the {book.noun} {quoted(table.options.sheet)}, of {listed(titles)}."
+        table = replace(table, notes=(note, *table.notes))
+    if book.ambiguity and table.label is None:
+        table = replace(table, ambiguity=table.ambiguity or book.ambiguity)
+    return _finished(table, layout, titles)
+
+
+def table_of_files(paths: Sequence[Path], tables: Sequence[Table], layout: str | None) -> Table:
+    """Make one table of several files, each already read: one class a file, unless they show otherwise."""
+    parts = [
+        Part(typed_sheet(table.name, title, partial(replace, table)), "rows", place, path.name)
+        for place, (path, title, table) in enumerate(zip(paths, _file_titles(paths), tables, strict=True))
+    ]
+    name = f"{paths[0].name} and {paths[1].name if len(paths) == 2 else f'{len(paths) - 1} more'}"
+    if layout == "per-sheet" or (table := _completed(parts)) is None:
+        table, evidence, position = as_classes(name, parts, "file")
+        if evidence == Evidence.NAMED and layout != "per-sheet":
+            table = replace(table, rival=position)
+    table = replace(table, name=name, options=replace(table.options, sheet=None), plain=None, joined=None)
+    return _finished(table, layout, ())
+
+
+def _file_titles(paths: Sequence[Path]) -> list[str]:
+    """Name files by their stems, or by whatever else tells them apart."""
+    stems = [Path(path.name.removesuffix(".gz")).stem for path in paths]
+    for titles in (stems, [path.name for path in paths], [path.absolute().parent.name for path in paths]):
+        if len(set(titles)) == len(paths):
+            return titles
+    return distinct_names(stems)
+
+
+def _completed(files: list[Part]) -> Table | None:
+    """Join files that are one table with its labels or its test rows. Return None if they are not."""
+    if len(files) == 2 and (table := with_labels_beside(files)):
+        return table
+    training = [part for part in files if part.role != "test"]
+    if len(training) != 1:
+        return None
+    table = with_tests(training[0], files)
+    if table.row_count == sum(part.table.row_count for part in files):
+        return table
+    if training[0].role == "train":
+        raise InputError(
+            f"{listed([part.full_title for part in files])} look like training and test rows, but do "
+            "not have the same columns, with a label in each. Open the training file by itself first.",
+            "Then name the other with --test.",
+        )
+    return None
+
+
+def _combined(parts: list[Part], layout: str | None, noun: str) -> Table:
+    first = parts[0]
+    if first.role == "test":
+        first = next((part for part in parts if part.role == "train" and part.has_numbers), first)
+    if isinstance(first.reading, TooLarge) or first.evidence == Evidence.NAMED:
+        return with_tests(first, parts)
+    plain = (first.table.plain or first.table) if first.is_readable else None
+    is_unlabelled = first.evidence <= Evidence.WEAK
+    for other in parts if layout is None and is_unlabelled else ():
+        if other is not first and (table := with_labels_beside([first, other])):
+            note = f"Joined {quoted(first.title)} and {quoted(other.title)}, as points and their labels."
+            return replace(table, notes=(note, *table.notes), joined=None, plain=plain)
+    if layout in (None, "columns"):
+        unnamed = [part for part in parts if part.evidence < Evidence.NAMED]
+        if alike := class_parts(unnamed, 3 if is_unlabelled else 1):
+            if layout:
+                return per_sheet(first.sheet.file, alike, noun)
+            return replace(infer_per_sheet(first.sheet.file, alike, parts, noun), plain=plain)
+    labelled = [part for part in parts if part.evidence > Evidence.WEAK and part.role != "test"]
+    if not is_unlabelled or not labelled:
+        is_unread = not first.is_readable and (layout is not None or first.is_empty)
+        return with_tests(next((p for p in parts if p.has_numbers), first) if is_unread else first, parts)
+    table = replace(with_tests(labelled[0], parts), plain=plain)
+    is_rival = not first.is_readable or (
+        first.evidence == Evidence.WEAK and labelled[0].evidence < Evidence.TEXT
+    )
+    if len(rivals := [first] * (is_rival and layout is None) + labelled) > 1:
+        question = (
+            f"It is not clear which {noun} holds the data: {listed([part.title for part in rivals])} could."
+        )
+        return replace(table, ambiguity=table.ambiguity or Ambiguity(question, "Choose one with --sheet."))
+    return table
+
+
+def _find_title(wanted: str, titles: Sequence[str], noun: str) -> str:
+    by_position = {str(position): title for position, title in enumerate(titles, 1)}
+    by_name = {title.strip().casefold(): title for title in titles}
+    if found := wanted if wanted in titles else (by_position | by_name).get(wanted.strip().casefold()):
+        return found
+    raise InputError(
+        f"There is no {noun} {quoted(wanted)}; there is {listed(titles)}.", "Choose one with --sheet."
+    )
+
+
+def _finished(table: Table, layout: str | None, titles: tuple[str, ...]) -> Table:
+    options = replace(table.options, layout=layout or table.options.layout or "rows")
+    plain = table.plain and _finished(table.plain, None, titles)
+    return replace(table, options=options, sheets=titles, plain=plain)

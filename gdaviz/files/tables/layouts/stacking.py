@@ -1,0 +1,102 @@
+"""Puts tables with the same columns one below another: one for each class, or training and test rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.files.tables.cells import name_key
+from gdaviz.files.tables.columns import column_of_classes, concatenated
+from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.profiles import Profile
+from gdaviz.files.tables.roles import likeliest_label
+from gdaviz.files.tables.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
+from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.errors import InputError
+
+Titled = tuple[str, Table]  # a title, and the rows under it
+
+
+def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
+    """Join the parts, with their titles in a last column called `heading`, which is not yet the label."""
+    (first_title, first), notes = parts[0], []
+    check_size(sum(table.row_count for _, table in parts), len(first.columns))
+    aligned = []
+    for title, table in parts:
+        if (positions := matching_columns(parts[0], (title, table))) is None:
+            raise InputError(
+                f"{quoted(first_title)} and {quoted(title)} do not have the same columns: one has "
+                f"{listed(first.names)}, and the other {listed(table.names)}."
+            )
+        empty = Column("", np.full(table.row_count, np.nan), no_words(table.row_count))
+        aligned.append([empty if at is None else table.columns[at] for at in positions])
+        notes += [f"In {quoted(title)}: {note}" for note in table.notes]
+        if extra := [c.name for at, c in enumerate(table.columns) if at not in positions and not c.is_empty]:
+            notes.append(
+                f"Left out {listed(extra)} of {quoted(title)}: {quoted(first_title)} has no such column."
+            )
+        notes += [
+            f"Took {quoted(other.name)} of {quoted(title)} to be {quoted(own.name)}."
+            for own, other in zip(first.columns, aligned[-1], strict=True)
+            if own.named and other.named and other.name and _key(own, first_title) != _key(other, title)
+        ]
+    codes = np.repeat(np.arange(len(parts)), [table.row_count for _, table in parts])
+    titles = column_of_classes(
+        distinct_names([*first.names, heading])[-1], codes, [title for title, _ in parts]
+    )
+    return replace(
+        first,
+        name=name,
+        columns=(*map(concatenated, zip(*aligned, strict=True)), titles),
+        notes=tuple(notes),
+        ambiguity=next((table.ambiguity for _, table in parts if table.ambiguity), None),
+        plain=None,
+        joined=None,
+        is_encoding_unsure=any(table.is_encoding_unsure for _, table in parts),
+    )
+
+
+def stack_classes(name: str, parts: Sequence[Titled], heading: str) -> Table:
+    """Join parts that are one class each."""
+    table = stack(name, parts, heading)
+    return replace(table, label=len(table.columns) - 1, rival=None)
+
+
+def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int | None]:
+    """Look for a label among the columns that stacked classes brought along, and give its position.
+
+    One that only repeats the parts' titles is no other reading, and does not count.
+    """
+    evidence, label = likeliest_label(replace(table, columns=table.columns[:-1], label=declared))
+    if label is None or label.is_constant_within(Profile(0, table.columns[-1])):
+        return Evidence.NONE, None
+    return evidence, label.position
+
+
+def asking(table: Table, layout: str, question: str, otherwise: str = "name the label with --label") -> Table:
+    """Mark a reading as one that the user has to confirm."""
+    option = f"Give --layout {layout} if so. If not, {otherwise}, or give --layout rows."
+    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, option))
+
+
+def matching_columns(first: Titled, second: Titled) -> list[int | None] | None:
+    """Return where each of the first part's columns is in the second, or None if their columns differ."""
+    ours, theirs = ([_key(c, title) for c in table.columns] for title, table in (first, second))
+    is_named = any(ours) and any(theirs)
+    if len(ours) == len(theirs):
+        same = sum(own == other for own, other in zip(ours, theirs, strict=True))
+        moved = any(own != other and own and own in theirs for own, other in zip(ours, theirs, strict=True))
+        has_names = all(2 * sum(map(bool, keys)) > len(keys) for keys in (ours, theirs))
+        if not has_names or (not moved and 2 * same >= len(ours)):  # a name may be misspelt
+            return list(range(len(ours)))
+    places = {key: at for at, key in enumerate(theirs) if key}
+    shared = sum(key in places for key in ours)
+    if not is_named or 3 * shared < 2 * max(len(ours), len(theirs)):
+        return None
+    return [places.get(key) for key in ours]
+
+
+def _key(column: Column, title: str) -> str:
+    """Return what tells a column's name from the others: "len_ash" in the part "ash" is "len"."""
+    key, own = name_key(column.name), name_key(title)
+    return (key.replace(own, "", 1) if len(own) > 2 else key) or key if column.named else ""

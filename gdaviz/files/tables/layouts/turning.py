@@ -1,0 +1,92 @@
+"""Tables with one point in each column."""
+
+from dataclasses import replace
+from itertools import zip_longest
+
+from gdaviz.files.tables.cells import is_gap, is_number
+from gdaviz.files.tables.grid import read_rows
+from gdaviz.files.tables.header import Row, extent, is_blank, is_remark, is_units
+from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.layouts.stacking import asking
+from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.roles import likeliest_label
+from gdaviz.files.tables.sheet import Sheet
+from gdaviz.files.tables.table import Table, check_size
+from gdaviz.files.tables.wording import quoted
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
+
+_MOST_CODES = 12
+
+
+def turned(sheet: Sheet) -> Table:
+    """Read each column as a point, and each row as a feature or the label."""
+    if sheet.turn:
+        table = sheet.turn()
+    else:
+        width = max(map(extent, sheet.top), default=0)
+        rows: list[Row] = []
+        for row in sheet.rows():
+            is_title = not rows and 2 * extent(row) <= width
+            if not (is_blank(row) or is_title or (is_remark(row) and extent(row) != width)):
+                rows.append(row)
+                check_size(0, len(rows))
+        if not rows:
+            raise InputError(f"{quoted(sheet.file)} has no rows of data.")
+        # The lines above the numbers may lack the corner cell, as R writes them.
+        if not is_number(rows[-1][0]) or not is_number(rows[len(rows) // 2][0]):
+            rows = [["", *row] if len(row) == width - 1 and at < 2 else row for at, row in enumerate(rows)]
+        table = read_rows(sheet.file, lambda: map(list, zip_longest(*rows, fillvalue="")), sheet.options)
+    if sheet.is_typed:
+        table = replace(table, options=replace(table.options, header=None, decimal=None))
+    return replace(table, options=replace(table.options, layout="columns"))
+
+
+def infer_turned(sheet: Sheet, plain: Table | None) -> Table | None:
+    """Turn a table in which a row looks more like the label than any column does."""
+    rows = list(sheet.top)
+    if plain:
+        if plain.label is not None or plain.row_count >= MAX_COLUMNS or plain.options.layout:
+            return None
+        rows.append([column.cell(plain.row_count - 1) for column in plain.columns])
+    labels = [row for row in rows if _could_be_labels(row)]
+    is_worded = any(label_rank(row[0]) or not any(map(is_number, row[1:20])) for row in labels)
+    is_survey = 2 * sum(len(set(row[1:1000])) <= _MOST_CODES for row in rows) > max(8, len(rows))
+    if not labels or (is_survey and not is_worded):
+        return None
+    evidence = likeliest_label(plain)[0] if plain else Evidence.NONE
+    if evidence == Evidence.NAMED:
+        return None
+    table = turned(sheet)
+    gained = likeliest_label(table)[0]
+    if gained < max(evidence, Evidence.CODES):
+        return None
+    signs = (
+        evidence <= Evidence.WEAK,
+        gained > max(evidence, Evidence.CODES),
+        table.row_count > len(table.columns),
+    )
+    if sum(signs) >= 2:
+        return table
+    return asking(
+        table,
+        "columns",
+        f"{quoted(sheet.file)} could have one point in each column: a row of it looks like the label.",
+    )
+
+
+def _could_be_labels(row: Row) -> bool:
+    cells = [cell for cell in row[1:1000] if cell and not is_gap(cell)]
+    distinct = set(cells)
+    if len(cells) < 3 or len(distinct) < 2 or len(distinct) == len(cells):
+        return False
+    if label_rank(row[0]) and len(distinct) <= MAX_CLASSES:
+        return True
+    if len(cells) < 5 or 2 * len(distinct) > len(cells) + 1 or len(distinct) > MAX_CLASSES:
+        return False
+    if not any(map(is_number, distinct)):
+        return not is_units(cells) or max(map(len, distinct)) == 1
+    try:
+        return len(distinct) <= _MOST_CODES and all(float(cell).is_integer() for cell in distinct)
+    except ValueError:
+        return False

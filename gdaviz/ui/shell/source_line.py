@@ -1,0 +1,79 @@
+"""The line above the plot that says what was read from a table, with a link to change it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy
+
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.labels import Link, tip
+
+if TYPE_CHECKING:
+    from gdaviz.files.tables.digest import Digest
+
+_SHEET = "#source { background: palette(window); border-bottom: 1px solid palette(mid); }"
+
+
+class _Fitted(QLabel):
+    """Shows the first of its wordings that there is room for, and never widens the window."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._wordings: tuple[str, ...] = ("",)
+
+    def write(self, wordings: tuple[str, ...]) -> None:
+        self._wordings = wordings
+        metrics, room = self.fontMetrics(), self.width()
+        fitting = next((text for text in wordings if metrics.horizontalAdvance(text) <= room), wordings[-1])
+        self.setText(metrics.elidedText(fitting, Qt.TextElideMode.ElideRight, room + 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.write(self._wordings)
+
+
+class SourceLine(QFrame):
+    change_asked = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._is_presenting = store, False
+        self._shown: Digest | None = None
+        self.setObjectName("source")
+        self.setStyleSheet(_SHEET)
+        self.warning, self.facts = QLabel(textFormat=Qt.TextFormat.PlainText), _Fitted()
+        self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.warning.setMinimumWidth(1)
+        self.facts.setAccessibleName("What was read")
+        link = Link('<a href="columns">Change…</a>')
+        link.setAccessibleName("Change what is read")
+        link.setToolTip("Choose the layout, the label and the features")
+        link.linkActivated.connect(self.change_asked)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 4, 10, 5)
+        row.setSpacing(12)
+        row.addWidget(self.warning)
+        row.addWidget(self.facts, 1)
+        row.addWidget(link)
+        self.hide()
+        store.changed.connect(self._refresh)
+
+    def present(self, on: bool) -> None:
+        self._is_presenting = on
+        self._refresh()
+
+    def _refresh(self) -> None:
+        source = self._store.open_document.source
+        digest = source.digest if source and not self._is_presenting else None
+        if digest is self._shown:
+            return
+        self._shown = digest
+        if digest:
+            self.warning.setText(digest.warning)
+            self.warning.setVisible(bool(digest.warning))
+            self.facts.write(digest.lines)
+            self.setToolTip(tip(digest.details))
+        self.setVisible(digest is not None)
