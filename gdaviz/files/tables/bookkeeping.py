@@ -89,9 +89,8 @@ def serial_days(profile: Profile) -> float | None:
     low, high = profile.bounds
     for first, last, day in _SERIAL_DATES:
         # Prices and salaries are of that size too, but round; a precise measurement varies far less.
-        is_round = day == 1 and not (profile.numbers % 10).any()
-        if first <= low and high <= last and high - low > day / 24 and not is_round:
-            return (high - low) / day
+        if first <= low and high <= last and high - low > day / 24:
+            return None if day == 1 and not (profile.numbers % 10).any() else (high - low) / day
     return None
 
 

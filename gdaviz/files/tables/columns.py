@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,8 @@ _MOST_SPELLINGS = 8 * MAX_CLASSES
 class ColumnBuilder:
     """Collects a column's cells.
 
-    With `keeps_spelling`, each number of a column with few values is also a word, so that the classes
-    1.1 and 1.10 stay two.
+    With `keeps_spelling`, a number such as 01 or 1.10 is also a word while the column has few values, so
+    that the classes 1.1 and 1.10 stay two.
     """
 
     def __init__(self, decimal: str = ".", keeps_spelling: bool = False) -> None:
@@ -70,12 +70,16 @@ class ColumnBuilder:
         numbers = np.concatenate(self._numbers)
         codes = np.concatenate(self._codes) if self._code_of_word else no_words(len(numbers))
         self._numbers, self._codes = [], []
-        spelled = np.array([*self._word_numbers, np.nan])
+        words, spelled = tuple(self._code_of_word), np.array([*self._word_numbers, np.nan])
         if not np.isnan(spelled).all():
-            numbers = np.where(codes == NO_WORD, numbers, spelled[codes])
-        words = tuple(self._code_of_word)
-        if words and all(map(str.__eq__, words, map(number_text, self._word_numbers))):
-            words, codes = (), no_words(len(numbers))  # no spelling says more than its number
+            rows = np.flatnonzero(codes != NO_WORD)
+            numbers[rows] = spelled[codes[rows]]
+            # A spelling that says no more than its number is dropped.
+            pairs = zip(words, self._word_numbers, strict=True)
+            is_kept = np.array([math.isnan(number) or word != number_text(number) for word, number in pairs])
+            words = tuple(compress(words, is_kept))
+            codes[rows] = np.where(is_kept, np.cumsum(is_kept) - 1, NO_WORD)[codes[rows]]
+            codes = codes if words else no_words(len(numbers))
         return Column(name, numbers, codes, words, named)
 
     def _ordinary_numbers(self, texts: Sequence[str]) -> Floats | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -121,6 +121,7 @@ class TooLarge(InputError):
     """A file is past one of the limits. Unlike other faults, this ends the search for a better reading."""
 
 
+@lru_cache(8)
 def no_words(count: int) -> Ints:
     """Return the codes of a column of numbers, in no memory."""
     return np.broadcast_to(np.int32(NO_WORD), count)
@@ -155,4 +156,4 @@ def check_unpacked(name: str, size: int) -> None:
 
 def check_cells(count: int, most: int = MAX_CELLS) -> None:
     if count > most:
-        raise TooLarge(f"The file expands to {count:,} cells; gdaviz reads at most {MAX_CELLS:,}.")
+        raise TooLarge(f"The file expands to more than {MAX_CELLS:,} cells, the most that gdaviz reads.")

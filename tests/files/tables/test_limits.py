@@ -23,6 +23,9 @@ ROWS = labelled(points(0, (10, 10)))
 SHEET = [["len", "wid", "tree"], *ROWS]
 
 
+CELL = "<c><v>1</v></c>"
+
+
 def shared_text():
     row = '<row><c><v>1.5</v></c><c t="s"><v>0</v></c></row>'
     return xlsx_of(row * 40_000, f"<si><t>{'x' * 32_000}</t></si>")
@@ -57,6 +60,7 @@ def unwritten_dataset():
 
 BOMBS = {
     "shared text": shared_text,
+    "one long row": lambda: xlsx_of(f"<row>{CELL * 9_000}</row>" + f"<row>{CELL}</row>" * 20_000),
     "cells on a diagonal": diagonal,
     "repeated cells": lambda: ods_of([ods_row([1.5], repeats=1_000_000, each=1_000)]),
     "repeated text": lambda: ods_of([ods_row(["x" * 30_000], repeats=1_000_000)]),
@@ -75,7 +79,7 @@ BOMBS = {
 
 @pytest.mark.parametrize("make", BOMBS.values(), ids=BOMBS)
 def test_what_would_expand_past_a_limit_is_refused_by_naming_it(tmp_path, make):
-    with pytest.raises(TooLarge, match=r"at most 100,000,000|more than (1 GB|5,000,000 rows)"):
+    with pytest.raises(TooLarge, match=r"more than (1 GB|5,000,000 rows|100,000,000 cells)"):
         table_of(tmp_path, make())
 
 

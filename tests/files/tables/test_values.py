@@ -159,7 +159,7 @@ def test_labels_stay_as_written(written, classes):
 
 
 def test_a_spelling_counts_however_late_it_comes():
-    for early, late in (("1", "01"), ("1.1", "1.10")):
+    for early, late in (("1", "01"), ("1.1", "1.10"), ("2", "1.10")):
         text = csv_of("x,c", ([at / 7, late if at > 59_000 else early] for at in range(60_000)))
         assert sorted(dataset(text).class_names) == sorted([early, late])
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, TextIO
 
 import numpy as np
@@ -16,7 +16,6 @@ from gdaviz.files.tables.formats.ambiguities import find_ambiguity
 from gdaviz.files.tables.formats.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.grid import Grid
 from gdaviz.files.tables.header import Header, Row, find_header, is_blank
-from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge, check_size
 from gdaviz.files.tables.wording import quoted
@@ -37,7 +36,7 @@ class Text:
 
     name: str
     open: Callable[[], TextIO]
-    tick: Callable[[], None]  # called after each block
+    tick: Callable[[TextIO], None]  # called after each block of a stream
     length: int
     lines: int
     most_cells: int = MAX_CELLS
@@ -48,7 +47,7 @@ class Text:
         lines: list[str] = []
         while filled < 20 and (block := _block(stream, _BLOCK)):
             lines += block
-            filled += sum(not line.isspace() for line in block)
+            filled += len(list(islice(filter(str.strip, block), 20)))
         if lines:
             lines[0] = lines[0].lstrip("\ufeff") or "\n"
         return lines, stream
@@ -69,19 +68,17 @@ def delimited_sheet(text: Text, head: list[str], given: ReadOptions) -> Sheet:
     splitter = find_splitter(["\n", *head[1:]] if hint else head, delimiter)
     options = replace(given, delimiter=splitter.delimiter)
 
-    def start() -> tuple[list[Row], TextIO]:
-        lines, rest = text.start()
-        return split_rows(["\n", *lines[1:]] if hint else lines, rest, splitter), rest
-
     def rows() -> Iterator[Row]:
-        first, rest = start()
-        yield from first
-        while lines := _block(rest, _BLOCK):
-            text.tick()
+        rest = text.open()
+        lines = ["\n" if hint else head[0]] if rest.readline() else []
+        while lines:  # in small blocks, as often only the first rows are wanted
             yield from split_rows(lines, rest, splitter)
+            text.tick(rest)
+            lines = _block(rest, _BLOCK // 16)
 
     def read(options: ReadOptions) -> Table:
-        first, rest = start()
+        lines, rest = text.start()
+        first = split_rows(["\n", *lines[1:]] if hint else lines, rest, splitter)
         if all(map(is_blank, first)):
             raise InputError(f"{quoted(text.name)} has no rows of data.")
         grid = text.grid(find_header(first, options), options)
@@ -105,26 +102,34 @@ def checked_delimiter(given: str) -> str:
     return delimiter
 
 
-def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[], None]) -> None:
+def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[TextIO], None]) -> None:
     is_plain = [
         mark == "." and all(map(_DECIMAL.fullmatch, cells))
         for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
     ]
-    # Numbers that may be classes keep their spelling. So as not to slow a table of many small whole numbers,
-    # such a column does only where a label is likely.
-    named = [at for at, name in enumerate(grid.header.names) if label_rank(name)]
-    for at, (builder, cells) in enumerate(zip(grid.builders, grid.sample, strict=True)):
-        if builder.keeps_spelling and is_plain[at]:
-            is_likely = at in (named or (0, grid.width - 1)) or not all(map(_WHOLE.fullmatch, cells))
-            is_plain[at] = not is_likely
+    # numpy would lose the spelling of numbers that may be classes. For 1, 2 and 3 that is no loss.
+    spelled = {at for at, builder in enumerate(grid.builders) if builder.keeps_spelling and is_plain[at]}
+    whole = {at for at in spelled if all(map(_WHOLE.fullmatch, grid.sample[at]))}
     while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
-        tick()
-        if not (splitter.is_simple and any(is_plain) and _add_clean_lines(grid, lines, is_plain, splitter)):
-            grid.add_rows(split_rows(lines, stream, splitter))
-            # A column that had a gap will have more.
-            is_plain = [
-                plain and not each.has_gaps for plain, each in zip(is_plain, grid.builders, strict=True)
-            ]
+        tick(stream)
+        plain = [each and (at in whole or at not in spelled) for at, each in enumerate(is_plain)]
+        if splitter.is_simple and any(plain) and _add_clean_lines(grid, lines, plain, whole, splitter):
+            continue
+        rows = split_rows(lines, stream, splitter)
+        grid.add_rows(rows)
+        whole = {at for at in whole if all(_WHOLE.fullmatch(row[at]) for row in rows if at < len(row))}
+        whole = set() if _has_padded_number("".join(lines), splitter, whole) else whole
+        # A column that had a gap will have more.
+        is_plain = [
+            each and not builder.has_gaps for each, builder in zip(is_plain, grid.builders, strict=True)
+        ]
+
+
+def _has_padded_number(text: str, splitter: Splitter, columns: set[int]) -> bool:
+    """Say whether a cell such as 01 may be in one of those columns."""
+    starts = {"\n" if at == 0 else splitter.delimiter for at in columns}
+    starts |= {mark for mark in ' \t"' if starts and mark in text}
+    return any(re.search(re.escape(start) + r"0\d", "\n" + text) for start in starts)
 
 
 def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
@@ -171,8 +176,13 @@ def _block(stream: TextIO, size: int) -> list[str]:
     return lines
 
 
-def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitter: Splitter) -> bool:
-    """Let numpy parse the block, several times faster. Decline if anything in it needs a second look."""
+def _add_clean_lines(
+    grid: Grid, lines: list[str], is_plain: list[bool], whole: set[int], splitter: Splitter
+) -> bool:
+    """Let numpy parse the block, several times faster. Decline if anything in it needs a second look.
+
+    The columns in `whole` must hold nothing but plainly written whole numbers.
+    """
     text, spaced = "".join(lines), splitter.delimiter == SPACES
     if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
         return False
@@ -197,6 +207,10 @@ def _add_clean_lines(grid: Grid, lines: list[str], is_plain: list[bool], splitte
         return False
     words = [field.tolist() if field.dtype == object else () for field in fields]
     if not all(field.dtype == object or np.isfinite(field).all() for field in fields):
+        return False
+    if any((fields[at] != np.rint(fields[at])).any() for at in whole if is_plain[at]):
+        return False
+    if _has_padded_number(text, splitter, whole):
         return False
     if grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous):
         if len(block) != len(lines):

@@ -72,14 +72,15 @@ def with_encoding(table: Table, encoding: Encoding) -> Table:
 
 def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progress) -> Text:
     """Make the text of a file. `stored` is the file's size: cells that it spells out are no expansion."""
-    sources: list[io.BytesIO] = []
+    reached = 0
 
     def start() -> TextIO:
-        sources.append(io.BytesIO(data))
-        return io.TextIOWrapper(sources[-1], encoding)
+        return io.TextIOWrapper(io.BytesIO(data), encoding)
 
-    def tick() -> None:
-        progress(max(source.tell() for source in sources if not source.closed) / len(data))
+    def tick(stream: TextIO) -> None:
+        nonlocal reached
+        reached = max(reached, stream.buffer.tell())  # a second look does not set the progress back
+        progress(reached / len(data))
 
     lines = data.count(b"\n") or data.count(b"\r")
     return Text(name, start, tick, len(data), lines, max(MAX_CELLS, stored // 2))
@@ -87,7 +88,7 @@ def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progre
 
 def pasted(text: str) -> Text:
     return Text(
-        "Pasted table", partial(io.StringIO, text, newline=None), lambda: None, len(text), text.count("\n")
+        "Pasted table", partial(io.StringIO, text, newline=None), lambda _: None, len(text), text.count("\n")
     )
 
 

@@ -191,7 +191,7 @@ def _headings(blocks: list[_Block], numeric: list[int]) -> _Headings | None:
 
 
 def _likeness(heading: Row, line: Row) -> tuple[bool, bool, bool]:
-    """Compare two lines: whether they share a word or an ornament, are both comments or neither, and have as many cells."""
+    """Say whether two lines share a word or an ornament, are alike as comments, and have as many cells."""
     words = [set(re.findall(r"[^\W\d_]{2,}|[-=*:\[]+", " ".join(each).lower())) for each in (heading, line)]
     counts = [sum(map(bool, each)) for each in (heading, line)]
     return bool(words[0] & words[1]), is_remark(heading) == is_remark(line), counts[0] == counts[1]
