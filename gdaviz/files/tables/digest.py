@@ -7,7 +7,7 @@ import numpy as np
 from gdaviz.files.tables.bookkeeping import marks_test_rows
 from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import LAYOUTS, Table
-from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.files.tables.wording import joined, listed, quoted
 from gdaviz.model.data.dataset import UNLABELLED, Dataset
 from gdaviz.model.remarks import plural
 
@@ -40,13 +40,13 @@ def digest_of(table: Table, roles: Roles, dataset: Dataset) -> Digest:
     lost_rows = [plural(count, "row")] if (count := dataset.last_row - len(dataset.rows)) else []
     label = f"label {quoted(dataset.schema.label.name)}" if dataset.schema.label else "no label"
     layout = (table.options.layout or "rows").partition(":")[0]
-    origin = [quoted(table.options.sheet)] if table.options.sheet and len(table.sheets) > 1 else []
+    origin = [f"From {quoted(table.options.sheet)}"] if table.options.sheet and len(table.sheets) > 1 else []
     origin += [LAYOUTS[layout]] * (layout != "rows")
 
     def line(most_features: int, most_unused: int, with_origin: bool = True) -> str:
         named = f"{'feature' if len(features) == 1 else 'features'} {listed(features, most_features)}"
-        columns = listed(unused, most_unused) if len(unused) <= most_unused else plural(len(unused), "column")
-        left_out = " and ".join(lost_rows + [columns] * bool(unused))
+        columns = [*map(quoted, unused)] if len(unused) <= most_unused else [plural(len(unused), "column")]
+        left_out = joined(columns + lost_rows, len(columns + lost_rows))
         parts = [
             *origin * with_origin,
             rows,

@@ -13,7 +13,7 @@ from gdaviz.files.tables.table import Ambiguity
 from gdaviz.files.tables.wording import joined, quoted
 from gdaviz.model.remarks import plural
 
-_FEATURES_OPTION = "Say which columns to fit with --features."
+_ABOUT_FEATURES = "Say which columns to fit with --features.", "If it is no feature, leave it out below."
 _NO_CODES = {"YES", "NO", "TRUE", "FALSE", "MALE", "POS", "NEG", "LOW", "HIGH", "PASS", "FAIL"}
 
 
@@ -30,6 +30,7 @@ def doubt_about_label(label: Profile, features: list[Profile]) -> Ambiguity | No
         f"With {quoted(label.column.name)} as the label, each class has one row of {len(features):,} "
         "numbers. Perhaps the table has one point in each column.",
         "If so, give --layout columns. If not, name the label with --label.",
+        "If so, choose that layout.",
     )
 
 
@@ -48,14 +49,14 @@ def doubt_about_features(label: Profile, features: list[Profile]) -> Ambiguity |
             return Ambiguity(
                 f"{quoted(flag.column.name)} holds only 0 and 1. It could be a feature, or a flag that "
                 "picks out some rows.",
-                _FEATURES_OPTION,
+                *_ABOUT_FEATURES,
             )
     for profile in features if len(features) > 1 else ():
         if profile.filled >= 6 and (days := serial_days(profile)) is not None and days <= 3700:
             return Ambiguity(
                 f"{quoted(profile.column.name)} could be a measurement, or dates that are stored as "
                 f"numbers, such as {profile.column.cell(int(profile.column.is_number.argmax()))}.",
-                _FEATURES_OPTION,
+                *_ABOUT_FEATURES,
             )
     return None
 
@@ -74,11 +75,13 @@ def doubt_about_gaps(label: Profile, features: list[Profile]) -> Ambiguity | Non
             + f" So could {joined(others[:7], len(others))}."
             * bool(others),
             f'Give --missing "{codes}" to leave such rows out, or --missing NA to keep them.',
+            f"If it is a code, type {codes} under “Also missing”.",
         )
     if _could_be_a_class(label):
         return Ambiguity(
             f"In {quoted(label.column.name)}, “NA” could be a class, or mark the rows that have none.",
             "Give --missing none if it is a class, or --missing NA if it is not.",
+            "If it is a class, type none under “Also missing”.",
         )
     return None
 

@@ -31,9 +31,10 @@ class Roles:
 class AmbiguousLabel(InputError):
     """The user has to choose, or to confirm how the table was read. `guess` is where to start from."""
 
-    def __init__(self, message: str, option: str, guess: Roles) -> None:
+    def __init__(self, message: str, option: str, guess: Roles, advice: str = "") -> None:
         super().__init__(message, option)
         self.guess = guess
+        self.in_window = f"{message} {advice}".rstrip()
 
 
 def choose_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
@@ -68,7 +69,7 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
         )
     roles = Roles(position, chosen, tuple(notes))
     if table.ambiguity:
-        raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles)
+        raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles, table.ambiguity.advice)
     if len(candidates) != 1 or (label is None and candidates[0].levels > MAX_CLASSES):
         raise _question(table, candidates, roles)
     used = candidates[0], [profiles[at] for at in chosen]
@@ -78,7 +79,7 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
         or (table.options.missing is None and doubt_about_gaps(*used))
     )
     if doubt:
-        raise AmbiguousLabel(doubt.message, doubt.option, roles)
+        raise AmbiguousLabel(doubt.message, doubt.option, roles, doubt.advice)
     return roles
 
 

@@ -89,7 +89,8 @@ class Ambiguity:
     """A guess made in reading that the user has to confirm."""
 
     message: str
-    option: str
+    option: str  # how to answer on the command line
+    advice: str = ""  # and in the import dialog, where that is not plain to see
 
 
 @dataclass(frozen=True, eq=False)

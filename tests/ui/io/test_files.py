@@ -97,7 +97,7 @@ def test_the_line_above_the_plot_says_what_was_read_and_leads_to_the_columns(han
     assert not line.isVisible()
     open_file(hand, marks)
     assert all(
-        fact in line.facts.text() for fact in ("5 rows", "“grade”", "“maths” and “art”", "1 row and “id”")
+        fact in line.facts.text() for fact in ("5 rows", "“grade”", "“maths” and “art”", "“id” and 1 row")
     )
     assert "missing value in “art”" in line.toolTip() and not line.warning.isVisible()
     assert line.geometry().bottom() < hand.window.canvas.geometry().top()

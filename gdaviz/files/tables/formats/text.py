@@ -23,7 +23,7 @@ from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 _CONFIDENT = 0.7
 _NOT_TABLES = {
     r"<(!doctype|html|\?xml)": "a web page or XML",

@@ -45,7 +45,7 @@ def within_limits(name: str, data: bytes) -> bytes:
     for member in members:
         if _SHEET.fullmatch(member):
             xml = archive.read(member)
-            _check_rows(xml)
+            check_size(xml.count(b"</c></row>") - 1, 0)
             _check_shared_text(name, xml, lengths)
             shorter = _closed_up(xml)
         elif member == "content.xml":
@@ -60,15 +60,6 @@ def within_limits(name: str, data: bytes) -> bytes:
         for member in dict.fromkeys(members):
             copy.writestr(member, changed.get(member) or archive.read(member))
     return file.getvalue()
-
-
-def _check_rows(xml: bytes) -> None:
-    """Check the number of rows, and where cells do not give their places, the longest row too."""
-    if b' r="A' in xml[:100_000]:
-        check_size(xml.count(b"</c></row>") - 1, 0)
-    else:
-        check_size((height := xml.count(b"</row>")) - 1, 0)
-        check_cells(height * max(row[0].count(b"<c") for row in re.finditer(rb"(?s).*?(</row>|\Z)", xml)))
 
 
 def _check_shared_text(name: str, xml: bytes, lengths: list[int]) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from gdaviz.files.tables.formats.workbook_sizes import FAR_COLUMNS, FAR_ROWS, wi
 from gdaviz.files.tables.grid import read_rows
 from gdaviz.files.tables.header import Row
 from gdaviz.files.tables.sheet import Book, Sheet
-from gdaviz.files.tables.table import ReadOptions, Table, check_size
+from gdaviz.files.tables.table import ReadOptions, Table, check_cells, check_size
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
@@ -39,7 +40,7 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
         f"{quoted(name)} cannot be read as a spreadsheet. It may be damaged, locked with a password, "
         "or another kind of Office document."
     )
-    with damage_reported(damage):
+    with damage_reported(damage), _limit_reported():
         book = CalamineWorkbook.from_filelike(io.BytesIO(within_limits(name, data)))
     options = ReadOptions(header=given.header, decimal=given.decimal)
 
@@ -47,7 +48,7 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
         @cache
         def load() -> tuple[Values, list[str]]:
             progress(0)
-            with damage_reported(damage):
+            with damage_reported(damage), _limit_reported():
                 return _without_strays(_values(book, title))
 
         def rows() -> Iterator[Row]:
@@ -78,6 +79,17 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
     if given.sheet is None:
         sheets.insert(0, sheets.pop(_first_with_data(sheets)))
     return Book(sheets, "sheet", titles)
+
+
+@contextmanager
+def _limit_reported() -> Iterator[None]:
+    """Tell the library's own limit on the cells of a sheet from damage."""
+    try:
+        yield
+    except Exception as error:
+        if asked := re.search(r"limit exceeded \((\d+) cells", str(error)):
+            check_cells(int(asked[1]))
+        raise
 
 
 def _first_with_data(sheets: list[Sheet]) -> int:

@@ -75,8 +75,9 @@ def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int 
 
 def asking(table: Table, layout: str, question: str, otherwise: str = "name the label with --label") -> Table:
     """Mark a reading as one that the user has to confirm."""
+    advice = "It is shown so below; if that is wrong, choose another layout."
     option = f"Give --layout {layout} if so. If not, {otherwise}, or give --layout rows."
-    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, option))
+    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, option, advice))
 
 
 def matching_columns(first: Titled, second: Titled) -> list[int | None] | None:

@@ -33,6 +33,7 @@ _TIPS = {
 _VALUES: dict[str, dict[Any, str]] = {
     "layout": LAYOUTS,
     "encoding": {
+        "ascii": "ASCII",
         "utf-8": "UTF-8",
         "utf-16": "UTF-16",
         "cp1252": "Western European",

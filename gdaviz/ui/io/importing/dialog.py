@@ -163,7 +163,7 @@ class ImportDialog(QDialog):
                 "",
             )
         except AmbiguousLabel as question:
-            roles, reason = question.guess, str(question)
+            roles, reason = question.guess, question.in_window
         kinds = [[(c.name, c.is_numeric) for c in each.columns] for each in (table, self.table)]
         if kinds[0] == kinds[1] and self.roles.label is not None and self._has_own_roles:
             roles, reason = self.roles, table.ambiguity.message if table.ambiguity else ""

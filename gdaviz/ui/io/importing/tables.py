@@ -105,9 +105,10 @@ def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
 
     try:
         source, document = run_with_progress(parent, f"Reading {title}…", interpret)
-    except InputError as ambiguity:
-        guess = ambiguity.guess if isinstance(ambiguity, AmbiguousLabel) else Roles(None, ())
-        source, document = _ask_for_columns(parent, table, guess, read, options, str(ambiguity))
+    except AmbiguousLabel as question:
+        source, document = _ask_for_columns(parent, table, question.guess, read, options, question.in_window)
+    except InputError as error:
+        source, document = _ask_for_columns(parent, table, Roles(None, ()), read, options, str(error))
     return OpenDocument(_narrow_enough(parent, document), table.name, source=source)
 
 
