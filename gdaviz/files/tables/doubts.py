@@ -7,7 +7,7 @@ import numpy as np
 
 from gdaviz.files.tables.bookkeeping import serial_days
 from gdaviz.files.tables.missing import find_codes
-from gdaviz.files.tables.names import flag_rank, label_rank
+from gdaviz.files.tables.names import flag_rank
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.table import Ambiguity
 from gdaviz.files.tables.wording import joined, quoted
@@ -18,13 +18,15 @@ _NO_CODES = {"YES", "NO", "TRUE", "FALSE", "MALE", "POS", "NEG", "LOW", "HIGH", 
 
 
 def doubt_about_label(label: Profile, features: list[Profile]) -> Ambiguity | None:
-    """Question a first column that leaves one row in each class, and many features."""
-    if (
-        label.position > 0
-        or label.levels < max(2, label.filled)
-        or label_rank(label.column.name)
-        or len(features) < max(5, label.filled + 1)
-    ):
+    """Question a guessed label that leaves about one row in each class."""
+    column = label.column
+    if column.is_numeric and not label.is_whole and label.levels > max(3, label.filled / 2):
+        return Ambiguity(
+            f"{quoted(column.name)} is named like the label, but holds measurements.",
+            "Name the column of classes with --label, or say where they are with --layout.",
+        )
+    is_one_each = label.levels == label.filled > 1 and len(features) >= max(5, label.filled + 1)
+    if label.position > 0 or not is_one_each:
         return None
     return Ambiguity(
         f"With {quoted(label.column.name)} as the label, each class has one row of {len(features):,} "

@@ -17,7 +17,7 @@ class Evidence(IntEnum):
     NONE = 0
     WEAK = 1  # whole numbers that repeat, as a count may; or a word for each row
     CODES = 2  # such as 1, 2 and 3 beside measurements
-    TEXT = 3
+    TEXT = 3  # words that repeat, or numbers under a name that a label may have
     NAMED = 4  # by its name, or by the file
 
 
@@ -28,8 +28,8 @@ def evidence_for(label: Profile, profiles: list[Profile]) -> Evidence:
         return Evidence.NONE
     if label.levels in (1, label.filled):
         return Evidence.WEAK
-    if label_rank(label.column.name):
-        return Evidence.NAMED
+    if rank := label_rank(label.column.name):  # numbers under "quality" or "type" may yet be a feature
+        return Evidence.TEXT if rank == 1 and label.column.is_numeric else Evidence.NAMED
     if not label.column.is_numeric:
         return Evidence.TEXT
     low, high = label.bounds
@@ -42,6 +42,11 @@ def evidence_for(label: Profile, profiles: list[Profile]) -> Evidence:
 def label_candidates(profiles: list[Profile], features: set[int]) -> list[Profile]:
     """Return the columns that could be the label, the likeliest first, or just one if it is clear."""
     found = _by_name_and_place(profiles, features)
+    texts = [profile for profile in found if not profile.column.is_numeric]
+    if len(found) > len(texts) == 1 and all(
+        p.levels == texts[0].levels and p.is_constant_within(texts[0]) for p in found
+    ):
+        return texts  # the others are its classes again, in numbers
     if len(found) != 1 or label_rank(name := found[0].column.name) or name.lower() == "y":
         return found
     return [

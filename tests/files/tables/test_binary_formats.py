@@ -45,6 +45,7 @@ WITH_NAMES = {
     "RData as text": lambda: r_file("rda", {"leaves": FRAME}, file_format="ascii", compression=None),
     "rds": lambda: r_file("rds", FRAME, compression="xz"),
     "R list": lambda: r_file("rda", {"study": {"x": X, "y": pd.Categorical(NAMES)}}),
+    "R frame and factor": lambda: r_file("rda", {"x": pd.DataFrame(COLUMNS), "y": pd.Categorical(NAMES)}),
     "gz": lambda: gzip.compress(TEXT),
     "bz2": lambda: bz2.compress(TEXT),
     "xz": lambda: lzma.compress(TEXT),

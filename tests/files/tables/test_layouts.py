@@ -136,6 +136,7 @@ ASH, ELM = lines_of("ash"), lines_of("elm")
     [
         ("Class 1", "Class 2", ("Class 1", "Class 2")),
         ("Trees of the north wood", "Trees of the south wood", None),
+        ("Class 1 6", "Class 2 6", None),
         ("1", "2", ("1", "2")),
         ("6", "6", ("1", "2")),  # the sizes
         ("% red oak", "% elm", ("red oak", "elm")),
@@ -147,6 +148,16 @@ def test_headings_name_their_classes(first, second, names):
     assert rows_of(dataset(f"{first}\n{ASH}{second}\n{ELM}")) == labelled(
         {ash: CLASSES["ash"], elm: CLASSES["elm"]}
     )
+
+
+def test_blocks_as_r_prints_them():
+    def block(name):
+        return f"${name}\n len wid\n" + "".join(
+            f"{at} {line}\n" for at, line in enumerate(lines_of(name).splitlines(), 1)
+        )
+
+    data = dataset(f"{block('ash')}\n{block('elm')}")
+    assert (data.schema.features, rows_of(data)) == (("len", "wid"), ROWS)
 
 
 def test_a_heading_may_share_its_line_with_the_column_names():
@@ -220,8 +231,9 @@ BESIDE = [[*ash, *elm] for ash, elm in zip(*(matrix.tolist() for matrix in CLASS
 
 @pytest.mark.parametrize("header", ["ash_len,ash_wid,elm_len,elm_wid", "len ash,wid ash,len elm,wid elm"])
 def test_classes_may_be_part_of_the_column_names(header):
+    counted = [[a, 3 + at % 3, b, 4 + at % 2] for at, (a, _, b, _) in enumerate(BESIDE)]
     with pytest.raises(AmbiguousLabel, match="side by side: “ash” and “elm”"):
-        dataset(csv_of(header, BESIDE))
+        dataset(csv_of(header, counted))
     data = dataset(csv_of(header, BESIDE), layout="side-by-side")
     assert (data.schema.features, rows_of(data)) == (("len", "wid"), ROWS)
 
@@ -229,6 +241,27 @@ def test_classes_may_be_part_of_the_column_names(header):
 def test_groups_may_share_a_column_of_row_numbers_and_have_numbers_for_names():
     text = ",1,,2,\n" + csv_of("No.,len,wid,len,wid", ([at, *row] for at, row in enumerate(BESIDE, 1)))
     assert rows_of(dataset(text)) == labelled({"1": CLASSES["ash"], "2": CLASSES["elm"]})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ash,,elm,,\n" + csv_of("leaf len,leaf wid,leaf len,leaf wid,seen", ([*row, ""] for row in BESIDE)),
+        "ash,,elm,,\n" + csv_of("len,wid,len,wid,day", ([*row, 3 + at % 3] for at, row in enumerate(BESIDE))),
+        ",ash,,elm,\n" + csv_of("no,len,wid,len,wid", [*([1, *row] for row in BESIDE), ["Mean", 1, 2, 3, 4]]),
+        "ash,,elm,\nlen,wid,len,wid\n" + csv_of("cm,cm,cm,cm", BESIDE),
+        "leaf ash elm\nlen wid len wid\n" + csv_of("", ([1, *row] for row in BESIDE)).replace(",", " "),
+    ],
+    ids=["a spare name", "a further column", "means", "units", "spaces"],
+)
+def test_what_surrounds_the_groups_is_left_out(text):
+    assert rows_of(dataset(text)) == ROWS
+
+
+def test_a_row_of_alternating_labels_is_no_row_of_names():
+    mixed = [row for pair in zip(ROWS[:6], ROWS[6:], strict=True) for row in pair]
+    lengths, widths, trees = zip(*mixed, strict=True)
+    assert rows_of(dataset(csv_of("", [["class", *trees], ["len", *lengths], ["wid", *widths]]))) == mixed
 
 
 def test_one_column_a_class_is_one_feature():

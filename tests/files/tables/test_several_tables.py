@@ -65,6 +65,10 @@ def test_a_count_in_each_sheet_is_not_the_label(tmp_path):
             for name, rows in CLASSES.items()
         },
         {"ash": sheet(ASH), "elm": sheet(ELM), "oak": sheet(ELM, "height,girth")},
+        {
+            name: sheet(np.c_[rows, np.arange(len(rows)) % 3], "len,wid,quality")
+            for name, rows in CLASSES.items()
+        },
         {"Control": sheet(ASH), "Test": sheet(ELM)},
     ],
 )
@@ -166,6 +170,7 @@ def words(text):
     [
         ({"data": np.c_[Y, X], "colheaders": words("class len wid")}, ("len", "wid"), ("1", "2")),
         ({"data": np.c_[X, Y], "names": words("len wid kind")}, ("len", "wid"), ("1", "2")),
+        ({"data": np.c_[Y, X], "labels": words("Y len wid")}, ("len", "wid"), ("1", "2")),
         ({"data": np.c_[X, Y], "classnames": words("ash elm")}, ("data1", "data2"), ("ash", "elm")),
         (
             {"data": X, "target": Y - 1, "target_names": words("ash elm"), "feature_names": words("len wid")},
@@ -190,6 +195,12 @@ def test_one_class_a_file(tmp_path):
     assert rows_of(data) == ROWS
 
 
+def test_names_that_share_words_do_not_divide_each_file(tmp_path):
+    wide = points(0, (8, 10), 4)
+    texts = {name: csv_of("Sepal.Len,Sepal.Wid,Petal.Len,Petal.Wid", rows) for name, rows in wide.items()}
+    assert rows_of(together(tmp_path, **texts)) == labelled(wide)
+
+
 def test_files_of_one_stem_are_named_in_full(tmp_path):
     assert together(tmp_path, d_dot_1=csv_of("", ASH), d_dot_2=csv_of("", ELM)).class_names == ("d.1", "d.2")
 
@@ -212,7 +223,9 @@ def test_files_with_a_label_of_their_own_are_asked_about(tmp_path):
     assert together(tmp_path, "per-sheet", **texts).class_names == ("june", "may")
 
 
-@pytest.mark.parametrize("other", [csv_of("height,girth", ELM), csv_of("", np.c_[ELM, ELM])])
+@pytest.mark.parametrize(
+    "other", [csv_of("height,girth", ELM), csv_of("len,mass", ELM), csv_of("", np.c_[ELM, ELM])]
+)
 def test_files_with_other_columns_are_refused(tmp_path, other):
     with pytest.raises(InputError, match="do not have the same columns"):
         together(tmp_path, ash=csv_of("len,wid", ASH), elm=other)

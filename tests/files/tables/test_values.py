@@ -96,6 +96,15 @@ def test_a_last_column_that_the_measurements_know_nothing_of_is_asked_about(last
     assert caught.value.guess.label == 2
 
 
+def test_a_label_beside_its_own_codes_is_not_asked_about():
+    assert rows_of(dataset(beside(np.repeat([1, 2, 3], 6), place=3))) == ROWS
+
+
+def test_a_measurement_is_no_label_whatever_it_is_called():
+    with pytest.raises(AmbiguousLabel, match="“target” is named like the label, but holds measurements"):
+        dataset(csv_of("len,target", (row[:2] for row in ROWS)))
+
+
 def with_cells(cells, column=0):
     """The table of ROWS, with those cells in its first rows."""
     rows = [[*row[:column], cell, *row[column + 1 :]] for row, cell in zip(ROWS, cells, strict=False)]

@@ -11,8 +11,10 @@ from gdaviz.files.tables.columns import as_categories, column_of_array, table_of
 from gdaviz.files.tables.formats.name_lists import name_lists, with_class_names, with_column_names
 from gdaviz.files.tables.formats.variables import Array, Variables
 from gdaviz.files.tables.indicators import indicator_runs
+from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.names import label_rank, split_role
 from gdaviz.files.tables.profiles import Profile
+from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
 from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import listed, quoted
@@ -30,8 +32,9 @@ def book_of_variables(
     variables.add("", found)
     _flatten_stacks(variables)
     _merge_indicators(variables)
+    frames = [typed_sheet(file, key, partial(_frame_table, variables, key)) for key in variables.frames]
     matrices = [_matrix_sheet(variables, key, layout) for key in variables.matrices]
-    sheets = [*variables.tables.values(), *matrices, *_vector_sheets(variables, layout)]
+    sheets = [*frames, *variables.grids.values(), *matrices, *_vector_sheets(variables, layout)]
     lack = f"{quoted(file)} holds {listed(unread)}, which gdaviz does not read. {advice}"
     if not sheets:
         raise InputError(lack if unread else f"{quoted(file)} holds no matrix or vector of numbers.")
@@ -66,7 +69,8 @@ def _flatten_stacks(variables: Variables) -> None:
             # MATLAB counts pages last, and numpy first. The rows are the longest side.
             pages = np.moveaxis(stack, -1, 0) if stack.shape[0] > stack.shape[1] else stack
             variables.matrices |= {
-                f"{key}({number})": page for number, page in enumerate(pages[: MAX_CLASSES + 1], 1)
+                f"{key}({number})" if key else str(number): page
+                for number, page in enumerate(pages[: MAX_CLASSES + 1], 1)
             }
 
 
@@ -107,6 +111,19 @@ def _labels_for(variables: Variables, key: str, count: int) -> list[Column]:
     return alike or named or possible
 
 
+def _is_declared(labels: list[Column]) -> bool:
+    return len(labels) == 1 and (_is_label_name(labels[0].name) or not labels[0].is_numeric)
+
+
+def _frame_table(variables: Variables, key: str) -> Table:
+    """Give a data frame the vector of labels that is stored beside it, unless it has a label itself."""
+    table = variables.frames[key]
+    labels = _labels_for(variables, key, table.row_count)
+    if not _is_declared(labels) or likeliest_label(table)[0] == Evidence.NAMED:
+        return table
+    return replace(table_of_columns(table.name, [*table.columns, *labels]), label=len(table.columns))
+
+
 def _matrix_sheet(variables: Variables, key: str, layout: str | None) -> Sheet:
     is_turned = layout != "rows" and _has_points_in_columns(variables, key)
     sheet = typed_sheet(variables.file, key, partial(_matrix_table, variables, key, is_turned))
@@ -141,7 +158,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     check_size(count, width)
     columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(matrix.T, 1)]
     labels = _labels_for(variables, key, count)
-    if len(labels) == 1 and (_is_label_name(labels[0].name) or not labels[0].is_numeric):
+    if _is_declared(labels):
         label, beside = width, labels
     else:  # beside a square matrix, a vector is more likely a mean than a feature
         label = None
@@ -153,7 +170,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     return replace(
         table_of_columns(variables.file, columns),
         options=ReadOptions(layout="columns" if is_turned else None),
-        notes=(f"Read each column of {quoted(key or variables.file)} as a point.",) * is_turned,
+        notes=("Read each column as a point.",) * is_turned,
         label=label,
     )
 
@@ -161,6 +178,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
 def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
     """Make sheets of the vectors that go with no matrix: one of those that are equally long."""
     taken = {count for matrix in variables.matrices.values() for count in matrix.shape}
+    taken |= {table.row_count for table in variables.frames.values()}
     groups: dict[object, list[Column]] = {}
     for key, vector in variables.vectors.items():
         if len(vector.numbers) not in taken:
@@ -170,7 +188,12 @@ def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
         title = ", ".join(vector.name for vector in vectors[:3])
         if len(vectors) > 1 and any(vector.is_numeric for vector in vectors):
             columns = [replace(vector, name=_short_name(vector.name)) for vector in vectors]
-        elif variables.matrices or variables.tables or not (vectors[0].is_numeric or len(groups) == 1):
+        elif (
+            variables.matrices
+            or variables.frames
+            or variables.grids
+            or not (vectors[0].is_numeric or len(groups) == 1)
+        ):
             continue
         else:  # one class of one feature, or a file of labels
             columns = [replace(vectors[0], named=False)]
@@ -180,7 +203,7 @@ def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
 def _could_be_labels(vector: Column, rows_each: float = 1.3) -> bool:
     profile = Profile(0, vector)
     if _is_label_name(vector.name) and "name" not in vector.name.lower():
-        return profile.could_be_classes
+        return profile.could_be_classes and (vector.is_numeric or profile.levels < max(3, profile.filled))
     return profile.could_be_classes and 1 < profile.levels <= profile.filled / rows_each
 
 

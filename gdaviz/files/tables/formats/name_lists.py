@@ -9,7 +9,7 @@ from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.table import Column
 
 _OF_COLUMNS = re.compile(r"col|var|feat|head|attr|field|param|measure", re.IGNORECASE)
-_OF_CLASSES = re.compile(r"class|target|label|species|group|categ|level", re.IGNORECASE)
+_OF_CLASSES = re.compile(r"class|target|label.?name|species|group|categ|level", re.IGNORECASE)
 
 NameLists = dict[str, list[str]]  # by the name of the variable
 
@@ -29,8 +29,10 @@ def with_column_names(columns: list[Column], width: int, lists: NameLists) -> li
             is_one_short = len(names) == width - 1 and Profile(0, columns[width - 1]).could_be_classes
             return len(names) == width or is_one_short
         could_be_classes = any(_first_code(column, width) is not None for column in columns)
-        is_of_classes = (_OF_CLASSES.search(key) or could_be_classes) and not any(map(label_rank, names))
-        return len(names) == width and not (is_of_classes and could_be_classes)
+        is_of_classes = could_be_classes and not any(
+            label_rank(name) or name.lower() == "y" for name in names
+        )
+        return len(names) == width and not is_of_classes
 
     key = max(filter(fits, lists), key=lambda key: bool(_OF_COLUMNS.search(key)), default=None)
     names = [] if key is None else lists[key]

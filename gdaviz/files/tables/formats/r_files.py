@@ -44,9 +44,21 @@ def read_r(name: str, data: bytes, options: ReadOptions, progress: Progress) -> 
         f"{quoted(name)} is a file of R that is damaged, or holds objects that cannot be read."
     ):
         parsed = rdata.parser.parse_data(data)
-        found = _plain(name, rdata.conversion.convert(parsed, constructors, default_encoding="utf-8"))
+        converter = rdata.conversion.SimpleConverter(constructors, default_encoding="utf-8")
+        found = _plain(name, converter.convert(_without_functions(parsed)))
     progress(0.5)
     return book_of_variables(name, found, options.layout, "object")
+
+
+def _without_functions(parsed: Any) -> Any:
+    """Blank the functions in a saved workspace, which rdata cannot convert."""
+    node = parsed.object
+    while node.info.type.name == "LIST":
+        value, rest = node.value
+        if value.info.type.name == "CLO":
+            node.value = replace(value, info=replace(value.info, type=type(value.info.type).NILVALUE)), rest
+        node = rest
+    return parsed
 
 
 def _factor(codes: Any, attributes: Any) -> Column:
@@ -103,8 +115,8 @@ def _columns(name: str, value: Any) -> list[Column]:
         return []
     array = _filled(value)
     check_cells(array.size)
-    if array.dtype == bool:
-        array = np.where(array, "TRUE", "FALSE")
+    if value.dtype == bool:
+        array = np.select([array == 1, array == 0], ["TRUE", "FALSE"], "")
     if array.ndim == 1:
         return [column_of_array(name, array)]
     names = _column_names(value) or [str(number) for number in range(1, array.shape[1] + 1)]

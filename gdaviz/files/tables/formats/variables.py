@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gdaviz.files.tables.columns import cell_text, column_of_array, table_of_columns
 from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.sheet import Sheet, typed_sheet
+from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_cells
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -25,7 +25,8 @@ class Variables:
     vectors: dict[str, Column] = field(default_factory=dict)
     matrices: dict[str, Array] = field(default_factory=dict)
     stacks: dict[str, Array] = field(default_factory=dict)  # with three dimensions or more
-    tables: dict[str, Sheet] = field(default_factory=dict)
+    frames: dict[str, Table] = field(default_factory=dict)  # with named columns
+    grids: dict[str, Sheet] = field(default_factory=dict)  # cells that mix numbers and text
     _cells: int = 0
 
     def add(self, key: str, value: object, depth: int = 0) -> None:
@@ -33,7 +34,7 @@ class Variables:
         if isinstance(value, Column):
             self.vectors[key] = replace(value, name=key)
         elif isinstance(value, Table):
-            self.tables[key] = typed_sheet(self.file, key, lambda: value)
+            self.frames[key] = value
         elif isinstance(value, dict) and depth < DEEPEST:
             for inner, each in value.items():
                 self.add(f"{key}.{inner}" if key else str(inner), each, depth + 1)
@@ -69,7 +70,7 @@ class Variables:
                 rows = [[cell_text(cell) for cell in row] for row in values.reshape(cells.shape)]
                 options, each_row = ReadOptions(decimal="."), partial(iter, rows)
                 read = partial(read_rows, self.file, each_row, options)
-                self.tables[key] = Sheet(self.file, key, options, read, each_row, lambda: cells.size)
+                self.grids[key] = Sheet(self.file, key, options, read, each_row, lambda: cells.size)
         elif all(isinstance(cell, dict) and all(map(_is_scalar, cell.values())) for cell in flat):
             self.add(
                 key, {name: [cell.get(name) for cell in flat] for name in flat[0]}, depth

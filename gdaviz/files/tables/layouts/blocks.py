@@ -13,6 +13,7 @@ from gdaviz.files.tables.grid import read_rows
 from gdaviz.files.tables.header import Row, is_blank, is_remark
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
+from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table, distinct_names
@@ -92,6 +93,9 @@ def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
 
 
 def _has_wordy_rows(table: Table) -> bool:
+    first = table.columns[0]
+    if first.is_numeric and any(map(label_rank, first.words[:100])):
+        return True
     numeric = [column.is_number for column in table.columns if column.is_numeric]
     lacking = [~numbers for numbers in numeric if not numbers.all()]
     return bool(lacking) and bool((2 * np.sum(lacking, axis=0, dtype=np.int32) >= len(numeric)).any())
@@ -143,6 +147,9 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
     cells = [row[at] for at in numeric if at < len(row) and row[at]]
     numbers = [cell for cell in cells if is_number(cell)]
     if is_remark(row) or not cells:
+        return False
+    is_misplaced = numeric[0] == 0 or len(cells) < len(numeric)
+    if label_rank(row[0]) and is_misplaced and all(map(str.isdecimal, numbers)):  # "Group 1", "Class 2 50"
         return False
     if 2 * len(numbers) > len(numeric) or all(is_number(cell) or is_gap(cell) for cell in cells):
         return True
@@ -198,12 +205,13 @@ def _likeness(heading: Row, line: Row) -> tuple[bool, bool, bool]:
 
 
 def _title(line: Row) -> str:
-    return re.sub(r"^([#%/=*\[ ]|-(?!\d))+|([:=*\] ]|--+| -)+$", "", " ".join(filter(None, line)))
+    return re.sub(r"^([#%/=*$\[ ]|-(?!\d))+|([:=*\] ]|--+| -)+$", "", " ".join(filter(None, line)))
 
 
 def _stacked(sheet: Sheet, blocks: list[_Block], headings: _Headings) -> Table:
     width = max(len(row) for block in blocks for row in block.rows[:100])
-    names = (headings.names + [""] * width)[:width]
+    lacks_first = len(headings.names) == width - 1 and sheet.options.delimiter == " "  # as R prints a table
+    names = ([""] * lacks_first + headings.names + [""] * width)[:width]
     # Blocks are trimmed alike, so that their columns stay in line.
     used = [
         at

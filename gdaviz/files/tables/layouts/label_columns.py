@@ -13,6 +13,7 @@ from gdaviz.files.tables.indicators import indicator_runs, ticks
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.stacking import asking
 from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import NO_WORD, Column, Table, distinct_names
@@ -52,6 +53,12 @@ def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     is_named = bool(label_rank(table.columns[run.start].name)) and table.columns[run.start].name != "class"
     if evidence == Evidence.NAMED or (evidence > Evidence.WEAK and is_last):
         return None
+    if (
+        len(run) == 2
+        and run.stop < len(plain.columns)
+        and not any(Profile(0, column).is_measurement for column in rest)
+    ):
+        return None  # among a few 0/1 columns, two may be opposites by chance
     is_at_an_end = run.stop == len(plain.columns) or run.start == 0 or is_named
     if evidence <= Evidence.WEAK and len(runs) == 1 and is_at_an_end and not is_last:
         return table
@@ -74,7 +81,7 @@ def _merged(table: Table, run: range) -> Table:
     shared = os.path.commonprefix(names)  # noqa: RUF071
     prefix = shared[: max(map(shared.rfind, "_=.: ")) + 1]
     prefix = "" if prefix in names else prefix
-    heading = prefix[:-1].strip() if len(prefix) > 3 else "class"
+    heading = prefix[:-1].strip() if len(prefix) > 2 else "class"
     codes = np.where(marks.any(axis=0), marks.argmax(axis=0), NO_WORD)
     others = [*table.columns[: run.start], *table.columns[run.stop :]]
     name = distinct_names([*(column.name for column in others), heading])[-1]

@@ -75,7 +75,10 @@ class Part:
     @cached_property
     def evidence(self) -> Evidence:
         """How much it seems to have a label of its own."""
-        return likeliest_label(self.table)[0] if self.has_numbers else Evidence.NONE
+        if not self.has_numbers:
+            return Evidence.NONE
+        is_inferred = self.table.plain is not None  # and so no surer than one class a sheet would be
+        return min(likeliest_label(self.table)[0], Evidence.TEXT if is_inferred else Evidence.NAMED)
 
     def columns_in(self, other: "Part") -> list[int | None] | None:
         """Return where each of its columns is in another part, or None if their columns differ."""

@@ -1,16 +1,17 @@
 """Classes that lie beside each other, each in its own group of columns."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, product
 
 from gdaviz.files.tables.cells import clean, is_gap, is_number, name_key
 from gdaviz.files.tables.grid import read_rows
 from gdaviz.files.tables.header import Row, is_blank, is_remark, is_units
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
-from gdaviz.files.tables.names import id_rank
+from gdaviz.files.tables.names import SUMMARY_WORDS, id_rank, label_rank
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Ambiguity, Table
@@ -18,7 +19,8 @@ from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 
-_MOST_SHARED = 2  # columns before the groups, such as the row's number
+_MOST_AFFIXED = 30  # columns in a group
+_MOST_SHARED = 2  # columns before the groups, such as the row's number, and after them
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class _Top:
 
 def side_by_side(sheet: Sheet) -> Table:
     top = _top(sheet)
-    if top is None or (groups := _find_groups(top) or _one_each(top)) is None:
+    if top is None or (groups := _find_groups(top, _repeated, _affixed) or _one_each(top)) is None:
         raise InputError(
             f"{quoted(sheet.file)} has no groups of columns that are alike, one for each class.",
             "Change --layout.",
@@ -53,21 +55,25 @@ def infer_side_by_side(sheet: Sheet, plain: Table | None) -> Table | None:
     """Read groups of columns as classes, if their names repeat and no other column is the label."""
     if (top := _top(sheet)) is None:
         return None
-    groups = _find_groups(top) or (_one_each(top) if plain and _is_ragged(plain) else None)
-    if groups is None:
+    plainer = _find_groups(top, _repeated) or (_one_each(top) if plain and _is_ragged(plain) else None)
+    if (groups := plainer or _find_groups(top, _affixed)) is None:
         return None
     evidence, label = likeliest_label(plain) if plain else (Evidence.NONE, None)
-    is_apart = label is not None and label.position < len(top.used) - sum(map(len, groups.columns))
-    if (evidence > Evidence.WEAK and not groups.is_sure) or (is_apart and evidence == Evidence.NAMED):
+    place = top.used[0] + label.position if label else None
+    is_apart = evidence > Evidence.WEAK and all(place not in group for group in groups.columns)
+    if is_apart and (evidence == Evidence.NAMED or place == top.used[-1]):
         return None
+    # Sepal.Length and Petal.Length are no sign, unless a count would otherwise pass for the label.
+    if not groups.is_sure and (evidence > Evidence.WEAK or (not plainer and evidence == Evidence.NONE)):
+        return None
+    if not groups.titles and label_rank(top.names[top.used[0]]) and top.used[0] not in groups.columns[0]:
+        return None  # class, a, b, a, b is a row of labels
     table = _stacked(sheet, top, groups)
     own, position = own_label(table)
     if own >= Evidence.TEXT and not groups.titles:  # one long table, folded to fit a page
         return replace(table, columns=table.columns[:-1], label=position)
-    is_rivalled = own > (Evidence.CODES if groups.titles else Evidence.WEAK) or (
-        is_apart and evidence > Evidence.WEAK
-    )
-    if groups.is_sure and not is_rivalled:
+    is_rivalled = is_apart or own > (Evidence.CODES if groups.titles else Evidence.WEAK)
+    if groups.is_sure and not is_rivalled and (groups.titles or len(groups.columns) < 4):
         return table
     what = listed(groups.titles, 3) if groups.titles else f"its {len(groups.columns)} groups of columns"
     return asking(table, "side-by-side", f"{quoted(sheet.file)} could have its classes side by side: {what}.")
@@ -89,53 +95,66 @@ def _top(sheet: Sheet) -> _Top | None:
         return None
     used = sorted({at for row in data for at, cell in enumerate(row) if cell})
     above = rows[:start]
-    if (
-        len(above) > 1
-        and is_units(above[-1])
-        and not is_units(above[-2])
-        and sum(map(bool, above[-2])) >= len(used)
-    ):
-        above.pop()
-    if above and 3 * sum(map(bool, above[-1])) <= 2 * len(used):  # too few to be the columns' names
+    if len(above) > 1 and is_units(above[-1]) and sum(map(bool, above[-2])) >= len(used):
+        above = above[:-1] if not is_units(above[-2]) and len(set(above[-2])) > len(set(above[-1])) else above
+    if above and 3 * sum(map(bool, above[-1])) <= 2 * len(used) - 2 * (len(used) > 4):  # too few to be names
         above.append([])
     titles, names = [[], [], *above][-2:]
-    return _Top(titles, names + [""] * (used[-1] + 1 - len(names)), data[0], used)
+    padding = [""] * (used[-1] + 1 - len(names))
+    # Spaces cannot show that the first column has no name.
+    return _Top(titles, padding + names if sheet.options.delimiter == " " else names + padding, data[0], used)
 
 
-def _find_groups(top: _Top) -> _Groups | None:
-    for shared in range(_MOST_SHARED + 1):
-        used = top.used[shared:]
+def _find_groups(top: _Top, *checks: Callable[[_Top, list[list[int]]], _Groups | None]) -> _Groups | None:
+    """Try each way of dividing the columns into equal groups, leaving out as few as possible."""
+    margins = sorted(product(range(_MOST_SHARED + 1), repeat=2), key=lambda pair: (sum(pair), pair[1]))
+    for check, (before, after) in product(checks, margins):
+        used = top.used[before : len(top.used) - after]
         for count in range(min(MAX_CLASSES, len(used)), 1, -1):
             width = len(used) // count
             if len(used) % count == 0:
                 columns = [used[start : start + width] for start in range(0, len(used), width)]
-                if groups := _as_groups(top, columns):
+                if groups := check(top, columns):
                     return groups
     return None
 
 
-def _as_groups(top: _Top, columns: list[list[int]]) -> _Groups | None:
-    """Check one way of dividing the columns against their names, the titles above and the gaps between."""
-    names = [[re.sub(r"\.\d$|\.\.\.\d+$", "", top.names[at]) for at in group] for group in columns]
-    titles, width = _titles(top.titles, columns), len(columns[0])
-    if not any(map(any, names)):
+def _repeated(top: _Top, columns: list[list[int]]) -> _Groups | None:
+    """Check for the same names in each group or, if there are none, for titles or gaps that divide them."""
+    width = len(columns[0])
+    if not any(top.names):
+        titles = _titles(top.titles, columns) if width > 1 else []
         runs = [len(list(run)) for _, run in groupby(enumerate(top.used), lambda pair: pair[1] - pair[0])]
-        if width > 1 and (titles or runs == [width] * len(columns)):
+        if titles or (width > 1 and runs == [width] * len(columns)):
             # A title of two words, cut at the space, also lines up with two groups.
             return _Groups(columns, [""] * width, titles, is_sure=len(top.titles) > len(columns))
         return None
-    keys = [[name_key(name) for name in group] for group in names]
-    if all(group == keys[0] for group in keys):
-        is_distinct = len(set(keys[0])) == width and (width > 1 or bool(titles))
-        return _Groups(columns, names[0], titles) if is_distinct else None
-    for end in (0, -1) if width > 1 else ():  # ash_len and len_ash, or x1 and y1
-        pieces = [[re.findall(r"[^\W\d_]+|\d+", name) for name in group] for group in names]
+
+    def name(at: int) -> str:
+        return re.sub(r"\.\d$|\.\.\.\d+$", "", top.names[at])  # as pandas and R number repeated names
+
+    if any(
+        name_key(name(at)) != name_key(name(columns[0][place]))
+        for group in columns[1:]
+        for place, at in enumerate(group)
+    ):
+        return None
+    names, titles = [*map(name, columns[0])], _titles(top.titles, columns)
+    return _Groups(columns, names, titles) if len(set(names)) == width and (width > 1 or titles) else None
+
+
+def _affixed(top: _Top, columns: list[list[int]]) -> _Groups | None:
+    """Check for names that differ only by the group's own first or last word: ash_len, len_ash or x1."""
+    if not 1 < len(columns[0]) <= _MOST_AFFIXED:
+        return None
+    for end in (0, -1):
+        pieces = [[re.findall(r"[^\W\d_]+|\d+", top.names[at]) for at in group] for group in columns]
         if not all(len(words) > 1 for group in pieces for words in group):
-            break
+            return None
         marks = [{words.pop(end) for words in group} for group in pieces]
         if all(len(mark) == 1 for mark in marks) and all(group == pieces[0] for group in pieces):
-            own = [min(mark) for mark in marks]
-            return _Groups(columns, [" ".join(words) for words in pieces[0]], titles or own, bool(titles))
+            titles, names = _titles(top.titles, columns), [" ".join(words) for words in pieces[0]]
+            return _Groups(columns, names, titles or [min(mark) for mark in marks], bool(titles))
     return None
 
 
@@ -147,7 +166,10 @@ def _titles(line: Row, columns: list[list[int]]) -> list[str]:
     if all(len(own) == 1 for own in above) and len({own[0] for own in above}) > 1:
         return [own[0] for own in above]
     filled = [cell for cell in line if cell]  # spaces do not keep the names above their groups
-    if filled and len(filled) == len(line) and len(filled) % len(columns) == 0:
+    filled = (
+        filled[1:] if columns[0][0] and len(filled) == len(columns) + 1 else filled
+    )  # over the row numbers
+    if filled and all(line) and len(filled) % len(columns) == 0:
         step = len(filled) // len(columns)
         titles = [" ".join(filled[start : start + step]) for start in range(0, len(filled), step)]
         return titles if len(set(titles)) == len(titles) and step <= 2 else []
@@ -182,6 +204,11 @@ def _is_ragged(table: Table) -> bool:
 def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
     below = dropwhile(lambda row: [*map(clean, row)] != top.first, sheet.rows())
     rows = [row for row in below if not is_blank(row) and not is_remark(row)]
+    # The word that starts the means and totals may stand in a column that no group has.
+    ends = [
+        at for at in range(len(rows))[3:][-6:] if any(name_key(c) in SUMMARY_WORDS for c in rows[at] if c)
+    ]
+    rows = rows[: min(ends, default=None)]
     names = [name or f"column {at}" for at, name in enumerate(groups.names, 1)]
 
     def own_rows(group: list[int]) -> list[Row]:
@@ -200,6 +227,8 @@ def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
     table = replace(
         table, columns=tuple(columns), options=replace(table.options, header=None, layout="side-by-side")
     )
+    if ends:
+        table = replace(table, notes=(*table.notes, "Skipped the summary rows at the end."))
     if sheet.options.delimiter == " " and len({part.row_count for _, part in parts}) > 1:
         question = Ambiguity(
             "Some rows are short, and spaces cannot show which class they lack. "

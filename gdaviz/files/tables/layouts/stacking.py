@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -19,7 +20,9 @@ Titled = tuple[str, Table]  # a title, and the rows under it
 
 def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
     """Join the parts, with their titles in a last column called `heading`, which is not yet the label."""
-    (first_title, first), notes = parts[0], []
+    first_title, first = parts[0]
+    common = [note for note in first.notes if all(note in table.notes for _, table in parts)]
+    notes = list(common)
     check_size(sum(table.row_count for _, table in parts), len(first.columns))
     aligned = []
     for title, table in parts:
@@ -30,7 +33,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
             )
         empty = Column("", np.full(table.row_count, np.nan), no_words(table.row_count))
         aligned.append([empty if at is None else table.columns[at] for at in positions])
-        notes += [f"In {quoted(title)}: {note}" for note in table.notes]
+        notes += [f"In {quoted(title)}: {note}" for note in table.notes if note not in common]
         if extra := [c.name for at, c in enumerate(table.columns) if at not in positions and not c.is_empty]:
             notes.append(
                 f"Left out {listed(extra)} of {quoted(title)}: {quoted(first_title)} has no such column."
@@ -65,10 +68,11 @@ def stack_classes(name: str, parts: Sequence[Titled], heading: str) -> Table:
 def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int | None]:
     """Look for a label among the columns that stacked classes brought along, and give its position.
 
-    One that only repeats the parts' titles is no other reading, and does not count.
+    One that only repeats the parts' titles, or counts their rows, is no other reading, and does not count.
     """
     evidence, label = likeliest_label(replace(table, columns=table.columns[:-1], label=declared))
-    if label is None or label.is_constant_within(Profile(0, table.columns[-1])):
+    titles = Profile(0, table.columns[-1])
+    if label is None or label.is_constant_within(titles) or label.counts_rows_of(titles):
         return Evidence.NONE, None
     return evidence, label.position
 
@@ -83,16 +87,17 @@ def asking(table: Table, layout: str, question: str, otherwise: str = "name the 
 def matching_columns(first: Titled, second: Titled) -> list[int | None] | None:
     """Return where each of the first part's columns is in the second, or None if their columns differ."""
     ours, theirs = ([_key(c, title) for c in table.columns] for title, table in (first, second))
-    is_named = any(ours) and any(theirs)
-    if len(ours) == len(theirs):
-        same = sum(own == other for own, other in zip(ours, theirs, strict=True))
-        moved = any(own != other and own and own in theirs for own, other in zip(ours, theirs, strict=True))
-        has_names = all(2 * sum(map(bool, keys)) > len(keys) for keys in (ours, theirs))
-        if not has_names or (not moved and 2 * same >= len(ours)):  # a name may be misspelt
-            return list(range(len(ours)))
+    has_names = all(2 * sum(map(bool, keys)) > len(keys) for keys in (ours, theirs))
+
+    def agrees(own: str, other: str) -> bool:
+        is_misspelt = own not in theirs and SequenceMatcher(None, own, other).ratio() > 0.7
+        return own == other or not (own and other) or is_misspelt
+
+    if len(ours) == len(theirs) and (not has_names or all(map(agrees, ours, theirs))):
+        return list(range(len(ours)))
     places = {key: at for at, key in enumerate(theirs) if key}
     shared = sum(key in places for key in ours)
-    if not is_named or 3 * shared < 2 * max(len(ours), len(theirs)):
+    if not has_names or 3 * shared < 2 * max(len(ours), len(theirs)):
         return None
     return [places.get(key) for key in ours]
 
