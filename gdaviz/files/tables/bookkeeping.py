@@ -99,7 +99,7 @@ def _reason(table: Table, profile: Profile, others: int) -> str:
     if label_rank(column.name) < 2 and marks_test_rows(column):
         return SPLIT
     is_corner = profile.position == 0 and bool(table.options.header) and not column.named
-    if is_corner and column.is_numeric and others > 0 and not profile.could_be_classes:
+    if is_corner and profile.is_whole and others > 0 and not profile.could_be_classes:
         return _COUNTER
     if label_rank(column.name) or (column.is_numeric and not profile.is_whole):
         return ""

@@ -32,6 +32,7 @@ def digest_of(table: Table, roles: Roles, dataset: Dataset) -> Digest:
         if at != roles.label and at not in roles.features and (column.named or not column.is_empty)
         if not (held_out and marks_test_rows(column))
     ]
+    unused += table.dropped
     features = [source.name for source in dataset.schema.columns]
     extras = [(held_out, "for testing"), (int(np.count_nonzero(dataset.labels == UNLABELLED)), "unlabelled")]
     rows = ", ".join(

@@ -119,7 +119,8 @@ class _Body:
         cells = [cell for at, cell in enumerate(row) if at in self.numeric and cell]
         words = sum(not is_number(cell) and (cell.isalpha() or not is_gap(cell)) for cell in cells)
         missing = len(set(cells)) == 1 and is_gap(cells[0])
-        return words > 0 and 2 * words >= len(cells) and not missing and not self.repeats(row)
+        has_value = any("." in cell and is_number(cell) for cell in cells) and words == 1
+        return words > 0 and 2 * words >= len(cells) and not (missing or has_value or self.repeats(row))
 
     def has_corner(self, row: Row) -> bool:
         """Say whether its first cell alone is empty, above the names or numbers of the rows."""
@@ -276,7 +277,8 @@ def _as_names(row: Row, body: _Body, options: ReadOptions) -> Row:
         return [name for name in row if name]
     if len(row) != body.width - 1 or not body.columns[-1][-1]:
         return row
-    if body.has_row_names or body.starts_with_classes:  # R writes no name above its row names
+    # R writes no name above its row names.
+    if body.has_row_names or (body.starts_with_classes and not any(map(label_rank, row))):
         return ["", *row]
     return [*row, ""] if options.delimiter != " " and body.ends_with_classes else row
 

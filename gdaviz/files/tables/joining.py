@@ -31,10 +31,11 @@ def with_labels(table: Table, labels: Table) -> Table:
     elif len(column.numbers) == table.row_count + 1 and not column.named and _starts_with_name(column):
         column = replace(column.take(np.arange(1, table.row_count + 1)), name=column.cell(0), named=True)
     if len(column.numbers) != table.row_count:
+        turned = "rows" if table.options.layout == "columns" else "columns"
         raise InputError(
             f"{quoted(labels.name)} has {plural(len(column.numbers), 'label')}, "
             f"but {quoted(table.name)} has {plural(table.row_count, 'row')}.",
-            "Give --layout columns if each column is a point."
+            f"If the table lies the other way round, give --layout {turned}."
             if len(column.numbers) == len(table.columns)
             else _ONE_A_ROW,
         )

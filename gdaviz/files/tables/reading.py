@@ -19,6 +19,7 @@ from gdaviz.files.tables.formats.text import (
 from gdaviz.files.tables.layouts.choosing import checked_layout
 from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
 from gdaviz.files.tables.missing import with_missing
+from gdaviz.files.tables.roles import exported_label
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
@@ -39,19 +40,24 @@ def read_tables(
     """Read one file, or make one table of several: as a rule, one class a file."""
     options = _checked(options)
     if len(paths) == 1:
-        return with_missing(_read_file(paths[0], options, progress), options.missing)
+        return _with_gaps(_read_file(paths[0], options, progress), options.missing)
     each = replace(options, layout="rows") if options.layout == "per-sheet" else options
     tables: list[Table] = []
     for path in paths:
         tables.append(_read_file(path, each, lambda share: progress((len(tables) + share) / len(paths))))
         check_size(sum(table.row_count for table in tables), 0)
-    return with_missing(table_of_files(paths, tables, options.layout), options.missing)
+    return _with_gaps(table_of_files(paths, tables, options.layout), options.missing)
 
 
 def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
     """Read a table from pasted text."""
     options = _checked(options)
-    return with_missing(table_of_book(read_text(pasted(text), options), options), options.missing)
+    return _with_gaps(table_of_book(read_text(pasted(text), options), options), options.missing)
+
+
+def _with_gaps(table: Table, codes: tuple[str, ...] | None) -> Table:
+    """Mark the missing values. In points that gdaviz exported, every number is a true one."""
+    return table if codes is None and exported_label(table) is not None else with_missing(table, codes)
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:

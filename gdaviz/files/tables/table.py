@@ -106,6 +106,7 @@ class Table:
     joined: "tuple[Table, Table] | None" = None  # this table without its labels, and the table of labels
     rival: int | None = None  # a column with as good a claim as `label`
     plain: "Table | None" = None  # the file's first table as it lies, if this reading was inferred instead
+    dropped: tuple[str, ...] = ()  # the names of columns and sheets that its layout had no place for
     has_comments: bool = False  # among its rows
     is_encoding_unsure: bool = False
 

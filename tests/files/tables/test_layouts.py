@@ -14,6 +14,7 @@ from gdaviz.files.tables import (
     parse_table,
     with_labels,
 )
+from gdaviz.files.tables.digest import digest_of
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import (
     csv_of,
@@ -249,13 +250,19 @@ def test_groups_may_share_a_column_of_row_numbers_and_have_numbers_for_names():
         "ash,,elm,,\n" + csv_of("leaf len,leaf wid,leaf len,leaf wid,seen", ([*row, ""] for row in BESIDE)),
         "ash,,elm,,\n" + csv_of("len,wid,len,wid,day", ([*row, 3 + at % 3] for at, row in enumerate(BESIDE))),
         ",ash,,elm,\n" + csv_of("no,len,wid,len,wid", [*([1, *row] for row in BESIDE), ["Mean", 1, 2, 3, 4]]),
-        "ash,,elm,\nlen,wid,len,wid\n" + csv_of("cm,cm,cm,cm", BESIDE),
+        "ash,,elm,\nlen,wid,len,wid\n" + csv_of("cm,across,cm,cm", BESIDE),
         "leaf ash elm\nlen wid len wid\n" + csv_of("", ([1, *row] for row in BESIDE)).replace(",", " "),
     ],
     ids=["a spare name", "a further column", "means", "units", "spaces"],
 )
 def test_what_surrounds_the_groups_is_left_out(text):
     assert rows_of(dataset(text)) == ROWS
+
+
+def test_a_column_that_is_in_no_group_is_named():
+    table = parse_table("ash,,elm,,\n" + csv_of("len,wid,len,wid,day", ([*row, 3.5] for row in BESIDE)))
+    data = build_dataset(table, roles := choose_roles(table))
+    assert "“day”" in notes_of(data) and digest_of(table, roles, data).lines[0].endswith("left out “day”")
 
 
 def test_a_row_of_alternating_labels_is_no_row_of_names():
@@ -335,6 +342,12 @@ def test_a_row_in_no_class_is_unlabelled_and_one_in_two_is_refused():
         dataset(text + "4.5,1,1\n", layout="one-hot")
 
 
+@pytest.mark.parametrize("slip", ["NaN", "inf", "about 9"])
+def test_a_slip_in_the_row_that_names_the_class_costs_only_that_row(slip):
+    rows = [[row[2] if at % 6 == 0 else "", row[0] if at else slip, row[1]] for at, row in enumerate(ROWS)]
+    assert rows_of(dataset(csv_of("group,len,wid", rows))) == ROWS[1:]
+
+
 def test_a_few_labels_in_each_class_are_not_filled_down():
     rows = [[row[2] if at % 6 < 2 else "", *row[:2]] for at, row in enumerate(ROWS)]
     data = dataset(csv_of("class,len,wid", rows))
@@ -355,6 +368,11 @@ def test_a_header_may_lack_the_first_name(gap, names):
     rows = labelled(dict(zip(names, CLASSES.values(), strict=True)))
     data = dataset(csv_of("len,wid", ([row[2], *row[:2]] for row in rows)).replace(",", gap))
     assert (data.schema.features, rows_of(data)) == (("len", "wid"), rows)
+
+
+def test_a_header_that_names_the_label_lacks_no_first_name():
+    with pytest.raises(AmbiguousLabel, match="names 3 columns"):
+        dataset("class,x,y\nA,1,5,2\nB,3,5,4\nA,2,5,1\n")
 
 
 def test_a_header_may_lack_the_last_name():

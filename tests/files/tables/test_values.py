@@ -131,6 +131,12 @@ def test_a_number_that_may_be_a_code_is_asked_about(cells):
     assert len(dataset(with_cells(cells), features=["wid"]).rows) == 18
 
 
+def test_exported_points_hold_no_codes():
+    rows = [[-999, 1.5, "01"], *([*row[:2], "1"] for row in ROWS)]
+    text = csv_of("row,len,wid,tree,predicted", ([at, *row, "1"] for at, row in enumerate(rows, 1)))
+    assert rows_of(dataset(text)) == rows
+
+
 def test_given_codes_hold_for_numbers_words_and_labels():
     text = "x,y,class\n0,1.5,a\n2.5,0.0,b\n3.5,Unknown,a\n4.5,2.5,unknown\n5.5,3.5,NA\n"
     assert rows_of(dataset(text, missing=parse_codes("0; unknown"))) == [[4.5, 2.5, None], [5.5, 3.5, None]]

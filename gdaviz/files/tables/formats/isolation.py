@@ -7,7 +7,6 @@ would take the window and its unsaved work with them. The process also has a cap
 import pickle
 import subprocess
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -67,8 +66,7 @@ def serve() -> None:
 def damage_reported(message: str) -> Iterator[None]:
     """Turn whatever a library raises for a bad file, and each raises many kinds, into that message."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:

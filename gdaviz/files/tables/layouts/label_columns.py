@@ -56,7 +56,7 @@ def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     if (
         len(run) == 2
         and run.stop < len(plain.columns)
-        and not any(Profile(0, column).is_measurement for column in rest)
+        and all(Profile(0, column).levels <= 2 for column in rest)
     ):
         return None  # among a few 0/1 columns, two may be opposites by chance
     is_at_an_end = run.stop == len(plain.columns) or run.start == 0 or is_named

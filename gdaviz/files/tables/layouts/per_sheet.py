@@ -104,8 +104,7 @@ def _left_out(parts: list[Part], every: list[Part]) -> list[Part]:
 
 
 def _with_note(table: Table, parts: list[Part], every: list[Part]) -> Table:
-    if not (left := _left_out(parts, every)):
+    if not (titles := [part.title for part in _left_out(parts, every)]):
         return table
-    return replace(
-        table, notes=(f"Took no class from {listed([part.title for part in left])}.", *table.notes)
-    )
+    notes = (f"Took no class from {listed(titles)}.", *table.notes)
+    return replace(table, notes=notes, dropped=(*table.dropped, *titles))

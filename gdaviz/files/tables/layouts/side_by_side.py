@@ -93,16 +93,24 @@ def _top(sheet: Sheet) -> _Top | None:
     )
     if not (data := rows[start:]):
         return None
-    used = sorted({at for row in data for at, cell in enumerate(row) if cell})
+    used = sorted(filled := {at for row in data for at, cell in enumerate(row) if cell})
     above = rows[:start]
-    if len(above) > 1 and is_units(above[-1]) and sum(map(bool, above[-2])) >= len(used):
-        above = above[:-1] if not is_units(above[-2]) and len(set(above[-2])) > len(set(above[-1])) else above
-    if above and 3 * sum(map(bool, above[-1])) <= 2 * len(used) - 2 * (len(used) > 4):  # too few to be names
-        above.append([])
-    titles, names = [[], [], *above][-2:]
-    padding = [""] * (used[-1] + 1 - len(names))
-    # Spaces cannot show that the first column has no name.
-    return _Top(titles, padding + names if sheet.options.delimiter == " " else names + padding, data[0], used)
+
+    def top(lines: list[Row]) -> _Top:
+        if lines and 3 * sum(map(bool, lines[-1])) <= 2 * len(used) - 2 * (
+            len(used) > 4
+        ):  # too few for names
+            lines = [*lines, []]
+        titles, names = [[], [], *lines][-2:]
+        padding = [""] * (used[-1] + 1 - len(names))
+        # Spaces cannot show that the first column has no name.
+        names = padding + names if sheet.options.delimiter == " " else names + padding
+        return _Top(titles, names, data[0], [at for at, name in enumerate(names) if name or at in filled])
+
+    # A line of units may stand under the names.
+    groups = _find_groups(top(above[:-1]), _repeated) if len(above) > 1 else None
+    has_units = groups and any(groups.names) and (groups.titles or is_units(above[-1]))
+    return top(above[:-1] if has_units else above)
 
 
 def _find_groups(top: _Top, *checks: Callable[[_Top, list[list[int]]], _Groups | None]) -> _Groups | None:
@@ -163,7 +171,7 @@ def _titles(line: Row, columns: list[list[int]]) -> list[str]:
     above = [
         list(dict.fromkeys(line[at] for at in group if at < len(line) and line[at])) for group in columns
     ]
-    if all(len(own) == 1 for own in above) and len({own[0] for own in above}) > 1:
+    if all(len(own) == 1 for own in above) and len({own[0] for own in above}) == len(above):
         return [own[0] for own in above]
     filled = [cell for cell in line if cell]  # spaces do not keep the names above their groups
     filled = (
@@ -227,6 +235,11 @@ def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
     table = replace(
         table, columns=tuple(columns), options=replace(table.options, header=None, layout="side-by-side")
     )
+    grouped = {at for group in groups.columns for at in group}
+    if others := tuple(top.names[at] or f"column {at + 1}" for at in top.used if at not in grouped):
+        table = replace(
+            table, notes=(*table.notes, f"Left out {listed(others)}, as in no group."), dropped=others
+        )
     if ends:
         table = replace(table, notes=(*table.notes, "Skipped the summary rows at the end."))
     if sheet.options.delimiter == " " and len({part.row_count for _, part in parts}) > 1:

@@ -24,7 +24,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
     common = [note for note in first.notes if all(note in table.notes for _, table in parts)]
     notes = list(common)
     check_size(sum(table.row_count for _, table in parts), len(first.columns))
-    aligned = []
+    aligned, dropped = [], [name for _, table in parts for name in table.dropped]
     for title, table in parts:
         if (positions := matching_columns(parts[0], (title, table))) is None:
             raise InputError(
@@ -35,6 +35,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
         aligned.append([empty if at is None else table.columns[at] for at in positions])
         notes += [f"In {quoted(title)}: {note}" for note in table.notes if note not in common]
         if extra := [c.name for at, c in enumerate(table.columns) if at not in positions and not c.is_empty]:
+            dropped += extra
             notes.append(
                 f"Left out {listed(extra)} of {quoted(title)}: {quoted(first_title)} has no such column."
             )
@@ -53,6 +54,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
         columns=(*map(concatenated, zip(*aligned, strict=True)), titles),
         notes=tuple(notes),
         ambiguity=next((table.ambiguity for _, table in parts if table.ambiguity), None),
+        dropped=tuple(dict.fromkeys(dropped)),
         plain=None,
         joined=None,
         is_encoding_unsure=any(table.is_encoding_unsure for _, table in parts),
