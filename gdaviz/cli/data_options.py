@@ -63,8 +63,8 @@ def read_matching(
     labels_from: Path | None = None,
 ) -> Dataset:
     """Read another table's rows, in the columns that a model was fitted to."""
-    from gdaviz.files.tables import match_dataset, with_labels
-    from gdaviz.files.tables.source import read_further, read_labels
+    from gdaviz.files.tables import match_dataset
+    from gdaviz.files.tables.source import read_further, with_labels_from
 
     options = _read_options(arguments, sheet)
     # New points that happen to be as many as the blocks add up to are not in those classes.
@@ -72,7 +72,7 @@ def read_matching(
         options = replace(options, layout=None)
     table = read_further([path], options)
     if labels_from:
-        table = with_labels(table, read_labels(labels_from, options))
+        table = with_labels_from(table, labels_from, options)
     return match_dataset(table, schema, class_names, centre)
 
 

@@ -55,7 +55,7 @@ def open_source(
     """Read files without asking: whatever is ambiguous raises InputError."""
     table = read_tables(paths, options)
     if labels_from:
-        table = with_labels(table, read_labels(labels_from, options))
+        table = with_labels_from(table, labels_from, options)
     elif label is not None:
         table = _reading_with(table, label)
     roles = choose_roles(table, label, features)
@@ -63,9 +63,12 @@ def open_source(
     return Source.of(table, roles, dataset, partial(read_tables, paths), options), dataset
 
 
-def read_labels(path: Path, options: ReadOptions, progress: Progress = lambda _: None) -> Table:
-    """Read a file of labels, for a table that was read with those options."""
-    return read_table(path, ReadOptions(encoding=options.encoding, missing=options.missing), progress)
+def with_labels_from(
+    table: Table, path: Path, options: ReadOptions, progress: Progress = lambda _: None
+) -> Table:
+    """Add the labels of a second file to a table that was read with those options."""
+    labels = read_table(path, ReadOptions(encoding=options.encoding, missing=options.missing), progress)
+    return with_labels(table, labels)
 
 
 def read_further(paths: Sequence[Path], options: ReadOptions, progress: Progress = lambda _: None) -> Table:

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, parse_table, read_table
+from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, read_table
 from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.dialog import ImportDialog
@@ -20,6 +20,8 @@ CRABS = "sp,sex,x,y,z\nB,M,1.5,2.5,1.1\nB,F,3,4.5,2\nO,M,5,6,3.5\nO,F,7,8,4\nO,F
 
 @pytest.fixture
 def open_dialog(qtbot, tmp_path):
+    opened = []  # qtbot holds them weakly, and Python could collect one while it paints
+
     def opener(content, reread=None):
         path = tmp_path / "data"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -32,9 +34,10 @@ def open_dialog(qtbot, tmp_path):
         qtbot.addWidget(dialog)
         with qtbot.waitExposed(dialog):
             dialog.show()
+        opened.append(dialog)
         return dialog
 
-    return opener
+    yield opener
 
 
 def set_role(qtbot, dialog, column, use):
@@ -226,12 +229,8 @@ def test_users_text_stays_plain_and_the_model_is_sound(qtbot, open_dialog, qtmod
     qtmodeltester.check(dialog.preview.model())
 
 
-def test_a_wide_table_opens_at_its_label(qtbot):
-    table = parse_table("0.5," * 9_999 + "A\n" + "1.5," * 9_999 + "B\n")
-    dialog = ImportDialog(None, table, choose_roles(table), lambda *_: table, ReadOptions())
-    qtbot.addWidget(dialog)
-    with qtbot.waitExposed(dialog):
-        dialog.show()
+def test_a_wide_table_opens_at_its_label(qtbot, open_dialog):
+    dialog = open_dialog("0.5," * 9_999 + "A\n" + "1.5," * 9_999 + "B\n")
     assert dialog.width() <= 1280
     set_role(qtbot, dialog, 9_998, Use.LEFT_OUT)
     assert "9,998 features" in dialog.summary.text()

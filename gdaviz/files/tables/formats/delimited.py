@@ -54,6 +54,7 @@ class Text:
 
     def check_size(self, width: int) -> None:
         check_size(self.lines - _SPARE_LINES, width, self.most_cells)
+        _check_line(self.length // (self.lines + 1) // 4)  # a character may take four bytes
 
     def grid(self, header: Header, options: ReadOptions) -> Grid:
         """Make the grid for its rows, unless they would be too many cells."""
@@ -171,9 +172,13 @@ def _swallowed_rows(row: Row, splitter: Splitter) -> bool:
 
 def _block(stream: TextIO, size: int) -> list[str]:
     lines = stream.readlines(size)
-    if lines and len(lines[-1]) > _LONGEST_LINE:
-        raise TooLarge(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
+    _check_line(len(lines[-1]) if lines else 0)
     return lines
+
+
+def _check_line(length: int) -> None:
+    if length > _LONGEST_LINE:
+        raise TooLarge(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
 
 
 def _add_clean_lines(

@@ -26,7 +26,7 @@ from gdaviz.files.tables import (
     with_labels,
 )
 from gdaviz.files.tables.missing import with_missing
-from gdaviz.files.tables.source import Reread, Source, read_labels
+from gdaviz.files.tables.source import Reread, Source, with_labels_from
 from gdaviz.files.tables.wording import listed
 from gdaviz.model.cache import Progress
 from gdaviz.model.data.dataset import UNLABELLED, Dataset
@@ -202,8 +202,8 @@ class ImportDialog(QDialog):
             if index == 0 and table.joined:
                 self._adopt(table.joined[0])
             elif index == self.label_source.count() - 1 and (path := path_to_open(self, "Open the labels")):
-                labels = run_with_progress(self, "Reading the labels", partial(read_labels, path, options))
-                self._adopt(with_labels(table, labels))
+                labelled = partial(with_labels_from, table, path, options)
+                self._adopt(run_with_progress(self, "Reading the labels", labelled))
         except InputError as error:
             self._say(str(error))
         except Cancelled:

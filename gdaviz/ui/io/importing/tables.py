@@ -18,9 +18,8 @@ from gdaviz.files.tables import (
     choose_roles,
     parse_table,
     read_tables,
-    with_labels,
 )
-from gdaviz.files.tables.source import Reread, Source, read_further, read_labels, with_test_rows
+from gdaviz.files.tables.source import Reread, Source, read_further, with_labels_from, with_test_rows
 from gdaviz.model.document import Document
 from gdaviz.model.edits import columns
 from gdaviz.model.edits.data import NoTestLabels, document_from
@@ -57,7 +56,7 @@ def read_test_rows(parent: QWidget, paths: Sequence[Path], work: OpenDocument) -
         )
     if answer != Button.Open or not (path := path_to_open(parent, "Open the labels of the test rows")):
         raise Cancelled
-    labelled = with_labels(table, run_with_progress(parent, title, partial(read_labels, path, options)))
+    labelled = run_with_progress(parent, title, partial(with_labels_from, table, path, options))
     return labelled, run_with_progress(parent, title, lambda _: with_test_rows(document, labelled))
 
 
