@@ -21,9 +21,7 @@ MODEL_OPTIONS = (*FITTING_OPTIONS, *_DECIDING, "priors")
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "model", "A scene's own settings hold, unless given here.", conflict_handler="resolve"
-    ).add_argument
+    add = parser.add_argument_group("model", "A scene's own settings hold, unless given here.").add_argument
     add("--model", type=str.lower, choices=list(MODELS), help="default: qda")
     add("--priors", metavar="equal|counts|P1,P2,…", help="in class order, normalised (default: counts)")
     add("--divisor", choices=get_args(Divisor), help="unbiased as in R (default), or mle as in scikit-learn")
@@ -100,7 +98,7 @@ def with_model_options(document: Document, arguments: argparse.Namespace) -> Doc
         ("pooling", not settings.kind.blend.pooling, "--model qda"),
         ("towards", settings.shrinkage, "--shrinkage"),
     ):
-        if name in given and not applies and "onto" not in arguments:
+        if name in given and not applies:
             print_notes([f"--{name} changes the model only with {needs}."])
     costs = deciding.pop("costs") if deciding.get("costs") else None
     document = replace(document, settings=replace(settings, **deciding))

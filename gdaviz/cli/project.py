@@ -15,18 +15,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "Here --axes K is the number of scores for each row (default: 2, or 1 if there is only one)."
     )
     parser.add_argument("--onto", choices=("fisher", "pca"), default="fisher", help="default: fisher")
-    parser.add_argument(
-        "--standardise",
-        action=argparse.BooleanOptionalAction,
-        help="scale each feature to unit variance before PCA (default: yes, or a scene's own choice)",
-    )
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
     add_source_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     check_output(arguments)
-    document = load_document(argparse.Namespace(**vars(arguments) | {"axes": None}))
+    document = load_document(argparse.Namespace(**vars(arguments) | {"axes": None, "standardise": None}))
     if not len(document.points):
         raise InputError("There are no points to project.")
     standardise = document.plane.standardise if arguments.standardise is None else arguments.standardise
@@ -38,10 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.axes is not None:
             raise
         axes = first_axes(document, arguments.onto, 1, standardise)
-    scores, names = (
-        axes.of_points(document.points),
-        document.class_names,
-    )
+    scores, names = axes.of_points(document.points), document.class_names
     emit(points_csv(scores, names, document.label, axes.names, numbered=False), arguments.output)
     scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)
     print_notes([*document.notes, *scaled, *axes.titles])

@@ -19,6 +19,7 @@ from gdaviz.model.remarks import plural
 from gdaviz.model.settings import Settings
 
 _CROWDED = 5  # classes; beyond, one contour each is all that can be read
+_VERY_CROWDED = 6  # classes, past which contours and rings hide the points
 
 
 class NoTestLabels(InputError):
@@ -33,10 +34,17 @@ def document_from(dataset: Dataset) -> Document:
         drawn=False,
         last_row=dataset.last_row,
         settings=Settings(),
-        show=Show(distances=(1.0,)) if len(dataset.class_names) > _CROWDED else Show(),
+        show=_first_layers(len(dataset.class_names)),
         home=None,
         notes=dataset.notes,
     )
+
+
+def _first_layers(class_count: int) -> Show:
+    """Choose the layers that a table opens with: the more classes, the fewer."""
+    if class_count > _VERY_CROWDED:
+        return Show(distances=(1.0,), contours=False, errors=False, fisher_axis=False, histogram=False)
+    return Show(distances=(1.0,)) if class_count > _CROWDED else Show()
 
 
 def choose_plane(document: Document, plane: Plane) -> Document:

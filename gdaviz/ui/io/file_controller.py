@@ -15,9 +15,9 @@ from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.io.recent import paths_to_open, remember
+from gdaviz.ui.io.recent import remember
 from gdaviz.ui.widgets import messages
-from gdaviz.ui.widgets.messages import Button
+from gdaviz.ui.widgets.messages import Button, paths_to_open
 
 # The readers are imported where they are used: they would slow the window's start.
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from gdaviz.model.remarks import listed
 from gdaviz.ui.core.settings import set_setting, setting
@@ -22,14 +22,6 @@ def recent_files() -> list[tuple[Path, ...]]:
 def remember(*paths: Path) -> None:
     entries = dict.fromkeys([tuple(path.absolute() for path in paths), *recent_files()])
     set_setting("recent", ["\n".join(map(str, entry)) for entry in entries][:_MOST])
-
-
-def paths_to_open(parent: QWidget, title: str) -> list[Path]:
-    """Ask for one file or several."""
-    chosen, _ = QFileDialog.getOpenFileNames(parent, title, setting("folder", str(Path.cwd())))
-    if chosen:
-        set_setting("folder", str(Path(chosen[0]).parent))
-    return [*map(Path, chosen)]
 
 
 def list_recent_in(menu: QMenu, open_files: Callable[..., object]) -> None:

@@ -58,6 +58,12 @@ def path_to_open(parent: QWidget, title: str) -> Path | None:
     return _remembered(Path(chosen)) if chosen else None
 
 
+def paths_to_open(parent: QWidget, title: str) -> list[Path]:
+    """Ask for one file or several."""
+    chosen, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder())
+    return [_remembered(Path(each)) for each in chosen]
+
+
 def path_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """Ask for a name to save under. `kinds` are titles by suffix; a bare name gets the chosen one."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

@@ -31,6 +31,8 @@ LIBRARIES = {
     "msgspec": ("msgspec", "Scenes and lessons", "BSD 3-Clause"),
     "chardet": ("chardet", "Text encodings", "0BSD"),
     "python-calamine": ("python-calamine", "Spreadsheets", "MIT"),
+    "h5py": ("h5py", "MATLAB 7.3 files", "BSD 3-Clause"),
+    "pyreadstat": ("pyreadstat", "SPSS, Stata and SAS files", "Apache 2.0"),
     "pillow": ("Pillow", "Animated GIFs", "MIT-CMU"),
     "ziamath": ("ziamath", "Formulas", "MIT"),
 }
