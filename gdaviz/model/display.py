@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from gdaviz.model.annotations import NO_ANNOTATIONS, Annotations, FloatingName
 from gdaviz.model.classifiers.decision import DecisionRule
 
 Shading = Literal["regions", "posterior", "density", "none"]
@@ -58,6 +59,8 @@ class Show:
     tilt: float = 1.0  # from the flat plot to the surface
     histogram_on_axis: bool = False
     decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
+    probe_scores: bool = True  # whether the probe goes on from distances to scores and posteriors
+    floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand on the picture
 
     @property
     def layout(self) -> tuple[object, ...]:
@@ -88,6 +91,7 @@ class Ghost:
 
     rule: DecisionRule
     pinned: bool
+    name: str = ""  # of a pinned one: its model and settings
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,7 @@ class Instruments:
     ghosts: tuple[Ghost, ...] = ()
     pair: tuple[int, int] = (0, 1)  # the classes whose boundary is written out
     slice: tuple[Pair, Pair] | None = None  # its ends; None runs through that pair's means
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from gdaviz.files.examples import load_example
 from gdaviz.files.json_files import plain
 from gdaviz.files.rules import rival_record
+from gdaviz.model.annotations import Annotations, Text
 from gdaviz.model.classifiers.linear import LinearClassifier
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.dataset import Schema, SourceColumn
@@ -87,12 +88,14 @@ def drawn():
         tilt=0.75,
         histogram_on_axis=True,
         decomposition=True,
+        probe_scores=False,
+        floating=("priors",),
     )
     document = options.folds(
         options.settings(document, neighbours=3, standardise=True, reject=0.4), count=3, shuffle=False
     )
     for model in ("logistic", "least-squares", "knn"):
-        document = options.add_ghost(document, options.choose_model(document, model).fit.rule, pinned=True)
+        document = options.add_ghost(document, options.choose_model(document, model).fit.rule, True, model)
     document = options.settings(
         document, divisor="mle", within="equal", axes=2, threshold=4, pooling=0.25, shrinkage=0.1
     )
@@ -105,6 +108,7 @@ def drawn():
         axis=(0.6, 0.8),
         pair=(2, 1),
         slice=((-1.0, 0.5), (2.0, 3.0)),
+        annotations=Annotations((((0.0, 1.0), (2.0, 1.5)),), (Text((1.0, 1.0), "<b>far"),), (((0.5, 0.5),),)),
     )
 
 

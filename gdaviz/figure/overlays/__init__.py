@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
+    annotations,
     boundary,
     contours,
     fisher_axis,
@@ -39,5 +40,6 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     gaussians.draw_decomposition,
     slice.draw,
     probe.draw,
+    annotations.draw,
     probe.draw_card,
 )

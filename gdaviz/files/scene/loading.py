@@ -71,10 +71,9 @@ def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
 def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) -> Instruments:
     require((stored.whitened_class or 0) < class_count, "The whitened class is not among the classes.")
     require(stored.axis is None or any(stored.axis), "The turned axis has no direction.")
-    ghosts = tuple(Ghost(each.rule.restored(dimension), each.pinned) for each in stored.ghosts)
-    return Instruments(
-        stored.probes, stored.whitening, stored.whitened_class, stored.axis, ghosts, stored.pair, stored.slice
-    )
+    ghosts = tuple(Ghost(each.rule.restored(dimension), each.pinned, each.name) for each in stored.ghosts)
+    fields: dict[str, Any] = asdict(stored) | {"ghosts": ghosts, "annotations": stored.annotations.restored()}
+    return Instruments(**fields)
 
 
 def _points(stored: ListedPoints | PackedPoints, dimension: int, class_count: int) -> Points:

@@ -28,7 +28,9 @@ MOST_LISTED = 50_000  # coordinates; nobody reads more, and packing them is seve
 
 def to_scene(document: Document) -> Scene:
     """Build a document's scene, checked so that no good file is replaced by one that cannot be opened."""
-    ghosts = [GhostRecord(RuleRecord.of(each.rule), each.pinned) for each in document.instruments.ghosts]
+    ghosts = [
+        GhostRecord(RuleRecord.of(each.rule), each.pinned, each.name) for each in document.instruments.ghosts
+    ]
     fields = {
         **SCENE.heading,
         "classes": [_class(each) for each in document.classes],

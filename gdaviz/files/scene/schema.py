@@ -21,6 +21,8 @@ from gdaviz.files.records import (
     Variance,
 )
 from gdaviz.files.rules import CostValue, RuleRecord
+from gdaviz.files.scene.annotations import AnnotationsRecord
+from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
 from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ViewName
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -122,11 +124,14 @@ class ShowRecord(Record, frozen=True):
     tilt: Share = 1.0
     histogram_on_axis: bool = False
     decomposition: bool = False
+    probe_scores: bool = True
+    floating: Annotated[tuple[FloatingName, ...], Meta(max_length=20)] = ()
 
 
 class GhostRecord(Record, frozen=True):
     rule: RuleRecord
     pinned: bool = False
+    name: Annotated[str, Meta(max_length=LONGEST_TEXT)] = ""
 
 
 class InstrumentsRecord(Record, frozen=True):
@@ -137,6 +142,7 @@ class InstrumentsRecord(Record, frozen=True):
     ghosts: Annotated[tuple[GhostRecord, ...], Meta(max_length=100)] = ()
     pair: tuple[ClassIndex, ClassIndex] = (0, 1)
     slice: tuple[tuple[Coordinate, Coordinate], tuple[Coordinate, Coordinate]] | None = None
+    annotations: AnnotationsRecord = AnnotationsRecord()
 
 
 class OrientationRecord(Record, frozen=True):

@@ -108,7 +108,7 @@ def place_slice(document: Document, ends: Floats) -> Document:
     return instruments(document, slice=tuple(map(tuple, ends.tolist())))
 
 
-def add_ghost(document: Document, rule: DecisionRule, pinned: bool) -> Document:
+def add_ghost(document: Document, rule: DecisionRule, pinned: bool, name: str = "") -> Document:
     if (
         isinstance(rule.classifier, NearestNeighbours)
         and len(rule.classifier.voters.places) > MOST_GHOST_ROWS
@@ -116,7 +116,7 @@ def add_ghost(document: Document, rule: DecisionRule, pinned: bool) -> Document:
         raise InputError(
             f"A boundary of nearest neighbours keeps its rows, so it is kept for up to {MOST_GHOST_ROWS:,}."
         )
-    ghosts = (*document.instruments.ghosts, Ghost(rule, pinned))
+    ghosts = (*document.instruments.ghosts, Ghost(rule, pinned, name))
     kept = [ghost for ghost in ghosts if ghost.pinned][-MOST_PINNED:]
     return instruments(
         document, ghosts=(*kept, *[ghost for ghost in ghosts if not ghost.pinned][-MOST_FADING:])

@@ -2,6 +2,7 @@
 
 from gdaviz.figure.pane import Pane
 from gdaviz.ui.features import (
+    annotations,
     axis,
     blend,
     classes,
@@ -38,6 +39,7 @@ FEATURES = [
         layers,
         stage,
         planes,
+        annotations,
     )
 ]
 INSTRUMENTS = {each.name: each for each in FEATURES if each.form}
