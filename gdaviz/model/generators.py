@@ -24,6 +24,7 @@ class Case:
     shares: tuple[float, ...] = ()  # of the size asked for; the default is all of it for each class
     stray: tuple[float, float] | None = None  # where the first class's last point is put
     test_size: int = 0  # of each class
+    model: str = "qda"
 
     def generate(self, size: int = 60, seed: int = 1) -> Document:
         """Draw the case, with `size` points in its largest class."""
@@ -50,6 +51,7 @@ class Case:
         return replace(
             document,
             points=points,
+            settings=document.settings.as_model(self.model),
             classes=tuple(classes),
             show=replace(document.show, truth=points.dimension == 1, histogram=points.dimension > 1),
         )
@@ -141,7 +143,7 @@ CASES = {
     "heavy-tails": Case("Heavy tails", "far points inflate the covariances", (_heavy(-1.8), _heavy(1.8))),
     "one-feature": Case(
         "One feature", "two bells of one width: the cut, and the two areas of error on its sides",
-        (Gaussian.of([-1.25], [[1]]), Gaussian.of([1.25], [[1]])), shares=(0.4, 0.4),
+        (Gaussian.of([-1.25], [[1]]), Gaussian.of([1.25], [[1]])), shares=(0.4, 0.4), model="lda",
     ),
     "one-feature-widths": Case(
         "One feature, two widths", "a narrow bell beside a wide one, which takes two cuts to part",

@@ -38,9 +38,9 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
             text = to_resolution(pane.transform.to_data(path[0])[0], pane.transform.inverse[0, 0])
             y = pane.transform.rect.top + (14 + 18 * (place % 2)) * style.scale
-            yield from tag(
-                f"cut at {text}", tag_rect(f"cut at {text}", path[0, 0], y, style), style.ink, style
-            )
+            rect, frame = tag_rect(f"cut at {text}", path[0, 0], y, style), pane.transform.rect
+            inside = rect._replace(left=min(max(rect.left, frame.left), frame.right - rect.width))
+            yield from tag(f"cut at {text}", inside, style.ink, style)
 
 
 def _other_models(pane: Pane) -> Iterator[Mark | LegendEntry]:

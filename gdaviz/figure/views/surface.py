@@ -33,7 +33,11 @@ from gdaviz.model.viewport import Viewport
 
 _GAP, _RISE = 0.85, 0.95  # between the floor and the surface, and the surface's own; the floor's area is 4
 _ASKEW = 25.0  # degrees
-_MESH = 8  # cells along a side
+_MESH = [
+    np.column_stack([np.full(61, at), np.linspace(-1, 1, 61)])[:, ::way]
+    for at in np.linspace(-1, 1, 9)
+    for way in (1, -1)
+]
 _REACH = 12  # pixels from which a mean can be taken
 _FLOOR = (
     regions.draw,
@@ -239,47 +243,50 @@ def _axes(
 
 def _on_surface(relief: Relief, painting: Painting, floor: Pane) -> Iterator[Mark]:
     """Draw the mesh, the contours and the boundary where they can be seen, and the means on the hilltops."""
-    style, landscape, fit = replace(floor.style, scale=floor.style.scale / 0.7), relief.landscape, floor.fit
+    style, tops = replace(floor.style, scale=floor.style.scale / 0.7), _hilltops(relief, floor)
+    if groups := [group for group in _surface_lines(relief.landscape, floor, style) if group[0].paths]:
+        yield from _draped(relief, painting, groups)
+    if tops and floor.show.means:
+        places = np.array(list(tops.values()))
+        for index, page, is_seen in zip(
+            tops, relief.camera.to_page(places), painting.shows(relief, places), strict=True
+        ):
+            look = 12 * style.scale, floor.line_colour(index), style.background, 1.2 * style.scale
+            yield Dots(page[None][: int(is_seen)], Symbol("cross", *look))
+
+
+def _surface_lines(landscape: Landscape, floor: Pane, style: Style) -> Iterator[tuple[Lines, int]]:
+    """Yield lines in the landscape's coordinates, each with the place of the class that it lies on, or −1."""
+    fit, centre, halves = floor.fit, np.array(landscape.centre), np.array(landscape.halves)
     assert fit.rule
-
-    def draped(paths: list[Floats], place: int | None = None) -> list[Floats]:
-        if not paths:
-            return []
-        ground = np.concatenate(paths)
-        inside = (np.abs(ground) <= 1 + 1e-9).all(axis=1)
-        heights, on_top = landscape.at(ground := ground.clip(-1, 1))
-        raised = relief.in_box(ground, heights)
-        seen = inside & (heights >= 0) & painting.shows(relief, raised) & (place is None or on_top == place)
-        return stretches(
-            relief.camera.to_page(raised), seen[:-1] & seen[1:], np.cumsum([len(path) for path in paths])
-        )
-
-    def own(values: Floats) -> Floats:
-        return (values - landscape.centre) / landscape.halves
-
-    lines, along = np.linspace(-1, 1, _MESH + 1), np.linspace(-1, 1, 61)
-    mesh = [np.column_stack([np.full_like(along, at), along]) for at in lines]
     if isinstance(fit.classifier, QuadraticClassifier):
-        yield Lines(draped([*mesh, *(each[:, ::-1] for each in mesh)]), style.ink.faded(0.13), 1)
-    for place, (index, gaussian) in enumerate(
-        fit.gaussians.items() if contours.has_contours(floor) and landscape.name != "posteriors" else ()
-    ):
-        rings = [
-            own(gaussian.mean + (d * covariance_factor(gaussian.covariance) @ _CIRCLE).T)
-            for d in floor.show.distances
-        ]
-        yield Lines(draped(rings, place), floor.line_colour(index).towards(style.ink, 0.3), 1.2 * style.scale)
+        yield Lines(_MESH, style.ink.faded(0.13), 1), -1
+    has_rings = contours.has_contours(floor) and landscape.name != "posteriors"
+    for place, (index, gaussian) in enumerate(fit.gaussians.items() if has_rings else ()):
+        ring = (covariance_factor(gaussian.covariance) @ _CIRCLE).T
+        rings = [(gaussian.mean - centre + d * ring) / halves for d in floor.show.distances]
+        yield Lines(rings, floor.line_colour(index).towards(style.ink, 0.3), 1.2 * style.scale), place
     if floor.show.boundaries and len(fit.classes) > 1 and isinstance(fit.classifier, QuadraticClassifier):
-        paths = [
-            own(floor.transform.to_data(at_small_steps(path, 1.5))) for path in floor.boundaries(fit.rule)
-        ]
-        yield Lines(draped(paths), style.ink, 2 * style.scale)
-    for index, top in _hilltops(relief, floor).items() if floor.show.means else ():
-        if painting.shows(relief, top[None])[0]:
-            cross = Symbol(
-                "cross", 12 * style.scale, floor.line_colour(index), style.background, 1.2 * style.scale
-            )
-            yield Dots(relief.camera.to_page(top[None]), cross)
+        paths = (floor.transform.to_data(at_small_steps(path, 2.5)) for path in floor.boundaries(fit.rule))
+        yield Lines([(path - centre) / halves for path in paths], style.ink, 2 * style.scale), -1
+
+
+def _draped(relief: Relief, painting: Painting, groups: list[tuple[Lines, int]]) -> Iterator[Lines]:
+    """Lift the lines onto the surface, all in one pass, and keep the stretches that can be seen."""
+    ground = np.concatenate([path for lines, _ in groups for path in lines.paths])
+    inside = (np.abs(ground) <= 1 + 1e-9).all(axis=1)
+    heights, on_top = relief.landscape.at(ground := ground.clip(-1, 1))
+    raised = relief.in_box(ground, heights)
+    seen, page, start = (
+        inside & (heights >= 0) & painting.shows(relief, raised),
+        relief.camera.to_page(raised),
+        0,
+    )
+    for lines, place in groups:
+        ends = np.cumsum([len(path) for path in lines.paths])
+        own = slice(start, start := start + ends[-1])
+        shown = seen[own] & (on_top[own] == place) if place >= 0 else seen[own]
+        yield replace(lines, paths=stretches(page[own], shown[:-1] & shown[1:], ends))
 
 
 def _hilltops(relief: Relief, floor: Pane) -> dict[int, Floats]:
