@@ -4,6 +4,7 @@ import csv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -20,6 +21,12 @@ EXAMPLE_PREFIX = "example:"
 _MEASURED = (
     ("iris", "Iris", "Fisher's 150 flowers: three species, four measurements"),
     ("wine", "Wine", "178 wines of three cultivars in 13 features, for Fisher against PCA"),
+    ("penguins", "Penguins", "342 Antarctic penguins of three species: bill, flipper and body mass"),
+    (
+        "tumours",
+        "Breast tumours",
+        "569 biopsies, benign or malignant, in ten features of their cells' nuclei",
+    ),
 )
 
 
@@ -79,12 +86,17 @@ def _measurements(name: str) -> Document:
 
 def lesson_names() -> list[str]:
     """List the shipped lessons' names in the order of the course."""
-    return [path.stem.partition("-")[2] for path in sorted(resource("lessons").glob(f"*{LESSON_SUFFIX}"))]
+    return list(_lesson_files())
 
 
 @cache
 def shipped_lesson(name: str) -> Lesson:
     from gdaviz.files.lessons.storing import load_lesson  # slow to import
 
-    number = lesson_names().index(name) + 1
-    return load_lesson(resource(f"lessons/{number}-{name}{LESSON_SUFFIX}"))
+    return load_lesson(_lesson_files()[name])
+
+
+def _lesson_files() -> dict[str, Path]:
+    """Find the files, which are named by their place in the course and then by their own name."""
+    files = {tuple(path.stem.split("-", 1)): path for path in resource("lessons").glob(f"*{LESSON_SUFFIX}")}
+    return {name: files[place, name] for place, name in sorted(files, key=lambda each: int(each[0]))}

@@ -123,11 +123,17 @@ class Analysis:
     @lazy
     def compared(self) -> tuple[Analysis, ...]:
         """The same picture under each of `compared_settings`."""
+        return tuple(self._with(each) for each in self.compared_settings)
+
+    def under(self, model: str) -> Analysis:
+        """Return the same picture under a plain model of the table."""
+        return self._with(self.document.settings.as_model(model))
+
+    def _with(self, settings: Settings) -> Analysis:
         held = replace(self.carry_over(in_gesture=False), whitening=self.whitening)
         if self.plane.axis:
             held = replace(held, plane_sides=self.plane.axis.fisher.axes)
-        documents = (replace(self.document, settings=each) for each in self.compared_settings)
-        return tuple(Analysis(document, held, self._cache) for document in documents)
+        return Analysis(replace(self.document, settings=settings), held, self._cache)
 
     @property
     def comparison_job(self) -> Job[SlowFigures]:

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 Stroke = tuple[tuple[float, float], ...]
-FloatingName = Literal["priors"]
+FloatingName = Literal[
+    "model", "priors", "cutoff", "costs", "reject", "pooling", "shrinkage", "axis", "whitening", "gaussian",
+    "resample", "plane", "parameters", "boundary", "coefficients", "confusion", "rates", "cost", "unseen",
+    "truth", "phi", "points",
+]  # fmt: skip
 
 MOST_STROKES, MOST_STROKE_POINTS, MOST_TEXTS, LONGEST_TEXT = 500, 5_000, 100, 120
 

@@ -17,6 +17,7 @@ ViewName = Literal[
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
+NAME_JOINT = " · "
 LOWEST_ELEVATION = 8.0  # degrees, from which a surface's floor can still be seen
 LEAST_BAND, MOST_BAND = 0.12, 0.7
 MIN_REPEATS, MAX_REPEATS = 10, 5_000
@@ -59,7 +60,7 @@ class Show:
     tilt: float = 1.0  # from the flat plot to the surface
     histogram_on_axis: bool = False
     decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
-    probe_scores: bool = True  # whether the probe goes on from distances to scores and posteriors
+    probe_numbers: bool = True  # without them a probe only marks a place, as in a question
     floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand on the picture
 
     @property
@@ -91,7 +92,7 @@ class Ghost:
 
     rule: DecisionRule
     pinned: bool
-    name: str = ""  # of a pinned one: its model and settings
+    name: str = ""  # of a pinned one: what it was, in parts that NAME_JOINT joins
 
 
 @dataclass(frozen=True)

@@ -182,7 +182,7 @@ def test_the_error_areas_of_one_feature_are_the_closed_form_s(prior, threshold):
     first, second = errors(threshold)
     shaded = [size(mark) for mark in drawn if isinstance(mark, Area) and mark.colour.alpha > 128]
     assert shaded == pytest.approx([first, second], abs=3e-4)
-    assert [each.text for each in drawn if isinstance(each, LegendEntry)] == [
+    assert [each.text for each in drawn if isinstance(each, LegendEntry)][-3:] == [
         f"A taken for B: {first:.2%}",
         f"B taken for A: {second:.2%}",
         f"together {first + second:.2%}; Bayes error {sum(errors(1)):.2%}",

@@ -2,18 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 
 from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.pane import LegendEntry, Pane
-from gdaviz.figure.style import DASHED
+from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED, Dashes
 from gdaviz.figure.text import tag, tag_rect
+from gdaviz.model.annotations import LONGEST_TEXT
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, is_linear
+from gdaviz.model.display import NAME_JOINT
+from gdaviz.model.fit import Fit
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.remarks import plural
+from gdaviz.model.settings import cutoff_of
 
 WIDTH = 2.0
 _WINDING_WIDTH = 1.6  # of a boundary that is no conic, and may have islands
@@ -84,6 +89,7 @@ def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
 
 _MOST_PAIRS = 1_000  # of classes, over all the fading ghosts; tracing takes time for each
 _MOST_SAMPLED = 4  # fading ghosts that are no conics, which are slower still
+_PINNED_DASHES: tuple[Dashes, ...] = (DASHED, DOTTED, LONG_DASHED, (2, 2), (6, 2, 1, 2, 1, 2), (2, 5))
 _FADE = 0.92  # of its opacity that a ghost keeps at each resampling
 
 
@@ -105,11 +111,30 @@ def draw_ghosts(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Lines(pane.boundaries(ghost.rule), style.ink.faded(0.6 * _FADE**age), style.scale)
     if fading:
         yield LegendEntry("boundaries of other samples", style.ink.faded(0.6), style.scale)
-    look = style.ink.towards(style.background, 0.5), 2 * style.scale, DASHED
-    for ghost in ghosts:
-        if ghost.pinned:
-            yield Lines(pane.boundaries(ghost.rule), *look)
-            yield LegendEntry("pinned boundary", *look)
+    pinned = [ghost for ghost in ghosts if ghost.pinned]
+    now = pinned_name(pane.fit).split(NAME_JOINT) if pinned and pane.fit.rule else []
+    for ghost, dashes in zip(pinned, cycle(_PINNED_DASHES)):
+        look = style.ink.towards(style.background, 0.45), 2 * style.scale, dashes
+        parts = ghost.name.split(NAME_JOINT)
+        name = ", ".join(part for part in parts if part not in now) or f"{parts[0]}, as pinned"
+        yield Lines(pane.boundaries(ghost.rule), *look)
+        yield LegendEntry(name if ghost.name else "pinned boundary", *look)
+
+
+def pinned_name(fit: Fit) -> str:
+    """Say all that a boundary is. The legend gives only the parts that have changed since."""
+    assert fit.rule
+    priors, odds = fit.rule.classifier.priors, fit.rule.threshold
+    parts = [fit.title]
+    if fit.settings.kind.takes_priors:
+        listed = " : ".join(f"{prior:.2g}" for prior in priors) if len(priors) <= 3 else "as chosen"
+        unequal = f"priors {listed}" if fit.priors or not fit.points.moments else "priors from the counts"
+        parts.append("equal priors" if np.ptp(priors) < 1e-12 else unequal)
+    if fit.settings.kind.has_posteriors:
+        costs = "other costs" if odds is None else f"cut-off {cutoff_of(odds):.3g}"
+        parts.append("equal costs" if fit.rule.costs is None else costs)
+    parts.append(plural(sum(each.count for each in fit.points.moments.values()), "point"))
+    return NAME_JOINT.join(parts)[:LONGEST_TEXT]
 
 
 def _kind(classifier: Classifier | None) -> tuple[type, bool]:

@@ -1,6 +1,7 @@
 """Probes: the circle and the ellipse through a point, and a card with the terms of each score there."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdaviz.figure.marks import Boxes, Card, Dots, Label, Lines, Mark, Rect, Segments, Symbol
-from gdaviz.figure.numbers import fixed, number
+from gdaviz.figure.numbers import fixed, number, to_resolution
 from gdaviz.figure.overlays.gaussians import mean_on_page
 from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
@@ -32,9 +33,10 @@ def readings(pane: Pane, position: tuple[float, float]) -> list[ProbeReading]:
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     probes, style, scale = pane.document.instruments.probes, pane.style, pane.style.scale
-    if probes and isinstance(pane.fit.classifier, NearestNeighbours):
+    measures = bool(probes) and pane.show.probe_numbers
+    if measures and isinstance(pane.fit.classifier, NearestNeighbours):
         yield from _voters_of(pane, pane.fit.classifier, probes[-1])
-    elif probes:
+    elif measures:
         yield from _curves_through(pane, probes[-1])
     for place, position in enumerate(probes):
         at, in_hand = pane.transform.to_page(np.array(position)), place == len(probes) - 1
@@ -42,7 +44,9 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
             continue
         fill, edge = (style.accent, style.background) if in_hand else (style.background, style.accent)
         yield Dots(at[None], Symbol("diamond", 13 * scale, fill, edge, 1.8 * scale))
-        if (found := readings(pane, position)) and pane.fit.is_gaussian:
+        if not measures:
+            yield from _tag_under(pane, _coordinates(pane, position), *at)
+        elif (found := readings(pane, position)) and pane.fit.is_gaussian:
             yield from _distances(pane, max(found, key=lambda each: each.score), *at)
 
 
@@ -89,6 +93,20 @@ def _distances(pane: Pane, reading: ProbeReading, x: float, y: float) -> list[Ma
     style = pane.style
     name = shortened(pane.document.classes[reading.index].name, 70 * style.scale, style, style.small_size)
     text = f"to {name}: Euclid {number(reading.euclidean)}, Mahalanobis {number(reading.mahalanobis)}"
+    return _tag_under(pane, text, x, y)
+
+
+def _coordinates(pane: Pane, position: tuple[float, float]) -> str:
+    resolutions = np.abs(pane.transform.inverse).max(axis=1).tolist()
+    x, y = (
+        re.sub(r"\.0*$|(\.\d*?[1-9])0+$", r"\1", to_resolution(*each))
+        for each in zip(position, resolutions, strict=True)
+    )
+    return f"({x}, {y})" if pane.dimension == 2 else x
+
+
+def _tag_under(pane: Pane, text: str, x: float, y: float) -> list[Mark]:
+    style = pane.style
     rect: Rect = tag_rect(text, x, y + 19 * style.scale, style, align=0.1)
     return tag(text, kept_inside(rect, pane.transform.rect), style.accent, style)
 
@@ -136,8 +154,8 @@ def _rows(pane: Pane, found: Sequence[ProbeReading]) -> list[_Row]:
 
 def draw_card(pane: Pane) -> Iterator[Mark]:
     probes = pane.document.instruments.probes
-    found = readings(pane, probes[-1]) if probes else []
-    if not found:
+    found = readings(pane, probes[-1]) if probes and pane.show.probe_numbers else []
+    if len(found) < 2:  # one class has distances, which the probe's tag gives, but nothing to win
         return
     rows, rect = _rows(pane, found), pane.transform.rect
     width, height = _NAMES + _COLUMN * len(found) + 2 * _PAD, (1 + len(rows)) * _ROW + 12

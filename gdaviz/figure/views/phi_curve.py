@@ -34,7 +34,8 @@ class PhiView(View):
         return None if has_axis else "This needs two features, and two classes whose means differ."
 
     def in_band(self, analysis: Analysis) -> bool:
-        return analysis.plane.direction is not None and analysis.plane.axis is not None
+        is_turned = analysis.plane.direction is not None and analysis.plane.axis is not None
+        return is_turned and analysis.document.show.tells_decisions  # its peak is the answer
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         style, large = context.style, is_large(rect, context.style)

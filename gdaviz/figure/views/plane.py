@@ -65,7 +65,12 @@ class Header(NamedTuple):
     def caption(self, analysis: Analysis, area: Rect, context: ViewContext, short: bool = False) -> Group:
         """Write the model and its errors above a pane."""
         return self.written(
-            model_title(analysis.plane, short), error_summaries(analysis, context.result), area, context.style
+            model_title(analysis.plane, short)
+            if analysis.document.show.tells_decisions
+            else _bare_title(analysis.plane),
+            error_summaries(analysis, context.result),
+            area,
+            context.style,
         )
 
     def written(self, title: str, wordings: tuple[str, ...], area: Rect, style: Style) -> Group:
@@ -154,6 +159,11 @@ def model_title(fit: Fit, short: bool = False) -> str:
     if rule.costs is None:
         return title
     return f"{title}, cut-off {cutoff_of(rule.threshold):.3g}" if rule.threshold else f"{title}, with costs"
+
+
+def _bare_title(fit: Fit) -> str:
+    """Name the model without its cut-off, which may be what a class is being asked for."""
+    return fit.title if fit.rule else ""
 
 
 def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewport]]:

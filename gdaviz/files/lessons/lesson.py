@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass, replace
 
+from gdaviz.model.course.exercise import Exercise
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
+from gdaviz.model.edits.dealing import deal
 
 LESSON_SUFFIX = ".gdalesson"
 MOST_STEPS = 200
 # In characters. A step's words must leave the screen to its plot.
-LONGEST = {"title": 80, "summary": 200, "caption": 500, "task": 250, "question": 300, "answer": 500}
+LONGEST = {
+    "title": 80, "summary": 200, "caption": 500, "task": 250, "question": 300, "answer": 500,
+    "hint": 250, "check": 200, "choice": 60,
+}  # fmt: skip
+# What a guess turns off, since each would give the boundary away.
+_HIDDEN: dict[str, object] = {
+    "boundaries": False, "errors": False, "fisher_axis": False, "truth": False, "compare": "off",
+    "posterior_curves": False, "probe_numbers": False,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,7 @@ class Controls:
 
 @dataclass(frozen=True)
 class Step:
-    """The words are plain text, apart from $maths$."""
+    """The words are plain text, apart from $maths$ and {{live numbers}}."""
 
     scene: Document
     title: str = ""
@@ -32,26 +42,37 @@ class Step:
     answer: str = ""
     guess: bool = False  # whether the boundary is hidden until it is revealed
     controls: Controls = Controls()
+    exercise: Exercise | None = None
+    carries_on: bool = False  # with the points of the step before, if those were changed
+    deals: bool = False  # whether it offers fresh numbers
+
+    @property
+    def hides(self) -> bool:
+        return self.guess or (self.exercise is not None and self.exercise.kind == "sketch")
+
+    @property
+    def hint(self) -> str:
+        return self.exercise.hint.strip() if self.exercise else ""
+
+    def dealt(self, number: int) -> "Step":
+        return replace(self, scene=deal(self.scene, number)) if self.deals else self
 
     @property
     def opening(self) -> Document:
-        """For a guess, without all that would give the boundary away."""
-        if not self.guess:
+        """For a guess, without all that would give the boundary away. A probe that is asked about stays."""
+        if not self.hides:
             return self.scene
         shading = "density" if self.scene.show.shading == "density" else "none"
-        hidden = options.show(self.scene, shading=shading, boundaries=False, errors=False, fisher_axis=False)
-        return options.instruments(hidden, probes=())
+        hidden = options.show(self.scene, shading=shading, **_HIDDEN)
+        if not self.scene.points.moments:  # the true Gaussians are then all that there is to go on
+            hidden = options.show(hidden, truth=self.scene.show.truth)
+        asks = self.exercise is not None and self.exercise.kind in ("number", "choice")
+        return hidden if asks else options.instruments(hidden, probes=())
 
     def revealed(self, document: Document) -> Document:
         """Put back what `opening` hid, keeping whatever has been done to the document since."""
         own = self.scene.show
-        shown = options.show(
-            document,
-            shading=own.shading,
-            boundaries=own.boundaries,
-            errors=own.errors,
-            fisher_axis=own.fisher_axis,
-        )
+        shown = options.show(document, **{name: getattr(own, name) for name in ("shading", *_HIDDEN)})
         return options.instruments(shown, probes=document.instruments.probes or self.scene.instruments.probes)
 
 

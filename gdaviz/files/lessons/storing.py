@@ -13,21 +13,42 @@ from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, S
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
 from gdaviz.model.errors import InputError
 
-ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe"]
+ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
 InstrumentName = Literal[
     "probe", "whitening", "blend", "priors", "decisions", "axis", "compare", "truth", "conventions"
 ]
 TabName = Literal["Model", "Formula", "Errors", "Data"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
-_WORDS = ("title", "caption", "task", "question", "answer", "guess")
+_WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals")
 
 
 class ControlsRecord(Record, frozen=True):
     tool: ToolName = "Point"
     instruments: tuple[InstrumentName, ...] | None = None
     tab: TabName | None = None
+
+
+Check = Annotated[str, Meta(max_length=LONGEST["check"])]
+
+
+class ChoiceRecord(Record, frozen=True, omit_defaults=True):
+    text: Annotated[str, Meta(max_length=LONGEST["choice"])]
+    when: Check = ""
+
+
+class ExerciseRecord(Record, frozen=True, omit_defaults=True):
+    kind: ExerciseKind
+    check: Check = ""
+    choices: Annotated[tuple[ChoiceRecord, ...], Meta(max_length=MOST_CHOICES)] = ()
+    tolerance: Annotated[float, Meta(ge=0, le=1e300)] | None = None
+    hint: Annotated[str, Meta(max_length=LONGEST["hint"])] = ""
+
+    def restored(self) -> Exercise:
+        choices = tuple(Choice(each.text, each.when) for each in self.choices)
+        return Exercise(self.kind, self.check, choices, self.tolerance, self.hint)
 
 
 class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
@@ -37,6 +58,9 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     question: Annotated[str, Meta(max_length=LONGEST["question"])] = ""
     answer: Annotated[str, Meta(max_length=LONGEST["answer"])] = ""
     guess: bool = False
+    exercise: ExerciseRecord | None = None
+    carries_on: bool = False
+    deals: bool = False
     controls: ControlsRecord = ControlsRecord()
     scene: Scene
 
@@ -58,7 +82,12 @@ def load_lesson(path: Path) -> Lesson:
         except InputError as error:
             raise InputError(f"Step {number} of “{path.name}” is damaged. {error}") from error
         controls = Controls(**msgspec.structs.asdict(step.controls))
-        steps.append(Step(scene, controls=controls, **{name: getattr(step, name) for name in _WORDS}))
+        exercise = step.exercise.restored() if step.exercise else None
+        steps.append(
+            Step(
+                scene, controls=controls, exercise=exercise, **{name: getattr(step, name) for name in _WORDS}
+            )
+        )
     return Lesson(stored.title, stored.summary, tuple(steps))
 
 
@@ -66,6 +95,7 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
     """Write a lesson, checked first so that a good file is never replaced by one that cannot be opened."""
     steps = [
         {name: getattr(step, name) for name in _WORDS}
+        | {"exercise": step.exercise and asdict(step.exercise)}
         | {"controls": asdict(step.controls), "scene": to_scene(step.scene)}
         for step in lesson.steps
     ]

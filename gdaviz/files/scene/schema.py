@@ -124,7 +124,7 @@ class ShowRecord(Record, frozen=True):
     tilt: Share = 1.0
     histogram_on_axis: bool = False
     decomposition: bool = False
-    probe_scores: bool = True
+    probe_numbers: bool = True
     floating: Annotated[tuple[FloatingName, ...], Meta(max_length=20)] = ()
 
 

@@ -20,11 +20,15 @@ def whiten(document: Document, share: float, target: float) -> Document:
 
 
 def swing(document: Document, share: float, start: Floats, end: Floats) -> Document:
-    """Turn the axis from start to end the short way round: an axis and its opposite are one line."""
+    now = direction_between(start, end, _eased(share))
+    return options.turn_axis(document, end * math.copysign(1, now @ end) if share == 1 else now)
+
+
+def direction_between(start: Floats, end: Floats, share: float) -> Floats:
+    """Turn from start to end the short way round: an axis and its opposite are one line."""
     first = math.atan2(start[1], start[0])
     turn = (math.atan2(end[1], end[0]) - first + math.pi / 2) % math.pi - math.pi / 2
-    now = np.array([math.cos(first + turn * _eased(share)), math.sin(first + turn * _eased(share))])
-    return options.turn_axis(document, end * math.copysign(1, now @ end) if share == 1 else now)
+    return np.array([math.cos(first + turn * share), math.sin(first + turn * share)])
 
 
 def glide(document: Document, share: float, stop: str, shrinkage_now: float = 0.0) -> Document:
@@ -53,9 +57,12 @@ def tilt(document: Document, share: float, name: ViewName) -> Document:
 
 
 def turn_view(document: Document, share: float, orbit: Pair) -> Document:
-    """Move the eye to that azimuth and elevation, the short way round."""
-    (azimuth, elevation), eased = document.show.orbit, _eased(share)
-    azimuth = math.remainder(azimuth + eased * math.remainder(orbit[0] - azimuth, 360), 360)
     return options.show(
-        document, orbit=orbit if share == 1 else (azimuth, elevation + eased * (orbit[1] - elevation))
+        document, orbit=orbit if share == 1 else orbit_between(document.show.orbit, orbit, _eased(share))
     )
+
+
+def orbit_between(start: Pair, end: Pair, share: float) -> Pair:
+    """Move the eye from one azimuth and elevation to another, the short way round."""
+    azimuth = math.remainder(start[0] + share * math.remainder(end[0] - start[0], 360), 360)
+    return azimuth, start[1] + share * (end[1] - start[1])

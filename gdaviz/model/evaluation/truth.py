@@ -112,14 +112,14 @@ def _along_the_line(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int
 
 def _by_lattice(rule: DecisionRule, gaussian: Gaussian, rough: bool) -> Floats:
     """Return the share of a Gaussian that gets each decision, by classifying evenly spread points."""
-    standard = _lattice(*_ROUGH_LATTICE if rough else _LATTICE)[:, : len(gaussian.mean)]
+    standard = sunflower(*_ROUGH_LATTICE if rough else _LATTICE)[:, : len(gaussian.mean)]
     values = gaussian.mean + standard @ covariance_factor(gaussian.covariance).T
     return np.bincount(rule.predict(values), minlength=REJECTED + 1) / len(values)
 
 
-@lru_cache(maxsize=2)
-def _lattice(turns: int, count: int) -> Floats:
-    """Return (count, 2) points that each stand for an equal share of the standard normal: a sunflower."""
+@lru_cache(maxsize=3)
+def sunflower(turns: int, count: int) -> Floats:
+    """Return (count, 2) points that each stand for an equal share of the standard normal."""
     places = np.arange(count)
     radii, angles = (
         np.sqrt(-2 * np.log1p(-(places + 0.5) / count)),

@@ -82,7 +82,7 @@ class OpenDocument:
 
     @property
     def is_unsaved(self) -> bool:
-        return self.document is not self.saved
+        return (self.gesture_start or self.document) is not self.saved
 
     @property
     def unsaved(self) -> Unsaved | None:

@@ -36,6 +36,7 @@ class Store(QObject):
             [self.open_document]
         )  # all that it has shown, for as long as anything holds them
         self.style = style
+        self.presenting = False  # nothing is then asked, and hints for the operator stay out of sight
         self.selection = NOTHING  # ascending indices of points
         self.gesture: Gesture | None = None
         self._chosen_class = 0

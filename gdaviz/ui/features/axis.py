@@ -21,6 +21,14 @@ from gdaviz.ui.widgets.form import Binding, Form
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
+    built.row(built.check(actions["turn-axis"], "By hand, with drop lines"))
+    built.row(built.check(actions["show-histogram-on-axis"]))
+    add_axis(built, actions)
+    return built
+
+
+def add_axis(built: Form, actions: Actions) -> None:
+    store = built.store
 
     def read(document: Document) -> float:
         axis = store.analysis.plane.axis
@@ -33,16 +41,13 @@ def form(store: Store, actions: Actions) -> Form:
         options.turn_to,
         needs.axis,
     )
-    built.row(built.check(actions["turn-axis"], "By hand, with drop lines"))
     built.row(built.slider(angle, 0, 359, 359), built.field(angle, "{:.1f}".format), "°", stretches=(1, 0, 0))
-    built.row(built.check(actions["show-histogram-on-axis"]))
     built.row(built.button(actions["swing-component"]))
     built.row(
         built.button(actions["swing-means"]),
         built.button(actions["swing-fisher"], "Fisher"),
         stretches=(2, 1),
     )
-    return built
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:

@@ -22,12 +22,28 @@ _TARGETS = {"diagonal": "to diagonal", "sphere": "to sphere"}
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
+    built.row("Pooling")
+    add_pooling(built, actions)
+    built.row("Shrinkage γ")
+    add_shrinkage(built, actions)
+    for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
+        built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
+    return built
+
+
+def add_pooling(built: Form, _: Actions) -> None:
     pooling = Binding(
         "Pooling",
         "How far each class's covariance is drawn towards the pooled one",
         lambda document: document.settings.pooled_share,
         lambda doc, value: options.blend(doc, value, doc.settings.blend.shrinkage),
     )
+    built.row(built.slider(pooling, 0, 1), built.field(pooling, fixed), stretches=(1, 0))
+    built.ends("own (QDA)", "pooled (LDA)")
+
+
+def add_shrinkage(built: Form, actions: Actions) -> None:
+    store = built.store
     shrinkage = Binding(
         "Shrinkage",
         "γ: how far each covariance is drawn towards a sphere, or towards its own diagonal",
@@ -42,15 +58,15 @@ def form(store: Store, actions: Actions) -> Form:
             doc, doc.settings.pooled_share, doc.settings.blend.shrinkage, target
         ),
     )
-    built.row("Pooling", built.field(pooling, fixed), stretches=(1, 0))
-    built.row(built.slider(pooling, 0, 1))
-    built.ends("own (QDA)", "pooled (LDA)")
-    built.row("Shrinkage γ", built.field(shrinkage, fixed), stretches=(1, 0))
-    built.row(built.slider(shrinkage, 0, 1))
+    built.row(built.slider(shrinkage, 0, 1), built.field(shrinkage, fixed), stretches=(1, 0))
     built.row(built.choice(towards, _TARGETS), built.button(actions["shrink-automatically"], "Automatic"))
-    for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
-        built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
-    return built
+
+
+def add_models(built: Form, actions: Actions) -> None:
+    """Add a button for each of the models that the scene compares."""
+    for name, kind in MODELS.items():
+        row = built.row(built.button(actions[name], kind.title))
+        built.only_when(row, partial(lambda name: name in built.store.document.show.compared, name))
 
 
 def model_options(store: Store) -> Form:

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
+from gdaviz.figure.overlays.boundary import pinned_name
 from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
 from gdaviz.model.edits import options
 from gdaviz.model.evaluation.comparison import Comparison
@@ -122,7 +123,8 @@ def _export_table(context: FeatureContext) -> None:
 
 def _pin_boundary(store: Store) -> None:
     if rule := store.analysis.plane.rule:
-        store.apply("Pin the boundary", lambda document: options.add_ghost(document, rule, pinned=True))
+        name = pinned_name(store.analysis.plane)
+        store.apply("Pin the boundary", partial(options.add_ghost, rule=rule, pinned=True, name=name))
 
 
 FEATURE = Feature("compare", commands, title="Compare", form=form)

@@ -128,6 +128,16 @@ class CostView(QTableView):
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
+    add_cutoff(built, actions)
+    add_costs(built, actions)
+    add_reject(built, actions)
+    built.row(built.button(actions["reset-threshold"], "Just count errors"))
+    built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
+    return built
+
+
+def add_cutoff(built: Form, _: Actions) -> None:
+    store = built.store
 
     def odds(_: Document) -> float:
         rule = store.analysis.full.rule
@@ -151,13 +161,7 @@ def form(store: Store, actions: Actions) -> Form:
         decisions.set_threshold,
         needs.threshold,
     )
-    reject = setting(
-        "reject",
-        "Reject level",
-        "A point gets no class where its largest posterior is below this",
-        needs.posteriors,
-    )
-    of_whom, costs = plain(), CostView(store)
+    of_whom = plain()
     of_whom.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     for row in (
         built.row(
@@ -167,22 +171,36 @@ def form(store: Store, actions: Actions) -> Form:
         built.row("Odds T", built.field(threshold, number), stretches=(1, 0)),
     ):
         built.only_when(row, lambda: len(decisions.deciding_classes(store.document)) == 2)
-    built.row(caption("Costs, true class down"))
-    built.row(costs)
-    built.row("Reject below", built.field(reject, fixed), stretches=(1, 0))
-    built.row(built.slider(reject, 0, 1))
-    built.row(built.button(actions["reset-threshold"], "Just count errors"))
-    built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
 
-    def follow() -> None:
+    def name_it() -> None:
         second = decisions.deciding_classes(store.document)[-1]
         of_whom.setText(f"Cut-off on P({brief(store.document.classes[second].name, 9)})")
+
+    built.on_refresh(name_it)
+
+
+def add_costs(built: Form, _: Actions) -> None:
+    costs = CostView(built.store)
+    built.row(caption("Costs, true class down"))
+    built.row(costs)
+
+    def follow() -> None:
         costs.costs.refresh()
-        costs.setEnabled((reason := needs.posteriors(store)) is None)
+        costs.setEnabled((reason := needs.posteriors(built.store)) is None)
         costs.setToolTip(reason or "")
 
     built.on_refresh(follow)
-    return built
+
+
+def add_reject(built: Form, _: Actions) -> None:
+    reject = setting(
+        "reject",
+        "Reject level",
+        "A point gets no class where its largest posterior is below this",
+        needs.posteriors,
+    )
+    built.row("Reject below", built.field(reject, fixed), stretches=(1, 0))
+    built.row(built.slider(reject, 0, 1))
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:

@@ -24,11 +24,19 @@ _KINDS: dict[tuple[Kind, bool], str] = {
 
 def plane_form(store: Store, actions: Actions) -> Form:
     form = Form(store)
+    add_plane(form, actions)
+    form.row(form.check(actions["compare-planes"], "Fisher beside PCA"))
+    return form
+
+
+def add_plane(form: Form, _: Actions) -> None:
+    store = form.store
     kind = Binding(
         "Choose the plane",
         "Two Fisher axes, two principal components, or two features",
         lambda document: (document.plane.kind, document.plane.standardise or document.plane.kind != "pca"),
         lambda document, chosen: data.choose_plane(document, Plane(chosen[0], standardise=chosen[1])),
+        needs.many_features,
     )
     form.row(form.choice(kind, _KINDS))
 
@@ -48,13 +56,15 @@ def plane_form(store: Store, actions: Actions) -> Form:
             )
 
         return Binding(
-            f"Choose the {title} axis", f"What the {title} axis shows", lambda d: shown(d)[place], choose
+            f"Choose the {title} axis",
+            f"What the {title} axis shows",
+            lambda d: shown(d)[place],
+            choose,
+            needs.many_features,
         )
 
     form.row("x", form.choice(axis(0, "horizontal"), names))
     form.row("y", form.choice(axis(1, "vertical"), names))
-    form.row(form.check(actions["compare-planes"], "Fisher beside PCA"))
-    return form
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:

@@ -18,13 +18,17 @@ _SLIDERS = 5  # with more classes, the last one follows the current class
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
-    built.also_watch(lambda: store.current_class)
+    add_priors(built, actions)
+    return built
+
+
+def add_priors(built: Form, actions: Actions) -> None:
+    built.also_watch(lambda: built.store.current_class)
     for place in range(_SLIDERS):
         _add_prior(built, place)
     built.row(
         built.button(actions["equal-priors"], "Equal"), built.button(actions["counted-priors"], "From counts")
     )
-    return built
 
 
 def _add_prior(built: Form, place: int) -> None:

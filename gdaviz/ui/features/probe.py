@@ -15,7 +15,7 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.plot.tool import Grip, Pointer
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.form import Binding, Form, shown
 
 
 def form(store: Store, actions: Actions) -> Form:
@@ -40,6 +40,9 @@ def form(store: Store, actions: Actions) -> Form:
         )
 
     built.row("x", built.field(coordinate(0), written), "y", built.field(coordinate(1), written))
+    built.row(
+        built.tick(shown("probe_numbers", "Distances and scores", "Without them, it only marks a place"))
+    )
     built.row(built.button(actions["pin-probe"], "Pin"), built.button(actions["clear-probes"], "Clear"))
     return built
 

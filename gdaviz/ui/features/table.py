@@ -11,6 +11,7 @@ from gdaviz.ui.features import (
     decisions,
     editing,
     files,
+    floating,
     layers,
     planes,
     priors,
@@ -40,6 +41,7 @@ FEATURES = [
         stage,
         planes,
         annotations,
+        floating,
     )
 ]
 INSTRUMENTS = {each.name: each for each in FEATURES if each.form}

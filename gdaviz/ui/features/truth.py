@@ -12,32 +12,36 @@ from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.features.generate_dialog import GenerateDialog
-from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.choosers import ClassCombo
 from gdaviz.ui.tabs.gaussian_editor import CurrentClassEditor, why_not_edited
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
-from gdaviz.ui.widgets.labels import caption
 from gdaviz.ui.widgets.messages import run
 
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
-    whose = caption()
-    built.also_watch(lambda: store.current_class)
-    built.on_refresh(
-        lambda: whose.setText(
-            f"True Gaussian of {brief(store.document.classes[store.current_class].name, 12)}"
-        )
-    )
-    built.row(whose)
-    built.row(CurrentClassEditor(store, true=True))
+    add_true_gaussian(built, actions)
     built.row(built.button(actions["add-truth"], "Add"), built.button(actions["remove-truth"], "Remove"))
     built.row(built.check(actions["show-truth"], "Show the truth"))
-    built.row(built.button(actions["resample"]), built.button(actions["clear-ghosts"], "Clear ghosts"))
+    add_resample(built, actions)
     built.row(built.button(actions["generate"], "Generate…"))
     built.row(built.button(actions["view-learning"]))
     built.row(built.button(actions["view-samples"], "Many samples"))
     return built
+
+
+def add_true_gaussian(built: Form, _: Actions) -> None:
+    store, whose = built.store, ClassCombo(built.store, "The class whose true Gaussian is shown")
+    whose.activated.connect(store.choose_class)
+    built.also_watch(lambda: store.current_class)
+    built.on_refresh(lambda: whose.offer(range(len(store.document.classes)), store.current_class))
+    built.row(whose)
+    built.row(CurrentClassEditor(store, true=True))
+
+
+def add_resample(built: Form, actions: Actions) -> None:
+    built.row(built.button(actions["resample"]), built.button(actions["clear-ghosts"], "Clear ghosts"))
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:

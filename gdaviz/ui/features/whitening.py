@@ -17,13 +17,6 @@ _SECONDS_A_STAGE = 1.3
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
-    progress = Binding(
-        "Whiten",
-        "First turn onto the eigenvectors, then divide by each √λ. The data are not changed.",
-        lambda document: document.instruments.whitening,
-        lambda document, value: options.instruments(document, whitening=value),
-        needs.gaussians,
-    )
     whose = Binding(
         "Covariance to whiten",
         "Whose ellipse becomes a circle",
@@ -39,16 +32,28 @@ def form(store: Store, actions: Actions) -> Form:
         }
 
     built.row(built.choice(whose, covariances))
+    add_whitening(built, actions)
+    built.row(built.check(actions["show-eigenvectors"]))
+    built.row(built.check(actions["show-decomposition"], "Write Σ out on the plot"))
+    return built
+
+
+def add_whitening(built: Form, actions: Actions) -> None:
+    progress = Binding(
+        "Whiten",
+        "First turn onto the eigenvectors, then divide by each √λ. The data are not changed.",
+        lambda document: document.instruments.whitening,
+        lambda document, value: options.instruments(document, whitening=value),
+        needs.gaussians,
+    )
     built.row(built.slider(progress, 0, WHITENED))
     built.ends("data", "turned", "white")
     play = built.button(actions["whiten"], "Play")
     play.setIcon(actions["whiten"].icon())
     built.on_refresh(
-        lambda: play.setText("Back" if store.document.instruments.whitening == WHITENED else "Play")
+        lambda: play.setText("Back" if built.store.document.instruments.whitening == WHITENED else "Play")
     )
-    built.row(play, built.check(actions["show-eigenvectors"]), stretches=(1, 0))
-    built.row(built.check(actions["show-decomposition"], "Write Σ out on the plot"))
-    return built
+    built.row(play)
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:

@@ -30,11 +30,26 @@ class FileController(QObject):
         self._parent, self._store = parent, store
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files that are not work
         self.before_discarding: list[Callable[[], bool]] = []  # each can call it off
+        self._shelved: list[OpenDocument] = []  # unsaved work that was left while presenting
 
     def may_discard(self) -> bool:
-        """Ask about unsaved work, if there is any."""
+        """Ask about unsaved work, if there is any. While presenting it is kept, to be asked about later."""
         if not all(agrees() for agrees in self.before_discarding):
             return False
+        store, work = self._store, self._store.open_document
+        if store.presenting:
+            self._shelved += [work] * bool(work.unsaved)
+            return True
+        while self._shelved:
+            store.switch(self._shelved.pop())
+            if not self._may_discard_shown():
+                self._shelved += [work] * bool(work.unsaved)
+                return False
+            store.open_document.saved = store.document  # or it would be offered back after a crash
+            store.switch(work)
+        return self._may_discard_shown()
+
+    def _may_discard_shown(self) -> bool:
         work = self._store.open_document
         if not work.unsaved:
             return True

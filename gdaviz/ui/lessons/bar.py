@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from gdaviz.figure.live_numbers import LIVE, filled
+from gdaviz.model.course.reading import Reader
+from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.playing import LessonState
-from gdaviz.ui.lessons.prose import ProseView, paragraphs
+from gdaviz.ui.lessons.prose import ProseView, paragraphs, with_numbers
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import plain, tip
 
 _TEXT_PIXELS, _PRESENTED_SHARE = 15, 0.7  # the words grow with the plot's text, by this power of its scale
-_MOST_OF_WINDOW = 0.2
+_MOST_OF_WINDOW = 0.22
 _STEERING_DIGITS = 22  # its width
 _SHEET = """
 QToolBar { background: palette(base); padding: 0; }
@@ -26,13 +32,13 @@ class LessonBar(QToolBar):
 
     step_chosen = Signal(int)
 
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__("Lesson", movable=False)
         self.toggleViewAction().setVisible(False)
         self.setStyleSheet(_SHEET)
-        self._actions = actions
+        self._store, self._actions, self._jobs = store, actions, Jobs(self)
+        self._jobs.changed.connect(store.notify)
         self._playing: LessonState | None = None
-        self._scale = 1.0
         self._fitted: tuple[object, ...] = ()
         self._body = QWidget()
         self._body.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -58,21 +64,29 @@ class LessonBar(QToolBar):
         for part in (self.words, self._count, self._progress, self._buttons):
             part.setParent(self._body)
 
-    def follow(self, playing: LessonState, scale: float) -> None:
-        self._playing, self._scale = playing, scale
+    def follow(self, playing: LessonState) -> None:
+        self._playing, store = playing, self._store
         visit, count = playing.visit, len(playing.lesson.steps)
-        self.words.write(paragraphs(visit.step, visit.answered))
+        with self._jobs.asking(start=store.gesture is None) as result:
+            fill = partial(filled, reader=Reader(store.analysis, result))
+            self.words.write(with_numbers(paragraphs(visit.step, visit.hinted, visit.answered), fill))
+        if store.gesture:
+            return
         self._count.setText(f"Step {playing.index + 1} of {count}")
         self._count.setToolTip(tip(playing.lesson.name))
         self._progress.mark(playing.index, count)
-        if visit.is_hidden:
+        if visit.withholds_hint:
+            text, meaning = "Hint", "Show a hint (Page Down)"
+        elif visit.is_hidden:
             text, meaning = "Reveal", "Show what is hidden (Page Down)"
         elif visit.withholds_answer:
             text, meaning = "Answer", "Show the answer (Page Down)"
-        elif playing.is_last:
+        elif (coming := playing.neighbour(1)) is None:
             text, meaning = "Lessons…", "That was the last step. Choose another lesson"
-        else:
+        elif coming[0] is playing.lesson:
             text, meaning = "Next", "Go to the next step (Page Down)"
+        else:
+            text, meaning = "Next lesson", tip(f"Go on to “{coming[0].name}” (Page Down)")
         self.forward.setText(text)
         self.forward.setToolTip(meaning)
         self._fit()
@@ -94,7 +108,7 @@ class LessonBar(QToolBar):
     def _fit(self) -> None:
         """Place the parts by hand: the height depends on the width, which a toolbar cannot allow for."""
         window, metrics = self.window(), self.fontMetrics()
-        fitted = self._playing, self._scale, window.size(), metrics.height()
+        fitted = self._playing, self._store.style.scale, window.size(), metrics.height()
         if self._playing is None or fitted == self._fitted:
             return
         self._fitted, lesson = fitted, self._playing.lesson
@@ -103,8 +117,12 @@ class LessonBar(QToolBar):
         left = window.width() - margin - wide
         self.setIconSize(QSize(line, line))
         self.words.resize(left - 2 * margin - pad, 1)
-        texts = [paragraphs(step, with_answer=True) for step in lesson.steps]
-        size = round(_TEXT_PIXELS * self._scale**_PRESENTED_SHARE)
+        texts = [
+            with_numbers(paragraphs(step, hinted, answered), partial(LIVE.sub, "00.0%"))
+            for step in lesson.steps
+            for hinted, answered in ((True, False), (False, True))
+        ]
+        size = round(_TEXT_PIXELS * self._store.style.scale**_PRESENTED_SHARE)
         height = max(self.words.fit(texts, size, _MOST_OF_WINDOW * window.height()), 2 * line + button)
         self.words.setGeometry(margin, pad - 1, self.words.width(), height + 2)
         self._count.setGeometry(left, pad + 1, wide, line)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
 from gdaviz.ui.core.commands import Command, MenuGroup
+from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.host import LessonHost
 from gdaviz.ui.widgets.actions import Actions
@@ -20,17 +21,21 @@ if TYPE_CHECKING:
     from gdaviz.ui.lessons.playing import LessonState
 
 
+MOVEMENT_SETTING = "lessons/movement"
+
+
 class LessonController(QObject):
     def __init__(self, host: LessonHost, actions: Actions) -> None:
         super().__init__(host.window)
         self._host, self._actions = host, actions
+        self._moves = setting(MOVEMENT_SETTING, True)
         host.files.openers[LESSON_SUFFIX] = self._open
 
     @cached_property
     def player(self) -> Player:
         from gdaviz.ui.lessons.player import Player
 
-        return Player(self._host, self._actions)
+        return Player(self._host, self._actions, moves=lambda: self._moves)
 
     @cached_property
     def editor(self) -> Editor:
@@ -47,18 +52,12 @@ class LessonController(QObject):
             return None if self.playing else "No lesson is open. Choose one from the gallery."
 
         def at_the_start(store: Store) -> str | None:
-            playing = self.playing
-            return "This is the first step." if playing and not playing.index else no_lesson(store)
+            is_first = self.playing and not self.playing.neighbour(-1)
+            return "This is the first step." if is_first else no_lesson(store)
 
         def at_the_end(store: Store) -> str | None:
-            playing = self.playing
-            if (
-                playing
-                and playing.is_last
-                and not (playing.visit.is_hidden or playing.visit.withholds_answer)
-            ):
-                return "This is the last step."
-            return no_lesson(store)
+            is_last = self.playing and self.playing.visit.is_done and not self.playing.neighbour(1)
+            return "This is the last step." if is_last else no_lesson(store)
 
         return [
             MenuGroup(
@@ -84,7 +83,7 @@ class LessonController(QObject):
                         "&Next step",
                         lambda: self.player.forward(),
                         ["PgDown"],
-                        "Reveal what is hidden, or else go to the next step",
+                        "Give the hint or reveal what is hidden, or else go to the next step",
                         why_not=at_the_end,
                     ),
                     Command(
@@ -112,6 +111,14 @@ class LessonController(QObject):
                         "Leave the lesson, and go back to your own work",
                         "x",
                         why_not=no_lesson,
+                    ),
+                    Command(
+                        "move-between-steps",
+                        "&Move between steps",
+                        self._switch_movement,
+                        [],
+                        "Let each step move into the next, instead of cutting to it",
+                        checked=lambda _: self._moves,
                     ),
                 ],
             ),
@@ -146,7 +153,7 @@ class LessonController(QObject):
                         "Export a &handout…",
                         self.export_handout,
                         [],
-                        "Export the open lesson as a PDF, with the answers at the end",
+                        "Export the open lesson as a PDF, with or without the answers",
                         why_not=no_lesson,
                     ),
                 ],
@@ -163,6 +170,10 @@ class LessonController(QObject):
         elif card:
             self._host.files.open_example(card.name)
 
+    def _switch_movement(self) -> None:
+        self._moves = not self._moves
+        set_setting(MOVEMENT_SETTING, self._moves)
+
     def edit_playing(self) -> None:
         assert self.playing
         self.editor.replace_with(self.playing.lesson, self.playing.path, self.playing.index)
@@ -171,11 +182,12 @@ class LessonController(QObject):
         from gdaviz.ui.lessons.saving import export_handout
 
         assert self.playing
-        export_handout(self._host.window, self._host.store, self.playing.lesson)
+        export_handout(self._host.window, self._host.store, self.playing.lesson, self.playing.visit.deal)
 
     def _open(self, path: Path) -> bool:
         from gdaviz.files.lessons.storing import load_lesson
         from gdaviz.ui.core.background import run_with_progress
 
         lesson = run_with_progress(self._host.window, f"Opening {path.name}…", lambda _: load_lesson(path))
-        return self.player.play(lesson, path)
+        self.player.play(lesson, path)
+        return True

@@ -59,11 +59,15 @@ class Draft(QObject):
         change: dict[str, Any] = {field: text}
         self._become(replace(self.lesson, **change), self.row, typing_in=field)
 
-    def set(self, field: str, value: Any) -> None:
-        """Set a field of the chosen step."""
+    def set(self, field: str, value: Any, typing_in: str = "") -> None:
+        """Set a field of the chosen step. `typing_in` names the part of it that is being typed."""
         if self.step:
             lesson = self.lesson.with_step(self.row, replace(self.step, **{field: value}))
-            self._become(lesson, self.row, (self.row, field) if isinstance(value, str) else None)
+            self._become(
+                lesson,
+                self.row,
+                (self.row, field, typing_in) if typing_in or isinstance(value, str) else None,
+            )
 
     def add(self, step: Step) -> None:
         """Add a step after the chosen one."""

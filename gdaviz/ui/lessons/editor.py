@@ -1,13 +1,22 @@
-"""The window in which a teacher writes a lesson. The main window stays live, to make its scenes in."""
+"""The panel in which a teacher writes a lesson, beside the plot on which its scenes are made."""
 
 from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QLabel, QLineEdit, QVBoxLayout
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Lesson, Step
 from gdaviz.files.lessons.storing import load_lesson
@@ -18,27 +27,34 @@ from gdaviz.ui.lessons.player import Player
 from gdaviz.ui.lessons.step_form import StepForm
 from gdaviz.ui.lessons.step_list import StepList, push_button
 from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.labels import menu_text
 
 
-class Editor(QDialog):
+class Editor(QDockWidget):
     """Closing it only puts it away: the draft stays, and is asked about when the main window closes."""
 
     def __init__(self, host: LessonHost, player: Player) -> None:
         super().__init__(host.window)
         self._host, self._player = host, player
         self.draft = Draft(self)
+        self._is_wanted = False  # it gives way while presenting
+        player.kept_elsewhere = lambda: [self.draft.lesson]
+        self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        self.toggleViewAction().setVisible(False)
+        self.hide()
+        host.window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
+        host.store.changed.connect(self._give_way)
         host.autosaver.drafts.add(self.draft)
         self.draft.changed.connect(host.autosaver.watch)
         self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
         self.steps = StepList(self.draft, host.store, self.add_step, self._replace_scene)
         self.form = StepForm(self.draft)
         self._needing_steps = [
-            push_button("&Play from this step", "Show this step in the window, as a class will", self._play),
+            push_button("&Play step", "Show this step in the window, as a class will", self._play),
             push_button("&Handout…", "Export the lesson as a PDF", self._export),
             push_button("Save as…", "Save the lesson under another name", partial(self._save, anew=True)),
             push_button("Save", "Save the lesson as one file", self._save),
         ]
-        self._needing_steps[-1].setShortcut(QKeySequence(QKeySequence.StandardKey.Save))
         self._arrange()
         self.steps.list.itemDoubleClicked.connect(self._play)
         self.draft.changed.connect(self._fill)
@@ -46,9 +62,27 @@ class Editor(QDialog):
         host.window.installEventFilter(self)
 
     def appear(self) -> None:
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        if not self._is_wanted:
+            self._host.panels.make_room(True)
+        self._is_wanted = True
+        self._give_way()
+
+    def _give_way(self) -> None:
+        self.setVisible(self._is_wanted and not self._host.store.presenting)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._is_wanted = False
+        self._host.panels.make_room(False)
+        self._host.canvas.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """While it has the focus, Save is the lesson's and not the scene's."""
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            if event.type() == QEvent.Type.KeyPress and self.draft.lesson.steps:
+                self._save()
+            event.accept()
+            return True
+        return super().event(event)
 
     def replace_with(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
         if lesson is self.draft.lesson:
@@ -58,6 +92,7 @@ class Editor(QDialog):
         self.appear()
 
     def add_step(self) -> None:
+        self._host.store.interrupt()
         if len(self.draft.lesson.steps) < MOST_STEPS:
             self.draft.add(Step(self._player.scene, controls=self._host.panels.controls()))
             self.appear()
@@ -70,36 +105,41 @@ class Editor(QDialog):
         if event.type() == QEvent.Type.Close and not self._may_discard():
             event.ignore()
             return True
-        if event.type() == QEvent.Type.Hide and not event.spontaneous():
-            self.hide()
         return False
 
     def _arrange(self) -> None:
-        heading, middle, foot = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        for field, label, hint, stretch in (
-            ("title", "Lesson", "Its title", 2),
-            ("summary", "Summary", "One sentence, for the handout", 3),
-        ):
+        heading, foot, body, whole = QFormLayout(verticalSpacing=4), QHBoxLayout(), QWidget(), QWidget()
+        for field, label, hint in (("title", "Lesson", "Its title"), ("summary", "Summary", "One sentence")):
             line = self._fields[field]
             line.setAccessibleName(label)
             line.setPlaceholderText(hint)
             line.textEdited.connect(partial(self.draft.describe, field))
-            heading.addWidget(QLabel(label))
-            heading.addWidget(line, stretch)
-        middle.setSpacing(14)
-        middle.addWidget(self.steps, 1)
-        middle.addWidget(self.form, 3)
-        foot.addWidget(push_button("&New", "Start another lesson", lambda: self.replace_with(Lesson(), None)))
-        foot.addWidget(push_button("&Open…", "Open a lesson to change it", self._open))
-        foot.addStretch()
-        for button in self._needing_steps:
-            foot.addWidget(button)
-        column = QVBoxLayout(self)
+            heading.addRow(label, line)
+        column = QVBoxLayout(body)
+        column.setContentsMargins(8, 4, 8, 0)
         column.addLayout(heading)
-        column.addWidget(QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken))
-        column.addLayout(middle, 1)
+        column.addWidget(self.steps)
+        column.addWidget(self.form, 1)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(body)
+        foot.setContentsMargins(8, 0, 8, 6)
+        foot.setSpacing(3)
+        new = push_button("&New", "Start another lesson", lambda: self.replace_with(Lesson(), None))
+        for button in (
+            new,
+            push_button("&Open…", "Open a lesson to change it", self._open),
+            *self._needing_steps,
+        ):
+            button.setMinimumWidth(button.fontMetrics().horizontalAdvance(button.text()) + 8)
+            foot.addWidget(button)
+        column = QVBoxLayout(whole)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(area)
         column.addLayout(foot)
-        self.resize(820, 500)
+        self.setWidget(whole)
 
     def _fill(self) -> None:
         draft = self.draft
@@ -109,16 +149,13 @@ class Editor(QDialog):
         for button in self._needing_steps:
             button.setEnabled(bool(draft.lesson.steps))
         name = draft.path.name if draft.path else draft.lesson.name
-        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Write a lesson")
-        self.setWindowModified(draft.is_unsaved)
+        self.setWindowTitle(menu_text(name.replace("[*]", "")) + "*" * draft.is_unsaved + " – Write a lesson")
 
     def _replace_scene(self) -> None:
         self.draft.set("scene", self._player.scene)
 
     def _play(self) -> None:
-        if self._player.play(self.draft.lesson, self.draft.path, self.draft.row):
-            self.hide()
-            self._host.window.activateWindow()
+        self._player.play(self.draft.lesson, self.draft.path, self.draft.row)
 
     def _open(self) -> None:
         if path := messages.path_to_open(self, "Open a lesson"):

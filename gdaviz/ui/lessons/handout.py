@@ -2,31 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from string import ascii_lowercase
 
 from PySide6.QtCore import QLocale, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
+from gdaviz.figure.live_numbers import filled
 from gdaviz.figure.page import Layout, compose_page
 from gdaviz.figure.style import Style
-from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.annotations import FloatingName
+from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs
+from gdaviz.model.edits import decisions
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf
-from gdaviz.ui.widgets.fonts import font, measure
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.readouts import READOUTS
+from gdaviz.ui.widgets.fonts import Face, font, measure
 from gdaviz.ui.widgets.text.layout import TextBlock
+from gdaviz.ui.widgets.text.page import Page, TextStyle
 
 _STYLE = Style(measure)
 _PROSE = ProseStyle(13, _STYLE.ink, _STYLE.accent, ratio=6)
-_MARGIN, _GAP = 56, 18
+_MARGIN, _GAP, _NUMBERS_WIDTH = 56, 18, 200
+# What stands on paper for a tab, or for a control, that holds numbers.
+_PRINTED: dict[str | None, tuple[FloatingName, ...]] = {
+    "Model": ("parameters",), "Formula": ("parameters", "boundary"), "Errors": ("confusion", "unseen"),
+    "Data": ("points",), "gaussian": ("parameters",), "priors": ("parameters",),
+}  # fmt: skip
 _PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
 
 
-def handout(lesson: Lesson) -> bytes:
+def handout(lesson: Lesson, answers: bool = True, deal: int = 1) -> bytes:
     in_inches = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
     size = QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4)
-    return painted_pdf(size, lesson.name, lambda writer, painter: _write(lesson, _Pages(writer, painter)))
+    return painted_pdf(
+        size, lesson.name, lambda writer, painter: _write(lesson, answers, deal, _Pages(writer, painter))
+    )
 
 
 class _Pages:
@@ -45,18 +62,25 @@ class _Pages:
         self.add(lay_out([Paragraph(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
         self.add(lay_out([Paragraph("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
-    def add(self, prose: Sequence[TextBlock], scene: Document | None = None, gap: float = _GAP) -> None:
-        """Add words and their figure, which stay on one page."""
+    def add(
+        self,
+        prose: Sequence[TextBlock],
+        scene: Document | None = None,
+        tab: str | None = None,
+        gap: float = _GAP,
+    ) -> None:
+        """Add words, their figure and the numbers beside it, which stay on one page."""
         height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
-        if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
+        numbers = _numbers(scene, tab) if scene else []
+        room = max(height, height_of(numbers))
+        if self._top + height_of(prose) + room > self._writer.height() - _MARGIN:
             self.turn()
-        for block in prose:
-            for x, baseline, glyphs, *_ in block.placed:
-                glyphs.draw(self._painter, _MARGIN + x, round(self._top) + block.top + baseline)
+        self._draw(prose, _MARGIN)
         self._top += height_of(prose)
         if scene:
+            self._draw(numbers, _MARGIN + self.width - _NUMBERS_WIDTH)
             layout = Layout(
-                self.width,
+                self.width - (_NUMBERS_WIDTH + 8) * bool(numbers),
                 height,
                 panels="both"
                 if scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
@@ -67,7 +91,12 @@ class _Pages:
             self._painter.translate(_MARGIN, round(self._top) + 4)
             MarkPainter(self._painter, 2, vector=True).paint(compose_page(Analysis(scene), layout, measure))
             self._painter.restore()
-        self._top += height + gap
+        self._top += room + gap
+
+    def _draw(self, blocks: Sequence[TextBlock], left: int) -> None:
+        for block in blocks:
+            for x, baseline, glyphs, *_ in block.placed:
+                glyphs.draw(self._painter, left + x, round(self._top) + block.top + baseline)
 
     def _foot(self) -> None:
         self._painter.setFont(font(11))
@@ -76,16 +105,68 @@ class _Pages:
         self._painter.drawText(place, Qt.AlignmentFlag.AlignCenter, str(self._number))
 
 
-def _write(lesson: Lesson, pages: _Pages) -> None:
-    """Write the steps and then the answers. A boundary that is part of an answer is printed with it."""
-    steps = [replace(step, title=f"{number}. {step.title}") for number, step in enumerate(lesson.steps, 1)]
-    pages.heading(lesson.name, lesson.summary)
+def _numbers(scene: Document, tab: str | None) -> list[TextBlock]:
+    """Lay out the numbers that the step has on screen, without any that a hidden boundary keeps back."""
+    store = Store(_STYLE, scene)
+    faces = Face(12), Face(12, "bold"), Face(11), Face(11, "figures"), Face(14, "math")
+    page = Page(
+        store,
+        TextStyle(_NUMBERS_WIDTH, _PROSE.ratio, *faces, _STYLE.ink, _STYLE.muted, _STYLE.muted, _STYLE.faint),
+    )
+    wanted = [name for each in (*scene.show.floating, tab) for name in _PRINTED.get(each, (each,))]
+    for name, readout in READOUTS.items():
+        if name in wanted and (scene.show.tells_decisions or not readout.tells_decisions):
+            page.heading(readout.title)
+            readout.put_on(page, Reader(store.analysis))
+    if "costs" in scene.show.floating:
+        page.heading("Loss matrix", "true class down")
+        names = [brief(name, 9) for name in scene.class_names]
+        rows = zip(names, decisions.costs(scene).tolist(), strict=True)
+        page.table(("", *names), [(name, *(f"{cost:.4g}" for cost in row)) for name, row in rows])
+    return page.blocks
+
+
+def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
+    """Write the steps, and perhaps the answers. A boundary that is part of an answer is printed with it."""
+    steps = [
+        replace(step.dealt(deal), title=f"{number}. {step.title}")
+        for number, step in enumerate(lesson.steps, 1)
+    ]
+    is_dealt = any(step.deals for step in steps)
+    pages.heading(lesson.name, lesson.summary + f" Deal {deal}." * is_dealt)
+
+    def laid_out(step: Step, prose: Sequence[Paragraph]) -> list[TextBlock]:
+        return lay_out(
+            with_numbers(prose, partial(filled, reader=Reader(Analysis(step.scene)))), pages.width, _PROSE
+        )
+
     for step in steps:
-        prose = lay_out(paragraphs(step, with_answer=False), pages.width, _PROSE)
-        pages.add(prose, step.opening if step.answer.strip() else step.scene)
-    if answered := [step for step in steps if step.answer.strip()]:
+        choices = step.exercise.choices if step.exercise and step.exercise.kind == "choice" else ()
+        prose = [
+            *paragraphs(step),
+            *(
+                Paragraph(f"({letter})", each.text)
+                for letter, each in zip(ascii_lowercase, choices, strict=False)
+            ),
+        ]
+        is_asked = _answer(step) or (step.hides and not answers)
+        pages.add(laid_out(step, prose), step.opening if is_asked else step.scene, step.controls.tab)
+    if answers and (answered := [step for step in steps if _answer(step)]):
         pages.turn()
         pages.heading("Answers")
         for step in answered:
-            prose = lay_out([Paragraph(step.title, step.answer, True)], pages.width, _PROSE)
-            pages.add(prose, step.scene if step.guess else None)
+            prose = [Paragraph(step.title, _answer(step), True)]
+            pages.add(laid_out(step, prose), step.scene if step.hides else None, step.controls.tab)
+
+
+def _answer(step: Step) -> str:
+    """Return the worked answer, after the right number or choice where the step has one."""
+    exercise, short = step.exercise, ""
+    if exercise and exercise.kind == "number":
+        short = "{{" + exercise.check + "}}. "
+    elif exercise and exercise.kind == "choice":
+        reader, lettered = Reader(Analysis(step.scene)), zip(ascii_lowercase, exercise.choices, strict=False)
+        short = "".join(f"({letter}) " for letter, choice in lettered if exercise.is_right(reader, choice))
+    elif exercise and exercise.kind == "sketch" and not step.answer.strip():
+        short = "The boundary runs like this."
+    return (short + step.answer).strip()

@@ -1,8 +1,8 @@
-"""Plays a lesson in the window. The user's own work waits aside, and comes back afterwards."""
+"""Plays lessons in the window. The user's own work waits aside, and comes back afterwards."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -12,25 +12,36 @@ from gdaviz.model.document import Document
 from gdaviz.model.remarks import listed
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.lessons.bar import LessonBar
+from gdaviz.ui.lessons.exercise_card import ExerciseCard
 from gdaviz.ui.lessons.host import LessonHost
-from gdaviz.ui.lessons.playing import LessonState, Turn
+from gdaviz.ui.lessons.movement import Movement
+from gdaviz.ui.lessons.playing import Deal, LessonState, Turn, carried_on
 from gdaviz.ui.lessons.saving import save
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
 
 
 class Player(QObject):
-    def __init__(self, host: LessonHost, actions: Actions) -> None:
+    """Every lesson that has been played keeps its changed steps, until they are asked about on leaving."""
+
+    def __init__(self, host: LessonHost, actions: Actions, moves: Callable[[], bool]) -> None:
         super().__init__(window := host.window)
-        self._host, self._store, self._panels = host, host.store, host.panels
+        self._host, self._store, self._panels, self._actions = host, host.store, host.panels, actions
+        self._moves = moves
         self.playing: LessonState | None = None
+        self.kept_elsewhere: Callable[[], Iterable[Lesson]] = tuple  # such as the editor's draft
+        self._played: list[LessonState] = []
         self._aside: OpenDocument | None = None
-        self.bar = LessonBar(actions)
+        self.bar = LessonBar(self._store, actions)
         self.bar.hide()
         # Across the whole window, so that its lines do not break anew as the panels come and go.
         window.addToolBarBreak()
         window.addToolBar(self.bar)
         self.bar.step_chosen.connect(self.go_to)
+        self.exercise = ExerciseCard(self._store, host.canvas)
+        self.exercise.dealt.connect(self.deal)
+        self.exercise.help_asked.connect(self.forward)
+        self.exercise.solved.connect(self.show_answer)
         host.files.before_discarding.append(self.leave)
         self._store.changed.connect(self._refresh)
 
@@ -39,69 +50,127 @@ class Player(QObject):
         """What the window shows, with nothing hidden."""
         return self.playing.visit.scene if self.playing else self._store.open_document.scene
 
-    def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> bool:
-        if not self._may_drop_edits(lesson):
-            return False
-        self._aside = self._aside or self._store.open_document
-        self.playing = LessonState(lesson, path, index)
-        self.go_to(index)
+    def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
+        store = self._store
+        store.interrupt()
+        movement = self._movement() if self.playing else None
+        self._aside = self._aside or store.open_document
+        self._played = [each for each in self._played if each.lesson is lesson or self._own_steps(each)]
+        self.playing = next((each for each in self._played if each.lesson is lesson), None)
+        if self.playing is None:
+            self.playing = LessonState(lesson, path)
+            self._played.append(self.playing)
+        self._show(index, movement)
         self.bar.show()
-        if self._aside.unsaved:
-            self._store.show_message(
+        if self._aside.unsaved and not store.presenting:
+            store.show_message(
                 f"“{self._aside.name}” is set aside, and comes back when you leave the lesson."
             )
-        return True
 
     def leave(self) -> bool:
-        if self._aside is None:
-            return True
-        if not self._may_drop_edits(Lesson()):
+        """Go back to the user's own work. While presenting, the changed steps are kept without a question."""
+        self._store.interrupt()
+        if not (self._store.presenting or all(map(self._may_drop, self._played))):
             return False
-        self._store.switch(self._aside)
-        self.playing = self._aside = None
-        self.bar.hide()
-        self._panels.put_back()
-        self._host.canvas.setFocus()
+        if not self._store.presenting:
+            self._played = []
+        if self._aside:
+            self._store.switch(self._aside)
+            self.playing = self._aside = None
+            self.bar.hide()
+            self.exercise.follow(None)
+            self._panels.put_back()
+            self._host.canvas.setFocus()
         return True
 
     def forward(self) -> None:
-        """Go on as a clicker does: show the boundary, then the answer, then the next step."""
+        """Go on as a clicker does: give the hint, show the boundary, then the answer, then the next step."""
         assert self.playing
         visit = self.playing.visit
-        if visit.is_hidden:
-            was_saved = not visit.open_document.is_unsaved
-            self._store.apply("Reveal the boundary", visit.step.revealed, Turn.REVEAL)
-            if was_saved:
-                visit.open_document.saved = visit.open_document.document
-            if visit.step.controls.tab:
-                self._set_controls()
+        if visit.withholds_hint:
+            visit.hinted = True
+        elif visit.step.exercise and not visit.is_done:
+            self.show_answer()
+        elif visit.is_hidden:
+            self._reveal()
         elif visit.withholds_answer:
             visit.answered = True
-            self._store.notify()
-        elif not self.playing.is_last:
-            self.go_to(self.playing.index + 1)
+        else:
+            self._step(1)
+        self._store.notify()
 
     def back(self) -> None:
+        self._step(-1)
+
+    def show_answer(self) -> None:
         assert self.playing
-        self.go_to(max(self.playing.index - 1, 0))
+        self.playing.visit.answered = True
+        if self.playing.visit.is_hidden:
+            self._reveal()
+        self._store.notify()
 
     def go_to(self, index: int) -> None:
-        assert self.playing
         self._store.interrupt()
-        self.playing.index = index
-        self._store.switch(self.playing.visit.open_document)
-        self._set_controls()
-        self._refresh()
-        self._host.canvas.setFocus()
+        self._show(index, self._movement())
 
     def reset(self) -> None:
         """Put the step back as it began, by an edit that Undo can take back."""
         assert self.playing
-        visit = self.playing.visit
-        visit.answered = False
-        self._store.apply("Reset the step", lambda _: visit.start, Turn.RESET)
-        self._store.set_viewport(visit.start.home or self._store.viewport)
+        self._begin_again("Reset the step", self.playing.visit.deal, Turn.RESET)
+
+    def deal(self, number: int) -> None:
+        self._begin_again("Deal fresh numbers", number, Deal(number))
+
+    def _begin_again(self, title: str, deal: int, tag: object) -> None:
+        assert self.playing
+        visit, start = self.playing.visit, self.playing.visit.start(deal)
+        visit.hinted = visit.answered = False
+        self._store.apply(title, lambda _: start, tag)
+        self._store.set_viewport(start.home or self._store.viewport)
+        self.exercise.clear()
         self._set_controls()
+
+    def _reveal(self) -> None:
+        assert self.playing
+        visit = self.playing.visit
+        was_saved = not visit.open_document.is_unsaved
+        self._store.apply("Reveal the boundary", visit.step.revealed, Turn.REVEAL)
+        if was_saved:
+            visit.open_document.saved = visit.open_document.document
+        if visit.step.controls.tab:
+            self._set_controls()
+
+    def _step(self, way: int) -> None:
+        assert self.playing
+        if (found := self.playing.neighbour(way)) and found[0] is self.playing.lesson:
+            self.go_to(found[1])
+        elif found:
+            self.play(found[0], index=found[1])
+
+    def _movement(self) -> Movement | None:
+        return (
+            Movement(self._store, self._host.canvas.parentWidget() or self._host.canvas)
+            if self._moves()
+            else None
+        )
+
+    def _show(self, index: int, movement: Movement | None) -> None:
+        assert self.playing
+        playing, store = self.playing, self._store
+        playing.index = index
+        visit, earlier = playing.visit, playing.visits.get(index - 1)
+        store.switch(visit.open_document)
+        history = visit.open_document.history
+        if visit.step.carries_on and earlier and not (history.done or history.undone):
+            before = earlier.open_document.document
+            if before.points is not earlier.start(1).points:
+                store.apply("Carry on with the points", partial(carried_on, earlier=before))
+        self._set_controls()
+        self._refresh()
+        self._host.canvas.setFocus()
+        if movement:
+            self._actions.refresh()  # which waits during a movement, when Page Down must still work
+            movement.play()
 
     def _set_controls(self) -> None:
         """Take up the step's controls, without the tab while it would give a hidden boundary away."""
@@ -111,31 +180,27 @@ class Player(QObject):
         self._panels.set_for(replace(controls, tab=None) if visit.is_hidden else controls)
 
     def _refresh(self) -> None:
-        if self.playing and not self._store.gesture:
-            self.bar.follow(self.playing, self._store.style.scale)
+        if self.playing:
+            self.bar.follow(self.playing)
+            self.exercise.follow(self.playing.visit)
 
-    def _may_drop_edits(self, coming: Lesson) -> bool:
-        """Ask about points that are in no file, nor in the lesson that is coming."""
-        self._store.interrupt()
-        if self.playing is None:
-            return True
-        visits = self.playing.visits
-        numbers = [
-            str(index + 1)
-            for index, visit in sorted(visits.items())
-            if visit.has_own_points
-            and all(step.scene.points is not visit.open_document.document.points for step in coming.steps)
-        ]
-        if numbers:
-            steps = f"step{'s' * (len(numbers) > 1)} {listed(numbers, 10)}"
-            question = f"You changed the points in {steps}. Save a copy of the lesson with your changes?"
-            edited, window = self.playing.as_edited(), self._host.window
+    def _own_steps(self, played: LessonState) -> list[int]:
+        """Number the steps whose work is in no file, nor in any other lesson at hand."""
+        others = (*(each.lesson for each in self._played if each is not played), *self.kept_elsewhere())
+        kept = [step.scene for lesson in others for step in lesson.steps]
+        return [index + 1 for index, visit in sorted(played.visits.items()) if visit.has_own_work(kept)]
+
+    def _may_drop(self, played: LessonState) -> bool:
+        if numbers := self._own_steps(played):
+            steps = f"step{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)), 10)}"
+            question = (
+                f"You changed {steps} of “{played.lesson.name}”. Save a copy of the lesson with your changes?"
+            )
+            edited, window = played.as_edited(), self._host.window
             if not messages.may_discard(
                 window, question, lambda: bool(save(window, edited, name=f"{edited.name} (my copy)"))
             ):
                 return False
-        for visit in visits.values():
-            visit.open_document.saved = (
-                visit.open_document.document
-            )  # or it would be offered back after a crash
+        for visit in played.visits.values():  # or they would be offered back after a crash
+            visit.open_document.saved = visit.open_document.document
         return True

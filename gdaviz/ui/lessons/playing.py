@@ -1,14 +1,15 @@
 """A lesson as it is being gone through: each step's own work, and what has been revealed."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
+from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.lesson import Lesson, Step
-from gdaviz.model.document import Document
-from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.model.document import Document, named_classes
+from gdaviz.ui.core.open_document import OpenDocument, framed
 
 
 class Turn(Enum):
@@ -18,45 +19,82 @@ class Turn(Enum):
     RESET = auto()
 
 
+class Deal(NamedTuple):
+    """The tag of an undo step that dealt fresh numbers. It hides the boundary as a reset does."""
+
+    number: int
+
+
 class StepState:
+    """The deal and the reveal are read from the history, so that Undo takes them back."""
+
     def __init__(self, step: Step, name: str) -> None:
-        self.step = step
+        self._deals = {1: step}
         self.open_document = OpenDocument(step.opening, name)
-        self.start = self.open_document.document
-        self.answered = False
+        self._starts = {1: self.open_document.document}
+        self.hinted = self.answered = False
+
+    @property
+    def deal(self) -> int:
+        return next((tag.number for tag in self._tags if isinstance(tag, Deal)), 1)
+
+    @property
+    def step(self) -> Step:
+        return self._dealt(self.deal)
+
+    def start(self, deal: int) -> Document:
+        """Return the document with which the step begins, on that deal."""
+        if deal not in self._starts:
+            self._starts[deal] = framed(self._dealt(deal).opening)
+        return self._starts[deal]
 
     @property
     def is_hidden(self) -> bool:
-        """Read from the history, so that Undo hides the boundary again."""
-        document, tags = (
-            self.open_document.document,
-            (step.tag for step in reversed(self.open_document.history.done)),
-        )
-        last = next((tag for tag in tags if isinstance(tag, Turn)), Turn.RESET)
-        return self.step.guess and last == Turn.RESET and self.step.revealed(document) != document
+        document = self.open_document.gesture_start or self.open_document.document
+        last = next((tag for tag in self._tags if isinstance(tag, Turn | Deal)), Turn.RESET)
+        return self.step.hides and last != Turn.REVEAL and self.step.revealed(document) != document
+
+    @property
+    def withholds_hint(self) -> bool:
+        return bool(self.step.hint) and not (self.hinted or self.answered)
 
     @property
     def withholds_answer(self) -> bool:
         return bool(self.step.answer.strip()) and not self.answered
 
     @property
+    def is_done(self) -> bool:
+        return not (self.is_hidden or self.withholds_hint or self.withholds_answer)
+
+    @property
     def scene(self) -> Document:
         """As it is now, with nothing hidden."""
         return self.step.revealed(self.open_document.scene) if self.is_hidden else self.open_document.scene
 
-    @property
-    def has_own_points(self) -> bool:
-        """Whether it holds points, or true Gaussians, that no file does. Settings are quickly set again."""
-        now = self.open_document.document
-        return not any(
-            kept and kept.points is now.points and _truths(kept) == _truths(now)
-            for kept in (self.start, self.open_document.saved)
+    def has_own_work(self, kept: Iterable[Document] = ()) -> bool:
+        """Say whether it holds points, true Gaussians or writing that neither a file nor `kept` does.
+
+        Settings and a guess are quickly made again.
+        """
+        now, known = (
+            _work(self.open_document.document),
+            (*self._starts.values(), self.open_document.saved, *kept),
         )
+        return all(each is None or _work(each) != now for each in known)
+
+    @property
+    def _tags(self) -> Iterator[object]:
+        return (step.tag for step in reversed(self.open_document.history.done))
+
+    def _dealt(self, deal: int) -> Step:
+        if deal not in self._deals:
+            self._deals[deal] = self._deals[1].dealt(deal)
+        return self._deals[deal]
 
 
 class LessonState:
-    def __init__(self, lesson: Lesson, path: Path | None, index: int) -> None:
-        self.lesson, self.path, self.index = lesson, path, index
+    def __init__(self, lesson: Lesson, path: Path | None) -> None:
+        self.lesson, self.path, self.index = lesson, path, 0
         self.visits: dict[int, StepState] = {}
 
     @property
@@ -66,9 +104,16 @@ class LessonState:
             self.visits[self.index] = StepState(self.lesson.steps[self.index], name)
         return self.visits[self.index]
 
-    @property
-    def is_last(self) -> bool:
-        return self.index == len(self.lesson.steps) - 1
+    def neighbour(self, way: int) -> tuple[Lesson, int] | None:
+        """Return the next step, or with −1 the one before. The shipped lessons run on into each other."""
+        if 0 <= self.index + way < len(self.lesson.steps):
+            return self.lesson, self.index + way
+        names = lesson_names()
+        for place, name in enumerate(names if self.path is None else ()):
+            if shipped_lesson(name) is self.lesson and 0 <= place + way < len(names):
+                other = shipped_lesson(names[place + way])
+                return other, 0 if way > 0 else len(other.steps) - 1
+        return None
 
     def as_edited(self) -> Lesson:
         lesson = self.lesson
@@ -77,5 +122,13 @@ class LessonState:
         return lesson
 
 
-def _truths(document: Document) -> list[object]:
-    return [each.truth for each in document.classes if each.truth]
+def carried_on(document: Document, earlier: Document) -> Document:
+    """Give a step's document the points of the step before, and any classes that were added there."""
+    classes = named_classes(earlier.class_names[len(document.classes) :], document.classes)
+    fits = earlier.features == document.features and len(classes) >= len(earlier.classes)
+    return replace(document, points=earlier.points, classes=classes) if fits else document
+
+
+def _work(document: Document) -> tuple[object, ...]:
+    own = document.instruments.annotations
+    return document.points, own.strokes, own.texts, *(each.truth for each in document.classes if each.truth)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent
@@ -33,11 +33,16 @@ class ProseStyle(NamedTuple):
     ratio: float  # of the formulas' images
 
 
-def paragraphs(step: Step, with_answer: bool) -> list[Paragraph]:
+def paragraphs(step: Step, hinted: bool = False, answered: bool = False) -> list[Paragraph]:
     """Return a step's words. A question with no caption before it follows the title, which saves a line."""
     opening, question = (step.caption, step.question) if step.caption.strip() else (step.question, "")
-    rest = [("Try", step.task), ("Question", question), ("Answer", step.answer if with_answer else "")]
+    help_given = ("Answer", step.answer) if answered else ("Hint", step.hint * hinted)
+    rest = [("Try", step.task), ("Question", question), help_given]
     return [Paragraph(step.title, opening, True), *(Paragraph(*each) for each in rest if each[1].strip())]
+
+
+def with_numbers(prose: Sequence[Paragraph], fill: Callable[[str], str]) -> list[Paragraph]:
+    return [each._replace(text=fill(each.text)) for each in prose]
 
 
 def lay_out(prose: Sequence[Paragraph], width: int, style: ProseStyle) -> list[TextBlock]:

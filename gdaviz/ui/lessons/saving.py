@@ -2,15 +2,18 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.lessons.storing import save_lesson
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.edits.dealing import MOST_DEALS
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.recent import remember
 from gdaviz.ui.lessons.handout import handout
 from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.labels import named
+from gdaviz.ui.widgets.messages import run
 
 
 def save(parent: QWidget, lesson: Lesson, path: Path | None = None, name: str = "") -> Path | None:
@@ -24,10 +27,32 @@ def save(parent: QWidget, lesson: Lesson, path: Path | None = None, name: str = 
     return None
 
 
-def export_handout(parent: QWidget, store: Store, lesson: Lesson) -> None:
-    if path := messages.path_to_save(
-        parent, "Export a handout", f"{lesson.name}.pdf", {".pdf": "PDF document"}
-    ):
+def export_handout(parent: QWidget, store: Store, lesson: Lesson, deal: int = 1) -> None:
+    choices = HandoutDialog(parent, lesson, deal)
+    if not run(choices):
+        return
+    answers, deal = choices.answers.isChecked(), choices.deal.value()
+    name = lesson.name + f", deal {deal}" * (deal > 1) + " (with answers)" * answers
+    if path := messages.path_to_save(parent, "Export a handout", f"{name}.pdf", {".pdf": "PDF document"}):
         with messages.reporting(parent, f"{path.name} cannot be exported."):
-            write_atomically(path, handout(lesson))
+            write_atomically(path, handout(lesson, answers, deal))
             store.show_message(f"Exported {path.name}.")
+
+
+class HandoutDialog(QDialog):
+    def __init__(self, parent: QWidget, lesson: Lesson, deal: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export a handout")
+        self.answers = named(QCheckBox("With the answers, on pages of their own"), "With the answers")
+        self.deal = named(QSpinBox(minimum=1, maximum=MOST_DEALS, value=deal), "Deal")
+        self.deal.setToolTip("Each deal has other numbers. The same deal in the window has the same ones")
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(self.answers)
+        form.addRow("Deal", self.deal)
+        form.setRowVisible(self.deal, any(step.deals for step in lesson.steps))
+        form.addRow(buttons)

@@ -1,108 +1,173 @@
-"""The fields of the chosen step, over a preview of its words."""
+"""The words and the controls of the chosen step, over a preview."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFormLayout,
     QFrame,
-    QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
+from gdaviz.figure.live_numbers import LIVE, MATHS, filled
 from gdaviz.files.lessons.lesson import LONGEST, Step
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.course.quantities import Waiting
+from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
+from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.lessons.prose import ProseView, paragraphs
+from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu
+from gdaviz.ui.lessons.prose import ProseView, paragraphs, with_numbers
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.widgets.inputs import ComboBox
+from gdaviz.ui.widgets.labels import caption, named
 
-_LINES = {
-    "title": ("Title", ""),
-    "task": ("Try", "A thing to do on the plot"),
-    "question": ("Question", "Optional"),
-    "answer": ("Answer", "Hidden until Page Down"),
+_PASSAGES = {
+    "caption": (
+        "Caption",
+        r"Plain text, with $\LaTeX$, $$displayed formulas$$ and live numbers: {{errors}}",
+        4,
+    ),
+    "task": ("Try", "A thing to do on the plot", 2),
+    "question": ("Question", "Optional", 2),
+    "answer": ("Answer", "Hidden until Page Down", 2),
 }
-_PREVIEW_MS, _PREVIEW_PIXELS = 150, 14  # typesetting waits for a pause in the typing
+_SWITCHES = {
+    "guess": "Hide the boundary until it is revealed",
+    "carries_on": "Carry on with the points of the step before",
+    "deals": "Offer fresh numbers",
+}
+_PREVIEW_MS, _PREVIEW_PIXELS = 150, 13  # typesetting waits for a pause in the typing
+
+
+class _Passage(QPlainTextEdit):
+    """As in a one-line field, what there is no room for is refused."""
+
+    edited = Signal(str)
+    entered = Signal()
+
+    def __init__(self, name: str, hint: str, lines: int, longest: int) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=hint)
+        self.setAccessibleName(name)
+        self.setFixedHeight(lines * self.fontMetrics().height() + 12)
+        self._longest, self._filling = longest, False
+        self.textChanged.connect(self._typed)
+
+    def fill(self, text: str) -> None:
+        if self.toPlainText() != text:
+            self._filling = True
+            self.setPlainText(text)
+            self._filling = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.entered.emit()
+
+    def _typed(self) -> None:
+        if self._filling:
+            return
+        if (excess := len(self.toPlainText()) - self._longest) > 0:
+            cursor = self.textCursor()
+            cursor.movePosition(cursor.MoveOperation.PreviousCharacter, cursor.MoveMode.KeepAnchor, excess)
+            cursor.removeSelectedText()
+        self.edited.emit(self.toPlainText()[: self._longest])
 
 
 class StepForm(QWidget):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self._draft, self._filling = draft, False
-        self._form = QFormLayout()
-        self._lines: dict[str, QLineEdit] = {}
-        self._caption = QPlainTextEdit(tabChangesFocus=True)
-        self._caption.setPlaceholderText(r"Plain text, with LaTeX between dollar signs: $\Sigma^{-1}$")
-        self._caption.setAccessibleName("Caption")
-        self._caption.setMinimumHeight(3 * self.fontMetrics().height())
-        self._caption.textChanged.connect(self._caption_typed)
-        for field, (label, hint) in _LINES.items():
-            line = self._lines[field] = QLineEdit(maxLength=LONGEST[field], placeholderText=hint)
-            line.setAccessibleName(label)
-            line.textEdited.connect(partial(draft.set, field))
-            self._form.addRow(label, line)
-        self._form.insertRow(1, "Caption", self._caption)
-        self._guess = QCheckBox("Hide the boundary until the class has guessed")
-        self._guess.setAccessibleName("Hide the boundary")
-        self._guess.clicked.connect(lambda: draft.set("guess", self._guess.isChecked()))
+        self._draft, self._jobs = draft, Jobs(self)
+        self._analysis = Analysis(Document())
+        self._title = named(QLineEdit(maxLength=LONGEST["title"]), "Title")
+        self._title.textEdited.connect(partial(draft.set, "title"))
+        self._passages = {field: _Passage(*about, LONGEST[field]) for field, about in _PASSAGES.items()}
+        self._typing_in = self._passages["caption"]
+        self._switches = {field: named(QCheckBox(text), text) for field, text in _SWITCHES.items()}
         instruments = {(name,): feature.title for name, feature in INSTRUMENTS.items()}
-        panels = {None: "No left panel", (): "Classes and layers"}
         self._choices = {
-            "tool": self._choice("tool", "Tool", {tool.name: f"{tool.name} tool" for tool in TOOLS}),
-            "instruments": self._choice("instruments", "Left panel", panels | instruments),
-            "tab": self._choice(
-                "tab", "Right panel", {None: "No right panel"} | {name: f"{name} tab" for name in TABS}
+            "tool": self._choice("tool", "Tool", {tool.name: tool.name for tool in TOOLS}),
+            "instruments": self._choice(
+                "instruments", "Left panel", {None: "None", (): "Classes and layers"} | instruments
             ),
+            "tab": self._choice("tab", "Right panel", {None: "None"} | {name: name for name in TABS}),
         }
-        row = QHBoxLayout()
-        for box, _ in self._choices.values():
-            row.addWidget(box, 1)
-        self._form.addRow("Controls", row)
-        self._form.addRow("", self._guess)
-        self.preview = ProseView("Preview", _PREVIEW_PIXELS)
+        self.tabs = named(QTabWidget(), "Parts of the step")
+        self.tabs.addTab(self._words(), "Words")
+        self.tabs.addTab(ExerciseForm(draft), "Exercise")
+        self.tabs.addTab(self._controls(), "Controls")
+        self.preview, self.fault = ProseView("Preview", _PREVIEW_PIXELS), caption()
+        self.fault.setAccessibleName("What is wrong with the step")
+        self.fault.setForegroundRole(self.palette().ColorRole.Link)
+        card = QFrame(frameShape=QFrame.Shape.StyledPanel)
+        card.setAutoFillBackground(True)
+        card.setBackgroundRole(self.palette().ColorRole.Base)
+        card.setMinimumHeight(7 * self.fontMetrics().height())
+        QVBoxLayout(card).addWidget(self.preview)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for part, stretch in ((self.tabs, 0), (self.fault, 0), (card, 1)):
+            column.addWidget(part, stretch)
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._pause.timeout.connect(self._show_preview)
-        self._arrange()
+        self._jobs.changed.connect(self._show_preview)
         draft.changed.connect(self._fill)
         self._fill()
 
     def start_typing(self) -> None:
-        self._lines["title"].setFocus()
+        self.tabs.setCurrentIndex(0)
+        self._title.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._pause.start()
 
-    def _arrange(self) -> None:
-        card = QFrame(frameShape=QFrame.Shape.StyledPanel)
-        card.setAutoFillBackground(True)
-        card.setBackgroundRole(self.palette().ColorRole.Base)
-        card.setMinimumHeight(8 * self.fontMetrics().height())
-        QVBoxLayout(card).addWidget(self.preview)
-        self._form.addRow("Preview", card)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.setLayout(self._form)
-        title, *others = self._lines.values()
-        order = [title, self._caption, *others, *(box for box, _ in self._choices.values()), self._guess]
-        for first, second in pairwise(order):
-            QWidget.setTabOrder(first, second)
+    def _words(self) -> QWidget:
+        page = QWidget()
+        form = QFormLayout(page, verticalSpacing=4)
+        form.addRow("Title", self._title)
+        for field, passage in self._passages.items():
+            passage.edited.connect(partial(self._draft.set, field))
+            passage.entered.connect(partial(setattr, self, "_typing_in", passage))
+            form.addRow(passage.accessibleName(), passage)
+        form.addRow("", number_menu("Insert a live number", self._draft, self._insert))
+        return page
+
+    def _insert(self, phrase: str) -> None:
+        self._typing_in.insertPlainText("{{" + phrase + "}}")
+        self._typing_in.setFocus()
+
+    def _controls(self) -> QWidget:
+        page = QWidget()
+        form = QFormLayout(page)
+        for box, _ in self._choices.values():
+            form.addRow(box.accessibleName(), box)
+        for field, switch in self._switches.items():
+            switch.clicked.connect(partial(self._switch, field))
+            form.addRow(switch)
+        form.addRow(
+            caption("Sliders and numbers on the picture belong to the scene: see View > Float on the plot.")
+        )
+        return page
+
+    def _switch(self, field: str, _: bool = False) -> None:
+        self._draft.set(field, self._switches[field].isChecked())
 
     def _choice(self, field: str, name: str, titles: dict[Any, str]) -> tuple[QComboBox, list[Any]]:
-        box, values = QComboBox(), list(titles)
-        box.setAccessibleName(name)
+        box, values = named(ComboBox(), name), list(titles)
         box.addItems(list(titles.values()))
 
         def choose(place: int) -> None:
@@ -112,34 +177,47 @@ class StepForm(QWidget):
         box.activated.connect(choose)
         return box, values
 
-    def _caption_typed(self) -> None:
-        """Take the typed caption. As in the other fields, what there is no room for is refused."""
-        if self._filling:
-            return
-        if (excess := len(self._caption.toPlainText()) - LONGEST["caption"]) > 0:
-            cursor = self._caption.textCursor()
-            cursor.movePosition(cursor.MoveOperation.PreviousCharacter, cursor.MoveMode.KeepAnchor, excess)
-            cursor.removeSelectedText()
-        self._draft.set("caption", self._caption.toPlainText()[: LONGEST["caption"]])
-
     def _fill(self) -> None:
         self.setEnabled(self._draft.step is not None)
-        step, self._filling = self._draft.step or Step(Document()), True
-        for field, line in self._lines.items():
-            if line.text() != getattr(step, field):
-                line.setText(getattr(step, field))
-                line.setCursorPosition(0)
-        if self._caption.toPlainText() != step.caption:
-            self._caption.setPlainText(step.caption)
-        self._guess.setChecked(step.guess)
+        step = self._draft.step or Step(Document())
+        if self._title.text() != step.title:
+            self._title.setText(step.title)
+            self._title.setCursorPosition(0)
+        for field, passage in self._passages.items():
+            passage.fill(getattr(step, field))
+        for field, switch in self._switches.items():
+            switch.setChecked(getattr(step, field))
         opened = step.controls.instruments
         shown = replace(step.controls, instruments=opened and opened[:1])
         for field, (box, values) in self._choices.items():
             box.setCurrentIndex(values.index(getattr(shown, field)))
-        self._filling = False
         self._pause.start()
 
     def _show_preview(self) -> None:
-        parts = paragraphs(self._draft.step, with_answer=True) if self._draft.step else []
+        step = self._draft.step or Step(Document())
+        if self._analysis.document is not step.scene:
+            self._analysis = Analysis(step.scene)
+        with self._jobs.asking(start=True) as result:
+            reader = Reader(self._analysis, result)
+            parts = with_numbers(paragraphs(step, answered=True), partial(filled, reader=reader))
+            self.fault.setText(fault_in(step, reader))
+        self.fault.setVisible(bool(self.fault.text()))
         self.preview.write(parts)
         self.preview.fit([parts], _PREVIEW_PIXELS, self.preview.height())
+
+
+def fault_in(step: Step, reader: Reader) -> str:
+    """Say if a live number names nothing, or if the exercise cannot be marked."""
+    words = " ".join([*(getattr(step, field) for field in _PASSAGES), step.hint])
+    checks: list[Callable[[], object]] = [
+        partial(reader.read, phrase) for phrase in LIVE.findall(MATHS.sub(" ", words))
+    ]
+    if step.exercise:
+        checks.append(partial(step.exercise.verify, reader))
+    for check in checks:
+        try:
+            with suppress(Waiting):
+                check()
+        except InputError as error:
+            return str(error)
+    return ""

@@ -16,8 +16,8 @@ from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.thumbnails import thumbnail
 from gdaviz.ui.widgets.icons import icon
 
-_PICTURE = QSize(72, 46)
-_DRAWN = _PICTURE * 2  # and shown smaller, so that the points do not crowd it
+_PICTURE = QSize(44, 28)
+_DRAWN = _PICTURE * 3  # and shown smaller, so that the points do not crowd it
 
 
 def push_button(text: str, meaning: str, run: Callable[[], object]) -> QPushButton:
@@ -37,14 +37,14 @@ class StepList(QWidget):
         self._pictured: list[Document | None] = []
         self.list = QListWidget()
         self.list.setIconSize(_PICTURE)
-        self.list.setWordWrap(True)
+        self.list.setFixedHeight(3 * _PICTURE.height() + 14)
         self.list.setAccessibleName("Steps")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(draft.choose)
-        self._add = push_button("&Add the scene as a step", "What the window shows becomes a new step", add)
+        self._add = push_button("&Add the scene", "What the window shows becomes a new step", add)
         self._add.setIcon(icon("plus"))
         self._replace = push_button(
-            "&Replace its scene", "What the window shows becomes this step's scene", replace_scene
+            "&Replace it", "What the window shows becomes this step's scene", replace_scene
         )
         self._up = _tool_button("Move up", "arrow-up", partial(draft.move, -1))
         self._down = _tool_button("Move down", "arrow-down", partial(draft.move, 1))
@@ -52,11 +52,10 @@ class StepList(QWidget):
         self._undo = _tool_button("Undo the last change", "undo-2", draft.undo)
         row = QHBoxLayout()
         row.setSpacing(2)
-        for button in (self._replace, self._up, self._down, self._delete, self._undo):
+        for button in (self._add, self._replace, self._up, self._down, self._delete, self._undo):
             row.addWidget(button)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._add)
         column.addWidget(self.list)
         column.addLayout(row)
         draft.changed.connect(self._fill)

@@ -28,6 +28,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.store import Store
+from gdaviz.ui.plot.cards import CardLayer
 from gdaviz.ui.plot.tool import Drag, Pointer, Toolbox
 from gdaviz.ui.plot.view_row import ViewRow
 
@@ -59,6 +60,9 @@ class Canvas(ViewRow):
         self._panning = self._space_down = False
         store.rearranged.connect(self._keep_points_in_sight)
         toolbox.changed.connect(self._display)
+        self.cards = CardLayer(self)
+        for tool in toolbox.tools.values():
+            tool.canvas = self
 
     @property
     def panes(self) -> list[Pane]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -126,6 +127,8 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     places_points = False
     follows_mouse = False  # whether its marks do
+    on_toolbar: Literal["always", "presenting", "chosen"] = "always"  # it is there whenever it is chosen
+    canvas: QWidget  # set by the canvas that it works on
 
     def __init__(self, store: Store, instrument_grips: Callable[[Pane], Iterable[Grip]]) -> None:
         self.store, self.instrument_grips = store, instrument_grips

@@ -120,12 +120,14 @@ class Appearance(QObject):
             )
             for panel in panels:
                 panel.hide()
+            self._store.presenting = True
             self.restyle()
             window.showFullScreen()
         elif not on and self._before:
             (state, sizes, shown), self._before = self._before, None
             for panel, was_shown in zip(panels, shown, strict=True):
                 panel.setVisible(was_shown)
+            self._store.presenting = False
             self.restyle()  # first, as the large type holds the panels wide
             self._splitter.restoreState(sizes)
             window.setWindowState(state)
@@ -147,9 +149,7 @@ class Appearance(QObject):
 
     def save_layout(self) -> None:
         window = self._window
-        if self.presenting:
-            self.present(False)
-        else:
+        if not window.isFullScreen():
             set_setting("layout/geometry", window.saveGeometry())
         set_setting("layout/widths", self._splitter.saveState())
         for name, panel in (("left", self._left), ("right", self._right)):

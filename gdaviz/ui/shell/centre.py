@@ -104,7 +104,7 @@ class Centre(QWidget):
     def _refresh(self) -> None:
         store, stage = self._store, self._store.document.show.stage
         is_empty = not len(store.document.points) and not store.analysis.truth
-        self.invitation.setVisible(is_empty and stage[0] == "plane")
+        self.invitation.setVisible(is_empty and stage[0] == "plane" and not store.presenting)
         self.chooser.setVisible(not is_empty or stage != ("plane",))
         height = band_height(store.analysis, store.style.scale, self._room)
         self.charts.setVisible(height > 0)

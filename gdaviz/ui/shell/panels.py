@@ -14,6 +14,7 @@ class Panels:
         self._toolbox, self._left, self._right, self._appearance = toolbox, left, right, appearance
         self._step: Controls | None = None
         self._own = Controls()
+        self._gave_way = False  # the right panel, to the editor
         # Which panels the user had outside presentation mode, for as long as they are not back.
         self._own_shown: tuple[bool, bool] | None = None
         appearance.presented.connect(lambda _: self._show_panels())
@@ -31,6 +32,14 @@ class Panels:
             self._own = self.controls(visible_only=False)
         self._step = controls
         self._choose(controls)
+
+    def make_room(self, wanted: bool) -> None:
+        if wanted:
+            self._gave_way = not self._right.isHidden()
+            self._right.hide()
+        elif self._gave_way and self._step is None:
+            self._right.show()
+        self._toolbox.store.notify()
 
     def put_back(self) -> None:
         self._step = None

@@ -108,6 +108,8 @@ class StatusLine(QStatusBar):
         self.errors.write(counted)
         if self._said and self._said[1] is document and self._forget.isActive():
             message, pressing = self._said[0], True
+        elif store.presenting:
+            message, pressing = " ".join(remarks(document, analysis.full)), True
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
             message += " Arrows nudge them." * (document.dimension <= 2)
@@ -119,10 +121,9 @@ class StatusLine(QStatusBar):
         if role != self.message.foregroundRole():
             self.message.setForegroundRole(role)
         is_noisy = analysis.full.settings.kind.blends and bool(barely_enough_rows(analysis.full))
-        for link, wanted in zip(
-            self._offers.values(), (is_noisy, document.dimension > 2 and not is_noisy), strict=True
-        ):
-            if link.isHidden() == wanted:
+        offered = is_noisy, document.dimension > 2 and not is_noisy
+        for link, applies in zip(self._offers.values(), offered, strict=True):
+            if link.isHidden() == (wanted := applies and not store.presenting):
                 link.setVisible(wanted)
                 self._place()
 

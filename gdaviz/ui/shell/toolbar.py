@@ -32,7 +32,7 @@ class Toolbar(QToolBar):
         self._actions, self._toolbox, self._options = actions, toolbox, QStackedWidget()
         self._slots = {name: self._add(name)[1] for name in ("open", "save", "undo", "redo")}
         self.addSeparator()
-        self._tool_buttons = [self._add(f"tool-{name.lower()}", name)[0] for name in toolbox.tools]
+        self._tools = {name: self._add(f"tool-{name.lower()}", name) for name in toolbox.tools}
         for tool in toolbox.tools.values():
             self._options.addWidget(tool.options() or QWidget())
         self._options.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
@@ -63,6 +63,7 @@ class Toolbar(QToolBar):
         self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
         for name in _NOT_IN_LECTURES:
             self._slots[name].setVisible(not on)
+        self._show_options()
 
     def _add(self, name: str, text: str = "") -> tuple[QToolButton, QAction]:
         """Give a command a button of its own, so that hiding the button leaves the command in its menu."""
@@ -85,9 +86,10 @@ class Toolbar(QToolBar):
     def _name_tools(self) -> None:
         """Take Export's name away, and then the tools' names, before any button is pushed off the end."""
         bare, metrics = self.widgetForAction(self._slots["undo"]).sizeHint().width(), self.fontMetrics()
-        named = [*self._tool_buttons, self._export]
+        tool_buttons = [button for button, slot in self._tools.values() if slot.isVisible()]
+        named = [*tool_buttons, self._export]
         spare = self.width() - self.sizeHint().width() + sum(each.sizeHint().width() - bare for each in named)
-        for buttons in (self._tool_buttons, [self._export]):
+        for buttons in (tool_buttons, [self._export]):
             spare -= sum(metrics.horizontalAdvance(f"  {button.text()}") + 4 for button in buttons)
             for button in buttons:
                 button.setToolButtonStyle(_BARE if spare < 0 else _NAMED)
@@ -123,4 +125,10 @@ class Toolbar(QToolBar):
         return button
 
     def _show_options(self) -> None:
+        toolbox = self._toolbox
+        for name, tool in toolbox.tools.items():
+            is_offered = tool.on_toolbar == "always" or (
+                tool.on_toolbar == "presenting" and toolbox.store.presenting
+            )
+            self._tools[name][1].setVisible(is_offered or tool is toolbox.tool)
         self._options.setCurrentIndex(list(self._toolbox.tools).index(self._toolbox.tool.name))

@@ -14,6 +14,7 @@ from gdaviz.figure.style import Style
 from gdaviz.ui.core.commands import Command, MenuGroup, menus
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.features.feature import FeatureContext
+from gdaviz.ui.features.floating import FloatingCards
 from gdaviz.ui.features.table import FEATURES, instrument_grips
 from gdaviz.ui.io.autosave import Autosaver
 from gdaviz.ui.io.file_controller import FileController
@@ -79,6 +80,7 @@ class Window(QMainWindow):
         )
         self.commands.fill(menus(_MENUS, self._menu_groups()))
         self.left.fill(self.commands)
+        FloatingCards(store, self.canvas, self.commands)
         self.toolbar = Toolbar(self.commands, self.toolbox)
         self.status = StatusLine(store, self.toolbox, self.canvas, self.commands)
         for part in (self.left, self.centre, self.right):
@@ -115,6 +117,8 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # or an exception on the way to saving would close the window
         self.store.interrupt()
+        if self.appearance.presenting:  # so that what was kept without a question is now asked about
+            self.appearance.present(False)
         if self.files.may_discard():
             event.accept()
             self.autosaver.close()

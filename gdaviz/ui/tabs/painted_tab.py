@@ -17,7 +17,6 @@ from gdaviz.ui.widgets.text.text_view import TextView
 
 Writer = Callable[[Page], None]
 
-MARGIN = 12
 _NARROWEST = 195  # pixels of width that a tab needs at a scale of 1; type grows no further
 _CATCH_UP_MS = 40
 _RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
@@ -25,6 +24,8 @@ _RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.Devi
 
 class PaintedTab(Panel):
     """A subclass lists its `parts`. Widgets that they embed must be children of `paper`."""
+
+    margin = 12
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(store)
@@ -34,7 +35,7 @@ class PaintedTab(Panel):
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
         self._catch_up.timeout.connect(self._look_again)
         self._pages: list[tuple[int, Page]] = []  # each with its top
-        self.paper = TextView(name, QPalette.ColorRole.Window, MARGIN)
+        self.paper = TextView(name, QPalette.ColorRole.Window, self.margin)
         self.area = QScrollArea()
         self.area.setAccessibleName(name)
         self.area.setFrameShape(QFrame.Shape.NoFrame)
@@ -66,7 +67,7 @@ class PaintedTab(Panel):
         # In a gesture, a part that is out of sight waits; it keeps its place, so nothing jumps.
         may_wait = self.store.gesture is not None and len(parts) == len(before)
         first = self.area.verticalScrollBar().value()
-        last, top, pages = first + self.height(), MARGIN, []
+        last, top, pages = first + self.height(), self.margin, []
         for number, part in enumerate(parts):
             page = before[number][1] if may_wait else None
             if page is None or page.look != look or (top < last and top + page.height >= first):
@@ -78,7 +79,7 @@ class PaintedTab(Panel):
         self.paper.set_blocks(
             [TextBlock(top + y, height, placed) for top, page in pages for y, height, placed in page.blocks]
         )
-        self.paper.resize(self.width(), top + MARGIN)
+        self.paper.resize(self.width(), top + self.margin)
         self._place_widgets(look)
         if self.store.gesture is None:
             self.paper.describe()
@@ -99,17 +100,23 @@ class PaintedTab(Panel):
         self._seen = self._written_in_gesture = None
         self._follow()
 
+    @property
+    def _scale(self) -> float:
+        return min(self.store.style.scale, max(self.width() / _NARROWEST, 1))
+
+    @property
+    def _room(self) -> int:
+        """The scroll bar's own is always kept, so that its coming and going wraps nothing anew."""
+        return self.width() - self.margin - self.area.verticalScrollBar().sizeHint().width() - 4
+
     def _present_look(self) -> TextStyle:
-        scale = min(self.store.style.scale, max(self.width() / _NARROWEST, 1))
-        if self._look is None or self._look.text.pixels != round(13 * scale):
-            # The scroll bar's room is always kept, so that its coming and going wraps nothing anew.
-            room = self.width() - MARGIN - self.area.verticalScrollBar().sizeHint().width() - 4
-            self._look = TextStyle.of(self, max(room, 100), scale)
+        if self._look is None or self._look.text.pixels != round(13 * self._scale):
+            self._look = TextStyle.of(self, max(self._room, 100), self._scale)
         return self._look
 
     def _place_widgets(self, look: TextStyle) -> None:
         places = {
-            widget: QRect(MARGIN, top + offset, look.width, height)
+            widget: QRect(self.margin, top + offset, look.width, height)
             for top, page in self._pages
             for widget, offset, height in page.widgets
         }

@@ -1,10 +1,19 @@
 """Labels that never read a user's text as markup."""
 
 import html
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QPalette
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str) -> W:
+    """Give a widget the name by which a screen reader knows it."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def plain(text: str = "") -> QLabel:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit
 
 from gdaviz.model.edits import points
 from gdaviz.ui.core.open_document import OpenDocument
-from gdaviz.ui.tabs.painted_tab import MARGIN
+from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.widgets.inputs import Button
 from gdaviz.ui.widgets.theme import apply_theme
@@ -40,9 +40,9 @@ def test_nothing_is_cut_off_or_nan(open_tab, qtbot, name, scale):
         assert tab.paper.text and not re.search(r"\b(nan|inf)\b", tab.paper.text), scene
         assert tab.minimumSizeHint().width() < 200, scene
         for part in tab.paper.blocks:
-            assert all(0 <= each.x <= tab.width() - 2 * MARGIN - each.glyphs.width for each in part.placed), (
-                scene
-            )
+            assert all(
+                0 <= each.x <= tab.width() - 2 * PaintedTab.margin - each.glyphs.width for each in part.placed
+            ), scene
 
 
 def test_the_table_copes_with_every_state(open_tab):

@@ -13,7 +13,7 @@ from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options, points, shaping
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.ui.tabs.painted_tab import MARGIN
+from gdaviz.ui.tabs.painted_tab import PaintedTab
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, painted_text, settle
 
 
@@ -109,7 +109,7 @@ def test_a_small_mean_shows_three_digits_and_a_drag_over_it_copies_them_all(open
     top, mean = next(
         (part.top, each) for part in paper.blocks for each in part.placed if "0.0428" in each.text
     )
-    at, before = QPoint(MARGIN + mean.x + 9, top + mean.baseline), paper.grab().toImage()
+    at, before = QPoint(PaintedTab.margin + mean.x + 9, top + mean.baseline), paper.grab().toImage()
     qtbot.mousePress(paper, Qt.MouseButton.LeftButton, pos=at)
     qtbot.mouseMove(paper, at + QPoint(12, 0))
     qtbot.mouseRelease(paper, Qt.MouseButton.LeftButton, pos=at + QPoint(12, 0))

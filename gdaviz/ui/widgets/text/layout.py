@@ -8,14 +8,17 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from gdaviz.figure.live_numbers import MATHS
 from gdaviz.figure.style import Colour
 from gdaviz.model.errors import InputError
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Box, Glyphs
 
-# As in Pandoc, so that "$5 and $6" is no formula. \$ is a dollar sign.
-_MATHS = re.compile(r"(?<!\\)\$(?=[^\s$])((?:\\.|[^$\\])+?)(?<=\S)\$(?!\d)")
+# A minus with nothing to take from, which the typesetter would space as a subtraction.
+_UNARY = re.compile(
+    r"(^|[(\[,;=<>&]|\\(?:\\|approx|leq?|geq?|to|begin\{\w+\})(?![a-zA-Z]))\s*(-|\\pm(?![a-zA-Z]))"
+)
 _NESTING = re.compile(r"[{}]|\\(?:left|right|begin|end)(?![a-zA-Z])|\\sqrt(?!\s*[{\[])")
 _DEEPEST = 6  # each level of nesting multiplies the time that typesetting takes
 _LARGEST, _TALLEST = 80, 4.0  # a formula that is drawn at all, and one that is not scaled down, in text sizes
@@ -46,6 +49,7 @@ class Word(NamedTuple):
     gap: int  # after it
     joint: str = " "  # before it, in plain text
     inner_gap: int = 0
+    is_displayed: bool = False  # in the middle of a line of its own
 
 
 def place_line(
@@ -63,6 +67,11 @@ def break_lines(words: Sequence[Word], width: int, indent: int = 0) -> Iterator[
     x = 0
     for word in words:
         needed = sum(box.glyphs.width + word.inner_gap for box in word.boxes) - word.inner_gap
+        if word.is_displayed:
+            yield from [row] * bool(row)
+            yield [(max(width - needed, 0) // 2, word.boxes[0], word.joint)]
+            row, x = [], 0
+            continue
         for place, box in enumerate(word.boxes):
             if row and x + (box.glyphs.width if place else needed) > width:
                 yield row
@@ -78,29 +87,37 @@ def break_lines(words: Sequence[Word], width: int, indent: int = 0) -> Iterator[
 def split_words(
     text: str, face: Face, colour: Colour, width: int, ratio: float | None = None
 ) -> tuple[Word, ...]:
-    """Cut a text into words. With a device pixel `ratio`, $maths$ in it is typeset."""
+    """Cut a text into words. With a device pixel `ratio`, $maths$ and $$maths$$ are typeset."""
     words: list[list[Box]] = [[]]
+    displayed = set()  # places among the words
     text = re.sub(r"[^\S\N{NBSP}]+", " ", text).strip()
-    for place, run in enumerate(_MATHS.split(text) if ratio else [text]):
+    for place, run in enumerate(MATHS.split(text) if ratio else [text]):
         if ratio and place % 2 and (formula := _formula(run, face, colour, width, ratio)):
-            words[-1].append(formula)
+            if run.startswith("$$"):
+                displayed.add(len(words))
+                words += [[formula], []]
+            else:
+                words[-1].append(formula)
             continue
-        run = f"${run}$" if place % 2 else run.replace(r"\$", "$") if ratio else run
+        run = run.replace(r"\$", "$") if ratio and not place % 2 else run
         for count, word in enumerate(run.split(" ")):
             words += [[]] * bool(count)
             # One that is wider than a line, or in a script without spaces, can break anywhere.
             pieces = [word] if face.width(boxes.shown(word)) <= width else boxes.shown(word)
             words[-1] = words[-1] + [boxes.words(piece, face, colour) for piece in pieces if piece]
     # Each box's width is rounded up, by half a pixel on average.
-    return tuple(Word(word, round(face.width(" ") - 0.4)) for word in words if word)
+    gap = round(face.width(" ") - 0.4)
+    return tuple(Word(word, gap, is_displayed=place in displayed) for place, word in enumerate(words) if word)
 
 
-def _formula(latex: str, face: Face, colour: Colour, width: int, ratio: float) -> Box | None:
+def _formula(typed: str, face: Face, colour: Colour, width: int, ratio: float) -> Box | None:
     """Typeset a formula. Return None where that cannot be done, or not in reasonable time and memory."""
+    signs = 2 if typed.startswith("$$") else 1
+    latex = _UNARY.sub(r"\1{\2}", typed[signs:-signs].strip())
     opens = (-1 if mark in ("}", r"\right", r"\end") else 1 for mark in _NESTING.findall(latex))
     if max(accumulate(opens), default=0) > _DEEPEST:
         return None
-    style = r"\textstyle " + latex, f"${latex}$", round(_MATHS_SIZE * face.pixels), colour
+    style = r"\textstyle " * (signs == 1) + latex, typed, round(_MATHS_SIZE * face.pixels), colour
     try:
         measured = boxes.formula(*style, _NO_PIXELS).glyphs
     except InputError:

@@ -1,0 +1,213 @@
+"""The card on which a step's exercise is answered, and marked against the live scene."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from gdaviz.figure.live_numbers import filled, written
+from gdaviz.model.course.exercise import MOST_CHOICES, Exercise
+from gdaviz.model.course.quantities import Waiting
+from gdaviz.model.course.reading import Reader, comparisons
+from gdaviz.model.course.sketch import Verdict
+from gdaviz.model.edits.dealing import MOST_DEALS
+from gdaviz.model.errors import InputError
+from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.lessons.playing import StepState
+from gdaviz.ui.plot.canvas import Canvas
+from gdaviz.ui.plot.cards import Card
+from gdaviz.ui.widgets.inputs import LineEdit, SpinBox, typed_number
+from gdaviz.ui.widgets.labels import heading, menu_text, named, plain
+
+_TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose one", "goal": "Your goal"}
+_WIDTH_IN_DIGITS = 27
+_SYMBOLS = {"phi": "Φ", "auc": "AUC"}
+
+
+class ExerciseCard(QObject):
+    solved = Signal()
+    help_asked = Signal()  # for the hint, and after that the answer
+    dealt = Signal(int)
+
+    def __init__(self, store: Store, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._store, self._canvas, self._jobs = store, canvas, Jobs(self)
+        self._visit: StepState | None = None
+        self._given: str | int | None = None  # a typed number or a choice's place, until it is marked
+        self._marked = ""
+        self._jobs.changed.connect(self._refresh)
+        self.field = named(LineEdit(placeholderText="A number"), "Your answer")
+        self.field.returnPressed.connect(self._enter)
+        self._check = _button("Check", self._enter)
+        self.choices = [_button("", partial(self._give, place)) for place in range(MOST_CHOICES)]
+        self.status, self.verdict = plain(), heading("")
+        self.status.setAccessibleName("How it stands")
+        self.verdict.setAccessibleName("Verdict")
+        self.verdict.setForegroundRole(QPalette.ColorRole.Link)
+        self._help = _button("Hint", self.help_asked.emit)
+        self._deal = SpinBox(prefix="Deal ", minimum=1, maximum=MOST_DEALS)
+        self._deal.setKeyboardTracking(False)
+        self._deal.setAccessibleName("Deal")
+        self._deal.setToolTip("Fresh numbers. The same deal gives everyone the same ones")
+        self._deal.valueChanged.connect(self.dealt)
+        self.card = canvas.cards.add(Card("Exercise", self._arrange()))
+
+    def follow(self, visit: StepState | None) -> None:
+        if visit is not self._visit:
+            self._visit = visit
+            self.clear()
+        self._refresh()
+
+    def clear(self) -> None:
+        self._given, self._marked = None, ""
+        self.field.clear()
+
+    def _arrange(self) -> QWidget:
+        body, typing, foot = QWidget(), QHBoxLayout(), QHBoxLayout()
+        typing.addWidget(self.field, 1)
+        typing.addWidget(self._check)
+        foot.addWidget(self._help, 1)
+        foot.addWidget(self._deal, 1)
+        column = QVBoxLayout(body)
+        column.setContentsMargins(6, 5, 4, 6)
+        column.setSpacing(5)
+        column.addLayout(typing)
+        for widget in (*self.choices, self.status, self.verdict):
+            column.addWidget(widget)
+        for label in (self.status, self.verdict):
+            label.setWordWrap(True)
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        column.addLayout(foot)
+        return body
+
+    def _enter(self) -> None:
+        self._give(self.field.text())
+
+    def _give(self, answer: str | int) -> None:
+        self._store.interrupt()
+        self._given = answer
+        self._refresh()
+
+    def _refresh(self) -> None:
+        visit, store = self._visit, self._store
+        exercise = visit.step.exercise if visit else None
+        self.card.setVisible(bool(visit and (exercise or visit.step.deals)))
+        if visit is None or self.card.isHidden():
+            return
+        kind = exercise.kind if exercise else ""
+        with self._jobs.asking(start=store.gesture is None) as result:
+            reader = Reader(store.analysis, result)
+            status, is_solved = self._stand(visit, exercise, reader) if exercise else ("", False)
+            texts = (
+                [filled(choice.text, reader) for choice in exercise.choices]
+                if exercise and kind == "choice"
+                else []
+            )
+        self.card.title.setText(_TITLES.get(kind, "Fresh numbers"))
+        width = _WIDTH_IN_DIGITS * self.card.fontMetrics().horizontalAdvance("0")
+        for place, button in enumerate(self.choices):
+            button.setVisible(place < len(texts))
+            if place < len(texts):
+                button.setText(menu_text(texts[place]))
+                button.setAccessibleName(texts[place])
+                width = max(width, button.sizeHint().width() + 10)
+        self.card.contents.setFixedWidth(width)
+        for widget in (self.field, self._check):
+            widget.setVisible(kind == "number")
+        for label, text in ((self.status, status), (self.verdict, self._marked)):
+            label.setText(text)
+            label.setVisible(bool(text))
+            label.setFixedHeight(
+                max(
+                    label.fontMetrics()
+                    .boundingRect(0, 0, width - 10, 0, Qt.TextFlag.TextWordWrap, text)
+                    .height(),
+                    0,
+                )
+            )
+        self._help.setText("Hint" if visit.withholds_hint else "Score it" if kind == "sketch" else "Answer")
+        self._help.setAccessibleName(self._help.text())
+        self._help.setVisible(bool(exercise) and not visit.is_done)
+        self._deal.setVisible(visit.step.deals)
+        if self._deal.value() != visit.deal:
+            with QSignalBlocker(self._deal):
+                self._deal.setValue(visit.deal)
+        if is_solved and store.gesture is None and not visit.answered:
+            self._canvas.setFocus()
+            self.solved.emit()
+
+    def _stand(self, visit: StepState, exercise: Exercise, reader: Reader) -> tuple[str, bool]:
+        """Mark whatever has been given. Return how things stand, and whether the exercise is solved."""
+        try:
+            if exercise.kind == "sketch":
+                return _score(visit, reader), False
+            if exercise.kind == "goal":
+                is_met = reader.holds(exercise.check)
+                self._marked = "✓ Goal met." if is_met else ""
+                return _progress(exercise.check, reader), is_met
+            is_right = self._given is not None and self._mark(exercise, reader, self._given)
+            self._given = None
+            if exercise.kind == "number" and visit.answered:
+                return f"The scene gives {written(reader, exercise.check)}.", is_right
+            if visit.answered:
+                right = [each.text for each in exercise.choices if exercise.is_right(reader, each)]
+                return f"Right for this scene: {filled('; '.join(right), reader) or 'none of them'}", is_right
+        except Waiting:
+            return "Working it out…", False
+        except InputError as error:
+            self._given, self._marked = None, str(error)
+            return "", False
+        return "", is_right
+
+    def _mark(self, exercise: Exercise, reader: Reader, given: str | int) -> bool:
+        if isinstance(given, int):
+            is_right, wrong = exercise.is_right(reader, exercise.choices[given]), "Not that one."
+        else:
+            miss = exercise.miss(reader, typed_number(given))
+            is_right, wrong = not miss, f"Not yet: that is too {'high' if miss > 0 else 'low'}."
+        self._marked = "✓ Right." if is_right else wrong
+        return is_right
+
+
+def _progress(goal: str, reader: Reader) -> str:
+    lines = []
+    for phrase, sign, other in comparisons(goal):
+        name, now = _SYMBOLS.get(phrase, phrase[0].upper() + phrase[1:]), written(reader, phrase)
+        wanted = {"=": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}[
+            sign
+        ]
+        lines.append(f"{name}: {now}\nWanted: {wanted}{other}")
+    return "\n".join(lines)
+
+
+def _score(visit: StepState, reader: Reader) -> str:
+    fit, strokes = reader.analysis.plane, reader.analysis.document.instruments.annotations.guess
+    if visit.is_hidden:
+        return "Draw the boundary on the plot. The right button rubs out."
+    if not strokes or len(fit.classes) < 2:
+        return "Nothing was drawn. Reset the step to guess again."
+    verdict: Verdict | None = reader.result(Verdict.job(strokes, fit)).value
+    if verdict is None:
+        raise Waiting
+    model = "Bayes' rule" if fit.is_bayes else fit.short_title
+    lines = [f"You and {model} agree on {verdict.agreement:.0%} of points."]
+    if verdict.errors:
+        lines.append(f"Wrong here: you {verdict.errors[0]:,}, {model} {verdict.errors[1]:,}.")
+    if verdict.true_errors:
+        yours, its, best = verdict.true_errors
+        lines.append(
+            f"True error: you {yours:.1%}, "
+            + f"{model} {its:.1%}, " * (not fit.is_bayes)
+            + f"Bayes' rule {best:.1%}."
+        )
+    return "\n".join(lines)
+
+
+def _button(text: str, run: Callable[[], object]) -> QPushButton:
+    button = named(QPushButton(text), text)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: run())
+    return button

@@ -1,0 +1,229 @@
+"""A few numbers by themselves, for a card on the plot or for a handout."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from gdaviz.figure.live_numbers import written
+from gdaviz.model.annotations import FloatingName
+from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.course.quantities import Waiting
+from gdaviz.model.course.reading import Reader
+from gdaviz.model.geometry.field import boundary_name
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.commands import WhyNot
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm
+from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
+from gdaviz.ui.widgets.text.boxes import exact
+from gdaviz.ui.widgets.text.page import Page
+
+_MOST_CLASSES, _MOST_POINTS, _MOST_FEATURES = 4, 12, 8
+
+
+class Readout(NamedTuple):
+    title: str
+    write: Callable[[Page, Reader], None]
+    why_not: WhyNot
+    tells_decisions: bool = True  # and so stays away while the boundary is hidden
+    width: int = 200  # pixels, at a scale of 1
+
+    def put_on(self, page: Page, reader: Reader) -> None:
+        if reason := self.why_not(page.store):
+            page.note(reason)
+        else:
+            self.write(page, reader)
+
+
+class ReadoutView(PaintedTab):
+    """As large as its numbers need, with no scrolling."""
+
+    margin = 6
+
+    def __init__(self, store: Store, readout: Readout) -> None:
+        super().__init__(store, readout.title)
+        self._readout, self._jobs = readout, Jobs(self)
+        self._jobs.changed.connect(self._look_again)
+        self.area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def parts(self) -> Sequence[Writer]:
+        return [self._write]
+
+    def refresh(self) -> None:
+        self.setFixedWidth(round(self._readout.width * self._scale))
+        super().refresh()
+        self.setFixedHeight(self.paper.height() - self.margin // 2)
+
+    @property
+    def _scale(self) -> float:
+        return float(self.store.style.scale**0.8)
+
+    @property
+    def _room(self) -> int:
+        return self.width() - 2 * self.margin
+
+    def _write(self, page: Page) -> None:
+        with self._jobs.asking(start=self.store.gesture is None) as result:
+            self._readout.put_on(page, Reader(self.store.analysis, result))
+
+
+def write_values(page: Page, reader: Reader, rows: Sequence[tuple[str, str]]) -> None:
+    """Write each name beside the quantity that its phrase names, unless the scene has none."""
+    for name, phrase in rows:
+        try:
+            value = reader.read(phrase).value
+        except Waiting:
+            page.value(name, "…", stale=True)
+            continue
+        if value is not None:
+            text = written(reader, phrase)
+            page.value(name, text if isinstance(value, str) else exact(value, text))
+
+
+def _parameters(page: Page, reader: Reader) -> None:
+    fit = reader.analysis.plane
+    assert fit.classifier
+    for place, (index, gaussian) in enumerate(list(fit.gaussians.items())[:_MOST_CLASSES]):
+        prior = fit.classifier.priors[place]
+        page.class_heading(index, f"prior {exact(prior, f'{prior:.3g}')}" * (len(fit.classes) > 1))
+        (mean, covariance), colour = gaussian_cells(gaussian, gaussian), page.class_colour(index)
+        page.line(
+            page.named("μ", mean, colour), page.named("Σ" if len(mean) > 1 else "σ²", covariance, colour)
+        )
+    _say_if_more(page, len(fit.gaussians), _MOST_CLASSES, "classes")
+
+
+def _boundary(page: Page, reader: Reader) -> None:
+    fit, pair = reader.analysis.plane, reader.analysis.pair
+    assert fit.rule and pair
+    if (
+        not isinstance(classifier := fit.rule.classifier, QuadraticClassifier)
+        or not classifier.priors[list(pair)].any()
+    ):
+        page.note("This boundary has no equation.")
+        return
+    gaussians, f = list(fit.gaussians.values()), classifier.boundary(*pair)
+    square, linear = boundary_cells(f, *(gaussians[place] for place in pair))
+    page.value("Its kind", boundary_name(fit.rule, *pair, gaussians))
+    page.line(
+        *[page.named("W", square)] * fit.is_gaussian,
+        page.named("w", linear),
+        page.named("w₀", ((logarithm(f.w0),),)),
+    )
+
+
+def _coefficients(page: Page, reader: Reader) -> None:
+    """Set the compared models' linear boundaries side by side, in the features' own units."""
+    analysis, titles, columns = reader.analysis, [""], []
+    assert analysis.pair
+    for fit in (each.full for each in analysis.compared):
+        if (
+            isinstance(fit.classifier, QuadraticClassifier)
+            and fit.classifier.is_linear
+            and fit.classifier.has_posteriors
+        ):
+            f = fit.classifier.boundary(*analysis.pair[::-1])
+            titles.append(fit.short_title)
+            columns.append([figure(value) for value in (f.w0, *f.w[:_MOST_FEATURES].tolist())])
+    if not columns:
+        page.note("Choose LDA or logistic regression, or tick them under Compare.")
+        return
+    first, second = (
+        brief(analysis.document.classes[analysis.full.classes[each]].name, 10) for each in analysis.pair
+    )
+    page.note(f"Log odds of {second} to {first}")
+    page.table(titles, list(zip(("intercept", *analysis.document.features), *columns, strict=False)))
+    _say_if_more(page, analysis.document.dimension, _MOST_FEATURES, "features")
+
+
+def _confusion(page: Page, reader: Reader) -> None:
+    fit, names = reader.analysis.full, reader.analysis.document.class_names
+    assert fit.predictions
+    confusion, shown = fit.predictions.test or fit.predictions.training, fit.classes[:_MOST_CLASSES]
+    page.note(f"{'Test' if fit.predictions.test else 'Training'} rows: true class down")
+    rows = [(names[true], *(f"{confusion.counts[true, said]:,}" for said in shown)) for true in shown]
+    page.table(("", *(brief(names[said], 20 // len(shown)) for said in shown)), rows)
+    _say_if_more(page, len(fit.classes), _MOST_CLASSES, "classes")
+
+
+def _rates(page: Page, reader: Reader) -> None:
+    fit, names = reader.analysis.full, reader.analysis.document.class_names
+    assert fit.predictions
+    confusion = fit.predictions.test or fit.predictions.training
+    page.note("Test rows" if fit.predictions.test else "Training rows")
+    for index in fit.classes[:_MOST_CLASSES]:
+        right, rows = (
+            confusion.counts[index, index],
+            confusion.counts[index].sum() + confusion.rejections[index],
+        )
+        page.value(f"{brief(names[index], 12)} found", f"{right:,} of {rows:,}")
+    write_values(page, reader, [("Area under the ROC", "test auc" if fit.predictions.test else "auc")])
+
+
+def _cost(page: Page, reader: Reader) -> None:
+    fit = reader.analysis.plane
+    rows = [
+        (f"{brief(name, 12)} wrong", f"full errors of {name}")
+        for name in reader.analysis.document.class_names
+    ]
+    rows = rows * (len(rows) <= _MOST_CLASSES) + [("Rejected", "rejected")] * bool(fit.settings.reject)
+    write_values(
+        page,
+        reader,
+        [*rows, ("Total cost", "cost"), ("If costs were ignored", "plain cost")]
+        if fit.points.moments
+        else [],
+    )
+    write_values(
+        page, reader, [("True risk", "true risk"), ("Bayes risk", "bayes risk")] * (not fit.points.moments)
+    )
+
+
+def _points(page: Page, reader: Reader) -> None:
+    document = reader.analysis.document
+    shown = document.points.take(np.arange(min(len(document.points), _MOST_POINTS)))
+    rows = [
+        (
+            document.classes[label].name if label >= 0 else "?",
+            *(exact(x, f"{x:.5g}".replace("-", "−")) for x in values[:2]),
+        )
+        for label, values in zip(shown.labels.tolist(), shown.values.tolist(), strict=True)
+    ]
+    page.table(("", *(brief(name, 10) for name in document.features[:2])), rows)
+    _say_if_more(page, len(document.points), _MOST_POINTS, "rows")
+
+
+def _say_if_more(page: Page, count: int, most: int, things: str) -> None:
+    if count > most:
+        page.note(f"The first {most} of {count:,} {things}")
+
+
+def _why_no_gaussians(store: Store) -> str | None:
+    return None if store.analysis.plane.gaussians else "This needs a class with points."
+
+
+_UNSEEN = [
+    ("Training", "full error"), ("Cross-validated", "cross-validated error"),
+    ("Leave-one-out", "leave-one-out error"), ("Test", "test error"),
+]  # fmt: skip
+READOUTS: dict[FloatingName, Readout] = {
+    "parameters": Readout("Parameters", _parameters, _why_no_gaussians, False, 235),
+    "boundary": Readout("Boundary", _boundary, needs.boundary, width=185),
+    "coefficients": Readout("Coefficients", _coefficients, needs.boundary, width=225),
+    "confusion": Readout("Confusion matrix", _confusion, needs.two_classes, width=225),
+    "rates": Readout("Found of each class", _rates, needs.two_classes),
+    "cost": Readout("Cost", _cost, needs.boundary, width=190),
+    "unseen": Readout("Error rates", partial(write_values, rows=_UNSEEN), needs.two_classes, width=175),
+    "truth": Readout(
+        "Against the truth",
+        partial(write_values, rows=[("True error", "true error"), ("Bayes error", "bayes error")]),
+        needs.truth,
+        width=165,
+    ),
+    "phi": Readout("Fisher's criterion", partial(write_values, rows=[("Φ", "phi")]), needs.axis, False, 150),
+    "points": Readout("Rows", _points, needs.points, False, 150),
+}
