@@ -67,7 +67,7 @@ def line_legend(
     any_corner: bool = False,
 ) -> Iterator[Mark]:
     """Draw the legend of lines at the bottom left, or in a corner where it hides fewer of `avoid`."""
-    style = replace(style, scale=min(style.scale, max(rect.width / 700, 1)))
+    style = replace(style, scale=min(style.scale, max(rect.width / 440, 1)))
     scale, size = style.scale, style.small_size
     texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]
     indents = [(38 if key.colour else 8) * scale for key in keys]

@@ -14,6 +14,7 @@ ViewName = Literal[
     "plane", SurfaceName, "slice", "space", "table", "histogram", "phi", "roc", "cutoff",
     "rank", "pooling", "shrinkage", "neighbours", "samples", "learning",
 ]  # fmt: skip
+ProbeShows = Literal["place", "distances", "posteriors", "scores"]
 Pair = tuple[float, float]
 
 TURNED, WHITENED = 1.0, 2.0
@@ -60,7 +61,7 @@ class Show:
     tilt: float = 1.0  # from the flat plot to the surface
     histogram_on_axis: bool = False
     decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
-    probe_numbers: bool = True  # without them a probe only marks a place, as in a question
+    probe_shows: ProbeShows = "scores"
     floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand on the picture
 
     @property

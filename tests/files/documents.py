@@ -88,7 +88,7 @@ def drawn():
         tilt=0.75,
         histogram_on_axis=True,
         decomposition=True,
-        probe_numbers=False,
+        probe_shows="place",
         floating=("priors",),
     )
     document = options.folds(

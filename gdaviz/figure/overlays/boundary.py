@@ -128,8 +128,8 @@ def pinned_name(fit: Fit) -> str:
     parts = [fit.title]
     if fit.settings.kind.takes_priors:
         listed = " : ".join(f"{prior:.2g}" for prior in priors) if len(priors) <= 3 else "as chosen"
-        unequal = f"priors {listed}" if fit.priors or not fit.points.moments else "priors from the counts"
-        parts.append("equal priors" if np.ptp(priors) < 1e-12 else unequal)
+        chosen = "equal priors" if np.ptp(priors) < 1e-12 else f"priors {listed}"
+        parts.append(chosen if fit.priors or not fit.points.moments else "priors from the counts")
     if fit.settings.kind.has_posteriors:
         costs = "other costs" if odds is None else f"cut-off {cutoff_of(odds):.3g}"
         parts.append("equal costs" if fit.rule.costs is None else costs)

@@ -33,7 +33,7 @@ def readings(pane: Pane, position: tuple[float, float]) -> list[ProbeReading]:
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     probes, style, scale = pane.document.instruments.probes, pane.style, pane.style.scale
-    measures = bool(probes) and pane.show.probe_numbers
+    measures = bool(probes) and pane.show.probe_shows in ("distances", "scores")
     if measures and isinstance(pane.fit.classifier, NearestNeighbours):
         yield from _voters_of(pane, pane.fit.classifier, probes[-1])
     elif measures:
@@ -137,6 +137,11 @@ def _rows(pane: Pane, found: Sequence[ProbeReading]) -> list[_Row]:
             _Row("score" if has_posteriors else "fitted value", written(scores), (), True),
             *[posterior] * has_posteriors,
         ]
+    if pane.show.probe_shows == "posteriors":
+        priors, densities = [math.exp(each.terms[2]) for each in found], [each.density for each in found]
+        products = [prior * density for prior, density in zip(priors, densities, strict=True)]
+        named = ("prior", priors), ("density", densities), ("their product", products)
+        return [*(_Row(name, [number(value) for value in values]) for name, values in named), posterior]
     terms = list(zip(*(each.terms for each in found), strict=True))
     longest = max((abs(term) for row in terms for term in row if math.isfinite(term)), default=0) or 1
     names = "−½ d² on axis" if fit.settings.kind.on_axes else "−½ d²", "−½ ln |Σ|", "ln π"
@@ -154,7 +159,7 @@ def _rows(pane: Pane, found: Sequence[ProbeReading]) -> list[_Row]:
 
 def draw_card(pane: Pane) -> Iterator[Mark]:
     probes = pane.document.instruments.probes
-    found = readings(pane, probes[-1]) if probes and pane.show.probe_numbers else []
+    found = readings(pane, probes[-1]) if probes and pane.show.probe_shows in ("posteriors", "scores") else []
     if len(found) < 2:  # one class has distances, which the probe's tag gives, but nothing to win
         return
     rows, rect = _rows(pane, found), pane.transform.rect
@@ -169,7 +174,11 @@ def draw_card(pane: Pane) -> Iterator[Mark]:
         return
     middles = (card.top + (6 + _ROW * (np.arange(len(names)) + 0.5)) * scale).tolist()
     yield Card(card, style.background.faded(0.94), style.faint, 6 * scale)
-    rules = [round(middles[row] - _ROW * scale / 2) for row in (_TERMS.start, _TERMS.stop) if row < len(rows)]
+    rules = [
+        round(middles[row] - _ROW * scale / 2)
+        for row in (_TERMS.start, _TERMS.stop)
+        if len(rows) > _TERMS.stop
+    ]
     yield Boxes([(card.left + _PAD * scale, y, card.width - 2 * _PAD * scale, 1) for y in rules], style.faint)
     for row, (name, y) in enumerate(zip(names, middles, strict=True)):
         ink = style.muted if row else style.ink

@@ -19,7 +19,7 @@ from gdaviz.figure.axes import (
     y_ticks,
 )
 from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_legend
-from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
+from gdaviz.figure.marks import Card, Clipped, Group, Label, Mark, Rect
 from gdaviz.figure.overlays import OVERLAYS, one_feature
 from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
@@ -185,7 +185,7 @@ def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[
             keys,
             transform.rect,
             style,
-            _occupied(pane),
+            _occupied(pane, [mark.rect for mark in inside if isinstance(mark, Card)]),
             any_corner=pane.dimension == 1 and len(pane.points) > 0,
         )
     yield Clipped(transform.rect, inside)
@@ -198,13 +198,16 @@ def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[
         yield left_axis(transform.rect, marked, up, style)
 
 
-def _occupied(pane: Pane) -> Floats:
-    """Return page positions for the legend to keep off: the points, and far more so, the knobs."""
+def _occupied(pane: Pane, cards: list[Rect]) -> Floats:
+    """Return page positions for the legend to keep off: the points, and far more so, knobs and cards."""
     taken = [pane.transform.to_page(block.values) for block in pane.points.blocks[:1]]
     if pane.dimension == 1 and pane.fit.gaussians:
         peaks = np.array([[each.mean[0], 0.75] for each in pane.fit.gaussians.values()])
         taken.append(pane.transform.to_page(peaks))
-    return np.concatenate([*taken, knobs(pane).repeat(sum(map(len, taken)) + 1, axis=0)])
+    fixed = np.vstack(
+        [knobs(pane), *(np.add(card.centre, [0, card.height * up]) for card in cards for up in (-0.4, 0.4))]
+    )
+    return np.concatenate([*taken, fixed.repeat(sum(map(len, taken)) + 1, axis=0)])
 
 
 def _axis_titles(pane: Pane) -> tuple[str, str]:

@@ -17,7 +17,7 @@ LONGEST = {
 # What a guess turns off, since each would give the boundary away.
 _HIDDEN: dict[str, object] = {
     "boundaries": False, "errors": False, "fisher_axis": False, "truth": False, "compare": "off",
-    "posterior_curves": False, "probe_numbers": False,
+    "posterior_curves": False, "probe_shows": "place",
 }  # fmt: skip
 
 

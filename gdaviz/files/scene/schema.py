@@ -23,7 +23,7 @@ from gdaviz.files.records import (
 from gdaviz.files.rules import CostValue, RuleRecord
 from gdaviz.files.scene.annotations import AnnotationsRecord
 from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
-from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ViewName
+from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ProbeShows, ViewName
 from gdaviz.model.limits import MAX_CLASSES
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]
@@ -124,7 +124,7 @@ class ShowRecord(Record, frozen=True):
     tilt: Share = 1.0
     histogram_on_axis: bool = False
     decomposition: bool = False
-    probe_numbers: bool = True
+    probe_shows: ProbeShows = "scores"
     floating: Annotated[tuple[FloatingName, ...], Meta(max_length=20)] = ()
 
 

@@ -150,11 +150,6 @@ def _probe(asked: Asked, axis: int) -> Value:
     return probes[-1][axis] if probes else None
 
 
-def _density(asked: Asked) -> Value:
-    probes, own = asked.analysis.document.instruments.probes, asked.fit.gaussians.get(asked.index or 0)
-    return float(own.density(np.array([probes[-1][: len(own.mean)]]))[0]) if probes and own else None
-
-
 def _winner(asked: Asked) -> Value:
     names, readings = asked.analysis.document.class_names, asked.readings
     return next((names[at.index] for at in readings if at.wins), "none") if readings else None
@@ -257,7 +252,7 @@ QUANTITIES = {
     "probe y": Quantity("The probe's position, up", "number", lambda a: _probe(a, 1)),
     "euclid": Quantity("From the probe to a class's mean", "number", _at_probe("euclidean"), "always"),
     "mahalanobis": Quantity("From the probe to a class's mean", "number", _at_probe("mahalanobis"), "always"),
-    "density": Quantity("A class's density at the probe", "number", _density, "always"),
+    "density": Quantity("A class's density at the probe", "number", _at_probe("density"), "always"),
     "score": Quantity("A class's score at the probe", "number", _at_probe("score"), "always"),
     "posterior": Quantity(
         "A class's posterior at the probe", "probability", _at_probe("posterior"), "always"

@@ -23,6 +23,7 @@ class ProbeReading:
     score: float  # the sum of those terms; or under a rival, its log odds, fitted value or votes
     posterior: float  # NaN under a model that has none
     wins: bool
+    density: float  # of the Gaussian that the classifier has
 
 
 def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
@@ -46,5 +47,8 @@ def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
         wins = bool(index == winner)
         score = sum(terms) if fit.is_gaussian else float(scores[place, 0])
         posterior = float(posteriors[place]) if classifier.has_posteriors else math.nan
-        found.append(ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, score, posterior, wins))
+        density = math.exp(min(sum(terms[:2]) - used.whitener.shape[1] * math.log(math.tau) / 2, 700))
+        found.append(
+            ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, score, posterior, wins, density)
+        )
     return found

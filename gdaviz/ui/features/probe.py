@@ -17,6 +17,13 @@ from gdaviz.ui.plot.tool import Grip, Pointer
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Binding, Form, shown
 
+_SHOWS = {
+    "place": "Only its place",
+    "distances": "Distances",
+    "posteriors": "Bayes' rule",
+    "scores": "Distances and scores",
+}
+
 
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
@@ -41,7 +48,7 @@ def form(store: Store, actions: Actions) -> Form:
 
     built.row("x", built.field(coordinate(0), written), "y", built.field(coordinate(1), written))
     built.row(
-        built.tick(shown("probe_numbers", "Distances and scores", "Without them, it only marks a place"))
+        built.choice(shown("probe_shows", "What the probe shows", "How far it takes the working"), _SHOWS)
     )
     built.row(built.button(actions["pin-probe"], "Pin"), built.button(actions["clear-probes"], "Clear"))
     return built

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from gdaviz.figure.live_numbers import filled, written
 from gdaviz.model.course.exercise import MOST_CHOICES, Exercise
@@ -23,7 +23,7 @@ from gdaviz.ui.widgets.inputs import LineEdit, SpinBox, typed_number
 from gdaviz.ui.widgets.labels import heading, menu_text, named, plain
 
 _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose one", "goal": "Your goal"}
-_WIDTH_IN_DIGITS = 27
+_WIDTH_IN_DIGITS = {"sketch": 29, "number": 27, "choice": 19, "goal": 19, "": 12}
 _SYMBOLS = {"phi": "Φ", "auc": "AUC"}
 
 
@@ -47,7 +47,9 @@ class ExerciseCard(QObject):
         self.status.setAccessibleName("How it stands")
         self.verdict.setAccessibleName("Verdict")
         self.verdict.setForegroundRole(QPalette.ColorRole.Link)
-        self._help = _button("Hint", self.help_asked.emit)
+        self._help = QToolButton()  # flat, so that it is not taken for a choice
+        self._help.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._help.clicked.connect(self.help_asked)
         self._deal = SpinBox(prefix="Deal ", minimum=1, maximum=MOST_DEALS)
         self._deal.setKeyboardTracking(False)
         self._deal.setAccessibleName("Deal")
@@ -69,8 +71,9 @@ class ExerciseCard(QObject):
         body, typing, foot = QWidget(), QHBoxLayout(), QHBoxLayout()
         typing.addWidget(self.field, 1)
         typing.addWidget(self._check)
-        foot.addWidget(self._help, 1)
-        foot.addWidget(self._deal, 1)
+        foot.addWidget(self._deal)
+        foot.addStretch()
+        foot.addWidget(self._help)
         column = QVBoxLayout(body)
         column.setContentsMargins(6, 5, 4, 6)
         column.setSpacing(5)
@@ -107,7 +110,7 @@ class ExerciseCard(QObject):
                 else []
             )
         self.card.title.setText(_TITLES.get(kind, "Fresh numbers"))
-        width = _WIDTH_IN_DIGITS * self.card.fontMetrics().horizontalAdvance("0")
+        width = _WIDTH_IN_DIGITS[kind] * self.card.fontMetrics().horizontalAdvance("0")
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(texts))
             if place < len(texts):
@@ -128,8 +131,10 @@ class ExerciseCard(QObject):
                     0,
                 )
             )
-        self._help.setText("Hint" if visit.withholds_hint else "Score it" if kind == "sketch" else "Answer")
-        self._help.setAccessibleName(self._help.text())
+        self._help.setText(
+            "Hint…" if visit.withholds_hint else "Score it…" if kind == "sketch" else "Show the answer…"
+        )
+        self._help.setAccessibleName(self._help.text().removesuffix("…"))
         self._help.setVisible(bool(exercise) and not visit.is_done)
         self._deal.setVisible(visit.step.deals)
         if self._deal.value() != visit.deal:

@@ -90,6 +90,7 @@ class CardLayer(QObject):
         if not self.cards:
             self._view.installEventFilter(self)
             self._view.store.changed.connect(self._soon.start)
+            self._view.jobs.changed.connect(self._make_way)
         card.setParent(self._view)
         card.installEventFilter(self)
         self.cards.append(card)
@@ -99,6 +100,12 @@ class CardLayer(QObject):
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
             self._soon.start()
         return False
+
+    def _make_way(self) -> None:
+        """Look again when a slow chart arrives, unless the user is already at work on it."""
+        if not self._view.store.open_document.history.done:
+            self._placed_for = ()
+            self._soon.start()
 
     def _place(self) -> None:
         view, store = self._view, self._view.store
@@ -110,6 +117,7 @@ class CardLayer(QObject):
         self._placed_for, self._placed_on = wanted, weakref.ref(store.open_document)
         if not shown:
             return
+        view.compose()
         ink, frame = _ink(view.viewport().grab().toImage().scaled(view.size())), self._frame
         for card in sorted(shown, key=lambda each: (not each.was_dragged, -each.width() * each.height())):
             card.was_dragged &= not is_other

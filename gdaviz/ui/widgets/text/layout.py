@@ -114,6 +114,8 @@ def _formula(typed: str, face: Face, colour: Colour, width: int, ratio: float) -
     """Typeset a formula. Return None where that cannot be done, or not in reasonable time and memory."""
     signs = 2 if typed.startswith("$$") else 1
     latex = _UNARY.sub(r"\1{\2}", typed[signs:-signs].strip())
+    if signs == 1:  # or the typesetter would put a sum's limits above and below it
+        latex = re.sub(r"\\(sum|prod)(?=\s*[_^])", r"\\\1\\nolimits", latex)
     opens = (-1 if mark in ("}", r"\right", r"\end") else 1 for mark in _NESTING.findall(latex))
     if max(accumulate(opens), default=0) > _DEEPEST:
         return None
