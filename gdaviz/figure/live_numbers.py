@@ -10,7 +10,9 @@ from gdaviz.model.errors import InputError
 
 LIVE = re.compile(r"\{\{([^{}]+)\}\}")
 # As in Pandoc, so that "$5 and $6" is no formula. \$ is a dollar sign.
-MATHS = re.compile(r"(?<!\\)(\$\$(?:\\.|[^$\\])+?\$\$|\$(?=[^\s$])(?:\\.|[^$\\])+?(?<=\S)\$(?!\d))")
+MATHS = re.compile(
+    r"(?<!\\)(\$\$(?=\s*[^\s$])(?:\\.|[^$\\])+?\$\$|\$(?=[^\s$])(?:\\.|[^$\\])+?(?<=\S)\$(?!\d))"
+)
 
 
 def written(reader: Reader, phrase: str) -> str:

@@ -5,17 +5,15 @@ import re
 
 import numpy as np
 import pytest
-from scipy.optimize import brentq
 from scipy.spatial.distance import mahalanobis
-from scipy.stats import chi2, norm
+from scipy.stats import chi2
 from sklearn.decomposition import PCA
-from sklearn.metrics import roc_auc_score
-from sklearn.preprocessing import scale
 
+from gdaviz.figure.live_numbers import LIVE
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.edits import classes, options
-from gdaviz.model.evaluation.truth import bayes_error, true_outcome
+from gdaviz.model.course.reading import Reader
+from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.scoring.score_axis import first_component, mean_difference
 
 STEPS = {
@@ -35,31 +33,6 @@ class Facts:
     def of(self, label):
         return self.values[self.labels == label]
 
-    def under(self, model):
-        return Facts(options.choose_model(self.scene, model))
-
-    @property
-    def wrong(self):
-        return self.analysis.plane.predictions.training.errors
-
-    @property
-    def misses_and_alarms(self):
-        counts = self.analysis.plane.predictions.training.counts
-        return counts[1, 0], counts[0, 1]
-
-    @property
-    def phi(self):
-        first, second = (self.of(label) @ self.scene.instruments.axis for label in (0, 1))
-        return (first.mean() - second.mean()) ** 2 / (first.var(ddof=1) + second.var(ddof=1))
-
-    @property
-    def true_errors(self):
-        rules = [
-            self.analysis.plane.rule,
-            *(ghost.rule for ghost in self.scene.instruments.ghosts),
-        ]
-        return [100 * true_outcome(rule, self.analysis.truth).error for rule in rules]
-
     @property
     def boundary(self):
         return self.analysis.plane.classifier.boundary(0, 1)
@@ -75,99 +48,145 @@ def distances(f):
     ]
 
 
-def two_cuts(f):
-    wide, narrow = (norm(f.of(label).mean(), f.of(label).std(ddof=1)) for label in (0, 1))
-    cuts = [brentq(lambda x: wide.pdf(x) - narrow.pdf(x), end, narrow.mean()) for end in (0, 10)]
-    assert f.analysis.plane.rule.predict(np.array([[10.0]]))[0] == 0
-    return [10, *((10 - each.mean()) / each.std() for each in (wide, narrow)), *cuts]
-
-
 def slant(f):
     gap, w = f.of(0).mean(axis=0) - f.of(1).mean(axis=0), f.boundary.w
     return [math.degrees(math.asin(abs(gap @ w) / np.linalg.norm(gap) / np.linalg.norm(w)))]
-
-
-def odds(f):
-    first, second = f.analysis.plane.classifier.priors
-    return [first / second, math.log(first / second)]
-
-
-def rare(f):
-    equal = Facts(classes.equal_priors(f.scene))
-    return [f.wrong, f.n, f.misses_and_alarms[0], len(f.of(1)), equal.misses_and_alarms[0], equal.wrong]
-
-
-def costs(f):
-    threshold, plain = f.scene.settings.threshold, Facts(options.settings(f.scene, threshold=1.0))
-    (missed, alarms), (now_missed, now_alarms) = plain.misses_and_alarms, f.misses_and_alarms
-    changes = [missed, now_missed, alarms, now_alarms, 4 * missed + alarms, 4 * now_missed + now_alarms]
-    return [1 / (1 + threshold), threshold, *changes]
-
-
-def noise(f):
-    left_out = (f.analysis.evaluation.run().leave_one_out.decisions != f.labels).sum()
-    return [f.wrong, f.n, f.scene.dimension, left_out, f.n]
-
-
-def small_samples(f):
-    best = 100 * bayes_error(f.analysis.truth)
-    return [len(f.of(0)), len(f.true_errors), np.mean(f.true_errors), best]
 
 
 def largest(values):
     return np.abs(values).max()
 
 
-# Each step's numbers, in the order in which its caption, question and answer quote them.
+def inverse_terms(f):
+    """The formula 2(u² − uv + v²)/3."""
+    inverse = np.linalg.inv(f.scene.classes[0].truth.gaussian.covariance)
+    assert np.allclose(inverse * 3 / 2, [[1, -0.5], [-0.5, 1]])
+    return [2, 3]
+
+
+# The numbers that are typed into each step's caption, question and answer, in order. The targets of goals
+# are checked against the goals, and a bare constant stands for a part of a formula.
 QUOTED = {
-    "distance-2": lambda f: [largest(f.of(0).mean(axis=0)), *np.cov(f.of(0).T)[0], *f.of(-1).ravel()],
+    "distance-2": lambda f: [
+        largest(f.of(0).mean(axis=0)), *np.cov(f.of(0).T)[0], *np.ravel(f.scene.instruments.probes),
+        *f.scene.instruments.probes[0],
+    ],
     "distance-3": distances,
     "distance-4": lambda f: np.linalg.eigvalsh(np.cov(f.values.T))[::-1],
-    "distance-7": lambda f: [f.wrong, f.n, f.under("lda").wrong],
+    "distance-8": inverse_terms,
     "gaussian-1": lambda f: [f.values.mean(), f.values.std(ddof=1)],
     "gaussian-2": lambda f: [f.of(0).mean(), f.of(1).mean()],
     "gaussian-4": lambda f: [
         *(1, *100 * chi2(2).cdf(np.square(f.scene.show.distances)), *f.scene.show.distances),
         *(95, chi2(2).ppf(0.95) ** 0.5),
     ],
-    "gaussian-6": two_cuts,
+    "gaussian-6": lambda f: [f.scene.instruments.probes[0][0]],
+    "bayes-1": lambda f: [f.scene.instruments.probes[0][0]],
+    "bayes-3": lambda f: [1, 2],
+    "bayes-8": lambda f: [0, 1],
     "qda-2": lambda f: [0],
     "qda-5": lambda f: {round(f.of(label)[:, 0].var(ddof=1), 9) for label in (0, 1)},
     "qda-7": lambda f: [abs(np.trace(f.boundary.W)) + largest(f.boundary.w) + abs(f.boundary.w0)],
-    "lda-2": lambda f: [1, f.scene.settings.pooling],
+    "lda-2": lambda f: [1],
     "lda-3": lambda f: [f.scene.settings.pooled_share, largest(f.boundary.W), 0],
     "lda-6": slant,
     "priors-1": lambda f: set(f.analysis.plane.classifier.priors),
-    "priors-2": odds,
     "priors-3": lambda f: [1, 1 / f.scene.settings.threshold],
-    "priors-4": lambda f: [roc_auc_score(f.labels, -f.values @ f.boundary.w)],
-    "priors-5": rare,
-    "priors-6": costs,
-    "fisher-2": lambda f: [f.phi, f.wrong, f.n],
-    "fisher-3": lambda f: [f.phi, f.wrong],
-    "fisher-4": lambda f: [f.phi, f.wrong],
-    "reduction-1": lambda f: [f.n, f.scene.dimension, f.wrong],
-    "reduction-2": lambda f: [100 * PCA(1).fit(f.values).explained_variance_ratio_[0], f.wrong],
-    "reduction-3": lambda f: [1, 100 * PCA(2).fit(scale(f.values)).explained_variance_ratio_.sum(), f.wrong],
-    "reduction-6": noise,
-    "limits-3": small_samples,
-    "limits-4": lambda f: [len(f.true_errors), f.n, np.mean(f.true_errors)],
-    "limits-5": lambda f: [len(f.of(0)), *f.true_errors, *f.under("lda").true_errors],
-    "limits-6": lambda f: [f.wrong, f.n, f.under("lda").wrong],
-    "limits-7": lambda f: [f.under("lda").wrong, f.n, f.wrong],
-}
+    "priors-6": lambda f: [f.scene.settings.threshold],
+    "reduction-1": lambda f: [f.scene.dimension],
+    "reduction-2": lambda f: [100 * PCA(1).fit(f.values).explained_variance_ratio_[0]],
+    "reduction-3": lambda f: [1],
+    "reduction-6": lambda f: [f.scene.dimension],
+    "estimation-1": lambda f: [1],
+    "estimation-4": lambda f: [
+        len(f.of(0)), math.comb(f.scene.dimension + 1, 2), math.comb(f.scene.dimension, 2), len(f.of(1)),
+    ],
+    "estimation-5": lambda f: [1, 1],
+    "logistic-1": lambda f: [1, 1],
+    "logistic-6": lambda f: [0, 1],
+    "limits-3": lambda f: [len(f.of(0))],
+    "limits-4": lambda f: [f.n],
+    "limits-5": lambda f: [len(f.of(0))],
+    "limits-8": lambda f: [f.scene.settings.neighbours],
+}  # fmt: skip
+NUMBER = r"-?\d+(?:\.\d+)?"
 
 
 @pytest.mark.parametrize("name", STEPS)
-def test_every_number_that_a_step_quotes_is_its_scenes(name):
+def test_every_number_that_is_typed_into_a_step_is_its_scenes(name):
     step = STEPS[name]
-    words = NOTATION.sub("", f"{step.caption} {step.question} {step.answer}").replace("−", "-")
-    quoted = re.findall(r"-?\d+(?:\.\d+)?", words)
+    words = NOTATION.sub("", LIVE.sub("", f"{step.caption} {step.question} {step.answer}")).replace("−", "-")
+    quoted = re.findall(NUMBER, words)
     found = list(QUOTED[name](Facts(step.scene))) if name in QUOTED else []
+    if step.exercise and step.exercise.kind == "goal":
+        found += map(float, re.findall(NUMBER, step.exercise.check))
     assert len(quoted) == len(found)
     assert quoted == [
         f"{value:.{len(text.partition('.')[2])}f}" for text, value in zip(quoted, found, strict=True)
     ]
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_every_live_number_has_a_value_and_every_exercise_can_be_marked_on_any_deal(name):
+    for step in (STEPS[name].dealt(number) for number in range(1, 30 if STEPS[name].deals else 2)):
+        reader = Reader(Analysis(step.scene))
+        for phrase in LIVE.findall(f"{step.caption} {step.task} {step.question} {step.answer} {step.hint}"):
+            assert reader.read(phrase).value is not None
+        if step.exercise:
+            step.exercise.verify(reader)
+
+
+# What each step's words claim, beyond their numbers.
+CLAIMS = {
+    "distance-7": "errors under LDA < 5 and errors under nearest mean > 20",
+    "gaussian-2": "boundary = one cut point and cut = 5.5 and variance of A = variance of B",
+    "gaussian-6": "boundary = two cut points and mahalanobis of B > 5.7 and mahalanobis of A < 3.01",
+    "bayes-1": "density of Chinstrap > density of Adelie and posterior of Adelie > 0.5",
+    "bayes-4": "prior of ill = 0.1",
+    "bayes-9": "boundary = ellipse and true error = bayes error and prior of A = 0.5",
+    "qda-2": "boundary = hyperbola",
+    "qda-4": "boundary = ellipse and larger eigenvalue of A < smaller eigenvalue of B",
+    "qda-5": "boundary = parabola",
+    "lda-3": "boundary = line",
+    "priors-2": "prior of A = 0.75 and winner = B",
+    "priors-5": "error < 10% and error of B > 50%",
+    "priors-6": "cost < plain cost",
+    "costs-2": "cost < plain cost",
+    "costs-7": "true risk = bayes risk",
+    "reduction-4": "errors = 0",
+    "reduction-7": "leave-one-out error >= 50% and full error < 5%",
+    "estimation-3": "error < 10% and correlation of Adelie = 0 and correlation of Adelie under QDA > 0.3",
+    "estimation-4": "full errors = 0 and test error > 20%",
+    "logistic-3": "errors under LDA > errors under logistic",
+    "logistic-4": "test error under LDA > test error under logistic",
+    "logistic-6": "errors under least squares > errors under logistic",
+    "logistic-7": "error of B > 90% and error of B under LDA < 5%",
+    "limits-3": "true error > true error under LDA and errors >= errors under LDA",
+    "limits-4": "true error < true error under QDA and errors <= errors under QDA",
+    "limits-5": "true error < true error under LDA and errors < errors under LDA",
+    "limits-8": "errors = 0",
+}
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_step_s_scene_bears_out_its_words(name):
+    assert Reader(Analysis(STEPS[name].scene)).holds(CLAIMS[name])
+
+
+def test_the_steps_about_many_samples_are_borne_out_by_them():
+    def medians(name, models):
+        scene = STEPS[name].scene
+        settings = [scene.settings.as_model(each) for each in models]
+        found = Simulation.like(scene.points, Analysis(scene).truth, settings, scene.seed, scene.show.repeats)
+        return np.median(found.run().errors, axis=2).ravel()
+
+    assert np.less(*medians("limits-4", ["lda", "qda"]))
+    assert np.less(*medians("logistic-5", ["lda", "logistic"]))
+
+
+def test_the_sample_on_which_qda_wins_is_not_matched_to_its_truth():
+    f = facts("limits-5")
+    assert largest(f.of(0).mean(axis=0) - f.scene.classes[0].truth.gaussian.mean) > 0.01
 
 
 def facts(name):
@@ -211,7 +230,6 @@ def test_each_axis_points_where_its_step_says(name, direction):
 
 
 def test_the_other_claims():
-    assert facts("reduction-4").wrong == 0
     assert np.array_equal(facts("limits-3").values, facts("limits-4").values)
     outlier = facts("limits-2").analysis.plane.rule
     assert outlier.predict(np.array([[-2.0, 0], [1.3, 0], [5, 0]])).tolist() == [0, 1, 0]

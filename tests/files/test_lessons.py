@@ -10,13 +10,15 @@ from gdaviz.files.examples import examples, lesson_names, load_example, shipped_
 from gdaviz.files.lessons.lesson import Controls, Lesson, Step
 from gdaviz.files.lessons.storing import load_lesson, save_lesson
 from gdaviz.files.scene import to_scene
+from gdaviz.model.course.exercise import Choice, Exercise
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
 
 SCENE = options.instruments(CASES["different"].generate(3), probes=((1.0, 2.0),))
 FULL = Step(SCENE, "Σ <b>", 'a "$x$"\n', "try", "why?", "so", True, Controls("Probe", ("axis",), "Errors"))
-LESSON = Lesson("Título", "In short", (FULL, Step(SCENE)))
+ASKED = Exercise("choice", "errors", (Choice("a", "always"), Choice("b")), 0.5, "look")
+LESSON = Lesson("Título", "In short", (FULL, Step(SCENE, exercise=ASKED, carries_on=True, deals=True)))
 
 
 @pytest.fixture
@@ -93,13 +95,14 @@ def test_revealing_brings_back_all_that_a_guess_hides():
     assert FULL.revealed(FULL.opening) == SCENE
 
 
-def test_there_are_eight_lessons_and_each_ends_with_a_question():
-    assert len(lesson_names()) == 8
+def test_the_course_is_in_order_past_nine_lessons_and_every_step_has_something_to_do():
+    assert lesson_names()[:3] == ["distance", "gaussian", "bayes"] and lesson_names()[9] == "estimation"
     for lesson in map(shipped_lesson, lesson_names()):
-        *steps, last = lesson.steps
-        assert 4 <= len(lesson.steps) <= 7
-        assert all(step.title and step.caption and step.task for step in steps)
-        assert "?" in last.question and last.answer
+        assert any(step.exercise for step in lesson.steps)
+        assert all(
+            step.title and (step.task or step.question or "$$" in step.caption) for step in lesson.steps
+        )
+        assert all(step.controls.instruments is None and step.controls.tab is None for step in lesson.steps)
 
 
 def test_every_step_is_an_example():

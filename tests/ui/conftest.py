@@ -5,6 +5,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from gdaviz.ui.core.guards import guard_overrides
+from gdaviz.ui.core.settings import set_setting
+from gdaviz.ui.lessons.controller import MOVEMENT_SETTING
 from gdaviz.ui.shell.window import Window
 from gdaviz.ui.widgets import messages
 from tests.ui.hand import LEFT, MIDDLE, RIGHT, Hand
@@ -13,6 +15,7 @@ from tests.ui.hand import LEFT, MIDDLE, RIGHT, Hand
 @pytest.fixture
 def window(qtbot):
     """The real window, at the size of a projector."""
+    set_setting(MOVEMENT_SETTING, False)
     opened = Window()
     opened.resize(1280, 720)
     with qtbot.waitActive(opened):

@@ -57,10 +57,11 @@ def click_and_spray(hand):
 
 def ask_which_is_closer_and_whiten(hand):
     hand.keys("PgDown")
+    hand.push("(2, 2)")
+    hand.keys("PgDown")
     distances = []
-    for position in ((2, 2), (1, -1)):
-        hand.click(position)
-        (reading,) = read_probe(hand.store.analysis.plane, np.array(hand.document.instruments.probes[-1]))
+    for position in hand.document.instruments.probes:
+        (reading,) = read_probe(hand.store.analysis.plane, np.array(position))
         distances += [reading.euclidean, reading.mahalanobis]
     assert distances == pytest.approx([2.83, 1.47, 1.41, 2.58], abs=0.05)
     hand.keys("V", "W")
@@ -70,7 +71,7 @@ def ask_which_is_closer_and_whiten(hand):
 
 
 def leave_the_lesson_and_draw_two_classes(hand):
-    with hand.answering(pressing("Discard")):
+    with hand.answering():
         hand.keys("Ctrl+Shift+L")
     hand.keys("G")
     hand.drag((-1.2, 0), (1.3, 2.5))

@@ -123,7 +123,7 @@ def _walls(paths: Sequence[Floats]) -> Bools:
     walls, rays = np.zeros((_CELLS, _CELLS), bool), []
     for path in paths:
         along = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
-        is_loop = math.dist(path[0], path[-1]) <= _CLOSING * along[-1]
+        is_loop = math.dist(path[0], path[-1]) <= _CLOSING * float(along[-1])
         for start, end in pairwise([*path, *[path[0]] * is_loop]):
             walls[_along(start, end)] = True
         for end, at in () if is_loop else ((path[0], _AIMING), (path[-1], 1 - _AIMING)):

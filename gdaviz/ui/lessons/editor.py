@@ -51,7 +51,7 @@ class Editor(QDockWidget):
         self.form = StepForm(self.draft)
         self._needing_steps = [
             push_button("&Play step", "Show this step in the window, as a class will", self._play),
-            push_button("&Handout…", "Export the lesson as a PDF", self._export),
+            push_button("Handout…", "Export the lesson as a PDF", self._export),
             push_button("Save as…", "Save the lesson under another name", partial(self._save, anew=True)),
             push_button("Save", "Save the lesson as one file", self._save),
         ]

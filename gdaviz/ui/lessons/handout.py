@@ -108,7 +108,7 @@ class _Pages:
 def _numbers(scene: Document, tab: str | None) -> list[TextBlock]:
     """Lay out the numbers that the step has on screen, without any that a hidden boundary keeps back."""
     store = Store(_STYLE, scene)
-    faces = Face(12), Face(12, "bold"), Face(11), Face(11, "figures"), Face(14, "math")
+    faces = Face(12), Face(12, "bold"), Face(11), Face(11), Face(14, "math")
     page = Page(
         store,
         TextStyle(_NUMBERS_WIDTH, _PROSE.ratio, *faces, _STYLE.ink, _STYLE.muted, _STYLE.muted, _STYLE.faint),

@@ -120,7 +120,7 @@ class StepForm(QWidget):
         QVBoxLayout(card).addWidget(self.preview)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for part, stretch in ((self.tabs, 0), (self.fault, 0), (card, 1)):
+        for part, stretch in ((self.fault, 0), (self.tabs, 0), (card, 1)):
             column.addWidget(part, stretch)
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._pause.timeout.connect(self._show_preview)

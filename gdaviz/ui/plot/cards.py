@@ -18,6 +18,7 @@ from gdaviz.ui.widgets.labels import heading
 _STEP = 4  # pixels between the places that are tried
 _GAP = 6  # to the frame, and to other cards
 _INK = 36  # of 255: a smaller change from one pixel to the next is a grid line or a shade, and may be covered
+_POINT, _MOST_POINTS = 200, 2_000  # a covered point counts for so many edges
 _PULL = 0.02  # what each pixel away from a corner counts for, against a covered edge
 
 
@@ -119,11 +120,17 @@ class CardLayer(QObject):
             return
         view.compose()
         ink, frame = _ink(view.viewport().grab().toImage().scaled(view.size())), self._frame
+        for pane in (pane for drawing in view.drawings.values() for pane in drawing.panes):
+            at = pane.transform.to_page(pane.points.thinned(_MOST_POINTS).values)
+            x, y = at[((at >= 0) & (at < ink.shape[::-1])).all(axis=1)].astype(int).T
+            ink[y, x] += _POINT
         for card in sorted(shown, key=lambda each: (not each.was_dragged, -each.width() * each.height())):
             card.was_dragged &= not is_other
             card.move_inside(card.pos() if card.was_dragged else _emptiest(ink, frame, card.size()))
             taken = card.geometry().adjusted(0, 0, _GAP, _GAP)
-            ink[max(taken.top() - _GAP, 0) : taken.bottom(), max(taken.left() - _GAP, 0) : taken.right()] = 50
+            ink[max(taken.top() - _GAP, 0) : taken.bottom(), max(taken.left() - _GAP, 0) : taken.right()] = (
+                _POINT
+            )
 
     @property
     def _frame(self) -> QRect:

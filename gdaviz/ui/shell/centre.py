@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from gdaviz.figure.views.table import band_height, draw_band
 from gdaviz.model.display import LEAST_BAND, MOST_BAND
@@ -112,6 +112,9 @@ class Centre(QWidget):
         self.charts.setMinimumHeight(min(height, _LEAST_HEIGHT))
         if (has_options := bool(stage_options(store))) and self.options is None:
             self.options = options_form(store)
+            self.options.setSizePolicy(
+                QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
+            )  # never widens the window
             self.column.insertWidget(self.column.indexOf(self.charts), self.options)
         if self.options:
             self.options.setVisible(has_options)

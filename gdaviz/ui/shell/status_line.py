@@ -109,10 +109,7 @@ class StatusLine(QStatusBar):
         if self._said and self._said[1] is document and self._forget.isActive():
             message, pressing = self._said[0], True
         elif store.presenting:
-            message, pressing = (
-                " ".join(remarks(document, analysis.full)) * (len(analysis.full.classes) > 1),
-                True,
-            )
+            message, pressing = "", False
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
             message += " Arrows nudge them." * (document.dimension <= 2)

@@ -58,7 +58,7 @@ def test_the_probe_gives_the_distances_of_the_lecture(hand):
     message_shown = on_plot(hand)
     assert "to A: Euclid 2.83, Mahalanobis 1.47" in message_shown
     assert "to A: Euclid 1.41, Mahalanobis 2.58" in message_shown
-    assert f"{-0.5 * math.log(np.linalg.det(LECTURE)):.2f}".replace("-", "−") in message_shown
+    assert "posterior" not in message_shown  # of a lone class
 
 
 def test_probes_are_dragged_and_pinned_with_the_mouse(hand):

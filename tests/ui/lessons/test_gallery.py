@@ -18,12 +18,14 @@ def typing(*keys):
 def test_the_keyboard_opens_a_lesson(hand, teaching):
     with hand.answering(typing(Key.Key_Right, Key.Key_Down, Key.Key_Return)):
         hand.keys("Ctrl+L")
-    assert teaching.playing.lesson.title == "Fisher's direction"
+    assert teaching.playing.lesson.title == "Priors and thresholds"
 
 
 def test_the_arrows_pass_over_headings_and_data_asks_about_unsaved_work(hand):
     hand.click((1, 1))
-    with hand.answering(typing(Key.Key_Down, Key.Key_Down, Key.Key_Return), pressing("Discard")):
+    with hand.answering(
+        typing(*[Key.Key_Down] * -(-len(lesson_names()) // 4), Key.Key_Return), pressing("Discard")
+    ):
         hand.keys("Ctrl+L")
     assert len(hand.document.points) == 150
 
@@ -56,4 +58,4 @@ def test_each_card_gets_its_own_picture_and_opens_at_a_click(hand, qtbot):
 def test_a_step_opens_its_lesson_there(hand, teaching):
     with hand.answering(typing(Key.Key_End, Key.Key_Return)):
         hand.keys("Ctrl+L")
-    assert teaching.playing.is_last
+    assert teaching.playing.neighbour(1) is None

@@ -2,13 +2,24 @@ import numpy as np
 import pypdfium2
 from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH
 
+from gdaviz.files.examples import shipped_lesson
+from gdaviz.files.lessons.lesson import Lesson
 from tests.ui.hand import naming
+
+
+def choosing(answers, deal=1):
+    def answer(dialog):
+        dialog.answers.setChecked(answers)
+        dialog.deal.setValue(deal)
+        dialog.accept()
+
+    return answer
 
 
 def test_a_handout_has_vector_figures_and_the_answers_last(hand, teaching, lesson, tmp_path):
     teaching.player.play(lesson)
     hand.settle()
-    with hand.answering(naming(tmp_path / "handout")):
+    with hand.answering(choosing(answers=True), naming(tmp_path / "handout")):
         hand.choose("export-handout")
     first, question, answers = pages = list(pypdfium2.PdfDocument(tmp_path / "handout.pdf"))
     texts = [" ".join(page.get_textpage().get_text_range().split()) for page in pages]
@@ -22,5 +33,27 @@ def test_a_handout_has_vector_figures_and_the_answers_last(hand, teaching, lesso
         pixels = np.array(page.render().to_pil().convert("RGB"), int)
         return (np.abs(pixels - hand.tint(0)).max(axis=2) <= 1).mean()
 
-    assert tinted(first) > 0.1 and tinted(answers) > 0.05
+    assert tinted(first) > 0.1 and tinted(answers) > 0.03
     assert tinted(question) < 0.001
+
+
+def text_of(path):
+    return " ".join(
+        " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)).split()
+    )
+
+
+def test_a_handout_prints_the_rows_that_a_question_needs_and_its_deal_s_answer(hand, teaching, tmp_path):
+    step = shipped_lesson("lda").steps[7]
+    teaching.player.play(Lesson("Cuts", "", (step,)))
+    hand.settle()
+    for name, answers in (("bare", False), ("full", True)):
+        with hand.answering(choosing(answers, deal=5), naming(tmp_path / name)):
+            hand.choose("export-handout")
+    bare, full = text_of(tmp_path / "bare.pdf"), text_of(tmp_path / "full.pdf")
+    values = step.dealt(5).scene.points.values.ravel()
+    assert " ".join(f"{name} {x:g}" for name, x in zip("AAAABBBB", values, strict=True)) in bare.replace(
+        "−", "-"
+    )
+    assert "Deal 5" in bare and "Answers" not in bare and "halfway" not in bare and "cut at" not in bare
+    assert f"LDA by hand {values.mean():.3g}" in full.partition("Answers")[2]

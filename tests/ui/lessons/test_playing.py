@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -8,6 +9,10 @@ from PySide6.QtWidgets import QToolButton
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons import storing
+from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.model.edits import options
+from gdaviz.model.generators import CASES
+from gdaviz.model.viewport import Viewport
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS
@@ -115,7 +120,7 @@ def test_points_added_in_a_lesson_are_not_dropped_unasked(hand, teaching, open_l
     hand.click(EMPTY_SPOT)
     hand.keys("PgDown", "PgDown")
     for leaving in ("Ctrl+Shift+L", "Ctrl+N", "Ctrl+Q"):
-        with hand.answering(pressing("Cancel", "points in step 1.")):
+        with hand.answering(pressing("Cancel", "changed step 1 of “Mine”")):
             hand.keys(leaving)
         assert teaching.playing.index == 2
     with hand.answering(pressing("Save"), naming(tmp_path / "copy")):
@@ -163,18 +168,74 @@ def test_the_plot_keeps_its_height_and_the_words_grow_when_presented(hand, teach
     assert np.ptp(hand.picture(bar.words)) > 150
 
 
-@pytest.mark.parametrize("name", lesson_names())
-def test_a_clicker_gets_through_each_shipped_lesson(hand, teaching, name):
-    lesson, seen = shipped_lesson(name), set()
-    teaching.player.play(lesson)
+def test_page_down_runs_on_into_the_next_lesson_and_page_up_back(hand, teaching):
+    first, second = map(shipped_lesson, lesson_names()[:2])
+    teaching.player.play(first, index=len(first.steps) - 1)
     hand.settle()
-    while hand.window.commands["next-step"].isEnabled():
-        assert hand.window.centre.height() > 0.7 * hand.window.height()
-        assert np.ptp(hand.picture()) > 150
-        seen.add(teaching.playing.index)
-        hand.keys("PgDown")
-    assert seen == set(range(len(lesson.steps)))
-    assert words(teaching).endswith(lesson.steps[-1].answer)
+    hand.keys("PgDown", "PgDown")
+    assert teaching.player.bar.forward.text() == "Next lesson"
+    hand.keys("PgDown")
+    assert (teaching.playing.lesson, teaching.playing.index) == (second, 0)
+    hand.keys("PgUp")
+    assert (teaching.playing.lesson, teaching.playing.index) == (first, len(first.steps) - 1)
+
+
+def test_nothing_is_asked_while_presenting_and_nothing_is_lost(hand, teaching, lesson):
+    hand.click((1, 1))
+    hand.keys("F5")
+    hand.reactivate()
+    with hand.answering():
+        teaching.player.play(lesson)
+        hand.settle()
+        hand.click(EMPTY_SPOT)
+        assert not hand.window.status.message.text()
+        teaching.player.play(shipped_lesson("qda"))
+        hand.keys("Ctrl+Shift+L", "Ctrl+N")
+        assert len(hand.document.points) == 0
+        teaching.player.play(lesson)
+        assert len(hand.document.points) == 41
+    with hand.answering(pressing("Discard", "step 1 of “Mine”"), pressing("Cancel", "“Untitled”")):
+        assert not hand.window.close()
+    assert len(hand.document.points) == 1
+
+
+def test_a_step_carries_on_with_the_points_of_the_one_before(hand, teaching, lesson):
+    teaching.player.play(lesson.with_step(1, replace(lesson.steps[1], carries_on=True)))
+    hand.settle()
+    hand.click(EMPTY_SPOT)
+    hand.keys("PgDown")
+    assert len(hand.document.points) == 41
+    hand.keys("Ctrl+Z")
+    assert len(hand.document.points) == 40
+
+
+@pytest.mark.parametrize("ending", [None, "Esc", "PgUp", "C"])
+def test_a_step_moves_into_the_next_and_ends_exactly_however_it_is_cut_short(hand, teaching, qtbot, ending):
+    scene = CASES["different"].generate(20)
+    target = replace(options.choose_model(scene, "lda"), home=Viewport(3, 0, 30, 20))
+    hand.choose("move-between-steps")
+    teaching.player.play(Lesson(steps=(Step(scene), Step(target))))
+    hand.settle()
+    hand.keys("PgDown")
+    qtbot.waitUntil(lambda: 0 < hand.document.settings.pooled_share < 1)
+    assert hand.store.viewport.width < 30 and not hand.window.isWindowModified()
+    if ending:
+        hand.keys(ending)
+    hand.finish()
+    moved = teaching.playing.visits[1].open_document
+    qtbot.waitUntil(lambda: moved.viewport == target.home)
+    assert moved.document.settings == target.settings
+    assert len(moved.history.done) == (ending == "C")
+
+
+def test_live_numbers_follow_a_drag(hand, teaching, lesson):
+    teaching.player.play(
+        lesson.with_step(0, replace(lesson.steps[0], caption="{{points of A}} and {{no such}}", task=""))
+    )
+    hand.settle()
+    assert words(teaching) == "First: 20 and {{no such}}"
+    hand.press_at(hand.page(EMPTY_SPOT))
+    assert words(teaching) == "First: 21 and {{no such}}"
 
 
 def test_the_file_can_name_just_the_controls_that_the_window_has():

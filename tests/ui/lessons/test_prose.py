@@ -58,4 +58,20 @@ def test_nothing_runs_out_of_its_room(text):
 @pytest.mark.parametrize("name", lesson_names())
 def test_all_the_shipped_maths_is_typeset(name):
     for step in shipped_lesson(name).steps:
-        assert "$" not in read(lay_out(paragraphs(step, with_answer=True), 900, PEN))
+        assert "$" not in read(lay_out(paragraphs(step, answered=True), 900, PEN))
+        assert "$" not in read(lay_out(paragraphs(step, hinted=True), 900, PEN))
+
+
+def test_a_displayed_formula_stands_in_the_middle_of_a_line_of_its_own():
+    (block,) = lay_out([Paragraph("", r"Before $$\frac{a}{b}$$ after")], 600, PEN)
+    before, formula, after = block.placed
+    assert before.baseline < formula.baseline < after.baseline
+    assert formula.x + formula.glyphs.width / 2 == pytest.approx(300, abs=1)
+
+
+def test_a_minus_with_nothing_before_it_is_set_close():
+    def width(text):
+        return lay_out([Paragraph("", text)], 600, PEN)[0].placed[0].glyphs.width
+
+    assert width("$(-1.4, -2)$") == width("$({-}1.4, {-}2)$")
+    assert width("$a-b$") > width("$a{-}b$")
