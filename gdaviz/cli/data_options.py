@@ -9,15 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Dataset, Schema
+from gdaviz.cli.preparing import PREPARING_OPTIONS, add_preparing_options, is_derived
+from gdaviz.model.data.dataset import Dataset
+from gdaviz.model.data.points import Points
+from gdaviz.model.data.table import DataTable
+from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 
 if TYPE_CHECKING:
-    from gdaviz.files.tables import ReadOptions
+    from gdaviz.files.parameters import Predictor
+    from gdaviz.files.tables import ReadOptions, Table
     from gdaviz.files.tables.source import Source
 
 READING_OPTIONS = ("header", "delimiter", "decimal", "encoding", "layout", "missing")
-DATA_OPTIONS = ("label", "features", "labels_from", "sheet", *READING_OPTIONS)
+DATA_OPTIONS = ("label", "features", "labels_from", "sheet", *READING_OPTIONS, *PREPARING_OPTIONS)
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -44,26 +49,23 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--delimiter", metavar="MARK", help="one character, or tab or space")
     add("--decimal", metavar="MARK", help="the decimal mark: point or comma")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add_preparing_options(parser)
 
 
 def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> tuple[Source, Dataset]:
     from gdaviz.files.tables.source import open_source
 
     options = _read_options(arguments, arguments.sheet)
-    return open_source(paths, options, arguments.label, arguments.features, arguments.labels_from)
+    is_labelled = not is_derived(arguments.label, arguments)
+    features = [word for word in arguments.features or () if not is_derived(word, arguments)] or None
+    label = arguments.label if is_labelled else None
+    return open_source(paths, options, label, features, arguments.labels_from, is_labelled)
 
 
-def read_matching(
-    path: Path,
-    sheet: str | None,
-    arguments: argparse.Namespace,
-    schema: Schema,
-    class_names: Sequence[str],
-    centre: Floats | None,
-    labels_from: Path | None = None,
-) -> Dataset:
-    """Read another table's rows, in the columns that a model was fitted to."""
-    from gdaviz.files.tables import match_dataset
+def read_further_table(
+    path: Path, sheet: str | None, arguments: argparse.Namespace, labels_from: Path | None = None
+) -> Table:
+    """Read a table of test rows or of new points."""
     from gdaviz.files.tables.source import read_further, with_labels_from
 
     options = _read_options(arguments, sheet)
@@ -71,9 +73,36 @@ def read_matching(
     if path == getattr(arguments, "on", None) and (options.layout or "").startswith("blocks"):
         options = replace(options, layout=None)
     table = read_further([path], options)
-    if labels_from:
-        table = with_labels_from(table, labels_from, options)
-    return match_dataset(table, schema, class_names, centre)
+    return with_labels_from(table, labels_from, options) if labels_from else table
+
+
+def add_new_points_options(parser: argparse.ArgumentParser, verb: str) -> None:
+    parser.add_argument("--on", type=Path, metavar="FILE", help=f"{verb} this table's rows, not SOURCE's own")
+    parser.add_argument("--on-sheet", metavar="NAME", help="the sheet of that file")
+    parser.add_argument("--ids", action="store_true", help="add a last column with each row's id")
+
+
+def read_new_points(arguments: argparse.Namespace, fitted: Document | Predictor) -> tuple[Points, Dataset]:
+    """Read the rows of --on, as the model takes them."""
+    from gdaviz.files.tables import match_dataset
+
+    table = read_further_table(arguments.on, arguments.on_sheet, arguments)
+    known = [each.level for each in fitted.classes] if isinstance(fitted, Document) else fitted.class_names
+    rows = match_dataset(table, fitted.schema, known, fitted.centre)
+    values = fitted.reduction.apply(rows.values) if fitted.reduction else rows.values
+    names, notes = (
+        (*fitted.class_names, *rows.class_names[len(known) :]),
+        (f"{arguments.on.name}: {note}" for note in rows.notes),
+    )
+    return Points.of(values, rows.labels, rows=rows.rows), replace(
+        rows, class_names=names, notes=tuple(notes)
+    )
+
+
+def table_with_ids(arguments: argparse.Namespace, table: DataTable | None) -> DataTable | None:
+    if arguments.ids and not (table and table.id_name):
+        raise InputError("These rows have no ids.", "Leave out --ids.")
+    return table if arguments.ids else None
 
 
 def _read_options(arguments: argparse.Namespace, sheet: str | None) -> ReadOptions:

@@ -76,8 +76,9 @@ def _run(words: list[str]) -> int:
     parser = _Parser(f"gdaviz {name}" if named else "gdaviz", description=f"{job[0].upper()}{job[1:]}.")
     command.add_arguments(parser)
     # argparse would take a list such as -999,-99 for an option.
-    while "--missing" in words[:-1] and not words[(at := words.index("--missing")) + 1].startswith("--"):
-        words[at : at + 2] = [f"--missing={words[at + 1]}"]
+    for option in ("--missing", "--x-limits", "--y-limits", "--where", "--test-where"):
+        while option in words[:-1] and not words[(at := words.index(option)) + 1].startswith("--"):
+            words[at : at + 2] = [f"{option}={words[at + 1]}"]
     status: int = command.run(parser.parse_intermixed_args(words))
     return status
 

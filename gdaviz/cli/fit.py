@@ -11,6 +11,9 @@ from gdaviz.cli.source import add_source_arguments, load_document
 from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.scene import SCENE_SUFFIX, save_scene
+from gdaviz.ui.core.system import prepare_qt
+
+_REPORTS = (".html", ".htm", ".pdf")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="OUT",
-        help=f"write the parameters ({suffixes}) or a scene ({SCENE_SUFFIX})",
+        help=f"write the parameters ({suffixes}), a report (.html, .pdf) or a scene ({SCENE_SUFFIX})",
     )
     add_test_options(parser)
     add_fold_options(parser)
@@ -32,11 +35,14 @@ def run(arguments: argparse.Namespace) -> int:
     output: Path | None = arguments.output
     check_output(arguments)
     # Before the data are read, which can take a while.
-    export = format_of(output) if output and output.suffix.lower() != SCENE_SUFFIX else None
+    suffix = output.suffix.lower() if output else SCENE_SUFFIX
+    export = format_of(output) if output and suffix not in (SCENE_SUFFIX, *_REPORTS) else None
     document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
     summary = Summary(document, cross_validates=arguments.folds is not None)
     if export:
         emit(export.render(summary), output)
+    elif output and suffix in _REPORTS:
+        _write_report(output, summary, Path(arguments.source).name)
     elif output:
         save_scene(output, summary.document)
     if arguments.json:
@@ -45,3 +51,14 @@ def run(arguments: argparse.Namespace) -> int:
         show(report(summary))
     print_notes(summary.notes)
     return 0
+
+
+def _write_report(path: Path, summary: Summary, title: str) -> None:
+    prepare_qt(with_window=False)
+    from gdaviz.figure.page import Layout
+    from gdaviz.files.report.as_html import html_sections
+    from gdaviz.ui.io.exporting.reports import export_report
+    from gdaviz.ui.widgets.theme import qt_application
+
+    qt_application()
+    export_report(path, summary.analysis, html_sections(summary), title, Layout())

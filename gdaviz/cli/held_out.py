@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from gdaviz.cli.data_options import read_matching
+from gdaviz.cli.data_options import read_further_table
 from gdaviz.cli.source import refuse_options
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
@@ -27,6 +27,8 @@ def add_test_options(parser: argparse.ArgumentParser) -> None:
 
 
 def with_test_rows(document: Document, arguments: argparse.Namespace) -> Document:
+    if arguments.test or arguments.split is not None:
+        refuse_options(arguments, ["test_where"], "The test rows are given twice.")
     if arguments.test is None:
         refuse_options(arguments, ["test_sheet", "test_labels_from"], "No test file is named with --test.")
     if arguments.split is None and getattr(arguments, "folds", None) is None:
@@ -36,11 +38,12 @@ def with_test_rows(document: Document, arguments: argparse.Namespace) -> Documen
             raise InputError(f"The seed must lie between 0 and {MAX_SEED:,}.", "Change --seed.")
         document = replace(document, seed=arguments.seed)
     if arguments.test:
-        fitted = document.schema, document.class_names, document.centre
-        rows = read_matching(
-            arguments.test, arguments.test_sheet, arguments, *fitted, arguments.test_labels_from
+        from gdaviz.files.tables import source
+
+        table = read_further_table(
+            arguments.test, arguments.test_sheet, arguments, arguments.test_labels_from
         )
-        return data.add_test_rows(data.remove_test_rows(document), rows)
+        return source.with_test_rows(data.remove_test_rows(document), table)
     if arguments.split is None:
         return document
     try:

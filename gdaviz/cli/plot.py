@@ -9,12 +9,14 @@ from gdaviz.cli.held_out import add_test_options, with_test_rows
 from gdaviz.cli.model_options import add_fold_options, with_fold_options
 from gdaviz.cli.output import check_output, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document
-from gdaviz.figure.page import PIXELS_PER_INCH, SIZES, SMALLEST, Layout
+from gdaviz.figure.page import PIXELS_PER_INCH, POINTS_AT_SCALE_1, SIZES, SMALLEST, Layout
+from gdaviz.figure.style import Lettering
 from gdaviz.figure.views.comparison import table_height
 from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import SHADING_TITLES, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options
@@ -40,8 +42,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ground", choices=("light", "dark", "transparent"), default="light")
     add("--greyscale", "--grayscale", action="store_true", help="a style that reads without colour")
     add("--shading", choices=list(SHADING_TITLES), help="what lies under the points")
-    add("--plane", choices=("fisher", "pca", "features"), help="for data with more than two features")
+    add(
+        "--plane",
+        choices=("fisher", "pca", "features", "columns"),
+        help="for more than two features, or derived ones",
+    )
+    add(
+        "--biplot",
+        action="store_true",
+        default=None,
+        help="draw the features' arrows on Fisher's plane or PCA's",
+    )
     add("--animate", choices=("whitening", "axis", "pooling", "tilt"), help="what a GIF shows")
+    add = parser.add_argument_group("for a paper").add_argument
+    for axis, name in (("x", "horizontal"), ("y", "vertical")):
+        add(f"--{axis}-title", default="", metavar="TEXT", help=f"of the plane's {name} axis")
+        add(f"--{axis}-limits", type=_limits, metavar="LOW,HIGH", help=f"of the plane's {name} axis")
+    add("--text-size", type=float, metavar="POINTS", help="points and lines grow with it")
+    add("--names-at-means", action="store_true", help="write each class's name at its mean")
+    add("--no-caption", action="store_true", help="leave out the model and its errors")
+    add("--no-contour-labels", action="store_true", help="leave out “d = 1” and the like")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -66,6 +86,16 @@ def run(arguments: argparse.Namespace) -> int:
         panels=arguments.panels or ("both" if band_views(analysis) and not arguments.view else "plot"),
         theme=arguments.ground,
         greyscale=arguments.greyscale,
+        scale=None if arguments.text_size is None else (arguments.text_size or -1) / POINTS_AT_SCALE_1,
+        lettering=Lettering(
+            arguments.x_title,
+            arguments.y_title,
+            not arguments.no_caption,
+            not arguments.no_contour_labels,
+            arguments.names_at_means,
+        ),
+        x_limits=arguments.x_limits,
+        y_limits=arguments.y_limits,
     )
     prepare_qt(with_window=False)
 
@@ -83,17 +113,28 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _as_asked(document: Document, arguments: argparse.Namespace) -> Document:
-    if arguments.plane and document.dimension <= 2:
+    if arguments.plane == "columns":
+        document = data.choose_plane(document, replace(document.plane, in_columns=True))
+        if not document.in_columns:
+            raise InputError("The features do not all derive from two columns.", "Change --plane.")
+    elif arguments.plane and document.dimension <= 2:
         raise InputError(
             "These data have at most two features, so there is no plane to choose.", "Leave out --plane."
         )
-    if arguments.plane:
-        document = data.choose_plane(document, replace(document.plane, kind=arguments.plane, axes=(0, 1)))
+    elif arguments.plane:
+        document = data.choose_plane(document, Plane(arguments.plane, standardise=document.plane.standardise))
+    if arguments.biplot and (
+        document.dimension <= 2 or document.in_columns or document.plane.kind == "features"
+    ):
+        raise InputError(
+            "Only Fisher's plane and PCA's have a biplot.", "Change --plane, or leave out --biplot."
+        )
     if arguments.rows == "test" and not document.points.has_test:
         raise InputError("There are no test rows.", "Add --test or --split.")
     compares = arguments.compare or arguments.side_by_side
     given = {
         "shading": arguments.shading,
+        "biplot": arguments.biplot,
         "stage": arguments.view and (arguments.view,),
         "tilt": arguments.view and 1.0,
         "compared": arguments.compare,
@@ -108,6 +149,14 @@ def _models(text: str) -> tuple[str, ...]:
     if not names or not set(names) <= set(MODELS):
         raise argparse.ArgumentTypeError(f"name some of {', '.join(MODELS)}")
     return names
+
+
+def _limits(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, re.split(r"[,;:\s]+", text.replace("−", "-").strip()))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is not two numbers, such as -3,3") from None
+    return low, high
 
 
 def _own_size(analysis: Analysis, view: ViewName | None) -> tuple[int, int]:

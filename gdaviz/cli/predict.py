@@ -6,24 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from gdaviz.cli.data_options import DATA_OPTIONS, read_matching
+from gdaviz.cli.data_options import DATA_OPTIONS, add_new_points_options, read_new_points, table_with_ids
 from gdaviz.cli.model_options import FITTING_OPTIONS, given_decisions, parse_priors
 from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.parameters import Predictor, load_parameters
-from gdaviz.model.data.points import Points
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With --on, SOURCE can also be a parameter file (.json) that gdaviz fit wrote."
-    parser.add_argument(
-        "--on", type=Path, metavar="FILE", help="classify this table's rows, not SOURCE's own"
-    )
-    parser.add_argument("--on-sheet", metavar="NAME", help="the sheet of that file")
+    add_new_points_options(parser, "classify")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
     add_source_arguments(parser)
 
@@ -32,30 +29,20 @@ def run(arguments: argparse.Namespace) -> int:
     check_output(arguments)
     if arguments.on is None:
         refuse_options(arguments, ["on_sheet"], "No file is named with --on.")
+    fitted: Document | Predictor
     if is_parameter_file(arguments.source):
-        predictor, notes = _exported(arguments), []
+        fitted, notes = _exported(arguments), []
+        rule = fitted.rule
     else:
         summary = Summary(load_document(arguments))
-        document, notes = summary.document, summary.notes
-        names = document.class_names
-        predictor = Predictor(
-            summary.rule, names, document.schema, document.reduction, document.centre, document.settings.model
-        )
-    if arguments.on:
-        rows = read_matching(
-            arguments.on,
-            arguments.on_sheet,
-            arguments,
-            predictor.schema,
-            predictor.class_names,
-            predictor.centre,
-        )
-        values = predictor.reduction.apply(rows.values) if predictor.reduction else rows.values
-        points, names = Points.of(values, rows.labels, rows=rows.rows), rows.class_names
-        notes = [*notes, *(f"{arguments.on.name}: {note}" for note in rows.notes)]
+        fitted, notes, rule = summary.document, summary.notes, summary.rule
+    if isinstance(fitted, Document) and not arguments.on:
+        points, names, table = fitted.points, fitted.class_names, fitted.table
     else:
-        points = document.points
-    emit(points_csv(points, names, "label", rule=predictor.rule, sets=False), arguments.output)
+        points, rows = read_new_points(arguments, fitted)
+        names, table, notes = rows.class_names, rows.table, [*notes, *rows.notes]
+    ids = table_with_ids(arguments, table)
+    emit(points_csv(points, names, "label", rule=rule, sets=False, ids=ids), arguments.output)
     print_notes(notes)
     return 0
 

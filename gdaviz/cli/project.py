@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
+from gdaviz.cli.data_options import add_new_points_options, read_new_points, table_with_ids
 from gdaviz.cli.output import check_output, emit, print_notes
-from gdaviz.cli.source import add_source_arguments, load_document
+from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.model.edits.data import first_axes
 from gdaviz.model.errors import InputError
@@ -16,11 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--onto", choices=("fisher", "pca"), default="fisher", help="default: fisher")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
+    add_new_points_options(parser, "project")
     add_source_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     check_output(arguments)
+    if arguments.on is None:
+        refuse_options(arguments, ["on_sheet"], "No file is named with --on.")
     document = load_document(argparse.Namespace(**vars(arguments) | {"axes": None, "standardise": None}))
     if not len(document.points):
         raise InputError("There are no points to project.")
@@ -33,8 +37,15 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.axes is not None:
             raise
         axes = first_axes(document, arguments.onto, 1, standardise)
-    scores, names = axes.of_points(document.points), document.class_names
-    emit(points_csv(scores, names, document.label, axes.names, numbered=False), arguments.output)
+    points, names, table, notes = document.points, document.class_names, document.table, document.notes
+    if arguments.on:
+        points, rows = read_new_points(arguments, document)
+        names, table, notes = rows.class_names, rows.table, (*notes, *rows.notes)
+    ids = table_with_ids(arguments, table)
+    emit(
+        points_csv(axes.of_points(points), names, document.label, axes.names, numbered=False, ids=ids),
+        arguments.output,
+    )
     scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)
-    print_notes([*document.notes, *scaled, *axes.titles])
+    print_notes([*notes, *scaled, *axes.titles])
     return 0

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_options, read_source
 from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_model_options
+from gdaviz.cli.preparing import is_derived, prepared
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
 from gdaviz.model.data.projection import feature_projection
@@ -59,7 +59,9 @@ def load_with_source(arguments: argparse.Namespace) -> tuple[Document, Source | 
     if not paths or not _is_table(arguments.source):
         return with_model_options(_opened(arguments), arguments), None
     source, dataset = read_source(paths, arguments)
-    return with_model_options(data.document_from(dataset), arguments), source
+    return with_model_options(
+        prepared(data.document_from(dataset), arguments, chooses=False), arguments
+    ), source
 
 
 def source_paths(arguments: argparse.Namespace) -> list[Path]:
@@ -108,21 +110,19 @@ def _opened(arguments: argparse.Namespace) -> Document:
 
 
 def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
-    """Apply --features to a scene or an example, and refuse the other data options."""
-    idle = ["labels_from", "sheet", *READING_OPTIONS, *["label"] * (arguments.label != document.label)]
-    refuse_options(arguments, idle, f"“{arguments.source}” is not a table: its rows and classes are settled.")
-    if arguments.features is None:
-        return document
-    columns = document.schema.columns
-    names = document.features if document.reduction else [column.name for column in columns]
-    chosen = list(dict.fromkeys(_position(word, names) for word in arguments.features))
-    if document.reduction:
-        return data.reduce(document, feature_projection(names).pick(chosen))
-    schema = replace(document.schema, columns=tuple(columns[position] for position in chosen))
-    if schema == document.schema:
-        return document
-    picked = feature_projection(document.features).pick([document.features.index(n) for n in schema.features])
-    return replace(data.reduce(document, picked), schema=schema, reduction=None)
+    """Apply the options that prepare a scene or an example, and refuse those that read a table."""
+    reason = f"“{arguments.source}” is not a table: its rows and classes are settled."
+    has_columns = document.table is not None or is_derived(arguments.label, arguments)
+    is_relabelled = arguments.label not in (None, document.label)
+    refuse_options(
+        arguments,
+        ["labels_from", "sheet", *READING_OPTIONS, *["label"] * (is_relabelled and not has_columns)],
+        reason,
+    )
+    if document.reduction and arguments.features:
+        chosen = list(dict.fromkeys(_position(word, document.features) for word in arguments.features))
+        return data.reduce(document, feature_projection(document.features).pick(chosen))
+    return prepared(document, arguments, chooses=is_relabelled or arguments.features is not None)
 
 
 def _position(word: str, names: Sequence[str]) -> int:

@@ -1,21 +1,25 @@
 """A whole figure as it is exported: its size and look, a title, the main view, and the small ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from gdaviz.figure.marks import Boxes, Label, Mark, Rect
-from gdaviz.figure.style import Style
+from gdaviz.figure.style import Lettering, Style
 from gdaviz.figure.text import shortened
 from gdaviz.figure.views.table import band_height, band_views, draw_band, draw_stage
 from gdaviz.figure.views.view import Drawing, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known
+from gdaviz.model.display import Pair
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.viewport import Viewport
 
 PIXELS_PER_INCH = 96  # of the page
 MOST_IMAGE_PIXELS = 120_000_000
+POINTS_AT_SCALE_1, SMALLEST_POINTS, LARGEST_POINTS = 9, 4, 48  # of an axis's title
 SMALLEST, LARGEST = 200, 8_000  # page pixels along a side
 
 Theme = Literal["light", "dark", "transparent"]
@@ -42,6 +46,9 @@ class Layout:
     theme: Theme = "light"
     greyscale: bool = False
     scale: float | None = None  # of text, points and lines; None suits them to the size
+    lettering: Lettering = field(default_factory=Lettering)
+    x_limits: Pair | None = None  # of the plane
+    y_limits: Pair | None = None
 
     def __post_init__(self) -> None:
         if not all(SMALLEST <= side <= LARGEST for side in (self.width, self.height)):
@@ -50,6 +57,26 @@ class Layout:
             )
         if not 24 <= self.dpi <= 2400:
             raise InputError("The resolution must be from 24 to 2,400 dots an inch.", "Change --dpi.")
+        for low, high in filter(None, (self.x_limits, self.y_limits)):
+            if not (-MAX_MAGNITUDE <= low < high <= MAX_MAGNITUDE):
+                raise InputError("An axis's limits are two numbers, the lower one first.")
+        if self.scale and not SMALLEST_POINTS <= round(self.scale * POINTS_AT_SCALE_1, 6) <= LARGEST_POINTS:
+            raise InputError(
+                f"The text's size must be from {SMALLEST_POINTS} to {LARGEST_POINTS} points.",
+                "Change --text-size.",
+            )
+
+    def limited(self, viewport: Viewport) -> Viewport:
+        """Apply the limits. Each axis then has a scale of its own."""
+        if self.x_limits:
+            viewport = replace(
+                viewport, x=sum(self.x_limits) / 2, width=self.x_limits[1] - self.x_limits[0], equal=False
+            )
+        if self.y_limits:
+            viewport = replace(
+                viewport, y=sum(self.y_limits) / 2, height=self.y_limits[1] - self.y_limits[0], equal=False
+            )
+        return viewport.limited() if self.x_limits or self.y_limits else viewport
 
     @property
     def page(self) -> Rect:
@@ -72,7 +99,14 @@ def compose_page(
 ) -> list[Mark]:
     """Draw a whole figure, of the document's home viewport."""
     scale = layout.drawn_scale
-    style = Style(measure, layout.theme == "dark", scale, layout.theme == "transparent", layout.greyscale)
+    style = Style(
+        measure,
+        layout.theme == "dark",
+        scale,
+        layout.theme == "transparent",
+        layout.greyscale,
+        lettering=layout.lettering,
+    )
     marks: list[Mark] = [] if style.transparent else [Boxes([layout.page], style.background)]
     room = layout.page
     if layout.title:
@@ -85,7 +119,11 @@ def compose_page(
             analysis.carry_over(in_gesture=False),
         )
     context = ViewContext(
-        analysis, style, analysis.document.home or analysis.framing(), result, layout.dpi / PIXELS_PER_INCH
+        analysis,
+        style,
+        layout.limited(analysis.document.home or analysis.framing()),
+        result,
+        layout.dpi / PIXELS_PER_INCH,
     )
     drawings: list[Drawing] = []
     if layout.panels == "histogram":

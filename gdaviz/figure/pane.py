@@ -60,16 +60,22 @@ class Pane:
     unwhitened: Transform
     style: Style
     is_own_plane: bool  # the document's, to which its instruments belong; not one shown beside it
+    opens: bool = False  # it is a small picture of a plane, which a click puts on the stage
 
     @staticmethod
     def of(
-        analysis: Analysis, viewport: Viewport, rect: Rect, style: Style, is_own_plane: bool = True
+        analysis: Analysis,
+        viewport: Viewport,
+        rect: Rect,
+        style: Style,
+        is_own_plane: bool = True,
+        opens: bool = False,
     ) -> Pane:
         if analysis.document.dimension == 1:
             viewport = replace(viewport, y=0.5, height=1.0, equal=False)
         plain, whitening = Transform.of(viewport, rect), analysis.whitening
         transform = plain.whitened(whitening, analysis.document.instruments.whitening) if whitening else plain
-        return Pane(analysis, transform, plain, style, is_own_plane)
+        return Pane(analysis, transform, plain, style, is_own_plane, opens)
 
     @property
     def document(self) -> Document:

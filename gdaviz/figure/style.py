@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -57,6 +57,17 @@ _GREY_TINTS = (0.02, 0.09, 0.17, 0.25)
 
 
 @dataclass(frozen=True)
+class Lettering:
+    """What a paper's figure of the plane says, where that differs from the screen."""
+
+    x_title: str = ""  # empty is the axis's own
+    y_title: str = ""
+    caption: bool = True
+    contour_labels: bool = True
+    names_at_means: bool = False
+
+
+@dataclass(frozen=True)
 class Style:
     measure: Callable[[str, float, bool], float]  # the width of a text, for its size and whether it is bold
     dark: bool = False
@@ -64,6 +75,7 @@ class Style:
     transparent: bool = False
     greyscale: bool = False
     knobs: bool = False  # what can be dragged has one on screen, and never in an export
+    lettering: Lettering = field(default_factory=Lettering)
 
     @cached_property
     def background(self) -> Colour:

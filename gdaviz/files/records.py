@@ -1,12 +1,14 @@
 """The parts that scenes and parameter files have in common, as they are stored."""
 
+from collections.abc import Container, Iterable, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Schema, SourceColumn
+from gdaviz.model.data.dataset import Derivation, Schema, SourceColumn
+from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
@@ -51,28 +53,72 @@ class ColumnRecord(Record, frozen=True, omit_defaults=True):
     position: Index
     levels: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    heading: str = ""
 
 
-class TableRecord(Record, frozen=True):
+class FormulaRecord(Record, frozen=True, omit_defaults=True):
+    expression: str
+    constants: tuple[Coordinate, ...] = ()
+    name: str = ""  # of a derived column
+
+    @staticmethod
+    def of(formula: Formula, name: str = "") -> "FormulaRecord":
+        return FormulaRecord(formula.text, formula.constants, name)
+
+    def restored(self, columns: Container[str]) -> Formula:
+        formula = Formula(self.expression, self.constants)
+        require(
+            all(name in columns for name in formula.columns),
+            f"“{self.expression}” needs a column that is not there.",
+        )
+        require(
+            formula.summary_count == len(self.constants), f"“{self.expression}” lacks its means and medians."
+        )
+        return formula
+
+
+def derivations(stored: Sequence[FormulaRecord], columns: Iterable[str]) -> tuple[Derivation, ...]:
+    """Restore derived columns, each of which may use those before it."""
+    known, found = set(columns), []
+    for each in stored:
+        require(each.name and each.name not in known, "A derived column needs a name of its own.")
+        found.append(Derivation(each.name, each.restored(known)))
+        known.add(each.name)
+    return tuple(found)
+
+
+class TableRecord(Record, frozen=True, omit_defaults=True):
     features: Annotated[list[ColumnRecord], Meta(min_length=1)]
     label: ColumnRecord | None
     width: Index
+    derived: tuple[FormulaRecord, ...] = ()
+    sources: tuple[ColumnRecord, ...] = ()
 
     @staticmethod
     def of(schema: Schema) -> "TableRecord":
         def stored(column: SourceColumn) -> ColumnRecord:
-            return ColumnRecord(column.name, column.position, column.levels, column.missing)
+            return ColumnRecord(column.name, column.position, column.levels, column.missing, column.heading)
 
         label = stored(schema.label) if schema.label else None
-        return TableRecord([stored(column) for column in schema.columns], label, schema.width)
+        derived = tuple(FormulaRecord.of(formula, name) for name, formula in schema.derived)
+        return TableRecord(
+            list(map(stored, schema.columns)),
+            label,
+            schema.width,
+            derived,
+            tuple(map(stored, schema.sources)),
+        )
 
     def restored(self) -> Schema:
         def column(stored: ColumnRecord) -> SourceColumn:
             require(stored.position < self.width, f"The column “{stored.name}” lies outside its table.")
-            return SourceColumn(stored.name, stored.position, stored.levels, stored.missing)
+            return SourceColumn(stored.name, stored.position, stored.levels, stored.missing, stored.heading)
 
         label = column(self.label) if self.label else None
-        schema = Schema(tuple(map(column, self.features)), label, self.width)
+        derived = derivations(self.derived, (each.name for each in self.sources))
+        schema = Schema(
+            tuple(map(column, self.features)), label, self.width, derived, tuple(map(column, self.sources))
+        )
         require(schema.features, "There is no feature.")
         return schema
 

@@ -15,16 +15,19 @@ from gdaviz.model.cache import Cache, Job, lazy
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.protocol import Classifier, normalised_priors
+from gdaviz.model.curved import CurvedFit, input_points
 from gdaviz.model.data.points import Points
-from gdaviz.model.data.projection import Projection, feature_projection, principal_components
+from gdaviz.model.data.projection import Kind, Plane, Projection, feature_projection, principal_components
 from gdaviz.model.display import Instruments, Orientation
-from gdaviz.model.document import Document, Truth
+from gdaviz.model.document import Document, Truth, plain_schema
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
 from gdaviz.model.estimation.fisher_plane import fisher_plane
 from gdaviz.model.evaluation.comparison import Comparison, SlowFigures
 from gdaviz.model.evaluation.evaluation import Evaluation
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import covariance_factor
+from gdaviz.model.instruments.biplot import turned_projection
+from gdaviz.model.instruments.case import case_features
 from gdaviz.model.instruments.histogram import Bins, Histogram
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.scoring.incremental import IncrementalCounter
@@ -78,7 +81,7 @@ class Analysis:
             vars(self).get("histogram"),
         )
         full, plane = self._known_fisher("full"), self._known_fisher("plane")
-        if self.document.dimension <= 2:
+        if self.document.dimension <= 2 and not self.document.in_columns:
             plane = full
         return replace(
             earlier,
@@ -100,7 +103,10 @@ class Analysis:
         """What would bring this picture back the same way round. None until it has been fitted."""
         if "plane" not in vars(self) or "estimate" not in vars(self.plane):
             return None
-        full, plane = self._known_fisher("full") if self.projection else None, self._known_fisher("plane")
+        full, plane = (
+            self._known_fisher("full") if self.plane is not self.full else None,
+            self._known_fisher("plane"),
+        )
         turn = math.remainder(self.whitening.angle, math.tau) if self.whitening else 0.0
         return Orientation(full.flips if full else (), plane.flips if plane else (), turn)
 
@@ -148,12 +154,33 @@ class Analysis:
 
     @lazy
     def other_plane(self) -> Analysis:
-        """Principal components beside Fisher's axes, and Fisher's axes beside any other plane."""
-        plane = self.document.plane
-        plane = replace(plane, kind="pca" if plane.kind == "fisher" else "fisher", axes=(0, 1))
-        return Analysis(
-            replace(self.document, plane=plane, instruments=Instruments()), CarryOver(), self._cache
-        )
+        """Principal components beside Fisher's axes, and Fisher's axes beside any other plane.
+
+        Beside a curved boundary it is QDA on the two columns alone.
+        """
+        document = self.document
+        if document.in_columns:
+            schema, settings = (
+                plain_schema(self.axis_titles, document.label),
+                document.settings.as_model("qda"),
+            )
+            return self._aside(replace(document, points=self._input_points, schema=schema, settings=settings))
+        kind: Kind = "pca" if document.plane.kind == "fisher" else "fisher"
+        return self._aside(replace(document, plane=Plane(kind, standardise=document.plane.standardise)))
+
+    def on_features(self, across: int, up: int) -> Analysis:
+        return self._aside(replace(self.document, plane=Plane("features", (across, up))))
+
+    def _aside(self, document: Document) -> Analysis:
+        return Analysis(replace(document, instruments=Instruments()), CarryOver(), self._cache)
+
+    @lazy
+    def case(self) -> Floats | None:
+        """The (D,) features of the new case; None until it has them all."""
+        values, reduction = case_features(self.document.schema, self.document.case), self.document.reduction
+        if values is None or np.isnan(values).any():
+            return None
+        return reduction.apply(values) if reduction else values
 
     @lazy
     def truth(self) -> GaussianClassifier | None:
@@ -162,7 +189,7 @@ class Analysis:
 
     @lazy
     def full(self) -> Fit:
-        if self.document.dimension <= 2:
+        if self.document.dimension <= 2 and not self.document.in_columns:
             return self._in_plane(self.document.points)
         earlier = self._earlier
         return replace(
@@ -171,9 +198,23 @@ class Analysis:
 
     @lazy
     def plane(self) -> Fit:
+        if self.document.in_columns:
+            return CurvedFit(
+                self._input_points,
+                self.full.settings,
+                self.full.priors,
+                class_count=self.full.class_count,
+                cache=self._cache,
+                full=self.full,
+                schema=self.document.schema,
+            )
         if self.projection is None:
             return self.full
         return self._in_plane(self._cache(Projection.of_points, self.projection, self.document.points))
+
+    @property
+    def _input_points(self) -> Points:
+        return self._cache(input_points, self.document.points, self.document.table, self.document.schema)
 
     def _in_plane(self, points: Points) -> Fit:
         document = self.document
@@ -205,15 +246,19 @@ class Analysis:
     @lazy
     def projection(self) -> Projection | None:
         """The two directions on show; None where the data are shown as they are."""
-        if self.document.dimension <= 2:
+        if self.document.dimension <= 2 or self.document.in_columns:
             return None
-        axes = self.document.plane.axes
+        axes, turned = self.document.plane.axes, self.document.plane.turned
+        if turned and len(turned.centre) == self.document.dimension:
+            return self._cache(turned_projection, turned, self.document.plane, self.full.estimate)
         return self._cache(
             Projection.pick, self.directions, axes if max(axes) < len(self.directions.names) else (0, 1)
         )
 
     @property
     def axis_titles(self) -> Sequence[str]:
+        if self.document.in_columns:
+            return [each.name for each in self.document.schema.inputs]
         return self.projection.titles if self.projection else self.document.features
 
     @property

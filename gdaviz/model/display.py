@@ -11,7 +11,7 @@ Compare = Literal["off", "overlay", "models", "planes"]
 HistogramOf = Literal["axis", "log_ratio"]
 SurfaceName = Literal["densities", "scores", "posteriors"]
 ViewName = Literal[
-    "plane", SurfaceName, "slice", "space", "table", "histogram", "phi", "roc", "cutoff",
+    "plane", SurfaceName, "slice", "space", "pairs", "qq", "table", "histogram", "phi", "roc", "cutoff",
     "rank", "pooling", "shrinkage", "neighbours", "samples", "learning",
 ]  # fmt: skip
 ProbeShows = Literal["place", "distances", "posteriors", "scores"]
@@ -61,6 +61,7 @@ class Show:
     tilt: float = 1.0  # from the flat plot to the surface
     histogram_on_axis: bool = False
     decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
+    biplot: bool = False  # the features' arrows, on Fisher's plane or PCA's
     probe_shows: ProbeShows = "scores"
     floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand on the picture
 

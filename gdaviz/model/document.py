@@ -11,9 +11,10 @@ from itertools import count
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Schema, SourceColumn
+from gdaviz.model.data.dataset import Recipe, Schema, SourceColumn
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, Projection
+from gdaviz.model.data.table import DataTable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.estimation.covariances import Towards
 from gdaviz.model.evaluation.evaluation import CrossValidation
@@ -47,6 +48,11 @@ class ClassInfo:
     marker: str
     prior: float = 1.0  # a weight, which counts where the document has chosen priors
     truth: Truth | None = None
+    renamed_from: str = ""  # its name in the table
+
+    @property
+    def level(self) -> str:
+        return self.renamed_from or self.name
 
 
 def new_class(others: Sequence[ClassInfo], name: str | None = None) -> ClassInfo:
@@ -81,6 +87,10 @@ class Document:
     points: Points = field(default_factory=lambda: Points(2))
     classes: tuple[ClassInfo, ...] = named_classes("AB")
     schema: Schema = field(default_factory=lambda: plain_schema(("x₁", "x₂"), "class"))
+    table: DataTable | None = None  # None where the points are all that there is
+    recipe: Recipe = field(default_factory=Recipe)
+    saves_ids: bool = False  # and free text, in its scene
+    case: tuple[tuple[str, float | str], ...] = ()  # a new case's inputs, by name; it is never fitted
     reduction: Projection | None = None  # from the schema's features to the points' columns
     drawn: bool = True  # by hand or by a generator, and so in equal units; else measured
     last_row: int = 0  # of the tables that were read; a new point never takes such a row's number
@@ -124,6 +134,11 @@ class Document:
     @property
     def dimension(self) -> int:
         return self.points.dimension
+
+    @property
+    def in_columns(self) -> bool:
+        """Whether the plot shows the two columns that the features derive from."""
+        return self.plane.in_columns and self.schema.has_two_inputs and not self.reduction
 
     @property
     def next_row(self) -> int:

@@ -1,5 +1,10 @@
 """The one error that users are shown."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause, in a student's words.
@@ -10,3 +15,11 @@ class InputError(ValueError):
     def __init__(self, message: str, option: str = "") -> None:
         super().__init__(message)
         self.option = option
+
+
+def or_reason(work: Callable[[], T]) -> T | str:
+    """Return the result, or the reason why there is none."""
+    try:
+        return work()
+    except InputError as reason:
+        return str(reason)

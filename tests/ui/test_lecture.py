@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QToolButton
 from gdaviz.files.examples import load_example
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.probe import read_probe
-from tests.ui.hand import LEFT, RIGHT, naming, pressing
+from tests.ui.hand import LEFT, RIGHT, naming
 
 
 def typing(*keys):
@@ -152,8 +152,8 @@ def add_an_outlier_and_resample(hand):
 
 
 def open_the_wine_data(hand, tmp_path):
-    to_wine = typing(Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Return)
-    with hand.answering(to_wine, pressing("Save"), naming(tmp_path / "lecture")):
+    to_wine = typing(*[Qt.Key.Key_Down] * 4, Qt.Key.Key_Right, Qt.Key.Key_Return)
+    with hand.answering(to_wine):
         hand.keys("Ctrl+L")
     assert hand.document.features == load_example("wine").features
     hand.keys("I")

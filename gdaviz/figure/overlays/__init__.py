@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
     annotations,
+    biplot,
     boundary,
+    case,
     contours,
     fisher_axis,
     gaussians,
@@ -37,6 +39,9 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     contours.draw_labels,
     gaussians.draw_eigenvectors,
     gaussians.draw_means,
+    biplot.draw,
+    gaussians.draw_names,
+    case.draw,
     gaussians.draw_decomposition,
     slice.draw,
     probe.draw,

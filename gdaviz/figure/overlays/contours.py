@@ -61,7 +61,11 @@ _NORMALS = np.array([np.cos(_AROUND), np.sin(_AROUND)])
 
 def draw_labels(pane: Pane) -> Iterator[Mark]:
     """Label each distance once, beside a contour, if there is a place where that hides nothing."""
-    if not has_contours(pane) or pane.is_narrow or not pane.fit.gaussians:
+    if (
+        not has_contours(pane)
+        or pane.is_narrow
+        or not (pane.fit.gaussians and pane.style.lettering.contour_labels)
+    ):
         return
     transform, style, rule = pane.transform, pane.style, pane.fit.rule
     lines = pane.boundaries(rule) if rule and pane.show.boundaries and len(rule.classes) > 1 else []

@@ -12,7 +12,7 @@ from gdaviz.figure.overlays.knobs import knobs
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import arrow, ellipse
 from gdaviz.figure.style import DASHED, Colour, Style
-from gdaviz.figure.text import tag, tag_rect
+from gdaviz.figure.text import shortened, tag, tag_rect
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.gaussian import covariance_factor, largest_first, principal_axes
@@ -37,6 +37,14 @@ def draw_means(pane: Pane) -> Iterator[Mark]:
                 "cross", 15 * style.scale, pane.line_colour(index), style.background, 1.3 * style.scale
             )
             yield Dots(mean_on_page(pane, gaussian.mean)[None], cross)
+
+
+def draw_names(pane: Pane) -> Iterator[Mark]:
+    style = pane.style
+    for index, gaussian in pane.fit.gaussians.items() if style.lettering.names_at_means else ():
+        name = shortened(pane.document.classes[index].name, 160 * style.scale, style, style.small_size)
+        x, y = mean_on_page(pane, gaussian.mean).tolist()
+        yield from tag(name, tag_rect(name, x, y - 17 * style.scale, style), pane.line_colour(index), style)
 
 
 _MOST_LABELLED = 4  # classes

@@ -8,7 +8,7 @@ from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Raster, Rect
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import BAND_OPACITY
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 
 _CELL = 6  # pixels between samples of the posterior
 _STEPS = 10  # of doubt, where the posterior is not smooth
@@ -27,7 +27,10 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     # Opaque regions lie on top of one that fills the frame, which leaves no seams.
     by_corners = sorted(pane.outlines(rule).items(), key=lambda region: -sum(map(len, region[1])))
     for place, (index, loops) in enumerate(by_corners):
-        tint = pane.style.tint(index, pane.document.classes[index], _SURE if shaded else 1)
+        if index == REJECTED:  # where a derived feature has no value
+            tint = pane.style.background
+        else:
+            tint = pane.style.tint(index, pane.document.classes[index], _SURE if shaded else 1)
         is_base = place == 0 and not pane.style.transparent
         yield (
             Boxes([pane.transform.rect], tint)

@@ -75,6 +75,7 @@ class Header(NamedTuple):
 
     def written(self, title: str, wordings: tuple[str, ...], area: Rect, style: Style) -> Group:
         """Write a title, and the first of the wordings that fits beside it."""
+        title, wordings = (title, wordings) if style.lettering.caption else ("", ("",))
         room = heading_room(area.inset(area.width - self.beside, 0, 0, 0) if self.beside else area, style)
         return _caption(title, wordings, room, bool(self.beside), style)
 
@@ -116,7 +117,7 @@ def _caption_width(analysis: Analysis) -> int:
         (analysis.truth is not None) + document.points.has_test + document.settings.kind.reads_rows
     )
     longer += 1.5 * (analysis.truth is not None and not document.points.moments)
-    return (350 if analysis.projection else 280) + round(85 * longer)
+    return (350 if analysis.projection or document.in_columns else 280) + round(85 * longer)
 
 
 def error_summaries(
@@ -170,6 +171,8 @@ def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewp
     compare = analysis.document.show.compare
     if compare == "models":
         return [(each, viewport) for each in analysis.compared]
+    if compare == "planes" and analysis.document.in_columns:
+        return [(analysis, viewport), (analysis.other_plane, viewport)]
     if compare == "planes" and analysis.projection:
         return [(analysis, viewport), (analysis.other_plane, analysis.other_plane.framing())]
     return [(analysis, viewport)]
@@ -191,11 +194,12 @@ def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[
     yield Clipped(transform.rect, inside)
     yield outline(transform.rect, style)
     across, up = _axis_titles(pane)
+    across, own_up = style.lettering.x_title or across, style.lettering.y_title
     if with_bottom_axis:
         yield bottom_axis(transform.rect, x_ticks(transform, style), across, style)
     if with_left_axis:
         marked, up = (y_ticks(transform, style), up) if pane.dimension == 2 else one_feature.left_axis(pane)
-        yield left_axis(transform.rect, marked, up, style)
+        yield left_axis(transform.rect, marked, own_up or up, style)
 
 
 def _occupied(pane: Pane, cards: list[Rect]) -> Floats:

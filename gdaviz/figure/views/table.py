@@ -6,8 +6,10 @@ from gdaviz.figure.marks import Rect
 from gdaviz.figure.views.chart import notice
 from gdaviz.figure.views.comparison import ComparisonView, table_height
 from gdaviz.figure.views.histogram import HistogramView
+from gdaviz.figure.views.pairs import PairsView
 from gdaviz.figure.views.phi_curve import PhiView
 from gdaviz.figure.views.plane import PlaneView
+from gdaviz.figure.views.qq import QuantileView
 from gdaviz.figure.views.roc import CutoffView, RocView
 from gdaviz.figure.views.simulations import LearningCurveView, SamplesView
 from gdaviz.figure.views.slice import SliceView
@@ -25,6 +27,8 @@ VIEWS: dict[ViewName, View] = {
     "posteriors": SurfaceView("posteriors"),
     "slice": SliceView(),
     "space": SpaceView(),
+    "pairs": PairsView(),
+    "qq": QuantileView(),
     "table": ComparisonView(),
     "histogram": HistogramView(),
     "phi": PhiView(),

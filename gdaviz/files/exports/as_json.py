@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
@@ -32,6 +34,7 @@ def render(summary: Summary) -> Iterator[bytes]:
                 {"between": [a, b], **asdict(boundary)} for a, b, boundary in summary.boundaries()
             ],
             "fisher": _fisher(summary),
+            **_discriminants(summary),
             **_coefficients(summary),
             **{key: _errors(summary, each) for key, each in summary.assessments.items()},
             "folds": asdict(document.folds) | {"seed": document.seed}
@@ -56,7 +59,8 @@ def _classes(summary: Summary) -> list[dict[str, Any]]:
         fields |= {"mean": moments.mean, "covariance": None, "regularised": False}
         if summary.gaussians:
             fields |= asdict(summary.gaussians[place]) | {"regularised": estimate.regularised[place]}
-        classes.append(fields)
+        mardia = summary.discriminants.mardia[place]
+        classes.append(fields | {"mardia": None if isinstance(mardia, str) else mardia._asdict()})
     return classes
 
 
@@ -78,8 +82,8 @@ def _coefficients(summary: Summary) -> dict[str, Any]:
 
 
 def _fisher(summary: Summary) -> dict[str, Any] | None:
-    fisher = summary.estimate.fisher
-    if fisher is None:
+    fisher, found = summary.estimate.fisher, summary.discriminants
+    if fisher is None or found.canonical is None:
         return None
     return {
         "axes": fisher.axes.T,
@@ -87,6 +91,22 @@ def _fisher(summary: Summary) -> dict[str, Any] | None:
         "eigenvalues": fisher.eigenvalues,
         "proportions": fisher.proportions,
         "phi": fisher.phi,
+        "correlations": found.correlations,
+        **{name: table.T for name, table in found.canonical._asdict().items()},
+        "tests": None
+        if isinstance(found.tests, str)
+        else [_statistic("lambda", each) for each in found.tests],
+    }
+
+
+def _discriminants(summary: Summary) -> dict[str, Any]:
+    found, keys = summary.discriminants, ("lambda", "f", "p", "f_to_remove")
+    tests = None if isinstance(found.features, str) else np.column_stack(found.features).tolist()
+    return {
+        "classification_functions": found.functions
+        and [{"w": w, "w0": w0} for w, w0 in zip(*found.functions, strict=True)],
+        "mean_distances": None if isinstance(found.distances, str) else found.distances,
+        "feature_tests": tests and [dict(zip(keys, each, strict=True)) for each in tests],
     }
 
 

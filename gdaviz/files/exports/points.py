@@ -11,13 +11,19 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
 from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document
 
 
 def export_points(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
     """Write the points as CSV, with the predictions of the model on all the features once there is one."""
     chunks = points_csv(
-        document.points, document.class_names, document.label, document.features, document.fit.rule
+        document.points,
+        document.class_names,
+        document.label,
+        document.features,
+        document.fit.rule,
+        ids=document.table,
     )
     write_atomically(path, reporting(chunks, len(document.points.blocks) + 1, progress))
 
@@ -30,9 +36,10 @@ def points_csv(
     rule: DecisionRule | None = None,
     numbered: bool = True,
     sets: bool = True,
+    ids: DataTable | None = None,
 ) -> Iterator[bytes]:
-    """Yield CSV of the row, any named features, the label, any set, and the predictions."""
-    has_test = sets and points.has_test
+    """Yield CSV of the row, any named features, the label, any set, the predictions, and any id."""
+    has_test, id_name = sets and points.has_test, ids and ids.id_name
 
     def columns(block: Block) -> Iterator[list[bytes]]:
         if numbered:
@@ -46,11 +53,22 @@ def points_csv(
             scores = rule.classifier.scores(block.values)
             yield name_cells([*class_names, REJECTED_NAME], np.minimum(rule.choose(scores), len(class_names)))
             yield number_cells((rule.classifier.posteriors_of(scores) if has_posteriors else scores).T)
+        if ids and id_name:
+            yield list(map(text_cell, ids.ids(block.rows)))
 
     has_posteriors = rule is not None and rule.classifier.has_posteriors
     figure = "p" if has_posteriors else "fitted"
     verdicts = ["predicted", *(f"{figure}({class_names[i]})" for i in rule.classes)] if rule else []
-    yield text_line([*["row"] * numbered, *features, label, *["set"] * has_test, *verdicts])
+    yield text_line(
+        [
+            *["row"] * numbered,
+            *features,
+            label,
+            *["set"] * has_test,
+            *verdicts,
+            *([id_name] if id_name else []),
+        ]
+    )
     for block in points.blocks:
         yield lines(list(columns(block)))
 

@@ -12,12 +12,15 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.logistic import CoefficientTable, coefficient_tables
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
+from gdaviz.model.data.dataset import Recipe
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.provenance import preparation
 from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 
@@ -80,9 +83,14 @@ class Summary:
         return self.analysis.evaluation.run()
 
     @cached_property
+    def discriminants(self) -> Discriminants:
+        return Discriminants.of(self.fit, self.document.why_seen)
+
+    @cached_property
     def notes(self) -> list[str]:
         document, settings, fisher = self.document, self.fit.settings, self.estimate.fisher
         notes = [*document.notes, *remarks(document, self.fit)]
+        notes += [preparation(document)] * (document.recipe != Recipe())
         if barely_enough_rows(self.fit):
             notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")
         if settings.shrinkage == "auto":

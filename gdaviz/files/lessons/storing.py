@@ -1,6 +1,6 @@
 """A lesson as it is stored, which docs/teaching.md describes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,15 +12,16 @@ from gdaviz.files.json_files import plain, readable_json
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, Step
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
+from gdaviz.files.scene.table import with_columns_in_use
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
 from gdaviz.model.errors import InputError
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
 InstrumentName = Literal[
-    "probe", "whitening", "blend", "priors", "decisions", "axis", "compare", "truth", "conventions"
+    "probe", "whitening", "blend", "priors", "decisions", "axis", "compare", "truth", "case", "conventions"
 ]
-TabName = Literal["Model", "Formula", "Errors", "Data"]
+TabName = Literal["Model", "Formula", "Errors", "Data", "Prepare"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
 _WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals")
 
@@ -96,7 +97,10 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
     steps = [
         {name: getattr(step, name) for name in _WORDS}
         | {"exercise": step.exercise and asdict(step.exercise)}
-        | {"controls": asdict(step.controls), "scene": to_scene(step.scene)}
+        | {
+            "controls": asdict(step.controls),
+            "scene": to_scene(with_columns_in_use(replace(step.scene, saves_ids=False))),
+        }
         for step in lesson.steps
     ]
     heading = LESSON.heading | {"title": lesson.title, "summary": lesson.summary}

@@ -1,5 +1,6 @@
 """From a scene to its document. The schema has checked each value; here they must fit together."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from gdaviz.files.scene.schema import (
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.points import Points
-from gdaviz.model.data.projection import Plane
+from gdaviz.model.data.projection import Plane, Turned
 from gdaviz.model.display import Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, Truth
 from gdaviz.model.evaluation.folds import Folds
@@ -36,7 +37,13 @@ def from_scene(scene: Scene) -> Document:
     require(len({each.name for each in scene.classes}) == count, "Two classes have the same name.")
     require(set(scene.show.compared) <= set(MODELS), f"A compared model must be one of {', '.join(MODELS)}.")
     require(len(set(scene.show.stage)) == len(scene.show.stage), "A view cannot stand beside itself.")
-    return Document(
+    turned = Turned(**asdict(scene.plane.turned)) if scene.plane.turned else None
+    require(
+        not turned or len(turned.axes) == len(turned.centre) == dimension,
+        "The turned plane does not fit the features.",
+    )
+    require(scene.preparation or not schema.derived, "The derived columns have no table.")
+    document = Document(
         points=_points(scene.points, dimension, count),
         classes=tuple(_class(each, dimension) for each in scene.classes),
         schema=schema,
@@ -46,7 +53,7 @@ def from_scene(scene: Scene) -> Document:
         chosen_priors=scene.chosen_priors,
         settings=Settings(**asdict(scene.settings)),
         folds=Folds(**asdict(scene.folds)),
-        plane=Plane(**asdict(scene.plane)),
+        plane=replace(Plane(**asdict(scene.plane)), turned=turned),
         show=Show(**asdict(scene.show)),
         instruments=_instruments(scene.instruments, min(dimension, 2), count),
         home=Viewport(**asdict(scene.home)).limited() if scene.home else None,
@@ -54,7 +61,10 @@ def from_scene(scene: Scene) -> Document:
         seed=scene.seed,
         draws=scene.draws,
         notes=scene.notes,
+        saves_ids=scene.saves_ids,
+        case=scene.case,
     )
+    return scene.preparation.restored(document) if scene.preparation else document
 
 
 def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
@@ -65,7 +75,7 @@ def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
         mean = vector(stored.truth.mean, dimension, "A true mean")
         covariance = matrix(stored.truth.covariance, dimension, dimension, "A true covariance")
         truth = Truth(Gaussian.of(mean, covariance), stored.truth.prior)
-    return ClassInfo(stored.name, stored.colour, stored.marker, stored.prior, truth)
+    return ClassInfo(stored.name, stored.colour, stored.marker, stored.prior, truth, stored.renamed_from)
 
 
 def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) -> Instruments:

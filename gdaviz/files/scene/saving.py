@@ -19,15 +19,15 @@ from gdaviz.files.scene.schema import (
     ShowRecord,
     TruthRecord,
 )
+from gdaviz.files.scene.table import MOST_LISTED, PreparationRecord, without_private_columns
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
 from gdaviz.model.errors import InputError
 
-MOST_LISTED = 50_000  # coordinates; nobody reads more, and packing them is several times quicker
-
 
 def to_scene(document: Document) -> Scene:
     """Build a document's scene, checked so that no good file is replaced by one that cannot be opened."""
+    document = document if document.saves_ids else without_private_columns(document)
     ghosts = [
         GhostRecord(RuleRecord.of(each.rule), each.pinned, each.name) for each in document.instruments.ghosts
     ]
@@ -49,6 +49,9 @@ def to_scene(document: Document) -> Scene:
         "seed": document.seed,
         "draws": document.draws,
         "notes": document.notes,
+        "saves_ids": document.saves_ids,
+        "case": document.case,
+        "preparation": PreparationRecord.of(document) if document.table else None,
         "points": _points(document.points),
     }
     try:
@@ -62,7 +65,7 @@ def _class(info: ClassInfo) -> ClassRecord:
     if info.truth:
         gaussian = info.truth.gaussian
         truth = TruthRecord(gaussian.mean.tolist(), gaussian.covariance.tolist(), info.truth.prior)
-    return ClassRecord(info.name, info.colour, info.marker, info.prior, truth)
+    return ClassRecord(info.name, info.colour, info.marker, info.prior, truth, info.renamed_from)
 
 
 def _points(points: Points) -> ListedPoints | PackedPoints:

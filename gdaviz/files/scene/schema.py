@@ -22,6 +22,7 @@ from gdaviz.files.records import (
 )
 from gdaviz.files.rules import CostValue, RuleRecord
 from gdaviz.files.scene.annotations import AnnotationsRecord
+from gdaviz.files.scene.table import PreparationRecord
 from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
 from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ProbeShows, ViewName
 from gdaviz.model.limits import MAX_CLASSES
@@ -62,6 +63,7 @@ class ClassRecord(Record, frozen=True):
     marker: str
     prior: Weight = 1.0
     truth: TruthRecord | None = None
+    renamed_from: str = ""
 
 
 class SettingsRecord(Record, frozen=True):
@@ -84,11 +86,19 @@ class FoldsRecord(Record, frozen=True):
     shuffle: bool = True
 
 
+class TurnedRecord(Record, frozen=True):
+    centre: tuple[Factor, ...]
+    axes: tuple[tuple[Factor, Factor], ...]
+    reach: Annotated[float, Meta(ge=0, le=1e150)] = 0.0
+
+
 class PlaneRecord(Record, frozen=True):
     kind: Literal["features", "fisher", "pca"] = "fisher"
     axes: tuple[Index, Index] = (0, 1)
     standardise: bool = True
     depth: Index = 2
+    in_columns: bool = False
+    turned: TurnedRecord | None = None
 
 
 class ShowRecord(Record, frozen=True):
@@ -124,6 +134,7 @@ class ShowRecord(Record, frozen=True):
     tilt: Share = 1.0
     histogram_on_axis: bool = False
     decomposition: bool = False
+    biplot: bool = False
     probe_shows: ProbeShows = "scores"
     floating: Annotated[tuple[FloatingName, ...], Meta(max_length=20)] = ()
 
@@ -178,4 +189,7 @@ class Scene(Record, frozen=True, kw_only=True):
     seed: Count = 1
     draws: Count = 0
     notes: tuple[str, ...] = ()
+    saves_ids: bool = False
+    case: tuple[tuple[str, Coordinate | str], ...] = ()
+    preparation: PreparationRecord | None = None
     points: ListedPoints | PackedPoints = field(default_factory=ListedPoints)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdaviz.files.tables.cells import is_gap, name_key
+from gdaviz.files.tables.cells import is_gap
 from gdaviz.files.tables.indicators import indicator_runs
 from gdaviz.files.tables.names import (
     DATES,
@@ -21,6 +21,7 @@ from gdaviz.files.tables.names import (
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.model.arrays import Bools
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.limits import MAX_CLASSES
 
 SPLIT = "it divides the rows into parts"

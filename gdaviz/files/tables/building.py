@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.files.tables.bookkeeping import held_out_rows, marks_test_rows
-from gdaviz.files.tables.levels import find_levels, taken_as_missing
+from gdaviz.files.tables.keeping import kept_table, note_on_codes
+from gdaviz.files.tables.levels import Levels, find_levels
 from gdaviz.files.tables.roles import Roles, exported_label
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted, row_numbers
@@ -31,7 +32,10 @@ def build_dataset(table: Table, roles: Roles) -> Dataset:
     dataset = gather(table, Schema(sources, label, len(table.columns)), roles, ())
     held_out = int(np.count_nonzero(dataset.held_out))
     if held_out == len(dataset.rows):  # a file of test rows alone is being opened to be fitted
-        return replace(dataset, held_out=False)
+        assert dataset.table
+        return replace(
+            dataset, held_out=False, table=replace(dataset.table, held_out=np.zeros(table.row_count, bool))
+        )
     note = f"Held out {plural(held_out, 'row')} marked for testing or validation, as test rows."
     return replace(dataset, notes=(*dataset.notes, note)) if held_out else dataset
 
@@ -51,7 +55,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         else:
             features.append(column.numbers)
             unusable.append(~(np.abs(column.numbers) <= MAX_MAGNITUDE))
-            notes += _note_on_codes(column)
+            notes += note_on_codes(column)
     dropped = np.logical_or.reduce(unusable)
     reasons = _reasons(columns, schema, unusable) if dropped.any() else []
     kept = np.flatnonzero(~dropped)
@@ -64,7 +68,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
     values = np.empty((len(kept), len(features)))
     for at, feature in enumerate(features):
         values[:, at] = feature[kept] if reasons else feature
-    labels, lost = np.full(len(kept), UNLABELLED), []
+    labels, lost, label = np.full(len(kept), UNLABELLED), [], None
     if roles.label is not None:
         column = table.columns[roles.label]
         classes = find_levels(
@@ -72,11 +76,13 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         )
         labels, class_names = classes.codes, classes.names
         notes += classes.notes
+        label = roles.label, _of_every_row(column, classes, kept) if reasons else classes
         if reasons and (lost := _lost_classes(column, class_names, columns)):
             which = "class" if len(lost) == 1 else "classes"
             notes.insert(0, f"Lost the {which} {listed(lost)}: every row was left out.")
         if len(bare := kept[labels == UNLABELLED]):
             notes.append(f"No label in {_some(bare)}: classified, not fitted.")
+    held_out = _held_out(table, roles)
     return Dataset(
         schema,
         values,
@@ -85,9 +91,20 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
         kept + 1,
         table.row_count,
         tuple(notes),
-        _held_out(table, roles, kept),
+        held_out[kept],
         tuple(lost),
+        kept_table(table, kept, held_out, {roles.label, *roles.features}, label),
     )
+
+
+def _of_every_row(column: Column, classes: Levels, kept: Ints) -> Levels:
+    """Read the label in the rows that were left out too, which other features may bring back."""
+    try:
+        every = find_levels(column, classes.names)
+    except InputError:
+        every = replace(classes, codes=np.full(len(column.numbers), UNLABELLED))
+    every.codes[kept] = classes.codes
+    return replace(every, notes=classes.notes)
 
 
 def _lost_classes(label: Column, kept: tuple[str, ...], features: list[Column]) -> list[str]:
@@ -99,17 +116,11 @@ def _lost_classes(label: Column, kept: tuple[str, ...], features: list[Column]) 
         return []
 
 
-def _note_on_codes(column: Column) -> list[str]:
-    codes = [word for word in column.missing if word in column.words]
-    rows = int(np.count_nonzero(column.holds(codes.__contains__))) if codes else 0
-    return [taken_as_missing(column, codes, rows)] if rows else []
-
-
-def _held_out(table: Table, roles: Roles, kept: Ints) -> Bools | bool:
+def _held_out(table: Table, roles: Roles) -> Bools:
     for position, column in enumerate(table.columns):
         if position not in (roles.label, *roles.features) and marks_test_rows(column):
-            return held_out_rows(column)[kept]
-    return False
+            return held_out_rows(column)
+    return np.zeros(table.row_count, bool)
 
 
 def _describe(column: Column, position: int) -> SourceColumn:

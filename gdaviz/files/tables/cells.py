@@ -4,6 +4,8 @@ import math
 import re
 import unicodedata
 
+from gdaviz.model.data.variables import number_text
+
 # Gaps in any column. The others are gaps only among numbers: "None" and "-" are good class names.
 NO_LABEL = frozenset({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "?", "#N/A", "#NV", "\\N"})
 _NO_NUMBER = frozenset(
@@ -81,18 +83,9 @@ def decimal_marks(text: str) -> str:
     return "".join(mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(digits))
 
 
-def number_text(value: float) -> str:
-    return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
-
-
 def number_label(text: str, value: float) -> str:
     """Return the name of a class that is written as a number. 1.0 is "1", but "01" and "1.10" stay."""
     return text.replace(",", ".") if _TELLING_ZEROS.fullmatch(text) else number_text(value)
-
-
-def name_key(name: str) -> str:
-    """Return what "Sepal.Length" and "sepal length" have in common."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
 def _ascii(text: str) -> str:

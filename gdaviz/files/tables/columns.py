@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.files.tables.cells import clean, decorated_number, number_label, number_text, plain_number
+from gdaviz.files.tables.cells import clean, decorated_number, number_label, plain_number
 from gdaviz.files.tables.table import (
     NO_WORD,
     Column,
@@ -21,6 +21,7 @@ from gdaviz.files.tables.table import (
 )
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 

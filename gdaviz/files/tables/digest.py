@@ -9,6 +9,8 @@ from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import LAYOUTS, Table
 from gdaviz.files.tables.wording import joined, listed, quoted
 from gdaviz.model.data.dataset import UNLABELLED, Dataset
+from gdaviz.model.document import Document
+from gdaviz.model.provenance import preparation
 from gdaviz.model.remarks import plural
 
 
@@ -65,3 +67,24 @@ def digest_of(table: Table, roles: Roles, dataset: Dataset) -> Digest:
     ]
     lines = (line(8, 4), line(0, 4), line(0, 0), line(0, 0, with_origin=False))
     return Digest("  ·  ".join(warnings), lines, "\n".join(details))
+
+
+def prepared_digest(document: Document) -> Digest:
+    """Say the same of a table whose columns or rows have been chosen since it was read."""
+    features, test = (
+        [each.name for each in document.schema.columns],
+        int(np.count_nonzero(document.points.held_out)),
+    )
+    left_out = int(np.count_nonzero(document.table.left_out)) if document.table else 0
+    rows = plural(len(document.points), "row") + f", {test:,} for testing" * bool(test)
+    label = f"label {quoted(document.label)}" if document.schema.label else "no label"
+    lines = tuple(
+        "  ·  ".join(
+            [rows, label, named, f"left out {plural(left_out, 'row')}" if left_out else "no row left out"]
+        )
+        for named in (
+            f"feature{'s' * (len(features) > 1)} {listed(features)}",
+            plural(len(features), "feature"),
+        )
+    )
+    return Digest("", lines, "\n".join([preparation(document), *document.notes[:20]]))

@@ -6,7 +6,7 @@ from itertools import dropwhile, islice
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, is_number, name_key
+from gdaviz.files.tables.cells import clean, is_number
 from gdaviz.files.tables.columns import ColumnBuilder
 from gdaviz.files.tables.decimals import DecimalEvidence, with_decimal_mark
 from gdaviz.files.tables.header import COMMENT_MARKS, Header, Row, find_header, is_blank, is_comment
@@ -14,6 +14,7 @@ from gdaviz.files.tables.names import SUMMARY_WORDS, label_rank
 from gdaviz.files.tables.percentages import in_one_unit
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
 from gdaviz.files.tables.wording import quoted
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_CLASSES
 from gdaviz.model.remarks import plural

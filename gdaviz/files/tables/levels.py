@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, number_text, plain_number
+from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, plain_number
 from gdaviz.files.tables.columns import spelled_out
 from gdaviz.files.tables.table import Column
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.remarks import plural

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.files.tables.building import gather
+from gdaviz.files.tables.keeping import column_of, variable_of
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.percentages import in_unit_of
@@ -15,7 +16,8 @@ from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Dataset, Schema
+from gdaviz.model.data.dataset import Dataset, Schema, SourceColumn, needs_of
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 
@@ -48,12 +50,70 @@ def match_dataset(
     return _match(table, schema, tuple(class_names), centre)
 
 
+def match_document(table: Table, document: Document) -> Dataset:
+    """Read further rows of a document, with all of its table's columns that they have."""
+    own, schema = document.table, document.schema
+    levels = [each.level for each in document.classes]
+    dataset = match_dataset(table, schema, levels, document.centre)
+    dataset = replace(dataset, class_names=(*document.class_names, *dataset.class_names[len(levels) :]))
+    if not (own and dataset.table):
+        return dataset
+    found, read = (
+        dataset.table.by_name,
+        [each for each in own.variables if each.name not in dict(document.recipe.derived)],
+    )
+    by_position = _lacks_names(table) and len(table.columns) == schema.width
+    matched = {
+        name: found[name]
+        for name in (*(each.name for each in (*schema.columns, *schema.sources)), document.label)
+        if name in found
+    }
+    for each in read:
+        position = each.position if by_position else find_by_name(table, each.heading or each.name)
+        if each.name not in matched and position is not None:
+            matched[each.name] = replace(
+                variable_of(mark_missing(table.columns[position], each.missing)), name=each.name
+            )
+    needed = needs_of(document.recipe.where.columns if document.recipe.where else (), document.recipe.derived)
+    if lacking := [each.name for each in read if each.name in needed and each.name not in matched]:
+        raise InputError(f"{quoted(table.name)} lacks {listed(lacking)}, by which rows are kept.")
+    return replace(dataset, table=replace(dataset.table, variables=tuple(matched.values())))
+
+
 def _match(table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None) -> Dataset:
+    """Find the table's own columns, derive the others, and gather the rows."""
+    is_derived = schema.label is not None and schema.is_derived(schema.label.name)
+    sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
+    inputs = Schema(schema.inputs, None if is_derived else schema.label, schema.width)
+    further = tuple(each for each in schema.sources if all(each.name != own.name for own in schema.inputs))
+    try:
+        table, roles = _located(table, replace(inputs, columns=inputs.columns + further), known, sizes)
+    except InputError:
+        if not further:
+            raise
+        table, roles = _located(table, inputs, known, sizes)  # only the label needed those
+    used = [*roles.features, *([] if roles.label is None else [roles.label])]
+    places, columns = {table.columns[at].name: at for at in used}, list(table.columns)
+    variables = {name: variable_of(columns[at]) for name, at in places.items()} if schema.derived else {}
+    for name, formula in schema.derived:
+        if set(formula.columns) <= set(variables):
+            variables[name] = formula.evaluate(name, variables, table.row_count)
+            places[name] = len(columns)
+            columns.append(column_of(variables[name]))
+    label = places.get(schema.label.name) if schema.label and is_derived else roles.label
+    roles = Roles(label, tuple(places[each.name] for each in schema.columns), roles.notes)
+    return gather(replace(table, columns=tuple(columns)), schema, roles, known)
+
+
+def _located(
+    table: Table, schema: Schema, known: tuple[str, ...], sizes: dict[str, float]
+) -> tuple[Table, Roles]:
+    """Find a schema's columns, and give them its names, its codes for a gap and its units."""
     if table.ambiguity:
         raise InputError(table.ambiguity.message, table.ambiguity.option)
-    positions = [find_by_name(table, source.name) for source in schema.columns]
+    positions = [_find(table, source) for source in schema.columns]
     found = tuple(dict.fromkeys(position for position in positions if position is not None))
-    was_unnamed = all(re.fullmatch(r"column \d+", source.name) for source in schema.columns)
+    was_unnamed = all(re.fullmatch(r"column \d+", source.heading or source.name) for source in schema.columns)
     if len(found) == len(positions) and any(column.named for column in table.columns):
         roles = Roles(_find_label(table, schema, found, known), found)
     elif was_unnamed or _lacks_names(table):
@@ -65,14 +125,25 @@ def _match(table: Table, schema: Schema, known: tuple[str, ...], centre: Floats 
             f"{listed(missing or [source.name for source in schema.columns])}. It has {listed(table.names)}."
         )
     columns, notes = list(table.columns), list(roles.notes)
-    sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
     for source, position in zip(schema.columns, roles.features, strict=True):
-        column = mark_missing(columns[position], source.missing)
+        column = replace(mark_missing(columns[position], source.missing), name=source.name)
         columns[position], said = in_unit_of(column, sizes.get(source.name, 0))
         notes += said
     if schema.label and roles.label is not None:
-        columns[roles.label] = mark_missing(columns[roles.label], schema.label.missing)
-    return gather(replace(table, columns=tuple(columns)), schema, replace(roles, notes=tuple(notes)), known)
+        columns[roles.label] = replace(
+            mark_missing(columns[roles.label], schema.label.missing), name=schema.label.name
+        )
+    taken = {columns[at].name for at in (*roles.features, roles.label) if at is not None}
+    for at, column in enumerate(columns):  # another column may happen to have a name that was just given
+        if column.name in taken and at not in (*roles.features, roles.label):
+            columns[at] = replace(column, name=f"{column.name} (unused)")
+    return replace(table, columns=tuple(columns)), replace(roles, notes=tuple(notes))
+
+
+def _find(table: Table, source: SourceColumn) -> int | None:
+    """Find a column under its heading in the first file, or under the name that it has been given since."""
+    found = find_by_name(table, source.heading) if source.heading else None
+    return find_by_name(table, source.name) if found is None else found
 
 
 def _lacks_names(table: Table) -> bool:
@@ -85,7 +156,7 @@ def _lacks_names(table: Table) -> bool:
 def _find_label(
     table: Table, schema: Schema, features: tuple[int, ...], known: tuple[str, ...]
 ) -> int | None:
-    named = find_by_name(table, schema.label.name) if schema.label else None
+    named = _find(table, schema.label) if schema.label else None
     for position in (named, exported_label(table), table.label):
         if position is not None and position not in features:
             return position

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, name_key, number_text, plain_number
+from gdaviz.files.tables.cells import clean, plain_number
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Floats
+from gdaviz.model.data.variables import name_key, number_text
 from gdaviz.model.errors import InputError
 
 NONE = "none"

@@ -2,7 +2,7 @@
 
 import re
 
-from gdaviz.files.tables.cells import name_key
+from gdaviz.model.data.variables import name_key
 
 
 def _words(text: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.files.tables.bookkeeping import SPLIT, find_bookkeeping, find_giveaways, marks_test_rows
-from gdaviz.files.tables.cells import clean, is_number, name_key
+from gdaviz.files.tables.cells import clean, is_number
 from gdaviz.files.tables.doubts import doubt_about_features, doubt_about_gaps, doubt_about_label
 from gdaviz.files.tables.labelling import Evidence, evidence_for, label_candidates
 from gdaviz.files.tables.missing import check_missing
@@ -15,6 +15,7 @@ from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.profiles import Profile, profiles_of
 from gdaviz.files.tables.table import Table
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.data.variables import find_name
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -37,7 +38,9 @@ class AmbiguousLabel(InputError):
         self.in_window = f"{message} {advice}".rstrip()
 
 
-def choose_roles(table: Table, label: str | None = None, features: Sequence[str] | None = None) -> Roles:
+def choose_roles(
+    table: Table, label: str | None = None, features: Sequence[str] | None = None, labelled: bool = True
+) -> Roles:
     """Choose the label and the features, by name or by position from 1. What is not given is guessed."""
     check_missing(table)
     chosen = (
@@ -45,7 +48,9 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
     )
     profiles = profiles_of(table)
     unused, is_exported = _unused(table, profiles), exported_label(table) is not None
-    if label is None:
+    if not labelled:  # the label is yet to be derived
+        candidates = []
+    elif label is None:
         candidates = _candidates(table, profiles, unused, set(chosen or ()))
     else:
         candidates = [profiles[_find(table, label, "--label")]]
@@ -70,6 +75,15 @@ def choose_roles(table: Table, label: str | None = None, features: Sequence[str]
     roles = Roles(position, chosen, tuple(notes))
     if table.ambiguity:
         raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles, table.ambiguity.advice)
+    if not labelled:
+        gaps = (
+            table.options.missing is None
+            and chosen
+            and doubt_about_gaps(profiles[chosen[0]], [profiles[at] for at in chosen[1:]])
+        )
+        if gaps:
+            raise AmbiguousLabel(gaps.message, gaps.option, roles, gaps.advice)
+        return roles
     if len(candidates) != 1 or (label is None and candidates[0].levels > MAX_CLASSES):
         raise _question(table, candidates, roles)
     used = candidates[0], [profiles[at] for at in chosen]
@@ -116,7 +130,13 @@ def _candidates(
 def exported_label(table: Table) -> int | None:
     """Return where the label is, if this is gdaviz's own: row, features, label, [set,] predicted, p(NAME)…"""
     names = table.names
-    while names and names[-1].startswith("p("):
+    if (
+        len(names) > 4
+        and names[-2].startswith(("p(", "fitted("))
+        and not names[-1].startswith(("p(", "fitted("))
+    ):
+        names.pop()  # the rows' ids
+    while names and names[-1].startswith(("p(", "fitted(")):
         names.pop()
     if len(names) < 4 or names[0] != "row" or names[-1] not in ("predicted", "predicted (2)"):
         return None
@@ -128,11 +148,8 @@ def exported_label(table: Table) -> int | None:
 def find_by_name(table: Table, name: str) -> int | None:
     """Find a column. Case and punctuation count only where they tell two columns apart."""
     names = table.names
-    if name in names:
-        return names.index(name)
-    key = name_key(clean(name))
-    alike = [position for position, other in enumerate(names) if name_key(other) == key]
-    return alike[0] if len(alike) == 1 else None
+    found = name if name in names else find_name(clean(name), names)
+    return None if found is None else names.index(found)
 
 
 def find_column(table: Table, given: str) -> int | None:

@@ -1,4 +1,4 @@
-"""The tables that a document's rows came from, so that other columns can be chosen later."""
+"""The tables that a document's rows came from, so that they can be read in another way later."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,13 +9,13 @@ from pathlib import Path
 from gdaviz.files.tables.building import build_dataset
 from gdaviz.files.tables.digest import Digest, digest_of
 from gdaviz.files.tables.joining import with_labels
-from gdaviz.files.tables.matching import match_dataset
+from gdaviz.files.tables.matching import match_document
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.reading import read_table, read_tables
 from gdaviz.files.tables.roles import Roles, choose_roles, find_column
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
 from gdaviz.model.cache import Progress
-from gdaviz.model.data.dataset import Dataset
+from gdaviz.model.data.dataset import Dataset, Schema
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import add_test_rows, document_from
 from gdaviz.model.errors import InputError
@@ -30,18 +30,26 @@ class Source:
     reread: Reread
     options: ReadOptions  # only those that the user gave
     digest: Digest
-    tests: tuple[tuple[Table, int], ...] = ()  # each with the number of its first row in the document
+    schema: Schema  # which the digest describes
+    tests: tuple[Table, ...] = ()
 
     @staticmethod
     def of(table: Table, roles: Roles, dataset: Dataset, reread: Reread, options: ReadOptions) -> "Source":
-        return Source(replace(table, plain=None), roles, reread, options, digest_of(table, roles, dataset))
+        return Source(
+            replace(table, plain=None),
+            roles,
+            reread,
+            options,
+            digest_of(table, roles, dataset),
+            dataset.schema,
+        )
 
     def document(self) -> Document:
         """Build the document as it is read, with the rows of each test table that has its columns."""
         document = document_from(build_dataset(self.table, self.roles))
-        for table, first_row in self.tests:
+        for table in self.tests:
             with suppress(InputError):
-                document = with_test_rows(replace(document, last_row=first_row - 1), table)
+                document = with_test_rows(document, table)
         return document
 
 
@@ -51,14 +59,17 @@ def open_source(
     label: str | None = None,
     features: Sequence[str] | None = None,
     labels_from: Path | None = None,
+    labelled: bool = True,
 ) -> tuple[Source, Dataset]:
-    """Read files without asking: whatever is ambiguous raises InputError."""
+    """Read files without asking: whatever is ambiguous raises InputError. `labelled` seeks a label."""
     table = read_tables(paths, options)
     if labels_from:
         table = with_labels_from(table, labels_from, options)
     elif label is not None:
         table = _reading_with(table, label)
-    roles = choose_roles(table, label, features)
+    elif not labelled and not options.layout:
+        table = table.plain or table
+    roles = choose_roles(table, label, features, labelled)
     dataset = build_dataset(table, roles)
     return Source.of(table, roles, dataset, partial(read_tables, paths), options), dataset
 
@@ -84,8 +95,7 @@ def read_further(paths: Sequence[Path], options: ReadOptions, progress: Progress
 
 
 def with_test_rows(document: Document, table: Table) -> Document:
-    names = document.class_names
-    return add_test_rows(document, match_dataset(table, document.schema, names, document.centre))
+    return add_test_rows(document, match_document(table, document))
 
 
 def _reading_with(table: Table, label: str) -> Table:

@@ -6,9 +6,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gdaviz.files.tables.cells import is_gap, number_text
+from gdaviz.files.tables.cells import is_gap
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 

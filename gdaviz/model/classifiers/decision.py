@@ -88,7 +88,8 @@ class DecisionRule:
 
     def predict(self, values: Floats) -> Ints:
         """Return the document's index of the class of each of the (n, D) values, or REJECTED."""
-        return self.choose(self.classifier.scores(values))
+        chosen, undefined = self.choose(self.classifier.scores(values)), self.classifier.undefined(values)
+        return chosen if undefined is None else np.where(undefined, np.int8(REJECTED), chosen)
 
 
 def threshold_costs(threshold: float) -> Floats | None:

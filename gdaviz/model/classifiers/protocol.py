@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Bools, Floats
 from gdaviz.model.data.points import Block
 from gdaviz.model.errors import InputError
 
@@ -34,6 +34,10 @@ class Classifier(Protocol):
     def posteriors_of(self, scores: Floats) -> Floats:
         """Turn its own (K, n) scores into (K, n) posteriors."""
         return softmax(scores)
+
+    def undefined(self, values: Floats) -> Bools | None:
+        """Mark any values that it cannot score, as where a feature is the log of 0."""
+        return None
 
     def left_out_scores(self, block: Block, first: int) -> Floats | None:
         """Score each training row as a refit without it would, if that can be done without refitting.

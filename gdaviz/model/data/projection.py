@@ -18,6 +18,15 @@ Kind = Literal["features", "fisher", "pca"]
 
 
 @dataclass(frozen=True)
+class Turned:
+    """A plane in any position: its coordinates are (x − centre) @ axes."""
+
+    centre: tuple[float, ...]
+    axes: tuple[tuple[float, float], ...]
+    reach: float = 0.0  # of the biplot's longest arrow before the turn, which keeps them to one scale
+
+
+@dataclass(frozen=True)
 class Plane:
     """Which two directions show data that have more than two."""
 
@@ -25,6 +34,8 @@ class Plane:
     axes: tuple[int, int] = (0, 1)
     standardise: bool = True
     depth: int = 2  # the third direction, in space; if it is one of the two, the first that is free
+    in_columns: bool = False  # in place of all that, the two columns that the features derive from
+    turned: Turned | None = None  # from where the kind and the axes would have it
 
 
 @dataclass(frozen=True, eq=False)

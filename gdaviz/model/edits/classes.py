@@ -32,7 +32,9 @@ def rename(document: Document, index: int, name: str) -> Document:
         raise InputError("A class needs a name.")
     if any(each.name == name for other, each in enumerate(document.classes) if other != index):
         raise InputError(f"There is already a class named “{name}”.")
-    return change(document, index, name=name)
+    return change(
+        document, index, name=name, renamed_from=document.classes[index].level * bool(document.table)
+    )
 
 
 def remove(document: Document, index: int) -> Document:

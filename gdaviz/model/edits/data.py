@@ -12,6 +12,8 @@ from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
 from gdaviz.model.data.projection import Plane, Projection, principal_components
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
+from gdaviz.model.edits import preparing
+from gdaviz.model.edits.folding import rederived, whole_table
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher_plane import fisher_projection
 from gdaviz.model.limits import MAX_CLASSES
@@ -31,6 +33,7 @@ def document_from(dataset: Dataset) -> Document:
         points=Points.of(dataset.values, dataset.labels, dataset.held_out, dataset.rows),
         classes=named_classes(dataset.class_names or "AB"),
         schema=dataset.schema,
+        table=dataset.table,
         drawn=False,
         last_row=dataset.last_row,
         settings=Settings(),
@@ -78,6 +81,7 @@ def reduce(document: Document, projection: Projection) -> Document:
     return replace(
         choose_plane(document, Plane()),
         points=projection.of_points(document.points),
+        table=document.table and whole_table(document),
         reduction=projection.after(document.reduction),
         classes=tuple(replace(each, truth=None) for each in document.classes),
         show=replace(document.show, compare="off") if document.show.compare == "planes" else document.show,
@@ -93,13 +97,20 @@ def append(document: Document, dataset: Dataset, held_out: bool = False, reduced
     values = (
         document.reduction.apply(dataset.values) if document.reduction and not reduced else dataset.values
     )
+    table = document.table
+    if table and dataset.table and not (document.reduction and reduced):
+        rows = replace(
+            dataset.table, rows=offset + dataset.table.rows, held_out=held_out | dataset.table.held_out
+        )
+        table = rederived(whole_table(document).joined(rows), document, but=document.label)
     return replace(
         document,
+        table=table,
         classes=classes,
         points=document.points.appended(
             values, dataset.labels, held_out | dataset.held_out, offset + dataset.rows
         ),
-        last_row=min(offset + dataset.last_row, MAX_ROW_NUMBER) if held_out else document.last_row,
+        last_row=min(offset + dataset.last_row, MAX_ROW_NUMBER) if held_out or table else document.last_row,
     )
 
 
@@ -110,7 +121,8 @@ def add_test_rows(document: Document, dataset: Dataset) -> Document:
             "Name a file of their labels with --test-labels-from.",
         )
     notes = (*document.notes, *(f"Test rows: {note}" for note in dataset.notes))
-    return replace(append(document, dataset, held_out=True), notes=notes)
+    tested = replace(append(document, dataset, held_out=True), notes=notes)
+    return preparing.refiltered(tested) if document.recipe.where else tested
 
 
 def split(document: Document, share: float, seed: int) -> Document:
@@ -129,13 +141,25 @@ def split(document: Document, share: float, seed: int) -> Document:
         raise InputError(
             f"{share:.0%} of each class is no row at all, with {plural(len(labels), 'row')} in all."
         )
-    return replace(document, points=train_on_all(document).points.with_held_out(test, True), seed=seed)
+    document = train_on_all(document)
+    return replace(document, points=document.points.with_held_out(test, True), seed=seed)
 
 
 def train_on_all(document: Document) -> Document:
-    points = document.points
-    return replace(document, points=points.with_held_out(np.flatnonzero(points.held_out), False))
+    points, table = document.points, document.table
+    return replace(
+        document,
+        points=points.with_held_out(np.flatnonzero(points.held_out), False),
+        table=table and replace(table, held_out=np.zeros_like(table.held_out)),
+        recipe=replace(document.recipe, test_where=None),
+    )
 
 
 def remove_test_rows(document: Document) -> Document:
-    return replace(document, points=document.points.without(np.flatnonzero(document.points.held_out)))
+    points, table = document.points, document.table
+    return replace(
+        document,
+        points=points.without(np.flatnonzero(points.held_out)),
+        table=table and replace(table, left_out=table.left_out & ~table.held_out),
+        recipe=replace(document.recipe, test_where=None),
+    )

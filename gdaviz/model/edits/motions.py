@@ -15,12 +15,12 @@ def whiten(document: Document, share: float, target: float) -> Document:
     """Whiten part of the way to the target. Each of the two stages starts and stops gently."""
     start = document.instruments.whitening
     whole, part = divmod(start + (target - start) * share, 1)
-    progress = whole + _eased(part) if start == round(start) else whole + part
+    progress = whole + eased(part) if start == round(start) else whole + part
     return options.instruments(document, whitening=target if share == 1 else progress)
 
 
 def swing(document: Document, share: float, start: Floats, end: Floats) -> Document:
-    now = direction_between(start, end, _eased(share))
+    now = direction_between(start, end, eased(share))
     return options.turn_axis(document, end * math.copysign(1, now @ end) if share == 1 else now)
 
 
@@ -36,29 +36,29 @@ def glide(document: Document, share: float, stop: str, shrinkage_now: float = 0.
     pooling, shrinkage, towards = BLEND_STOPS[stop]
     if share == 1:
         return options.blend(options.choose_model(document, "qda"), pooling, shrinkage, towards)
-    pooling_now, eased = document.settings.pooled_share, _eased(share)
+    pooling_now, gone = document.settings.pooled_share, eased(share)
     return options.blend(
         document,
-        pooling_now + (pooling - pooling_now) * eased,
-        shrinkage_now + (float(shrinkage) - shrinkage_now) * eased,
+        pooling_now + (pooling - pooling_now) * gone,
+        shrinkage_now + (float(shrinkage) - shrinkage_now) * gone,
         towards,
     )
 
 
-def _eased(share: float) -> float:
+def eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
 def tilt(document: Document, share: float, name: ViewName) -> Document:
     """Tilt the flat plot up into the surface of that name, or a surface down into the plane."""
     if name == "plane" and share < 1:
-        return options.show(document, tilt=document.show.tilt * (1 - _eased(share)))
-    return options.show(options.stage(document, name), tilt=1.0 if name == "plane" else _eased(share))
+        return options.show(document, tilt=document.show.tilt * (1 - eased(share)))
+    return options.show(options.stage(document, name), tilt=1.0 if name == "plane" else eased(share))
 
 
 def turn_view(document: Document, share: float, orbit: Pair) -> Document:
     return options.show(
-        document, orbit=orbit if share == 1 else orbit_between(document.show.orbit, orbit, _eased(share))
+        document, orbit=orbit if share == 1 else orbit_between(document.show.orbit, orbit, eased(share))
     )
 
 

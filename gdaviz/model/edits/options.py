@@ -23,6 +23,9 @@ from gdaviz.model.settings import Settings
 MOST_PINNED = 6
 MOST_FADING = 20
 MOST_GHOST_ROWS = 20_000
+CURVED_GHOST = (
+    "A boundary on derived features cannot be kept in the plane of their columns. Choose another plane."
+)
 
 
 def settings(document: Document, **fields: Any) -> Document:
@@ -109,6 +112,8 @@ def place_slice(document: Document, ends: Floats) -> Document:
 
 
 def add_ghost(document: Document, rule: DecisionRule, pinned: bool, name: str = "") -> Document:
+    if document.in_columns:
+        raise InputError(CURVED_GHOST)
     if (
         isinstance(rule.classifier, NearestNeighbours)
         and len(rule.classifier.voters.places) > MOST_GHOST_ROWS

@@ -10,6 +10,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options, points
+from gdaviz.model.edits.options import CURVED_GHOST
 from gdaviz.model.errors import InputError
 
 
@@ -35,6 +36,8 @@ def resample(document: Document, shown: Points) -> Document:
 
     `shown` are the document's points in the plane on show. The bootstrap draws within each class.
     """
+    if document.in_columns:
+        raise InputError(CURVED_GHOST)
     rule = replace(document.fit, points=shown).rule
     if rule is None or len(rule.classes) < 2:
         raise InputError("Resampling needs points of two classes.")

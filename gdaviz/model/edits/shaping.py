@@ -47,9 +47,16 @@ class Shape:
         return arms
 
 
+def why_not_shaped(document: Document) -> str | None:
+    if document.dimension > 2:
+        return f"A mean and covariance can be set for one or two features, not for {document.dimension:,}."
+    is_derived = document.schema.derives_features and not document.reduction
+    return "These features are derived, so their mean and covariance cannot be set." if is_derived else None
+
+
 def shapes(document: Document) -> list[Shape]:
     """Return all that can be taken hold of in data of one or two features."""
-    if document.dimension > 2:
+    if why_not_shaped(document):
         return []
     found = [own_shape(document, index) for index in document.points.moments]
     for index, each in enumerate(document.classes):
@@ -109,6 +116,8 @@ def reshape(document: Document, index: int, target: Gaussian) -> Document:
 def set_truth(
     document: Document, index: int, gaussian: Gaussian | None, prior: float | None = None
 ) -> Document:
+    if gaussian and (reason := why_not_shaped(document)):
+        raise InputError(reason)
     earlier = document.classes[index].truth
     others = [each.truth.prior for each in document.classes if each.truth]
     if prior is None:

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Job, Progress, lazy
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import InputError
+from gdaviz.model.errors import or_reason
 from gdaviz.model.evaluation.folds import Fold, Folds, Unseen, cross_validate
 from gdaviz.model.evaluation.leave_one_out import leave_one_out
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
 from gdaviz.model.fit import Cost, Fit
 from gdaviz.model.scoring.predictions import Confusion
-
-T = TypeVar("T")
 
 TESTS = {"wilks": "Wilks' Λ", "box_m": "Box's M"}
 MEANINGS = {
@@ -85,7 +82,7 @@ class CrossValidation:
         """Cross-validate a fit to these points, or give the reason why that cannot be done fairly."""
         if self.why_seen:
             return f"{self.why_seen} Cross-validation would flatter the model."
-        return _or_reason(
+        return or_reason(
             lambda: Assessment.of_unseen(fit, cross_validate(fit, self._split, self.names, progress))
         )
 
@@ -102,14 +99,7 @@ def _evaluate(fit: Fit, names: Sequence[str], why_seen: str | None, progress: Pr
         )
         return Evaluation(f"{why_seen} Leave-one-out would flatter the model.", *tests)
     return Evaluation(
-        _or_reason(lambda: Assessment.of_unseen(fit, leave_one_out(fit, names, progress))),
-        _or_reason(lambda: wilks(fit.points)),
-        _or_reason(lambda: box_m(fit.points)),
+        or_reason(lambda: Assessment.of_unseen(fit, leave_one_out(fit, names, progress))),
+        or_reason(lambda: wilks(fit.points)),
+        or_reason(lambda: box_m(fit.points)),
     )
-
-
-def _or_reason(work: Callable[[], T]) -> T | str:
-    try:
-        return work()
-    except InputError as reason:
-        return str(reason)

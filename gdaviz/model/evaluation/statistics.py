@@ -29,16 +29,23 @@ class Statistic:
 
 def wilks(points: Points) -> Statistic:
     """Work out Wilks' Λ, with Bartlett's χ²."""
-    lda = _plain(points, 1.0, "Wilks' Λ")
+    return axis_tests(plain_estimate(points, 1.0, "Wilks' Λ"))[0]
+
+
+def axis_tests(lda: Estimate) -> tuple[Statistic, ...]:
+    """Test each of Fisher's axes together with the later ones. There is always a first test."""
     rank, classes = lda.span.rank, len(lda.moments)
-    minus_log = float(np.log1p(lda.fisher.eigenvalues).sum()) if lda.fisher else 0.0
-    return Statistic.of(
-        math.exp(-minus_log), (lda.count - 1 - (rank + classes) / 2) * minus_log, rank * (classes - 1)
+    logs = np.log1p(lda.fisher.eigenvalues) if lda.fisher else np.zeros(1)
+    return tuple(
+        Statistic.of(
+            math.exp(-left), (lda.count - 1 - (rank + classes) / 2) * left, (rank - i) * (classes - 1 - i)
+        )
+        for i, left in enumerate(logs[::-1].cumsum()[::-1].tolist())
     )
 
 
 def box_m(points: Points) -> Statistic:
-    qda = _plain(points, 0.0, "Box's M")
+    qda = plain_estimate(points, 0.0, "Box's M")
     rank, classes = qda.span.rank, len(qda.moments)
     freedom = np.array([each.count - 1 for each in qda.moments])
     value = float(freedom @ [qda.pooled.gaussian.log_det - each.log_det for each in qda.gaussians])
@@ -47,7 +54,7 @@ def box_m(points: Points) -> Statistic:
     return Statistic.of(value, (1 - correction) * value, rank * (rank + 1) * (classes - 1) // 2)
 
 
-def _plain(points: Points, pooling: float, name: str) -> Estimate:
+def plain_estimate(points: Points, pooling: float, name: str) -> Estimate:
     if len(points.moments) < 2:
         raise InputError(f"{name} needs two classes.")
     plain = estimate_moments(points.moments, Estimator(pooling=pooling))

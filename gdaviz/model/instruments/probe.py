@@ -28,7 +28,7 @@ class ProbeReading:
 
 def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
     """Return each class's distances, score and posterior at a (D,) position."""
-    if fit.rule is None:
+    if fit.rule is None or np.any(fit.rule.classifier.undefined(position[None]) or False):
         return []
     classifier = fit.rule.classifier
     scores = classifier.scores(position[None])

@@ -28,6 +28,15 @@ def many_features(store: Store) -> str | None:
     return None if store.document.dimension > 2 else "This is for data with more than two features."
 
 
+def other_plane(store: Store) -> str | None:
+    return None if store.document.in_columns else many_features(store)
+
+
+def biplot(store: Store) -> str | None:
+    has_axes = store.document.plane.kind != "features" and not store.document.in_columns
+    return many_features(store) or (None if has_axes else "Only Fisher's plane and PCA's have a biplot.")
+
+
 def gaussians(store: Store) -> str | None:
     return two_features(store) or (
         None if store.analysis.plane.gaussians else "This needs a class with points."

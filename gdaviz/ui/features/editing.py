@@ -172,20 +172,18 @@ def _copy(store: Store) -> None:
 def _paste(store: Store, files: FileController) -> None:
     """Add the clipboard's rows if they have the document's columns, or else open them as a new table."""
     from gdaviz.files.tables import match_dataset, parse_table
+    from gdaviz.files.tables.matching import match_document
 
     text, document = QApplication.clipboard().text(), store.document
     if not text.strip():
         store.show_message("There is no table on the clipboard.")
         return
-    schema = plain_schema(document.features, document.label) if document.reduction else document.schema
     try:
         table = parse_table(text)
-        rows = match_dataset(
-            table,
-            schema,
-            document.class_names,
-            None if document.reduction else document.centre,
-        )
+        if document.reduction:
+            rows = match_dataset(table, plain_schema(document.features, document.label), document.class_names)
+        else:
+            rows = match_document(table, document)
     except InputError:
         files.open_text(text)
         return

@@ -24,6 +24,7 @@ class FeatureContext(NamedTuple):
     canvas: Canvas
     toolbox: Toolbox
     files: FileController
+    reveal: Callable[[str], None]  # opens the instrument or the tab of that name
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.edits import data
+from gdaviz.model.edits.preparing import private_names, why_not_prepared
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -19,7 +23,27 @@ Key = QKeySequence.StandardKey
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
     store, files = context.store, context.files
+
+    @cache
+    def report_window() -> QWidget:
+        from gdaviz.ui.io.report_window import ReportWindow  # on first use, to keep the start quick
+
+        return ReportWindow(context.parent, store, lambda: _exporter(context).report())
+
+    def show_report() -> None:
+        report_window().show()
+        report_window().raise_()
+
+    report = Command(
+        "report",
+        "Full &report…",
+        show_report,
+        ["Ctrl+I"],
+        "Every figure of the model on all the features",
+        why_not=needs.fit,
+    )
     return [
+        MenuGroup("Model", 5, [report]),
         MenuGroup(
             "File", 1, [Command("new", "&New", files.new, [Key.New], "Start again with an empty plot")]
         ),
@@ -44,6 +68,17 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             [
                 Command("save", "&Save", files.save, [Key.Save], "Save the scene", "save"),
                 Command("save-as", "Save &as…", files.save_as, ["Ctrl+Shift+S"]),
+                edit_command(
+                    store,
+                    "save-ids",
+                    "Save ids and free text too",
+                    lambda document: replace(document, saves_ids=not document.saves_ids),
+                    help="Without this, a scene leaves them out, so that handing it on gives nothing away",
+                    checked=lambda _: store.document.saves_ids,
+                    why_not=lambda _: (
+                        None if private_names(store.document) else "These data have no ids or free text."
+                    ),
+                ),
             ],
         ),
         MenuGroup(
@@ -82,6 +117,14 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     why_not=needs.fit,
                 ),
                 Command(
+                    "export-report",
+                    "Export &report…",
+                    lambda: _exporter(context).report(),
+                    [],
+                    "Export the report on the full model, with the figure, as HTML or PDF",
+                    why_not=needs.fit,
+                ),
+                Command(
                     "export-points",
                     "Export poin&ts…",
                     lambda: _exporter(context).points(),
@@ -96,6 +139,14 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             3,
             [
                 Command(
+                    "prepare",
+                    "&Prepare the table…",
+                    partial(context.reveal, "Prepare"),
+                    ["Ctrl+D"],
+                    "Derive columns, choose the label, and keep or hold out rows by a condition",
+                    why_not=lambda _: needs.points(store) or why_not_prepared(store.document),
+                ),
+                Command(
                     "columns",
                     "&Columns…",
                     files.choose_columns,
@@ -104,7 +155,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     why_not=lambda _: (
                         None if store.open_document.source else "These points were not read from a table."
                     ),
-                )
+                ),
             ],
         ),
         MenuGroup(

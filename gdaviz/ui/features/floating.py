@@ -11,7 +11,7 @@ from gdaviz.model.annotations import FloatingName
 from gdaviz.model.edits import annotating
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.features import axis, blend, decisions, planes, priors, truth, whitening
+from gdaviz.ui.features import axis, blend, case, columns, decisions, planes, priors, truth, whitening
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.cards import Card
@@ -32,6 +32,8 @@ CONTROLS: dict[FloatingName, tuple[str, Callable[[Form, Actions], None]]] = {
     "gaussian": ("True Gaussian", truth.add_true_gaussian),
     "resample": ("Other samples", truth.add_resample),
     "plane": ("Plane", planes.add_plane),
+    "features": ("Features", columns.add_columns),
+    "case": ("New case", case.add_case),
 }
 _WIDTH_IN_DIGITS = 25
 

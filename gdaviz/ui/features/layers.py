@@ -78,6 +78,14 @@ LAYERS = [
         why_not=needs.two_features,
     ),
     Layer(
+        "show-biplot",
+        "Biplot arrows",
+        "biplot",
+        keys=["A"],
+        help="How each feature moves a point. Drag an arrow to turn the plane",
+        applies=needs.biplot,
+    ),
+    Layer(
         "show-decomposition",
         "Decomposition of Σ",
         "decomposition",
@@ -131,7 +139,7 @@ COMPARISONS = [
         "table",
         help="While models are compared, it stands under the plot",
     ),
-    Layer("compare-planes", "Fisher and PCA side by side", "compare", "planes", why_not=needs.many_features),
+    Layer("compare-planes", "Fisher and PCA side by side", "compare", "planes", why_not=needs.other_plane),
 ]
 _PAIRS = (
     ("show-boundaries", "show-contours"),

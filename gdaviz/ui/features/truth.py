@@ -119,8 +119,8 @@ def _resample(store: Store) -> None:
 
 
 def _why_not_added(store: Store) -> str | None:
-    if store.document.dimension > 2:
-        return "True Gaussians need data with one or two features."
+    if reason := shaping.why_not_shaped(store.document):
+        return reason
     return (
         "This class has a true Gaussian already."
         if store.document.classes[store.current_class].truth

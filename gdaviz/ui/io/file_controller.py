@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
+from gdaviz.model.edits.preparing import private_names
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
+from gdaviz.model.remarks import listed
 from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
@@ -118,7 +120,7 @@ class FileController(QObject):
             with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
                 before, (table, tested) = work.document, read_test_rows(self._parent, paths, work)
                 if store.apply("Add test rows", lambda _: tested) and work.source:
-                    work.source = replace(work.source, tests=(*work.source.tests, (table, before.next_row)))
+                    work.source = replace(work.source, tests=(*work.source.tests, table))
                 added = tested.notes[len(before.notes) :]
                 store.show_message(
                     " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
@@ -161,7 +163,13 @@ class FileController(QObject):
             save_scene(path, work.scene)
             work.mark_saved(path)
             remember(path)
-            self._store.show_message(f"Saved {path.name}.")
+            private = (
+                [] if work.document.saves_ids else [f"“{name}”" for name in private_names(work.document)]
+            )
+            without = (
+                f", without {listed(private, 3)}: see File > Save ids and free text too" if private else ""
+            )
+            self._store.show_message(f"Saved {path.name}{without}.")
             self._store.notify()
             return True
         return False

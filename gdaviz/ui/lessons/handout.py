@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from string import ascii_lowercase
 
-from PySide6.QtCore import QLocale, QRectF, Qt
-from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPdfWriter
 
 from gdaviz.figure.live_numbers import filled
 from gdaviz.figure.page import Layout, compose_page
@@ -20,7 +20,7 @@ from gdaviz.model.edits import decisions
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
-from gdaviz.ui.plot.pictures import painted_pdf
+from gdaviz.ui.plot.pictures import painted_pdf, paper_size
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.readouts import READOUTS
 from gdaviz.ui.widgets.fonts import Face, font, measure
@@ -39,8 +39,7 @@ _PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
 
 
 def handout(lesson: Lesson, answers: bool = True, deal: int = 1) -> bytes:
-    in_inches = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-    size = QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4)
+    size = paper_size()
     return painted_pdf(
         size, lesson.name, lambda writer, painter: _write(lesson, answers, deal, _Pages(writer, painter))
     )

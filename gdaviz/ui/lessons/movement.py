@@ -1,12 +1,15 @@
 """One step moving into the next: what can slide does, and the old picture fades where it cannot."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QAbstractAnimation, QEasingCurve, QObject, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from gdaviz.model.document import Document
 from gdaviz.model.edits import transition
+from gdaviz.model.turning import plane_turn
 from gdaviz.ui.core.store import Store
 
 _MOVING_MS, _FADING_MS = 650, 260
@@ -17,26 +20,32 @@ class Movement:
 
     def __init__(self, store: Store, picture: QWidget) -> None:
         self._store, self._document, self._viewport = store, store.document, store.viewport
-        self._fade = _Fade(picture)
+        self._analysis, self._fade = store.analysis, _Fade(picture)
 
     def play(self) -> None:
         store, start = self._store, self._document
         slides = transition.is_same_plane(start, store.document)
         if slides:
-            self._slide()
+            self._slide(partial(transition.between, start))
+        elif start.class_names == store.document.class_names and (
+            turn := plane_turn(self._analysis, self._viewport, store.analysis)
+        ):
+            self._viewport = store.viewport
+            self._slide(turn)
+            slides = True
         if slides and start.show == store.document.show and len(start.points) == len(store.document.points):
             self._fade.deleteLater()
         else:
             self._fade.play()
 
-    def _slide(self) -> None:
+    def _slide(self, at: Callable[[Document, float], Document]) -> None:
         """Preview the scenes between, as a gesture that is cancelled: nothing enters the history."""
         store, work = self._store, self._store.open_document
         gesture, home = store.begin("Go to the step"), work.viewport
         animation = _animation(store, _MOVING_MS)
 
         def show(share: float) -> None:
-            if gesture.preview(partial(transition.between, self._document, share=share)):
+            if gesture.preview(lambda document: at(document, share)):
                 store.set_viewport(transition.viewport_between(self._viewport, home, share))
             else:
                 finish()

@@ -71,6 +71,11 @@ class Canvas(ViewRow):
         return self._panes
 
     @property
+    def _own_panes(self) -> list[Pane]:
+        """Those that the viewport moves."""
+        return [pane for pane in self.panes if not pane.opens]
+
+    @property
     def pointer(self) -> Pointer | None:
         if self._mouse is None or self._mouse[0] >= len(self._panes):
             return None
@@ -80,8 +85,8 @@ class Canvas(ViewRow):
     def in_sight(self) -> Viewport:
         is_alone = len(self.drawings) == 1  # a surface or a slice beside it needs the viewport as it is
         return (
-            self.panes[0].unwhitened.seen(self.store.viewport)
-            if self.panes and is_alone
+            self._own_panes[0].unwhitened.seen(self.store.viewport)
+            if self._own_panes and is_alone
             else self.store.viewport
         )
 
@@ -91,7 +96,7 @@ class Canvas(ViewRow):
         self.pointed.emit()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
-        if not self.panes:
+        if not self._own_panes:
             if viewport := self._viewport:
                 self.store.set_viewport(
                     replace(viewport, width=viewport.width / factor, height=viewport.height / factor)
@@ -120,9 +125,8 @@ class Canvas(ViewRow):
                 event.button() == Button.RightButton,
                 Modifier.ShiftModifier in event.modifiers(),
             )
-            self._drag = self._toolbox.tool.press(
-                Pointer(panes[self._mouse[0]], self._mouse[1], secondary, adding)
-            )
+            pane = panes[self._mouse[0]]
+            self._drag = self._toolbox.tool_in(pane).press(Pointer(pane, self._mouse[1], secondary, adding))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if event is not None:
@@ -176,7 +180,7 @@ class Canvas(ViewRow):
         if event.key() == Qt.Key.Key_Space:
             self._space_down = True
             self.set_cursor(Cursor.ClosedHandCursor if self._panning else Cursor.OpenHandCursor)
-        elif (arrow := _ARROWS.get(Qt.Key(event.key()))) and self.panes:
+        elif (arrow := _ARROWS.get(Qt.Key(event.key()))) and self._own_panes:
             step = np.array(arrow) * (10.0 if Modifier.ShiftModifier in event.modifiers() else 2.0)
             if len(self.store.selection):
                 self._nudge(step)
@@ -209,13 +213,14 @@ class Canvas(ViewRow):
 
     def _keep_points_in_sight(self) -> None:
         """Widen the viewport to hold all the points in sight, before the panes change their shape."""
-        if self._panes and self._drawn_viewport == self.store.viewport:
-            self.store.set_viewport(keeping_points(self.store.viewport, self._panes[0]))
+        drawn = [pane for pane in self._panes if not pane.opens]
+        if drawn and self._drawn_viewport == self.store.viewport:
+            self.store.set_viewport(keeping_points(self.store.viewport, drawn[0]))
 
     def _nudge(self, pixels: Floats) -> None:
         """Move the selection. A run of nudges is one undo step."""
         self.store.interrupt()
-        pane, selection = self.panes[0], self.store.selection
+        pane, selection = self._own_panes[0], self.store.selection
         offset = (pane.transform.inverse @ pixels)[: pane.dimension]
         self.store.apply(
             "Nudge", partial(points.shift_in_plane, indices=selection, offset=offset), Canvas, merge=True
@@ -246,17 +251,18 @@ class Canvas(ViewRow):
         """Map the viewport as it is now, unwhitened: several wheel steps can arrive within one frame."""
         pointer = self.pointer
         follows = pointer is not None and self.store.document.show.compare != "planes"
-        pane = pointer.pane if pointer and follows else self._panes[0]
+        pane = pointer.pane if pointer and follows and not pointer.pane.opens else self._own_panes[0]
         return Pane.of(pane.analysis, self.store.viewport, pane.transform.rect, pane.style).unwhitened
 
     def _pan(self, pixels: Floats) -> None:
-        if self._panes:
+        if self._own_panes:
             self.store.set_viewport(panned(self.store.viewport, self._plain_transform(), pixels))
 
     def _hover(self, off_the_plane: Qt.CursorShape = Cursor.ArrowCursor) -> None:
         tool, pointer = self._toolbox.tool, self.pointer
         if not self._space_down:
-            self.set_cursor(tool.cursor_at(pointer) if pointer else off_the_plane)
+            own = Cursor.PointingHandCursor if pointer and pointer.pane.opens else None
+            self.set_cursor((own or tool.cursor_at(pointer)) if pointer else off_the_plane)
         if tool.follows_mouse:
             self._display()
         self.pointed.emit()
@@ -267,7 +273,7 @@ class Canvas(ViewRow):
             here = pointer if pointer and pointer.pane is pane else None
             live = [
                 *selected,
-                *self._toolbox.tool.marks(pane, here),
+                *(() if pane.opens else self._toolbox.tool.marks(pane, here)),
                 *(dragging.marks() if dragging and here else ()),
             ]
             if live:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from html import unescape
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gdaviz.figure.marks import Mark, Rect
 from gdaviz.figure.page import PIXELS_PER_INCH
 from gdaviz.ui.plot.painter import MarkPainter
-from gdaviz.ui.widgets.fonts import FAMILY
+from gdaviz.ui.widgets.fonts import FAMILY, measure
 
+_TEXT = re.compile(r"<text([^>]*)>([^<]*)</text>")
 _IMAGE_RATIO = 2  # for points so many that a vector file holds them as an image
 
 
@@ -48,9 +51,17 @@ def as_svg(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
         MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
     # Text stays text, so it needs a font that the reader is sure to have.
     fonts = f"{FAMILY}, Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif"
-    return bytes(buffer.data().data()).replace(
-        f'font-family="{FAMILY}"'.encode(), f'font-family="{fonts}"'.encode()
-    )
+    svg = bytes(buffer.data().data()).decode().replace(f'font-family="{FAMILY}"', f'font-family="{fonts}"')
+    return _TEXT.sub(_with_length, svg).encode()
+
+
+def _with_length(text: re.Match[str]) -> str:
+    """Give a text its width, so that it keeps its place and fits its box in any font."""
+    size, weight = (re.search(rf'font-{name}="([\d.]+)', text[1]) for name in ("size", "weight"))
+    if not (size and text[2]):
+        return text[0]
+    width = measure(unescape(text[2]), float(size[1]), bool(weight and float(weight[1]) > 500))
+    return f'<text textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"{text[1]}>{text[2]}</text>'
 
 
 def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
@@ -59,6 +70,11 @@ def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
     return painted_pdf(
         size, title, lambda _, painter: MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
     )
+
+
+def paper_size() -> QPageSize:
+    in_inches = QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+    return QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4)
 
 
 def painted_pdf(size: QPageSize, title: str, paint: Callable[[QPdfWriter, QPainter], None]) -> bytes:

@@ -193,6 +193,10 @@ class Toolbox(QObject):
         self.changed.emit()
         self.store.notify()
 
+    def tool_in(self, pane: Pane) -> Tool:
+        """Return the tool for a press. In a small picture of a plane, that is the one which selects."""
+        return self.tools["Move"] if pane.opens else self.tool
+
     def suit_document(self) -> None:
         """Take up Move for measured data, where a stray click must add no row, and Point for drawn ones."""
         self.choose("Point" if self.store.document.drawn else "Move")

@@ -20,7 +20,7 @@ from gdaviz.ui.widgets.theme import apply_theme, qt_application
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _PRESENTED_PLOT, _PRESENTED_CONTROLS = 1.45, 1.2  # on a screen of 720 lines; they grow with a taller one
-_SIZE, _PANEL_WIDTHS = (1440, 900), (222, 284)
+_SIZE, _PANEL_WIDTHS = (1440, 900), (222, 300)
 
 
 class Appearance(QObject):
@@ -154,4 +154,4 @@ class Appearance(QObject):
         set_setting("layout/widths", self._splitter.saveState())
         for name, panel in (("left", self._left), ("right", self._right)):
             set_setting(f"layout/{name}-folded", panel.isHidden())
-        set_setting("layout/tab", self._right.current)
+        set_setting("layout/tab", "" if self._right.current == "Prepare" else self._right.current)

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.classes import ClassesPanel
+from gdaviz.ui.features.columns import columns_form, has_columns
 from gdaviz.ui.features.layers import show_form
-from gdaviz.ui.features.planes import plane_form
+from gdaviz.ui.features.planes import has_planes, plane_form
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import heading
@@ -35,12 +36,13 @@ class LeftPanel(QScrollArea):
         column.setContentsMargins(4, 4, 4, 4)
         column.setSpacing(0)
         self.classes = ClassesPanel(store, actions)
+        self._columns = Section("Features", partial(columns_form, store, actions), bold=True)
         self._plane = Section("Plane", partial(plane_form, store, actions), bold=True)
         shown = self._shown = Section("Show", partial(show_form, store, actions), bold=True)
         shown.button.setChecked(True)
         title = heading("Instruments")
         title.setContentsMargins(6, 5, 0, 3)
-        for part in (self.classes, self._plane, shown, title):
+        for part in (self.classes, self._columns, self._plane, shown, title):
             column.addWidget(part)
         for name, feature in INSTRUMENTS.items():
             assert feature.form
@@ -49,6 +51,7 @@ class LeftPanel(QScrollArea):
             column.addWidget(section)
         column.addStretch(1)
         self.setWidget(contents)
+        self._columns.hide()
         self._plane.hide()
         store.changed.connect(self._offer_planes)
 
@@ -60,9 +63,12 @@ class LeftPanel(QScrollArea):
             QTimer.singleShot(30, self, lambda: self._make_room(opened[0]))
 
     def _make_room(self, section: Section) -> None:
-        """Bring a section into sight. Folding the layers away is better than scrolling the classes out."""
-        if section.geometry().bottom() > self.viewport().height() and self._shown.button.isChecked():
-            self._shown.button.setChecked(False)
+        """Bring a section into sight. Folding others away is better than scrolling the classes out."""
+        spare = next(
+            (each for each in (self._shown, self._plane, self._columns) if each.button.isChecked()), None
+        )
+        if section.geometry().bottom() > self.viewport().height() and spare:
+            spare.button.setChecked(False)
             QTimer.singleShot(30, self, lambda: self._make_room(section))
         else:
             self.ensureWidgetVisible(section, 0, 0)
@@ -80,7 +86,8 @@ class LeftPanel(QScrollArea):
             self.open_only([name])
 
     def _offer_planes(self) -> None:
-        wanted = self._store.document.dimension > 2
-        if wanted == self._plane.isHidden():
-            self._plane.setVisible(wanted)
-            self._plane.button.setChecked(wanted)
+        document = self._store.document
+        for section, wanted in ((self._columns, has_columns(document)), (self._plane, has_planes(document))):
+            if wanted == section.isHidden():
+                section.setVisible(wanted)
+                section.button.setChecked(wanted)

@@ -33,6 +33,15 @@ class Panels:
         self._step = controls
         self._choose(controls)
 
+    def reveal(self, name: str) -> None:
+        if name in self._left.sections:
+            self._left.show()
+            self._left.open_only([name])
+        else:
+            self._right.show()
+            self._right.choose(name)
+        self._toolbox.store.notify()
+
     def make_room(self, wanted: bool) -> None:
         if wanted:
             self._gave_way = not self._right.isHidden()

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.columns import has_columns
 from gdaviz.ui.tabs.table import TABS, build_tab
 from gdaviz.ui.widgets.actions import Actions
 
@@ -18,6 +19,15 @@ class RightPanel(QTabWidget):
         self.setMinimumWidth(250)
         for name in TABS:
             self.addTab(_Page(partial(build_tab, name, store, actions)), name)
+        self._store, self._prepare = store, list(TABS).index("Prepare")
+        store.changed.connect(self._offer_preparing)
+        self._offer_preparing()
+
+    def _offer_preparing(self) -> None:
+        """Drawn points have no table to prepare, until that is asked for."""
+        wanted = has_columns(self._store.document) or self.currentIndex() == self._prepare
+        if wanted != self.isTabVisible(self._prepare):
+            self.setTabVisible(self._prepare, wanted)
 
     @property
     def current(self) -> str:
@@ -25,6 +35,7 @@ class RightPanel(QTabWidget):
 
     def choose(self, name: str) -> None:
         if name in TABS:
+            self.setTabVisible(list(TABS).index(name), True)
             self.setCurrentIndex(list(TABS).index(name))
 
 

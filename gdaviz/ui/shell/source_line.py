@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy
 
+from gdaviz.model.data.dataset import Recipe
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import Link, tip
-
-if TYPE_CHECKING:
-    from gdaviz.files.tables.digest import Digest
 
 _SHEET = "#source { background: palette(window); border-bottom: 1px solid palette(mid); }"
 
@@ -41,7 +37,7 @@ class SourceLine(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._is_presenting = store, False
-        self._shown: Digest | None = None
+        self._shown: object = None
         self.setObjectName("source")
         self.setStyleSheet(_SHEET)
         self.warning, self.facts = QLabel(textFormat=Qt.TextFormat.PlainText), _Fitted()
@@ -66,14 +62,25 @@ class SourceLine(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        source = self._store.open_document.source
-        digest = source.digest if source and not self._is_presenting else None
-        if digest is self._shown:
+        source, document = self._store.open_document.source, self._store.document
+        shown = (
+            source
+            and not self._is_presenting
+            and (source.digest, document.schema, document.recipe, document.notes)
+        )
+        if shown == self._shown:
             return
-        self._shown = digest
-        if digest:
+        self._shown = shown
+        self.setVisible(bool(shown))
+        if source and shown:
+            digest = source.digest
+            if document.recipe != Recipe() or document.schema != source.schema:
+                from gdaviz.files.tables.digest import (
+                    prepared_digest,
+                )  # with the reader, which is slow to import
+
+                digest = prepared_digest(document)
             self.warning.setText(digest.warning)
             self.warning.setVisible(bool(digest.warning))
             self.facts.write(digest.lines)
             self.setToolTip(tip(digest.details))
-        self.setVisible(digest is not None)

@@ -9,16 +9,20 @@ from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
 
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.views.table import VIEWS
+from gdaviz.model.edits.points import why_fixed
 from gdaviz.model.remarks import barely_enough_rows, plural, remarks
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
-from gdaviz.ui.plot.tool import Pointer, Toolbox
+from gdaviz.ui.plot.tool import REACH, Pointer, Toolbox
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tools.picking import nearest
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import Link, tip
 
 _SAID_MS = 9_000
 _SELECTION_HINT = "Delete removes them; Shift+L gives them to the current class."
 _MOST_POSTERIORS = 2
+_MOST_SEARCHED = 200_000  # points, for the one under the mouse
 _READOUT_DIGITS, _ERRORS_DIGITS = 44, 17  # widths
 
 
@@ -112,7 +116,7 @@ class StatusLine(QStatusBar):
             message, pressing = "", False
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
-            message += " Arrows nudge them." * (document.dimension <= 2)
+            message += " Arrows nudge them." * (not why_fixed(document))
         else:
             found = remarks(document, analysis.full)
             message, pressing = " ".join(found) or self._hint, bool(found)
@@ -121,7 +125,7 @@ class StatusLine(QStatusBar):
         if role != self.message.foregroundRole():
             self.message.setForegroundRole(role)
         is_noisy = analysis.full.settings.kind.blends and bool(barely_enough_rows(analysis.full))
-        offered = is_noisy, document.dimension > 2 and not is_noisy
+        offered = is_noisy, store.analysis.projection is not None and not is_noisy
         for link, applies in zip(self._offers.values(), offered, strict=True):
             if link.isHidden() == (wanted := applies and not store.presenting):
                 link.setVisible(wanted)
@@ -153,7 +157,17 @@ def _readout(pointer: Pointer) -> str:
         f"{name} {to_resolution(*each)}"
         for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
     ]
-    classifier = pane.fit.classifier
+    table, classifier = pane.document.table, pane.fit.classifier
+    if (
+        table
+        and table.id_name
+        and len(pane.points) <= _MOST_SEARCHED
+        and (found := nearest(pane, pointer.page, REACH * pane.style.scale))
+    ):
+        (name,) = table.ids(pane.points.take(np.array([found[0]])).rows)
+        parts = [f"{brief(table.id_name, 8)} {brief(name, 18)}"] if name else parts
+    if classifier and np.any(classifier.undefined(position[None]) or False):
+        classifier = None
     if classifier and classifier.has_posteriors and len(classifier.classes) > 1 and pane.show.tells_decisions:
         parts += ["plane:"] * bool(pane.analysis.projection)
         posteriors = classifier.posteriors(position[None])[0]

@@ -19,6 +19,7 @@ _EXPORTS = (
     "copy-figure",
     "export-animation",
     "export-parameters",
+    "export-report",
     "export-points",
     "export-comparison",
 )
@@ -115,7 +116,7 @@ class Toolbar(QToolBar):
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setText("Export")
         button.setAccessibleName("Export")
-        button.setToolTip("Export the figure, an animation, the parameters or the points")
+        button.setToolTip("Export the figure, an animation, the parameters, the report or the points")
         button.setIcon(self._actions["export-figure"].icon())
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         menu = QMenu(button, toolTipsVisible=True)

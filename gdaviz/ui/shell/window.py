@@ -74,7 +74,7 @@ class Window(QMainWindow):
         self.centre = Centre(store, self.canvas)
         self.source_line = SourceLine(store)
         self.centre.column.insertWidget(0, self.source_line)
-        panels = Panels(self.toolbox, self.left, self.right, self.appearance)
+        self.panels = panels = Panels(self.toolbox, self.left, self.right, self.appearance)
         self.lessons = LessonController(
             LessonHost(self, store, self.canvas, self.files, self.autosaver, panels), self.commands
         )
@@ -141,7 +141,7 @@ class Window(QMainWindow):
         self.notice.tell(message)
 
     def _menu_groups(self) -> list[MenuGroup]:
-        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files)
+        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files, self.panels.reveal)
         escape = Command(
             "escape",
             "Cancel or deselect",

@@ -21,8 +21,8 @@ from gdaviz.ui.widgets.panel import Panel
 
 
 def why_not_edited(document: Document, index: int, true: bool) -> str | None:
-    if document.dimension > 2:
-        return f"A mean and covariance can be set for one or two features, not for {document.dimension:,}."
+    if reason := shaping.why_not_shaped(document):
+        return reason
     if index >= len(document.classes):
         return "There is no such class."
     name = brief(document.classes[index].name)

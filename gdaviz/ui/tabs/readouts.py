@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
 
 from gdaviz.figure.live_numbers import written
 from gdaviz.model.annotations import FloatingName
@@ -13,6 +14,9 @@ from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.geometry.field import boundary_name
+from gdaviz.model.instruments.case import case_features, reasons
+from gdaviz.model.instruments.probe import read_probe
+from gdaviz.model.remarks import listed
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.commands import WhyNot
@@ -22,7 +26,7 @@ from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page
 
-_MOST_CLASSES, _MOST_POINTS, _MOST_FEATURES = 4, 12, 8
+_MOST_CLASSES, _MOST_READINGS, _MOST_POINTS, _MOST_FEATURES = 4, 8, 12, 8
 
 
 class Readout(NamedTuple):
@@ -40,12 +44,16 @@ class Readout(NamedTuple):
 
 
 class ReadoutView(PaintedTab):
-    """As large as its numbers need, with no scrolling."""
+    """As high as its numbers need, with no scrolling. Unless it `fills` its room, it is as wide too."""
 
     margin = 6
 
-    def __init__(self, store: Store, readout: Readout) -> None:
+    def __init__(self, store: Store, readout: Readout, fills: bool = False) -> None:
         super().__init__(store, readout.title)
+        self._fills = fills
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored if fills else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
+        )
         self._readout, self._jobs = readout, Jobs(self)
         self._jobs.changed.connect(self._look_again)
         self.area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -54,7 +62,8 @@ class ReadoutView(PaintedTab):
         return [self._write]
 
     def refresh(self) -> None:
-        self.setFixedWidth(round(self._readout.width * self._scale))
+        if not self._fills:
+            self.setFixedWidth(round(self._readout.width * self._scale))
         super().refresh()
         self.setFixedHeight(self.paper.height() - self.margin // 2)
 
@@ -197,6 +206,40 @@ def _points(page: Page, reader: Reader) -> None:
     _say_if_more(page, len(document.points), _MOST_POINTS, "rows")
 
 
+def _verdict(page: Page, reader: Reader) -> None:
+    document, fit, values = reader.analysis.document, reader.analysis.full, reader.analysis.case
+    if values is None:
+        features = case_features(document.schema, document.case)
+        lacking = [each.name for each in document.schema.inputs if each.name not in dict(document.case)]
+        empty = [] if features is None else np.compress(np.isnan(features), document.schema.features).tolist()
+        page.note(
+            f"Still to give: {listed(lacking, 3)}."
+            if lacking
+            else f"There is no value of {listed(empty, 3)} for this case."
+        )
+        return
+    readings, names = read_probe(fit, values), document.class_names
+    for index in (each.index for each in readings if each.wins):
+        page.class_heading(index, fit.short_title)
+    shown = sorted(
+        sorted(readings, key=lambda each: -each.score)[:_MOST_READINGS], key=lambda each: each.index
+    )
+    columns = {"posterior": [exact(each.posterior, _probability(each.posterior)) for each in shown]}
+    if not fit.settings.kind.has_posteriors:
+        columns = {"fitted": [figure(each.score) for each in shown]}
+    if fit.is_gaussian:
+        columns["distance"] = [figure(each.mahalanobis) for each in shown]
+    page.table(
+        ("", *columns), list(zip((names[each.index] for each in shown), *columns.values(), strict=True))
+    )
+    for reason in reasons(fit, values, readings, names, document.features):
+        page.note(reason, quiet=False)
+
+
+def _probability(value: float) -> str:
+    return "<0.0001" if 0 < value < 5e-5 else ">0.9999" if 1 - 5e-5 < value < 1 else f"{value:.4f}"
+
+
 def _say_if_more(page: Page, count: int, most: int, things: str) -> None:
     if count > most:
         page.note(f"The first {most} of {count:,} {things}")
@@ -225,5 +268,6 @@ READOUTS: dict[FloatingName, Readout] = {
         width=165,
     ),
     "phi": Readout("Fisher's criterion", partial(write_values, rows=[("Φ", "phi")]), needs.axis, False, 150),
+    "verdict": Readout("The new case's class", _verdict, needs.fit, width=215),
     "points": Readout("Rows", _points, needs.points, False, 150),
 }

@@ -7,7 +7,13 @@ from PySide6.QtWidgets import QWidget
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.actions import Actions
 
-TABS = {"Model": "model_tab", "Formula": "formula_tab", "Errors": "errors_tab", "Data": "data.data_tab"}
+TABS = {
+    "Model": "model_tab",
+    "Formula": "formula_tab",
+    "Errors": "errors_tab",
+    "Data": "data.data_tab",
+    "Prepare": "prepare.prepare_tab",
+}
 
 
 def build_tab(name: str, store: Store, actions: Actions) -> QWidget:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gdaviz.figure.marks import Area, Lines, Mark
 from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats
+from gdaviz.model.edits import data, options
 from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
@@ -39,8 +40,8 @@ class MoveTool(Tool):
 
     def press(self, pointer: Pointer) -> Drag | None:
         store = self.store
-        if pointer.secondary:
-            return _Surround(store, pointer, lasso=True)
+        if pointer.secondary or pointer.pane.opens:
+            return _Surround(store, pointer, pointer.secondary or self.lasso)
         if grip := self.grip_at(pointer):
             return self.take(grip, pointer)
         found = nearest(pointer.pane, pointer.page, REACH * pointer.pane.style.scale)
@@ -81,6 +82,12 @@ class _Surround(Drag):
 
     def release(self) -> None:
         super().release()
+        if len(self._path) == 1 and (pane := self._path[0].pane).opens:
+            self._store.apply(
+                "Open the plane",
+                lambda now: options.stage(data.choose_plane(now, pane.document.plane), "plane"),
+            )
+            return
         kept = self._store.selection if self._path[0].adding else NOTHING
         self._store.select(np.union1d(kept, inside(self._path[-1].pane, self._outline())))
 

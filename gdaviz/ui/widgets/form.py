@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.figure.numbers import round_step
-from gdaviz.model.document import Document
+from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import options
 from gdaviz.ui.core.commands import WhyNot
 from gdaviz.ui.core.store import Gesture, Store
@@ -43,6 +43,7 @@ class Binding:
     read: Read
     write: Write
     why_not: WhyNot = lambda _: None
+    play: Callable[[str, Edit], None] | None = None  # makes the edit as a movement
 
 
 def setting(field: str, title: str, help: str, why_not: WhyNot = lambda _: None) -> Binding:
@@ -243,9 +244,12 @@ class Form(Panel):
         self.refresh()
 
     def _write(self, binding: Binding, value: object, merge: bool = False) -> None:
-        if not self.store.apply(
-            binding.title, lambda document: binding.write(document, value), binding, merge
-        ):
+        def edit(document: Document) -> Document:
+            return binding.write(document, value)
+
+        if binding.play:
+            binding.play(binding.title, edit)
+        elif not self.store.apply(binding.title, edit, binding, merge):
             self.refresh()
 
     def _bind(self, widget: QWidget, binding: Binding, show: Callable[[Any], None]) -> None:

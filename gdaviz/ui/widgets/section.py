@@ -35,15 +35,16 @@ class Section(QWidget):
         if self.contents is None:
             self.contents = self._build()
             self._layout.addWidget(self.contents)
-            self._order_tabbing()
+            chain_tabbing(self.contents, self.button)
         self.contents.setVisible(opened)
         self.button.setIcon(icon("chevron-down" if opened else "chevron-right"))
 
-    def _order_tabbing(self) -> None:
-        """Put the contents in the tab order after the title. Built late, they would come last."""
-        last: QWidget = self.button
-        for child in self.contents.findChildren(QWidget) if self.contents else ():
-            in_popup = child.window() is not self.window()
-            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not (child.focusProxy() or in_popup):
-                QWidget.setTabOrder(last, child)
-                last = child
+
+def chain_tabbing(contents: QWidget, after: QWidget | None = None) -> None:
+    """Put the controls in the tab order, one after another. Built late, they would come last."""
+    for child in contents.findChildren(QWidget):
+        is_own = child.window() is contents.window()
+        if child.focusPolicy() & Qt.FocusPolicy.TabFocus and not child.focusProxy() and is_own:
+            if after:
+                QWidget.setTabOrder(after, child)
+            after = child

@@ -47,7 +47,7 @@ QToolButton#section:checked:!hover { background: transparent; }
 QHeaderView::section { border: none; border-bottom: 1px solid palette(mid); padding: 2px 4px;
                        background: palette(base); color: palette(placeholder-text); }
 QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }
-QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 7px 9px 5px;
+QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 7px 7px 5px;
                color: palette(placeholder-text); }
 QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
 QScrollBar { background: transparent; border: none; }

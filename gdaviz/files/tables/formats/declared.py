@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from gdaviz.files.tables.cells import clean, name_key
+from gdaviz.files.tables.cells import clean
 from gdaviz.files.tables.columns import as_categories
 from gdaviz.files.tables.formats.delimited import Text, read_rest, split_rows
 from gdaviz.files.tables.formats.splitting import Splitter
@@ -14,6 +14,7 @@ from gdaviz.files.tables.header import Row
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.table import ReadOptions, Table
 from gdaviz.files.tables.wording import quoted
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, number_text
+from gdaviz.files.tables.cells import clean
 from gdaviz.files.tables.columns import as_categories, column_of_array, table_of_columns
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.profiles import Profile
@@ -15,6 +15,7 @@ from gdaviz.files.tables.sheet import Book, book_of
 from gdaviz.files.tables.table import Column, ReadOptions, check_size
 from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
+from gdaviz.model.data.variables import number_text
 
 # Each format's first bytes, with its program and pyreadstat's reader.
 _FORMATS = {

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdaviz.files.tables.cells import decimal_marks, is_number, number_text
+from gdaviz.files.tables.cells import decimal_marks, is_number
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.workbook_sizes import FAR_COLUMNS, FAR_ROWS, within_limits
 from gdaviz.files.tables.grid import read_rows
@@ -22,6 +22,7 @@ from gdaviz.files.tables.table import ReadOptions, Table, check_cells, check_siz
 from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
+from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gdaviz.files.tables.cells import name_key
 from gdaviz.files.tables.joining import with_labels
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.choosing import arrange
@@ -14,6 +13,7 @@ from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table
 from gdaviz.files.tables.wording import listed
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from gdaviz.files.tables.cells import name_key
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.parts import Part
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack, stack_classes
 from gdaviz.files.tables.names import name_parts
 from gdaviz.files.tables.table import Table, distinct_names
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 

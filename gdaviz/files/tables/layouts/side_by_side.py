@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import dropwhile, groupby, product
 
-from gdaviz.files.tables.cells import clean, is_gap, is_number, name_key
+from gdaviz.files.tables.cells import clean, is_gap, is_number
 from gdaviz.files.tables.grid import read_rows
 from gdaviz.files.tables.header import Row, is_blank, is_remark, is_units
 from gdaviz.files.tables.labelling import Evidence
@@ -16,6 +16,7 @@ from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Ambiguity, Table
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 

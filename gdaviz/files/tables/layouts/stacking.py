@@ -6,13 +6,13 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from gdaviz.files.tables.cells import name_key
 from gdaviz.files.tables.columns import column_of_classes, concatenated
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
 from gdaviz.files.tables.wording import listed, quoted
+from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 
 Titled = tuple[str, Table]  # a title, and the rows under it

@@ -17,14 +17,17 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QSpinBox,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SIZES, SMALLEST, Layout
 from gdaviz.model.analysis import Analysis
+from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.io.exporting.figures import figure_image
-from gdaviz.ui.widgets.labels import caption
+from gdaviz.ui.io.exporting.paper_fields import PaperFields
+from gdaviz.ui.widgets.labels import caption, named
 
 _PREVIEW = QSize(600, 440)
 _PANELS = {"both": "Plot and histogram", "plot": "Plot only", "histogram": "Histogram only"}
@@ -56,10 +59,11 @@ class ExportDialog(QDialog):
         self.dpi = QSpinBox(
             minimum=48, maximum=1200, singleStep=48, value=round(on_screen.dpi), suffix=" dpi"
         )
-        self.heading = QLineEdit(placeholderText="None", maxLength=200)
+        self.heading = QLineEdit(on_screen.title, placeholderText="None", maxLength=200)
         self.panels = _choice(_PANELS, on_screen.panels)
         self.theme = _choice(_THEMES if copy else dict(list(_THEMES.items())[:2]), on_screen.theme)
         self.greyscale = QCheckBox("&Greyscale, for print")
+        self.paper = PaperFields(on_screen)
         self.preview, self._facts = QLabel(alignment=Qt.AlignmentFlag.AlignCenter), caption()
         self.preview.setFixedSize(_PREVIEW)
         self.preview.setAccessibleName("Preview")
@@ -73,17 +77,20 @@ class ExportDialog(QDialog):
                 lambda: self._close_if(copy(self.chosen))
             )
         buttons.rejected.connect(self.reject)
+        self._actions = [each for each in buttons.buttons() if buttons.buttonRole(each) == Role.ActionRole]
         self._lay_out("&Format" if copy else "&Animation", buttons)
         self.save_button.setDefault(True)
         self._redraw = QTimer(self, singleShot=True, interval=40)
         self._redraw.timeout.connect(self._draw_preview)
-        self._connect()
+        self._key = "export/figure" if copy else "export/animation"
         self._take_preset()
+        self._recall()
+        self._connect()
         self._draw_preview()
 
     @property
     def chosen(self) -> Layout:
-        return Layout(
+        layout = Layout(
             self.sides[0].value(),
             self.sides[1].value(),
             self.dpi.value(),
@@ -93,9 +100,43 @@ class ExportDialog(QDialog):
             self.greyscale.isChecked(),
             self._on_screen.scale if self.preset.currentData() == "screen" else None,
         )
+        return self.paper.applied(layout)
+
+    @property
+    def _remembered(self) -> dict[str, QComboBox | QSpinBox | QCheckBox]:
+        """What suits the next figure too. Titles and limits are kept with the open document."""
+        choices = {"kind": self.kind, "size": self.preset, "ground": self.theme}
+        numbers = {"dpi": self.dpi, "width": self.sides[0], "height": self.sides[1]}
+        return {**choices, **numbers, "greyscale": self.greyscale, **self.paper.remembered}
+
+    def _recall(self) -> None:
+        for name, control in self._remembered.items():
+            key = f"{self._key}/{name}"
+            if isinstance(control, QComboBox):
+                found = control.findData(setting(key, control.currentData()))
+                control.setCurrentIndex(control.currentIndex() if found < 0 else found)
+            elif isinstance(control, QSpinBox):
+                control.setValue(setting(key, control.value()))
+            else:
+                control.setChecked(setting(key, control.isChecked()))
+        self._take_preset()
+
+    def _remember(self) -> None:
+        for name, control in self._remembered.items():
+            if isinstance(control, QComboBox):
+                is_as_on_screen = control is self.theme and control.currentData() == self._on_screen.theme
+                set_setting(
+                    f"{self._key}/{name}", "as on screen" if is_as_on_screen else control.currentData()
+                )
+            else:
+                set_setting(
+                    f"{self._key}/{name}",
+                    control.value() if isinstance(control, QSpinBox) else control.isChecked(),
+                )
 
     def _close_if(self, succeeded: bool) -> None:
         if succeeded:
+            self._remember()
             self.accept()
 
     def _lay_out(self, kind_label: str, buttons: QDialogButtonBox) -> None:
@@ -113,7 +154,11 @@ class ExportDialog(QDialog):
         form.addRow("&Panels", self.panels)
         form.addRow("Gro&und", self.theme)
         form.addRow("", self.greyscale)
-        right.addLayout(form)
+        tabs, first = named(QTabWidget(), "Choices"), QWidget()
+        first.setLayout(form)
+        tabs.addTab(first, "File")
+        tabs.addTab(self.paper, "Axes and text")
+        right.addWidget(tabs)
         right.addWidget(self._facts)
         right.addStretch()
         right.addWidget(buttons)
@@ -128,7 +173,13 @@ class ExportDialog(QDialog):
             box.valueChanged.connect(lambda: self.preset.setCurrentIndex(self.preset.count() - 1))
         choices = [each.currentIndexChanged for each in (self.kind, self.preset, self.panels, self.theme)]
         numbers = [each.valueChanged for each in (*self.sides, self.dpi)]
-        for changed in (*choices, *numbers, self.heading.textChanged, self.greyscale.toggled):
+        for changed in (
+            *choices,
+            *numbers,
+            self.heading.textChanged,
+            self.greyscale.toggled,
+            self.paper.changed,
+        ):
             changed.connect(lambda: self._redraw.start())
 
     def _take_preset(self) -> None:
@@ -161,9 +212,10 @@ class ExportDialog(QDialog):
         self.dpi.setEnabled(not is_vector)
         self.dpi.setToolTip("A drawing is sharp at any resolution." if is_vector else "Pixels to an inch")
         inches = f"{layout.width / PIXELS_PER_INCH:.1f} × {layout.height / PIXELS_PER_INCH:.1f} inches"
-        self._facts.setText(
-            inches if is_vector else "{:,} × {:,} pixels, ".format(*layout.image_size) + inches
-        )
+        size = inches if is_vector else "{:,} × {:,} pixels, ".format(*layout.image_size) + inches
+        self._facts.setText(self.paper.fault or size)
+        for button in self._actions:
+            button.setEnabled(not self.paper.fault)
 
 
 def _choice(titles: Mapping[str, str], chosen: str) -> QComboBox:

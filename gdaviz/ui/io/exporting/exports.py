@@ -8,23 +8,28 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme, compose_page, exported_band_height
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
+from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.document import Document
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.exporting.animations import ANIMATIONS, export_animation
 from gdaviz.ui.io.exporting.dialog import ExportDialog
 from gdaviz.ui.io.exporting.figures import FIGURE_FORMATS, export_figure, figure_image
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.fonts import measure
+
+_last_exported: WeakKeyDictionary[OpenDocument, tuple[tuple[str, ...], Layout]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -48,11 +53,41 @@ class Exporter:
             )
 
         with messages.reporting(self.parent, "The figure cannot be drawn."), self._worked_out():
-            messages.run(
-                ExportDialog(
-                    self.parent, self._as_seen, self._on_screen, FIGURE_FORMATS, save, self.copy_figure
-                )
+            dialog = ExportDialog(
+                self.parent, self._as_seen, self.lettered, FIGURE_FORMATS, save, self.copy_figure
             )
+            if messages.run(dialog):
+                _last_exported[self.store.open_document] = (
+                    tuple(self.store.analysis.axis_titles),
+                    dialog.chosen,
+                )
+
+    @property
+    def lettered(self) -> Layout:
+        """As on screen, with the titles and limits of this document's last figure, if it had these axes."""
+        axes, last = _last_exported.get(self.store.open_document, ((), self._on_screen))
+        last = last if axes == tuple(self.store.analysis.axis_titles) else self._on_screen
+        return replace(
+            self._on_screen,
+            title=last.title,
+            lettering=last.lettering,
+            x_limits=last.x_limits,
+            y_limits=last.y_limits,
+        )
+
+    def report(self) -> None:
+        from gdaviz.files.report.as_html import html_sections
+        from gdaviz.ui.io.exporting.reports import REPORT_FORMATS, export_report
+
+        def write(path: Path) -> None:
+            document = self.store.open_document.scene
+            written = run_with_progress(
+                self.parent, "Writing the report…", lambda _: html_sections(Summary(document))
+            )
+            with self._worked_out():
+                export_report(path, self._as_seen, written, self.store.open_document.name, self.lettered)
+
+        self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)
 
     def copy_figure(self, layout: Layout | None = None) -> bool:
         with messages.reporting(self.parent, "The figure cannot be copied."), self._worked_out():

@@ -40,7 +40,8 @@ from gdaviz.ui.widgets.messages import path_to_open
 
 _HINT = "Set each column's role under its name. Shift-click names to set several at once."
 _NO_LABEL = (
-    "Choose the column that holds the classes as the label, another layout, or labels from another file."
+    "There is no label yet. Choose the column that holds the classes, another layout, or labels from another "
+    "file; or press OK, and derive one under Prepare."
 )
 _THIS_TABLE, _OTHER_FILE = "This table", "Another file…"
 
@@ -226,9 +227,9 @@ class ImportDialog(QDialog):
             if not roles.features:
                 raise InputError("Choose at least one column as a feature.")
             self.dataset = run_with_progress(self, "Checking the rows", lambda _: build_dataset(table, roles))
-            if not self.dataset.class_names:
-                raise InputError(_NO_LABEL)
-            problem, notes = "", self.dataset.notes
+            if roles.label is not None and not self.dataset.class_names:
+                raise InputError("The label's column is empty. Choose another.")
+            problem, notes = "", (*[_NO_LABEL] * (roles.label is None), *self.dataset.notes)
         except InputError as error:
             problem, notes = str(error), (*table.notes, *roles.notes)
         except Cancelled:
@@ -247,6 +248,6 @@ def _summary(dataset: Dataset, most: int = 6) -> str:
     classes = [f"{name[:30]} ({count:,})" for name, count in zip(names[:most], counts, strict=False)]
     return (
         f"{plural(len(dataset.values), 'row')}, {plural(dataset.values.shape[1], 'feature')}, "
-        f"{len(names)} {'class' if len(names) == 1 else 'classes'}: "
-        f"{', '.join(classes + ['…'] * (len(names) > most))}"
+        + (f"{len(names)} {'class' if len(names) == 1 else 'classes'}: " if names else "no label")
+        + ", ".join(classes + ["…"] * (len(names) > most))
     )

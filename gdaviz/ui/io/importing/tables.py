@@ -21,7 +21,7 @@ from gdaviz.files.tables import (
 )
 from gdaviz.files.tables.source import Reread, Source, read_further, with_labels_from, with_test_rows
 from gdaviz.model.document import Document
-from gdaviz.model.edits import columns
+from gdaviz.model.edits import preparing
 from gdaviz.model.edits.data import NoTestLabels, document_from
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
@@ -61,25 +61,35 @@ def read_test_rows(parent: QWidget, paths: Sequence[Path], work: OpenDocument) -
 
 
 def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
-    """Ask for other columns. The document's edits are kept if the table still has the same rows."""
-    chosen, fresh = _ask_for_columns(parent, source.table, source.roles, source.reread, source.options)
-    if chosen.table.columns is source.table.columns and fresh.schema == document.schema:
+    """Ask how to read the table. The document's edits and recipe are kept if only the roles change."""
+    own = (
+        {each.heading or each.name: each.name for each in document.table.variables} if document.table else {}
+    )
+    names = [own.get(name) for name in source.table.names]
+    derived = [each.name for each in document.schema.columns if document.schema.is_derived(each.name)]
+    features = tuple(names.index(each.name) for each in document.schema.columns if each.name in names)
+    label = names.index(document.label) if document.schema.label and document.label in names else None
+    roles = (
+        source.roles
+        if (label, features) == (source.roles.label, source.roles.features)
+        else Roles(label, features)
+    )
+    chosen, fresh = _ask_for_columns(parent, source.table, roles, source.reread, source.options)
+    chosen = replace(chosen, tests=source.tests)
+    if chosen.table.columns is not source.table.columns or not all(names):
+        fresh = run_with_progress(parent, "Reading the columns…", lambda _: chosen.document())
+        afresh = "The table was read afresh; Undo brings back your edits."
+        return chosen, _narrow_enough(
+            parent,
+            replace(fresh, settings=replace(document.settings, costs=None), notes=(afresh, *fresh.notes)),
+        )
+    if (chosen.roles.label, chosen.roles.features) == (label, features):
         return source, document
-
-    def carry_over(_: object) -> tuple[Source, Document]:
-        before, after = source.document(), replace(chosen, tests=source.tests)
-        if _rows_of(chosen.table) == _rows_of(source.table) and before.schema == document.schema:
-            return after, columns.choose(document, before, after.document())
-        afresh = "These are other rows, so the table was read afresh; Undo brings back your edits."
-        return chosen, replace(fresh, settings=document.settings, notes=(afresh, *fresh.notes))
-
-    chosen, document = run_with_progress(parent, "Reading the columns…", carry_over)
-    return chosen, _narrow_enough(parent, document)
-
-
-def _rows_of(table: Table) -> tuple[object, ...]:
-    """Return what two readings share if they have the same rows, in the same classes."""
-    return table.row_count, table.options.sheet, table.options.layout, table.options.missing
+    picked = [own[source.table.names[at]] for at in chosen.roles.features] + derived
+    new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]
+    is_labelled = chosen.roles.label is not None or document.schema.is_derived(document.label)
+    edit = partial(preparing.choose, document, picked, new_label if is_labelled else None)
+    return chosen, _narrow_enough(parent, run_with_progress(parent, "Reading the columns…", lambda _: edit()))
 
 
 def _ask_for_columns(

@@ -90,7 +90,7 @@ class DataTab(Panel):
         if store.gesture:
             return
         self.chosen_class.offer([UNLABELLED, *range(len(document.classes))], self._label)
-        names = [brief(name) for name in document.features]
+        names = [brief(name) for name in edits.typed_columns(document)]
         self.entry.setPlaceholderText(", ".join(names) if len(names) <= 2 else f"{len(names):,} numbers")
         self.entry.setToolTip(tip(f"Type {listed(names)} of a new point, then press Enter"))
         self.shape.forbid(why_not_edited(document, store.current_class, true=False))
@@ -121,7 +121,7 @@ class DataTab(Panel):
         store, text = self.store, self.entry.text()
 
         def edit(document: Document) -> Document:
-            return edits.add(document, typed_point(text, document.features), self._label)
+            return edits.add(document, typed_point(text, edits.typed_columns(document)), self._label)
 
         if store.apply("Type a point", edit):
             self.entry.setText("")  # clear() could be undone

@@ -16,7 +16,7 @@ from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.points import Block
 from gdaviz.model.document import Document
 
-Kind = Literal["row", "feature", "class", "test", "predicted", "posterior"]
+Kind = Literal["row", "id", "feature", "class", "test", "predicted", "posterior"]
 
 
 class Column(NamedTuple):
@@ -38,6 +38,7 @@ class Row(NamedTuple):
     held_out: bool
     predicted: int  # or REJECTED; UNLABELLED with no model
     posterior: float
+    id: str
 
 
 def columns_of(document: Document) -> tuple[Column, ...]:
@@ -55,7 +56,8 @@ def columns_of(document: Document) -> tuple[Column, ...]:
         else Column("posterior", "Fit", "The fitted value of the predicted class's indicator"),
     ]
     rest = features + verdicts if document.dimension <= 2 else verdicts + features
-    return Column("row", "#", "The row's number"), *rest
+    name = document.table and document.table.id_name
+    return Column("row", "#", "The row's number"), *([Column("id", name, name)] if name else []), *rest
 
 
 def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
@@ -63,6 +65,7 @@ def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
     ascending = np.sort(indices)
     block = analysis.document.points.take(ascending)
     predicted, posteriors = _verdicts(analysis.full.rule, block.values)
+    ids = table.ids(block.rows) if (table := analysis.document.table) else [""] * len(ascending)
     columns = (
         ascending.tolist(),
         block.rows.tolist(),
@@ -70,11 +73,19 @@ def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
         block.labels.tolist(),
         block.held_out.tolist(),
     )
-    rows = [Row(*each) for each in zip(*columns, predicted.tolist(), posteriors.tolist(), strict=True)]
+    rows = [Row(*each) for each in zip(*columns, predicted.tolist(), posteriors.tolist(), ids, strict=True)]
     return [rows[place] for place in np.searchsorted(ascending, indices).tolist()]
 
 
 def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
+    if column.kind == "id" and (table := analysis.document.table):
+        own = table.by_name[column.title].take(table.places_of(analysis.document.points.rows))
+        return (
+            own.numbers
+            if own.numbers is not None
+            else np.append(np.argsort(np.argsort(own.words)), -1)[own.codes]
+        )
+
     def of(block: Block) -> NDArray[Any]:
         match column.kind:
             case "row":

@@ -96,6 +96,8 @@ class PointsModel(QAbstractTableModel):
         match column.kind:
             case "row":
                 return str(row.number)
+            case "id":
+                return row.id
             case "feature":
                 return coordinate(float(row.values[column.feature]), self.resolutions[column.feature])
             case "test":
@@ -201,13 +203,7 @@ class PointsModel(QAbstractTableModel):
 
 
 def _retype(row: Row, feature: int, text: str, document: Document) -> Document:
-    values = row.values.copy()
-    values[feature] = typed_number(text)
-    return (
-        document
-        if np.array_equal(values, row.values)
-        else edits.move(document, np.array([row.point]), values)
-    )
+    return edits.set_value(document, row.point, feature, typed_number(text))
 
 
 def _hold_out(point: Ints, held_out: bool, document: Document) -> Document:

@@ -159,7 +159,10 @@ class PointsView(QTableView):
             x += max(cell.width() - round(face.width(text)), 0)
         elif column.kind == "predicted" and row.predicted == REJECTED:
             role = Role.PlaceholderText
-        elif column.kind != "test" and (index := row.label if column.kind == "class" else row.predicted) >= 0:
+        elif (
+            column.kind in ("class", "predicted")
+            and (index := row.label if column.kind == "class" else row.predicted) >= 0
+        ):
             x += PAD
             info = self.points.analysis.document.classes[index]
             mark = marker_icon(info.marker, self.store.style.class_colour(index, info))

@@ -1,0 +1,109 @@
+"""The options that derive columns, and keep rows or hold them out by a condition."""
+
+import argparse
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from gdaviz.model.data.dataset import needs_of
+from gdaviz.model.data.expressions import ExpressionError
+from gdaviz.model.data.variables import find_name
+from gdaviz.model.document import Document
+from gdaviz.model.edits import preparing
+from gdaviz.model.edits.folding import whole_table
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import listed
+
+PREPARING_OPTIONS = ("derive", "where", "test_where")
+
+
+def add_preparing_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "preparing",
+        "An expression has columns (in `backticks` unless the name is one word), numbers, quoted text, "
+        "+ - * / **, comparisons, and or not, log log10 exp sqrt abs, and mean or median of a column.",
+    ).add_argument
+    add(
+        "--derive",
+        type=_derivation,
+        action="append",
+        metavar="'NAME = EXPRESSION'",
+        help="add a column; can be repeated",
+    )
+    add("--where", metavar="EXPRESSION", help="keep only the rows for which this holds")
+    add("--test-where", metavar="EXPRESSION", help="hold out the rows for which this holds, as test rows")
+
+
+def is_derived(word: str | None, arguments: argparse.Namespace) -> bool:
+    return word is not None and word.strip() in dict(arguments.derive or ())
+
+
+def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -> Document:
+    """Apply the options. With `chooses`, --features and --label have yet to be applied too."""
+    derived = dict(arguments.derive or ())
+    for name, text in arguments.derive or ():
+        with _reporting("--derive", text):
+            document = preparing.derive(document, name, text)
+    for which in ("where", "test_where"):
+        if (text := getattr(arguments, which)) is not None:
+            with _reporting(f"--{which.replace('_', '-')}", text):
+                document = preparing.set_condition(document, which, text)
+    if not (derived or chooses):
+        return document
+    columns, label = list(whole_table(document).by_name), document.label if document.schema.label else None
+    if arguments.label is not None and (chooses or is_derived(arguments.label, arguments)):
+        label = _column(arguments.label, columns, "--label")
+    if arguments.features:
+        features = [_column(word, columns, "--features") for word in arguments.features]
+        if label in features:
+            raise InputError(
+                f"“{label}” cannot be both the label and a feature.", "Leave it out of --features."
+            )
+        return preparing.choose(document, list(dict.fromkeys(features)), label)
+    return _with_default_features(document, list(derived), label)
+
+
+def _with_default_features(document: Document, derived: Sequence[str], label: str | None) -> Document:
+    """Add the derived numbers, but nothing that makes the label or only serves a condition."""
+    recipe, table = document.recipe, whole_table(document)
+    giveaways, own = needs_of([label or ""], recipe.derived), [each.name for each in document.schema.columns]
+    giveaways |= {name for name in derived if needs_of([name], recipe.derived) & giveaways}
+    conditions = {name for each in recipe.conditions for name in each.columns}
+    new = [name for name in derived if name not in conditions and table.by_name[name].numbers is not None]
+    chosen = preparing.choose(
+        document, [name for name in dict.fromkeys(own + new) if name not in giveaways], label
+    )
+    if dropped := [f"“{name}”" for name in own if name in giveaways and name != label]:
+        return replace(
+            chosen, notes=(f"Left out {listed(dropped)}, from which the label is derived.", *chosen.notes)
+        )
+    return chosen
+
+
+def _column(word: str, columns: Sequence[str], option: str) -> str:
+    word = word.strip()
+    is_position = (
+        word not in columns and word.isdecimal() and len(word) < 9 and 1 <= int(word) <= len(columns)
+    )
+    if found := columns[int(word) - 1] if is_position else find_name(word, columns):
+        return found
+    raise InputError(f"There is no column “{word}”; there are {listed(columns, 20)}.", f"Change {option}.")
+
+
+@contextmanager
+def _reporting(option: str, text: str) -> Iterator[None]:
+    try:
+        yield
+    except ExpressionError as error:
+        place = f"At character {error.start + 1} of “{text}”:" if text.strip() else "An expression is empty:"
+        raise InputError(f"{place} {error}", f"Change {option}.") from error
+    except InputError as error:
+        raise InputError(str(error), error.option or f"Change {option}.") from error
+
+
+def _derivation(text: str) -> tuple[str, str]:
+    match = re.fullmatch(r"\s*(`[^`]+`|[^=<>!]+?)\s*=(?!=)\s*(.*)", text, re.DOTALL)
+    if match is None:
+        raise argparse.ArgumentTypeError(f"“{text}” needs a name and an expression, as in 'lx = log(x)'")
+    return " ".join(match[1].strip("`").split()), match[2]

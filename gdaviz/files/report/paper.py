@@ -1,0 +1,120 @@
+"""The parts of the report that a paper's discriminant analysis has, beyond the model and its errors."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdaviz.files.exports.summary import Summary
+from gdaviz.files.report.blocks import Block, Grid, Title
+from gdaviz.model.classifiers.decision import REJECTED
+from gdaviz.model.evaluation.discriminants import Mardia
+from gdaviz.model.remarks import plural
+
+_MOST_WRONG = 40  # rows
+
+
+def functions(summary: Summary) -> Iterator[Block]:
+    if found := summary.discriminants.functions:
+        yield Title("Classification functions")
+        yield "  A row goes to the class with the highest sum. The constant includes the log of the prior."
+        yield Grid([*summary.document.features, "(constant)"], summary.names, list(np.column_stack(found)))
+
+
+def axes(summary: Summary) -> Iterator[Block]:
+    found, features = summary.discriminants, summary.document.features
+    if found.canonical is None:
+        return
+    heads = [f"axis {place + 1}" for place in range(found.canonical.centroids.shape[1])]
+    for title, meaning, names, table in (
+        (
+            "Standardised coefficients",
+            "Each feature's weight, per standard deviation within the classes.",
+            features,
+            found.canonical.standardised,
+        ),
+        (
+            "Structure coefficients",
+            "Each feature's correlation with the score, within the classes. Papers call them loadings.",
+            features,
+            found.canonical.structure,
+        ),
+        ("Centroids", "Each class's mean score.", summary.names, found.canonical.centroids),
+    ):
+        yield from (Title(title), f"  {meaning}", Grid(names, heads, list(table.T)))
+    yield Title("Canonical correlations, and tests of the axes")
+    if isinstance(found.tests, str) or found.correlations is None:
+        yield f"  {found.tests}" if isinstance(found.tests, str) else "  The means are equal."
+        return
+    yield "  Each test asks whether that axis and the later ones part the classes at all."
+    columns = (
+        np.array([getattr(each, name) for each in found.tests]) for name in ("value", "chi2", "df", "p")
+    )
+    names = [f"axis {place + 1}" for place in range(len(found.tests))]
+    yield Grid(names, ["correlation", "Wilks' Λ", "χ²", "df", "p"], [found.correlations, *columns])
+
+
+def features(summary: Summary) -> Iterator[Block]:
+    tests = summary.discriminants.features
+    yield Title("Each feature's test")
+    if isinstance(tests, str):
+        yield f"  {tests}"
+        return
+    yield "  F is how well a feature parts the classes alone, and F to remove what it adds to the others."
+    yield Grid(summary.document.features, ["Wilks' Λ", "F", "p", "F to remove"], list(tests))
+
+
+def distances(summary: Summary) -> Iterator[Block]:
+    found = summary.discriminants.distances
+    yield Title("Squared Mahalanobis distances between the means, by the pooled covariance")
+    yield f"  {found}" if isinstance(found, str) else Grid(summary.names, summary.names, list(found))
+
+
+def normality(summary: Summary) -> Iterator[Block]:
+    every = dict(zip(summary.names, summary.discriminants.mardia, strict=True))
+    yield Title("Mardia's test of normality")
+    yield from (
+        f"  {reason}" for reason in dict.fromkeys(each for each in every.values() if isinstance(each, str))
+    )
+    if tested := {name: each for name, each in every.items() if isinstance(each, Mardia)}:
+        yield "  A small p says that the class is not Gaussian. With many rows, a harmless departure will do."
+        yield Grid(
+            list(tested), ["skewness χ²", "p", "kurtosis z", "p"], list(np.array(list(tested.values())).T)
+        )
+
+
+def wrong_rows(summary: Summary) -> Iterator[Block]:
+    document, fit, predicted = summary.document, summary.fit, summary.predictions.predicted
+    labels, names = document.points.labels, document.class_names
+    wrong = np.flatnonzero((labels != predicted) & (labels >= 0) & (predicted != REJECTED))
+    yield Title(
+        f"Wrongly classified: {plural(len(wrong), 'row')}"
+        + f", of which the first {_MOST_WRONG}" * (len(wrong) > _MOST_WRONG)
+    )
+    if not len(wrong):
+        return
+    rows, said = document.points.take(wrong[:_MOST_WRONG]), predicted[wrong[:_MOST_WRONG]].tolist()
+    columns: dict[str, NDArray[Any] | list[str]] = {}
+    if document.table and document.table.id_name:
+        columns[f"{document.table.id_name} "] = document.table.ids(rows.rows)
+    if document.points.has_test:
+        columns["set"] = ["test" if each else "training" for each in rows.held_out.tolist()]
+    columns |= {
+        "true": [names[each] for each in rows.labels.tolist()],
+        "predicted": [names[each] for each in said],
+    }
+    if fit.settings.kind.has_posteriors:
+        columns["its posterior"] = summary.classifier.posteriors(rows.values)[
+            range(len(said)), np.searchsorted(fit.classes, said)
+        ]
+    if summary.gaussians:
+        yield "  d is the Mahalanobis distance from a class's mean."
+        each_class = {
+            index: np.sqrt(own.squared_distances(rows.values)) for index, own in fit.gaussians.items()
+        }
+        for head, classes in (("d to true", rows.labels.tolist()), ("d to predicted", said)):
+            columns[head] = np.array(
+                [each_class[k][at] if k in each_class else np.nan for at, k in enumerate(classes)]
+            )
+    yield Grid(list(map(str, rows.rows.tolist())), list(columns), list(columns.values()), "row")

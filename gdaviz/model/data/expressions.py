@@ -1,0 +1,357 @@
+"""Expressions over a table's columns. They are parsed and walked, and never executed."""
+
+from __future__ import annotations
+
+import ast
+import difflib
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial, reduce
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.data.variables import GAP, Variable, find_name
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+
+LONGEST_EXPRESSION = 400
+FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    "log": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
+}  # fmt: skip
+SUMMARIES: dict[str, Callable[[Floats], Any]] = {"mean": np.mean, "median": np.median}
+CONNECTIVES = ("and", "or", "not")
+_ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+}  # fmt: skip
+_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
+    ast.Gt: operator.gt, ast.GtE: operator.ge,
+}  # fmt: skip
+_WORD = r"[^\W\d][\w.]*"
+_TOKEN = re.compile(
+    rf"""(?P<column>`(?:[^`]|``)+`)|(?P<text>"[^"]*"|'[^']*'|[“„][^“”]*[”“]|‘[^’]*’)"""
+    rf"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>{_WORD})"
+    r"|(?P<sign>\*\*|[<>=!]=|[-+*/<>()−])|(?P<space>\s+)|(?P<other>.)",
+    re.DOTALL,
+)
+_INSTEAD = {
+    "=": "Compare with ==.", "^": "Write ** for a power.", "&": "Write “and”.", "|": "Write “or”.",
+    "!": "Write “not”, or != for “is not”.", "≠": "Write !=.", "≤": "Write <=.", "≥": "Write >=.",
+    "×": "Write * for a product.", ",": "Write decimals with a point. A function takes one thing.",
+    **dict.fromkeys("`\"'“‘", "It is never closed."),
+}  # fmt: skip
+
+
+class ExpressionError(InputError):
+    """A fault, with the stretch of the text at which it lies."""
+
+    def __init__(self, message: str, start: int, end: int) -> None:
+        super().__init__(message)
+        self.start, self.end = start, max(end, start + 1)
+
+
+class Token(NamedTuple):
+    kind: str  # column, text, number or function
+    value: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An expression whose columns have their exact names.
+
+    Its means and medians were worked out once, on the table that it was written for, so that it gives
+    every row the same value whatever other rows come with it.
+    """
+
+    text: str
+    constants: tuple[float, ...] = ()
+
+    @staticmethod
+    def of(text: str, columns: Mapping[str, Variable], settling: Bools | None = None) -> Formula:
+        """Check an expression. `settling` marks the rows of which means and medians are taken."""
+        names = {token.value: _column_of(token, list(columns)) for token in _references(text)}
+        walk = _Walk(text, {typed: columns[name] for typed, name in names.items()}, None, settling)
+        walk.value(_parse(text)[0])
+        return Formula(text.strip(), tuple(walk.constants)).renamed(names)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(token.value for token in _references(self.text)))
+
+    @property
+    def summaries(self) -> list[tuple[str, float]]:
+        """Each mean and median as it is written, with its value."""
+        return list(
+            zip(
+                map(partial(_source, self.text), _summaries(_parse(self.text)[0], self.text)),
+                self.constants,
+                strict=True,
+            )
+        )
+
+    @property
+    def summary_count(self) -> int:
+        return len(list(_summaries(_parse(self.text)[0], self.text)))
+
+    def renamed(self, names: Mapping[str, str]) -> Formula:
+        text = self.text
+        for token in reversed(_references(text)):
+            text = text[: token.start] + quoted_name(names.get(token.value, token.value)) + text[token.end :]
+        return Formula(text, self.constants)
+
+    def evaluate(self, name: str, columns: Mapping[str, Variable], count: int) -> Variable:
+        """Work it out for a table of so many rows. A row that it cannot serve gets a gap."""
+        value = _Walk(self.text, columns, self.constants).value(_parse(self.text)[0])
+        if isinstance(value, Variable):
+            assert value.codes is not None
+            return Variable(
+                name, None, np.broadcast_to(value.codes, count), value.words, is_private=value.is_private
+            )
+        return Variable(name, np.broadcast_to(value, count))
+
+
+def quoted_name(name: str) -> str:
+    """Write a column's name as an expression must have it."""
+    is_plain = re.fullmatch(_WORD, name) and name.lower() not in CONNECTIVES
+    return name if is_plain else "`" + name.replace("`", "``") + "`"
+
+
+def _references(text: str) -> list[Token]:
+    return [token for token in _parse(text)[1].values() if token.kind == "column"]
+
+
+def _column_of(token: Token, names: Sequence[str]) -> str:
+    if found := find_name(token.value, names):
+        return found
+    typed = token.value.casefold()
+    near = [name for name in names if typed in name.casefold()] or difflib.get_close_matches(
+        token.value, names, 3
+    )
+    advice = f" Did you mean {' or '.join(map(quoted_name, near[:3]))}?" if near else " Text goes in quotes."
+    raise ExpressionError(f"There is no column “{token.value}”.{advice}", token.start, token.end)
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
+    """Return the tree, and its leaves by where they start. Python's parser sees only signs and blanks."""
+    if len(text) > 4 * LONGEST_EXPRESSION or not text.strip():
+        raise ExpressionError("That is too long." if text.strip() else "Type an expression.", 0, len(text))
+    masked, leaves = "", {}
+    for match in _TOKEN.finditer(text):
+        kind, value = match.lastgroup or "", match[0]
+        if kind == "other":
+            advice = _INSTEAD.get(value, "A name with such a sign in it goes in `backticks`.")
+            raise ExpressionError(f"“{value}” cannot stand here. {advice}", *match.span())
+        if kind in ("sign", "space") or value.lower() in CONNECTIVES:
+            masked += " " * len(value) if kind == "space" else value.lower().replace("−", "-")
+            continue
+        if kind in ("column", "text"):
+            value = value[1:-1].replace("``", "`")
+        if masked.endswith("_"):
+            raise ExpressionError(f"A sign such as * is missing before “{match[0]}”.", *match.span())
+        kind = (
+            ("function" if text[match.end() :].lstrip().startswith("(") else "column")
+            if kind == "word"
+            else kind
+        )
+        leaves[match.start()] = Token(kind, value, *match.span())
+        masked += "_" * len(match[0])
+    try:
+        tree = ast.parse(masked.lstrip(), mode="eval").body
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        raise _syntax_error(text, masked, leaves, error) from None
+    for node in ast.walk(tree) if (indent := len(masked) - len(masked.lstrip())) else ():
+        if isinstance(node, ast.expr):
+            node.col_offset, node.end_col_offset = (
+                node.col_offset + indent,
+                (node.end_col_offset or 0) + indent,
+            )
+    return tree, leaves
+
+
+def _syntax_error(text: str, masked: str, leaves: dict[int, Token], error: Exception) -> ExpressionError:
+    for first, second in pairwise(leaves.values()):
+        if text[first.end : second.start].isspace():
+            advice = "A name with spaces goes in `backticks`, and text in quotes."
+            return ExpressionError(
+                f"A sign is missing before “{second.value}”. {advice}", first.start, second.end
+            )
+    if masked.count("(") != masked.count(")"):
+        at = masked.rfind("(" if masked.count("(") > masked.count(")") else ")")
+        return ExpressionError("A bracket has no partner.", at, at)
+    at = (getattr(error, "offset", 0) or 0) - 1 + len(masked) - len(masked.lstrip())
+    if 0 < at < len(text.rstrip()):
+        return ExpressionError(f"Something is missing before “{text[at:].split()[0]}”.", at, at)
+    return ExpressionError("The expression is not complete.", len(text.rstrip()) - 1, 0)
+
+
+def _source(text: str, node: ast.expr) -> str:
+    return text[node.col_offset : node.end_col_offset]
+
+
+def _summaries(node: ast.AST, text: str) -> Iterator[ast.expr]:
+    """Yield the outermost means and medians, in the order in which they are worked out."""
+    if isinstance(node, ast.Call) and _source(text, node.func).lower() in SUMMARIES:
+        yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _summaries(child, text)
+
+
+Value = Floats | Variable  # numbers, with NaN in a gap; or text
+
+
+class _Walk:
+    """Works a tree out. Without `constants` it is new: its summaries are taken, and its text checked."""
+
+    def __init__(
+        self,
+        text: str,
+        columns: Mapping[str, Variable],
+        constants: Sequence[float] | None,
+        settling: Bools | None = None,
+    ) -> None:
+        self._text, self._columns, self._settling = text, columns, settling
+        self._is_new, self.constants, self._given = constants is None, list[float](), iter(constants or ())
+
+    def value(self, node: ast.expr) -> Value:
+        with np.errstate(all="ignore"):
+            value = self._value(node)
+        return (
+            value if isinstance(value, Variable) else np.where(np.abs(value) <= MAX_MAGNITUDE, value, np.nan)
+        )
+
+    def _value(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Name():
+                return self._leaf(node)
+            case ast.Call(func=ast.Name(), args=[argument], keywords=[]) if (
+                self._token(node.func).kind == "function"
+            ):
+                return self._call(node, argument)
+            case ast.UnaryOp(op=ast.Not()):
+                return 1 - self._truth(node.operand)
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
+                return self._numbers(node.operand) * (-1 if isinstance(node.op, ast.USub) else 1)
+            case ast.BinOp() if type(node.op) in _ARITHMETIC:
+                return self._arithmetic(node)
+            case ast.BoolOp():
+                return _joined([self._truth(each) for each in node.values], isinstance(node.op, ast.Or))
+            case ast.Compare():
+                sides = [(each, self.value(each)) for each in (node.left, *node.comparators)]
+                pairs = zip(node.ops, pairwise(sides), strict=True)
+                return _joined([self._compared(sign, *pair) for sign, pair in pairs], either=False)
+        raise self._fault(
+            node, f"“{_source(self._text, node)}” cannot be worked out. A sign or a value is missing."
+        )
+
+    def _token(self, node: ast.expr) -> Token:
+        token = _parse(self._text)[1].get(node.col_offset)
+        if token is None or token.end != node.end_col_offset:
+            raise self._fault(node, "Put a space on each side of “and”, “or” and “not”.")
+        return token
+
+    def _leaf(self, node: ast.expr) -> Value:
+        token = self._token(node)
+        if token.kind == "number":
+            return np.array([float(token.value)])
+        if token.kind == "text":
+            return Variable("", None, np.zeros(1, int), (token.value,))
+        column = self._columns[token.value]
+        return column if column.numbers is None else column.numbers
+
+    def _call(self, node: ast.Call, argument: ast.expr) -> Floats:
+        name = self._token(node.func).value.lower()
+        if name in FUNCTIONS:
+            return FUNCTIONS[name](self._numbers(argument))
+        if name not in SUMMARIES:
+            known = ", ".join([*FUNCTIONS, *SUMMARIES])
+            raise self._fault(
+                node.func, f"There is no function “{self._token(node.func).value}”. There are {known}."
+            )
+        if not self._is_new:
+            return np.array([next(self._given, np.nan)])
+        count, values = len(self.constants), self._numbers(argument)
+        values = (
+            values[self._settling]
+            if self._settling is not None and len(values) == len(self._settling)
+            else values
+        )
+        if np.isnan(values).all():
+            raise self._fault(node, f"There is no value to take the {name} of.")
+        self.constants[count:] = [float(SUMMARIES[name](values[~np.isnan(values)]))]
+        return np.array(self.constants[-1:])
+
+    def _arithmetic(self, node: ast.BinOp) -> Value:
+        left, right = self.value(node.left), self.value(node.right)
+        if isinstance(node.op, ast.Add) and (isinstance(left, Variable) or isinstance(right, Variable)):
+            return _concatenated(_as_text(left), _as_text(right))
+        left, right = self._as_numbers(node.left, left), self._as_numbers(node.right, right)
+        return np.where(np.isnan(left + right), np.nan, _ARITHMETIC[type(node.op)](left, right))
+
+    def _compared(self, sign: ast.cmpop, *sides: tuple[ast.expr, Value]) -> Floats:
+        compare, (left, right) = _COMPARISONS[type(sign)], (value for _, value in sides)
+        if not (isinstance(left, Variable) or isinstance(right, Variable)):
+            return np.where(np.isnan(left + right), np.nan, compare(left, right))
+        for (node, value), (other_node, other) in (sides, sides[::-1]) if self._is_new else ():
+            if not isinstance(value, Variable):
+                raise self._fault(
+                    node, f"“{_source(self._text, node)}” is a number, and is compared with text."
+                )
+            is_typed = isinstance(node, ast.Name) and self._token(node).kind == "text"
+            is_absent = is_typed and isinstance(other, Variable) and value.words[0] not in other.words
+            if is_absent and isinstance(other, Variable) and isinstance(sign, ast.Eq | ast.NotEq):
+                held = ", ".join(f"“{word}”" for word in other.words[:6]) + ", …" * (len(other.words) > 6)
+                name = _source(self._text, other_node)
+                raise self._fault(node, f"No row of {name} is “{value.words[0]}”. It holds {held}.")
+        texts = _as_text(left), _as_text(right)
+        ranks = {word: rank for rank, word in enumerate(sorted({*texts[0].words, *texts[1].words}))}
+        first, second = (np.array([*map(ranks.get, each.words), np.nan], float)[each.codes] for each in texts)
+        return np.where(np.isnan(first + second), np.nan, compare(first, second))
+
+    def _numbers(self, node: ast.expr) -> Floats:
+        return self._as_numbers(node, self.value(node))
+
+    def _as_numbers(self, node: ast.expr, value: Value) -> Floats:
+        if isinstance(value, Variable) and self._is_new:
+            raise self._fault(node, f"“{_source(self._text, node)}” is text, and a number is needed here.")
+        return value.as_numbers() if isinstance(value, Variable) else value
+
+    def _truth(self, node: ast.expr) -> Floats:
+        return np.abs(np.sign(self._numbers(node)))
+
+    def _fault(self, node: ast.expr, message: str) -> ExpressionError:
+        return ExpressionError(message, node.col_offset, node.end_col_offset or 0)
+
+
+def _joined(truths: Sequence[Floats], either: bool) -> Floats:
+    """Join with “or” or “and”. One part that settles it outweighs a gap in another."""
+    settled = reduce(np.logical_or, (each == either for each in truths))
+    return np.where(settled, float(either), reduce(np.add, truths) * 0 + (not either))
+
+
+def _as_text(value: Value) -> Variable:
+    return value if isinstance(value, Variable) else Variable("", value).as_text()
+
+
+def _concatenated(left: Variable, right: Variable) -> Variable:
+    assert left.codes is not None and right.codes is not None
+    width = max(len(right.words), 1)
+    pairs = np.where(
+        (left.codes == GAP) | (right.codes == GAP), GAP, left.codes.astype(np.int64) * width + right.codes
+    )
+    distinct, codes = np.unique(pairs, return_inverse=True)
+    texts = [
+        left.words[pair // width] + right.words[pair % width] if pair != GAP else None
+        for pair in distinct.tolist()
+    ]
+    places = {word: place for place, word in enumerate(sorted({each for each in texts if each is not None}))}
+    lookup = np.array([GAP if each is None else places[each] for each in texts], int)
+    return Variable("", None, lookup[codes], tuple(places), is_private=left.is_private or right.is_private)

@@ -1,0 +1,31 @@
+"""Typing a new case. It is classified, and never joins the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.model.document import Document
+from gdaviz.model.edits.folding import whole_table
+from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_MAGNITUDE
+
+
+def set_input(document: Document, name: str, value: float | str) -> Document:
+    if not isinstance(value, str) and not abs(value) <= MAX_MAGNITUDE:
+        raise InputError("That number is too large.")
+    return replace(document, case=tuple((dict(document.case) | {name: value}).items()))
+
+
+def filled_with_means(document: Document) -> Document:
+    """Give each input that has no value the training rows' mean, or their commonest word."""
+    if document.reduction and not document.table:
+        raise InputError("The columns behind this reduction are gone.")
+    table, given = whole_table(document), dict(document.case)
+    places = table.places_of(document.points.rows[document.points.fitted_labels >= 0])
+    for name in (each.name for each in document.schema.inputs if each.name not in given and len(places)):
+        own = table.by_name[name].take(places)
+        if own.numbers is not None and own.is_known.any():
+            given[name] = float(f"{np.nanmean(own.numbers):.6g}")
+        elif own.codes is not None and own.is_known.any():
+            given[name] = own.words[np.bincount(own.codes[own.is_known]).argmax()]
+    return replace(document, case=tuple(given.items()))

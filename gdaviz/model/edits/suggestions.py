@@ -1,0 +1,86 @@
+"""The derived columns that are one click away, and previews of what an expression would give."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from gdaviz.model.data.expressions import quoted_name
+from gdaviz.model.document import Document
+from gdaviz.model.edits import preparing
+from gdaviz.model.edits.preparing import Condition
+from gdaviz.model.errors import InputError
+from gdaviz.model.remarks import plural
+
+_MOST_MULTIPLIED = 10  # features, which give 55 squares and products
+_SHOWN = 4  # cells or words
+
+
+def log(document: Document, name: str) -> Document:
+    """Derive a column's log, which takes its place among the features."""
+    derived = preparing.derive(document, f"log {name}", f"log({quoted_name(name)})", as_feature=True)
+    return preparing.tick(derived, name, on=False) if name != derived.label else derived
+
+
+def square(document: Document, name: str) -> Document:
+    return preparing.derive(document, f"{name}²", f"{quoted_name(name)}**2", as_feature=True)
+
+
+def squares_and_products(document: Document) -> Document:
+    names = [
+        each.name
+        for each in document.schema.columns
+        if not (each.levels or document.schema.is_derived(each.name))
+    ]
+    if not 0 < len(names) <= _MOST_MULTIPLIED:
+        raise InputError(f"Tick from 1 to {_MOST_MULTIPLIED} of the table's own columns of numbers first.")
+    for first, second in combinations_with_replacement(names, 2):
+        product = f"{first} × {second}", f"{quoted_name(first)} * {quoted_name(second)}"
+        document = (
+            square(document, first)
+            if first == second
+            else preparing.derive(document, *product, as_feature=True)
+        )
+    return document
+
+
+def median_split(document: Document, name: str) -> Document:
+    """Make a label that is 1 where a column is above its median."""
+    own = quoted_name(name)
+    return preparing.set_label(
+        preparing.derive(document, f"high {name}", f"{own} > median({own})"), f"high {name}"
+    )
+
+
+def preview_column(document: Document, name: str, text: str) -> str:
+    formula, table = preparing.formula_for(document, text, name)
+    own = formula.evaluate("", table.by_name, len(table.rows))
+    known, said = (
+        np.flatnonzero(own.is_known),
+        [f"{each} is {value:.6g}." for each, value in formula.summaries],
+    )
+    if own.numbers is None or np.isin(own.numbers[known], (0, 1)).all():
+        words = own.as_text()
+        assert words.codes is not None
+        counts = np.bincount(words.codes[known], minlength=len(words.words))[:_SHOWN].tolist()
+        said.append(
+            ", ".join(
+                f"{word} in {plural(count, 'row')}" for word, count in zip(words.words, counts, strict=False)
+            )
+        )
+        said[-1] += ", …" if len(words.words) > _SHOWN else "." * bool(counts)
+    else:
+        first, (low, high) = (
+            own.numbers[known[:_SHOWN]].tolist(),
+            (np.nanmin(own.numbers), np.nanmax(own.numbers)),
+        )
+        said.append(f"{', '.join(f'{value:.4g}' for value in first)}, … From {low:.4g} to {high:.4g}.")
+    gaps = len(table.rows) - len(known)
+    return " ".join(filter(None, said + [f"No value in {plural(gaps, 'row')}."] * bool(gaps)))
+
+
+def preview_condition(document: Document, which: Condition, text: str) -> str:
+    after = preparing.set_condition(document, which, text)
+    assert after.table
+    if which == "where":
+        return f"Keeps {len(after.points):,} of {plural(len(after.table.rows), 'row')}."
+    return f"Holds out {int(after.points.held_out.sum()):,} of {plural(len(after.points), 'row')}."

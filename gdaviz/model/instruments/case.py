@@ -1,0 +1,86 @@
+"""A new case: its features, and why the full model gives it the class that it does."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gdaviz.model.arrays import Floats
+from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.data.dataset import Schema
+from gdaviz.model.data.variables import Variable
+from gdaviz.model.fit import Fit
+from gdaviz.model.instruments.probe import ProbeReading
+from gdaviz.model.remarks import listed
+
+_UNUSUAL = 0.001  # the chance that a class's own point lies farther out
+_MOST_NAMED = 3  # features
+
+
+def case_features(schema: Schema, case: Sequence[tuple[str, float | str]]) -> Floats | None:
+    """Return the (D,) features, with NaN where a derived one has no value. None if an input is missing."""
+    given, inputs = dict(case), {}
+    for name in (each.name for each in schema.inputs):
+        if (value := given.get(name)) is None:
+            return None
+        is_text = isinstance(value, str)
+        inputs[name] = (
+            Variable(name, None, np.zeros(1, int), (str(value),))
+            if is_text
+            else Variable(name, np.array([value]))
+        )
+    features: Floats = schema.features_from(inputs, 1)[0]
+    return features
+
+
+def reasons(
+    fit: Fit, values: Floats, readings: Sequence[ProbeReading], names: Sequence[str], features: Sequence[str]
+) -> Iterator[str]:
+    """Say in sentences why the winner beats the runner-up. `names` are all the document's classes'."""
+    assert fit.rule
+    ranked = sorted(readings, key=lambda each: (not each.wins, -each.score))
+    if not ranked[0].wins:
+        yield f"It is rejected: no posterior reaches {fit.rule.reject:.3g}."
+    if len(ranked) < 2:
+        return
+    first, second = ranked[:2]
+    name, other = names[first.index], names[second.index]
+    if first.score < second.score:
+        yield f"{other} is likelier, but with these costs it is less risky to say {name}."
+        return
+    if fit.is_gaussian:
+        gains = np.subtract(first.terms, second.terms).tolist()
+        wordings = (
+            "being nearer, by Mahalanobis distance",
+            "having the tighter covariance",
+            "having the larger prior",
+        )
+        own, others = (
+            [text for text, gain in zip(wordings, gains, strict=True) if sign * gain > 1e-9]
+            for sign in (1, -1)
+        )
+        against = f" That outweighs {other}'s {listed(others)}." if others else ""
+        yield f"{name} leads {other} by {listed(own)}.{against}" if own else f"{name} and {other} are tied."
+    if isinstance(fit.classifier, QuadraticClassifier) and fit.classifier.is_linear and len(values) > 1:
+        yield from _by_feature(fit, values, (first.index, second.index), (name, other), features)
+    if fit.is_gaussian:
+        from scipy.special import chdtrc  # slow to import
+
+        if chdtrc(len(values), min(each.mahalanobis for each in readings) ** 2) < _UNUSUAL:
+            yield "It is far from every class, which posteriors do not show. Check its values and units."
+
+
+def _by_feature(
+    fit: Fit, values: Floats, pair: tuple[int, int], names: tuple[str, str], features: Sequence[str]
+) -> Iterator[str]:
+    """Split a linear model's lead into each feature's part, measured from halfway between the two means."""
+    assert isinstance(fit.classifier, QuadraticClassifier)
+    middle = sum(fit.gaussians[index].mean for index in pair) / 2
+    parts = fit.classifier.boundary(*map(fit.classes.index, pair)).w * (values - middle)
+    for name, own in zip(names, (parts, -parts), strict=True):
+        largest = [
+            place
+            for place in np.argsort(-own)[:_MOST_NAMED].tolist()
+            if own[place] > 0.05 * np.abs(parts).max()
+        ]
+        if largest:
+            yield f"For {name}: {', '.join(f'{features[place]} (+{own[place]:.3g})' for place in largest)}."

@@ -1,0 +1,117 @@
+"""A new case: typing its values, and reading what the full model makes of it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from gdaviz.model.data.dataset import SourceColumn
+from gdaviz.model.edits import case
+from gdaviz.ui.core import needs
+from gdaviz.ui.core.commands import Command, MenuGroup, edit_command
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.tabs.cells import brief
+from gdaviz.ui.tabs.readouts import READOUTS, ReadoutView
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.labels import caption, plain, tip
+from gdaviz.ui.widgets.panel import Panel
+from gdaviz.ui.widgets.section import chain_tabbing
+
+_MOST_FIELDS = 64
+
+
+class CaseFields(Panel):
+    """A field for each of the model's inputs. They are built anew when those change."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._column, self._inputs, self._fields = QVBoxLayout(self), tuple[SourceColumn, ...](), Form(store)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self._fields)
+
+    def refresh(self) -> None:
+        if (inputs := self.store.document.schema.inputs) == self._inputs:
+            return
+        self._fields.hide()
+        self._fields.deleteLater()
+        self._inputs, built = inputs, Form(self.store)
+        built.rows.setContentsMargins(0, 0, 0, 0)
+        built.rows.setSpacing(2)
+        if len(inputs) > _MOST_FIELDS:
+            built.row(
+                caption(
+                    f"{len(inputs):,} values are too many to type. Paste the row, without a label, instead."
+                )
+            )
+        for column in inputs if len(inputs) <= _MOST_FIELDS else ():
+            _add_field(built, column)
+        self._fields = built
+        self._column.addWidget(built)
+        built.show()
+        chain_tabbing(self)
+
+
+def _add_field(built: Form, column: SourceColumn) -> None:
+    binding = Binding(
+        f"New case's {column.name}",
+        column.name,
+        lambda document: dict(document.case).get(column.name),
+        lambda document, value: case.set_input(document, column.name, value),
+    )
+    name = plain(column.name)
+    name.setToolTip(tip(column.name))
+    name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    if column.levels:
+        control: QWidget = built.choice(binding, {level: brief(level) for level in column.levels if level})
+    else:
+        control = built.field(binding, lambda value: f"{value:.12g}" if isinstance(value, float) else "")
+    built.row(name, control, stretches=(1, 0))
+
+
+def add_case(built: Form, actions: Actions) -> None:
+    built.row(CaseFields(built.store))
+    built.row(
+        built.button(actions["typical-case"], "Fill with means"),
+        built.button(actions["clear-case"], "Clear"),
+        stretches=(2, 1),
+    )
+
+
+def form(store: Store, actions: Actions) -> Form:
+    built = Form(store)
+    add_case(built, actions)
+    built.row(ReadoutView(store, READOUTS["verdict"], fills=True))
+    return built
+
+
+def commands(context: FeatureContext) -> list[MenuGroup]:
+    store = context.store
+    typical = edit_command(
+        store,
+        "typical-case",
+        "Fill the new case with means",
+        case.filled_with_means,
+        help="Give each empty field its column's mean, or its commonest value",
+        why_not=needs.fit,
+    )
+    clear = edit_command(
+        store,
+        "clear-case",
+        "Clear the new case",
+        lambda document: replace(document, case=()),
+        why_not=lambda _: None if store.document.case else "There is no new case.",
+    )
+    opening = Command(
+        "new-case",
+        "Classify a &new case…",
+        partial(context.reveal, "case"),
+        ["Shift+N"],
+        "Type a case's values, and see its class and why",
+        why_not=needs.fit,
+    )
+    return [MenuGroup("Model", 5.1, [opening, typical, clear])]
+
+
+FEATURE = Feature("case", commands, title="New case", form=form)
