@@ -51,11 +51,14 @@ def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -
                 document = preparing.set_condition(document, which, text)
     if not (derived or chooses):
         return document
-    columns, label = list(whole_table(document).by_name), document.label if document.schema.label else None
+    columns, label = preparing.column_names(document), document.label if document.schema.label else None
     if arguments.label is not None and (chooses or is_derived(arguments.label, arguments)):
         label = _column(arguments.label, columns, "--label")
     if arguments.features:
-        features = [_column(word, columns, "--features") for word in arguments.features]
+        features = [
+            _column(word, columns if document.table else columns[:-1], "--features")
+            for word in arguments.features
+        ]
         if label in features:
             raise InputError(
                 f"“{label}” cannot be both the label and a feature.", "Leave it out of --features."

@@ -164,12 +164,14 @@ class Analysis:
                 plain_schema(self.axis_titles, document.label),
                 document.settings.as_model("qda"),
             )
-            return self._aside(replace(document, points=self._input_points, schema=schema, settings=settings))
+            return self._aside(replace(document, points=self.plane.points, schema=schema, settings=settings))
         kind: Kind = "pca" if document.plane.kind == "fisher" else "fisher"
         return self._aside(replace(document, plane=Plane(kind, standardise=document.plane.standardise)))
 
     def on_features(self, across: int, up: int) -> Analysis:
-        return self._aside(replace(self.document, plane=Plane("features", (across, up))))
+        """Return the plane of two features, for a picture too small for rings round its errors."""
+        show = replace(self.document.show, errors=False)
+        return self._aside(replace(self.document, plane=Plane("features", (across, up)), show=show))
 
     def _aside(self, document: Document) -> Analysis:
         return Analysis(replace(document, instruments=Instruments()), CarryOver(), self._cache)
@@ -200,7 +202,7 @@ class Analysis:
     def plane(self) -> Fit:
         if self.document.in_columns:
             return CurvedFit(
-                self._input_points,
+                self._cache(input_points, self.document.points, self.document.table, self.document.schema),
                 self.full.settings,
                 self.full.priors,
                 class_count=self.full.class_count,
@@ -211,10 +213,6 @@ class Analysis:
         if self.projection is None:
             return self.full
         return self._in_plane(self._cache(Projection.of_points, self.projection, self.document.points))
-
-    @property
-    def _input_points(self) -> Points:
-        return self._cache(input_points, self.document.points, self.document.table, self.document.schema)
 
     def _in_plane(self, points: Points) -> Fit:
         document = self.document

@@ -7,15 +7,19 @@ import numpy as np
 from gdaviz.files.examples import load_example
 from gdaviz.files.json_files import plain
 from gdaviz.files.rules import rival_record
+from gdaviz.files.tables import build_dataset, choose_roles, parse_table
 from gdaviz.model.annotations import Annotations, Text
 from gdaviz.model.classifiers.linear import LinearClassifier
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.dataset import Schema, SourceColumn
 from gdaviz.model.data.points import Points
-from gdaviz.model.data.projection import Plane
+from gdaviz.model.data.projection import Plane, Turned
+from gdaviz.model.data.table import DataTable
+from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.edits import classes, data, decisions, options, sampling
+from gdaviz.model.edits import classes, data, decisions, options, preparing, sampling
+from gdaviz.model.edits.folding import whole_table
 from gdaviz.model.generators import CASES
 from gdaviz.model.viewport import Viewport
 
@@ -128,8 +132,48 @@ def contents(value):
     """Plain values that are equal only where every field and every number is."""
     if isinstance(value, LinearClassifier | NearestNeighbours):
         return plain(rival_record(value, value.classes))  # without what only saves time
+    if isinstance(value, Document) and value.table:  # its table, with the points' edits in it
+        value = replace(value, table=whole_table(value))
+    if isinstance(value, Variable):
+        cells = value.cells(np.arange(len(value.is_known)))
+        return (
+            value.name,
+            value.heading,
+            value.position,
+            value.missing,
+            value.is_private,
+            cells,
+            value.numbers is None,
+        )
+    if isinstance(value, DataTable):
+        value = replace(value, variables=tuple(sorted(value.variables, key=lambda each: each.name)))
     if is_dataclass(value):
         return {field.name: contents(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, tuple):
         return tuple(map(contents, value))
     return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def prepared():
+    """A table with ids and gaps, with all of a recipe and a turned plane."""
+    rng = np.random.default_rng(2)
+    lines = [
+        f"p{n},{a:.2f},{b:.2f},{'' if n == 4 else n % 7},{'xy'[n % 2]},{'uvw'[n % 3]}"
+        for n, (a, b) in enumerate(rng.normal(3, 1, (60, 2)))
+    ]
+    document = document_from_text("\n".join(["id,a,b,c,sex,kind", *lines]), "kind")
+    document = preparing.derive(document, "far", "log(a) * (b - mean(b))", as_feature=True)
+    document = preparing.rename(preparing.tick(document, "sex", True), "a", "a (mm)")
+    document = preparing.set_condition(
+        preparing.set_condition(document, "where", "b < 4.2"), "test_where", "c == 3"
+    )
+    turned = Turned((0.0,) * 5, ((1.0, 0.0), (0.0, 1.0), (0.5, 0.0), (0.0, 0.0), (0.0, 0.25)), 2.0)
+    document = replace(
+        classes.rename(document, 0, "first"), plane=Plane(in_columns=True, turned=turned), home=Viewport()
+    )
+    return replace(options.show(document, biplot=True), saves_ids=True, case=(("b", 2.5), ("sex", "x")))
+
+
+def document_from_text(text, label=None, features=None):
+    table = parse_table(text)
+    return data.document_from(build_dataset(table, choose_roles(table, label, features)))

@@ -165,6 +165,8 @@ CLAIMS = {
     "limits-4": "true error < true error under QDA and errors <= errors under QDA",
     "limits-5": "true error < true error under LDA and errors < errors under LDA",
     "limits-8": "errors = 0",
+    "homework-3": "test error < 3% and test error under nearest mean > 15%",
+    "homework-6": "case = Chinstrap and features = 4",
 }
 
 

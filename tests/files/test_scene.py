@@ -19,7 +19,7 @@ from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
-from tests.files.documents import contents, document_of, drawn, hostile, reduced
+from tests.files.documents import contents, document_of, drawn, hostile, prepared, reduced
 
 
 def large():
@@ -180,7 +180,7 @@ def test_a_scene_that_opens_can_be_edited_and_saved(path, place):
 
 def test_every_field_of_the_document_is_tried_away_from_its_default(path):
     """So that a new field which saving or loading forgets fails the round trip."""
-    made = replace(drawn(), orientation=Orientation((0,), (1,), 0.5)), reduced()
+    made = replace(drawn(), orientation=Orientation((0,), (1,), 0.5)), reduced(), prepared()
     for each in made:
         save_scene(path, each)
         assert contents(load_scene(path)) == contents(each)

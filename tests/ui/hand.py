@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from gdaviz.figure.marks import Label
 from gdaviz.ui.core.open_document import OpenDocument
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -19,6 +20,11 @@ def pixels_of(image):
     """(height, width, 4): red, green, blue, alpha."""
     image = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
+
+
+def labels(marks):
+    for mark in marks:
+        yield from [mark.text] if isinstance(mark, Label) else labels(getattr(mark, "marks", ()))
 
 
 class Hand:

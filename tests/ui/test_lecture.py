@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QToolButton
 from gdaviz.files.examples import load_example
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.probe import read_probe
-from tests.ui.hand import LEFT, RIGHT, naming
+from tests.ui.hand import LEFT, RIGHT, naming, pressing
 
 
 def typing(*keys):
@@ -171,6 +171,10 @@ def export_the_homework(hand, tmp_path):
     assert Image.open(tmp_path / "wine.png").width == 2 * hand.window.canvas.width()
     assert len((tmp_path / "wine.csv").read_text().splitlines()) == 179
     assert json.loads((tmp_path / "wine.json").read_text())["n"] == 178
+    with hand.answering(
+        pressing("Discard", "step 1"), pressing("Save"), naming(tmp_path / "lecture"), pressing("Cancel")
+    ):
+        assert not hand.window.close()
     assert (tmp_path / "lecture.gdaviz").exists()
 
 

@@ -12,15 +12,17 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 from gdaviz.figure.marks import Label
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.files.scene import load_scene
+from gdaviz.files.scene.table import without_private_columns
 from gdaviz.model.data.points import Points
+from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data
+from gdaviz.model.edits import data, suggestions
 from gdaviz.model.generators import CASES
 from gdaviz.ui.plot.marks_view import MarksView
 from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools import brushes as spray
-from tests.files.documents import contents, document_of
+from tests.files.documents import contents, document_of, prepared
 from tests.ui.monkey import Monkey
 
 STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "560"))
@@ -53,6 +55,10 @@ STARTS = {
     "many-features": lambda rng: _table(rng, int(rng.choice([6, 40])), int(rng.choice([3, 12]))),
     "awkward": _awkward,
     "split": lambda rng: data.split(load_example(rng.choice(["iris", "wine", "three"])), 0.3, 1),
+    "prepared": lambda rng: replace(prepared(), plane=Plane()),
+    "curved": lambda rng: suggestions.log(
+        suggestions.squares_and_products(CASES["three"].generate(20)), "x₁²"
+    ),
     "lesson": lambda rng: CASES["different"].generate(),
 }
 RUNS = max(len(STARTS), -(-STEPS // _LONGEST_RUN))
@@ -99,7 +105,9 @@ def assert_saves_whole(window, path):
     work.path = path
     window.commands["save"].trigger()
     assert not work.is_unsaved
-    assert contents(load_scene(path)) == contents(work.scene)
+    assert contents(load_scene(path)) == contents(
+        work.scene if work.document.saves_ids else without_private_columns(work.scene)
+    )
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))

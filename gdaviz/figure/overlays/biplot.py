@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.figure.marks import Mark, Rect
+from gdaviz.figure.marks import Mark
+from gdaviz.figure.overlays.gaussians import names_at_means
 from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import arrow, knob_at
 from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
@@ -46,7 +47,7 @@ def drawn_arrows(pane: Pane) -> DrawnArrows | None:
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if (drawn := drawn_arrows(pane)) is None:
         return
-    style, taken, labels = pane.style, list[Rect](), list[Mark]()
+    style, taken, labels = pane.style, [rect for *_, rect in names_at_means(pane)], list[Mark]()
     for feature, tip in drawn.tips.items():
         yield from arrow(drawn.origin, tip, style.accent, 1.5 * style.scale)
         if style.knobs and pane.is_own_plane:

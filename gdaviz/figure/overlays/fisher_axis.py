@@ -29,6 +29,12 @@ def drawn_axis(pane: Pane) -> DrawnAxis | None:
     if (
         axis is None
         or pane.dimension != 2
+        or (
+            pane.show.biplot
+            and pane.analysis.projection
+            and pane.analysis.projection.kind != "features"
+            and not axis.by_hand
+        )
         or not (pane.show.fisher_axis or pane.show.histogram_on_axis or axis.by_hand)
     ):
         return None

@@ -40,11 +40,16 @@ def draw_means(pane: Pane) -> Iterator[Mark]:
 
 
 def draw_names(pane: Pane) -> Iterator[Mark]:
+    for index, name, rect in names_at_means(pane):
+        yield from tag(name, rect, pane.line_colour(index), pane.style)
+
+
+def names_at_means(pane: Pane) -> Iterator[tuple[int, str, Rect]]:
     style = pane.style
     for index, gaussian in pane.fit.gaussians.items() if style.lettering.names_at_means else ():
         name = shortened(pane.document.classes[index].name, 160 * style.scale, style, style.small_size)
         x, y = mean_on_page(pane, gaussian.mean).tolist()
-        yield from tag(name, tag_rect(name, x, y - 17 * style.scale, style), pane.line_colour(index), style)
+        yield index, name, tag_rect(name, x, y - 17 * style.scale, style)
 
 
 _MOST_LABELLED = 4  # classes

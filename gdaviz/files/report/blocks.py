@@ -16,11 +16,13 @@ class Grid(NamedTuple):
     heads: Sequence[str]
     columns: Sequence[NDArray[Any] | Sequence[str]]
     corner: str = ""
+    least_digits: int = 0  # where the figures are used by their small differences
 
     def cells(self, digits: int) -> list[list[str]]:
         """Write it out, row by row, the heads first."""
         columns = (
-            [head, *_written(column, digits)] for head, column in zip(self.heads, self.columns, strict=True)
+            [head, *_written(column, max(digits, self.least_digits))]
+            for head, column in zip(self.heads, self.columns, strict=True)
         )
         return [list(row) for row in zip([self.corner, *self.names], *columns, strict=True)]
 

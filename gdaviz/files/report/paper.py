@@ -19,7 +19,12 @@ def functions(summary: Summary) -> Iterator[Block]:
     if found := summary.discriminants.functions:
         yield Title("Classification functions")
         yield "  A row goes to the class with the highest sum. The constant includes the log of the prior."
-        yield Grid([*summary.document.features, "(constant)"], summary.names, list(np.column_stack(found)))
+        yield Grid(
+            [*summary.document.features, "(constant)"],
+            summary.names,
+            list(np.column_stack(found)),
+            least_digits=8,
+        )
 
 
 def axes(summary: Summary) -> Iterator[Block]:

@@ -84,7 +84,9 @@ def _classes(summary: Summary) -> Iterator[Block]:
 def _means(summary: Summary) -> Iterator[Block]:
     estimate = summary.estimate
     yield Title("Means")
-    yield Grid(summary.document.features, summary.names, [each.mean for each in estimate.gaussians])
+    yield Grid(
+        summary.document.features, summary.names, [each.mean for each in estimate.gaussians], least_digits=6
+    )
     yield Title("Standard deviations (divisor n − 1)")
     deviations = [np.sqrt(each.scatter.diagonal() / (each.count - 1 or np.nan)) for each in estimate.moments]
     yield Grid(summary.document.features, summary.names, deviations)
@@ -149,7 +151,7 @@ def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
         constant = f"w0 = {boundary.w0:z.6g}" if math.isfinite(boundary.w0) else "none, as a prior is 0"
         yield f"  {a} against {b}: {constant}"
         heads, columns = ([], []) if linear else ([f"W: {name}" for name in features], list(boundary.W))
-        yield Grid(features, ["w", *heads], [boundary.w, *columns])
+        yield Grid(features, ["w", *heads], [boundary.w, *columns], least_digits=6)
 
 
 def _fisher(summary: Summary) -> Iterator[Block]:

@@ -155,6 +155,12 @@ def _winner(asked: Asked) -> Value:
     return next((names[at.index] for at in readings if at.wins), "none") if readings else None
 
 
+def _case(asked: Asked) -> Value:
+    analysis = asked.analysis
+    readings = [] if analysis.case is None else read_probe(analysis.full, analysis.case)
+    return next((analysis.document.class_names[at.index] for at in readings if at.wins), None)
+
+
 def _boundary(asked: Asked) -> Value:
     fit, pair = asked.fit, asked.analysis.pair
     return boundary_name(fit.rule, *pair, list(fit.gaussians.values())) if fit.rule and pair else None
@@ -186,6 +192,7 @@ def _threshold(asked: Asked) -> float | None:
 
 QUANTITIES = {
     "points": Quantity("The number of training rows", "count", _points, "maybe"),
+    "features": Quantity("Their number", "count", lambda a: a.analysis.document.dimension),
     "errors": Quantity("Training rows that are wrong, in the plane on show", "count", _errors, "maybe"),
     "error": Quantity("The same, as a share", "share", lambda a: _errors(a, share=True), "maybe"),
     "full errors": Quantity(
@@ -257,5 +264,6 @@ QUANTITIES = {
     "posterior": Quantity(
         "A class's posterior at the probe", "probability", _at_probe("posterior"), "always"
     ),
+    "case": Quantity("The class that the new case is given", "word", _case),
     "winner": Quantity("The class that the probe is given", "word", _winner),
 }

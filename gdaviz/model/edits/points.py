@@ -40,7 +40,7 @@ def typed_columns(document: Document) -> tuple[str, ...]:
 
 def add(document: Document, values: ArrayLike, labels: ArrayLike) -> Document:
     names = typed_columns(document)
-    table = np.reshape(values, (-1, len(names)))
+    table = np.reshape(values, (-1, len(names) if _derives(document) else document.dimension))
     rows = document.next_row + np.arange(len(table))
     if _derives(document):
         if any(each.levels for each in document.schema.inputs):

@@ -105,8 +105,8 @@ def formula_for(document: Document, text: str, name: str | None = None) -> tuple
 
 def derive(document: Document, name: str, text: str, as_feature: bool = False) -> Document:
     """Add a derived column, or give one of that name another expression."""
-    name, formulas = _checked_name(name), dict(document.recipe.derived)
     formula, table = formula_for(document, text, name)
+    name, formulas = _checked_name(name), dict(document.recipe.derived)
     if name in table.by_name and name not in formulas:
         raise InputError(f"There is already a column named “{name}”.", "Give the derived one another name.")
     if len(table.variables) >= MAX_COLUMNS + 100:

@@ -50,7 +50,7 @@ LAYERS = [
         "contours",
         keys=["C"],
         help="The class Gaussians, as lines of equal Mahalanobis distance",
-        field_now=lambda store: "contours" if store.analysis.full.is_gaussian else "rival_contours",
+        field_now=lambda store: "contours" if store.analysis.plane.is_gaussian else "rival_contours",
     ),
     Layer(
         "show-equation",
@@ -81,7 +81,7 @@ LAYERS = [
         "show-biplot",
         "Biplot arrows",
         "biplot",
-        keys=["A"],
+        keys=["Shift+A"],
         help="How each feature moves a point. Drag an arrow to turn the plane",
         applies=needs.biplot,
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gdaviz.ui.core.store import Store
@@ -48,6 +48,7 @@ class LeftPanel(QScrollArea):
             assert feature.form
             section = self.sections[name] = Section(feature.title, partial(feature.form, store, actions))
             section.button.clicked.connect(lambda _, name=name: self._clicked(name))
+            section.installEventFilter(self)
             column.addWidget(section)
         column.addStretch(1)
         self.setWidget(contents)
@@ -72,6 +73,12 @@ class LeftPanel(QScrollArea):
             QTimer.singleShot(30, self, lambda: self._make_room(section))
         else:
             self.ensureWidgetVisible(section, 0, 0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Keep an instrument in sight as it grows under the user's typing."""
+        if isinstance(watched, Section) and event.type() == QEvent.Type.Resize and watched.button.isChecked():
+            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(watched, 0, 0))
+        return super().eventFilter(watched, event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -61,12 +61,16 @@ QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QPushButton:checked { color: palette(link); }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QCheckBox { padding: 1px 0; }
-QCheckBox::indicator { width: BOX_SIDE; height: BOX_SIDE; border: 1px solid palette(dark); border-radius: 3px;
+QCheckBox::indicator,
+QListView::indicator { width: BOX_SIDE; height: BOX_SIDE; border: 1px solid palette(dark); border-radius: 3px;
                        background: palette(base); }
-QCheckBox::indicator:checked { image: url("TICK"); background: palette(highlight);
+QCheckBox::indicator:checked,
+QListView::indicator:checked { image: url("TICK"); background: palette(highlight);
                                border-color: palette(highlight); }
-QCheckBox::indicator:disabled { background: palette(mid); border-color: palette(mid); }
-QCheckBox::indicator:focus { border-color: palette(text); }
+QCheckBox::indicator:disabled,
+QListView::indicator:disabled { background: palette(mid); border-color: palette(mid); }
+QCheckBox::indicator:focus,
+QListView::indicator:focus { border-color: palette(text); }
 QSplitter::handle { background: palette(mid); }
 QStatusBar::item { border: none; }
 """

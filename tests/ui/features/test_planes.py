@@ -24,6 +24,7 @@ def pick(hand, name, text):
     box.setFocus()
     while box.currentText() != text:
         hand.keys("Down" if box.findText(text) > box.currentIndex() else "Up")
+        hand.finish()
 
 
 def test_many_features_open_on_the_fisher_axes_and_give_both_counts(iris):

@@ -15,8 +15,7 @@ from gdaviz.model.generators import CASES
 from gdaviz.ui.plot.cards import Card
 from gdaviz.ui.widgets.fonts import measure
 from gdaviz.ui.widgets.text.text_view import TextView
-from tests.ui.hand import RIGHT
-from tests.ui.lessons.test_course import labels
+from tests.ui.hand import RIGHT, labels
 
 
 def written(hand):

@@ -161,7 +161,7 @@ def test_each_layout_can_be_taken_back_and_chosen_again(qtbot, open_dialog, layo
 def test_blocks_start_as_halves_and_their_sizes_can_be_typed(qtbot, open_dialog):
     dialog = open_dialog("1.5 2\n2.5 3.5\n3.5 1\n7.5 8.5\n9.5 9\n8.5 7\n")
     sizes = dialog.choices.blocks
-    assert not dialog.ok.isEnabled() and not sizes.isVisible()
+    assert dialog.summary.text().endswith("no label") and not sizes.isVisible()
     assert dialog.choices.boxes["layout"].findData("per-sheet") < 0
     pick(qtbot, dialog.choices.boxes["layout"], "Classes in blocks of rows")
     assert sizes.text() == "3, 3" and dialog.summary.text().endswith("1 (3), 2 (3)")
@@ -181,7 +181,7 @@ def test_sheets_as_classes_or_one_of_them(qtbot, open_dialog):
     assert dialog.dataset.class_names == ("ash", "elm") and not boxes["sheet"].isVisible()
     pick(qtbot, boxes["layout"], "One point a row")
     pick(qtbot, boxes["sheet"], "elm")
-    assert dialog.table.row_count == 6 and not dialog.ok.isEnabled()
+    assert dialog.table.row_count == 6 and dialog.summary.text().endswith("no label")
     pick(qtbot, boxes["layout"], "One class a sheet or file")
     assert rows_of(dialog.dataset) == labelled(points())
 
@@ -212,7 +212,7 @@ def test_labels_from_another_file(qtbot, open_dialog, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(labels), ""))
     labels.write_text("A\nB\n")
     pick(qtbot, dialog.label_source, "Another file…")
-    assert "2 labels" in dialog.reason.text() and not dialog.ok.isEnabled()
+    assert "2 labels" in dialog.reason.text() and dialog.summary.text().endswith("no label")
     labels.write_text("A\nB\nA\n")
     pick(qtbot, dialog.label_source, "Another file…")
     pick(qtbot, dialog.choices.boxes["decimal"], "Point (1.5)")

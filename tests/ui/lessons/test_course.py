@@ -9,7 +9,6 @@ import pytest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
 from gdaviz.figure.live_numbers import LIVE, written
-from gdaviz.figure.marks import Label
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
 from gdaviz.figure.pane import at_small_steps
 from gdaviz.files.examples import lesson_names, shipped_lesson
@@ -18,11 +17,8 @@ from gdaviz.model.gaussian import largest_first
 from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.widgets.text.text_view import TextView
 from gdaviz.ui.widgets.theme import apply_theme
-
-
-def labels(marks):
-    for mark in marks:
-        yield from [mark.text] if isinstance(mark, Label) else labels(getattr(mark, "marks", ()))
+from tests.ui.hand import labels
+from tests.ui.test_homework import tick
 
 
 def numbers_on_screen(window):
@@ -162,7 +158,7 @@ def pick(hand, name, text):
     box = hand.control(name, QComboBox)
     box.setCurrentText(text)
     box.activated.emit(box.currentIndex())
-    hand.settle()
+    hand.finish()
 
 
 def shrink_a(hand):
@@ -204,6 +200,7 @@ GOALS = {
     "reduction-1": lambda hand: pick(hand, "Choose the vertical axis", "flavanoids"),
     "reduction-8": along_chart("rank", 0.27),
     "estimation-5": lambda hand: hand.type_into("Shrinkage", "0.95"),
+    "homework-2": lambda hand: [tick(hand, name) for name in ("flipper length (mm)", "body mass (g)")],
     "limits-8": along_chart("neighbours", 0.47),
 }
 

@@ -7,7 +7,18 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import Layout, compose_page
@@ -48,6 +59,7 @@ def _paint(title: str, figure: Sequence[Mark], html: str, writer: QPdfWriter, pa
     # An empty first line keeps the room for the title and the figure.
     text.setHtml(f'<p style="margin-bottom: {_TITLE_HEIGHT + _FIGURE_HEIGHT}px">&nbsp;</p>{html}')
     text.setPageSize(room)
+    _keep_tables_whole(text)
     painter.translate(_MARGIN, _MARGIN)
     painter.setFont(font(20, bold=True))
     painter.setPen(_INK)
@@ -69,3 +81,24 @@ def _paint(title: str, figure: Sequence[Mark], html: str, writer: QPdfWriter, pa
         painter.setClipRect(context.clip)
         text.documentLayout().draw(painter, context)
         painter.restore()
+
+
+def _keep_tables_whole(text: QTextDocument) -> None:
+    """Start a new page for a short table that would be cut, together with the lines that lead up to it."""
+    layout, height = text.documentLayout(), text.pageSize().height()
+    for table in text.rootFrame().childFrames():
+        rect, first = layout.frameBoundingRect(table), text.findBlock(table.firstPosition() - 1)
+        while _leads_up(first.previous(), first):
+            first = first.previous()
+        top = layout.blockBoundingRect(first).top() if first.text() else rect.top()
+        if top // height != rect.bottom() // height and rect.bottom() - top < height / 2:
+            on_a_new_page = QTextBlockFormat()
+            on_a_new_page.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(first).mergeBlockFormat(on_a_new_page)
+
+
+def _leads_up(earlier: QTextBlock, block: QTextBlock) -> bool:
+    """Say whether a line belongs with the one after it: as its heading, or as text under the same one."""
+    is_heading, follows_heading = (bool(each.blockFormat().headingLevel()) for each in (block, earlier))
+    is_text = bool(earlier.text().strip()) and not QTextCursor(earlier).currentTable()
+    return is_text and (follows_heading or not is_heading)

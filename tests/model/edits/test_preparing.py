@@ -1,0 +1,156 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.files.lessons.storing import load_lesson, save_lesson
+from gdaviz.files.scene import load_scene, save_scene
+from gdaviz.files.tables import parse_table
+from gdaviz.files.tables.source import with_test_rows
+from gdaviz.model.edits import classes, data, points, preparing
+from gdaviz.model.errors import InputError
+from tests.files.documents import contents, document_from_text, prepared
+
+TEXT = """patient,a,b,c,site,kind
+Ann,1,5,10,north,u
+Bob,2,,20,south,u
+Cy,3,7,30,north,u
+Di,4,1,40,south,v
+Ed,5,2,,north,v
+Flo,6,4,60,south,v
+Gus,7,3,70,north,w
+"""
+
+
+def table():
+    return document_from_text(TEXT, "kind", ["a", "b"])
+
+
+def rows_of(document):
+    own = document.points
+    names = [document.classes[label].name if label >= 0 else "" for label in own.labels]
+    return dict(zip(own.rows.tolist(), zip(*own.values.T.tolist(), names, strict=True), strict=True))
+
+
+def test_rows_come_and_go_with_the_gaps_of_the_features_in_use():
+    document = preparing.tick(preparing.tick(table(), "c", True), "b", False)
+    assert list(rows_of(document)) == [1, 2, 3, 4, 6, 7] and rows_of(document)[2] == (2, 20, "u")
+    assert document.notes[0] == "Left out 1 row (5) with a missing value in “c”."
+
+
+def test_edits_of_the_points_outlast_any_change_of_features():
+    document = points.move(table(), np.array([0]), [[1.5, 5.5]])
+    document = points.relabel(points.remove(document, np.array([1])), np.array([1]), 0)
+    document = classes.rename(points.add(document, [9, 9], 1), 0, "first")
+    document = replace(document, points=document.points.with_held_out(np.array([3]), True))
+    edited = rows_of(document)
+    for name, on in (("c", True), ("b", False), ("b", True), ("c", False)):
+        document = preparing.tick(document, name, on)
+        assert 3 not in rows_of(document)
+    assert rows_of(document) == edited and document.points.rows[document.points.held_out].tolist() == [6]
+    assert rows_of(preparing.tick(document, "b", False))[2] == (2, "first")
+
+
+def test_text_becomes_a_feature_for_each_later_level_among_the_kept_rows():
+    document = preparing.choose(table(), ["a", "kind"], "site")
+    assert document.features == ("a", "kind=v", "kind=w") and rows_of(document)[7] == (7, 0, 1, "north")
+    assert preparing.set_condition(document, "where", "a < 7").features == ("a", "kind=v")
+
+
+def test_a_test_file_gets_the_recipe_with_the_first_table_s_median():
+    document = preparing.derive(preparing.rename(table(), "c", "dose"), "high", "dose > median(dose)")
+    document = preparing.derive(preparing.set_label(document, "high"), "ratio", "a / b", as_feature=True)
+    document = preparing.set_condition(document, "where", 'site == "north"')
+    tested = with_test_rows(
+        document, parse_table("c,b,a,site\n36,2,8,north\n34,4,8,north\n99,1,1,south\n50,0,1,north")
+    )
+    assert [row for row in rows_of(tested).items() if row[0] > 7] == [
+        (8, (8, 2, 4, "1")),
+        (9, (8, 4, 2, "0")),
+    ]
+    assert preparing.set_condition(tested, "where", "").points.held_out.sum() == 3
+    with pytest.raises(InputError, match="lacks “site”"):
+        with_test_rows(document, parse_table("c,b,a\n36,2,8\n1,2,3"))
+
+
+def test_a_renamed_class_still_takes_its_rows_from_a_test_file():
+    tested = with_test_rows(classes.rename(table(), 0, "first"), parse_table("a,b,kind\n1,2,u\n3,4,v"))
+    assert tested.class_names == ("first", "v", "w") and tested.points.labels[-2:].tolist() == [0, 1]
+
+
+def test_a_derived_value_follows_its_column_and_cannot_be_set():
+    document = preparing.derive(preparing.tick(table(), "c", True), "d", "a * c", as_feature=True)
+    assert points.set_value(document, 0, 0, 3.0).points.values[0].tolist() == [3, 5, 10, 30]
+    with pytest.raises(InputError, match="follows from other columns"):
+        points.set_value(document, 0, 3, 3.0)
+    with pytest.raises(InputError, match="needed by “e”"):
+        preparing.remove_derived(preparing.derive(document, "e", "d + 1"), "d")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda d: preparing.set_condition(d, "where", "a > 100"), "No row would be left"),
+        (lambda d: preparing.set_condition(d, "where", "a"), "not true or false"),
+        (lambda d: preparing.set_condition(d, "test_where", "a > 0"), "every row"),
+        (lambda d: preparing.derive(d, "b", "a + 1"), "already a column"),
+        (lambda d: preparing.derive(preparing.derive(d, "d", "a"), "d", "d + 1"), "no column “d”"),
+        (lambda d: preparing.rename(d, "a", "site"), "already a column"),
+        (lambda d: preparing.tick(preparing.tick(d, "a", False), "b", False), "must stay a feature"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_with_the_reason(edit, words):
+    with pytest.raises(InputError, match=words):
+        edit(table())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_run_of_preparations_gives_pandas_s_rows_and_survives_saving(seed, tmp_path):
+    rng, frame = np.random.default_rng(seed), pd.read_csv(io.StringIO(TEXT))
+    frame.index += 1
+    frame["d"] = np.log((frame.a - 1).replace(0, np.nan))
+    document, features, where = preparing.derive(table(), "d", "log(a - 1)"), {"a", "b"}, ""
+    for _ in range(12):
+        name, move = rng.choice(list("bcd")), rng.integers(4)
+        if move == 0:
+            features ^= {name}
+            document = preparing.tick(document, name, name in features)
+        elif move == 1:
+            where = rng.choice(["", "a > 1", 'site == "south" or a > 2'])
+            document = preparing.set_condition(document, "where", where)
+        elif move == 2 and len(frame) > 5:
+            frame = frame.drop(document.points.rows[0])
+            document = points.remove(document, np.array([0]))
+        else:
+            save_scene(tmp_path / "scene.gdaviz", document)
+            document = load_scene(tmp_path / "scene.gdaviz")
+        kept = (frame.query(where) if where else frame).dropna(subset=sorted(features))
+        assert rows_of(document) == {
+            row: tuple(cells) for row, *cells in kept[[*sorted(features), "kind"]].itertuples()
+        }
+
+
+def test_a_lesson_holds_only_the_columns_and_the_rows_in_use(tmp_path):
+    document = preparing.set_condition(replace(table(), saves_ids=True), "where", 'site == "north"')
+    for scene, absent in (
+        (document, ("Ann", "patient", '"c"', "60")),
+        (table(), ("Ann", "south", "patient")),
+    ):
+        save_lesson(tmp_path / "a.gdalesson", Lesson(steps=(Step(scene),)))
+        assert not any(word in (tmp_path / "a.gdalesson").read_text("utf-8") for word in absent)
+        assert rows_of(load_lesson(tmp_path / "a.gdalesson").steps[0].scene) == rows_of(scene)
+
+
+def test_a_large_table_and_a_reduced_one_are_saved_whole(tmp_path):
+    rng = np.random.default_rng(1)
+    lines = [
+        f"r{n},{a:.3f},{b:.3f},{'' if n % 9 == 0 else n % 5},{'uv'[n % 2]}"
+        for n, (a, b) in enumerate(rng.normal(size=(11_000, 2)))
+    ]
+    large = replace(document_from_text("\n".join(["id,a,b,c,kind", *lines]), "kind"), saves_ids=True)
+    for document in (large, data.reduce(prepared(), data.first_axes(prepared(), "pca", 2, True))):
+        save_scene(tmp_path / "scene.gdaviz", document)
+        assert contents(load_scene(tmp_path / "scene.gdaviz")) == contents(document)
