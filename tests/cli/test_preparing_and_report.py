@@ -76,7 +76,8 @@ def test_the_tests_are_withheld_on_fisher_scores(gdaviz):
 
 
 def test_a_recipe_reaches_test_files_new_points_and_parameter_files(gdaviz):
-    recipe = f"--derive 'long = {LENGTH} > median({LENGTH})' --derive 'lw = log({WIDTH})' --label long --features lw,3 --model lda"
+    derived = f"--derive 'long = {LENGTH} > median({LENGTH})' --derive 'lw = log({WIDTH})'"
+    recipe = f"{derived} --label long --features lw,3 --model lda"
     IRIS.iloc[100:, [2, 1]].to_csv("new.csv", index=False)
     features, long = np.column_stack([np.log(X[:, 1]), X[:, 2]]), X[:, 0] > np.median(X[:, 0])
     expected = LinearDiscriminantAnalysis().fit(features, long).predict_proba(features[100:])[:, 1]

@@ -1,4 +1,4 @@
-"""Assignments of the usual kinds, each done in the window alone and checked against pandas and scikit-learn."""
+"""Assignments, each done in the window alone and checked against pandas and scikit-learn."""
 
 from xml.etree import ElementTree
 
@@ -280,7 +280,7 @@ def test_a_paper_s_report_and_its_biplot(hand, penguins, tmp_path, qtbot):
         "Standardised coefficients",
         f"{x[y == 'Adelie'].iloc[:, 0].mean():.6g}",
     ):
-        assert words in printed
+        assert words in " ".join(printed.split())
 
 
 def test_an_arrow_turns_the_plane_and_the_errors_follow(hand, penguins):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -172,7 +173,7 @@ def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewp
     if compare == "models":
         return [(each, viewport) for each in analysis.compared]
     if compare == "planes" and analysis.document.in_columns:
-        return [(analysis, viewport), (analysis.other_plane, viewport)]
+        return [(analysis, viewport), (analysis.other_plane, replace(viewport))]  # a copy: its own axes
     if compare == "planes" and analysis.projection:
         return [(analysis, viewport), (analysis.other_plane, analysis.other_plane.framing())]
     return [(analysis, viewport)]

@@ -19,7 +19,8 @@ from gdaviz.model.data.variables import GAP, Variable, find_name
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 
-LONGEST_EXPRESSION = 400
+LONGEST_EXPRESSION = 1_600  # characters
+_DEEPEST = 120  # signs within signs
 FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "log": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
 }  # fmt: skip
@@ -141,7 +142,7 @@ def _column_of(token: Token, names: Sequence[str]) -> str:
 @lru_cache(maxsize=256)
 def _parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
     """Return the tree, and its leaves by where they start. Python's parser sees only signs and blanks."""
-    if len(text) > 4 * LONGEST_EXPRESSION or not text.strip():
+    if len(text) > LONGEST_EXPRESSION or not text.strip():
         raise ExpressionError("That is too long." if text.strip() else "Type an expression.", 0, len(text))
     masked, leaves = "", {}
     for match in _TOKEN.finditer(text):
@@ -167,6 +168,11 @@ def _parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
         tree = ast.parse(masked.lstrip(), mode="eval").body
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise _syntax_error(text, masked, leaves, error) from None
+    level: list[ast.AST] = [tree]
+    for _ in range(_DEEPEST):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ExpressionError("That is too involved. Derive it in steps.", 0, len(text))
     for node in ast.walk(tree) if (indent := len(masked) - len(masked.lstrip())) else ():
         if isinstance(node, ast.expr):
             node.col_offset, node.end_col_offset = (

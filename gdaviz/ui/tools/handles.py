@@ -25,7 +25,7 @@ def within_reach(pane: Pane, current_class: int) -> list[Shape]:
     document = pane.document
     return [
         shape
-        for shape in shaping.shapes(document)
+        for shape in (shaping.shapes(document) if pane.is_own_plane else ())
         if shape.covariance.any() and (len(document.classes) <= _CROWDED or shape.index == current_class)
     ]
 

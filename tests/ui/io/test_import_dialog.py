@@ -219,7 +219,7 @@ def test_labels_from_another_file(qtbot, open_dialog, tmp_path, monkeypatch):
     assert dialog.label_source.currentText() == "y.dat" and dialog.ok.isEnabled()
     assert rows_of(dialog.dataset)[1] == [3, 4, "B"]
     pick(qtbot, dialog.label_source, "This table")
-    assert len(dialog.table.columns) == 2 and not dialog.ok.isEnabled()
+    assert len(dialog.table.columns) == 2 and dialog.summary.text().endswith("no label")
 
 
 def test_users_text_stays_plain_and_the_model_is_sound(qtbot, open_dialog, qtmodeltester):

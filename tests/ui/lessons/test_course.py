@@ -73,6 +73,9 @@ def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projec
                 wait_for_charts(hand, qtbot)
             for phrase in set(phrases) - set(WORKED_OUT.get(f"{name}-{index + 1}", ())):
                 figure = written(Reader(hand.store.analysis), phrase).rstrip("%")
+                if figure.isalpha():
+                    assert f": {figure}" in " ".join(labels(hand.window.canvas.marks))
+                    continue
                 decimals = len(figure.partition(".")[2])
                 shown = {round(each, decimals) for each in numbers_on_screen(hand.window)}
                 assert float(figure) in shown, f"step {index + 1}: {phrase}"

@@ -36,7 +36,7 @@ class ExpressionField(QWidget):
         super().__init__()
         self._store, self._preview = store, preview
         self.line, self.result = (
-            named(LineEdit(placeholderText=example, maxLength=4 * LONGEST_EXPRESSION), name),
+            named(LineEdit(placeholderText=example, maxLength=LONGEST_EXPRESSION), name),
             named(caption(), f"Preview: {name}"),
         )
         self._offered = QStringListModel(self)
