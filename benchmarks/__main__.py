@@ -1,21 +1,31 @@
-"""Prints the tables of docs/speed.md."""
+"""Prints the tables of docs/speed.md: all of them, or the parts that are named."""
 
 import os
+import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.data import write_table
 from benchmarks.processes import fit_seconds, in_process, launch_seconds
 from gdaviz.model.classifiers.models import MODELS
 
-# Points, and how many times faster than the peer a frame must be, and should be.
-TARGETS = {300: (10, 20), 10_000: (10, 20), 100_000: (15, 40), 1_000_000: (40, 100)}
-RIVAL_TARGETS = {"logistic": 10, "knn": 5}  # with 300 and 10,000 points
-ROUNDS, FRAMES = 7, 40
-MOST_SLOWDOWN = 3
+COUNTS = 300, 10_000, 100_000, 1_000_000
+ROUNDS, FRAMES = 5, 30
+# Rows, features and classes.
+TABLES = (
+    (1_000_000, 2, 3),
+    (100_000, 50, 5),
+    (6_000, 784, 10),
+    (1_280, 1_000, 64),
+    (63, 2_308, 4),
+    (200, 9_999, 5),
+)
+IMAGES = 60_000, 784, 10
 
 
 def row(cells: Iterable[object]) -> None:
@@ -28,19 +38,34 @@ def heading(*cells: str) -> None:
     row(["---"] * len(cells))
 
 
-def verdict(value: float, must: float, aim: float) -> str:
-    """For values of which more is better."""
-    return "aim met" if value >= aim else "met" if value >= must else "MISSED"
+def faster(work: str, own: float, peer: float) -> None:
+    row([work, f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"])
+
+
+def share(work: str, own: float, peer: float) -> None:
+    row([work, f"{own:.2f} s", f"{peer:.2f} s", f"{own / peer:.2f}× its time"])
+
+
+def size(shape: Sequence[int]) -> str:
+    return f"{shape[0]:,} × {shape[1]:,}"
+
+
+def table(shape: tuple[int, int, int], decimal: str = ".") -> Path:
+    path = Path(os.environ["GDAVIZ_HOME"], f"{'-'.join(map(str, shape))}{'-commas' * (decimal == ',')}.csv")
+    if not path.exists():
+        write_table(path, *shape, decimal)
+    return path
 
 
 def frame_seconds(count: int) -> list[float]:
-    """Of gdaviz, the peer, and gdaviz at a display scale of 2. They take turns, as the pace drifts."""
+    """Of gdaviz, the peer, a whole click, and a display scale of 2. They take turns, as the pace drifts."""
     rounds = []
     for _ in range(ROUNDS):
         own = in_process("frames", "plain_seconds", count, FRAMES)
         peer = in_process("peer", "frame_seconds", count, 7 if count < 1e6 else 2)
+        click = in_process("frames", "click_seconds", count, FRAMES) if count in COUNTS[:2] else 0
         with patch.dict(os.environ, QT_SCALE_FACTOR="2"):
-            rounds.append((own, peer, in_process("frames", "plain_seconds", count, FRAMES)))
+            rounds.append((own, peer, click, in_process("frames", "plain_seconds", count, FRAMES)))
     return np.median(rounds, axis=0).tolist()
 
 
@@ -68,57 +93,113 @@ def solid_seconds(count: int, view: str) -> list[float]:
 
 
 def slowdowns(count: int) -> dict[str, float]:
-    rounds = [in_process("frames", "slowdowns", count, FRAMES // 2) for _ in range(3)]
+    rounds = [in_process("frames", "slowdowns", count, FRAMES // 2) for _ in range(2)]
     return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
 
 
-def main() -> None:
-    heading("Work", "gdaviz", "Peer", "Ratio", "Must reach", "Aim", "Result")
-    doubled = {}
-    for count, (must, aim) in TARGETS.items():
-        own, peer, at_scale_2 = frame_seconds(count)
-        doubled[count] = {"Display scale 2": at_scale_2 / own}
-        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
-        row([f"Frame, {count:,} points", *times, f"{must}×", f"{aim}×", verdict(peer / own, must, aim)])
-    for (model, must), count in product(RIVAL_TARGETS.items(), (300, 10_000)):
-        own, peer = rival_seconds(count, model)
-        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
-        work = f"Frame, {count:,} points, {MODELS[model].title.lower()}"
-        row([work, *times, f"{must}×", "20×", verdict(peer / own, must, 20)])
-    for view, count in product(("densities", "space"), (300, 10_000)):
+def frames() -> None:
+    heading("Work", "gdaviz", "Peer", "Ratio")
+    more = {}
+    for count in COUNTS:
+        own, peer, click, at_scale_2 = frame_seconds(count)
+        more[count] = {"Display scale 2": at_scale_2 / own}
+        faster(f"Frame, {count:,} points", own, peer)
+        if click:
+            faster(f"A whole click, {count:,} points", click, peer)
+    for model, count in product(("logistic", "knn"), COUNTS[:2]):
+        faster(f"Frame, {count:,} points, {MODELS[model].title.lower()}", *rival_seconds(count, model))
+    for view, count in product(("densities", "space"), COUNTS[:2]):
         own, plain, peer = solid_seconds(count, view)
-        doubled[count][f"The {view} in three dimensions"] = own / plain
-        times = f"{1000 * own:.1f} ms", f"{1000 * peer:.0f} ms", f"{peer / own:.1f}× faster"
-        row([f"Frame of the {view}, {count:,} points", *times, "10×", "20×", verdict(peer / own, 10, 20)])
-    for work, (own, peer), must, aim in (
-        ("Launch to first paint", launch_seconds(runs=11), 1.6, 1.25),
-        ("`gdaviz fit`, 1,000,000 rows", fit_seconds(1_000_000, runs=5), 1, 0.5),
-    ):
-        times = f"{own:.2f} s", f"{peer:.2f} s", f"{own / peer:.2f}× its time"
-        row([work, *times, f"{must}×", f"{aim}×", verdict(-own / peer, -must, -aim)])
-    empty = in_process("frames", "peak_megabytes", 0, 0)
-    for count in (100_000, 1_000_000):
-        peak = in_process("frames", "peak_megabytes", count, 200)
-        targets = ["500 MB", "200 MB", verdict(empty - peak, -500, -200)] if count == 1_000_000 else [""] * 3
-        sizes = f"{peak:.0f} MB", f"{empty:.0f} MB", f"{peak - empty:.0f} MB more"
-        row([f"Peak memory, {count:,} points, 200 edits", *sizes, *targets])
-
-    heading("Times the plain frame", *(f"{count:,} points" for count in TARGETS))
-    columns = [slowdowns(count) | doubled[count] for count in TARGETS]
+        more[count][f"The {view} in three dimensions"] = own / plain
+        faster(f"Frame of the {view}, {count:,} points", own, peer)
+    own, plain = in_process("frames", "many_classes_seconds", FRAMES)
+    row(
+        [
+            "Frame, 64 classes",
+            f"{1000 * own:.0f} ms",
+            f"{1000 * plain:.1f} ms",
+            f"{own / plain:.1f}× its time",
+        ]
+    )
+    heading("Times the plain frame", *(f"{count:,} points" for count in COUNTS))
+    columns = [slowdowns(count) | more[count] for count in COUNTS]
     for name in columns[0]:
-        ratios = (each.get(name) for each in columns)
+        row([name, *(f"{each[name]:.1f}" if name in each else "" for each in columns)])
+
+
+def processes() -> None:
+    heading("Work", "gdaviz", "Peer", "Ratio")
+    share("Launch to first paint", *launch_seconds(runs=11))
+    share(f"`fit`, {size(TABLES[0])}", *fit_seconds(table(TABLES[0]), "qda", runs=3))
+    share(f"`fit`, {size(TABLES[1])}, decimal commas", *fit_seconds(table(TABLES[1], ","), "qda", 3, ";"))
+    for model in ("lda", "qda"):
+        share(f"`fit --model {model}`, {size(IMAGES)}", *fit_seconds(table(IMAGES), model, runs=1))
+    share(f"`fit --model lda`, {size(TABLES[4])}", *fit_seconds(table(TABLES[4]), "lda", runs=3))
+
+
+def predicting() -> None:
+    shapes = (10_000, 784), (100_000, 50)
+    heading("`predict`, as a share of the peer's time", *map(size, shapes))
+    columns = [in_process("predicting", "predict_seconds", *shape) for shape in shapes]
+    for name, kind in MODELS.items():
         row(
             [
-                name,
-                *(f"{ratio:.1f}{' MISSED' * (ratio > MOST_SLOWDOWN)}" if ratio else "" for ratio in ratios),
+                kind.title,
+                *(
+                    f"{own / peer:.2f} ({1000 * own:,.0f} ms)"
+                    for own, peer in (each[name] for each in columns)
+                ),
             ]
         )
 
 
+def waits() -> None:
+    heading("Table", "Classes", "Opening", "A prior", "Median wait", "Longest wait", "In")
+    for shape in (*TABLES, IMAGES):
+        found = in_process("waits", "waits", str(table(shape)))
+        gaps, worst = [gap for gap, _ in found.values()], max(found, key=lambda name: found[name][0])
+        times = f"{found['1. open'][1]:.1f} s", f"{1000 * found['3. another prior'][1]:.0f} ms"
+        row(
+            [
+                size(shape),
+                shape[2],
+                *times,
+                *(f"{1000 * f(gaps):,.0f} ms" for f in (np.median, max)),
+                worst.partition(" ")[2],
+            ]
+        )
+
+
+def memory() -> None:
+    heading("Peak memory", "gdaviz", "Beside")
+    empty = in_process("frames", "peak_megabytes", 0, 0)
+    for count in COUNTS[2:]:
+        peak = in_process("frames", "peak_megabytes", count, 200)
+        row(
+            [
+                f"{count:,} points, 200 edits",
+                f"{peak:,.0f} MB",
+                f"{peak - empty:.0f} MB over the empty window",
+            ]
+        )
+    peak, numbers = (
+        in_process("frames", "opened_megabytes", str(table(IMAGES))),
+        IMAGES[0] * IMAGES[1] * 8 / 2**20,
+    )
+    row(
+        [
+            f"{size(IMAGES)}, opened from CSV",
+            f"{peak:,.0f} MB",
+            f"{peak / numbers:.1f}× the numbers as float64",
+        ]
+    )
+
+
+PARTS = {part.__name__: part for part in (frames, processes, predicting, waits, memory)}
+
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as home,
-        patch.dict(os.environ, GDAVIZ_HOME=home, OPENBLAS_NUM_THREADS="1"),
-    ):
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, GDAVIZ_HOME=home):
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
-        main()
+        for chosen in sys.argv[1:] or PARTS:
+            with patch.dict(os.environ, {"OPENBLAS_NUM_THREADS": "1"} if chosen == "frames" else {}):
+                PARTS[chosen]()

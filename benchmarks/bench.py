@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +21,7 @@ from gdaviz.ui.widgets.theme import qt_application
 LEFT, MIDDLE, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.KeyboardModifier.NoModifier
 _CLICK = QTest.mousePress, QTest.mouseRelease
 _WARM_UP = 3
+_PAUSE_MS = 40
 
 
 class Bench(QObject):
@@ -39,7 +40,10 @@ class Bench(QObject):
         return False
 
     def load(self, count: int, classes: int = 3, dimension: int = 2) -> None:
-        points, names = Points.of(*sample(count, classes, dimension)), named_classes("ABCDEFGHIJK"[:classes])
+        points, names = (
+            Points.of(*sample(count, classes, dimension)),
+            named_classes([f"c{n}" for n in range(classes)]),
+        )
         schema = plain_schema([f"x{number + 1}" for number in range(dimension)], "class")
         self.window.store.switch(OpenDocument(Document(points, names, schema, home=None)))
         self.window.toolbox.choose("Point")
@@ -53,6 +57,8 @@ class Bench(QObject):
         event()
         if self.repaint_all:
             self.window.update()
+        while self.window.store.refitter.is_busy:
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         self.app.processEvents()  # the store's timer
         painted = -1
         while painted != self.paints:
@@ -94,6 +100,8 @@ class Bench(QObject):
             at = self.at(start + (2 + step / 20) * round_a_circle(step))
             QTest.mouseMove(handle, at)
             self.app.processEvents()
+            if together:
+                QTest.qWait(_PAUSE_MS)
             pair = [self.frame(partial(send, handle, LEFT, PLAIN, at)) for send in _CLICK]
             times.append(sum(pair) if together else max(pair))
         assert len(self.window.store.document.points) == before + len(times)

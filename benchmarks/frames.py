@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from benchmarks.bench import Bench, round_a_circle
 from benchmarks.gestures import GESTURES
 from gdaviz.model.display import ViewName
-from gdaviz.model.edits import options
+from gdaviz.model.edits import classes, options
 
 _TOOLS = ("Point", "Spray", "Move", "Erase")
 
@@ -19,6 +19,30 @@ def plain_seconds(count: int, frames: int, model: str = "qda") -> float:
     bench.load(count)
     bench.window.commands[model].trigger()
     return bench.plain()
+
+
+def click_seconds(count: int, frames: int) -> float:
+    bench = Bench(frames)
+    bench.load(count)
+    return bench.click(together=True)
+
+
+def many_classes_seconds(frames: int) -> list[float]:
+    """Of a frame with 64 classes of 20 points, and of the plain frame."""
+    bench = Bench(frames)
+    bench.load(300)
+    plain = bench.plain()
+    bench.load(1280, classes=64)
+    return [bench.plain(), plain]
+
+
+def opened_megabytes(path: str) -> float:
+    """The peak while a table is opened, a prior changed and another model chosen."""
+    window = Bench(frames=0).window
+    window.files.open(Path(path))
+    window.store.apply("Prior", partial(classes.set_prior, index=0, prior=0.5))
+    window.commands["lda"].trigger()
+    return _peak_megabytes()
 
 
 def solid_seconds(count: int, frames: int, view: ViewName) -> list[float]:
@@ -64,5 +88,9 @@ def peak_megabytes(count: int, edits: int) -> float:
             end = bench.at(start + round_a_circle(edit) / 2)
             bench.frame(partial(QTest.mouseMove, bench.window.windowHandle(), end))
     QTest.qWait(4000)  # for the recovery copy to be written
+    return _peak_megabytes()
+
+
+def _peak_megabytes() -> float:
     # Not getrusage, whose peak is inherited from the parent process.
     return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024

@@ -90,6 +90,5 @@ GESTURES: dict[str, Callable[[Bench], float]] = {
     "Models side by side": _side_by_side,
     "Formula tab open": _formula_tab,
     "11 classes": _eleven_classes,
-    "A press and its release together": lambda bench: bench.click(together=True),
     "Unchanged widgets repainted too": _every_widget,
 }

@@ -3,14 +3,11 @@
 import json
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from benchmarks.data import sample
 
 # Ends the process as soon as a pyqtgraph view has been painted and put on screen.
 _STOP_AT_FIRST_PAINT = """
@@ -38,10 +35,11 @@ app.exec()
 """
 _PANDAS = """
 import sys, pandas
-from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-table = pandas.read_csv(sys.argv[1])
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+table = pandas.read_csv(sys.argv[1], sep=sys.argv[3], decimal="," if sys.argv[3] == ";" else ".")
 X, y = table.iloc[:, :-1], table.iloc[:, -1]
-model = QuadraticDiscriminantAnalysis(store_covariance=True).plane.estimate(X, y)
+kind = LinearDiscriminantAnalysis if sys.argv[2] == "lda" else QuadraticDiscriminantAnalysis
+model = kind(store_covariance=True).fit(X, y)
 print(model.means_, model.covariance_, (model.predict(X) != y).sum())
 """
 
@@ -58,14 +56,10 @@ def launch_seconds(runs: int) -> list[float]:
     return _in_turns([["-c", _STOP_AT_FIRST_PAINT + code] for code in (_GDAVIZ, _BARE)], runs)
 
 
-def fit_seconds(count: int, runs: int) -> list[float]:
+def fit_seconds(path: Path, model: str, runs: int, delimiter: str = ",") -> list[float]:
     """Of `gdaviz fit`, and of pandas with scikit-learn."""
-    values, labels = sample(count)
-    lines = (f"{x:.6f},{y:.6f},{label}\n" for (x, y), label in zip(values.tolist(), labels, strict=True))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "points.csv"
-        path.write_text("x,y,class\n" + "".join(lines))
-        return _in_turns([["-m", "gdaviz", "fit", str(path)], ["-c", _PANDAS, str(path)]], runs)
+    own = ["-m", "gdaviz", "fit", str(path), "--model", model]
+    return _in_turns([own, ["-c", _PANDAS, str(path), model, delimiter]], runs)
 
 
 def _in_turns(commands: list[list[str]], runs: int) -> list[float]:

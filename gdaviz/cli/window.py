@@ -19,7 +19,8 @@ def run(arguments: argparse.Namespace) -> int:
     # Plain files are left to the window, which can show progress, and ask where a table is ambiguous.
     is_plain = bool(paths) and all(path.is_file() for path in paths) and not has_options(arguments)
     document, source = (None, None) if is_plain else load_with_source(arguments)
-    check_width(document.dimension if document else 0)
+    if document:
+        check_width(document.points)
     prepare_qt(with_window=True)
 
     # Importing Qt makes many objects and no garbage; searching them, then and ever after, is time lost.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from gdaviz.model.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
 Decoded = dict[str, Any]
+
+
+_PIECE = 3 * 2**18  # bytes that are encoded at a time, so that other threads get their turn
 
 
 class _Heading(msgspec.Struct):
@@ -45,9 +49,12 @@ def _pieces(value: Any, newline: bytes) -> Iterator[bytes]:
             yield (b"," if place else b"[") + inner
             yield from _pieces(item, inner)
         yield newline + b"]"
+    elif isinstance(value, bytes):
+        yield b'"'
+        yield from (b64encode(value[at : at + _PIECE]) for at in range(0, len(value), _PIECE))
+        yield b'"'
     else:
-        text = msgspec.json.encode(value)
-        yield text if isinstance(value, bytes) else msgspec.json.format(text, indent=0)
+        yield msgspec.json.format(msgspec.json.encode(value), indent=0)
 
 
 @dataclass(frozen=True)

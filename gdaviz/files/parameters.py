@@ -1,6 +1,6 @@
 """Reading an exported parameter file back, to predict with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,7 +17,9 @@ from gdaviz.files.records import (
     TableRecord,
     Threshold,
     Variance,
+    matrix,
     require,
+    vector,
 )
 from gdaviz.files.rules import AnyRival, CostValue, FactorisedRecord, RuleRecord
 from gdaviz.model.arrays import Floats
@@ -25,7 +27,9 @@ from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.dataset import Schema
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.errors import InputError
+from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.low_rank import low_rank
 from gdaviz.model.settings import Settings
 
 
@@ -48,6 +52,9 @@ class _Class(Struct):
     covariance: list[list[Variance]] | None
     whitener: list[list[Factor]] = field(default_factory=list)
     log_det: LogDeterminant = 0.0
+    diagonal: list[Annotated[float, Meta(ge=1e-300, le=1e300)]] = field(default_factory=list)  # for wide data
+    weights: list[Annotated[float, Meta(ge=0, le=1)]] = field(default_factory=list)
+    ignored: list[int] = field(default_factory=list)
 
 
 class _Parameters(Struct):
@@ -62,6 +69,7 @@ class _Parameters(Struct):
     reject: Share = 0.0
     rival: AnyRival | None = None
     model: str = "qda"
+    factor: list[list[Factor]] = field(default_factory=list)
 
 
 def load_parameters(path: Path) -> Predictor:
@@ -78,7 +86,7 @@ def load_parameters(path: Path) -> Predictor:
         reduction = stored.reduction.restored(len(schema.features)) if stored.reduction else None
         dimension = len(reduction.names if reduction else schema.features)
         rule = RuleRecord(classes, stored.threshold, stored.costs, stored.reject, stored.rival).restored(
-            dimension
+            dimension, _wide_gaussians(stored, dimension) if stored.factor else ()
         )
         require(
             rule.classes == tuple(range(len(names))), "The model's classes are not those that are listed."
@@ -87,3 +95,26 @@ def load_parameters(path: Path) -> Predictor:
         return Predictor(rule, names, schema, reduction, centre, stored.model)
     except InputError as error:
         raise InputError(f"“{path.name}” is damaged. {error}") from error
+
+
+def _wide_gaussians(stored: _Parameters, dimension: int) -> tuple[Gaussian, ...]:
+    factor, found = matrix(stored.factor, len(stored.factor), dimension, "The factor").T, list[Gaussian]()
+    first = stored.classes[0]
+    for each in stored.classes:
+        mean = vector(each.mean, dimension, "Each mean")
+        covariance = low_rank(
+            factor,
+            vector(each.diagonal, dimension, "Each diagonal"),
+            vector(each.weights, len(stored.factor), "The weights"),
+        )
+        if each.whitener:
+            found.append(
+                Gaussian(
+                    mean, covariance, matrix(each.whitener, dimension, None, "Each whitener"), each.log_det
+                )
+            )
+        elif found and (each.diagonal, each.weights) == (first.diagonal, first.weights):
+            found.append(replace(found[0], mean=mean))
+        else:
+            found.append(Gaussian.of_low_rank(mean, covariance, ~np.isin(range(dimension), each.ignored)))
+    return tuple(found)

@@ -100,7 +100,8 @@ class RuleRecord(Record, frozen=True):
         ]
         return RuleRecord(classes, threshold, costs, rule.reject)
 
-    def restored(self, dimension: int) -> DecisionRule:
+    def restored(self, dimension: int, gaussians: tuple[Gaussian, ...] = ()) -> DecisionRule:
+        """Rebuild the rule, with its own Gaussians unless others are given."""
         rival = self.rival
         indices = rival.indices if rival else [each.index for each in self.classes]
         priors = vector(
@@ -120,7 +121,7 @@ class RuleRecord(Record, frozen=True):
                 if classifier.has_posteriors
                 else DecisionRule(classifier)
             )
-        gaussians = tuple(
+        gaussians = gaussians or tuple(
             Gaussian(
                 vector(each.mean, dimension, "Each mean"),
                 matrix(each.covariance, dimension, dimension, "Each covariance"),

@@ -14,10 +14,17 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Cache, Job, lazy
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.classifiers.protocol import Classifier, normalised_priors
+from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, normalised_priors
 from gdaviz.model.curved import CurvedFit, input_points
 from gdaviz.model.data.points import Points
-from gdaviz.model.data.projection import Kind, Plane, Projection, feature_projection, principal_components
+from gdaviz.model.data.projection import (
+    Kind,
+    Plane,
+    Projection,
+    correlations,
+    feature_projection,
+    principal_components,
+)
 from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document, Truth, plain_schema
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
@@ -109,6 +116,10 @@ class Analysis:
         )
         turn = math.remainder(self.whitening.angle, math.tau) if self.whitening else 0.0
         return Orientation(full.flips if full else (), plane.flips if plane else (), turn)
+
+    def at_home(self, home: Viewport) -> Analysis:
+        """Return it for the same document with another home, with all that has been worked out."""
+        return Analysis(replace(self.document, home=home), self._earlier, self._cache)
 
     def released(self) -> Analysis:
         """Return the analysis without the scales and the whitening that a gesture held still."""
@@ -254,6 +265,23 @@ class Analysis:
         )
 
     @property
+    def plane_loadings(self) -> Floats:
+        """The (D, 2) correlations of the features with the two directions on show, over all the rows."""
+        assert self.projection
+        return self._cache(_loadings, self.projection, self.document.points)
+
+    def work_out(self) -> None:
+        """Work out now the slow parts of what the numbers beside the plot rest on."""
+        full, estimate = self.full, self.full.estimate
+        _ = full.predictions, full.roc(), full.roc(of_test=True), self.plane.predictions, self.histogram
+        if estimate and estimate.fisher:
+            _ = estimate.loadings, estimate.fisher.phi
+        if estimate and self.projection and self.projection.kind == "pca":
+            _ = self.plane_loadings
+        if self.pair and isinstance(full.classifier, QuadraticClassifier):
+            full.boundary(*self.pair)
+
+    @property
     def axis_titles(self) -> Sequence[str]:
         if self.document.in_columns:
             return [each.name for each in self.document.schema.inputs]
@@ -397,6 +425,10 @@ class Analysis:
         if equal is None and same_units and spans.max() < 8 * spans.min():
             equal = True
         return Viewport.around(bounds, equal)
+
+
+def _loadings(projection: Projection, points: Points) -> Floats:
+    return correlations(projection.axes, points.total.scatter)
 
 
 @lru_cache(maxsize=4)  # the same object while the points change, so that nothing is traced anew

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Number
 from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, is_ordinary
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
@@ -20,6 +20,7 @@ from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
+from gdaviz.model.low_rank import dense
 from gdaviz.model.settings import Settings, threshold_of
 
 Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None
@@ -60,7 +61,7 @@ class Model:
 
     @property
     def covariances(self) -> Floats:
-        return np.array([each.covariance for each in self._estimate.gaussians])
+        return np.array([dense(each.covariance) for each in self._estimate.gaussians])
 
     @property
     def regularised(self) -> tuple[bool, ...]:
@@ -100,7 +101,8 @@ class Model:
             raise InputError(f"The classes are {labels}.")
         if not isinstance(self._rule.classifier, QuadraticClassifier):
             raise InputError("This model's boundaries have no equation.")
-        return self._rule.classifier.boundary(labels.index(a), labels.index(b))
+        found = self._rule.classifier.boundary(labels.index(a), labels.index(b))
+        return replace(found, W=np.array(dense(found.W)))
 
 
 def fit(
@@ -243,6 +245,6 @@ def _table(X: Table, features: tuple[Any, ...] | None = None, width: int | None 
     values = np.atleast_2d(values.T) if isinstance(X, Mapping) else values
     if values.ndim != 2 or values.shape[1] != (width or values.shape[1] or 1):
         raise InputError(f"X must be a table with a row for each point and {width or 'some'} columns.")
-    if not np.all(np.abs(values) <= MAX_MAGNITUDE):
+    if not is_ordinary(values, MAX_MAGNITUDE):
         raise InputError("X must hold finite numbers, with no gaps.")
     return values

@@ -1,4 +1,4 @@
-"""The array types used throughout."""
+"""The array types used throughout, and the passes over large arrays that must be quick."""
 
 from typing import Any
 
@@ -9,8 +9,35 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+_BATCH = 2**17  # numbers
+_NEAR = 1e5  # a centre with coordinates below this can be taken off afterwards, at a cost of 1e-11
+
 
 def within(array: Floats, limit: float) -> Floats:
     """Clip an array to ±limit in place. On small arrays this takes a third of the time of numpy's clip."""
     np.minimum(np.maximum(array, -limit, out=array), limit, out=array)
     return array
+
+
+def is_ordinary(values: Floats, limit: float) -> bool:
+    """Say whether no value is NaN or beyond ±limit. One pass settles nearly every case."""
+    flat = values.ravel("K")
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(flat @ flat <= limit**2 or np.all(np.abs(flat) <= limit))
+
+
+def batches(values: Floats) -> list[Floats]:
+    """Split (n, D) values into runs of rows whose temporary copies stay in the processor's cache."""
+    step = max(_BATCH // max(values.shape[1], 1), 512)
+    return [values[start : start + step] for start in range(0, max(len(values), 1), step)]
+
+
+def projected(values: Floats, centre: Floats, axes: Floats) -> Floats:
+    """Return the (k, n) coordinates of (n, D) values, measured from the centre along (D, k) axes."""
+    if values.size <= _BATCH or len(centre) <= 2:
+        return axes.T @ (values - centre).T
+    if isinstance(axes, np.ndarray) and (np.abs(centre) @ np.abs(axes)).max(initial=0) < _NEAR:
+        coordinates = axes.T @ values.T
+        coordinates -= (centre @ axes)[:, None]
+        return coordinates
+    return np.hstack([axes.T @ (batch - centre).T for batch in batches(values)])

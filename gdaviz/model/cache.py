@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -26,7 +27,14 @@ else:
             return vars(instance).setdefault(self._function.__name__, self._function(instance))
 
 
-__all__ = ["Cache", "Job", "Known", "Progress", "lazy", "part_of"]
+__all__ = ["Cache", "Job", "Known", "Progress", "checkpoint", "lazy", "on_checkpoint", "part_of"]
+
+# What a thread that can be cancelled does between the steps of a long computation: it raises.
+on_checkpoint: ContextVar[Callable[[], None]] = ContextVar("on_checkpoint", default=lambda: None)
+
+
+def checkpoint() -> None:
+    on_checkpoint.get()()
 
 
 class Cache:
@@ -42,6 +50,7 @@ class Cache:
         """Return `function(*inputs, **hints)`. Inputs must be hashable; hints never change the result."""
         known = self._now.setdefault(function, {})
         if inputs not in known:
+            checkpoint()
             before = self._before.get(function, {})
             known[inputs] = before[inputs] if inputs in before else function(*inputs, **hints)
         result: T = known[inputs]

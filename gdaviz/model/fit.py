@@ -11,7 +11,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Cache, lazy
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.protocol import Classifier, normalised_priors
+from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier, normalised_priors
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.data.points import Points
 from gdaviz.model.estimation.covariances import Estimator
@@ -88,7 +88,7 @@ class Fit:
             priors = tuple(zip(self.truth.classes, self.truth.priors.tolist(), strict=True))
         classifier: Classifier
         if kind.reads_rows and self.points.moments:
-            check_width(self.points.dimension)
+            check_width(self.points)
             classifier = self.cache(
                 kind.build, self.points, *options, earlier=self.latest.get(settings.model)
             )
@@ -196,6 +196,11 @@ class Fit:
     @property
     def has_threshold(self) -> bool:
         return bool(self.has_log_ratio and self.classifier and self.classifier.has_posteriors)
+
+    def boundary(self, a: int, b: int) -> Boundary:
+        """Return the equation between the a-th and b-th classes of a model that has one."""
+        assert isinstance(self.classifier, QuadraticClassifier)
+        return self.cache(type(self.classifier).boundary, self.classifier, a, b)
 
     def roc(self, of_test: bool = False) -> Roc | None:
         """Return the ROC curve of the training or the test rows; None unless both classes are among them."""

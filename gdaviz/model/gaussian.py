@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdaviz.model.arrays import Floats, within
+from gdaviz.model.arrays import Bools, Floats, batches, projected, within
+from gdaviz.model.cache import lazy
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.low_rank import LowRank, parts
 
 EPSILON = float(np.finfo(float).eps)
 # Far enough to lose every comparison, near enough for its square to be finite.
@@ -50,22 +53,80 @@ class Gaussian:
         log_det = np.log(variances).sum() + 2 * np.log(scale).sum()
         return Gaussian(centre, matrix, directions / np.sqrt(variances) / scale[:, None], float(log_det))
 
+    @staticmethod
+    def of_low_rank(mean: Floats, covariance: Floats, counted: Bools) -> Gaussian:
+        """Factorise a LowRank covariance whose base is above 0, in the columns that are counted."""
+        own = cast(LowRank, covariance)
+        inverse = np.where(counted, own.base**-0.5, 0)
+        arms = own.left[:, own.weights > 0] * np.sqrt(own.weights[own.weights > 0]) * inverse[:, None]
+        squares, turn = np.linalg.eigh(arms.T @ arms)
+        # (I + AAᵀ)^(−1/2) is I − A h(AᵀA) Aᵀ, with an h that is smooth where an eigenvalue is 0.
+        arms, roots = arms @ turn, np.sqrt(1 + squares.clip(0))
+        whitener = LowRank(inverse, arms * inverse[:, None], -1 / (roots * (1 + roots)), arms)
+        log_det = np.log(own.base[counted]).sum() + 2 * np.log(roots).sum()
+        return Gaussian(mean, covariance, cast(Floats, whitener), float(log_det))
+
+    @property
+    def rank(self) -> int:
+        """The number of directions that count."""
+        own = parts(self.whitener)
+        return int(np.count_nonzero(own.base)) if own else self.whitener.shape[1]
+
+    @lazy
+    def variances(self) -> Floats:
+        return self.covariance.diagonal()
+
+    @lazy
+    def precision(self) -> Floats:
+        """The (D, D) inverse of the covariance, in the directions that count."""
+        return self.whitener @ self.whitener.T
+
+    @property
+    def mean_sizes(self) -> Floats:
+        """The (r,) sizes of the terms in the whitened mean, which say how much rounding it carries."""
+        own = parts(self.whitener)
+        return np.abs(self.mean) * own.base if own else np.abs(self.mean) @ np.abs(self.whitener)
+
+    @lazy
+    def _feature_weights(self) -> Floats | None:
+        """Each feature's (D,) weight in the squared distance, if there are many and they are independent."""
+        if len(self.mean) <= 2 or parts(self.whitener) or np.count_nonzero(self.whitener) > self.rank:
+            return None
+        precisions: Floats = np.square(self.whitener).sum(axis=1)
+        return precisions
+
     def whiten(self, values: Floats) -> Floats:
         """Turn (n, D) values into (r, n) standard normal coordinates."""
-        return within(self.whitener.T @ (values - self.mean).T, FARTHEST)
+        return within(projected(values, self.mean, self.whitener), FARTHEST)
 
     def squared_distances(self, values: Floats) -> Floats:
-        z = self.whiten(values)
-        squares: Floats = np.einsum("rn,rn->n", z, z)
+        if len(self.mean) <= 2:
+            z = self.whiten(values)
+            squares: Floats = np.einsum("rn,rn->n", z, z)
+            return squares
+        with np.errstate(over="ignore"):
+            return np.concatenate([self._squares(batch - self.mean) for batch in batches(values)]).clip(
+                max=FARTHEST**2
+            )
+
+    def _squares(self, offsets: Floats) -> Floats:
+        if self._feature_weights is not None:
+            return np.square(offsets, out=offsets) @ self._feature_weights
+        z = offsets @ self.whitener
+        squares: Floats = np.einsum("nr,nr->n", z, z)
         return squares
 
     def density(self, values: Floats) -> Floats:
-        constant = self.log_det + self.whitener.shape[1] * math.log(2 * math.pi)
+        constant = self.log_det + self.rank * math.log(2 * math.pi)
         density: Floats = np.exp(-0.5 * (self.squared_distances(values) + constant))
         return density
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
-        return self.mean + rng.standard_normal((count, len(self.mean))) @ covariance_factor(self.covariance).T
+        standard = rng.standard_normal((count, len(self.mean)))
+        if own := parts(self.covariance):
+            shared = rng.standard_normal((count, len(own.weights))) * np.sqrt(own.weights)
+            return self.mean + standard * np.sqrt(own.base) + shared @ own.left.T
+        return self.mean + standard @ covariance_factor(self.covariance).T
 
 
 def covariance_factor(covariance: Floats) -> Floats:
@@ -81,6 +142,13 @@ def covariance_factor(covariance: Floats) -> Floats:
     variances, directions = np.linalg.eigh(covariance / safe / safe[:, None])
     factor: Floats = scale[:, None] * (directions * np.sqrt(variances.clip(0))) @ directions.T
     return factor
+
+
+def variances_along(directions: Floats, covariance: Floats) -> Floats:
+    """Return the variance of the scores on each of the (m, D) directions."""
+    if len(covariance) <= 2:  # a sum of squares, which stays exact across a needle
+        return np.asarray(np.square(directions @ covariance_factor(covariance)).sum(axis=1))
+    return np.asarray((directions @ covariance * directions).sum(axis=1).clip(0))
 
 
 def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,8 @@ MAX_READER_BYTES = 3_000_000_000  # of memory, for the process that reads a bina
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CLASSES = 64
-MAX_FIT_FEATURES = 1_000
+MAX_FIT_FEATURES = 1_000  # unless they outnumber the rows
+FEWEST_WIDE_FEATURES = 501  # from here on, data with more features than rows get no D × D matrices
 # Squares and their sums must stay far inside float64.
 MAX_MAGNITUDE = 1e100
 MAX_SEED = 2**31 - 1

@@ -9,7 +9,6 @@ import numpy as np
 
 from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
-from gdaviz.model.data.moments import merge
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.fit import Fit
@@ -58,9 +57,7 @@ def _of_rival(fit: Fit, names: Sequence[str]) -> list[str]:
         found *= voters.count < settings.neighbours
         if fit.points.dimension > 1 and not settings.standardise and len(voters.places) > 10:
             assert fit.estimate
-            spreads = np.sort(
-                merge(fit.estimate.moments).scatter.diagonal()[fit.estimate.span.varying] ** 0.5
-            )
+            spreads = np.sort(fit.estimate.total.scatter.diagonal()[fit.estimate.span.varying] ** 0.5)
             if len(spreads) > 1 and spreads[-1] > _UNEVEN * spreads[(len(spreads) - 1) // 2]:
                 found.append(
                     "The features' spreads differ widely, so the widest decides who is near. "
@@ -132,7 +129,7 @@ def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[s
         )
     causes: dict[str, list[str]] = {}
     for name, moments in compress(zip(names, estimate.moments, strict=True), estimate.borrows):
-        flat = list(compress(features, estimate.span.varying & (np.diag(moments.scatter) == 0)))
+        flat = list(compress(features, estimate.span.varying & (moments.scatter.diagonal() == 0)))
         if moments.count <= width:
             cause = f"a covariance of {width:,} features needs {width + 1:,} rows, and there are fewer"
         elif flat:

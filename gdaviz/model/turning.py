@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.data.moments import merge
 from gdaviz.model.document import Document
 from gdaviz.model.instruments.biplot import Turn
 from gdaviz.model.viewport import Viewport
@@ -21,7 +20,7 @@ def plane_turn(
     is_alike = start.document.features == document.features and len(points) * points.dimension <= _MOST_TURNED
     if not (is_alike and points.moments and start.projection and end.projection and document.home):
         return None
-    total = merge(list(points.moments.values()))
+    total = points.total
     turn = Turn.of(total, start.projection, _filling(seen), end.projection, _filling(document.home))
     return lambda now, share: replace(now, plane=replace(now.plane, turned=turn.at(share)))
 

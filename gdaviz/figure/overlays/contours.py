@@ -74,14 +74,15 @@ def draw_labels(pane: Pane) -> Iterator[Mark]:
     lines = [at_small_steps(line, 12) for line in lines[:20]]
     seen = [transform.to_page(block.values[:_MOST_AVOIDED]) for block in pane.points.blocks[:1]]
     taken = [Rect(x, y, 0, 0).grown(70 * style.scale) for x, y in ([axis.knob] if axis else ())]
-    across, down = np.concatenate([means, knobs(pane), *lines, *seen]).T
+    across, down = (
+        np.concatenate([means, knobs(pane), *lines, *seen]).T.clip(-1e9, 1e9).astype(np.float32, order="C")
+    )
     for distance in sorted(pane.show.distances, reverse=True):
         for text in (f"d = {distance:.4g} ({coverage(distance):.1%} inside)", f"d = {distance:.4g}"):
             size = tag_rect(text, 0, 0, style)
             x, y, owners = _places(pane, means, distance, size)
-            near = (np.abs(down - y[:, None]) < size.height / 2 + 4) & (
-                np.abs(across - x[:, None]) < size.width / 2 + 4
-            )
+            near = np.abs(down - y.astype(np.float32)[:, None]) < size.height / 2 + 4
+            near &= np.abs(across - x.astype(np.float32)[:, None]) < size.width / 2 + 4
             rects = (
                 (size._replace(left=x[i] + size.left, top=y[i] + size.top), owners[i])
                 for i in np.flatnonzero(~near.any(axis=1))

@@ -25,7 +25,10 @@ def render(summary: Summary) -> Iterator[bytes]:
         for gaussian in summary.gaussians[place : place + 1]:
             yield _single("regularised", estimate.regularised[place], name)
             yield from _matrix("mean", gaussian.mean[:, None], features, [""], name)
-            yield from _matrix("covariance", gaussian.covariance, features, features, name)
+            if summary.is_wide:
+                yield from _matrix("variance", gaussian.covariance.diagonal()[:, None], features, [""], name)
+            else:
+                yield from _matrix("covariance", gaussian.covariance, features, features, name)
     for name, versus, table in summary.coefficient_tables():
         for title, column in zip(("coefficient", "standard error", "z", "p"), table, strict=True):
             if column is not None:
@@ -34,7 +37,8 @@ def render(summary: Summary) -> Iterator[bytes]:
         yield _single("deviance", summary.classifier.deviance)
         yield _single("separated", summary.classifier.separated)
     for a, b, boundary in summary.boundaries():
-        yield from _matrix("W", boundary.W, features, features, a, b)
+        if not summary.is_wide:
+            yield from _matrix("W", boundary.W, features, features, a, b)
         yield from _matrix("w", boundary.w[:, None], features, [""], a, b)
         yield _single("w0", boundary.w0 if math.isfinite(boundary.w0) else "", a, b)
     if fisher := estimate.fisher:
@@ -47,6 +51,10 @@ def render(summary: Summary) -> Iterator[bytes]:
         original = summary.document.schema.features
         yield from _matrix("reduction centre", reduction.centre[:, None], original, [""])
         yield from _matrix("reduction axis", reduction.axes, original, features)
+    if summary.low_ranks:
+        yield _single(
+            "note", "The covariances and W are too large to list. JSON holds the covariances as factors."
+        )
     for note in summary.notes:
         yield _single("note", note)
 

@@ -15,6 +15,8 @@ from gdaviz.model.classifiers.linear import LeastSquares
 from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.statistics import Statistic
+from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.low_rank import parts
 from gdaviz.model.scoring.predictions import RATES
 
 
@@ -30,8 +32,10 @@ def render(summary: Summary) -> Iterator[bytes]:
             "features": document.features,
             "n": estimate.count,
             "classes": _classes(summary),
+            **({"factor": summary.low_ranks[0].left.T} if summary.low_ranks else {}),
             "boundaries": [
-                {"between": [a, b], **asdict(boundary)} for a, b, boundary in summary.boundaries()
+                {"between": [a, b], "W": None if summary.is_wide else each.W, "w": each.w, "w0": each.w0}
+                for a, b, each in summary.boundaries()
             ],
             "fisher": _fisher(summary),
             **_discriminants(summary),
@@ -58,10 +62,23 @@ def _classes(summary: Summary) -> list[dict[str, Any]]:
         fields = {"name": name, "count": moments.count, "prior": summary.classifier.priors[place]}
         fields |= {"mean": moments.mean, "covariance": None, "regularised": False}
         if summary.gaussians:
-            fields |= asdict(summary.gaussians[place]) | {"regularised": estimate.regularised[place]}
+            fields |= _gaussian(summary.gaussians[place]) | {"regularised": estimate.regularised[place]}
         mardia = summary.discriminants.mardia[place]
         classes.append(fields | {"mardia": None if isinstance(mardia, str) else mardia._asdict()})
     return classes
+
+
+def _gaussian(gaussian: Gaussian) -> dict[str, Any]:
+    if (covariance := parts(gaussian.covariance)) is None:
+        return asdict(gaussian)
+    fields: dict[str, Any] = {
+        "mean": gaussian.mean,
+        "diagonal": covariance.base,
+        "weights": covariance.weights,
+    }
+    if whitener := parts(gaussian.whitener):
+        return fields | {"ignored": np.flatnonzero(whitener.base == 0).tolist()}
+    return fields | {"whitener": gaussian.whitener, "log_det": gaussian.log_det}
 
 
 def _coefficients(summary: Summary) -> dict[str, Any]:

@@ -7,9 +7,11 @@ import numpy as np
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.linear import LinearClassifier
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import is_linear
+from gdaviz.model.low_rank import parts
 
 _HEAD = '''\
 """A classifier fitted by gdaviz: {title}, on {count:,} rows.
@@ -52,6 +54,22 @@ def _likelihoods(X):
     return -0.5 * (np.column_stack([np.square(each).sum(axis=1) for each in z]) + LOG_DETS - LOG_DETS[0])
 """
 
+_SHARED_SLOPES = """
+
+def _likelihoods(X):
+    return (_table(X) - MEANS[0]) @ SLOPES.T + OFFSETS
+"""
+_FACTORED_COVARIANCES = """
+
+def _likelihoods(X):
+    X, squares = _table(X), []
+    for mean, precisions, weights in zip(MEANS, PRECISIONS, WEIGHTS):
+        # Woodbury's identity, which inverts a matrix with a side for each row, not each feature.
+        z, arms = (X - mean) * np.sqrt(precisions), FACTOR * np.sqrt(np.outer(weights, precisions))
+        along = np.linalg.solve(np.linalg.cholesky(np.eye(len(arms)) + arms @ arms.T), arms @ z.T)
+        squares.append(np.square(z).sum(axis=1) - np.square(along).sum(axis=0))
+    return -0.5 * (np.column_stack(squares) + LOG_DETS - LOG_DETS[0])
+"""
 _LOGISTIC = """
 
 def _likelihoods(X):
@@ -137,6 +155,8 @@ def _parameters(summary: Summary) -> Generator[str, None, str]:
         return _NEIGHBOURS
     yield f"REGULARISED = {list(summary.estimate.regularised)!r}\n"
     yield f"MEANS = {_matrix(np.array([each.mean for each in gaussians]))}\n\n"
+    if summary.is_wide:
+        return (yield from _wide_parameters(summary))
     yield "# The squared Mahalanobis distance d^2 is the squared length of (x - mean) @ whitener.\n"
     if is_linear(classifier):
         yield f"COVARIANCE = {_matrix(gaussians[0].covariance)}\n"
@@ -148,6 +168,22 @@ def _parameters(summary: Summary) -> Generator[str, None, str]:
         yield "]\n"
     yield f"LOG_DETS = np.array({[float(each.log_det) for each in gaussians]})\n"
     return _OWN_COVARIANCES
+
+
+def _wide_parameters(summary: Summary) -> Generator[str, None, str]:
+    classifier, covariances = summary.classifier, summary.low_ranks
+    if isinstance(classifier, GaussianClassifier) and classifier.is_linear:
+        slopes, offsets = classifier.linear_terms
+        yield f"SLOPES = {_matrix(slopes.T)}\nOFFSETS = np.array({offsets.tolist()})\n"
+        return _SHARED_SLOPES
+    yield "# A class's covariance is diag(1 / precisions) + FACTOR.T @ diag(weights) @ FACTOR.\n"
+    yield "# A precision of 0 marks a column that is constant or repeats another.\n"
+    inverses = [own.base for each in summary.gaussians if (own := parts(each.whitener))]
+    yield f"PRECISIONS = {_matrix(np.square(inverses))}\n"
+    yield f"WEIGHTS = {_matrix(np.array([each.weights for each in covariances]))}\n"
+    yield f"FACTOR = {_matrix(covariances[0].left.T)}\n"
+    yield f"LOG_DETS = np.array({[each.log_det for each in summary.gaussians]})\n"
+    return _FACTORED_COVARIANCES
 
 
 def _rule(rule: DecisionRule) -> tuple[list[str], list[str]]:

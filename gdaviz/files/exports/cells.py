@@ -8,6 +8,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
 
+_AT_A_TIME = 20_000  # numbers; the encoder lets no other thread run meanwhile
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -26,7 +27,9 @@ def text_line(texts: Iterable[str]) -> bytes:
 
 def number_cells(table: Floats | Ints) -> list[bytes]:
     """Return each row of (n, m) finite numbers, with the fewest digits that read back exactly."""
-    return msgspec.json.encode(table.tolist())[2:-2].split(b"],[")
+    step = _AT_A_TIME // max(table.shape[1], 1) + 1
+    parts = (msgspec.json.encode(table[at : at + step].tolist()) for at in range(0, len(table), step))
+    return [row for part in parts for row in part[2:-2].split(b"],[")]
 
 
 def name_cells(names: Sequence[str], indices: Ints) -> list[bytes]:

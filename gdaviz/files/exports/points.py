@@ -1,6 +1,7 @@
 """Tables with a line for each point, for files and for the clipboard."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,7 @@ def points_csv(
         if has_test:
             yield name_cells(("training", "test"), block.held_out.astype(int))
         if rule:
-            scores = rule.classifier.scores(block.values)
+            scores = rule.classifier.block_scores(block)
             yield name_cells([*class_names, REJECTED_NAME], np.minimum(rule.choose(scores), len(class_names)))
             yield number_cells((rule.classifier.posteriors_of(scores) if has_posteriors else scores).T)
         if ids and id_name:
@@ -83,5 +84,5 @@ def selection_table(document: Document, indices: Ints) -> str:
     if rows.has_test:
         names.append("set")
         columns.append(name_cells(("training", "test"), rows.held_out.astype(int)))
-    lines = [map(text_cell, names), *zip(*columns, strict=True)]
+    lines = chain([map(text_cell, names)], zip(*columns, strict=True))
     return b"".join(b"\t".join(cells) + b"\n" for cells in lines).decode()

@@ -20,6 +20,7 @@ from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.low_rank import LowRank, parts
 from gdaviz.model.provenance import preparation
 from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
@@ -49,6 +50,16 @@ class Summary:
     def gaussians(self) -> tuple[Gaussian, ...]:
         """Those that classify, of which a rival has none."""
         return self.classifier.gaussians if isinstance(self.classifier, GaussianClassifier) else ()
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the (D, D) matrices are too large to write out."""
+        return self.document.points.is_wide
+
+    @property
+    def low_ranks(self) -> list[LowRank]:
+        """The covariances that classify, if the data are wide. All have one factor."""
+        return [own for each in self.gaussians if (own := parts(each.covariance))]
 
     @property
     def settings(self) -> dict[str, object]:
@@ -137,6 +148,8 @@ class Summary:
         """Refuse a model that is too large for a format which writes out every matrix."""
         classes, dimension = len(self.names), self.document.dimension
         numbers = (classes * (classes - 1) // 2 + 2 * classes) * dimension**2
+        if self.is_wide:
+            numbers = (classes**2 + self.estimate.count) * dimension
         if isinstance(self.classifier, NearestNeighbours):
             numbers = self.classifier.voters.values.size
         if numbers > MOST_NUMBERS:

@@ -96,7 +96,7 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
     features, matrices = summary.document.features, [each.covariance for each in summary.estimate.gaussians]
     if not summary.gaussians:
         return
-    if len(features) > most:
+    if len(features) > most or summary.is_wide:
         yield "The covariances are too large to show here: the JSON parameters have them."
         return
     shared = len(matrices) > 1 and is_linear(summary.classifier)

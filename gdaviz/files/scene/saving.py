@@ -1,5 +1,6 @@
 """From a document to its scene."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 import msgspec
@@ -76,4 +77,11 @@ def _points(points: Points) -> ListedPoints | PackedPoints:
         names.append("rows")
     if len(points) * points.dimension <= MOST_LISTED:
         return ListedPoints(**{name: getattr(points, name).tolist() for name in names})
-    return PackedPoints(**{name: np.asarray(getattr(points, name), PACKED[name]).tobytes() for name in names})
+    return PackedPoints(**{name: b"".join(_packed(points, name)) for name in names})
+
+
+def _packed(points: Points, name: str) -> Iterator[bytes]:
+    for block in points.blocks:
+        array = getattr(block, name)
+        for at in range(0, len(array), 512):  # in short runs, so that other threads get their turn
+            yield np.asarray(array[at : at + 512], PACKED[name]).tobytes()

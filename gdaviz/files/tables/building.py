@@ -65,7 +65,7 @@ def gather(table: Table, schema: Schema, roles: Roles, class_names: tuple[str, .
             "Choose other columns with --features.",
         )
     notes = reasons + notes  # lost rows come first: a status line may show no more
-    values = np.empty((len(kept), len(features)))
+    values = np.empty((len(kept), len(features)), order="F")
     for at, feature in enumerate(features):
         values[:, at] = feature[kept] if reasons else feature
     labels, lost, label = np.full(len(kept), UNLABELLED), [], None

@@ -11,6 +11,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier
+from gdaviz.model.data.points import Block
 from gdaviz.model.limits import MAX_CLASSES
 
 REJECTED = MAX_CLASSES  # the decision for a point that is given no class
@@ -88,7 +89,13 @@ class DecisionRule:
 
     def predict(self, values: Floats) -> Ints:
         """Return the document's index of the class of each of the (n, D) values, or REJECTED."""
-        chosen, undefined = self.choose(self.classifier.scores(values)), self.classifier.undefined(values)
+        return self._decide(self.classifier.scores(values), values)
+
+    def predict_block(self, block: Block) -> Ints:
+        return self._decide(self.classifier.block_scores(block), block.values)
+
+    def _decide(self, scores: Floats, values: Floats) -> Ints:
+        chosen, undefined = self.choose(scores), self.classifier.undefined(values)
         return chosen if undefined is None else np.where(undefined, np.int8(REJECTED), chosen)
 
 

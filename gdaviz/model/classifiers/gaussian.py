@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, within
-from gdaviz.model.cache import lazy
+from gdaviz.model.arrays import Floats, projected, within
+from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
+from gdaviz.model.low_rank import parts
 
 _ALIKE = 1e-12  # in standard deviations
 _LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite
@@ -27,7 +28,10 @@ class GaussianClassifier(QuadraticClassifier):
     @lazy
     def is_linear(self) -> bool:
         first = self.gaussians[0].whitener
-        return all(each.whitener is first or np.array_equal(each.whitener, first) for each in self.gaussians)
+        return all(
+            each.whitener is first or (not parts(first) and np.array_equal(each.whitener, first))
+            for each in self.gaussians
+        )
 
     @lazy
     def constants(self) -> Floats:
@@ -36,19 +40,26 @@ class GaussianClassifier(QuadraticClassifier):
         constants: Floats = self.log_priors - 0.5 * (log_dets - log_dets[0])
         return constants
 
-    def scores(self, values: Floats) -> Floats:
+    @lazy
+    def linear_terms(self) -> tuple[Floats, Floats]:
+        """With one covariance, the evidence is (x − first mean) @ slopes + offsets: (D, K) and (K,)."""
+        # Leaving the shared square out keeps far points exact.
+        first = self.gaussians[0]
+        means = first.whiten(np.array([each.mean for each in self.gaussians]))
+        return first.whitener @ means, -0.5 * np.square(means).sum(axis=0)
+
+    def evidence(self, values: Floats) -> Floats:
         if self.is_linear:
-            # Leaving the shared square out keeps far points exact.
-            first = self.gaussians[0]
-            means = first.whiten(np.array([each.mean for each in self.gaussians]))
-            offsets = self.constants - 0.5 * np.square(means).sum(axis=0)
-            linear: Floats = means.T @ first.whiten(values) + offsets[:, None]
+            slopes, offsets = self.linear_terms
+            with np.errstate(over="ignore", invalid="ignore"):
+                linear = within(projected(values, self.gaussians[0].mean, slopes), FARTHEST**2)
+            linear += offsets[:, None]
             return linear
-        scores = np.empty((len(self.gaussians), len(values)))
-        for row, each in zip(scores, self.gaussians, strict=True):
+        evidence = np.empty((len(self.gaussians), len(values)))
+        for row, each in zip(evidence, self.gaussians, strict=True):
+            checkpoint()
             np.multiply(each.squared_distances(values), -0.5, out=row)
-        scores += self.constants[:, None]
-        return scores
+        return evidence
 
     def plane_terms(self, origin: Floats, basis: Floats) -> list[tuple[float, ...]]:
         terms = []
@@ -67,12 +78,10 @@ class GaussianClassifier(QuadraticClassifier):
         prior_term = float(self.log_priors[a]) - float(self.log_priors[b])
         if self.is_linear:
             w = first.whitener @ (first.whitener.T @ (first.mean - second.mean))
-            return Boundary(
-                np.zeros((len(w), len(w))), w, prior_term - float(w @ (first.mean + second.mean)) / 2
-            )
+            return Boundary.flat(w, prior_term - float(w @ (first.mean + second.mean)) / 2)
         za, zb = (np.clip(each.mean @ each.whitener, -FARTHEST, FARTHEST) for each in (first, second))
         return Boundary(
-            (second.whitener @ second.whitener.T - first.whitener @ first.whitener.T) / 2,
+            (second.precision - first.precision) / 2,
             first.whitener @ za - second.whitener @ zb,
             prior_term + float(zb @ zb - za @ za + second.log_det - first.log_det) / 2,
         )
@@ -86,7 +95,7 @@ class GaussianClassifier(QuadraticClassifier):
         gaussians, means = list(self.gaussians), np.array([each.mean for each in self.gaussians])
         for index, each in enumerate(self.gaussians[1:], 1):
             gaps = np.abs((means[:index] - each.mean) @ each.whitener).max(axis=1, initial=0)
-            rounding = 4 * EPSILON * (np.abs(each.mean) @ np.abs(each.whitener)).max(initial=0)
+            rounding = 4 * EPSILON * each.mean_sizes.max(initial=0)
             for earlier in np.flatnonzero(gaps <= max(_ALIKE, rounding)).tolist():
                 if _same_spread(gaussians[earlier], each):
                     gaussians[index] = gaussians[earlier]
@@ -97,6 +106,8 @@ class GaussianClassifier(QuadraticClassifier):
 def _same_spread(first: Gaussian, second: Gaussian) -> bool:
     if first.whitener is second.whitener:
         return True
+    if parts(first.covariance):
+        return False
     scale = np.sqrt(np.diag(first.covariance))
     close = np.abs(first.covariance - second.covariance) <= _ALIKE * scale * scale[:, None]
     return bool(close.all()) and abs(first.log_det - second.log_det) < 1e-3

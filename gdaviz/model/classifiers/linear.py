@@ -7,10 +7,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, within
+from gdaviz.model.arrays import Floats, projected, within
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier
-from gdaviz.model.data.moments import merge
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.estimation.span import Span
 from gdaviz.model.gaussian import FARTHEST
@@ -46,9 +45,8 @@ class LinearClassifier(QuadraticClassifier):
         """(K, 1 + D): each class's intercept and slopes in the data's own units, as they were fitted."""
         return np.column_stack([self.intercepts - self.centre @ self.slopes, self.slopes.T])
 
-    def scores(self, values: Floats) -> Floats:
-        scores: Floats = within(self.slopes.T @ (values - self.centre).T, FARTHEST) + self.constants[:, None]
-        return scores
+    def evidence(self, values: Floats) -> Floats:
+        return within(projected(values, self.centre, self.slopes), FARTHEST)
 
     def plane_terms(self, origin: Floats, basis: Floats) -> list[tuple[float, ...]]:
         return [(0.0, 0.0, 0.0, *row) for row in within(self.slopes.T @ basis, _LARGEST).tolist()]
@@ -56,7 +54,7 @@ class LinearClassifier(QuadraticClassifier):
     def boundary(self, a: int, b: int) -> Boundary:
         w = self.slopes[:, a] - self.slopes[:, b]
         at_centre = float(self.constants[a]) - float(self.constants[b])
-        return Boundary(np.zeros((len(w), len(w))), w, at_centre - float(w @ self.centre))
+        return Boundary.flat(w, at_centre - float(w @ self.centre))
 
 
 def without_rounding(coefficients: Floats) -> Floats:
@@ -96,7 +94,7 @@ class LeastSquares(LinearClassifier):
 def least_squares(points: Points, earlier: Classifier | None = None) -> LeastSquares:
     """Regress the indicators. Of many best fits, take the one with the least standardised slopes."""
     moments = list(points.moments.values())
-    total = merge(moments)
+    total = points.total
     span, shares = Span.of(total), np.array([each.count / total.count for each in moments])
     means = (np.array([each.mean for each in moments]) - span.centre) @ span.basis
     fitted = without_rounding(shares[:, None] * np.column_stack([np.ones(len(means)), means]))

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, projected
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.linear import LinearClassifier, without_rounding
 from gdaviz.model.classifiers.protocol import Classifier
-from gdaviz.model.data.moments import merge
 from gdaviz.model.data.points import Points
 from gdaviz.model.estimation.likelihood import Likelihood
 from gdaviz.model.estimation.span import Span
@@ -64,10 +63,10 @@ class LogisticRegression(LinearClassifier):
 def logistic_regression(points: Points, earlier: Classifier | None = None) -> LogisticRegression:
     """Fit the training rows. An `earlier` fit to nearly the same rows saves steps, and changes nothing."""
     classes, moments = tuple(points.moments), list(points.moments.values())
-    total = merge(moments)
+    total = points.total
     span, shares = Span.of(total), np.array([each.count / total.count for each in moments])
     values, places = points.training
-    design = np.vstack([np.ones(len(values)), span.basis.T @ (values - span.centre).T])
+    design = np.vstack([np.ones(len(values)), projected(values, span.centre, span.basis)])
     likelihood = Likelihood(design, places, len(classes))
     flat = np.log(shares[1:] / shares[0])[:, None] * np.eye(1, len(design))
     start, parting, was_separated = _carried_over(earlier, classes, span)

@@ -9,7 +9,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints, within
 from gdaviz.model.cache import lazy
-from gdaviz.model.classifiers.protocol import Classifier, softmax
+from gdaviz.model.classifiers.protocol import Classifier, EvidenceClassifier, softmax
 from gdaviz.model.data.nearest import NearestRows
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.gaussian import EPSILON, FARTHEST
@@ -51,7 +51,9 @@ class Voters:
 
     @lazy
     def _search(self) -> NearestRows:
-        return NearestRows(self._scaled(self.values), float((np.abs(self.values) / self.scale).max()))
+        return NearestRows(
+            np.ascontiguousarray(self._scaled(self.values)), float((np.abs(self.values) / self.scale).max())
+        )
 
     def nearest(self, values: Floats, count: int | None = None) -> Ints:
         """Return the (m, k) indices, among the training rows, of those that vote at (m, D) values."""
@@ -65,6 +67,8 @@ class Voters:
 
     def votes(self, values: Floats) -> Ints:
         """Return each class's (K, m) votes at (m, D) values."""
+        if values.shape[1] > 2 or self.standardise:
+            return self.tally(self.nearest(values))
         columns, known = np.ascontiguousarray(values.T), self.inherited
         reaches: Floats
         if known is None:
@@ -78,7 +82,7 @@ class Voters:
             indices, reaches[new] = self._search.find(self._scaled(values[new]), self.count)
             votes[:, new] = self.tally(indices)
         remembered = sum(len(each.reaches) for each in self._counted) + len(values)
-        if len(columns) <= 2 and not self.standardise and remembered <= _MOST_REMEMBERED:
+        if remembered <= _MOST_REMEMBERED:
             self._counted.append(_Votes(columns.copy(), votes, reaches))
         return votes
 
@@ -135,7 +139,7 @@ def _changed_rows(old: Floats, old_places: Ints, new: Floats, new_places: Ints) 
 
 
 @dataclass(frozen=True, eq=False)
-class NearestNeighbours(Classifier):
+class NearestNeighbours(EvidenceClassifier):
     rounding: ClassVar[float] = 1e-12
     classes: tuple[int, ...]
     priors: Floats
@@ -145,8 +149,13 @@ class NearestNeighbours(Classifier):
     def shares(self) -> Floats:
         return self.voters.sizes / len(self.voters.places)
 
-    def scores(self, values: Floats) -> Floats:
-        return self._weighed(self.voters.votes(values), (self.priors / self.shares)[:, None])
+    @property
+    def constants(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.priors / self.shares)
+
+    def evidence(self, values: Floats) -> Floats:
+        return np.log(np.maximum(self.voters.votes(values), _NO_VOTE))
 
     def posteriors_of(self, scores: Floats) -> Floats:
         return softmax(scores).round(15)  # three votes of five are 0.6, to the last digit
@@ -161,13 +170,7 @@ class NearestNeighbours(Classifier):
         # Where earlier copies of a row crowd it out, the latest of them makes way instead.
         crowded = np.flatnonzero(~is_self.any(axis=1))
         is_self[crowded, wider[crowded].argmax(axis=1)] = True
-        return self._weighed(voters.tally(wider[~is_self].reshape(-1, count)), np.ones((1, 1)))
-
-    @staticmethod
-    def _weighed(votes: Ints, weights: Floats) -> Floats:
-        with np.errstate(divide="ignore"):
-            scores: Floats = np.log(np.maximum(votes, _NO_VOTE)) + np.log(weights)
-        return scores
+        return np.log(np.maximum(voters.tally(wider[~is_self].reshape(-1, count)), _NO_VOTE))
 
 
 def nearest_neighbours(

@@ -7,10 +7,12 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.data.points import Block
 from gdaviz.model.errors import InputError
 
@@ -26,6 +28,10 @@ class Classifier(Protocol):
     @abstractmethod
     def scores(self, values: Floats) -> Floats:
         """Return the (K, n) log posteriors of (n, D) values, up to a term that all classes share."""
+
+    def block_scores(self, block: Block) -> Floats:
+        """Return the scores of a block's rows, which some classifiers need not work out again."""
+        return self.scores(block.values)
 
     def posteriors(self, values: Floats) -> Floats:
         """Return the (n, K) posteriors of (n, D) values."""
@@ -61,12 +67,54 @@ class Classifier(Protocol):
 class Boundary:
     """f(x) = xᵀWx + wᵀx + w0, positive for the first of two classes."""
 
-    W: Floats
+    W: Floats  # a LowRank for QDA on wide data
     w: Floats
     w0: float  # not finite where a prior is 0
 
+    @staticmethod
+    def flat(w: Floats, w0: float) -> Boundary:
+        return Boundary(np.broadcast_to(0.0, (len(w), len(w))), w, w0)
 
-class QuadraticClassifier(Classifier):
+
+class EvidenceClassifier(Classifier):
+    """One whose scores are the evidence of the features, plus a constant for each class.
+
+    Only the constants depend on the priors, so the same fit under other priors reads no row again.
+    """
+
+    @property
+    @abstractmethod
+    def constants(self) -> Floats:
+        """The (K,) constants."""
+
+    @abstractmethod
+    def evidence(self, values: Floats) -> Floats:
+        """Return the (K, n) scores of (n, D) values, without the constants."""
+
+    def scores(self, values: Floats) -> Floats:
+        scores = self.evidence(values)
+        scores += self.constants[:, None]
+        return scores
+
+    def block_scores(self, block: Block) -> Floats:
+        if block.values.shape[1] < max(len(self.classes), 3):  # the scores would outweigh the rows
+            return self.scores(block.values)
+        if (evidence := self._evidence.get(block)) is None:
+            checkpoint()
+            evidence = self._evidence[block] = self.evidence(block.values)
+        return evidence + self.constants[:, None]
+
+    def with_priors(self, priors: Floats) -> Self:
+        changed = super().with_priors(priors)
+        vars(changed)["_evidence"] = self._evidence
+        return changed
+
+    @lazy
+    def _evidence(self) -> WeakKeyDictionary[Block, Floats]:
+        return WeakKeyDictionary()
+
+
+class QuadraticClassifier(EvidenceClassifier):
     """A classifier whose scores are quadratics, so that its boundaries can be solved exactly."""
 
     @property

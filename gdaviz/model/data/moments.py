@@ -1,32 +1,45 @@
 """Counts, means and scatter matrices: all that a fit needs to know of the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.low_rank import low_rank
+from gdaviz.model.low_rank import parts as low_rank_parts
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
     count: int
     mean: Floats  # (D,)
-    scatter: Floats  # (D, D)
+    scatter: Floats  # (D, D); a LowRank for wide data
 
 
-def moments_of(values: Floats) -> Moments:
+def moments_of(values: Floats, wide: bool = False) -> Moments:
     """Sum up (n, D) values. Measuring from the first row gives a constant column exactly no spread."""
-    shifted = np.ascontiguousarray(values.T) - values[0][:, None]
+    shifted = np.subtract(values.T, values[0][:, None], order="C")
     offset = shifted.sum(axis=1) / len(values)
     shifted -= offset[:, None]
-    return Moments(len(values), values[0] + offset, shifted @ shifted.T)
+    if not wide:
+        return Moments(len(values), values[0] + offset, shifted @ shifted.T)
+    # Turned to its own axes, the factor holds the scatter and nothing of the single rows.
+    turn = np.linalg.eigh(shifted.T @ shifted)[1]
+    return Moments(len(values), values[0] + offset, low_rank(shifted @ turn))
 
 
-def moments_by_class(values: Floats, labels: Ints) -> dict[int, Moments]:
+def moments_by_class(values: Floats, labels: Ints, wide: bool = False) -> dict[int, Moments]:
     """Sum up each class's rows, leaving out those with a negative label."""
     present = np.flatnonzero(np.bincount(labels + 1)[1:])
-    return {int(k): moments_of(values.T.compress(labels == k, axis=1).T) for k in present}
+    return {int(k): moments_of(values.T.compress(labels == k, axis=1).T, wide) for k in present}
+
+
+def within_scatter(classes: Iterable[Moments]) -> Floats:
+    scatter: Floats = reduce(add, (each.scatter for each in classes))
+    return scatter
 
 
 def merge(parts: Sequence[Moments]) -> Moments:
@@ -37,5 +50,7 @@ def merge(parts: Sequence[Moments]) -> Moments:
     shifted = np.array([part.mean for part in parts]) - parts[0].mean
     offset = counts @ shifted / counts.sum()
     shifted -= offset
-    scatter = sum((part.scatter for part in parts), (shifted.T * counts) @ shifted)
+    is_wide = low_rank_parts(parts[0].scatter)
+    between = low_rank(shifted.T, weights=counts) if is_wide else (shifted.T * counts) @ shifted
+    scatter = sum((part.scatter for part in parts), between)
     return Moments(int(counts.sum()), parts[0].mean + offset, scatter)

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.gaussian import EPSILON
 
 if TYPE_CHECKING:
     from scipy.spatial import KDTree
 
 _MOST_TREE_FEATURES = 12  # beyond, a tree reads nearly every row, and a matrix product does that faster
+_FEW_QUERIES = 20_000  # for which a second thread is not worth starting
 _CHUNK = 2**21  # numbers
 
 
@@ -34,6 +35,7 @@ class NearestRows:
         return np.concatenate(indices), np.concatenate(reaches)
 
     def _find(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+        checkpoint()
         distances, indices = self._candidates(values, min(count + 1, len(self.rows)))
         last = distances[:, count - 1]
         slack = 8 * EPSILON * (self.magnitude + last)
@@ -80,33 +82,38 @@ class NearestRows:
     def _tree(self) -> KDTree:
         from scipy.spatial import KDTree  # slow to import, and not needed to open the window
 
-        return KDTree(self.rows, leafsize=16, balanced_tree=False, compact_nodes=False)
+        return KDTree(
+            self.rows, leafsize=16, balanced_tree=False, compact_nodes=len(self.rows) > _FEW_QUERIES
+        )
 
     @lazy
-    def _squares(self) -> Floats:
-        squares: Floats = np.einsum("nd,nd->n", self.rows, self.rows)
-        return squares
+    def _terms(self) -> Floats:
+        """(n, D + 1): −2 r and |r|² of each row, which (x, 1) turns into |r|² − 2 r·x."""
+        return np.column_stack([-2 * self.rows, np.einsum("nd,nd->n", self.rows, self.rows)])
 
     def _candidates(self, values: Floats, count: int) -> tuple[Floats, Ints]:
         """Return the ascending (m, count) distances to the nearest rows, and their indices, ties anyhow."""
         if self.rows.shape[1] <= _MOST_TREE_FEATURES or not len(values):
-            distances, indices = self._tree.query(values, count)
+            distances, indices = self._tree.query(values, count, workers=1 + (len(values) > _FEW_QUERIES))
             return np.reshape(distances, (-1, count)), np.reshape(indices, (-1, count))
-        step = max(_CHUNK // max(len(self.rows) // 8, 2 * count * self.rows.shape[1]), 1)
+        step = max(_CHUNK // len(self.rows), 16)
         parts = [self._by_products(values[at : at + step], count) for at in range(0, len(values), step)]
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
     def _by_products(self, values: Floats, count: int) -> tuple[Floats, Ints]:
         """Shortlist by |r|² − 2 r·x, which is quick but rounded, and measure the shortlist exactly."""
-        rough = values @ self.rows.T
-        rough *= -2
-        rough += self._squares
-        sizes = self._squares.max() + np.einsum("md,md->m", values, values)
-        limits = np.partition(rough, count - 1, axis=1)[:, count - 1] + 64 * EPSILON * sizes
-        owners, indices = np.nonzero(rough <= limits[:, None])
-        distances, step = np.empty(len(owners)), max(_CHUNK // values.shape[1], 1)
+        checkpoint()
+        rough = np.column_stack([values, np.ones(len(values))]) @ self._terms.T
+        sizes = self._terms[:, -1].max() + np.einsum("md,md->m", values, values)
+        # Among the nearest of each of many groups, the count-th is at least as far as the count-th of all.
+        groups = min(max(16 * count, 256), len(self.rows))
+        least = rough[:, : len(self.rows) // groups * groups].reshape(len(values), -1, groups).min(axis=1)
+        limits = np.partition(least, count - 1, axis=1)[:, count - 1] + 64 * EPSILON * sizes
+        owners, indices = np.divmod(np.flatnonzero(rough <= limits[:, None]), len(self.rows))
+        distances, step = np.empty(len(owners)), max(_CHUNK // 32 // values.shape[1], 1)
         for part in (slice(at, at + step) for at in range(0, len(owners), step)):
-            distances[part] = np.linalg.norm(self.rows[indices[part]] - values[owners[part]], axis=1)
+            offsets = self.rows[indices[part]] - values[owners[part]]
+            distances[part] = np.sqrt(np.einsum("md,md->m", offsets, offsets))
         firsts = np.searchsorted(owners, np.arange(len(values)))
         nearest = np.lexsort((distances, owners))[firsts[:, None] + np.arange(count)]
         return distances[nearest], indices[nearest]

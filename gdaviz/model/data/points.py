@@ -16,15 +16,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.arrays import Bools, Floats, Ints, is_ordinary
+from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.moments import Moments, merge, moments_by_class
 from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE, MAX_ROWS
+from gdaviz.model.limits import FEWEST_WIDE_FEATURES, MAX_MAGNITUDE, MAX_ROWS
 
 BLOCK_ROWS = 16_384
 MAX_ROW_NUMBER = 2**30
+_MOST_REMEMBERED_FEATURES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +70,20 @@ class Block:
 
 def _checked(values: ArrayLike) -> Floats:
     array = np.asarray(values, dtype=float)
-    if not np.all(np.abs(array) <= MAX_MAGNITUDE):
+    if not is_ordinary(array, MAX_MAGNITUDE):
         raise InputError(f"Coordinates must be numbers between −{MAX_MAGNITUDE:g} and {MAX_MAGNITUDE:g}.")
     return array
 
 
-def _split(*arrays: NDArray[Any]) -> tuple[Block, ...]:
+def _split(*arrays: NDArray[Any], copy: bool = True) -> tuple[Block, ...]:
     # Copies, so that no block keeps a whole table alive; by column, as every formula reads them.
     return tuple(
-        Block(*(np.array(array[start : start + BLOCK_ROWS], order="F") for array in arrays))
+        Block(
+            *(
+                np.array(part, order="F") if copy or part.ndim == 1 else part
+                for part in (array[start : start + BLOCK_ROWS] for array in arrays)
+            )
+        )
         for start in range(0, len(arrays[0]), BLOCK_ROWS)
     )
 
@@ -93,8 +99,13 @@ class Points:
 
     @staticmethod
     def of(
-        values: ArrayLike, labels: ArrayLike, held_out: ArrayLike = False, rows: ArrayLike | None = None
+        values: ArrayLike,
+        labels: ArrayLike,
+        held_out: ArrayLike = False,
+        rows: ArrayLike | None = None,
+        copy: bool = True,
     ) -> Points:
+        """Gather (n, D) values. Without `copy` they must lie by column, and never be changed."""
         table = _checked(values)
         count = len(table)
         return Points(
@@ -104,6 +115,7 @@ class Points:
                 np.broadcast_to(np.asarray(labels, dtype=np.int8), count),
                 np.broadcast_to(np.asarray(held_out, dtype=bool), count),
                 np.asarray(np.arange(1, count + 1) if rows is None else rows, dtype=np.int32),
+                copy=copy,
             ),
         )
 
@@ -153,12 +165,35 @@ class Points:
         return any(block.has_test for block in self.blocks)
 
     @lazy
+    def is_wide(self) -> bool:
+        """Whether very many features vary, and more than there are training rows."""
+        if self.dimension < FEWEST_WIDE_FEATURES:
+            return False
+        rows = np.flatnonzero(self.fitted_labels >= 0)
+        if len(rows) >= self.dimension:
+            return False
+        values = self.take(rows).values
+        return len(rows) < 2 or len(rows) < int((values != values[0]).any(axis=0).sum())
+
+    @lazy
+    def total(self) -> Moments:
+        """Of all the training rows, of which there must be one."""
+        return merge(list(self.moments.values()))
+
+    @lazy
     def moments(self) -> dict[int, Moments]:
         """Of each class that has training rows, in class order."""
-        parts = defaultdict(list)
+        if self.is_wide:
+            training = self.take(np.flatnonzero(self.fitted_labels >= 0))
+            return moments_by_class(training.values, training.labels, wide=True)
+        parts: dict[int, list[Moments]] = defaultdict(list)
         for block in self.blocks:
-            for index, moments in block.moments.items():
-                parts[index].append(moments)
+            checkpoint()
+            # Many features' matrices would weigh as much as the rows, so those are not remembered.
+            is_narrow = self.dimension <= _MOST_REMEMBERED_FEATURES
+            own = block.moments if is_narrow else moments_by_class(block.values, block.fitted_labels)
+            for index, moments in own.items():
+                parts[index] = [*parts[index], moments] if is_narrow else [merge([*parts[index], moments])]
         return {index: merge(parts[index]) for index in sorted(parts)}
 
     @lazy

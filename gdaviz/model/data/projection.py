@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.data.moments import merge
+from gdaviz.model.arrays import Floats, projected
 from gdaviz.model.data.points import Points
 from gdaviz.model.gaussian import EPSILON
 from gdaviz.model.limits import MAX_FIT_FEATURES
+from gdaviz.model.low_rank import diagonal_matrix, parts
 
 Kind = Literal["features", "fisher", "pca"]
 
@@ -62,7 +62,8 @@ class Projection:
     def of_points(self, points: Points) -> Points:
         """Return the same rows as scores on the axes."""
         blocks = (
-            replace(block, values=(self.axes.T @ (block.values - self.centre).T).T) for block in points.blocks
+            replace(block, values=projected(block.values, self.centre, self.axes).T)
+            for block in points.blocks
         )
         return Points(len(self.names), tuple(blocks))
 
@@ -70,7 +71,9 @@ class Projection:
         return replace(
             self,
             names=tuple(self.names[i] for i in indices),
-            axes=self.axes[:, list(indices)],
+            axes=self.axes @ np.equal.outer(range(len(self.names)), indices)
+            if parts(self.axes)
+            else self.axes[:, list(indices)],
             shares=tuple(self.shares[i] for i in indices),
         )
 
@@ -86,21 +89,21 @@ class Projection:
 def correlations(axes: Floats, covariance: Floats) -> Floats:
     """Return the (D, k) correlations of the features with the axes' scores, under a (D, D) covariance."""
     products = covariance @ axes
-    sizes = np.sqrt(np.outer(np.diag(covariance), (axes * products).sum(axis=0).clip(0)))
+    sizes = np.sqrt(np.outer(covariance.diagonal(), (axes * products).sum(axis=0).clip(0)))
     loadings: Floats = np.divide(products, sizes, out=np.zeros_like(products), where=sizes > 0)
     return loadings
 
 
 def feature_projection(names: Sequence[str]) -> Projection:
-    return Projection(
-        "features", tuple(names), np.zeros(len(names)), np.eye(len(names)), (None,) * len(names)
-    )
+    """Return the features themselves as axes, of which some must be picked."""
+    identity = diagonal_matrix(np.ones(len(names)))
+    return Projection("features", tuple(names), np.zeros(len(names)), identity, (None,) * len(names))
 
 
 def principal_components(points: Points, standardise: bool) -> Projection:
     """Return every component, largest first, each signed so that its largest loading is positive."""
-    if points.dimension <= MAX_FIT_FEATURES and points.moments:
-        total = merge(list(points.moments.values()))
+    if points.dimension <= MAX_FIT_FEATURES and not points.is_wide and points.moments:
+        total = points.total
         centre, covariance = total.mean, total.scatter / max(total.count - 1, 1)
         scale = feature_scales(np.diag(covariance), centre, standardise)
         variances, directions = np.linalg.eigh(covariance / scale / scale[:, None])

@@ -30,7 +30,9 @@ class NoTestLabels(InputError):
 
 def document_from(dataset: Dataset) -> Document:
     return Document(
-        points=Points.of(dataset.values, dataset.labels, dataset.held_out, dataset.rows),
+        points=Points.of(
+            np.asfortranarray(dataset.values), dataset.labels, dataset.held_out, dataset.rows, copy=False
+        ),
         classes=named_classes(dataset.class_names or "AB"),
         schema=dataset.schema,
         table=dataset.table,

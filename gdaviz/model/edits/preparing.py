@@ -18,7 +18,6 @@ from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import ClassInfo, Document, named_classes
 from gdaviz.model.edits.folding import rederived, whole_table
 from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.estimate import check_width
 from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MAGNITUDE
 from gdaviz.model.remarks import listed, plural
 
@@ -343,15 +342,13 @@ def _schema(
     needed = needs_of([*features, label or ""], recipe.derived)
     derived = tuple(each for each in recipe.derived if each.name in needed)
     sources = {name for each in derived for name in each.formula.columns} - {each.name for each in derived}
-    schema = Schema(
+    return Schema(
         tuple(feature(table.by_name[name]) for name in features),
         column(label) if label else None,
         document.schema.width,
         derived,
         tuple(source(each) for each in table.variables if each.name in sources),
     )
-    check_width(len(schema.features) if len(schema.features) > document.dimension else 0)
-    return schema
 
 
 def _classes(

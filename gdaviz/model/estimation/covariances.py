@@ -11,8 +11,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.cache import checkpoint
+from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage
 from gdaviz.model.estimation.span import FLOOR, NO_SPREAD, Span
 from gdaviz.model.gaussian import Gaussian
@@ -97,8 +98,7 @@ def _raw_pooled(classes: Sequence[Moments], ddof: int, within: Within = "pooled"
     if within == "equal":
         each = [own_covariance(moments, ddof) for moments in classes if moments.count > ddof]
         return np.asarray(np.mean(each, axis=0))
-    scatter: Floats = np.sum([moments.scatter for moments in classes], axis=0)
-    return scatter / sum(moments.count - ddof for moments in classes)
+    return within_scatter(classes) / sum(moments.count - ddof for moments in classes)
 
 
 def _own_gaussian(
@@ -112,9 +112,11 @@ def _own_gaussian(
     share, shared = estimator.pooling, pooled.gaussian.covariance - span.outside
     own = own_covariance(moments, estimator.ddof)
     covariance = (1 - share) * own + share * shared
-    variances, directions = np.linalg.eigh(span.reduce(covariance))
-    undefined = moments.count <= estimator.ddof
-    borrows = undefined or span.flat_directions(variances, span.rank if share else moments.count - 1).any()
+    undefined, most = moments.count <= estimator.ddof, span.rank if share else moments.count - 1
+    checkpoint()
+    if not (borrows := undefined or most < span.rank):
+        variances, directions = np.linalg.eigh(span.reduce(covariance))
+        borrows = bool(span.flat_directions(variances, most).any())
     if borrows and not (share or pooled.floored) and _has_own_spread(moments, span):
         gaussian = Gaussian.of(moments.mean, own)
         return _shrunk(own, gaussian, span, estimator) if estimator.shrinkage else (gaussian, False)
@@ -173,13 +175,17 @@ def _shrunk(raw: Floats, fallback: Gaussian, span: Span, estimator: Estimator) -
     return Gaussian(fallback.mean, covariance, whitener, log_det), borrows
 
 
-def _sphere(classes: Sequence[Moments], span: Span) -> Gaussian:
-    means = np.array([each.mean[span.varying] for each in classes])
-    gaps = np.linalg.norm(means[:, None] - means, axis=2)
+def sphere_deviation(classes: Sequence[Moments], varying: Bools) -> float:
+    """Return the standard deviation that stands in where no class has any spread."""
+    means = np.array([each.mean[varying] for each in classes])
+    gaps = np.array([np.linalg.norm(means - each, axis=1) for each in means])
     # Classes that all but coincide must not shrink the sphere to nothing.
     distinct = gaps[gaps > 1e-6 * gaps.max()]
-    deviation = distinct.min() / SPHERE_GAP if len(distinct) else 1.0
-    identity = np.eye(len(span.centre))
+    return float(distinct.min() / SPHERE_GAP) if len(distinct) else 1.0
+
+
+def _sphere(classes: Sequence[Moments], span: Span) -> Gaussian:
+    deviation, identity = sphere_deviation(classes, span.varying), np.eye(len(span.centre))
     return Gaussian(
         merge(classes).mean,
         deviation**2 * identity,

@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.cache import lazy
+from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.projection import correlations
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator, Pooled, class_gaussians, pool
 from gdaviz.model.estimation.fisher import FisherAxes, fisher_axes
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage, ledoit_wolf
-from gdaviz.model.estimation.span import Span
+from gdaviz.model.estimation.span import Columns, Span
+from gdaviz.model.estimation.wide import WideCovariances
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_FIT_FEATURES
+from gdaviz.model.low_rank import parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +32,15 @@ class Estimate:
     classes: tuple[int, ...]
     shrinkage: float  # as a number, also where it was left to the data
     moments: tuple[Moments, ...]
-    span: Span
+    total: Moments  # of all the classes together
+    span: Columns
     pooled: Pooled
     gaussians: tuple[Gaussian, ...]  # in all the dimensions, as drawn and exported
     borrows: tuple[bool, ...]
     fisher: FisherAxes | None
     fisher_pooled: Pooled  # `pooled`, unless the classes count equally
 
-    @property
+    @lazy
     def count(self) -> int:
         return sum(each.count for each in self.moments)
 
@@ -46,12 +52,17 @@ class Estimate:
         """Return the estimate with those Fisher axes reversed."""
         return replace(self, fisher=self.fisher and self.fisher.flipped(flips))
 
-    @property
+    @lazy
+    def loadings(self) -> Floats | None:
+        """The (D, k) correlations of the features with Fisher's scores, within the classes."""
+        return correlations(self.fisher.axes, self.fisher_pooled.gaussian.covariance) if self.fisher else None
+
+    @lazy
     def stand_ins(self) -> tuple[bool, ...]:
         """Whether each class is scored by a covariance that is not the plain estimate."""
         return tuple(self.pooled.regularised or borrows for borrows in self.borrows)
 
-    @property
+    @lazy
     def regularised(self) -> tuple[bool, ...]:
         """As `stand_ins`, and also where so few rows leave a direction that is drawn but not scored."""
         return tuple(bool(each or self.count <= self.span.varying.sum()) for each in self.stand_ins)
@@ -61,19 +72,27 @@ class Estimate:
         return not any(self.regularised)
 
 
-def check_width(features: int) -> None:
-    if features > MAX_FIT_FEATURES:
+def check_width(points: Points) -> None:
+    if points.dimension > MAX_FIT_FEATURES and not points.is_wide:
         raise InputError(
-            f"One fit takes at most {MAX_FIT_FEATURES:,} features, and these data have {features:,}. "
-            "Reduce them to their first principal components.",
+            f"One fit takes at most {MAX_FIT_FEATURES:,} features, unless more vary than there are rows, and "
+            f"these data have {points.dimension:,}. Reduce them to their first principal components.",
             "Use gdaviz project --onto pca --axes K, or choose columns with --features.",
         )
 
 
+_in_use: WeakKeyDictionary[Points, WeakValueDictionary[Estimator, Estimate]] = WeakKeyDictionary()
+
+
 def estimate_points(points: Points, estimator: Estimator) -> Estimate:
-    """Estimate from the training rows, of which there must be one."""
-    check_width(points.dimension)
-    return estimate_moments(points.moments, estimator, points.blocks)
+    """Estimate from the training rows, of which there must be one. An estimate still in use is reused."""
+    check_width(points)
+    if points.dimension <= 2:
+        return estimate_moments(points.moments, estimator, points.blocks)
+    known = _in_use.setdefault(points, WeakValueDictionary())
+    return known.get(estimator) or known.setdefault(
+        estimator, estimate_moments(points.moments, estimator, points.blocks)
+    )
 
 
 def estimate_moments(
@@ -82,13 +101,15 @@ def estimate_moments(
     """Estimate from the classes' moments. Only automatic shrinkage reads the rows; without them it is 0."""
     classes = tuple(by_class.values())
     total = merge(classes)
+    if parts(total.scatter):
+        return _estimate_wide(by_class, total, estimator, blocks)
     span = Span.of(total)
     automatic = partial(AutomaticShrinkage.of, by_class, blocks, span.varying)
     pooled, shrinkage = pool(classes, span, estimator.ddof), None
     # Rows that repeat or columns that depend on others can leave a short table well-posed in its span.
     is_short = pooled.floored or span.rank == total.count - 1
     if is_short and not pooled.sphere and max(total.count - len(classes), 2) < span.varying.sum():
-        shrinkage, within = automatic(), np.sum([each.scatter for each in classes], axis=0)
+        shrinkage, within = automatic(), within_scatter(classes)
         span = Span.of(replace(total, scatter=total.scatter - within + shrinkage.apply(within)), shrunk=True)
         pooled = pool(classes, span, estimator.ddof, shrinkage=shrinkage)
 
@@ -112,4 +133,31 @@ def estimate_moments(
         strict=True,
     )
     amount = float(estimator.shrinkage)
-    return Estimate(tuple(by_class), amount, classes, span, pooled, gaussians, borrows, fisher, fisher_pooled)
+    return Estimate(
+        tuple(by_class), amount, classes, total, span, pooled, gaussians, borrows, fisher, fisher_pooled
+    )
+
+
+def _estimate_wide(
+    by_class: Mapping[int, Moments], total: Moments, estimator: Estimator, blocks: Sequence[Block]
+) -> Estimate:
+    classes, wide = tuple(by_class.values()), WideCovariances(by_class, total, blocks, estimator.ddof)
+    if estimator.shrinkage == "auto":
+        estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, wide.columns.varying))
+    fisher_pooled = wide.pooled(estimator.within)
+    fisher = fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within)
+    pooled = fisher_pooled if estimator.shares_fishers else wide.pooled("pooled")
+    gaussians, borrows = zip(*wide.gaussians(pooled, estimator), strict=True)
+    amount = float(estimator.shrinkage)
+    return Estimate(
+        tuple(by_class),
+        amount,
+        classes,
+        total,
+        wide.columns,
+        pooled,
+        gaussians,
+        borrows,
+        fisher,
+        fisher_pooled,
+    )

@@ -9,9 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from gdaviz.model.arrays import Floats
+from gdaviz.model.cache import lazy
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.estimation.covariances import Within
-from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor
+from gdaviz.model.gaussian import EPSILON, Gaussian, variances_along
 
 # Which way earlier axes pointed: as those (D, j) axes, or for the very same data, as their flips.
 Sides = Floats | tuple[int, ...]
@@ -30,7 +31,7 @@ class FisherAxes:
     def proportions(self) -> Floats:
         return self.eigenvalues / float(self.eigenvalues.sum())
 
-    @property
+    @lazy
     def phi(self) -> float:
         """Fisher's criterion on the first axis."""
         numerator, denominator = self.phi_terms(self.axes[:, :1].T)
@@ -38,7 +39,7 @@ class FisherAxes:
 
     def phi_terms(self, directions: Floats) -> tuple[Floats, Floats]:
         """Return the numerator and denominator of Φ for each of the (m, D) directions."""
-        spread = np.square(directions @ covariance_factor(self.within)).sum(axis=1)
+        spread = variances_along(directions, self.within)
         return np.square(directions @ self.between).sum(axis=1), spread
 
     def flips_to_follow(self, earlier: Sides) -> tuple[int, ...]:
@@ -69,7 +70,7 @@ def fisher_axes(classes: Sequence[Moments], pooled: Gaussian, ddof: int, within:
     whitened = pooled.whitener.T @ between / np.sqrt(divisor)
     directions, sizes, _ = np.linalg.svd(whitened, full_matrices=False)
     # Means are known to the rounding of their own size, and no better.
-    rounding = 4 * EPSILON * np.linalg.norm(np.abs(pooled.mean) @ np.abs(pooled.whitener))
+    rounding = 4 * EPSILON * np.linalg.norm(pooled.mean_sizes)
     kept = np.flatnonzero(sizes > max(1e-12, rounding, 1e-10 * sizes.max(initial=0)))[: len(classes) - 1]
     if not len(kept):
         return None

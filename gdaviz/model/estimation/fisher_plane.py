@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.data.moments import merge
 from gdaviz.model.data.projection import Projection, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.span import NO_SPREAD
+from gdaviz.model.gaussian import variances_along
+from gdaviz.model.low_rank import eigenpairs, low_rank, parts
 
 _FURTHER = "Main direction of what is left", "Next direction of what is left"
 
@@ -29,16 +30,19 @@ def fisher_plane(estimate: Estimate, least: int = 2) -> Projection:
     assert found
     if len(found.names) >= least:
         return found
-    total = merge(estimate.moments)
-    scale = feature_scales(np.diag(total.scatter), total.mean, standardise=True)
+    total = estimate.total
+    scale = feature_scales(total.scatter.diagonal(), total.mean, standardise=True)
     covariance, axes = total.scatter / scale / scale[:, None], found.axes * scale[:, None]
     explained = np.linalg.lstsq(axes.T @ covariance @ axes, axes.T @ covariance)[0].T
-    variances, directions = np.linalg.eigh(covariance - explained @ axes.T @ covariance)
-    unwhiten = np.linalg.pinv(estimate.fisher_pooled.gaussian.whitener * scale[:, None])
+    if own := parts(covariance):
+        left = low_rank(own.left - explained @ (axes.T @ own.left), weights=own.weights)
+    else:
+        left = covariance - explained @ (axes.T @ covariance)
+    variances, directions = eigenpairs(left)
     for place, name in zip(range(-1, len(found.names) - least - 1, -1), _FURTHER, strict=False):
         leading = directions[:, place] * np.sign(directions[np.abs(directions[:, place]).argmax(), place])
         further = leading - axes @ (leading @ explained)
-        spread = np.linalg.norm(unwhiten @ further)
+        spread = variances_along(further[None] / scale, estimate.fisher_pooled.gaussian.covariance)[0] ** 0.5
         further = (
             further / spread / scale if variances[place] > NO_SPREAD and spread else np.zeros_like(further)
         )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.cache import checkpoint, lazy
 
 Penalty = tuple[Floats, Floats]  # P adds ½ Σ (P[0] @ B * P[1]) * B to −ln L
 
@@ -93,6 +93,7 @@ class Likelihood:
             return now, None
         value = self.at(now, penalty)
         for _ in range(most):
+            checkpoint()
             if value.classifies_all and not penalty:
                 return None, now
             uphill = (self._indicators - value.posteriors) @ self.design.T
@@ -143,6 +144,7 @@ class Likelihood:
         posteriors, design, size = value.posteriors, self.design, uphill.size
 
         def curvature(flat: Floats) -> Floats:
+            checkpoint()
             direction = flat.reshape(uphill.shape)
             weighted = posteriors * (direction @ design)
             weighted -= posteriors * weighted.sum(axis=0)

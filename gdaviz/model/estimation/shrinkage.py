@@ -8,24 +8,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.cache import checkpoint
+from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Block
 from gdaviz.model.estimation.span import NO_SPREAD
+from gdaviz.model.low_rank import parts
 
 
 def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], columns: Bools) -> float:
     """Return Ledoit and Wolf's γ for the (D,) chosen columns, each scaled by its pooled spread."""
     count = sum(each.count for each in by_class.values())
-    covariance = np.sum([each.scatter for each in by_class.values()], axis=0) / count
-    used = np.flatnonzero(columns & (np.diag(covariance) > 0))
-    scale = np.sqrt(np.diag(covariance)[used])
-    squares = float(np.square(covariance[np.ix_(used, used)] / scale / scale[:, None]).sum())
+    covariance = within_scatter(by_class.values()) / count
+    used = columns & (covariance.diagonal() > 0)
+    precisions = np.divide(1, covariance.diagonal(), out=np.zeros(len(used)), where=used)
+    if own := parts(covariance):
+        arms = own.left * np.sqrt(own.weights) * np.sqrt(precisions)[:, None]
+        squares = float(np.square(arms.T @ arms).sum())
+    else:
+        squares = float(np.square(covariance * np.sqrt(precisions) * np.sqrt(precisions)[:, None]).sum())
     fourth_powers = 0.0
     for block in blocks:
+        checkpoint()
         for index, moments in by_class.items():
-            z = (block.values[np.ix_(block.fitted_labels == index, used)] - moments.mean[used]) / scale
-            fourth_powers += float(np.square(np.square(z).sum(axis=1)).sum())
-    noise, distance = (fourth_powers - count * squares) / count**2, squares - len(used)
+            offsets = block.values.T.compress(block.fitted_labels == index, axis=1) - moments.mean[:, None]
+            fourth_powers += float(np.square(precisions @ np.square(offsets, out=offsets)).sum())
+    noise, distance = (fourth_powers - count * squares) / count**2, squares - int(used.sum())
     return min(max(noise, 0) / distance, 1.0) if distance > NO_SPREAD else 0.0
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Progress
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import correlations
 from gdaviz.model.errors import InputError, or_reason
@@ -37,7 +37,7 @@ class Canonical(NamedTuple):
     @staticmethod
     def of(fisher: FisherAxes, moments: tuple[Moments, ...]) -> Canonical:
         freedom = max(sum(each.count - 1 for each in moments), 1)
-        pooled = np.sum([each.scatter for each in moments], axis=0) / freedom
+        pooled = within_scatter(moments) / freedom
         means = np.array([each.mean for each in moments])
         standardised = fisher.axes * np.sqrt(pooled.diagonal())[:, None]
         return Canonical(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Progress
+from gdaviz.model.cache import Progress, checkpoint
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.data.points import BLOCK_ROWS, Block
@@ -61,21 +61,30 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
     scores = np.full((len(rule.classes), len(block.rows)), np.nan)
     log_dets = np.array([each.log_det for each in estimate.gaussians])[:, None]
     for own, (index, moments) in enumerate(zip(rule.classes, estimate.moments, strict=True)):
+        checkpoint()
         rows = np.flatnonzero(block.fitted_labels == index)
         divisor = estimate.count - ddof * len(estimate.moments) if pooled else moments.count - ddof
         if moments.count == 1 or divisor <= 1:
             continue
-        values, growth = block.values[rows], moments.count / (moments.count - 1)
+        values, growth = block.values.T.take(rows, axis=1).T, moments.count / (moments.count - 1)
         residual = estimate.gaussians[own].whiten(values)
-        kept = 1 - growth * np.square(residual).sum(axis=0) / divisor
+        squares = np.einsum("rn,rn->n", residual, residual)
+        kept = 1 - growth * squares / divisor
         kept[kept < _NEARLY_SINGULAR] = np.nan
         costs = np.empty((len(estimate.gaussians), len(rows)))
-        for other, gaussian in enumerate(estimate.gaussians):
-            z = growth * residual if other == own else gaussian.whiten(values)
-            costs[other] = np.square(z).sum(axis=0)
-            if pooled or other == own:
-                costs[other] += growth * np.square((z * residual).sum(axis=0)) / divisor / kept
-                costs[other] *= (divisor - 1) / divisor
+        if pooled:
+            # Whitened alike, a row's offset from another mean is its residual plus the gap between the means.
+            gaps = -estimate.gaussians[own].whiten(np.array([each.mean for each in estimate.gaussians]))
+            along = gaps.T @ residual
+            costs[:], products = squares + 2 * along + np.square(gaps).sum(axis=0)[:, None], squares + along
+        else:
+            for other, gaussian in enumerate(estimate.gaussians):
+                costs[other] = squares if other == own else gaussian.squared_distances(values)
+            products = np.zeros_like(costs)
+        costs[own], products[own] = growth**2 * squares, growth * squares
+        changed = slice(None) if pooled else slice(own, own + 1)
+        costs[changed] += growth * np.square(products[changed]) / divisor / kept
+        costs[changed] *= (divisor - 1) / divisor
         if not pooled:
             costs[own] += np.log(kept) + estimate.span.rank * np.log(divisor / (divisor - 1))
         scores[:, rows] = rule.classifier.log_priors[:, None] - (costs + log_dets) / 2

@@ -10,7 +10,7 @@ import numpy as np
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator
-from gdaviz.model.estimation.estimate import Estimate, estimate_moments
+from gdaviz.model.estimation.estimate import Estimate, estimate_points
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ def box_m(points: Points) -> Statistic:
 def plain_estimate(points: Points, pooling: float, name: str) -> Estimate:
     if len(points.moments) < 2:
         raise InputError(f"{name} needs two classes.")
-    plain = estimate_moments(points.moments, Estimator(pooling=pooling))
-    if not plain.is_well_posed:
+    plain = None if points.is_wide else estimate_points(points, Estimator(pooling=pooling))
+    if plain is None or not plain.is_well_posed:
         whose = "the classes together" if pooling else "every class"
         raise InputError(
             f"{name} needs {whose} to have more rows than features, and spread in every direction."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -21,6 +22,8 @@ _RIM = 0.0137
 _ASIDE = 0.5
 _TIE = 1e-3  # a margin this small, for what it is beside the line, is a tie
 _FINER = 16
+_FEW_CLASSES = 8  # whose pairs are all solved
+_CELLS = 48  # along each side
 _MOST_SCORES = 16_384  # at a time, so that many classes stay in the processor's cache
 
 
@@ -35,7 +38,7 @@ class Edge:
 class Regions:
     edges: tuple[Edge, ...]
 
-    @property
+    @cached_property
     def boundaries(self) -> list[Floats]:
         """Lines between two classes, with each pair's pieces joined where they meet."""
         lines: list[Floats] = []
@@ -62,7 +65,7 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
     """Solve each pair's conic, and keep the stretches on which no third class beats the pair."""
     count, radius = len(field.classes), math.hypot(half_width, half_height) + tolerance
     curves, pairs, rows = [], [], field.coefficients.tolist()
-    for a, b in combinations(range(count), 2):
+    for a, b in _neighbours(field, half_width + tolerance, half_height + tolerance):
         for arc in arcs([p - q for p, q in zip(rows[a], rows[b], strict=True)], radius):
             curves.append(arc)
             pairs.append((a, b))
@@ -103,6 +106,35 @@ def trace(field: ScoreField, half_width: float, half_height: float, tolerance: f
         path = np.concatenate([heads[begin : begin + 1], tails[begin:stop][needed[begin:stop]]])
         edges.append(Edge(a, b if b != a else OUTSIDE, path))
     return Regions(tuple(edges))
+
+
+def _neighbours(field: ScoreField, half_width: float, half_height: float) -> Iterable[Sequence[int]]:
+    """Return the pairs of classes that may meet: those that may both win in one cell of a coarse grid."""
+    if len(field.classes) <= _FEW_CLASSES:
+        return combinations(range(len(field.classes)), 2)
+    x, y = (np.mgrid[1 - _CELLS : _CELLS : 2, 1 - _CELLS : _CELLS : 2].reshape(2, -1) / _CELLS) * [
+        [half_width],
+        [half_height],
+    ]
+    dx, dy, scores = half_width / _CELLS, half_height / _CELLS, field.at(np.column_stack([x, y]))
+    best, (xx, xy, yy, sx, sy, _) = scores.argmax(axis=0), field.coefficients.T[:, :, None]
+    # The most that each class can gain, within the cell, on the one that wins at its middle.
+    slopes = np.array([(2 * xx * x + xy * y + sx) * dx, (2 * yy * y + xy * x + sy) * dy])
+    gains = np.abs(slopes - slopes[:, best, np.arange(len(best))][:, None]).sum(axis=0)
+    bends = np.abs(field.coefficients[:, None, :3] - field.coefficients[:, :3]) @ [dx * dx, dx * dy, dy * dy]
+    sizes = np.abs(field.coefficients) @ [
+        half_width**2,
+        half_width * half_height,
+        half_height**2,
+        half_width,
+        half_height,
+        1,
+    ]
+    may_win = (
+        scores + gains + (bends + 1e-9 * (sizes + sizes[:, None]))[:, best] >= scores.max(axis=0)
+    ).astype(np.float32)
+    pairs: list[list[int]] = np.argwhere(np.triu(may_win @ may_win.T, 1)).tolist()
+    return pairs
 
 
 def _broader(field: ScoreField, sides: Ints) -> Ints:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.moments import Moments, merge
+from gdaviz.model.data.moments import Moments
 from gdaviz.model.data.projection import Plane, Projection, Turned, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.low_rank import diagonal_matrix
 from gdaviz.model.viewport import Viewport
 
 _ROUNDS = 40  # of moving the arrow and squaring the plane up again
@@ -19,8 +20,8 @@ def _metric(plane: Plane, estimate: Estimate) -> Floats:
     """Return the (D, D) matrix in which the plane's axes have length 1 and are square to each other."""
     if plane.kind == "fisher":
         return estimate.fisher_pooled.gaussian.covariance
-    total = merge(estimate.moments)
-    return np.diag(
+    total = estimate.total
+    return diagonal_matrix(
         feature_scales(total.scatter.diagonal() / max(total.count - 1, 1), total.mean, plane.standardise) ** 2
     )
 
@@ -28,7 +29,7 @@ def _metric(plane: Plane, estimate: Estimate) -> Floats:
 def _deviations(plane: Plane, estimate: Estimate) -> Floats:
     if plane.kind == "fisher":
         return np.sqrt(estimate.fisher_pooled.gaussian.covariance.diagonal())
-    total = merge(estimate.moments)
+    total = estimate.total
     return np.sqrt(total.scatter.diagonal() / max(total.count - 1, 1))
 
 
@@ -58,7 +59,7 @@ def turned_projection(turned: Turned, plane: Plane, estimate: Estimate | None) -
     """Return the plane, with each axis's share of the separation, or of the variance."""
     axes, shares = np.array(turned.axes), list[float | None]([None, None])
     if estimate and turned.reach and (plane.kind == "pca" or estimate.fisher):
-        metric, total = _metric(plane, estimate), merge(estimate.moments)
+        metric, total = _metric(plane, estimate), estimate.total
         lengths = np.einsum("dk,dk->k", metric @ axes, axes).clip(1e-300)
         if plane.kind == "fisher" and estimate.fisher:
             along = axes.T @ metric @ estimate.fisher.axes

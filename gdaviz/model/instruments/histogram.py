@@ -125,7 +125,7 @@ class Histogram:
 
 
 @dataclass(frozen=True, eq=False)
-class _Binning:
+class _Binning(Partition):
     axis: ScoreAxis
     bins: Bins
 

@@ -35,7 +35,7 @@ def densities(classifier: GaussianClassifier, values: Floats, weighted: bool = T
 
 
 def _log_volume(classifier: GaussianClassifier) -> float:
-    return float(classifier.gaussians[0].whitener.shape[1] * math.log(2 * math.pi) / 2)
+    return float(classifier.gaussians[0].rank * math.log(2 * math.pi) / 2)
 
 
 @dataclass(frozen=True)

@@ -39,15 +39,18 @@ def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
     for place, (index, drawn) in enumerate(fit.gaussians.items()):
         offset = position - drawn.mean
         used = classifier.gaussians[place] if isinstance(classifier, GaussianClassifier) else drawn
-        arms = covariance_factor(drawn.covariance)
-        scale = np.abs(arms).max(axis=1)
-        z = np.linalg.lstsq(arms / scale[:, None], offset / scale)[0].clip(-FARTHEST, FARTHEST)
+        if len(offset) <= 2:  # as the contours are drawn, also across a direction that is not scored
+            arms = covariance_factor(drawn.covariance)
+            scale = np.abs(arms).max(axis=1)
+            z = np.linalg.lstsq(arms / scale[:, None], offset / scale)[0].clip(-FARTHEST, FARTHEST)
+        else:
+            z = drawn.whiten(position[None])[:, 0]
         squared = float(used.squared_distances(position[None])[0])
         terms = -squared / 2, -used.log_det / 2, float(classifier.log_priors[place])
         wins = bool(index == winner)
         score = sum(terms) if fit.is_gaussian else float(scores[place, 0])
         posterior = float(posteriors[place]) if classifier.has_posteriors else math.nan
-        density = math.exp(min(sum(terms[:2]) - used.whitener.shape[1] * math.log(math.tau) / 2, 700))
+        density = math.exp(min(sum(terms[:2]) - used.rank * math.log(math.tau) / 2, 700))
         found.append(
             ProbeReading(index, math.hypot(*offset), math.hypot(*z), terms, score, posterior, wins, density)
         )

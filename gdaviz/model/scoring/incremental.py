@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.cache import checkpoint
 from gdaviz.model.data.points import Block, Points
 
 _FEW_BLOCKS = 2  # which are quicker to count afresh
@@ -23,6 +24,9 @@ class Partition(Protocol):
     def cell_count(self) -> int: ...
 
     def cells(self, values: Floats) -> Ints: ...
+
+    def block_cells(self, block: Block) -> Ints:
+        return self.cells(block.values)
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
         """Return each row's cell, and whether a partition with a drift below 1 could move it."""
@@ -76,8 +80,8 @@ class IncrementalCounter:
             if len(points.blocks) - same <= _FEW_BLOCKS + 1:
                 return memory
         calm = last is None or partition.drift(last, points.bounds) < _CALM
-        self._memory = _remembered(points, partition, size) if calm else None
-        return self._memory
+        memory = self._memory = _remembered(points, partition, size) if calm else None
+        return memory
 
 
 def count_afresh(
@@ -89,7 +93,8 @@ def count_afresh(
         if known and number in known:
             own_cells, own_totals = known[number]
         else:
-            own_cells = partition.cells(block.values)
+            checkpoint()
+            own_cells = partition.block_cells(block)
             own_totals = _totals(block, own_cells, partition.cell_count, len(totals))
         cells.append(own_cells)
         totals += own_totals

@@ -11,7 +11,7 @@ import numpy as np
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule, argmax_rows
-from gdaviz.model.data.points import Points
+from gdaviz.model.data.points import Block, Points
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.scoring.incremental import IncrementalCounter, Partition, count_afresh
@@ -123,7 +123,12 @@ class _Deciding:
     gaussians: Sequence[Gaussian]
 
     def cells(self, values: Floats) -> Ints:
-        decisions = self.rule.predict(values)
+        return self._cells(self.rule.predict(values))
+
+    def block_cells(self, block: Block) -> Ints:
+        return self._cells(self.rule.predict_block(block))
+
+    def _cells(self, decisions: Ints) -> Ints:
         return np.minimum(decisions, self.cell_count - 1) if self.rule.reject else decisions
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:

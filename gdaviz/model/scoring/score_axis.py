@@ -8,10 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, projected
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.data.moments import merge
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.gaussian import covariance_factor
@@ -36,7 +35,9 @@ class ScoreAxis:
         return ScoreAxis(estimate, estimate.fisher, unit / deviation, True, like)
 
     def scores(self, values: Floats) -> Floats:
-        return (values - self.fisher.centre) @ self.weights
+        if values.ndim == 1:
+            return (values - self.fisher.centre) @ self.weights
+        return np.asarray(projected(values, self.fisher.centre, self.weights[:, None])[0])
 
     @property
     def cuts(self) -> list[float]:
@@ -97,5 +98,5 @@ def mean_difference(estimate: Estimate) -> Floats:
 
 
 def first_component(estimate: Estimate) -> Floats:
-    direction: Floats = np.linalg.eigh(merge(estimate.moments).scatter)[1][:, -1]
+    direction: Floats = np.linalg.eigh(estimate.total.scatter)[1][:, -1]
     return direction

@@ -35,7 +35,7 @@ class Roc:
 
     @staticmethod
     def of(points: Points, classifier: Classifier, of_test: bool = False) -> Roc | None:
-        ratios = np.concatenate([log_ratio(classifier, block.values) for block in points.blocks])
+        ratios = np.concatenate([np.subtract(*classifier.block_scores(block)) for block in points.blocks])
         return Roc.of_ratios(ratios, points.test_labels if of_test else points.fitted_labels, classifier)
 
     @staticmethod

@@ -8,29 +8,36 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
-from gdaviz.model.cache import Job, Known, Progress
+from gdaviz.model.cache import Job, Known, Progress, on_checkpoint
 
 T = TypeVar("T")
 
 _POLL_MS = 30
-_QUICK_SECONDS = 0.15  # work that is done by then shows no dialog
+_INSTANT_SECONDS = 0.04  # for which the window simply waits
+QUIET_MS = 250  # work that is done by then shows no progress
 
 
 class Cancelled(Exception):
     pass
 
 
-class _Run:
+class Run:
+    """Work on a thread of its own, which stops at its next checkpoint once it is unwanted."""
+
     def __init__(self, work: Callable[[Progress], Any]) -> None:
         self.future: Future[Any] = Future()
         self.unwanted = Event()
         self.share = 0.0
         Thread(target=self._run, args=(work,), daemon=True).start()
 
+    def ends_at_once(self) -> bool:
+        return bool(wait([self.future], _INSTANT_SECONDS).done)
+
     def _run(self, work: Callable[[Progress], Any]) -> None:
+        on_checkpoint.set(lambda: self._report(self.share))
         try:
             self.future.set_result(work(self._report))
         except Exception as error:
@@ -42,11 +49,24 @@ class _Run:
         self.share = share
 
 
+def process_events_until(is_over: Callable[[], bool], milliseconds: int | None = None) -> bool:
+    """Keep the window alive until something is over, and say if it is. With a time limit, input waits."""
+    loop, clock = QEventLoop(), QDeadlineTimer(-1 if milliseconds is None else milliseconds)
+    timer = QTimer(loop, interval=_POLL_MS // 3)
+    timer.timeout.connect(lambda: loop.quit() if is_over() or clock.hasExpired() else None)
+    timer.start()
+    flags = QEventLoop.ProcessEventsFlag
+    loop.exec(flags.AllEvents if milliseconds is None else flags.ExcludeUserInputEvents)
+    timer.stop()
+    loop.deleteLater()
+    return is_over()
+
+
 def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
     """Wait for the work with the window alive. Raises what it raises, or Cancelled."""
-    run = _Run(work)
-    if not wait([run.future], _QUICK_SECONDS).done:
-        dialog, loop = QProgressDialog("", "Cancel", 0, 0, parent), QEventLoop()
+    run = Run(work)
+    if not (run.ends_at_once() or process_events_until(run.future.done, QUIET_MS)):
+        dialog = QProgressDialog("", "Cancel", 0, 0, parent)
         dialog.setLabel(QLabel(title, textFormat=Qt.TextFormat.PlainText))
         dialog.setWindowTitle("gdaviz")
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
@@ -54,19 +74,14 @@ def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]
         dialog.setAutoReset(False)
         dialog.canceled.connect(run.unwanted.set)
 
-        def poll() -> None:
-            if run.future.done() or run.unwanted.is_set():
-                loop.quit()
-            elif run.share:
+        def is_over() -> bool:
+            if run.share and not run.unwanted.is_set():
                 dialog.setMaximum(1000)
                 dialog.setValue(round(1000 * run.share))
+            return run.future.done() or run.unwanted.is_set()
 
-        timer = QTimer(dialog, interval=_POLL_MS)
-        timer.timeout.connect(poll)
-        timer.start()
         dialog.show()
-        loop.exec()
-        timer.stop()
+        process_events_until(is_over)
         dialog.hide()
         dialog.deleteLater()
         if run.unwanted.is_set() or not run.future.done():
@@ -85,7 +100,7 @@ class LatestJob(QObject, Generic[T]):
         self.value: T | None = None  # the last result, which may be that of an earlier job
         self._done: Job[T] | None = None
         self._wanted: Job[T] | None = None
-        self._run: _Run | None = None
+        self._run: Run | None = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
@@ -116,7 +131,7 @@ class LatestJob(QObject, Generic[T]):
             return
         self._run = None
         if self._wanted and (run is None or run.unwanted.is_set()):
-            self._run = _Run(self._wanted.run)
+            self._run = Run(self._wanted.run)
             return
         self._timer.stop()
         if run and self._wanted:

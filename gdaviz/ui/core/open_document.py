@@ -9,13 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from PySide6.QtWidgets import QWidget
+
 from gdaviz.model.analysis import Analysis, CarryOver
 from gdaviz.model.display import Orientation
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.snapshot import Snapshot
 from gdaviz.model.viewport import Viewport
-from gdaviz.ui.core.guards import contained
+from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.history import History
 
 if TYPE_CHECKING:
@@ -43,15 +45,16 @@ def _keep(version: Version, beside: Version) -> tuple[Callable[[Version], Versio
     return lambda now: Version(snapshot.restore(now.document), *rest), snapshot.size
 
 
-def framed(document: Document) -> Document:
-    """Give a document a home viewport around its points, if it has none."""
-    if document.home:
-        return document
-    home = Viewport()
-    # A document that cannot be analysed can still be opened, edited and saved.
-    with contained(but=InputError):
-        home = Analysis(document).framing()
-    return replace(document, home=home)
+def framed(analysis: Analysis) -> Analysis:
+    """Give the document a home viewport around its points, if it has none."""
+    if analysis.document.home:
+        return analysis
+    try:
+        return analysis.at_home(analysis.framing())
+    except (InputError, Cancelled):
+        raise
+    except Exception:  # it can still be opened, edited and saved; drawing it reports the fault
+        return analysis.at_home(Viewport())
 
 
 class OpenDocument:
@@ -62,18 +65,27 @@ class OpenDocument:
         path: Path | None = None,
         source: Source | None = None,
     ) -> None:
-        self.document = framed(document)
+        self._analysis = framed(Analysis(document))
+        self.document = self._analysis.document
         self.saved: Document | None = self.document  # None where no file holds any version of it
         self.viewport: Viewport = self.document.home or Viewport()
         self.name = name
         self.path = path  # of its scene file
         self.source = source  # the table that it was read from
         self.stamp = _stamp(path)  # of that file, as it was read or written
-        self._analysis = Analysis(self.document)
         # So that undo, and a saved scene, bring back the same picture and not its mirror image.
         self._orientations: weakref.WeakKeyDictionary[Document, Orientation] = weakref.WeakKeyDictionary()
         self.history = History(_keep)
         self.gesture_start: Document | None = None  # while a gesture previews its edits
+
+    @staticmethod
+    def with_progress(
+        parent: QWidget, document: Document, name: str, path: Path | None = None, source: Source | None = None
+    ) -> OpenDocument:
+        """Open a document that may need a slow fit to be framed. Raises Cancelled."""
+        return run_with_progress(
+            parent, f"Fitting {name}…", lambda _: OpenDocument(document, name, path, source)
+        )
 
     @property
     def stem(self) -> str:
@@ -112,16 +124,26 @@ class OpenDocument:
 
     def analysis(self, in_gesture: bool) -> Analysis:
         """Return the same object until the document changes."""
-        earlier, document = self._analysis, self.document
-        if earlier.document is not document:
-            self._note_orientation()
-            same_picture = earlier.document.home is document.home
-            carry_over = (
-                earlier.carry_over(in_gesture) if same_picture else CarryOver().facing(document.orientation)
-            )
-            known = self._orientations.get(document)
-            self._analysis = Analysis(document, carry_over.facing(known) if known else carry_over)
+        if self._analysis.document is not self.document:
+            self._analysis = self.analyse(self.document, in_gesture)
         return self._analysis
+
+    def analyse(self, document: Document, in_gesture: bool) -> Analysis:
+        """Begin the analysis of another version, from what is known of the present one."""
+        earlier = self._analysis
+        if earlier.document is document:
+            return earlier
+        self._note_orientation()
+        carry_over = earlier.carry_over(in_gesture)
+        if earlier.document.home is not document.home:  # another picture, though perhaps of the same fit
+            kept = CarryOver(points=carry_over.points, cache=carry_over.cache)
+            carry_over = kept.facing(document.orientation)
+        known = self._orientations.get(document)
+        return Analysis(document, carry_over.facing(known) if known else carry_over)
+
+    def show(self, analysis: Analysis) -> None:
+        self._note_orientation()
+        self.document, self._analysis = analysis.document, analysis
 
     def release(self) -> None:
         """Let go of what a gesture held still."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import cache, partial, reduce
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -14,9 +16,11 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.estimate import check_width
 from gdaviz.model.remarks import plural
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.open_document import OpenDocument, Version, framed
+from gdaviz.ui.core.refitting import Refitter, is_large, rehearse
 
 NOTHING: Ints = np.empty(0, int)
 
@@ -42,10 +46,14 @@ class Store(QObject):
         self._chosen_class = 0
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
+        self.refitter = Refitter(self)
+        self.refitter.stop_asked.connect(self._stop)
+        self._frozen: Analysis | None = None  # on show while another thread changes the open document
+        self._must_finish = False
 
     @property
     def document(self) -> Document:
-        return self.open_document.document
+        return self._frozen.document if self._frozen else self.open_document.document
 
     @property
     def viewport(self) -> Viewport:
@@ -53,7 +61,7 @@ class Store(QObject):
 
     @property
     def analysis(self) -> Analysis:
-        return self.open_document.analysis(self.gesture is not None)
+        return self._frozen or self.open_document.analysis(self.gesture is not None)
 
     @property
     def current_class(self) -> int:
@@ -65,11 +73,13 @@ class Store(QObject):
     def apply(self, title: str, edit: Edit, tag: object = None, merge: bool = False) -> bool:
         """Make an edit as one undo step, and say whether it took. `merge` joins steps with one tag."""
         gesture = self.begin(title)
-        took = gesture.preview(edit)
+        took = gesture.preview(edit) and gesture.wait()
         gesture.commit(tag, merge)
         return took
 
     def begin(self, title: str) -> Gesture:
+        if self.refitter.is_waiting:  # only a timer can ask now, and its gesture does nothing
+            return Gesture(self, title)
         self.interrupt()
         self.gesture = Gesture(self, title)
         self.open_document.gesture_start = self.document
@@ -96,7 +106,7 @@ class Store(QObject):
 
     def interrupt(self) -> None:
         """End any gesture, to make way for something else."""
-        if self.gesture:
+        if self.gesture and not self.refitter.is_waiting:
             self.gesture.on_interrupt()
 
     def cancel(self) -> None:
@@ -108,15 +118,23 @@ class Store(QObject):
         if self.gesture:
             self.cancel()
         else:
-            self._travel(self.open_document.history.undo)
+            self._travel(self.open_document.history.undo, self.open_document.history.redo)
 
     def redo(self) -> None:
         self.cancel()
-        self._travel(self.open_document.history.redo)
+        self._travel(self.open_document.history.redo, self.open_document.history.undo)
+
+    def work_out(self, work: OpenDocument) -> bool:
+        """Have all that a large document's picture needs ready to be shown. False if that was cancelled."""
+        analysis = work.analysis(in_gesture=False)
+        return not is_large(work.document) or self._wait_for(
+            partial(rehearse, analysis, self.style, work.viewport)
+        )
 
     def switch(self, open_document: OpenDocument) -> None:
         """Show other work. Whoever still holds the earlier work can switch back to it."""
         self.cancel()
+        self.work_out(open_document)
         self.open_document, self.selection, self._chosen_class = open_document, NOTHING, 0
         self.open_documents.add(open_document)
         self.notify()
@@ -144,13 +162,44 @@ class Store(QObject):
     def notify(self) -> None:
         self._timer.start()
 
-    def _travel(self, step: Callable[[Version], Version]) -> None:
-        before = self.document
-        self.open_document.travel(step)
-        self._follow(before)
+    def _stop(self) -> None:
+        if not self._must_finish:
+            self.cancel()
+            self.refitter.stop()
 
-    def _show(self, document: Document) -> None:
-        before, self.open_document.document = self.document, document
+    def _wait_for(self, work: Callable[[], object]) -> bool:
+        """Do work on another thread, with the window alive. False if it was cancelled."""
+        results: list[Callable[[], Any]] = []
+        self.refitter.start(work, results.append)
+        self.refitter.wait()
+        return bool([result() for result in results])
+
+    def _change_history(self, change: Callable[[], object]) -> None:
+        """Change the open document's history, which for large data means comparing or copying its rows."""
+        if not is_large(self.document):
+            change()
+            return
+        frozen, self._frozen, self._must_finish = self._frozen, self.analysis, True
+        try:
+            self._wait_for(change)
+        finally:
+            self._frozen, self._must_finish = frozen, False
+
+    def _travel(self, step: Callable[[Version], Version], back: Callable[[Version], Version]) -> None:
+        before = self._frozen = self.analysis
+        work = self.open_document
+        try:
+            self._change_history(partial(work.travel, step))
+            if work.document is not before.document and not self.work_out(work):
+                self._change_history(partial(work.travel, back))
+                work.show(before)
+        finally:
+            self._frozen = None
+        self._follow(before.document)
+
+    def _show(self, analysis: Analysis) -> None:
+        before = self.document
+        self.open_document.show(analysis)
         self._follow(before)
 
     def _follow(self, before: Document) -> None:
@@ -171,6 +220,9 @@ class Gesture:
     def __init__(self, store: Store, title: str) -> None:
         self._store, self._title, self.start = store, title, store.document
         self._before = store.open_document.version(self.start)
+        self._start_analysis: Analysis | None = store.analysis  # so that cancelling fits nothing
+        self._waiting: list[Edit] = []  # until the fit in hand has ended
+        self._took = True
         self.on_interrupt: Callable[[], None] = self.cancel
 
     @property
@@ -178,48 +230,101 @@ class Gesture:
         return self._store.gesture is self
 
     def preview(self, edit: Edit) -> bool:
-        """Show the edit of the document as the gesture found it."""
-        return self._attempt(edit, self.start)
+        """Show the edit of the document as the gesture found it. False if it is known not to have taken.
+
+        A slow one shows later, and gives way to any further preview.
+        """
+        start = self.start
+        return self._attempt([lambda _: edit(start)])
 
     def extend(self, edit: Edit) -> bool:
         """Show the edit on top of the last preview."""
-        return self._attempt(edit, self._store.document)
+        return self._attempt([*self._waiting, edit])
+
+    def wait(self) -> bool:
+        """Return once the last edit is on show, and say whether it took."""
+        if self.is_live and not self._store.refitter.is_waiting:
+            self._store.refitter.wait()
+        return self.is_live and self._took
 
     def commit(self, tag: object = None, merge: bool = False) -> None:
+        store = self._store
+        if store.refitter.is_waiting:
+            return
+        self.wait()
         if not self.is_live:
             return
-        store = self._store
         if store.document == self.start:
             store.open_document.document = self.start
-        elif dropped := store.open_document.record(self._title, self._before, tag, merge):
-            kept = plural(len(store.open_document.history.done), "step")
-            store.warned.emit(
-                f"To save memory, Undo forgot its oldest {plural(dropped, 'step')}. It holds {kept}."
-            )
+        else:
+            work, dropped = store.open_document, list[int]()
+            store._change_history(lambda: dropped.append(work.record(self._title, self._before, tag, merge)))
+            if dropped[0]:
+                kept = plural(len(work.history.done), "step")
+                store.warned.emit(
+                    f"To save memory, Undo forgot its oldest {plural(dropped[0], 'step')}. It holds {kept}."
+                )
         self._end()
 
     def cancel(self) -> None:
-        if self.is_live:
-            self._store._show(self.start)
+        if self.is_live and self._start_analysis and not self._store._must_finish:
+            self._store.refitter.stop()
+            self._store._show(self._start_analysis)
             self._end()
 
-    def _attempt(self, edit: Edit, document: Document) -> bool:
-        if not self.is_live:
+    def _attempt(self, edits: list[Edit]) -> bool:
+        refitter = self._store.refitter
+        if not self.is_live or refitter.is_waiting:
             return False
+        self._waiting, self._took = edits, True
+        if not refitter.is_busy:
+            self._work_on()
+        return self._took
+
+    def _work_on(self) -> None:
+        """Make the waiting edits: at once while the document is small, and otherwise on another thread."""
+        store, work, edits, self._waiting = self._store, self._store.open_document, self._waiting, []
+        before, style = store.document, store.style
+
+        @cache
+        def edited() -> Document:
+            document = reduce(lambda document, edit: edit(document), edits, before)
+            check_width(document.points)
+            return document
+
+        def analysed() -> Analysis:
+            return framed(work.analyse(edited(), in_gesture=True))
+
+        def rehearsed() -> Analysis:
+            analysis = analysed()
+            home = analysis.document.home
+            rehearse(analysis, style, home if home and home is not before.home else work.viewport)
+            return analysis
+
+        def begin() -> Analysis | None:
+            if not (is_large(before) or is_large(edited())):
+                return analysed()
+            store.refitter.start(rehearsed, self._take)
+            return None
+
+        self._take(begin)
+
+    def _take(self, result: Callable[[], Analysis | None]) -> None:
         try:
-            edited = framed(edit(document))
+            if analysis := result():
+                self._store._show(analysis)
         except InputError as refusal:
+            self._took = bool(self._waiting)
             self._store.show_message(str(refusal))
-            return False
         except Exception:
             self.cancel()
             raise
-        self._store._show(edited)
-        return True
+        if self._waiting and self.is_live and not self._store.refitter.is_busy:
+            self._work_on()
 
     def _end(self) -> None:
         store = self._store
-        store.gesture = None
+        store.gesture = self._start_analysis = None
         self.on_interrupt = lambda: None  # it referred to this gesture, which kept `start` alive in a cycle
         store.open_document.release()
         store.notify()

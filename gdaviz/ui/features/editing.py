@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.document import plain_schema
@@ -12,6 +12,7 @@ from gdaviz.model.edits import data, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.remarks import plural
 from gdaviz.ui.core import needs
+from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -58,11 +59,13 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             "Edit",
             2,
             [
-                Command("cut", "Cu&t", partial(_cut, store), [Key.Cut], why_not=needs.selection),
+                Command(
+                    "cut", "Cu&t", partial(_cut, store, context.parent), [Key.Cut], why_not=needs.selection
+                ),
                 Command(
                     "copy",
                     "&Copy",
-                    partial(_copy, store),
+                    partial(_copy, store, context.parent),
                     [Key.Copy],
                     "Copy the selected points as a table",
                     why_not=needs.selection,
@@ -149,9 +152,9 @@ def _undo(store: Store) -> None:
         store.show_message(f"Undone: {title[0].lower()}{title[1:]}.")
 
 
-def _cut(store: Store) -> None:
-    _copy(store)
-    _delete(store)
+def _cut(store: Store, parent: QWidget) -> None:
+    if _copy(store, parent):
+        _delete(store)
 
 
 def _delete(store: Store) -> None:
@@ -162,11 +165,19 @@ def _relabel(store: Store, label: int) -> None:
     store.apply("Relabel points", lambda document: points.relabel(document, store.selection, label))
 
 
-def _copy(store: Store) -> None:
+def _copy(store: Store, parent: QWidget) -> bool:
     from gdaviz.files.exports.points import selection_table
 
-    QApplication.clipboard().setText(selection_table(store.document, store.selection))
+    document, selection = store.document, store.selection
+    try:
+        text = run_with_progress(
+            parent, "Copying the points…", lambda _: selection_table(document, selection)
+        )
+    except Cancelled:
+        return False
+    QApplication.clipboard().setText(text)
     store.show_message(f"Copied {plural(len(store.selection), 'point')}.")
+    return True
 
 
 def _paste(store: Store, files: FileController) -> None:

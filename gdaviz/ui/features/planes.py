@@ -17,6 +17,7 @@ from gdaviz.model.turning import plane_turn
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.open_document import framed
+from gdaviz.ui.core.refitting import is_large
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.io.reduce_dialog import ReduceDialog
@@ -117,8 +118,11 @@ def _kind_of(document: Document) -> Plane | None:
 def _turn_into(store: Store, title: str, edit: Edit) -> None:
     """Change the plane by turning it through the features' space, where both planes lie in that."""
     store.interrupt()
-    end = framed(edit(store.document))
-    turn = plane_turn(store.analysis, store.viewport, Analysis(end))
+    if is_large(store.document):  # each frame of the turn would take too long
+        store.apply(title, edit)
+        return
+    last = framed(Analysis(edit(store.document)))
+    end, turn = last.document, plane_turn(store.analysis, store.viewport, last)
     if turn is None or end is store.document:
         store.apply(title, lambda _: end)
     else:

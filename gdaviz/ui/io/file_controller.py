@@ -60,7 +60,7 @@ class FileController(QObject):
 
     def replace_with(self, work: OpenDocument) -> bool:
         self._store.interrupt()
-        if not self.may_discard():
+        if not (self._store.work_out(work) and self.may_discard()):
             return False
         self._store.switch(work)
         self.opened.emit()
@@ -152,15 +152,16 @@ class FileController(QObject):
         if len(paths) > 1:
             raise InputError(f"Only tables can be, as one class a file. Open {path.name} by itself.")
         document = run_with_progress(self._parent, f"Opening {path.name}…", lambda _: load_scene(path))
-        check_width(document.dimension)
-        return OpenDocument(document, path.name, path)
+        check_width(document.points)
+        return OpenDocument.with_progress(self._parent, document, path.name, path)
 
     def _write(self, path: Path) -> bool:
         from gdaviz.files.scene import save_scene
 
         work = self._store.open_document
         with messages.reporting(self._parent, f"{path.name} cannot be saved."):
-            save_scene(path, work.scene)
+            scene = work.scene
+            run_with_progress(self._parent, f"Saving {path.name}…", lambda _: save_scene(path, scene))
             work.mark_saved(path)
             remember(path)
             private = (

@@ -62,9 +62,9 @@ def _restored(
 ) -> OpenDocument | None:
     try:
         document = run_with_progress(parent, f"Restoring {name}…", lambda _: copy.read_document(index))
+        work = OpenDocument.with_progress(parent, document, name, path)
     except Cancelled:
         return None
-    work = OpenDocument(document, name, path)
     work.saved = None
     return work
 

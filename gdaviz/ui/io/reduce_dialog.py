@@ -25,7 +25,9 @@ class ReduceDialog(QDialog):
         self.setMinimumWidth(420)
         self.reduced = self._document = document
         self.kind, self.count = QComboBox(), QSpinBox(minimum=1)
-        if document.dimension <= MAX_FIT_FEATURES and len(document.points.moments) > 1:
+        if (document.dimension <= MAX_FIT_FEATURES or document.points.is_wide) and len(
+            document.points.moments
+        ) > 1:
             self.kind.addItem("Fisher axes")
         self.kind.addItems(list(_PCA))
         self._note = caption(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QShowEvent, QTextDocument
+from PySide6.QtGui import QHideEvent, QShowEvent, QTextDocument
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
 
 from gdaviz.figure.page import PIXELS_PER_INCH, Layout, compose_page
@@ -61,6 +61,9 @@ class ReportWindow(QDialog):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._job.cancel()
 
     def _follow(self) -> None:
         store = self._store

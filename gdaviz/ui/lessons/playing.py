@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document, named_classes
 from gdaviz.ui.core.open_document import OpenDocument, framed
 
@@ -45,7 +46,7 @@ class StepState:
     def start(self, deal: int) -> Document:
         """Return the document with which the step begins, on that deal."""
         if deal not in self._starts:
-            self._starts[deal] = framed(self._dealt(deal).opening)
+            self._starts[deal] = framed(Analysis(self._dealt(deal).opening)).document
         return self._starts[deal]
 
     @property

@@ -100,7 +100,7 @@ class SketchDrag(Drag):
                 )
 
     def release(self) -> None:
-        if self._edit and self.gesture.preview(self._edit):
+        if self._edit and self.gesture.preview(self._edit) and self.gesture.wait():
             super().release()
         self.gesture.cancel()
 

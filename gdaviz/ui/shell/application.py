@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -15,8 +18,10 @@ from PySide6.QtWidgets import QApplication
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document
+from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.core.guards import contained, guard_overrides
 from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.refitting import is_large
 from gdaviz.ui.core.settings import own_folder, recovery_folder
 from gdaviz.ui.shell.faults import catching_faults
 from gdaviz.ui.shell.window import Window, new_window
@@ -24,6 +29,10 @@ from gdaviz.ui.widgets.theme import qt_application
 
 if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
+
+
+_PRELOAD_MS = 700
+_SLOW_IMPORTS = ("ziamath.zmath", "scipy.special", "scipy.linalg", "scipy.spatial", "contourpy")
 
 
 def run_window(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> int:
@@ -41,10 +50,18 @@ def _start(content: Sequence[Path] | Document, name: str, source: Source | None 
     """Open the window, whatever is wrong with the document."""
     window = new_window()
     if isinstance(content, Document):
-        with contained():
-            window.files.replace_with(OpenDocument(content, name, source=source))
+        if is_large(content):  # so that its progress can be seen
+            window.show()
+        with contained(), suppress(Cancelled):
+            window.files.replace_with(OpenDocument.with_progress(window, content, name, source=source))
     window.show()
+    QTimer.singleShot(_PRELOAD_MS, window, preload)
     QTimer.singleShot(0, window, lambda: _once_on_screen(window, content))
+
+
+def preload() -> None:
+    """Import, on another thread, the libraries that would each hold up the first use of a feature."""
+    Thread(target=lambda: [import_module(name) for name in _SLOW_IMPORTS]).start()
 
 
 def _once_on_screen(window: Window, content: Sequence[Path] | Document) -> None:

@@ -32,6 +32,7 @@ from gdaviz.ui.shell.right_panel import RightPanel
 from gdaviz.ui.shell.source_line import SourceLine
 from gdaviz.ui.shell.status_line import StatusLine
 from gdaviz.ui.shell.toolbar import Toolbar
+from gdaviz.ui.shell.veil import Veil
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
@@ -99,6 +100,7 @@ class Window(QMainWindow):
         self.appearance.presented.connect(lambda _: self.canvas.setFocus())
         self.autosaver.failed.connect(self.warn)
         self.store.warned.connect(self.warn)
+        self.store.refitter.slow.connect(self._show_veil)
         self.store.changed.connect(self._retitle)
         self._retitle()
         self.appearance.restore_layout()
@@ -107,6 +109,14 @@ class Window(QMainWindow):
     @cached_property
     def notice(self) -> Notice:
         return Notice(self.centre)
+
+    @cached_property
+    def veil(self) -> Veil:
+        return Veil(self.store.refitter, self.centre)
+
+    def _show_veil(self, is_slow: bool) -> None:
+        if is_slow or "veil" in vars(self):
+            self.veil.setVisible(is_slow)
 
     def open_another(self) -> Window:
         window = new_window()

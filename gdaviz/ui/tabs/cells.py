@@ -20,27 +20,34 @@ _ALIKE = 30  # sizes within this factor are written with the same decimals
 _SLIGHT = 0.1  # a term that changes f by less than this gets no further decimals
 
 
-def gaussian_cells(gaussian: Gaussian, like: Gaussian) -> tuple[Cells, Cells]:
-    """Write a mean and covariance, with the other's decimals where those will do, so that classes line up."""
-    pairs = zip(gaussian.covariance.diagonal().tolist(), like.covariance.diagonal().tolist(), strict=True)
+def gaussian_cells(gaussian: Gaussian, like: Gaussian, most: int | None = None) -> tuple[Cells, Cells]:
+    """Write a mean and covariance, with the other's decimals where those will do, so that classes line up.
+
+    With `most`, only so many features are written.
+    """
+    means = gaussian.mean[:most].tolist()
+    pairs = zip(gaussian.variances[:most].tolist(), like.variances[:most].tolist(), strict=True)
     variances = [min(max(other, own / _ALIKE), 10 * own) for own, other in pairs]
     # To a hundredth of the spread, however far from 0 the mean lies, and to three digits if it is near.
-    pairs = zip(gaussian.mean.tolist(), map(math.sqrt, variances), strict=True)
+    pairs = zip(means, map(math.sqrt, variances), strict=True)
     sizes = _shared(
         [max(abs(x), spread / 100) if spread / 1e4 < abs(x) < spread else spread for x, spread in pairs]
     )
-    mean = tuple((_written(x, size),) for x, size in zip(gaussian.mean.tolist(), sizes, strict=True))
-    return mean, matrix_cells(gaussian.covariance, variances) if len(mean) <= MOST_IN_MATRIX else ()
+    mean = tuple((_written(x, size),) for x, size in zip(means, sizes, strict=True))
+    return mean, matrix_cells(gaussian.covariance, variances) if len(gaussian.mean) <= MOST_IN_MATRIX else ()
 
 
 def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tuple[Cells, Cells]:
     """Write W and w to the digits that change f across the two classes. Mere rounding reads as 0."""
     variances = (first.covariance.diagonal() + second.covariance.diagonal()) / 2
     spreads = np.sqrt(variances)
-    bend = max(float(np.abs(boundary.W * spreads * spreads[:, None]).max()), _SLIGHT)
     slope = max(float(np.abs(boundary.w * spreads).max()), _SLIGHT)
-    bends = [bend / each for each in variances.tolist()] if boundary.W.any() else []
-    square = matrix_cells(boundary.W, bends) if len(spreads) <= MOST_IN_MATRIX else ()
+    square: Cells = ()
+    if len(spreads) <= MOST_IN_MATRIX:
+        bend = max(float(np.abs(boundary.W * spreads * spreads[:, None]).max()), _SLIGHT)
+        square = matrix_cells(
+            boundary.W, [bend / each for each in variances.tolist()] if boundary.W.any() else []
+        )
     sizes = _shared([slope / each for each in spreads.tolist()])
     linear = tuple((_written(x, size),) for x, size in zip(boundary.w.tolist(), sizes, strict=True))
     return square, linear

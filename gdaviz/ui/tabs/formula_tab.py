@@ -147,7 +147,7 @@ class FormulaTab(PaintedTab):
         page.heading("Density")
         _symbols(page, *formulas.DENSITY)
         for k, _, gaussian, colour in self._each_class(page):
-            log_peak = -(gaussian.log_det + gaussian.whitener.shape[1] * math.log(2 * math.pi)) / 2
+            log_peak = -(gaussian.log_det + gaussian.rank * math.log(2 * math.pi)) / 2
             peak = _numerals(page, figure(math.exp(min(log_peak, 700))), colour)
             left, right = (_set(page, piece.replace("#", k), colour) for piece in formulas.OWN_DENSITY)
             _sum(page, (left, peak, right))

@@ -16,8 +16,6 @@ from gdaviz.model.cache import Job, Progress
 from gdaviz.model.classifiers.logistic import LogisticRegression, coefficient_tables
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.data.moments import merge
-from gdaviz.model.data.projection import correlations
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
@@ -187,7 +185,7 @@ class ModelTab(PaintedTab):
         )
         terms = *start, raised, page.words("x + w₀")
         page.line(boxes.joined(terms, 0))
-        boundary = classifier.boundary(a, b)
+        boundary = fit.boundary(a, b)
         square, linear = boundary_cells(boundary, *(fit.gaussians[fit.classes[place]] for place in (a, b)))
         if document.dimension <= 2:
             page.line(*[page.named("W", square)] * fit.is_gaussian, page.named("w", linear))
@@ -224,7 +222,8 @@ class ModelTab(PaintedTab):
         else:
             page.line(*values)
             heads = [f"axis {place + 1}" for place in range(first.shape[1])]
-            loadings = correlations(first, axis.estimate.fisher_pooled.gaussian.covariance)
+            assert axis.estimate.loadings is not None
+            loadings = axis.estimate.loadings[:, :2]
             _feature_table(page, ("Loadings", *heads), unit_cells(loadings), np.abs(loadings).max(axis=1))
             page.note("Each feature's correlation with the score, within the classes.")
             _feature_table(
@@ -249,7 +248,7 @@ class ModelTab(PaintedTab):
         for place, title in zip(("Across", "Up"), projection.titles, strict=True):
             page.note(f"{place}: {title}", quiet=False)
         if projection.kind == "pca":
-            loadings = correlations(projection.axes, merge(estimate.moments).scatter)
+            loadings = self.store.analysis.plane_loadings
             _feature_table(
                 page, ("Loadings", "across", "up"), unit_cells(loadings), np.abs(loadings).max(axis=1)
             )
@@ -313,11 +312,11 @@ def _true_errors(
 
 
 def _gaussian(page: Page, index: int, gaussian: Gaussian, like: Gaussian) -> None:
-    colour, (mean, covariance) = page.class_colour(index), gaussian_cells(gaussian, like)
+    colour, (mean, covariance) = page.class_colour(index), gaussian_cells(gaussian, like, _MOST_ROWS)
     if len(mean) <= 2:
         page.line(page.named("μ", mean, colour), page.named("Σ", covariance, colour))
         return
-    deviations = map(figure, np.sqrt(gaussian.covariance.diagonal()).tolist())
+    deviations = map(figure, np.sqrt(gaussian.variances[:_MOST_ROWS]).tolist())
     _feature_table(
         page, ("", "mean", "st. dev."), tuple((*x, sd) for x, sd in zip(mean, deviations, strict=True))
     )

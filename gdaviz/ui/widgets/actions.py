@@ -22,6 +22,8 @@ class Actions:
         self._window, self._store = window, store
         self._actions: dict[str, tuple[Command, QAction]] = {}
         self._reasons: dict[str, str | None] = {}
+        # Those with keys, and those that were handed out. The rest can wait until their menu opens.
+        self._in_sight: dict[str, None] = {}
         self.table: list[Menu] = []
         self.menus: dict[str, QMenu] = {}
 
@@ -30,26 +32,27 @@ class Actions:
         self.table += menus
         for menu in self.table:
             self._window.menuBar().addMenu(self._menu(menu))
-        self._changeable = [
-            (name, *pair) for name, pair in self._actions.items() if pair[0].checked or pair[0].why_not
-        ]
+        self._in_sight |= {name: None for name, (command, _) in self._actions.items() if command.keys}
         self._store.changed.connect(self.refresh)
         self.refresh()
 
     def __getitem__(self, name: str) -> QAction:
+        if name not in self._in_sight:
+            self._in_sight[name] = None
+            self.refresh([name])
         return self._actions[name][1]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._actions)
 
-    def refresh(self) -> None:
-        if self._store.gesture:
+    def refresh(self, names: Iterable[str] | None = None) -> None:
+        if self._store.gesture and names is None:
             return
-        waiting = iter(self._changeable)
+        waiting = iter(list(self._in_sight if names is None else names))
         while length_hint(waiting):
             with contained():  # a fit that fails must not leave the rest, such as Undo, disabled
-                for name, command, action in waiting:
-                    self._refresh(name, command, action)
+                for name in waiting:
+                    self._refresh(name, *self._actions[name])
 
     def explain(self, keys: QKeyCombination) -> None:
         """Say why nothing came of the keys, if they are those of a disabled command."""
@@ -68,6 +71,8 @@ class Actions:
     def _menu(self, menu: Menu) -> QMenu:
         built = self.menus[menu.title.replace("&", "")] = QMenu(menu.title, self._window)
         built.setToolTipsVisible(True)
+        names = [entry.name for entry in menu.entries if isinstance(entry, Command)]
+        built.aboutToShow.connect(lambda: self.refresh(names))
         for entry in menu.entries:
             if entry is None:
                 built.addSeparator()

@@ -1,5 +1,7 @@
 """The look of the widgets, light and dark."""
 
+import sys
+
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -79,6 +81,8 @@ QStatusBar::item { border: none; }
 def qt_application() -> QApplication:
     app = QApplication.instance() or QApplication(["gdaviz"])
     assert isinstance(app, QApplication)
+    # Each call from Qt waits this long for Python's lock while another thread works, hundreds a frame.
+    sys.setswitchinterval(0.0005)
     return app
 
 

@@ -40,8 +40,8 @@ def test_principal_components_match_scikit_learn(standardise, labelled):
 
 
 def test_data_too_wide_to_fit_can_be_reduced():
-    X = np.random.default_rng(0).normal(size=(12, MAX_FIT_FEATURES + 1))
-    document = document_of(X, np.arange(12) % 2)
+    X = np.random.default_rng(0).normal(size=(MAX_FIT_FEATURES + 2, MAX_FIT_FEATURES + 1))
+    document = document_of(X, np.arange(len(X)) % 2)
     with pytest.raises(InputError, match="principal components"):
         data.first_axes(document, "fisher", 1, True)
     expected = PCA(3, svd_solver="full").fit_transform(X / X.std(axis=0, ddof=1))

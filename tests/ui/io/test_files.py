@@ -13,6 +13,7 @@ from gdaviz.files.examples import load_example
 from gdaviz.files.exports import export_parameters, export_points
 from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.model.edits import classes, data
+from gdaviz.model.estimation import estimate
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.preview import Use
 from gdaviz.ui.io.recent import recent_files
@@ -206,9 +207,10 @@ def test_a_save_that_fails_is_explained_and_the_work_stays_unsaved(hand, tmp_pat
     assert hand.window.isWindowModified()
 
 
-def test_data_too_wide_to_fit_are_offered_a_reduction(hand, tmp_path):
+def test_data_too_wide_to_fit_are_offered_a_reduction(hand, tmp_path, monkeypatch):
+    monkeypatch.setattr(estimate, "MAX_FIT_FEATURES", 11)
     rng, path = np.random.default_rng(0), tmp_path / "genes.csv"
-    rows = [",".join([*map(str, rng.normal(n % 2, 1, 1200).round(3)), "ab"[n % 2]]) for n in range(20)]
+    rows = [",".join([*map(str, rng.normal(n % 2, 1, 12).round(3)), "ab"[n % 2]]) for n in range(20)]
     path.write_text("\n".join(rows))
     open_file(hand, path, lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return))
     assert hand.document.features == tuple(f"PC {n}" for n in range(1, 11))

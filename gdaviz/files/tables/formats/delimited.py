@@ -104,17 +104,18 @@ def checked_delimiter(given: str) -> str:
 
 
 def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[TextIO], None]) -> None:
+    usual = "." if splitter.delimiter == "," else grid.decimals.assumed.usual
     is_plain = [
-        mark == "." and all(map(_DECIMAL.fullmatch, cells))
+        mark == usual and all(_DECIMAL.fullmatch(cell.replace(usual, ".")) for cell in cells)
         for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
     ]
     # numpy would lose the spelling of numbers that may be classes. For 1, 2 and 3 that is no loss.
     spelled = {at for at, builder in enumerate(grid.builders) if builder.keeps_spelling and is_plain[at]}
     whole = {at for at in spelled if all(map(_WHOLE.fullmatch, grid.sample[at]))}
-    while lines := _block(stream, max(_BLOCK, 200 * grid.width)):
+    while lines := _block(stream, min(max(_BLOCK, 5000 * grid.width), 12 * _BLOCK)):
         tick(stream)
         plain = [each and (at in whole or at not in spelled) for at, each in enumerate(is_plain)]
-        if splitter.is_simple and any(plain) and _add_clean_lines(grid, lines, plain, whole, splitter):
+        if splitter.is_simple and any(plain) and _add_clean_lines(grid, lines, plain, whole, splitter, usual):
             continue
         rows = split_rows(lines, stream, splitter)
         grid.add_rows(rows)
@@ -182,7 +183,7 @@ def _check_line(length: int) -> None:
 
 
 def _add_clean_lines(
-    grid: Grid, lines: list[str], is_plain: list[bool], whole: set[int], splitter: Splitter
+    grid: Grid, lines: list[str], is_plain: list[bool], whole: set[int], splitter: Splitter, decimal: str
 ) -> bool:
     """Let numpy parse the block, several times faster. Decline if anything in it needs a second look.
 
@@ -200,6 +201,10 @@ def _add_clean_lines(
         or (spaced and "'" in text)
     ):
         return False
+    if decimal == ",":
+        if "." in text or grid.decimals.is_silent:
+            return False
+        lines = [line.replace(",", ".") for line in lines]
     record = np.dtype([("", float if plain else object) for plain in is_plain])
     try:
         block = np.loadtxt(
@@ -211,6 +216,9 @@ def _add_clean_lines(
     if '"' in text and len(block) != len(lines):
         return False
     words = [field.tolist() if field.dtype == object else () for field in fields]
+    if decimal == ",":
+        words = [[word.replace(".", ",") for word in cells] for cells in words]
+    fields = [field if field.dtype == object else field.copy() for field in fields]
     if not all(field.dtype == object or np.isfinite(field).all() for field in fields):
         return False
     if any((fields[at] != np.rint(fields[at])).any() for at in whole if is_plain[at]):
@@ -227,7 +235,7 @@ def _add_clean_lines(
         if cells:
             builder.add_cells(cells)
         else:
-            builder.add_numbers(field.copy())
+            builder.add_numbers(field)
     grid.count_rows(len(block))
     return True
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -176,7 +176,7 @@ class Exporter:
                 return True
         return False
 
-    @property
+    @cached_property
     def _as_seen(self) -> Analysis:
         """The analysis with all that is in sight, and every axis pointing as it does on screen."""
         return Analysis(

@@ -118,12 +118,12 @@ def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
         source, document = _ask_for_columns(parent, table, question.guess, read, options, question.in_window)
     except InputError as error:
         source, document = _ask_for_columns(parent, table, Roles(None, ()), read, options, str(error))
-    return OpenDocument(_narrow_enough(parent, document), table.name, source=source)
+    return OpenDocument.with_progress(parent, _narrow_enough(parent, document), table.name, source=source)
 
 
 def _narrow_enough(parent: QWidget, document: Document) -> Document:
     try:
-        check_width(document.dimension)
+        check_width(document.points)
     except InputError as too_wide:
         dialog = ReduceDialog(parent, document, str(too_wide))
         if not run(dialog):

@@ -1,0 +1,39 @@
+"""The Python API's `predict`, beside scikit-learn's for the same model."""
+
+from __future__ import annotations
+
+from functools import partial
+from timeit import repeat
+
+import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
+
+from benchmarks.data import measurements
+from gdaviz.model import fit
+
+_PEERS = {
+    "qda": QuadraticDiscriminantAnalysis,
+    "lda": LinearDiscriminantAnalysis,
+    "fisher": LinearDiscriminantAnalysis,
+    "naive-bayes": GaussianNB,
+    "nearest-mean": NearestCentroid,
+    "logistic": partial(LogisticRegression, tol=1e9),  # how well it is fitted does not change the time
+    "least-squares": RidgeClassifier,
+    "knn": KNeighborsClassifier,
+}
+
+
+def predict_seconds(count: int, dimension: int) -> dict[str, list[float]]:
+    """Of each model and its peer, which are fitted to 5,000 other rows of five classes."""
+    values, labels = measurements(count + 5_000, dimension, 5)
+    training, new = (values[count:], labels[count:]), values[:count]
+    return {
+        name: [
+            float(np.median(repeat(partial(model.predict, new), number=1, repeat=5)))
+            for model in (fit(*training, name), peer().fit(*training))
+        ]
+        for name, peer in _PEERS.items()
+    }
