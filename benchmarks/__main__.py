@@ -201,5 +201,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, GDAVIZ_HOME=home):
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         for chosen in sys.argv[1:] or PARTS:
-            with patch.dict(os.environ, {"OPENBLAS_NUM_THREADS": "1"} if chosen == "frames" else {}):
+            # The window holds OpenBLAS to one thread. A peer's process and a script have them all.
+            with patch.dict(
+                os.environ, {"OPENBLAS_NUM_THREADS": "1"} if chosen in ("frames", "waits", "memory") else {}
+            ):
                 PARTS[chosen]()

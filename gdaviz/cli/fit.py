@@ -6,10 +6,10 @@ from pathlib import Path
 from gdaviz.cli.held_out import add_test_options, with_test_rows
 from gdaviz.cli.model_options import add_fold_options, with_fold_options
 from gdaviz.cli.output import check_output, emit, print_notes, show
-from gdaviz.cli.report import report
 from gdaviz.cli.source import add_source_arguments, load_document
 from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
 from gdaviz.files.exports.summary import Summary
+from gdaviz.files.report.as_text import report
 from gdaviz.files.scene import SCENE_SUFFIX, save_scene
 from gdaviz.ui.core.system import prepare_qt
 

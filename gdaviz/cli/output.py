@@ -1,22 +1,16 @@
 """Results go to standard output or to a file, and notes to standard error."""
 
 import argparse
+import errno
 import os
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.errors import InputError
+from gdaviz.model.errors import InputError, printable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _INPUTS = ("source", "labels_from", "test", "test_labels_from", "on")
-
-
-def printable(text: str) -> str:
-    """Blank the control characters of a name from a file, which could break a line or steer the terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 def tell(message: str) -> None:
@@ -47,14 +41,18 @@ def emit(chunks: Iterable[bytes], path: Path | None = None) -> None:
     if path:
         write_atomically(path, chunks)
         return
+    if not hasattr(sys.stdout, "buffer"):  # as in a notebook
+        sys.stdout.writelines(chunk.decode() for chunk in chunks)
+        return
     try:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
     except OSError as error:
         # Python flushes once more as it exits, and would complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise
+        # Windows calls a closed pipe an invalid argument.
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
+            raise BrokenPipeError from error
         raise InputError(f"Cannot write the output: {str(error.strerror).lower()}.") from error
 
 

@@ -42,7 +42,10 @@ def run(arguments: argparse.Namespace) -> int:
         points, rows = read_new_points(arguments, fitted)
         names, table, notes = rows.class_names, rows.table, [*notes, *rows.notes]
     ids = table_with_ids(arguments, table)
-    emit(points_csv(points, names, "label", rule=rule, sets=False, ids=ids), arguments.output)
+    emit(
+        points_csv(points, names, "label", rule=rule, sets=False, ids=ids, is_file=bool(arguments.output)),
+        arguments.output,
+    )
     print_notes(notes)
     return 0
 

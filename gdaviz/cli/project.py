@@ -43,7 +43,15 @@ def run(arguments: argparse.Namespace) -> int:
         names, table, notes = rows.class_names, rows.table, (*notes, *rows.notes)
     ids = table_with_ids(arguments, table)
     emit(
-        points_csv(axes.of_points(points), names, document.label, axes.names, numbered=False, ids=ids),
+        points_csv(
+            axes.of_points(points),
+            names,
+            document.label,
+            axes.names,
+            numbered=False,
+            ids=ids,
+            is_file=bool(arguments.output),
+        ),
         arguments.output,
     )
     scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)

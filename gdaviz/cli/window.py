@@ -12,12 +12,17 @@ from gdaviz.ui.core.system import prepare_qt
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser, optional=True)
+    parser.add_argument("--hand-back", type=Path, help=argparse.SUPPRESS)  # for gdaviz.show
 
 
 def run(arguments: argparse.Namespace) -> int:
     paths = source_paths(arguments)
     # Plain files are left to the window, which can show progress, and ask where a table is ambiguous.
-    is_plain = bool(paths) and all(path.is_file() for path in paths) and not has_options(arguments)
+    is_plain = (
+        bool(paths)
+        and all(path.is_file() for path in paths)
+        and not (has_options(arguments) or arguments.hand_back)
+    )
     document, source = (None, None) if is_plain else load_with_source(arguments)
     if document:
         check_width(document.points)
@@ -31,4 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
     gc.enable()
 
     name = source.table.name if source else Path((arguments.source or "").removeprefix(EXAMPLE_PREFIX)).name
-    return run_window(paths if document is None else document, name or "Untitled", source)
+    return run_window(
+        paths if document is None else document, name or "Untitled", source, arguments.hand_back
+    )

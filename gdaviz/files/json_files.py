@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +20,7 @@ T = TypeVar("T")
 Decoded = dict[str, Any]
 
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _PIECE = 3 * 2**18  # bytes that are encoded at a time, so that other threads get their turn
 
 
@@ -33,8 +36,14 @@ def plain(value: Any) -> Any:
 
 def readable_json(value: Any) -> Iterator[bytes]:
     """Yield JSON with a line for each field and each row of a matrix. What is not finite becomes null."""
-    yield from _pieces(plain(value), b"\n")
+    for piece in _pieces(plain(value), b"\n"):
+        # Escaped, it reads alike in every encoding, such as the one that `open` takes on Windows.
+        yield piece if piece.isascii() else _BEYOND_ASCII.sub(_escaped, piece.decode()).encode()
     yield b"\n"
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return json.dumps(found[0])[1:-1]
 
 
 def _pieces(value: Any, newline: bytes) -> Iterator[bytes]:

@@ -265,19 +265,18 @@ class Analysis:
         )
 
     @property
-    def plane_loadings(self) -> Floats:
-        """The (D, 2) correlations of the features with the two directions on show, over all the rows."""
-        assert self.projection
-        return self._cache(_loadings, self.projection, self.document.points)
+    def plane_loadings(self) -> Floats | None:
+        """The (D, 2) correlations of the features with the two components on show, if that is the plane."""
+        points, projection = self.document.points, self.projection
+        is_pca = projection and projection.kind == "pca" and points.moments
+        return self._cache(_loadings, projection, points) if is_pca else None
 
     def work_out(self) -> None:
         """Work out now the slow parts of what the numbers beside the plot rest on."""
         full, estimate = self.full, self.full.estimate
         _ = full.predictions, full.roc(), full.roc(of_test=True), self.plane.predictions, self.histogram
         if estimate and estimate.fisher:
-            _ = estimate.loadings, estimate.fisher.phi
-        if estimate and self.projection and self.projection.kind == "pca":
-            _ = self.plane_loadings
+            _ = estimate.loadings, estimate.fisher.phi, self.plane_loadings
         if self.pair and isinstance(full.classifier, QuadraticClassifier):
             full.boundary(*self.pair)
 

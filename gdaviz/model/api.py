@@ -10,14 +10,17 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdaviz.model.arrays import Floats, is_ordinary
+from gdaviz.model.arrays import Floats, Ints, is_ordinary
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
+from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.points import Points
+from gdaviz.model.document import ClassInfo, Document, plain_schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
+from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gdaviz.model.low_rank import dense
@@ -32,6 +35,14 @@ class LogisticFit(NamedTuple):
     standard_errors: Floats | None
     deviance: float
     separated: bool
+
+
+class CrossValidated(NamedTuple):
+    errors: int
+    error_rate: float
+    confusion: Ints  # (K, K), true class down
+    auc: float | None  # with two classes
+    predicted: NDArray[Any]  # a label for each training row
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +101,48 @@ class Model:
 
     def predict(self, X: Table) -> NDArray[Any]:
         """Return a label for each row. With a reject level, the array is masked where none is given."""
-        decisions = self._rule.predict(self._table(X))
+        return self._labels(self._rule.predict(self._table(X)))
+
+    def _labels(self, decisions: Ints) -> NDArray[Any]:
         labels = self.classes.take(decisions, mode="clip")
         return np.ma.masked_array(labels, decisions == REJECTED) if self._rule.reject else labels
+
+    def report(self) -> str:
+        """Return the report that `gdaviz fit` prints, with its notes."""
+        from gdaviz.files.report.as_text import report_on
+
+        return report_on(self._document)
+
+    def cross_validate(self, folds: int = 10, *, shuffle: bool = True, seed: int = 1) -> CrossValidated:
+        """Classify each training row by the model fitted to the other stratified folds."""
+        validation = replace(self._document, folds=Folds(folds, shuffle), seed=seed).validation
+        found = validation.job(self._fit).run()
+        if isinstance(found, str):
+            raise InputError(found)
+        assert found.decisions is not None
+        count, confusion = len(self.classes), found.confusion
+        predicted = self._labels(found.decisions[self._fit.points.fitted_labels >= 0])
+        return CrossValidated(
+            confusion.errors, confusion.error_rate, confusion.counts[:count, :count], found.auc, predicted
+        )
+
+    @property
+    def _document(self) -> Document:
+        fit = self._fit
+        names = self.features or [f"x{place + 1}" for place in range(fit.points.dimension)]
+        classes = (
+            ClassInfo(str(label), "", "", prior)
+            for label, prior in zip(self.classes.tolist(), self.priors.tolist(), strict=True)
+        )
+        schema = plain_schema(list(map(str, names)), "class")
+        return Document(
+            fit.points,
+            tuple(classes),
+            schema,
+            drawn=False,
+            chosen_priors=fit.priors is not None,
+            settings=fit.settings,
+        )
 
     def boundary(self, a: object, b: object) -> Boundary:
         """Return f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
@@ -129,6 +179,26 @@ def fit(
     fitted = Fit(Points.of(values, codes), settings, None if weights is None else tuple(enumerate(weights)))
     assert fitted.rule
     return Model(classes, _column_names(X), fitted, fitted.rule)
+
+
+def model_of(document: Document, labels: NDArray[Any]) -> Model:
+    """Return a document's model. `labels` has one for each of its classes; those with no rows drop out."""
+    whole, points = document.fit, document.points
+    if not points.moments or whole.rule is None:
+        raise InputError("There is no model yet: it takes at least one point with a class.")
+    present = list(whole.classes)
+    places = np.full(len(labels) + 1, UNLABELLED)
+    places[present] = range(len(present))
+    costs = None if whole.rule.costs is None else tuple(map(tuple, whole.rule.costs.tolist()))
+    fitted = Fit(
+        Points.of(points.values, places[points.labels], points.held_out, points.rows),
+        replace(document.settings, costs=costs, threshold=1.0)
+        if document.settings.costs
+        else document.settings,
+        whole.priors and tuple(enumerate(whole.rule.classifier.priors.tolist())),
+    )
+    assert fitted.rule
+    return Model(labels[present], document.features, fitted, fitted.rule)
 
 
 def prior_weights(priors: Sequence[float] | str | None, class_count: int) -> Sequence[float] | None:

@@ -1,5 +1,6 @@
 """The one error that users are shown."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -23,3 +24,8 @@ def or_reason(work: Callable[[], T]) -> T | str:
         return work()
     except InputError as reason:
         return str(reason)
+
+
+def printable(text: str) -> str:
+    """Blank the control characters of a name from a file, which could break a line or steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

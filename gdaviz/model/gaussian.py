@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gdaviz.model.arrays import Bools, Floats, batches, projected, within
-from gdaviz.model.cache import lazy
+from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.model.low_rank import LowRank, parts
@@ -110,6 +110,7 @@ class Gaussian:
             )
 
     def _squares(self, offsets: Floats) -> Floats:
+        checkpoint()
         if self._feature_weights is not None:
             return np.square(offsets, out=offsets) @ self._feature_weights
         z = offsets @ self.whitener

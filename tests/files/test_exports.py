@@ -63,7 +63,7 @@ def export(tmp_path):
 
 
 def rows_of(path):
-    with path.open(encoding="utf-8", newline="") as stream:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.reader(stream))
 
 
@@ -142,14 +142,14 @@ def test_logistic_regression_s_table_is_in_every_format_that_lists_numbers(expor
     assert found["classes"][0]["covariance"] is None and found["costs"] == [[0, 1], [0.5, 0]]
     values = {tuple(row[:4]): row[5] for row in rows_of(export(document, ".csv"))}
     assert float(values["standard error", "B", "A", "(intercept)"]) == fitted.standard_errors[0, 0]
-    assert f"$x_{{2}}$ & ${fitted.log_odds[0, 2]:.6g}$" in export(document, ".tex").read_text()
-    assert "glm(" in export(document, ".R").read_text()
+    assert f"$x_{{2}}$ & ${fitted.log_odds[0, 2]:.6g}$" in export(document, ".tex").read_text("utf-8")
+    assert "glm(" in export(document, ".R").read_text("utf-8")
 
 
 def test_latex_writes_out_the_boundary(export):
-    text = " ".join(export(WORKSHEET, ".tex").read_text().split())
+    text = " ".join(export(WORKSHEET, ".tex").read_text("utf-8").split())
     assert r"$- 6\,x_{1} - 3\,x_{2} + 15 = 0$" in text
-    assert r"+ 15 = \ln 4$" in export(options.settings(WORKSHEET, threshold=4.0), ".tex").read_text()
+    assert r"+ 15 = \ln 4$" in export(options.settings(WORKSHEET, threshold=4.0), ".tex").read_text("utf-8")
 
 
 @every_model
@@ -171,7 +171,7 @@ def test_latex_text_is_only_text():
 
 
 def test_the_r_script_holds_the_data_and_the_settings(export):
-    text = export(options.settings(WORKSHEET, divisor="mle", threshold=4.0), ".R").read_text()
+    text = export(options.settings(WORKSHEET, divisor="mle", threshold=4.0), ".R").read_text("utf-8")
     for part in (
         "fit <- lda(",
         'method = "mle"',
@@ -212,7 +212,7 @@ def test_points_are_exported_in_full_precision(tmp_path):
     document = drawn()
     export_points(tmp_path / "p.csv", document)
     head, *rows = rows_of(tmp_path / "p.csv")
-    assert head == ["row", "x₁", "x₂", "class", "set", "predicted", "p(A)", "p(B)", "p(C)"]
+    assert head == ["row", "x1", "x2", "class", "set", "predicted", "p(A)", "p(B)", "p(C)"]
     table, values = np.array(rows), document.points.values
     assert np.array_equal(table[:, 1:3].astype(float), values)
     assert np.array_equal(table[:, 6:].astype(float), Analysis(document).plane.classifier.posteriors(values))
@@ -225,7 +225,7 @@ def test_points_are_exported_in_full_precision(tmp_path):
 
 def test_points_without_a_model_are_exported_alone(tmp_path):
     export_points(tmp_path / "p.csv", replace(Document(), points=Document().points.appended([[1, 2]], -1)))
-    assert rows_of(tmp_path / "p.csv") == [["row", "x₁", "x₂", "class"], ["1", "1.0", "2.0", ""]]
+    assert rows_of(tmp_path / "p.csv") == [["row", "x1", "x2", "class"], ["1", "1.0", "2.0", ""]]
 
 
 def test_names_are_not_formulas_in_a_spreadsheet(export, tmp_path):

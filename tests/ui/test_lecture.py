@@ -169,8 +169,8 @@ def export_the_homework(hand, tmp_path):
         with hand.answering(naming(tmp_path / "wine")):
             hand.keys(keys)
     assert Image.open(tmp_path / "wine.png").width == 2 * hand.window.canvas.width()
-    assert len((tmp_path / "wine.csv").read_text().splitlines()) == 179
-    assert json.loads((tmp_path / "wine.json").read_text())["n"] == 178
+    assert len((tmp_path / "wine.csv").read_text("utf-8").splitlines()) == 179
+    assert json.loads((tmp_path / "wine.json").read_text("utf-8"))["n"] == 178
     with hand.answering(
         pressing("Discard", "step 1"), pressing("Save"), naming(tmp_path / "lecture"), pressing("Cancel")
     ):

@@ -3,16 +3,21 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from gdaviz.files.exports.cells import text_cell, text_line
+from gdaviz.files.exports.cells import encoding_mark, plain_names, text_cell, text_line
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.logistic import LogisticRegression
+
+_IN_ASCII = str.maketrans(dict(zip("“”’×−–₁₂", '""\'x--12', strict=True)) | {"…": "..."})
 
 
 def render(summary: Summary) -> Iterator[bytes]:
     summary.check_has_parameters()
     summary.check_size()
-    estimate, features = summary.estimate, summary.document.features
+    estimate, features = summary.estimate, plain_names(summary.document.features)
+    original = plain_names(summary.document.schema.features)
+    notes = [note.translate(_IN_ASCII) for note in summary.notes]
+    yield encoding_mark([*features, *original, *summary.names, *notes])
     yield text_line(["parameter", "class", "versus", "row", "column", "value"])
     for name, value in summary.settings.items():
         if name != "costs":
@@ -48,14 +53,13 @@ def render(summary: Summary) -> Iterator[bytes]:
         yield from _matrix("proportion", fisher.proportions[None], [""], numbers)
         yield _single("phi", fisher.phi)
     if reduction := summary.document.reduction:
-        original = summary.document.schema.features
         yield from _matrix("reduction centre", reduction.centre[:, None], original, [""])
         yield from _matrix("reduction axis", reduction.axes, original, features)
     if summary.low_ranks:
         yield _single(
             "note", "The covariances and W are too large to list. JSON holds the covariances as factors."
         )
-    for note in summary.notes:
+    for note in notes:
         yield _single("note", note)
 
 

@@ -1,5 +1,6 @@
 """CSV, quick for a million rows, in which a user's text is never taken for a formula."""
 
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +10,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 
 _AT_A_TIME = 20_000  # numbers; the encoder lets no other thread run meanwhile
+_CLICKED = {"x₁": "x1", "x₂": "x2"}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -19,6 +21,16 @@ def text_cell(text: str) -> bytes:
     if any(character in text for character in ',;"\t\r\n'):
         text = '"' + text.replace('"', '""') + '"'
     return text.encode()
+
+
+def plain_names(names: Sequence[str]) -> list[str]:
+    """Write x₁ and x₂, the names of clicked features, as x1 and x2, which every encoding reads alike."""
+    return [name if _CLICKED.get(name) in names else _CLICKED.get(name, name) for name in names]
+
+
+def encoding_mark(texts: Iterable[str]) -> bytes:
+    """Return the mark of UTF-8 if any of a file's texts is not ASCII. Excel misreads it otherwise."""
+    return b"" if all(text.isascii() for text in texts) else codecs.BOM_UTF8
 
 
 def text_line(texts: Iterable[str]) -> bytes:

@@ -6,7 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from gdaviz.files.exports.cells import lines, name_cells, number_cells, text_cell, text_line
+from gdaviz.files.exports.cells import (
+    encoding_mark,
+    lines,
+    name_cells,
+    number_cells,
+    plain_names,
+    text_cell,
+    text_line,
+)
 from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
@@ -26,7 +34,7 @@ def export_points(path: Path, document: Document, progress: Progress = lambda _:
         document.fit.rule,
         ids=document.table,
     )
-    write_atomically(path, reporting(chunks, len(document.points.blocks) + 1, progress))
+    write_atomically(path, reporting(chunks, len(document.points.blocks) + 2, progress))
 
 
 def points_csv(
@@ -38,8 +46,10 @@ def points_csv(
     numbered: bool = True,
     sets: bool = True,
     ids: DataTable | None = None,
+    is_file: bool = True,
 ) -> Iterator[bytes]:
     """Yield CSV of the row, any named features, the label, any set, the predictions, and any id."""
+    features = plain_names(features)
     has_test, id_name = sets and points.has_test, ids and ids.id_name
 
     def columns(block: Block) -> Iterator[list[bytes]]:
@@ -60,6 +70,8 @@ def points_csv(
     has_posteriors = rule is not None and rule.classifier.has_posteriors
     figure = "p" if has_posteriors else "fitted"
     verdicts = ["predicted", *(f"{figure}({class_names[i]})" for i in rule.classes)] if rule else []
+    id_texts = [id_name, *ids.by_name[id_name].words] if ids and id_name else []
+    yield encoding_mark([*features, label, *class_names, *id_texts] if is_file else [])
     yield text_line(
         [
             *["row"] * numbered,

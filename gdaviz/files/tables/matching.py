@@ -1,6 +1,7 @@
 """Finds the columns of a fitted model in another table: a test file, new points, or a paste."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -142,8 +143,8 @@ def _located(
 
 def _find(table: Table, source: SourceColumn) -> int | None:
     """Find a column under its heading in the first file, or under the name that it has been given since."""
-    found = find_by_name(table, source.heading) if source.heading else None
-    return find_by_name(table, source.name) if found is None else found
+    names = source.heading, source.name, unicodedata.normalize("NFKC", source.name)  # x₁ is exported as x1
+    return next((at for name in names if name and (at := find_by_name(table, name)) is not None), None)
 
 
 def _lacks_names(table: Table) -> bool:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdaviz.model.arrays import Floats, projected, within
-from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
 from gdaviz.model.low_rank import parts
+from gdaviz.model.parallel import each_of
 
 _ALIKE = 1e-12  # in standard deviations
 _LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite
@@ -55,10 +56,9 @@ class GaussianClassifier(QuadraticClassifier):
                 linear = within(projected(values, self.gaussians[0].mean, slopes), FARTHEST**2)
             linear += offsets[:, None]
             return linear
-        evidence = np.empty((len(self.gaussians), len(values)))
-        for row, each in zip(evidence, self.gaussians, strict=True):
-            checkpoint()
-            np.multiply(each.squared_distances(values), -0.5, out=row)
+        size = values.size * values.shape[1]
+        evidence = np.array(each_of(lambda each: each.squared_distances(values), self.gaussians, size))
+        evidence *= -0.5
         return evidence
 
     def plane_terms(self, origin: Floats, basis: Floats) -> list[tuple[float, ...]]:

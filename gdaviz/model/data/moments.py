@@ -10,6 +10,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.low_rank import low_rank
 from gdaviz.model.low_rank import parts as low_rank_parts
+from gdaviz.model.parallel import each_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,10 @@ def moments_of(values: Floats, wide: bool = False) -> Moments:
 
 def moments_by_class(values: Floats, labels: Ints, wide: bool = False) -> dict[int, Moments]:
     """Sum up each class's rows, leaving out those with a negative label."""
-    present = np.flatnonzero(np.bincount(labels + 1)[1:])
-    return {int(k): moments_of(values.T.compress(labels == k, axis=1).T, wide) for k in present}
+    present = np.flatnonzero(np.bincount(labels + 1)[1:]).tolist()
+    size = values.size * values.shape[1] / max(len(present), 1)
+    found = each_of(lambda k: moments_of(values.T.compress(labels == k, axis=1).T, wide), present, size)
+    return dict(zip(present, found, strict=True))
 
 
 def within_scatter(classes: Iterable[Moments]) -> Floats:

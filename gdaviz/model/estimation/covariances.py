@@ -18,6 +18,7 @@ from gdaviz.model.estimation.shrinkage import AutomaticShrinkage
 from gdaviz.model.estimation.span import FLOOR, NO_SPREAD, Span
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.parallel import each_of
 
 # With no spread to go by, the closest two means are put this many standard deviations apart.
 SPHERE_GAP = 6.0
@@ -87,7 +88,9 @@ def class_gaussians(
             shared = _shrunk(_raw_pooled(classes, estimator.ddof), shared, span, estimator)[0]
         return [(replace(shared, mean=each.mean), False) for each in classes]
     raw_pooled = _raw_pooled(classes, estimator.ddof)
-    return [_own_gaussian(each, raw_pooled, pooled, span, estimator, stand_in) for each in classes]
+    return each_of(
+        lambda each: _own_gaussian(each, raw_pooled, pooled, span, estimator, stand_in), classes, span.rank**3
+    )
 
 
 def own_covariance(moments: Moments, ddof: int) -> Floats:

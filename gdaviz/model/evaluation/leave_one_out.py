@@ -15,6 +15,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.evaluation.folds import Fold, Unseen
 from gdaviz.model.fit import Fit
+from gdaviz.model.parallel import each_of
 from gdaviz.model.settings import Settings
 
 MOST_REFITS = 2_000
@@ -60,12 +61,14 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
     ddof, pooled = settings.ddof, settings.pooled_share == 1
     scores = np.full((len(rule.classes), len(block.rows)), np.nan)
     log_dets = np.array([each.log_det for each in estimate.gaussians])[:, None]
-    for own, (index, moments) in enumerate(zip(rule.classes, estimate.moments, strict=True)):
+
+    def score_class(own: int) -> None:
+        index, moments = rule.classes[own], estimate.moments[own]
         checkpoint()
         rows = np.flatnonzero(block.fitted_labels == index)
         divisor = estimate.count - ddof * len(estimate.moments) if pooled else moments.count - ddof
         if moments.count == 1 or divisor <= 1:
-            continue
+            return
         values, growth = block.values.T.take(rows, axis=1).T, moments.count / (moments.count - 1)
         residual = estimate.gaussians[own].whiten(values)
         squares = np.einsum("rn,rn->n", residual, residual)
@@ -88,6 +91,8 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
         if not pooled:
             costs[own] += np.log(kept) + estimate.span.rank * np.log(divisor / (divisor - 1))
         scores[:, rows] = rule.classifier.log_priors[:, None] - (costs + log_dets) / 2
+
+    each_of(score_class, range(len(scores)), block.values.size * block.values.shape[1] / len(scores))
     return scores
 
 

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from contextlib import suppress
 from ctypes import CDLL
 
 from gdaviz.model.errors import InputError
 
+_FROM_SYSTEM32 = 0x800
 # What Qt loads on Linux, and the Debian package that holds each. Without one it aborts with a riddle.
 _ALWAYS = {
     "libEGL.so.1": "libegl1",
@@ -26,6 +28,8 @@ _ON_X11 = {
 
 def prepare_qt(with_window: bool) -> None:
     """Check that Qt can start, and raise InputError with the remedy if not."""
+    if sys.platform == "win32":
+        _prepare_windows()
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -42,6 +46,14 @@ def prepare_qt(with_window: bool) -> None:
         raise InputError(
             f"Qt needs {', '.join(missing)}.", f"On Debian or Ubuntu: sudo apt-get install {packages}"
         )
+
+
+def _prepare_windows() -> None:
+    # conda's Python would hand Qt an ICU library of its own, whose functions have other names.
+    with suppress(OSError):
+        CDLL("icuuc.dll", winmode=_FROM_SYSTEM32)
+    # So that the taskbar shows gdaviz's icon, and not Python's.
+    CDLL("shell32.dll", winmode=_FROM_SYSTEM32).SetCurrentProcessExplicitAppUserModelID("gdaviz")
 
 
 def _loads(library: str) -> bool:

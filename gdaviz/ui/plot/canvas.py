@@ -10,11 +10,13 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QEnterEvent,
     QFocusEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
     QResizeEvent,
     QSinglePointEvent,
+    QTouchEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication
@@ -29,6 +31,7 @@ from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.cards import CardLayer
+from gdaviz.ui.plot.fingers import Touchpad, Touchscreen
 from gdaviz.ui.plot.tool import Drag, Pointer, Toolbox
 from gdaviz.ui.plot.view_row import ViewRow
 
@@ -40,6 +43,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _ZOOM_PER_NOTCH = 1.2
+_TOUCHSCREEN = QInputDevice.DeviceType.TouchScreen
 
 
 class Canvas(ViewRow):
@@ -61,6 +65,8 @@ class Canvas(ViewRow):
         store.rearranged.connect(self._keep_points_in_sight)
         toolbox.changed.connect(self._display)
         self.cards = CardLayer(self)
+        self._touchpad, self._touchscreen = Touchpad(), Touchscreen(self._as_mouse, store.cancel, self._pinch)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         for tool in toolbox.tools.values():
             tool.canvas = self
 
@@ -160,9 +166,8 @@ class Canvas(ViewRow):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._track(event, stay=self._live_drag() is not None)
-        by_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.pixelDelta().isNull()
-        if by_fingers and Modifier.ControlModifier not in event.modifiers():
-            self._pan(np.array([event.pixelDelta().x(), event.pixelDelta().y()], dtype=float))
+        if (pixels := self._touchpad.pan_of(event)) is not None:
+            self._pan(pixels)
         elif self._mouse or not self._panes:
             notches = min(max(event.angleDelta().y() / 120, -10), 10)
             self.zoom(_ZOOM_PER_NOTCH**notches, self._mouse[1] if self._mouse else None)
@@ -174,7 +179,19 @@ class Canvas(ViewRow):
         ):
             self.zoom(max(1 + event.value(), 0.1), _position(event))
             return True
+        if isinstance(event, QTouchEvent | QMouseEvent) and event.deviceType() == _TOUCHSCREEN:
+            if isinstance(event, QTouchEvent):  # the mouse events are the system's echo of these
+                self._touchscreen.handle(event)
+            event.accept()
+            return True
         return bool(super().viewportEvent(event))
+
+    def _as_mouse(self, event: QMouseEvent) -> None:
+        super().viewportEvent(event)
+
+    def _pinch(self, shift: Floats, factor: float, about: Floats) -> None:
+        self._pan(shift)
+        self.zoom(factor, about)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

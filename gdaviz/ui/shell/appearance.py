@@ -7,7 +7,8 @@ from functools import partial
 from typing import ClassVar
 from weakref import WeakSet
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QWindowStateChangeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 from shiboken6 import isValid
 
@@ -20,6 +21,7 @@ from gdaviz.ui.widgets.theme import apply_theme, qt_application
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _PRESENTED_PLOT, _PRESENTED_CONTROLS = 1.45, 1.2  # on a screen of 720 lines; they grow with a taller one
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _SIZE, _PANEL_WIDTHS = (1440, 900), (222, 300)
 
 
@@ -79,7 +81,7 @@ class Appearance(QObject):
                 "present",
                 "&Presentation mode",
                 lambda: self.present(not self.presenting),
-                ["F5", "F11"],
+                ["F5", "F11", "Ctrl+Shift+F"],
                 "Full screen, and large for the back row",
                 "presentation",
                 lambda _: self.presenting,
@@ -90,12 +92,16 @@ class Appearance(QObject):
     def choose_theme(self, name: str) -> None:
         """Set the theme of every window, as the widgets' colours are the whole program's."""
         set_setting("theme", name)
-        for appearance in (*filter(isValid, set(self._every) - {self}), self):
+        every = *filter(isValid, set(self._every) - {self}), self
+        for appearance in every:  # first, as restyling one can set off the others
             appearance.theme = name
+        for appearance in every:
             appearance.restyle()
 
     def restyle(self) -> None:
         app, store = qt_application(), self._store
+        # The title bar and the system's own dialogs follow this.
+        app.styleHints().setColorScheme(_SCHEMES.get(self.theme, Qt.ColorScheme.Unknown))
         dark = self.theme == "dark" or (
             self.theme != "light" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         )
@@ -123,8 +129,12 @@ class Appearance(QObject):
             self._store.presenting = True
             self.restyle()
             window.showFullScreen()
+            window.windowHandle().screenChanged.connect(self.restyle)
+            window.installEventFilter(self)
         elif not on and self._before:
             (state, sizes, shown), self._before = self._before, None
+            window.windowHandle().screenChanged.disconnect(self.restyle)
+            window.removeEventFilter(self)
             for panel, was_shown in zip(panels, shown, strict=True):
                 panel.setVisible(was_shown)
             self._store.presenting = False
@@ -133,6 +143,16 @@ class Appearance(QObject):
             window.setWindowState(state)
         window.menuBar().setVisible(not on)
         self.presented.emit(on)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """End presentation mode when the system takes the window out of full screen."""
+        was_full = (
+            isinstance(event, QWindowStateChangeEvent) and event.oldState() & Qt.WindowState.WindowFullScreen
+        )
+        if was_full and not (self._window.isFullScreen() or self._window.isMinimized()) and self._before:
+            self._before = self._window.windowState(), *self._before[1:]
+            self.present(False)
+        return False
 
     def restore_layout(self) -> None:
         window = self._window

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -11,8 +12,8 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from gdaviz.files.lessons.lesson import Lesson
@@ -23,8 +24,9 @@ from gdaviz.ui.core.guards import contained, guard_overrides
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.refitting import is_large
 from gdaviz.ui.core.settings import own_folder, recovery_folder
+from gdaviz.ui.io.hand_back import HandBack
 from gdaviz.ui.shell.faults import catching_faults
-from gdaviz.ui.shell.window import Window, new_window
+from gdaviz.ui.shell.window import Window, new_window, open_windows
 from gdaviz.ui.widgets.theme import qt_application
 
 if TYPE_CHECKING:
@@ -35,18 +37,46 @@ _PRELOAD_MS = 700
 _SLOW_IMPORTS = ("ziamath.zmath", "scipy.special", "scipy.linalg", "scipy.spatial", "contourpy")
 
 
-def run_window(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> int:
+def run_window(
+    content: Sequence[Path] | Document, name: str, source: Source | None = None, hand_back: Path | None = None
+) -> int:
     """Run the program. Files are opened, and unsaved work offered back, once the window is on screen."""
     app = qt_application()
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
     guard_overrides()
     with catching_faults(answer_fault):
-        _start(content, name, source)
+        window = _start(content, name, source)
+        if hand_back:
+            HandBack(window.store, hand_back, window.closing, window.close)
+        if sys.platform == "darwin":  # a filter sees every event, so only where this one is sent
+            app.installEventFilter(FileOpener(app))
+        del window  # or its data would outlive it
         return app.exec()
 
 
-def _start(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> None:
+class FileOpener(QObject):
+    """Opens the files that Finder hands over, each in an empty window."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return False
+        # macOS also sends what is on the command line, which is being opened already.
+        if (path := Path(event.file())) not in [Path(word).absolute() for word in sys.argv]:
+            QTimer.singleShot(0, self, lambda: _empty_window().files.open(path))
+        return True
+
+
+def _empty_window() -> Window:
+    for window in open_windows():
+        if window.store.open_document.is_blank(window.store.document):
+            return window
+    window = new_window()
+    window.show()
+    return window
+
+
+def _start(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> Window:
     """Open the window, whatever is wrong with the document."""
     window = new_window()
     if isinstance(content, Document):
@@ -57,6 +87,7 @@ def _start(content: Sequence[Path] | Document, name: str, source: Source | None 
     window.show()
     QTimer.singleShot(_PRELOAD_MS, window, preload)
     QTimer.singleShot(0, window, lambda: _once_on_screen(window, content))
+    return window
 
 
 def preload() -> None:

@@ -6,9 +6,9 @@ import gc
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
 from gdaviz.figure.style import Style
 from gdaviz.ui.core.commands import Command, MenuGroup, menus
@@ -36,6 +36,7 @@ from gdaviz.ui.shell.veil import Veil
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
+from gdaviz.ui.widgets.keyboard import as_american
 from gdaviz.ui.widgets.notice import Notice
 
 _MENUS = ("&File", "&Edit", "&Data", "&Model", "&View", "&Lessons", "&Help")
@@ -51,6 +52,10 @@ def new_window() -> Window:
     return window
 
 
+def open_windows() -> list[Window]:
+    return [window for window in _open.values() if window.isVisible()]
+
+
 def _forget(key: int, _destroyed: object = None) -> None:
     del _open[key]
     # Its parts refer to each other, and Python could take hours to get round to them and their data.
@@ -58,6 +63,8 @@ def _forget(key: int, _destroyed: object = None) -> None:
 
 
 class Window(QMainWindow):
+    closing = Signal()  # before any question about unsaved work
+
     def __init__(self) -> None:
         super().__init__()
         self.store = store = Store(Style(measure, knobs=True), parent=self)
@@ -129,13 +136,17 @@ class Window(QMainWindow):
         self.store.interrupt()
         if self.appearance.presenting:  # so that what was kept without a question is now asked about
             self.appearance.present(False)
+        self.closing.emit()
         if self.files.may_discard():
             event.accept()
             self.autosaver.close()
             self.appearance.save_layout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.commands.explain(event.keyCombination())
+        if keys := as_american(event):
+            self.commands.press(keys)
+        else:
+            self.commands.explain(event.keyCombination())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -171,7 +182,10 @@ class Window(QMainWindow):
             MenuGroup(
                 "File",
                 4,
-                [Command("close", "C&lose window", self.close, ["Ctrl+Q", QKeySequence.StandardKey.Close])],
+                [
+                    Command("close", "C&lose window", self.close, ["Ctrl+W", QKeySequence.StandardKey.Close]),
+                    Command("quit", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q"]),
+                ],
             ),
             MenuGroup("Edit", 3.1, [escape]),
         ]

@@ -247,8 +247,7 @@ class ModelTab(PaintedTab):
         page.heading("This plane")
         for place, title in zip(("Across", "Up"), projection.titles, strict=True):
             page.note(f"{place}: {title}", quiet=False)
-        if projection.kind == "pca":
-            loadings = self.store.analysis.plane_loadings
+        if (loadings := self.store.analysis.plane_loadings) is not None:
             _feature_table(
                 page, ("Loadings", "across", "up"), unit_cells(loadings), np.abs(loadings).max(axis=1)
             )

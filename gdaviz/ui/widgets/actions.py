@@ -16,6 +16,8 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.icons import icon
 from gdaviz.ui.widgets.labels import tip
 
+_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+
 
 class Actions:
     def __init__(self, window: QMainWindow, store: Store) -> None:
@@ -60,6 +62,13 @@ class Actions:
             if (reason := self._reasons.get(name)) and QKeySequence(keys) in action.shortcuts():
                 self._store.show_message(reason)
 
+    def press(self, keys: QKeyCombination) -> None:
+        """Run the command that has those keys, or say why it cannot be run."""
+        for command, action in self._actions.values():
+            if QKeySequence(keys) in action.shortcuts():
+                self._run(command)
+                return
+
     def _refresh(self, name: str, command: Command, action: QAction) -> None:
         if command.checked:
             action.setChecked(command.checked(self._store))
@@ -85,6 +94,8 @@ class Actions:
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
         action.setObjectName(command.name)
+        # On macOS, Qt would otherwise move any entry that starts with a word such as "Options".
+        action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
         keys = [
             QKeySequence.keyBindings(k) if not isinstance(k, str) else [QKeySequence(k)] for k in command.keys
         ]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 from gdaviz.model.errors import InputError
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.core.settings import set_setting, setting
+from gdaviz.ui.widgets.theme import qt_application
 
 Button = QMessageBox.StandardButton
 
@@ -96,3 +97,11 @@ def _last_folder() -> str:
 def _remembered(path: Path) -> Path:
     set_setting("folder", str(path.parent))
     return path
+
+
+def show_alone(title: str, message: str) -> None:
+    """Show a failure when there is no window."""
+    qt_application()
+    box = QMessageBox(QMessageBox.Icon.Critical, title, message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    run(box)

@@ -35,6 +35,19 @@ _COLOURS = {
 }
 _DISABLED = ("#a3a8b3", "#6d7380")
 
+# Windows and macOS give these a font of their own, which the application's does not replace.
+_OWN_FONTS = (
+    "QMenu",
+    "QMenuBar",
+    "QMessageBox",
+    "QAbstractItemView",
+    "QHeaderView",
+    "QTipLabel",
+    "QStatusBar",
+    "QToolButton",
+    "QComboBox",
+    "QListView",
+)
 _SHEET = """
 QToolBar { border: none; border-bottom: 1px solid palette(mid); padding: 3px 6px; spacing: 2px; }
 QToolBar::separator { background: palette(mid); width: 1px; margin: 5px 7px; }
@@ -99,5 +112,7 @@ def apply_theme(app: QApplication, dark: bool, scale: float = 1.0) -> None:
         app.setStyle("Fusion")
     app.setPalette(palette)
     app.setFont(text)
+    for kind in _OWN_FONTS:
+        app.setFont(text, kind)  # type: ignore[arg-type]  # the stubs say bytes, which it refuses
     tick = resource("icons/tick.svg").as_posix()
     app.setStyleSheet(_SHEET.replace("BOX_SIDE", f"{text.pixelSize()}px").replace("TICK", tick))

@@ -113,6 +113,6 @@ def test_exports_stay_small_and_predict_the_same(tmp_path, capsys, model):
         )
         == 0
     )
-    assert np.loadtxt(tmp_path / "p.csv", delimiter=",", skiprows=1)[:, -3:] == pytest.approx(
+    assert np.loadtxt(tmp_path / "p.csv", delimiter=",", skiprows=1, usecols=(-3, -2, -1)) == pytest.approx(
         expected, abs=1e-7
     )

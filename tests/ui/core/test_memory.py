@@ -23,8 +23,9 @@ MILLION = 1_000_000
 
 
 @pytest.fixture
-def no_collector():
+def no_collector(monkeypatch):
     """Whatever is freed in the test is freed at once, not whenever Python looks for cycles."""
+    monkeypatch.setattr("gdaviz.ui.core.store.rehearse", lambda *_: None)  # only the history is weighed
     gc.collect()
     gc.disable()
     yield
@@ -43,7 +44,7 @@ def test_undo_holds_no_more_than_its_bound_of_a_million_points(qapp, no_collecto
         store.apply("Move", shifting(everything))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < UNDO_BYTES + 45 * MILLION  # and the largest step, the present points, and their counts
+    assert held < UNDO_BYTES + 33 * MILLION  # and the largest step, and the present points
     assert len(store.open_document.history.done) == 1 + UNDO_BYTES // (16 * MILLION) == 9
     while store.open_document.history.done:
         store.undo()

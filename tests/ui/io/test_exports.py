@@ -97,8 +97,8 @@ def test_parameters_and_points_export_from_the_menu(hand, tmp_path):
     with hand.answering(naming(tmp_path / "model"), naming(tmp_path / "rows")):
         hand.choose("export-parameters")
         hand.choose("export-points")
-    assert json.loads((tmp_path / "model.json").read_text())["n"] == 180
-    assert len((tmp_path / "rows.csv").read_text().splitlines()) == 181
+    assert json.loads((tmp_path / "model.json").read_text("utf-8"))["n"] == 180
+    assert len((tmp_path / "rows.csv").read_text("utf-8").splitlines()) == 181
 
 
 def test_names_stay_text_and_drawings_stay_vectors(qapp, tmp_path):

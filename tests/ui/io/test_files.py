@@ -180,7 +180,7 @@ def test_saving_never_writes_over_the_table_that_was_opened(hand, marks):
     hand.click((4, 4))
     with hand.answering(naming(marks.with_suffix(""))):
         hand.keys("Ctrl+S")
-    assert marks.read_text() == MARKS
+    assert marks.read_text("utf-8") == MARKS
 
 
 @pytest.mark.parametrize(
@@ -209,6 +209,7 @@ def test_a_save_that_fails_is_explained_and_the_work_stays_unsaved(hand, tmp_pat
 
 def test_data_too_wide_to_fit_are_offered_a_reduction(hand, tmp_path, monkeypatch):
     monkeypatch.setattr(estimate, "MAX_FIT_FEATURES", 11)
+    monkeypatch.setattr("gdaviz.ui.io.reduce_dialog.MAX_FIT_FEATURES", 11)
     rng, path = np.random.default_rng(0), tmp_path / "genes.csv"
     rows = [",".join([*map(str, rng.normal(n % 2, 1, 12).round(3)), "ab"[n % 2]]) for n in range(20)]
     path.write_text("\n".join(rows))
@@ -278,7 +279,7 @@ def test_an_export_that_is_cancelled_leaves_the_old_file(tmp_path):
     for export in (export_points, export_parameters):
         with pytest.raises(Cancelled):
             export(path, load_example("iris"), cancel)
-    assert ([*tmp_path.iterdir()], path.read_text()) == ([path], "kept")
+    assert ([*tmp_path.iterdir()], path.read_text("utf-8")) == ([path], "kept")
 
 
 def test_a_stray_click_on_a_table_adds_no_row_and_a_new_plot_takes_clicks_again(hand, marks):

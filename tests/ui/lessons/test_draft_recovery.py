@@ -17,7 +17,7 @@ def test_a_draft_is_kept_offered_back_only_when_orphaned_and_dropped_when_given_
     hand.keys("Ctrl+K")
     editor = hand.window.lessons.editor
     editor.draft.set("caption", "Half a thought")
-    qtbot.waitUntil(lambda: any("Half a thought" in copy.read_text() for copy in copies()))
+    qtbot.waitUntil(lambda: any("Half a thought" in copy.read_text("utf-8") for copy in copies()))
     with hand.answering():
         restore_unsaved(hand.window)
     shutil.copytree(copies()[0].parent, tmp_path / "left")

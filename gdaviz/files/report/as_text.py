@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from gdaviz.cli.output import printable
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.blocks import Block, Grid, Title
 from gdaviz.files.report.sections import sections
+from gdaviz.model.document import Document
+from gdaviz.model.errors import printable
 
 _MOST_MATRIX_FEATURES, _DIGITS = 6, 6
+
+
+def report_on(document: Document) -> str:
+    summary = Summary(document, cross_validates=False)
+    return "\n\n".join([report(summary), *map(printable, summary.notes)])
 
 
 def report(summary: Summary) -> str:
