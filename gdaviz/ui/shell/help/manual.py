@@ -28,6 +28,7 @@ PAGES = {
     "window": "The window",
     KEYS: "Keys and mouse",
     "teaching": "Teaching",
+    "homework": "Homework",
     "data-files": "Data files",
     "mathematics": "The mathematics",
     "comparing": "Comparing classifiers",
@@ -36,6 +37,7 @@ PAGES = {
     "file-formats": "File formats",
     "recovery": "After a crash",
     "speed": "Speed",
+    "installing": "Installing",
 }
 
 
