@@ -112,7 +112,7 @@ def apply_theme(app: QApplication, dark: bool, scale: float = 1.0) -> None:
         app.setStyle("Fusion")
     app.setPalette(palette)
     app.setFont(text)
-    for kind in _OWN_FONTS:
-        app.setFont(text, kind)  # type: ignore[arg-type]  # the stubs say bytes, which it refuses
     tick = resource("icons/tick.svg").as_posix()
     app.setStyleSheet(_SHEET.replace("BOX_SIDE", f"{text.pixelSize()}px").replace("TICK", tick))
+    for kind in _OWN_FONTS:  # last, as a new style sheet resets them
+        app.setFont(text, kind)  # type: ignore[arg-type]  # the stubs say bytes, which it refuses
