@@ -27,6 +27,7 @@ from PySide6.QtWidgets import QApplication
 def click():
     from gdaviz.ui.shell.window import open_windows
     (window,) = open_windows()
+    window.toolbox.choose("Point")
     QTest.mouseClick(window.canvas.viewport(), Qt.MouseButton.RightButton)
     window.commands["close"].trigger()
 

@@ -27,7 +27,8 @@ class Cancelled(Exception):
 class Run:
     """Work on a thread of its own, which stops at its next checkpoint once it is unwanted."""
 
-    def __init__(self, work: Callable[[Progress], Any]) -> None:
+    def __init__(self, work: Callable[[Progress], Any], orphaned: Event | None = None) -> None:
+        self._orphaned = orphaned or Event()
         self.future: Future[Any] = Future()
         self.unwanted = Event()
         self.share = 0.0
@@ -44,7 +45,7 @@ class Run:
             self.future.set_exception(error)
 
     def _report(self, share: float) -> None:
-        if self.unwanted.is_set():
+        if self.unwanted.is_set() or self._orphaned.is_set():
             raise Cancelled
         self.share = share
 
@@ -101,6 +102,8 @@ class LatestJob(QObject, Generic[T]):
         self._done: Job[T] | None = None
         self._wanted: Job[T] | None = None
         self._run: Run | None = None
+        self._gone = gone = Event()  # so that its work stops when its window closes
+        self.destroyed.connect(lambda: gone.set())
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
@@ -131,7 +134,7 @@ class LatestJob(QObject, Generic[T]):
             return
         self._run = None
         if self._wanted and (run is None or run.unwanted.is_set()):
-            self._run = Run(self._wanted.run)
+            self._run = Run(self._wanted.run, self._gone)
             return
         self._timer.stop()
         if run and self._wanted:

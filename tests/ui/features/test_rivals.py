@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QToolButton
 
@@ -21,10 +21,14 @@ from tests.ui.scenes import case
 def from_menu(hand, button, text):
     """Open a button's menu with the mouse, and click an entry. Return all the entries."""
     control = hand.control(button, QToolButton)
+    menu, entries = control.menu(), {}
+
+    def click():
+        entries.update({action.text(): action for action in menu.actions()})
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entries[text]).center())
+
+    QTimer.singleShot(0, click)  # in older Qt, the press returns only once the menu has closed
     QTest.mousePress(control, LEFT)
-    menu = control.menu()
-    entries = {action.text(): action for action in menu.actions()}
-    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entries[text]).center())
     hand.reactivate()
     return entries
 

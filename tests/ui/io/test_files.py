@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -48,7 +48,7 @@ def drop(hand, *paths):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
-    QApplication.sendEvent(hand.window.windowHandle(), QDragEnterEvent(QPointF(600, 300), *how))
+    QApplication.sendEvent(hand.window.windowHandle(), QDragEnterEvent(QPoint(600, 300), *how))
     QApplication.sendEvent(hand.window.windowHandle(), QDropEvent(QPointF(600, 300), *how))
     hand.settle()
 

@@ -10,6 +10,7 @@ from gdaviz.figure.pane import Pane
 from gdaviz.files.scene import load_scene
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import points
+from gdaviz.ui.core.guards import contained
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.shell import faults
 from gdaviz.ui.shell.application import answer_fault
@@ -39,6 +40,8 @@ def test_a_fault_cancels_the_drag_and_drawing_goes_on(hand, cause):
         hand.drag((0, 0), (1, 1), release=False)
         size = hand.window.canvas.size()
         cause()
+        with contained():  # older PySide hands it to whoever called processEvents
+            hand.settle()
         hand.settle()
         assert hand.store.gesture is None and not len(hand.document.points)
         assert hand.window.notice.isVisible() and QApplication.activeModalWidget() is None
