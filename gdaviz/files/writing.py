@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from gdaviz.model.cache import Progress
+from gdaviz.model.cache import Progress, checkpoint
 from gdaviz.model.errors import InputError
 
 _REASONS = {
@@ -75,7 +75,9 @@ def _replace(target: Path, chunks: Iterable[bytes]) -> None:
             if mode is not None:
                 with suppress(PermissionError):  # memory sticks have no permissions to set
                     temporary.chmod(mode)
-            stream.writelines(chunks)
+            for chunk in chunks:
+                checkpoint()  # a write that is cancelled leaves the old file
+                stream.write(chunk)
             stream.flush()
             os.fsync(stream.fileno())
             if sys.platform == "win32":

@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QLocale
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from gdaviz.ui.core.guards import guard_overrides
@@ -59,11 +59,6 @@ def quick_copies_and_no_windows_left(qapp, no_leaked_widgets, monkeypatch):
 def exception_guard():
     """As in the real program. pytest-qt then fails the test on whatever reaches sys.excepthook."""
     guard_overrides()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def a4_paper():
-    QLocale.setDefault(QLocale("en_GB"))
 
 
 @pytest.fixture(autouse=True)

@@ -63,6 +63,15 @@ def process_events_until(is_over: Callable[[], bool], milliseconds: int | None =
     return is_over()
 
 
+def run_aside(work: Callable[[], T]) -> T:
+    """Wait for a short piece of work while the window goes on painting. Input waits too."""
+    run = Run(lambda _: work())
+    while not (run.ends_at_once() or process_events_until(run.future.done, QUIET_MS)):
+        pass
+    result: T = run.future.result()
+    return result
+
+
 def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
     """Wait for the work with the window alive. Raises what it raises, or Cancelled."""
     run = Run(work)

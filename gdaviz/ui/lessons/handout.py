@@ -35,7 +35,7 @@ _PRINTED: dict[str | None, tuple[FloatingName, ...]] = {
     "Model": ("parameters",), "Formula": ("parameters", "boundary"), "Errors": ("confusion", "unseen"),
     "Data": ("points",), "gaussian": ("parameters",), "priors": ("parameters",),
 }  # fmt: skip
-_PLOT_HEIGHT, _HISTOGRAM_HEIGHT = 340, 36  # two steps fit on a page
+_BESIDE_A_PLOT, _HISTOGRAM_HEIGHT = 221, 36  # so that two steps fit on a page, A4 or Letter
 
 
 def handout(lesson: Lesson, answers: bool = True, deal: int = 1) -> bytes:
@@ -69,7 +69,11 @@ class _Pages:
         gap: float = _GAP,
     ) -> None:
         """Add words, their figure and the numbers beside it, which stay on one page."""
-        height = _PLOT_HEIGHT + _HISTOGRAM_HEIGHT * scene.show.histogram if scene else 0
+        height = (
+            self._writer.height() // 2 - _BESIDE_A_PLOT + _HISTOGRAM_HEIGHT * scene.show.histogram
+            if scene
+            else 0
+        )
         numbers = _numbers(scene, tab) if scene else []
         room = max(height, height_of(numbers))
         if self._top + height_of(prose) + room > self._writer.height() - _MARGIN:

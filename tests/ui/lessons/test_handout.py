@@ -1,6 +1,8 @@
 import numpy as np
 import pypdfium2
+import pytest
 from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH
+from PySide6.QtCore import QLocale
 
 from gdaviz.files.examples import shipped_lesson
 from gdaviz.files.lessons.lesson import Lesson
@@ -16,7 +18,14 @@ def choosing(answers, deal=1):
     return answer
 
 
-def test_a_handout_has_vector_figures_and_the_answers_last(hand, teaching, lesson, tmp_path):
+@pytest.fixture(params=["en_GB", "en_US"])
+def either_paper(request):
+    QLocale.setDefault(QLocale(request.param))
+    yield
+    QLocale.setDefault(QLocale.system())
+
+
+def test_a_handout_has_vector_figures_and_the_answers_last(hand, teaching, lesson, tmp_path, either_paper):
     teaching.player.play(lesson)
     hand.settle()
     with hand.answering(choosing(answers=True), naming(tmp_path / "handout")):

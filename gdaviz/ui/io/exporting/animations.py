@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -17,6 +18,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import rotation
+from gdaviz.ui.core.background import run_aside
 from gdaviz.ui.io.exporting.figures import figure_image
 
 _FRAME_MS, _PAUSE_MS = 50, 1_200
@@ -88,7 +90,13 @@ def export_animation(
         image = figure_image(analysis, opaque)
         held = analysis.carry_over(in_gesture=True)
         frame = Image.frombytes("RGB", (width, height), bytes(image.constBits()), "raw", "BGRX")
-        frames.append(frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+        frames.append(
+            run_aside(partial(frame.quantize, 255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
+        )
     file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    run_aside(
+        partial(
+            frames[0].save, file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+        )
+    )
     write_atomically(path, file.getvalue())
