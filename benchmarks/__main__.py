@@ -15,7 +15,7 @@ from benchmarks.processes import fit_seconds, in_process, launch_seconds
 from gdaviz.model.classifiers.models import MODELS
 
 COUNTS = 300, 10_000, 100_000, 1_000_000
-ROUNDS, FRAMES = 5, 30
+ROUNDS, FRAMES = 3, 30
 # Rows, features and classes.
 TABLES = (
     (1_000_000, 2, 3),

@@ -23,8 +23,8 @@ from gdaviz.ui.io.report_window import ReportWindow
 from gdaviz.ui.shell.application import preload
 from gdaviz.ui.widgets import messages
 
-_SETTLE_MS = 400  # for what an action leaves to a timer
-_PATIENCE = 30  # seconds
+_SETTLE_MS = 250  # for what an action leaves to a timer
+_PATIENCE = 8  # seconds, once the table is open
 _VIEWS = ("densities", "slice", "space", "pairs", "qq", "table", "histogram", "rank", "plane")
 Action = tuple[str, Callable[[], object]]
 
@@ -64,7 +64,7 @@ def _actions(bench: Bench, path: Path) -> Iterator[Action]:
 def _answer_dialogs(store: Store, started: float) -> None:
     """Close any message, and cancel work that goes on for too long, as a user would."""
     dialog = QApplication.activeModalWidget()
-    is_long = time.perf_counter() - started > _PATIENCE
+    is_long = len(store.document.points) and time.perf_counter() - started > _PATIENCE
     if isinstance(dialog, QProgressDialog):
         if is_long:
             dialog.canceled.emit()

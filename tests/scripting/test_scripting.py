@@ -89,6 +89,7 @@ def test_a_script_waits_for_the_window_and_gets_its_edits(monkeypatch):
     assert session.model.means[1] == pytest.approx(session.points.X[50:].mean(axis=0))
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # Jupyter's own, on Windows
 def test_a_notebook_shows_the_figure_and_goes_on_while_the_window_is_open(tmp_path, monkeypatch):
     for name in ("IPYTHONDIR", "JUPYTER_RUNTIME_DIR"):
         monkeypatch.setenv(name, str(tmp_path))

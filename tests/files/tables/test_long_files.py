@@ -1,4 +1,4 @@
-"""Past its first block, a clean file is parsed by numpy. That must read what the first block's rules would."""
+"""Past its first block, a clean file is parsed by numpy. It must read the same as the first block."""
 
 import numpy as np
 import pytest
