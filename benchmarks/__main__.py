@@ -155,7 +155,7 @@ def predicting() -> None:
 
 def waits() -> None:
     heading("Table", "Classes", "Opening", "A prior", "Median wait", "Longest wait", "In")
-    for shape in (*TABLES, IMAGES):
+    for shape in TABLES:
         found = in_process("waits", "waits", str(table(shape)))
         gaps, worst = [gap for gap, _ in found.values()], max(found, key=lambda name: found[name][0])
         times = f"{found['1. open'][1]:.1f} s", f"{1000 * found['3. another prior'][1]:.0f} ms"

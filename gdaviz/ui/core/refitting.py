@@ -16,11 +16,13 @@ from gdaviz.figure.views.table import draw_band, draw_stage
 from gdaviz.figure.views.view import ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Known
+from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import QUIET_MS, Cancelled, Run, process_events_until
 
 _FEW_NUMBERS = 200_000  # rows × features × classes
+_FEW_IN_A_PLANE = 1_500_000  # likewise, for Gaussians, which an edit refits from one block
 _FEW_PARAMETERS = 60  # features × classes
 _REHEARSAL = Rect(0, 0, 400, 300)
 Type = QEvent.Type
@@ -37,6 +39,8 @@ def is_large(document: Document) -> bool:
     rows = max(len(document.points), len(document.table.rows) if document.table else 0)
     if size > _FEW_PARAMETERS and (document.dimension > 2 or "logistic" in models):
         return True
+    if document.dimension <= 2 and not any(MODELS[each].reads_rows for each in models):
+        return rows * size > _FEW_IN_A_PLANE
     return rows * size * max(("knn" in models) * settings.neighbours / 10, 1) > _FEW_NUMBERS
 
 
