@@ -142,7 +142,8 @@ def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
     if len(summary.names) < 2 or not summary.gaussians:
         return
     if len(summary.names) > _MOST_BOUNDARY_CLASSES or (len(features) > most and not linear):
-        yield "The boundaries are too large to show here: the JSON parameters have them."
+        held = "all but W" if summary.is_wide and not linear else "them"
+        yield f"The boundaries are too large to show here: the JSON parameters have {held}."
         return
     yield Title(
         f"Boundaries: f(x) = {'' if linear else 'xᵀWx + '}wᵀx + w0 is the log odds of the first class"

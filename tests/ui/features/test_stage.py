@@ -39,11 +39,9 @@ def test_the_plot_tilts_into_a_surface_and_back_as_one_step_each(hand):
 
 def test_a_drag_orbits_a_surface_and_a_mean_takes_its_class_along(hand):
     hand.show(options.stage(case("different"), "densities"))
-    before, start = hand.document, where(hand, "densities", "Turn the view")
+    before, start = hand.document, np.rint(where(hand, "densities", "Turn the view"))
     hand.drag_pixels(start, start + np.array([50, 25]))
-    assert (
-        hand.document.show.orbit == pytest.approx((5, 34), abs=0.5) and hand.document.points is before.points
-    )
+    assert hand.document.show.orbit == pytest.approx((5, 34)) and hand.document.points is before.points
     hand.keys("Ctrl+Z")
     start = where(hand, "densities", "Move a class")
     hand.drag_pixels(start, start + np.array([40, 0]))
