@@ -7,12 +7,12 @@ import csv
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gdaviz.cli.preparing import PREPARING_OPTIONS, add_preparing_options, is_derived
-from gdaviz.model.data.dataset import Dataset
+from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Points
-from gdaviz.model.data.table import DataTable
+from gdaviz.model.data.preparation import notes_of, points_of
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 
@@ -52,7 +52,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     add_preparing_options(parser)
 
 
-def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> tuple[Source, Dataset]:
+def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> Source:
     from gdaviz.files.tables.source import open_source
 
     options = _read_options(arguments, arguments.sheet)
@@ -82,27 +82,38 @@ def add_new_points_options(parser: argparse.ArgumentParser, verb: str) -> None:
     parser.add_argument("--ids", action="store_true", help="add a last column with each row's id")
 
 
-def read_new_points(arguments: argparse.Namespace, fitted: Document | Predictor) -> tuple[Points, Dataset]:
+class NewPoints(NamedTuple):
+    points: Points
+    class_names: tuple[str, ...]
+    ids: Ids | None
+    notes: list[str]
+
+
+def read_new_points(arguments: argparse.Namespace, fitted: Document | Predictor) -> NewPoints:
     """Read the rows of --on, as the model takes them."""
-    from gdaviz.files.tables import match_dataset
+    from gdaviz.files.tables import match_schema
+    from gdaviz.files.tables.matching import class_spellings
+    from gdaviz.files.tables.roles import exported_label
 
     table = read_further_table(arguments.on, arguments.on_sheet, arguments)
-    known = [each.level for each in fitted.classes] if isinstance(fitted, Document) else fitted.class_names
-    rows = match_dataset(table, fitted.schema, known, fitted.centre)
-    values = fitted.reduction.apply(rows.values) if fitted.reduction else rows.values
-    names, notes = (
-        (*fitted.class_names, *rows.class_names[len(known) :]),
-        (f"{arguments.on.name}: {note}" for note in rows.notes),
-    )
-    return Points.of(values, rows.labels, rows=rows.rows), replace(
-        rows, class_names=names, notes=tuple(notes)
+    if isinstance(fitted, Document):
+        known, spellings = fitted.levels, class_spellings(fitted, exported_label(table) is not None)
+    else:
+        known, spellings = fitted.class_names, {name: name for name in fitted.class_names}
+    rows = match_schema(table, fitted.schema, spellings, fitted.centre)
+    prepared = points_of(rows, fitted.schema, fitted.reduction, known)
+    return NewPoints(
+        prepared.points,
+        (*fitted.class_names, *prepared.levels[len(known) :]),
+        Ids(rows.id_name, rows) if rows.id_name else None,
+        [f"{arguments.on.name}: {note}" for note in notes_of(rows, prepared)],
     )
 
 
-def table_with_ids(arguments: argparse.Namespace, table: DataTable | None) -> DataTable | None:
-    if arguments.ids and not (table and table.id_name):
+def asked_ids(arguments: argparse.Namespace, ids: Ids | None) -> Ids | None:
+    if arguments.ids and not ids:
         raise InputError("These rows have no ids.", "Leave out --ids.")
-    return table if arguments.ids else None
+    return ids if arguments.ids else None
 
 
 def _read_options(arguments: argparse.Namespace, sheet: str | None) -> ReadOptions:

@@ -1,8 +1,10 @@
 """gdaviz fit"""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
+from gdaviz.cli.data_options import asked_ids
 from gdaviz.cli.held_out import add_test_options, with_test_rows
 from gdaviz.cli.model_options import add_fold_options, with_fold_options
 from gdaviz.cli.output import check_output, emit, print_notes, show
@@ -11,6 +13,9 @@ from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.as_text import report
 from gdaviz.files.scene import SCENE_SUFFIX, save_scene
+from gdaviz.model.document import Document
+from gdaviz.model.edits.sharing import only_what_is_in_use, what_is_unused
+from gdaviz.model.errors import InputError
 from gdaviz.ui.core.system import prepare_qt
 
 _REPORTS = (".html", ".htm", ".pdf")
@@ -26,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help=f"write the parameters ({suffixes}), a report (.html, .pdf) or a scene ({SCENE_SUFFIX})",
     )
+    parser.add_argument(
+        "--whole-table",
+        action="store_true",
+        help="a scene also keeps the unused columns and the rows left out",
+    )
+    parser.add_argument("--ids", action="store_true", help="the report gives each row's id beside its number")
     add_test_options(parser)
     add_fold_options(parser)
     add_source_arguments(parser)
@@ -34,23 +45,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     output: Path | None = arguments.output
     check_output(arguments)
+    if arguments.whole_table and not (output and output.suffix.lower() == SCENE_SUFFIX):
+        raise InputError(
+            "Only a scene holds a table.", f"Add -o NAME{SCENE_SUFFIX}, or leave out --whole-table."
+        )
     # Before the data are read, which can take a while.
     suffix = output.suffix.lower() if output else SCENE_SUFFIX
     export = format_of(output) if output and suffix not in (SCENE_SUFFIX, *_REPORTS) else None
     document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
-    summary = Summary(document, cross_validates=arguments.folds is not None)
+    summary = Summary(
+        document, arguments.folds is not None, shows_ids=bool(asked_ids(arguments, document.ids))
+    )
     if export:
         emit(export.render(summary), output)
     elif output and suffix in _REPORTS:
         _write_report(output, summary, Path(arguments.source).name)
     elif output:
-        save_scene(output, summary.document)
+        _write_scene(output, document, arguments.whole_table)
     if arguments.json:
         emit(as_json.render(summary))
     elif not output:
         show(report(summary))
     print_notes(summary.notes)
     return 0
+
+
+def _write_scene(path: Path, document: Document, is_whole: bool) -> None:
+    if is_whole:
+        save_scene(path, replace(document, saves_whole_table=True))
+        return
+    save_scene(path, replace(only_what_is_in_use(document), saves_whole_table=None))
+    if unused := what_is_unused(document):
+        print_notes([f"The scene leaves out {unused}. Give --whole-table to keep all."])
 
 
 def _write_report(path: Path, summary: Summary, title: str) -> None:
@@ -61,4 +87,4 @@ def _write_report(path: Path, summary: Summary, title: str) -> None:
     from gdaviz.ui.widgets.theme import qt_application
 
     qt_application()
-    export_report(path, summary.analysis, html_sections(summary), title, Layout())
+    export_report(path, summary.analysis, html_sections(summary), title, Layout().titled(summary.analysis))

@@ -21,6 +21,7 @@ from gdaviz.model.display import SHADING_TITLES, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options
 from gdaviz.model.errors import InputError
+from gdaviz.model.provenance import data_notes
 from gdaviz.model.remarks import remarks
 from gdaviz.ui.core.system import prepare_qt
 
@@ -97,6 +98,7 @@ def run(arguments: argparse.Namespace) -> int:
         x_limits=arguments.x_limits,
         y_limits=arguments.y_limits,
     )
+    layout = layout.titled(analysis)
     prepare_qt(with_window=False)
 
     from gdaviz.ui.io.exporting.animations import export_animation
@@ -108,7 +110,7 @@ def run(arguments: argparse.Namespace) -> int:
         export_animation(path, analysis, layout, arguments.animate)
     else:
         export_figure(path, analysis, layout)
-    print_notes([*document.notes, *remarks(document, analysis.full)])
+    print_notes([*data_notes(document), *remarks(document, analysis.full)])
     return 0
 
 

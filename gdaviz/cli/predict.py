@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gdaviz.cli.data_options import DATA_OPTIONS, add_new_points_options, read_new_points, table_with_ids
+from gdaviz.cli.data_options import DATA_OPTIONS, add_new_points_options, asked_ids, read_new_points
 from gdaviz.cli.model_options import FITTING_OPTIONS, given_decisions, parse_priors
 from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_document, refuse_options
@@ -37,11 +37,11 @@ def run(arguments: argparse.Namespace) -> int:
         summary = Summary(load_document(arguments))
         fitted, notes, rule = summary.document, summary.notes, summary.rule
     if isinstance(fitted, Document) and not arguments.on:
-        points, names, table = fitted.points, fitted.class_names, fitted.table
+        points, names, ids = fitted.points, fitted.class_names, fitted.ids
     else:
-        points, rows = read_new_points(arguments, fitted)
-        names, table, notes = rows.class_names, rows.table, [*notes, *rows.notes]
-    ids = table_with_ids(arguments, table)
+        points, names, ids, further_notes = read_new_points(arguments, fitted)
+        notes = [*notes, *further_notes]
+    ids = asked_ids(arguments, ids)
     emit(
         points_csv(points, names, "label", rule=rule, sets=False, ids=ids, is_file=bool(arguments.output)),
         arguments.output,

@@ -4,16 +4,14 @@ import argparse
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
-from gdaviz.model.data.dataset import needs_of
 from gdaviz.model.data.expressions import ExpressionError
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
-from gdaviz.model.edits.folding import whole_table
+from gdaviz.model.edits.following import with_table
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import listed
+from gdaviz.model.wording import listed
 
 PREPARING_OPTIONS = ("derive", "where", "test_where")
 
@@ -68,20 +66,15 @@ def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -
 
 
 def _with_default_features(document: Document, derived: Sequence[str], label: str | None) -> Document:
-    """Add the derived numbers, but nothing that makes the label or only serves a condition."""
-    recipe, table = document.recipe, whole_table(document)
-    giveaways, own = needs_of([label or ""], recipe.derived), [each.name for each in document.schema.columns]
-    giveaways |= {name for name in derived if needs_of([name], recipe.derived) & giveaways}
+    """Add the derived numbers, but nothing that gives the label away or only serves a condition."""
+    document = with_table(document)
+    recipe, cells, own = document.recipe, document.cells(), preparing.feature_columns(document)
+    giveaways = preparing.giveaways(recipe.derived, label or "")
     conditions = {name for each in recipe.conditions for name in each.columns}
-    new = [name for name in derived if name not in conditions and table.by_name[name].numbers is not None]
-    chosen = preparing.choose(
+    new = [name for name in derived if name not in conditions and cells[name].numbers is not None]
+    return preparing.choose(
         document, [name for name in dict.fromkeys(own + new) if name not in giveaways], label
     )
-    if dropped := [f"“{name}”" for name in own if name in giveaways and name != label]:
-        return replace(
-            chosen, notes=(f"Left out {listed(dropped)}, from which the label is derived.", *chosen.notes)
-        )
-    return chosen
 
 
 def _column(word: str, columns: Sequence[str], option: str) -> str:

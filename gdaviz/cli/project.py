@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
-from gdaviz.cli.data_options import add_new_points_options, read_new_points, table_with_ids
+from gdaviz.cli.data_options import add_new_points_options, asked_ids, read_new_points
 from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.model.edits.data import first_axes
 from gdaviz.model.errors import InputError
+from gdaviz.model.provenance import data_notes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,11 +38,11 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.axes is not None:
             raise
         axes = first_axes(document, arguments.onto, 1, standardise)
-    points, names, table, notes = document.points, document.class_names, document.table, document.notes
+    points, names, ids, notes = document.points, document.class_names, document.ids, data_notes(document)
     if arguments.on:
-        points, rows = read_new_points(arguments, document)
-        names, table, notes = rows.class_names, rows.table, (*notes, *rows.notes)
-    ids = table_with_ids(arguments, table)
+        points, names, ids, further_notes = read_new_points(arguments, document)
+        notes += further_notes
+    ids = asked_ids(arguments, ids)
     emit(
         points_csv(
             axes.of_points(points),

@@ -16,7 +16,7 @@ from gdaviz.model.data.projection import feature_projection
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import listed
+from gdaviz.model.wording import listed
 
 if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
@@ -58,10 +58,8 @@ def load_with_source(arguments: argparse.Namespace) -> tuple[Document, Source | 
     paths = source_paths(arguments)
     if not paths or not _is_table(arguments.source):
         return with_model_options(_opened(arguments), arguments), None
-    source, dataset = read_source(paths, arguments)
-    return with_model_options(
-        prepared(data.document_from(dataset), arguments, chooses=False), arguments
-    ), source
+    source = read_source(paths, arguments)
+    return with_model_options(prepared(source.document(), arguments, chooses=False), arguments), source
 
 
 def source_paths(arguments: argparse.Namespace) -> list[Path]:

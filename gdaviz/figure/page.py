@@ -66,6 +66,15 @@ class Layout:
                 "Change --text-size.",
             )
 
+    def titled(self, analysis: Analysis) -> "Layout":
+        """Fill in the titles that it lacks with the document's own."""
+        titles, lettering = analysis.document.titles, self.lettering
+        x_title, y_title = (dict(titles.axes).get(axis, "") for axis in analysis.axis_names)
+        lettering = replace(
+            lettering, x_title=lettering.x_title or x_title, y_title=lettering.y_title or y_title
+        )
+        return replace(self, title=self.title or titles.figure, lettering=lettering)
+
     def limited(self, viewport: Viewport) -> Viewport:
         """Apply the limits. Each axis then has a scale of its own."""
         if self.x_limits:

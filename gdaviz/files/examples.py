@@ -12,6 +12,7 @@ from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.resources import resource
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
+from gdaviz.model.edits.following import with_table
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
 from gdaviz.model.settings import Settings
@@ -74,7 +75,7 @@ def _measurements(name: str) -> Document:
     """Read a bundled table. It is known to be plain, so the slow imports of the reader are spared."""
     (*features, label), *rows = csv.reader(resource(f"examples/{name}.csv").read_text("utf-8").splitlines())
     names = sorted({row[-1] for row in rows})
-    return Document(
+    document = Document(
         points=Points.of(np.array([row[:-1] for row in rows], float), [names.index(row[-1]) for row in rows]),
         classes=named_classes(names),
         schema=plain_schema(features, label),
@@ -82,6 +83,7 @@ def _measurements(name: str) -> Document:
         settings=Settings(),
         home=None,
     )
+    return with_table(document, name)
 
 
 def lesson_names() -> list[str]:

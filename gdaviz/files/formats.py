@@ -11,6 +11,16 @@ def _scene_1_to_2(scene: Decoded) -> None:
     scene["drawn"] = [column["name"] for column in scene["table"]["features"]] in (["x₁", "x₂"], ["x"])
 
 
+def _scene_2_to_3(scene: Decoded) -> None:
+    from gdaviz.files.version_2 import move_points_into_table  # few files need it
+
+    move_points_into_table(scene)
+
+
+def _unchanged(_: Decoded) -> None:
+    """Only the scenes inside it have changed, and those have their own versions."""
+
+
 def _lesson_1_to_2(lesson: Decoded) -> None:
     """Open the threshold's own instrument wherever it was opened as a part of the priors'."""
     for step in lesson["steps"]:
@@ -18,12 +28,12 @@ def _lesson_1_to_2(lesson: Decoded) -> None:
             instruments.append("decisions")
 
 
-SCENE = Format("gdaviz-scene", "scene", [_scene_1_to_2])
+SCENE = Format("gdaviz-scene", "scene", [_scene_1_to_2, _scene_2_to_3])
 LESSON = Format(
     "gdaviz-lesson",
     "lesson",
-    [_lesson_1_to_2],
+    [_lesson_1_to_2, _unchanged],
     lambda lesson: [(SCENE, s["scene"]) for s in lesson["steps"]],
 )
-RECOVERY_COPY = Format("gdaviz-recovery", "recovery copy", parts=lambda index: [(SCENE, index["scene"])])
+RECOVERY_COPY = Format("gdaviz-recovery", "recovery copy", [_unchanged, _unchanged])
 PARAMETERS = Format("gdaviz-parameters", "parameter file")

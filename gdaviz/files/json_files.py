@@ -96,13 +96,22 @@ class Format:
                 raise InputError(f"“{path.name}” is not a gdaviz {self.noun}.")
             if heading.version == self.version and not self.parts:
                 return msgspec.json.decode(text, type=schema)
-            decoded = msgspec.json.decode(text)
+            return self.convert(msgspec.json.decode(text), schema, path)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise self._damaged(path, error) from error
+
+    def convert(self, decoded: Decoded, schema: type[T], path: Path) -> T:
+        """Do the same for what has been decoded from that file already."""
+        try:
             # Whatever a migration cannot make sense of, the schema then names.
             with suppress(LookupError, TypeError, AttributeError):
                 self._migrate(decoded, path)
             return msgspec.convert(decoded, schema)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise InputError(f"“{path.name}” is damaged, or is not a gdaviz {self.noun}: {error}.") from error
+        except msgspec.ValidationError as error:
+            raise self._damaged(path, error) from error
+
+    def _damaged(self, path: Path, cause: Exception) -> InputError:
+        return InputError(f"“{path.name}” is damaged, or is not a gdaviz {self.noun}: {cause}.")
 
     def _migrate(self, decoded: Decoded, path: Path) -> None:
         if (version := decoded["version"]) > self.version:

@@ -24,8 +24,8 @@ from gdaviz.files.records import (
 from gdaviz.files.rules import AnyRival, CostValue, FactorisedRecord, RuleRecord
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.data.dataset import Schema
 from gdaviz.model.data.projection import Projection
+from gdaviz.model.data.schema import Schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_CLASSES

@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, Struct
+from numpy.typing import NDArray
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Derivation, Schema, SourceColumn
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.projection import Projection
+from gdaviz.model.data.schema import Derivation, Schema, SourceColumn
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -147,3 +148,10 @@ class ReductionRecord(Record, frozen=True):
             self.shares,
             None if self.scale is None else vector(self.scale, features, "The reduction's scale"),
         )
+
+
+def unpacked(stored: list[Any] | bytes, kind: str) -> NDArray[Any]:
+    if not isinstance(stored, bytes):
+        return np.array(stored, kind)
+    require(len(stored) % np.dtype(kind).itemsize == 0, "A packed array is cut short.")
+    return np.frombuffer(stored, kind)

@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -20,8 +20,14 @@ _REASONS = {
 }
 
 
-def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Write through a temporary file beside the target, which for a link is the file that it points to."""
+Check = Callable[[Path], object]  # reads a file, and raises InputError if it cannot
+
+
+def write_atomically(path: Path, data: bytes | Iterable[bytes], check: Check | None = None) -> None:
+    """Write through a temporary file beside the target, which for a link is the file that it points to.
+
+    A file that fails the check never takes the target's place.
+    """
     chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
@@ -29,7 +35,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
             with path.open("wb") as stream:
                 stream.writelines(chunks)
         else:
-            _replace(Path(os.path.realpath(path)), chunks)
+            _replace(Path(os.path.realpath(path)), chunks, check)
     except OSError as error:
         reason = _REASONS.get(error.errno or 0, (error.strerror or str(error)).lower())
         raise InputError(f"Cannot write “{path}”: {reason}.") from error
@@ -61,7 +67,7 @@ def _lock(stream: BinaryIO) -> None:
         fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
-def _replace(target: Path, chunks: Iterable[bytes]) -> None:
+def _replace(target: Path, chunks: Iterable[bytes], check: Check | None) -> None:
     mode = target.stat().st_mode if target.exists() else None
     # Renaming would get round a read-only file's protection.
     if mode is not None and not os.access(target, os.W_OK):
@@ -80,9 +86,19 @@ def _replace(target: Path, chunks: Iterable[bytes]) -> None:
                 stream.write(chunk)
             stream.flush()
             os.fsync(stream.fileno())
+            if check:
+                _check(temporary, target, check)
             if sys.platform == "win32":
                 stream.close()  # an open file cannot be renamed there
             temporary.replace(target)
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _check(temporary: Path, target: Path, check: Check) -> None:
+    try:
+        check(temporary)
+    except InputError as error:
+        cause = str(error).replace(temporary.name, target.name)
+        raise InputError(f"It would not have opened again, so nothing was replaced: {cause}") from error

@@ -212,8 +212,9 @@ class Analysis:
     @lazy
     def plane(self) -> Fit:
         if self.document.in_columns:
+            document = self.document
             return CurvedFit(
-                self._cache(input_points, self.document.points, self.document.table, self.document.schema),
+                self._cache(input_points, document.points, document.table, document.recipe, document.schema),
                 self.full.settings,
                 self.full.priors,
                 class_count=self.full.class_count,
@@ -279,6 +280,13 @@ class Analysis:
             _ = estimate.loadings, estimate.fisher.phi, self.plane_loadings
         if self.pair and isinstance(full.classifier, QuadraticClassifier):
             full.boundary(*self.pair)
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        """What the two axes are, whatever share of the data they now hold. One feature has its density."""
+        if self.projection:
+            return self.projection.names
+        return (*self.axis_titles, "density")[:2]
 
     @property
     def axis_titles(self) -> Sequence[str]:

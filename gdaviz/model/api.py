@@ -14,8 +14,7 @@ from gdaviz.model.arrays import Floats, Ints, is_ordinary
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
-from gdaviz.model.data.dataset import UNLABELLED
-from gdaviz.model.data.points import Points
+from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.document import ClassInfo, Document, plain_schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate

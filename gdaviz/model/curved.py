@@ -10,8 +10,10 @@ from gdaviz.model.arrays import Bools, Floats
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.protocol import Classifier
-from gdaviz.model.data.dataset import Schema
+from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import Points
+from gdaviz.model.data.recipe import Recipe
+from gdaviz.model.data.schema import Schema
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.fit import Fit
@@ -77,8 +79,8 @@ def _through(rule: DecisionRule, schema: Schema) -> DecisionRule:
     return replace(rule, classifier=kind(inner.classes, inner.priors, inner, schema))
 
 
-def input_points(points: Points, table: DataTable, schema: Schema) -> Points:
+def input_points(points: Points, table: DataTable, recipe: Recipe, schema: Schema) -> Points:
     """Return the same rows in the columns that their features derive from."""
-    places = table.places_of(points.rows)
-    values = np.column_stack([table.by_name[each.name].as_numbers()[places] for each in schema.inputs])
+    cells = Cells(table, recipe, points.rows)
+    values = np.column_stack([cells[each.name].as_numbers() for each in schema.inputs])
     return Points.of(values, points.labels, points.held_out, points.rows)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Recipe, Schema, SourceColumn
+from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.data.cells import Cells, Ids
 from gdaviz.model.data.points import Points
+from gdaviz.model.data.preparation import Omissions
 from gdaviz.model.data.projection import Plane, Projection
+from gdaviz.model.data.recipe import Recipe
+from gdaviz.model.data.schema import Schema, SourceColumn
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.estimation.covariances import Towards
@@ -43,37 +47,69 @@ class Truth:
 
 @dataclass(frozen=True)
 class ClassInfo:
+    """A class is known by its `level`, which is its word in the label's column and never changes.
+
+    Its `name` is only what people see. Its index in the document is only its place in their order.
+    """
+
     name: str
     colour: str
     marker: str
     prior: float = 1.0  # a weight, which counts where the document has chosen priors
     truth: Truth | None = None
-    renamed_from: str = ""  # its name in the table
+    level: str = ""  # by default, the name that it is made with
 
-    @property
-    def level(self) -> str:
-        return self.renamed_from or self.name
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "level", self.level or self.name)
 
 
-def new_class(others: Sequence[ClassInfo], name: str | None = None) -> ClassInfo:
-    """Make a class with the first free letter, and the colour and marker that are least in use."""
+class ShelvedClasses(NamedTuple):
+    """The classes of a column that was the label, for when it is the label again."""
+
+    label: str
+    classes: tuple[ClassInfo, ...]
+
+
+@dataclass(frozen=True)
+class Titles:
+    """A user's own titles for the exported figure."""
+
+    figure: str = ""
+    # Each axis's own name with its title, so that no title ever stands on another axis.
+    axes: tuple[tuple[str, str], ...] = ()
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """Return the name, or if it is taken, "name (2)" or the like."""
+    return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
+
+
+def new_class(others: Sequence[ClassInfo], level: str | None = None, words: Iterable[str] = ()) -> ClassInfo:
+    """Make a class with the colour and the marker that are least in use.
+
+    Without a level it takes the first letter that is no other class's, and is not among the `words`.
+    """
     names = {other.name for other in others}
-    letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in string.ascii_uppercase)
+    if level is None:
+        taken = {*names, *(other.level for other in others), *words}
+        letters = (letter + (str(n) if n > 1 else "") for n in count(1) for letter in string.ascii_uppercase)
+        level = next(letter for letter in letters if letter not in taken)
     colours, markers = [other.colour for other in others], [other.marker for other in others]
     return ClassInfo(
-        next(letter for letter in letters if letter not in names) if name is None else name,
+        unused_name(level, names),
         min(PALETTE, key=colours.count),
         min(MARKERS, key=markers.count),
         sum(other.prior for other in others) / len(others) if others else 1.0,
+        level=level,
     )
 
 
-def named_classes(names: Sequence[str], existing: Sequence[ClassInfo] = ()) -> tuple[ClassInfo, ...]:
-    """Return the existing classes, then a new one for each name that is not among them."""
+def named_classes(levels: Sequence[str], existing: Sequence[ClassInfo] = ()) -> tuple[ClassInfo, ...]:
+    """Return the existing classes, then a new one for each level that is not among them."""
     classes = list(existing)
-    for name in names:
-        if all(name != each.name for each in classes):
-            classes.append(new_class(classes, name))
+    for level in levels:
+        if all(level != each.level for each in classes):
+            classes.append(new_class(classes, level))
     return tuple(classes)
 
 
@@ -84,16 +120,26 @@ def plain_schema(features: Sequence[str], label: str) -> Schema:
 
 @dataclass(frozen=True)
 class Document:
+    """All of one piece of work.
+
+    Drawn points have no `table`, and are themselves the data. Otherwise the data are the table and the
+    `recipe`, and the `points` and `omissions` only follow from them: `edits/following.py` makes both, and no
+    file holds them. So an edit never changes the points of a table, but the recipe.
+    """
+
     points: Points = field(default_factory=lambda: Points(2))
     classes: tuple[ClassInfo, ...] = named_classes("AB")
     schema: Schema = field(default_factory=lambda: plain_schema(("x₁", "x₂"), "class"))
     table: DataTable | None = None  # None where the points are all that there is
     recipe: Recipe = field(default_factory=Recipe)
-    saves_ids: bool = False  # and free text, in its scene
+    omissions: Omissions = field(default_factory=Omissions)
+    shelved_classes: tuple[ShelvedClasses, ...] = ()
+    saves_whole_table: bool | None = None  # or only what is in use; None until the user has said
+    titles: Titles = Titles()
     case: tuple[tuple[str, float | str], ...] = ()  # a new case's inputs, by name; it is never fitted
     reduction: Projection | None = None  # from the schema's features to the points' columns
     drawn: bool = True  # by hand or by a generator, and so in equal units; else measured
-    last_row: int = 0  # of the tables that were read; a new point never takes such a row's number
+    last_row: int = 0  # the highest number that a row of the table has had; none is used twice
     chosen_priors: bool = False
     settings: Settings = field(default_factory=lambda: Settings(towards="sphere"))
     folds: Folds = field(default_factory=Folds)
@@ -107,7 +153,7 @@ class Document:
     )  # as it opens; from then on it follows the edits
     seed: int = 1
     draws: int = 0  # of random numbers so far, so that each gesture gets fresh ones
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # about how the data were read and prepared
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -120,6 +166,19 @@ class Document:
     @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return tuple(each.level for each in self.classes)
+
+    def cells(self, rows: Ints | None = None) -> Cells:
+        """Return the table's cells as they stand, in those rows or in all. There must be a table."""
+        assert self.table
+        return Cells(self.table, self.recipe, rows)
+
+    @property
+    def ids(self) -> Ids | None:
+        return Ids(self.table.id_name, self.table, self.recipe) if self.table and self.table.id_name else None
 
     @property
     def fit(self) -> Fit:

@@ -11,3 +11,6 @@ FEWEST_WIDE_FEATURES = 501  # from here on, data with more features than rows ge
 # Squares and their sums must stay far inside float64.
 MAX_MAGNITUDE = 1e100
 MAX_SEED = 2**31 - 1
+
+LONGEST_MADE_TEXT = 1_000  # characters in a cell that an expression joins
+MOST_MADE_TEXT = 100_000_000  # characters in all the different cells of a table's derived columns

@@ -12,18 +12,10 @@ from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.fit import Fit
+from gdaviz.model.wording import listed, plural
 
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 _UNEVEN = 10  # the widest feature's standard deviation, over the middle one of the others
-
-
-def listed(names: Sequence[str], most: int = 6) -> str:
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most + 1 else list(names)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def remarks(document: Document, fit: Fit) -> list[str]:

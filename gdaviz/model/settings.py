@@ -110,6 +110,11 @@ class Settings:
         matrix[:given, :given] = self.costs
         return matrix[np.ix_(classes, classes)]
 
+    def with_costs(self, matrix: Floats) -> Settings:
+        """Set the (K, K) costs over all the classes. Costs that only count errors are no costs."""
+        is_plain = np.array_equal(matrix, 1 - np.eye(len(matrix)))
+        return replace(self, threshold=1.0, costs=None if is_plain else tuple(map(tuple, matrix.tolist())))
+
     @property
     def ddof(self) -> int:
         """What a class's divisor falls short of its count by."""

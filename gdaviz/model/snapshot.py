@@ -34,6 +34,9 @@ class Snapshot:
         )
         arrays = self._patch.arrays if self._patch else [a for block in self._blocks for a in block.arrays]
         self.size = sum(array.nbytes for array in arrays if id(array) not in shared)
+        if document.recipe is not beside.recipe:
+            still_held = set(map(id, beside.recipe.arrays))
+            self.size += sum(array.nbytes for array in document.recipe.arrays if id(array) not in still_held)
 
     def restore(self, beside: Document) -> Document:
         if document := self._document():

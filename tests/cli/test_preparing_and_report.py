@@ -1,6 +1,8 @@
 """The options that prepare a table, and the report's figures against their definitions."""
 
+import re
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +12,7 @@ from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from gdaviz.files.resources import resource
+from tests.files.documents import survey_text
 
 IRIS = pd.read_csv(resource("examples/iris.csv"))
 X, Y = IRIS.iloc[:, :4].to_numpy(), IRIS.iloc[:, 4].to_numpy()
@@ -111,8 +114,7 @@ def test_rows_are_kept_and_held_out_in_a_table_an_example_and_a_scene(gdaviz):
 def test_the_column_that_a_label_is_made_from_is_no_feature_by_default(gdaviz):
     found = gdaviz(f"fit iris.csv --derive 'long = {LENGTH} > 6' --label long --json").json
     assert (
-        found["features"] == list(IRIS.columns[1:4])
-        and "from which the label is derived" in found["notes"][0]
+        found["features"] == list(IRIS.columns[1:4]) and "the label is derived from it" in found["notes"][0]
     )
 
 
@@ -162,3 +164,17 @@ def test_a_paper_s_figure_has_its_own_words_limits_and_size(gdaviz, qapp, tmp_pa
     )
     assert found[texts.index("Across")].get("font-size") == "16"
     assert all(float(each.get("textLength")) > 0 for each in found)
+
+
+def test_a_scene_and_a_report_hold_only_what_is_in_use_unless_more_is_asked_for(gdaviz):
+    Path("survey.csv").write_text(survey_text())
+    fit = """fit survey.csv --label group --features height,weight --where 'consent == "yes"' """
+    assert "--whole-table" in gdaviz(fit + "-o some.gdaviz").err
+    gdaviz(fit + "-o all.gdaviz --whole-table")
+    assert "Name" not in Path("some.gdaviz").read_text() and "Name6" in Path("all.gdaviz").read_text()
+    assert gdaviz("predict some.gdaviz").out == gdaviz("predict all.gdaviz").out
+    named = fit.replace("survey.csv", "named.csv")
+    Path("named.csv").write_text(
+        re.sub(r"^Name", lambda found: f"Name{found.start()}-", survey_text(), flags=re.M)
+    )
+    assert "Name" not in gdaviz(named).out and "Name" in gdaviz(named + "--ids").out

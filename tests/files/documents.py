@@ -7,19 +7,18 @@ import numpy as np
 from gdaviz.files.examples import load_example
 from gdaviz.files.json_files import plain
 from gdaviz.files.rules import rival_record
-from gdaviz.files.tables import build_dataset, choose_roles, parse_table
+from gdaviz.files.tables import build_document, choose_roles, parse_table
 from gdaviz.model.annotations import Annotations, Text
 from gdaviz.model.classifiers.linear import LinearClassifier
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
-from gdaviz.model.data.dataset import Schema, SourceColumn
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, Turned
+from gdaviz.model.data.recipe import Patch
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Show
-from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.edits import classes, data, decisions, options, preparing, sampling
-from gdaviz.model.edits.folding import whole_table
+from gdaviz.model.document import Document, Titles, named_classes, plain_schema
+from gdaviz.model.edits import classes, data, decisions, options, points, preparing, sampling
 from gdaviz.model.generators import CASES
 from gdaviz.model.viewport import Viewport
 
@@ -53,10 +52,10 @@ def drawn():
     """A 2-D document in which nothing is left at its default."""
     document = CASES["three"].generate(size=6, seed=3)
     document = sampling.resample(document, document.points)
-    points = document.points.without(np.array([1, 7])).with_labels(np.array([2]), -1)
+    fewer = document.points.without(np.array([1, 7])).with_labels(np.array([2]), -1)
     document = replace(
         classes.choose_priors(document, [0.5, 0.2, 0.3]),
-        points=points.with_held_out(np.array([0, 9]), True),
+        points=fewer.with_held_out(np.array([0, 9]), True),
         show=Show(
             "density",
             False,
@@ -118,9 +117,14 @@ def drawn():
 
 def reduced():
     """Iris as three principal components, from a table with a text feature."""
-    document = load_example("iris")
-    columns = (SourceColumn("a", 4), SourceColumn("kind", 1, ("x", "y", "z")), SourceColumn("b", 2))
-    document = replace(data.split(document, 0.2, 5), schema=Schema(columns, SourceColumn("species", 0), 6))
+    iris = load_example("iris")
+    rows = zip(iris.points.values.tolist(), iris.points.labels, strict=True)
+    lines = [
+        f"{iris.class_names[label]},{'xyz'[n % 3]},{b},{c},{a}"
+        for n, ((a, b, c, _), label) in enumerate(rows)
+    ]
+    document = document_from_text("\n".join(["species,kind,b,c,a", *lines]), "species", ["a", "kind", "b"])
+    document = data.split(document, 0.2, 5)
     document = data.reduce(document, data.first_axes(document, "pca", 3, standardise=True))
     document = decisions.set_cost(document, 2, 1, 7.5)
     return data.choose_plane(
@@ -132,8 +136,15 @@ def contents(value):
     """Plain values that are equal only where every field and every number is."""
     if isinstance(value, LinearClassifier | NearestNeighbours):
         return plain(rival_record(value, value.classes))  # without what only saves time
-    if isinstance(value, Document) and value.table:  # its table, with the points' edits in it
-        value = replace(value, table=whole_table(value))
+    if isinstance(value, Document) and value.reduction and value.table:  # its scores are summed afresh
+        own = value.points
+        value = replace(
+            value, points=Points.of(own.values.round(9) + 0.0, own.labels, own.held_out, own.rows)
+        )
+    if isinstance(value, Patch):
+        return value.rows.tolist(), value.cells.cells(np.arange(len(value.rows)))
+    if isinstance(value, dict):
+        return {name: contents(each) for name, each in value.items()}
     if isinstance(value, Variable):
         cells = value.cells(np.arange(len(value.is_known)))
         return (
@@ -141,7 +152,9 @@ def contents(value):
             value.heading,
             value.position,
             value.missing,
-            value.is_private,
+            value.reason,
+            value.strays,
+            value.notes,
             cells,
             value.numbers is None,
         )
@@ -167,13 +180,37 @@ def prepared():
     document = preparing.set_condition(
         preparing.set_condition(document, "where", "b < 4.2"), "test_where", "c == 3"
     )
+    document = preparing.tick(preparing.set_label(preparing.set_label(document, "c"), "kind"), "c", True)
     turned = Turned((0.0,) * 5, ((1.0, 0.0), (0.0, 1.0), (0.5, 0.0), (0.0, 0.0), (0.0, 0.25)), 2.0)
     document = replace(
         classes.rename(document, 0, "first"), plane=Plane(in_columns=True, turned=turned), home=Viewport()
     )
-    return replace(options.show(document, biplot=True), saves_ids=True, case=(("b", 2.5), ("sex", "x")))
+    document = points.remove(points.relabel(document, np.array([1, 2]), 2), np.array([5]))
+    document = points.hold_out(points.set_value(document, 0, 1, 9.0), np.array([7]), True)
+    return replace(
+        options.show(document, biplot=True),
+        saves_whole_table=True,
+        titles=Titles("Far <b>", (("b", "B, in mm"),)),
+        case=(("b", 2.5), ("sex", "x")),
+    )
 
 
 def document_from_text(text, label=None, features=None):
     table = parse_table(text)
-    return data.document_from(build_dataset(table, choose_roles(table, label, features)))
+    return build_document(table, choose_roles(table, label, features))
+
+
+def survey_text(people=10):
+    """Three rows a person, with ids, free text, categories, and gaps that cost “pulse” all of one class."""
+    rng, lines = np.random.default_rng(4), ["person,email,sex,consent,height,weight,pulse,group"]
+    for row in range(3 * people):
+        who, group = row // 3, row // 3 % 3
+        height, weight, pulse = rng.normal([160 + 6 * group, 60 + 5 * group, 70], 5).round(1)
+        cells = [f"Name{who}", f"n{who}@example.org", "fm"[who % 2], "no" if who in (1, 6) else "yes"]
+        cells += [height, "" if row == 7 else weight, "" if group == 2 or row == 0 else pulse, "ABC"[group]]
+        lines.append(",".join(map(str, cells)))
+    return "\n".join(lines) + "\n"
+
+
+def survey(features=("height", "weight")):
+    return document_from_text(survey_text(), "group", list(features))

@@ -38,7 +38,7 @@ def test_a_lesson_opens_as_it_was_saved(path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda file: file.update(version=3), "newer gdaviz"),
+        (lambda file: file.update(version=4), "newer gdaviz"),
         (lambda file: file.update(format="gdaviz-scene"), "not a gdaviz lesson"),
         (lambda file: file.update(steps=[]), r"\$.steps"),
         (lambda file: file["steps"][0].update(capton="x"), "capton"),

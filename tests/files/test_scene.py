@@ -1,3 +1,4 @@
+import hashlib
 import json
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -8,6 +9,8 @@ import msgspec
 import numpy as np
 import pytest
 
+from gdaviz.files.formats import LESSON, SCENE
+from gdaviz.files.lessons.storing import LessonRecord
 from gdaviz.files.scene import Scene, from_scene, load_scene, save_scene, schema, to_scene
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.data.projection import Plane
@@ -90,7 +93,7 @@ def test_what_could_not_be_opened_does_not_replace_a_good_file(path):
         (b"", "empty"),
         (b"x,y\n1,2\n", "not a gdaviz scene"),
         (b'{"format": "gdaviz-parameters", "version": 1}', "not a gdaviz scene"),
-        (b'{"format": "gdaviz-scene", "version": 3, "shapes": 1}', "newer gdaviz"),
+        (b'{"format": "gdaviz-scene", "version": 4, "shapes": 1}', "newer gdaviz"),
         (b'{"format": "gdaviz-scene", "version": 1, "clas', "damaged"),
         (b'{"format": "\xff"}', "damaged"),
         pytest.param(b'{"a":' + b"[" * 100_000, "damaged", id="deep"),
@@ -187,3 +190,20 @@ def test_every_field_of_the_document_is_tried_away_from_its_default(path):
     for part in (lambda d: d, *map(attrgetter, ("settings", "show", "instruments", "plane", "orientation"))):
         usual, tried = contents(part(Document())), [contents(part(each)) for each in made]
         assert [name for name in usual if all(each[name] == usual[name] for each in tried)] == []
+
+
+def outline_of(kind):
+    """The keys and the named choices of a stored type, however deep they lie."""
+    if isinstance(kind, msgspec.inspect.StructType):
+        return {each.encode_name: outline_of(each.type) for each in kind.fields}
+    if isinstance(kind, msgspec.inspect.LiteralType):
+        return sorted(map(str, kind.values))
+    inner = [*getattr(kind, "types", ()), *getattr(kind, "item_types", ()), getattr(kind, "item_type", None)]
+    return [type(kind).__name__, *sorted((outline_of(each) for each in inner if each), key=str)]
+
+
+def test_the_format_changes_only_with_its_version():
+    """If this fails and version 3 has been released, add a version and a migration. Then renew the mark."""
+    outline = json.dumps(outline_of(msgspec.inspect.type_info(LessonRecord)), sort_keys=True)
+    mark = hashlib.sha256(outline.encode()).hexdigest()[:12]
+    assert (SCENE.version, LESSON.version, mark) == (3, 3, "a81e663b1c3a")

@@ -22,6 +22,7 @@ from gdaviz.model.generators import CASES
 from gdaviz.ui.io.report_window import ReportWindow
 from gdaviz.ui.widgets.text.text_view import TextView
 from tests.ui.hand import LEFT, labels, naming
+from tests.ui.io.copies import choosing
 
 
 def opened(hand, path, *answers):
@@ -92,7 +93,9 @@ def test_a_label_from_a_median_a_split_by_year_and_several_sets_of_features(hand
     assert hand.document.label == "origin" and len(hand.document.points) == 238
 
 
-def test_ids_follow_their_rows_to_the_table_the_cursor_and_the_export_but_not_the_scene(hand, cars, tmp_path):
+def test_ids_follow_their_rows_to_the_table_the_cursor_and_the_export_and_to_the_scene_only_if_it_is_whole(
+    hand, cars, tmp_path
+):
     opened(hand, tmp_path / "cars.csv")
     hand.keys("Ctrl+D")
     hand.type_into("Keep rows where", "weight > 4000")
@@ -102,13 +105,16 @@ def test_ids_follow_their_rows_to_the_table_the_cursor_and_the_export_but_not_th
     hand.window.right.choose("Data")
     hand.settle()
     assert hand.control("The points").model().index(1, 1).data() == heavy.name.iloc[1]
-    for keys, name in (("Ctrl+Shift+P", "points.csv"), ("Ctrl+S", "scene.gdaviz")):
-        with hand.answering(naming(tmp_path / name)):
-            hand.keys(keys)
+    with hand.answering(naming(tmp_path / "points.csv")):
+        hand.keys("Ctrl+Shift+P")
+    with hand.answering(
+        naming(tmp_path / "scene.gdaviz"), choosing("Only what is in use", "“name”", "231 rows")
+    ):
+        hand.keys("Ctrl+S")
     assert list(pd.read_csv(tmp_path / "points.csv").name) == list(heavy.name)
     assert "model " not in (tmp_path / "scene.gdaviz").read_text("utf-8")
-    assert "without “name”" in hand.window.status.message.whole
-    hand.choose("save-ids")
+    assert "without the unused column “name”" in hand.window.status.message.whole
+    hand.choose("save-whole-table")
     hand.keys("Ctrl+S")
     assert "model 239" in (tmp_path / "scene.gdaviz").read_text("utf-8")
 
@@ -203,8 +209,9 @@ def test_a_bad_expression_is_answered_where_it_lies_and_changes_nothing(hand, ca
     QTest.keyClick(field, Qt.Key.Key_Return)
     hand.settle()
     assert hand.document.features[-1] == "log(weight - 3000)"
-    light = (cars.dropna().weight <= 3000).sum()
-    assert f"Left out {light} rows where log(weight - 3000) has no value." in hand.document.notes
+    note = hand.document.notes[0]
+    assert note.startswith(f"Left out {(cars.weight <= 3000).sum()} rows")
+    assert note.endswith("where log(weight - 3000) has no value.")
 
 
 @pytest.fixture

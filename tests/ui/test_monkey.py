@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 from gdaviz.figure.marks import Label
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.files.scene import load_scene
-from gdaviz.files.scene.table import without_private_columns
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data, suggestions
+from gdaviz.model.edits import data, preparing, suggestions
+from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.generators import CASES
 from gdaviz.ui.plot.marks_view import MarksView
 from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools import brushes as spray
-from tests.files.documents import contents, document_of, prepared
+from tests.files.documents import contents, document_of, prepared, survey
 from tests.ui.monkey import Monkey
 
-STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "560"))
+STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "680"))
 FIRST_SEED = int(os.environ.get("GDAVIZ_MONKEY_SEED", "0"))
 _LONGEST_RUN = 250
 _NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -58,6 +58,12 @@ STARTS = {
     "prepared": lambda rng: replace(prepared(), plane=Plane()),
     "curved": lambda rng: suggestions.log(
         suggestions.squares_and_products(CASES["three"].generate(20)), "x₁²"
+    ),
+    "survey": lambda rng: survey(["height", "weight"]),
+    "filtered-survey": lambda rng: preparing.set_condition(
+        survey([["height", "weight", "pulse"], ["height", "sex"]][rng.integers(2)]),
+        "where",
+        'consent == "yes"',
     ),
     "lesson": lambda rng: CASES["different"].generate(),
 }
@@ -103,11 +109,12 @@ def assert_saves_whole(window, path):
     work = window.store.open_document
     path.unlink(missing_ok=True)  # or Save would ask about the last work's file
     work.path = path
+    if work.document.saves_whole_table is None:
+        window.store.apply("Save the whole table", lambda now: replace(now, saves_whole_table=True))
     window.commands["save"].trigger()
     assert not work.is_unsaved
-    assert contents(load_scene(path)) == contents(
-        work.scene if work.document.saves_ids else without_private_columns(work.scene)
-    )
+    expected = work.scene if work.document.saves_whole_table else only_what_is_in_use(work.scene)
+    assert contents(load_scene(path)) == contents(expected)
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))

@@ -17,8 +17,8 @@ from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, i
 from gdaviz.model.display import NAME_JOINT
 from gdaviz.model.fit import Fit
 from gdaviz.model.geometry.field import boundary_name
-from gdaviz.model.remarks import plural
 from gdaviz.model.settings import cutoff_of
+from gdaviz.model.wording import plural
 
 WIDTH = 2.0
 _WINDING_WIDTH = 1.6  # of a boundary that is no conic, and may have islands

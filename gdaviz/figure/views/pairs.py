@@ -18,9 +18,9 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.evaluation.discriminants import one_way_wilks
-from gdaviz.model.remarks import plural
 from gdaviz.model.scoring.predictions import Predictions
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.wording import plural
 
 _MOST = 6  # features; of more, those that part the classes best by themselves
 _GAP, _BINS = 5, 24

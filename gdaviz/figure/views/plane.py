@@ -33,9 +33,9 @@ from gdaviz.model.cache import Job, Known
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.evaluation.truth import true_outcome_job
 from gdaviz.model.fit import Fit
-from gdaviz.model.remarks import plural
 from gdaviz.model.settings import cutoff_of
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.wording import plural
 
 _MOST_IN_A_ROW = 3  # panes
 

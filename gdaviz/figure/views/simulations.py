@@ -14,8 +14,8 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import MARKERS
 from gdaviz.model.evaluation.simulation import Simulation
-from gdaviz.model.remarks import listed
 from gdaviz.model.settings import Settings
+from gdaviz.model.wording import listed
 
 _MOST_BANDS = 3  # models; more bands would hide each other
 

@@ -24,7 +24,7 @@ from gdaviz.model.data.points import Points
 from gdaviz.model.display import Pair
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import covariance_factor
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural
 
 MOST_POINTS = 5_000
 _MOST_WALLED = 6  # classes; the walls between more would hide everything

@@ -19,8 +19,9 @@ from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
+from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Block, Points
-from gdaviz.model.data.table import DataTable
+from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
 
 
@@ -32,7 +33,7 @@ def export_points(path: Path, document: Document, progress: Progress = lambda _:
         document.label,
         document.features,
         document.fit.rule,
-        ids=document.table,
+        ids=document.ids,
     )
     write_atomically(path, reporting(chunks, len(document.points.blocks) + 2, progress))
 
@@ -45,12 +46,12 @@ def points_csv(
     rule: DecisionRule | None = None,
     numbered: bool = True,
     sets: bool = True,
-    ids: DataTable | None = None,
+    ids: Ids | None = None,
     is_file: bool = True,
 ) -> Iterator[bytes]:
     """Yield CSV of the row, any named features, the label, any set, the predictions, and any id."""
     features = plain_names(features)
-    has_test, id_name = sets and points.has_test, ids and ids.id_name
+    has_test = sets and points.has_test
 
     def columns(block: Block) -> Iterator[list[bytes]]:
         if numbered:
@@ -64,13 +65,13 @@ def points_csv(
             scores = rule.classifier.block_scores(block)
             yield name_cells([*class_names, REJECTED_NAME], np.minimum(rule.choose(scores), len(class_names)))
             yield number_cells((rule.classifier.posteriors_of(scores) if has_posteriors else scores).T)
-        if ids and id_name:
-            yield list(map(text_cell, ids.ids(block.rows)))
+        if ids:
+            yield list(map(text_cell, ids.of_rows(block.rows)))
 
     has_posteriors = rule is not None and rule.classifier.has_posteriors
     figure = "p" if has_posteriors else "fitted"
     verdicts = ["predicted", *(f"{figure}({class_names[i]})" for i in rule.classes)] if rule else []
-    id_texts = [id_name, *ids.by_name[id_name].words] if ids and id_name else []
+    id_texts = [ids.name, *ids.of_rows(points.rows)] if ids and is_file else []
     yield encoding_mark([*features, label, *class_names, *id_texts] if is_file else [])
     yield text_line(
         [
@@ -79,7 +80,7 @@ def points_csv(
             label,
             *["set"] * has_test,
             *verdicts,
-            *([id_name] if id_name else []),
+            *([ids.name] if ids else []),
         ]
     )
     for block in points.blocks:
@@ -87,14 +88,28 @@ def points_csv(
 
 
 def selection_table(document: Document, indices: Ints) -> str:
+    """Write points for the clipboard, with tabs: the columns in use, their classes' names, and any test
+    marks.
+    """
     rows = document.points.take(indices)
-    names = [*document.features, document.label]
-    columns = [
-        [numbers.replace(b",", b"\t") for numbers in number_cells(rows.values)],
-        name_cells(document.class_names, rows.labels),
-    ]
+    if document.table and not document.reduction:
+        cells = document.cells(rows.rows)
+        names = list(dict.fromkeys(each.name for each in (*document.schema.columns, *document.schema.inputs)))
+        columns = [_column_cells(cells[name]) for name in names]
+    else:
+        names = list(document.features)
+        columns = [[numbers.replace(b",", b"\t") for numbers in number_cells(rows.values)]]
+    names.append(document.label)
+    columns.append(name_cells(document.class_names, rows.labels))
     if rows.has_test:
         names.append("set")
         columns.append(name_cells(("training", "test"), rows.held_out.astype(int)))
     lines = chain([map(text_cell, names)], zip(*columns, strict=True))
     return b"".join(b"\t".join(cells) + b"\n" for cells in lines).decode()
+
+
+def _column_cells(column: Variable) -> list[bytes]:
+    if column.numbers is not None:
+        return [cell.replace(b"null", b"") for cell in number_cells(column.numbers[:, None])]
+    assert column.codes is not None
+    return name_cells(column.words, column.codes)

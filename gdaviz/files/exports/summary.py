@@ -12,7 +12,6 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.logistic import CoefficientTable, coefficient_tables
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
-from gdaviz.model.data.dataset import Recipe
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
@@ -21,9 +20,10 @@ from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.low_rank import LowRank, parts
-from gdaviz.model.provenance import preparation
-from gdaviz.model.remarks import barely_enough_rows, listed, plural, remarks
+from gdaviz.model.provenance import data_notes, is_prepared, preparation
+from gdaviz.model.remarks import barely_enough_rows, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
+from gdaviz.model.wording import listed, plural
 
 # About half a gigabyte of text. W alone has D² numbers for each pair of classes.
 MOST_NUMBERS = 25_000_000
@@ -32,8 +32,9 @@ MOST_NUMBERS = 25_000_000
 class Summary:
     """The model on all the features. `names` are those of the classes that take part in it."""
 
-    def __init__(self, document: Document, cross_validates: bool = True) -> None:
+    def __init__(self, document: Document, cross_validates: bool = True, shows_ids: bool = False) -> None:
         self._cross_validates = cross_validates
+        self.shows_ids = shows_ids  # beside the rows' numbers
         self.document, self.analysis = document, Analysis(options.instruments(document, axis=None))
         self.fit = fit = self.analysis.full
         if not document.points.moments or fit.rule is None:
@@ -100,8 +101,9 @@ class Summary:
     @cached_property
     def notes(self) -> list[str]:
         document, settings, fisher = self.document, self.fit.settings, self.estimate.fisher
-        notes = [*document.notes, *remarks(document, self.fit)]
-        notes += [preparation(document)] * (document.recipe != Recipe())
+        notes = [*data_notes(document), *remarks(document, self.fit)]
+        if is_prepared(document):
+            notes.append(preparation(document))
         if barely_enough_rows(self.fit):
             notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")
         if settings.shrinkage == "auto":

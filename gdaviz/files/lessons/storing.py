@@ -1,6 +1,6 @@
 """A lesson as it is stored, which docs/teaching.md describes."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,9 +12,9 @@ from gdaviz.files.json_files import plain, readable_json
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, Step
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
-from gdaviz.files.scene.table import with_columns_in_use
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
+from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.errors import InputError
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
@@ -68,7 +68,7 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
 
 class LessonRecord(Record, frozen=True, kw_only=True):
     format: Literal["gdaviz-lesson"]
-    version: Literal[2]
+    version: Literal[3]
     title: Title = ""
     summary: Annotated[str, Meta(max_length=LONGEST["summary"])] = ""
     steps: Annotated[list[StepRecord], Meta(min_length=1, max_length=MOST_STEPS)]
@@ -92,14 +92,17 @@ def load_lesson(path: Path) -> Lesson:
     return Lesson(stored.title, stored.summary, tuple(steps))
 
 
-def save_lesson(path: Path, lesson: Lesson) -> None:
-    """Write a lesson, checked first so that a good file is never replaced by one that cannot be opened."""
+def save_lesson(path: Path, lesson: Lesson, whole_tables: bool = False) -> None:
+    """Write a lesson. It is made for others, so its scenes hold only the columns and rows in use.
+
+    The file is read back before it takes the place of an earlier one.
+    """
     steps = [
         {name: getattr(step, name) for name in _WORDS}
         | {"exercise": step.exercise and asdict(step.exercise)}
         | {
             "controls": asdict(step.controls),
-            "scene": to_scene(with_columns_in_use(replace(step.scene, saves_ids=False))),
+            "scene": to_scene(step.scene if whole_tables else only_what_is_in_use(step.scene)),
         }
         for step in lesson.steps
     ]
@@ -108,4 +111,4 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
         stored = msgspec.convert(plain(heading | {"steps": steps}), LessonRecord)
     except msgspec.ValidationError as error:
         raise InputError(f"This lesson holds a value that cannot be saved: {error}.") from error
-    write_atomically(path, readable_json(stored))
+    write_atomically(path, readable_json(stored), check=load_lesson)

@@ -10,7 +10,7 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.blocks import Block, Grid, Title
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.evaluation.discriminants import Mardia
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural
 
 _MOST_WRONG = 40  # rows
 
@@ -101,8 +101,8 @@ def wrong_rows(summary: Summary) -> Iterator[Block]:
         return
     rows, said = document.points.take(wrong[:_MOST_WRONG]), predicted[wrong[:_MOST_WRONG]].tolist()
     columns: dict[str, NDArray[Any] | list[str]] = {}
-    if document.table and document.table.id_name:
-        columns[f"{document.table.id_name} "] = document.table.ids(rows.rows)
+    if summary.shows_ids and (ids := document.ids):
+        columns[f"{ids.name} "] = ids.of_rows(rows.rows)
     if document.points.has_test:
         columns["set"] = ["test" if each else "training" for each in rows.held_out.tolist()]
     columns |= {

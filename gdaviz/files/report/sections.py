@@ -15,9 +15,9 @@ from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
 from gdaviz.model.provenance import preparation
-from gdaviz.model.remarks import listed, plural
 from gdaviz.model.scoring.predictions import RATES
 from gdaviz.model.settings import cutoff_of
+from gdaviz.model.wording import listed, plural
 
 _MOST_BOUNDARY_CLASSES = 4
 _DIVISORS = {

@@ -17,7 +17,8 @@ SCENE_SUFFIX = ".gdaviz"
 
 
 def save_scene(path: Path, document: Document) -> None:
-    write_atomically(path, readable_json(to_scene(document)))
+    """Write a whole document. The file is read back before it takes the place of an earlier one."""
+    write_atomically(path, readable_json(to_scene(document)), check=load_scene)
 
 
 def load_scene(path: Path) -> Document:

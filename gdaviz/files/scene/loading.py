@@ -1,6 +1,8 @@
 """From a scene to its document. The schema has checked each value; here they must fit together."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,12 +18,15 @@ from gdaviz.files.scene.schema import (
     PackedPoints,
     Scene,
 )
+from gdaviz.files.scene.table import check_row_numbers
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.data.dataset import UNLABELLED
-from gdaviz.model.data.points import Points
+from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Plane, Turned
+from gdaviz.model.data.recipe import Recipe
+from gdaviz.model.data.table import is_among, union
 from gdaviz.model.display import Ghost, Instruments, Orientation, Show
-from gdaviz.model.document import MARKERS, ClassInfo, Document, Truth
+from gdaviz.model.document import MARKERS, ClassInfo, Document, ShelvedClasses, Titles, Truth
+from gdaviz.model.edits.following import followed, tidied
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_ROWS
@@ -31,10 +36,34 @@ from gdaviz.model.viewport import Viewport
 
 def from_scene(scene: Scene) -> Document:
     """Build a scene's document. Raises InputError where its parts do not fit together."""
-    schema = scene.table.restored()
+    if scene.data is None:
+        document = without_data(scene, ())
+        require(not document.schema.derived, "The derived columns have no table.")
+        points = _points(scene.points or ListedPoints(), document.dimension, len(document.classes))
+        return replace(document, points=points, recipe=Recipe())
+    require(scene.points is None, "A scene has a table or points, not both.")
+    table = scene.data.restored(scene.table.width)
+    document = replace(without_data(scene, table.by_name), table=table)
+    edits = document.recipe.edits
+    require(not is_among(edits.added, table.rows).any(), "A row was both read and added.")
+    edited = reduce(
+        union, (each.rows for each in (*edits.cells.values(), *edits.scores.values())), edits.spared
+    )
+    return followed(tidied(document, edited, list(edits.cells)))
+
+
+def without_data(scene: Scene, columns: Collection[str]) -> Document:
+    """Build all of a scene's document but its rows. `columns` name those of its table, if it has one."""
+    schema, recipe = scene.table.restored(), scene.recipe.restored(columns)
     reduction = scene.reduction.restored(len(schema.features)) if scene.reduction else None
     dimension, count = len(reduction.names if reduction else schema.features), len(scene.classes)
-    require(len({each.name for each in scene.classes}) == count, "Two classes have the same name.")
+    if columns:
+        known = {*columns, *(each.name for each in recipe.derived)}
+        used = {each.name for each in (*schema.columns, *schema.sources, schema.label) if each}
+        require(
+            used <= known and set(schema.derived) <= set(recipe.derived),
+            "A column that is in use is not in the table.",
+        )
     require(set(scene.show.compared) <= set(MODELS), f"A compared model must be one of {', '.join(MODELS)}.")
     require(len(set(scene.show.stage)) == len(scene.show.stage), "A view cannot stand beside itself.")
     turned = Turned(**asdict(scene.plane.turned)) if scene.plane.turned else None
@@ -42,11 +71,16 @@ def from_scene(scene: Scene) -> Document:
         not turned or len(turned.axes) == len(turned.centre) == dimension,
         "The turned plane does not fit the features.",
     )
-    require(scene.preparation or not schema.derived, "The derived columns have no table.")
-    document = Document(
-        points=_points(scene.points, dimension, count),
-        classes=tuple(_class(each, dimension) for each in scene.classes),
+    return Document(
+        points=Points(dimension),
+        classes=_classes(scene.classes, dimension),
         schema=schema,
+        recipe=recipe,
+        shelved_classes=tuple(
+            ShelvedClasses(each.label, _classes(each.classes, dimension)) for each in scene.shelved_classes
+        ),
+        saves_whole_table=scene.saves_whole_table,
+        titles=Titles(**asdict(scene.titles)),
         reduction=reduction,
         drawn=scene.drawn,
         last_row=scene.last_row,
@@ -61,10 +95,15 @@ def from_scene(scene: Scene) -> Document:
         seed=scene.seed,
         draws=scene.draws,
         notes=scene.notes,
-        saves_ids=scene.saves_ids,
         case=scene.case,
     )
-    return scene.preparation.restored(document) if scene.preparation else document
+
+
+def _classes(stored: list[ClassRecord], dimension: int) -> tuple[ClassInfo, ...]:
+    classes = tuple(_class(each, dimension) for each in stored)
+    require(len({each.name for each in classes}) == len(classes), "Two classes have the same name.")
+    require(len({each.level for each in classes}) == len(classes), "Two classes have the same level.")
+    return classes
 
 
 def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
@@ -75,7 +114,7 @@ def _class(stored: ClassRecord, dimension: int) -> ClassInfo:
         mean = vector(stored.truth.mean, dimension, "A true mean")
         covariance = matrix(stored.truth.covariance, dimension, dimension, "A true covariance")
         truth = Truth(Gaussian.of(mean, covariance), stored.truth.prior)
-    return ClassInfo(stored.name, stored.colour, stored.marker, stored.prior, truth, stored.renamed_from)
+    return ClassInfo(stored.name, stored.colour, stored.marker, stored.prior, truth, stored.level)
 
 
 def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) -> Instruments:
@@ -108,8 +147,5 @@ def _points(stored: ListedPoints | PackedPoints, dimension: int, class_count: in
     require(
         np.all((labels >= UNLABELLED) & (labels < class_count)), "A point's class is not among the classes."
     )
-    require(
-        np.all((rows >= 1) & (rows <= 2**30)) and np.all(np.diff(rows) > 0),
-        "The row numbers must count upwards from 1.",
-    )
+    check_row_numbers(rows)
     return Points.of(values, labels, False if stored.held_out is None else column("held_out"), rows)

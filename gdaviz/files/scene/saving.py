@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 import msgspec
 import numpy as np
+from msgspec import structs
 
 from gdaviz.files.formats import SCENE
 from gdaviz.files.json_files import plain
@@ -17,18 +18,25 @@ from gdaviz.files.scene.schema import (
     ListedPoints,
     PackedPoints,
     Scene,
+    ShelvedRecord,
     ShowRecord,
     TruthRecord,
 )
-from gdaviz.files.scene.table import MOST_LISTED, PreparationRecord, without_private_columns
+from gdaviz.files.scene.table import MOST_LISTED, DataRecord, RecipeRecord
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
 from gdaviz.model.errors import InputError
 
 
 def to_scene(document: Document) -> Scene:
-    """Build a document's scene, checked so that no good file is replaced by one that cannot be opened."""
-    document = document if document.saves_ids else without_private_columns(document)
+    """Build the scene of a whole document. Raises InputError for a value that no scene can hold."""
+    if document.table:
+        return structs.replace(without_rows(document), data=DataRecord.of(document.table))
+    return structs.replace(without_rows(document), points=_points(document.points))
+
+
+def without_rows(document: Document) -> Scene:
+    """Build all of a scene but its table or its points, and check each value against the schema."""
     ghosts = [
         GhostRecord(RuleRecord.of(each.rule), each.pinned, each.name) for each in document.instruments.ghosts
     ]
@@ -36,7 +44,6 @@ def to_scene(document: Document) -> Scene:
         **SCENE.heading,
         "classes": [_class(each) for each in document.classes],
         "table": TableRecord.of(document.schema),
-        "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
         "drawn": document.drawn,
         "last_row": document.last_row,
         "chosen_priors": document.chosen_priors,
@@ -49,11 +56,15 @@ def to_scene(document: Document) -> Scene:
         "bearing": asdict(document.orientation),
         "seed": document.seed,
         "draws": document.draws,
-        "notes": document.notes,
-        "saves_ids": document.saves_ids,
+        "notes": () if document.table else document.notes,
+        "titles": asdict(document.titles),
+        "shelved_classes": [
+            ShelvedRecord(label, list(map(_class, own))) for label, own in document.shelved_classes
+        ],
+        "saves_whole_table": document.saves_whole_table,
         "case": document.case,
-        "preparation": PreparationRecord.of(document) if document.table else None,
-        "points": _points(document.points),
+        "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
+        "recipe": RecipeRecord.of(document.recipe),
     }
     try:
         return msgspec.convert(plain(fields), Scene)
@@ -66,7 +77,8 @@ def _class(info: ClassInfo) -> ClassRecord:
     if info.truth:
         gaussian = info.truth.gaussian
         truth = TruthRecord(gaussian.mean.tolist(), gaussian.covariance.tolist(), info.truth.prior)
-    return ClassRecord(info.name, info.colour, info.marker, info.prior, truth, info.renamed_from)
+    level = "" if info.level == info.name else info.level
+    return ClassRecord(info.name, info.colour, info.marker, info.prior, truth, level)
 
 
 def _points(points: Points) -> ListedPoints | PackedPoints:

@@ -22,7 +22,7 @@ from gdaviz.files.records import (
 )
 from gdaviz.files.rules import CostValue, RuleRecord
 from gdaviz.files.scene.annotations import AnnotationsRecord
-from gdaviz.files.scene.table import PreparationRecord
+from gdaviz.files.scene.table import DataRecord, RecipeRecord
 from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
 from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ProbeShows, ViewName
 from gdaviz.model.limits import MAX_CLASSES
@@ -63,7 +63,20 @@ class ClassRecord(Record, frozen=True):
     marker: str
     prior: Weight = 1.0
     truth: TruthRecord | None = None
-    renamed_from: str = ""
+    level: str = ""  # if it is not the name
+
+
+Classes = Annotated[list[ClassRecord], Meta(min_length=1, max_length=MAX_CLASSES)]
+
+
+class ShelvedRecord(Record, frozen=True):
+    label: str
+    classes: Classes
+
+
+class TitlesRecord(Record, frozen=True, omit_defaults=True):
+    figure: str = ""
+    axes: tuple[tuple[str, str], ...] = ()
 
 
 class SettingsRecord(Record, frozen=True):
@@ -136,7 +149,7 @@ class ShowRecord(Record, frozen=True):
     decomposition: bool = False
     biplot: bool = False
     probe_shows: ProbeShows = "scores"
-    floating: Annotated[tuple[FloatingName, ...], Meta(max_length=20)] = ()
+    floating: tuple[FloatingName, ...] = ()
 
 
 class GhostRecord(Record, frozen=True):
@@ -172,8 +185,8 @@ class HomeRecord(Record, frozen=True):
 
 class Scene(Record, frozen=True, kw_only=True):
     format: Literal["gdaviz-scene"]
-    version: Literal[2]
-    classes: Annotated[list[ClassRecord], Meta(min_length=1, max_length=MAX_CLASSES)]
+    version: Literal[3]
+    classes: Classes
     table: TableRecord
     reduction: ReductionRecord | None = None
     drawn: bool = False
@@ -189,7 +202,11 @@ class Scene(Record, frozen=True, kw_only=True):
     seed: Count = 1
     draws: Count = 0
     notes: tuple[str, ...] = ()
-    saves_ids: bool = False
+    titles: TitlesRecord = TitlesRecord()
+    shelved_classes: tuple[ShelvedRecord, ...] = ()
+    saves_whole_table: bool | None = None
     case: tuple[tuple[str, Coordinate | str], ...] = ()
-    preparation: PreparationRecord | None = None
-    points: ListedPoints | PackedPoints = field(default_factory=ListedPoints)
+    recipe: RecipeRecord = RecipeRecord()
+    # It has one or the other: the points of a table follow from it.
+    data: DataRecord | None = None
+    points: ListedPoints | PackedPoints | None = None

@@ -1,183 +1,202 @@
-"""The part of a scene's table that its points do not hold, and its recipe."""
+"""A scene's table as it was read, and its recipe, as they are stored."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, field, structs
+from numpy.typing import NDArray
 
-from gdaviz.files.records import FormulaRecord, Index, Record, derivations, require
-from gdaviz.model.arrays import Bools
-from gdaviz.model.data.dataset import Recipe, needs_of
-from gdaviz.model.data.table import DataTable
+from gdaviz.files.records import FormulaRecord, Index, Record, derivations, require, unpacked
+from gdaviz.model.arrays import Ints
+from gdaviz.model.data.points import MAX_ROW_NUMBER
+from gdaviz.model.data.recipe import HandEdits, Patch, Patches, Recipe
+from gdaviz.model.data.table import DataTable, Origin, TestFile, is_among
 from gdaviz.model.data.variables import GAP, Variable
-from gdaviz.model.document import Document, plain_schema
-from gdaviz.model.edits.folding import rederived, whole_table
-from gdaviz.model.edits.preparing import names_in_use, private_names
-from gdaviz.model.limits import MAX_COLUMNS
+from gdaviz.model.limits import MAX_COLUMNS, MAX_ROWS
 
 MOST_LISTED = 50_000  # numbers; nobody reads more, and packing them is several times quicker
 
+_ABOUT = ("position", "heading", "missing", "notes", "reason")  # a column, besides its cells
 
-class VariableRecord(Record, frozen=True, omit_defaults=True):
-    """A list has null in a gap. Packed numbers are doubles, and packed codes 32-bit integers."""
+# Each is a list, or else the bytes of a little-endian array.
+Numbers = list[float | None] | bytes  # doubles; null or NaN in a gap
+Integers = list[Annotated[int, Meta(ge=GAP, le=MAX_ROW_NUMBER)]] | bytes  # of 32 bits
 
+
+class CellsRecord(Record, frozen=True, omit_defaults=True):
     name: str
+    numbers: Numbers | None = None
+    codes: Integers | None = None  # an index into `words`, or −1 in a gap
+    words: tuple[str, ...] = ()
+
+    def variable(self, count: int, **about: Any) -> Variable:
+        damaged = f"The column “{self.name}” is not whole."
+        numbers = None if self.numbers is None else unpacked(self.numbers, "<f8")
+        codes = None if self.codes is None else unpacked(self.codes, "<i4")
+        require({len(each) for each in (numbers, codes) if each is not None} == {count}, damaged)
+        require(codes is None or np.all((codes >= GAP) & (codes < len(self.words))), damaged)
+        return Variable(self.name, numbers, codes, self.words, **about)
+
+
+class VariableRecord(CellsRecord, frozen=True, omit_defaults=True):
     position: Index = 0
     heading: str = ""
     missing: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    private: bool = False
-    only_left_out: bool = False  # the points hold the other rows' cells
-    numbers: list[float | None] | bytes | None = None
-    codes: list[Annotated[int, Meta(ge=-1, le=2**30)]] | bytes | None = None
-    words: tuple[str, ...] = ()
+    reason: str = ""
+    strays: tuple[tuple[Index, str], ...] = ()
+
+    @staticmethod
+    def of(own: Variable, is_packed: bool) -> VariableRecord:
+        about = {name: getattr(own, name) for name in _ABOUT}
+        return VariableRecord(own.name, *_cells(own, is_packed), strays=tuple(own.strays.items()), **about)
+
+    def restored(self, count: int) -> Variable:
+        about = {name: getattr(self, name) for name in _ABOUT}
+        return self.variable(count, strays=dict(self.strays), **about)
 
 
-class PreparationRecord(Record, frozen=True, omit_defaults=True):
-    """Its rows are the points' and `left_out`, in the order of their numbers."""
-
-    columns: Annotated[list[VariableRecord], Meta(max_length=2 * MAX_COLUMNS)]
-    own_rows: Index
-    left_out: tuple[Index, ...] = ()
-    left_out_test_rows: tuple[Index, ...] = ()
-    id: str | None = None
+class OriginRecord(Record, frozen=True, omit_defaults=True):
+    name: str = ""
+    phrases: tuple[str, ...] = ()
+    warning: str = ""
     notes: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    absent_rows: Index = 0
+    absent_columns: Index = 0
+
+
+class TestFileRecord(Record, frozen=True, omit_defaults=True):
+    offset: Index
+    count: Index
+    notes: tuple[str, ...] = ()
+
+
+class DataRecord(Record, frozen=True, omit_defaults=True):
+    columns: Annotated[list[VariableRecord], Meta(max_length=MAX_COLUMNS + 1)]
+    rows: Integers
+    test_rows: Integers = field(default_factory=list)
+    id: str | None = None
+    origin: OriginRecord = OriginRecord()
+    test_files: tuple[TestFileRecord, ...] = ()
+
+    @staticmethod
+    def of(table: DataTable) -> DataRecord:
+        is_packed = len(table.rows) * len(table.variables) > MOST_LISTED
+        return DataRecord(
+            [VariableRecord.of(each, is_packed) for each in table.variables],
+            packed(table.rows, "<i4", is_packed),
+            packed(table.rows[table.held_out], "<i4", is_packed),
+            table.id_name,
+            OriginRecord(**asdict(table.origin)),
+            tuple(TestFileRecord(**asdict(each)) for each in table.test_files),
+        )
+
+    def restored(self, width: int) -> DataTable:
+        rows = _row_numbers(self.rows)
+        names = {each.name for each in self.columns}
+        require(len(names) == len(self.columns), "Two columns have the same name.")
+        require(self.id is None or self.id in names, "The column of ids is not in the table.")
+        return DataTable(
+            tuple(each.restored(len(rows)) for each in self.columns),
+            rows,
+            is_among(rows, _row_numbers(self.test_rows)),
+            width,
+            self.id,
+            Origin(**structs.asdict(self.origin)),
+            tuple(TestFile(**structs.asdict(each)) for each in self.test_files),
+        )
+
+
+class PatchRecord(CellsRecord, frozen=True, omit_defaults=True, kw_only=True):
+    rows: Integers
+
+    @staticmethod
+    def of(name: str, patch: Patch, is_packed: bool) -> PatchRecord:
+        return PatchRecord(name, *_cells(patch.cells, is_packed), rows=packed(patch.rows, "<i4", is_packed))
+
+    def restored(self) -> Patch:
+        rows = _row_numbers(self.rows)
+        return Patch(rows, self.variable(len(rows)))
+
+
+class RecipeRecord(Record, frozen=True, omit_defaults=True):
     derived: tuple[FormulaRecord, ...] = ()
     where: FormulaRecord | None = None
     test_where: FormulaRecord | None = None
+    test_marks: PatchRecord | None = None
+    added: Integers = field(default_factory=list)
+    deleted: Integers = field(default_factory=list)
+    spared: Integers = field(default_factory=list)
+    cells: tuple[PatchRecord, ...] = ()
+    scores: tuple[PatchRecord, ...] = ()
 
     @staticmethod
-    def of(document: Document) -> PreparationRecord:
-        table, recipe, formulas = whole_table(document), document.recipe, dict(document.recipe.derived)
-        in_points = {each.name for each in document.schema.columns if not (each.levels or document.reduction)}
-        in_points |= {document.label} if document.schema.label else set()
-        is_packed = len(table.rows) * len(table.variables) > MOST_LISTED
-        columns = [
-            _stored(each, table.left_out if each.name in in_points else None, is_packed)
-            for each in table.variables
-            if each.name not in formulas or each.name == document.label
-        ]
-        return PreparationRecord(
-            columns,
-            table.own_rows,
-            tuple(table.rows[table.left_out].tolist()),
-            tuple(table.rows[table.left_out & table.held_out].tolist()),
-            table.id_name,
-            table.notes,
+    def of(recipe: Recipe) -> RecipeRecord:
+        edits, is_packed = recipe.edits, sum(each.size for each in recipe.arrays) > MOST_LISTED
+
+        def patches(own: Patches) -> tuple[PatchRecord, ...]:
+            return tuple(PatchRecord.of(name, patch, is_packed) for name, patch in own.items())
+
+        return RecipeRecord(
             tuple(FormulaRecord.of(formula, name) for name, formula in recipe.derived),
-            *(FormulaRecord.of(each) if each else None for each in (recipe.where, recipe.test_where)),
+            FormulaRecord.of(recipe.where) if recipe.where else None,
+            FormulaRecord.of(recipe.test_where) if recipe.test_where else None,
+            PatchRecord.of("test", recipe.test_marks, is_packed) if recipe.test_marks else None,
+            packed(edits.added, "<i4", is_packed),
+            packed(edits.deleted, "<i4", is_packed),
+            packed(edits.spared, "<i4", is_packed),
+            patches(edits.cells),
+            patches(edits.scores),
         )
 
-    def restored(self, document: Document) -> Document:
-        """Give the document of a scene its table and its recipe."""
-        rows = np.union1d(document.points.rows, np.array(self.left_out, np.int32))
-        require(
-            len(rows) == len(document.points) + len(self.left_out),
-            "A row is both among the points and left out.",
+    def restored(self, columns: Collection[str]) -> Recipe:
+        """Rebuild it for a table with those columns."""
+        derived = derivations(self.derived, columns)
+        known = {*columns, *(each.name for each in derived)}
+        require(all(each.name in known for each in self.cells), "An edited column is not in the table.")
+        edits = HandEdits(
+            _row_numbers(self.added),
+            _row_numbers(self.deleted),
+            {each.name: each.restored() for each in self.cells},
+            {each.name: each.restored() for each in self.scores},
+            _row_numbers(self.spared),
         )
-        left_out = np.isin(rows, self.left_out)
-        variables = {each.name: _restored(each, left_out) for each in self.columns}
-        formulas = {each.name for each in self.derived}
-        derived = derivations(self.derived, set(variables) - formulas)
-        known, schema = {*variables, *formulas}, document.schema
-        recipe = Recipe(
-            derived, *(each.restored(known) if each else None for each in (self.where, self.test_where))
-        )
-        used = {each.name for each in (*schema.columns, *schema.sources, *filter(None, [schema.label]))}
-        require(
-            used <= known and set(schema.derived) <= set(derived),
-            "A column that is in use is not in the table.",
-        )
-        require(self.id is None or self.id in variables, "The column of ids is not in the table.")
-        held_out = np.isin(rows, self.left_out_test_rows)
-        table = DataTable(
-            tuple(variables.values()), rows, left_out, held_out, self.own_rows, self.id, self.notes
-        )
-        document = replace(document, recipe=recipe)
-        kept_label = document.label * (document.label in variables)
-        return replace(
-            document, table=whole_table(replace(document, table=rederived(table, document, kept_label)))
+        return Recipe(
+            derived,
+            self.where.restored(known) if self.where else None,
+            self.test_where.restored(known) if self.test_where else None,
+            self.test_marks.restored() if self.test_marks else None,
+            edits,
         )
 
 
-def without_private_columns(document: Document) -> Document:
-    """Take out the ids and the free text that nothing uses, and any sample of them that a note quotes."""
-    table = document.table
-    if table is None:
-        return document
-    private = set(private_names(document))
-    public = {name for name in table.by_name if not needs_of([name], document.recipe.derived) & private}
-    notes = tuple(re.sub(r", such as “.*”", "", note) for note in document.notes)
-    return replace(_with_only(document, public), notes=notes)
+def packed(array: NDArray[Any], kind: str, is_packed: bool) -> Any:
+    """Return an array as bytes of that type, or as a list in which NaN is None."""
+    if is_packed and len(array):
+        return np.asarray(array, kind).tobytes()
+    if array.dtype.kind == "f":
+        return np.where(np.isfinite(array), array, None).tolist()  # type: ignore[call-overload]
+    return array.tolist()
 
 
-def with_columns_in_use(document: Document) -> Document:
-    """Take out every column that nothing uses, and every row that is left out."""
-    if document.table is None:
-        return document
-    if document.reduction or (document.recipe == Recipe() and not document.schema.sources):
-        schema = (
-            document.schema
-            if not document.schema.derived
-            else plain_schema(document.features, document.label)
-        )
-        reduction = document.reduction if schema is document.schema else None
-        return replace(
-            without_private_columns(document), table=None, recipe=Recipe(), schema=schema, reduction=reduction
-        )
-    table = replace(whole_table(document).on_rows(document.points.rows), id_name=None)
-    return _with_only(without_private_columns(replace(document, table=table)), names_in_use(document))
+def _cells(own: Variable, is_packed: bool) -> tuple[Any, Any, tuple[str, ...]]:
+    numbers = None if own.numbers is None else packed(own.numbers, "<f8", is_packed)
+    codes = None if own.codes is None else packed(own.codes, "<i4", is_packed)
+    return numbers, codes, own.words
 
 
-def _with_only(document: Document, names: set[str]) -> Document:
-    assert document.table
-    derived = tuple(each for each in document.recipe.derived if each.name in names)
-    return replace(
-        document, table=document.table.only(names), recipe=replace(document.recipe, derived=derived)
-    )
+def _row_numbers(stored: Integers) -> Ints:
+    rows = unpacked(stored, "<i4")
+    require(len(rows) <= 2 * MAX_ROWS, f"gdaviz holds at most {MAX_ROWS:,} points.")
+    check_row_numbers(rows)
+    return rows
 
 
-def _stored(variable: Variable, only: Bools | None, is_packed: bool) -> VariableRecord:
-    own = variable if only is None else variable.take(np.flatnonzero(only))
-    numbers: list[float | None] | bytes | None = None
-    codes: list[int] | bytes | None = None
-    if own.numbers is not None:
-        listed = (None if np.isnan(value) else value for value in (() if is_packed else own.numbers.tolist()))
-        numbers = own.numbers.astype("<f8").tobytes() if is_packed else list(listed)
-    if own.codes is not None:
-        if own.is_private:  # the words of deleted rows go with them
-            used, inverse = np.unique(np.append(GAP, own.codes), return_inverse=True)
-            own = replace(
-                own, codes=inverse[1:] - 1, words=tuple(own.words[code] for code in used[1:].tolist())
-            )
-        assert own.codes is not None
-        codes = own.codes.astype("<i4").tobytes() if is_packed else own.codes.tolist()
-    about = own.name, own.position, own.heading, own.missing, own.notes, own.is_private
-    return VariableRecord(*about, only is not None, numbers, codes, own.words)
-
-
-def _restored(stored: VariableRecord, left_out: Bools) -> Variable:
-    count, damaged = (
-        int(left_out.sum()) if stored.only_left_out else len(left_out),
-        f"The column “{stored.name}” is not whole.",
-    )
-
-    def cells(data: Sequence[float | None] | bytes | None, kind: str) -> Any:
-        if data is None:
-            return None
-        require(len(data) == count * (np.dtype(kind).itemsize if isinstance(data, bytes) else 1), damaged)
-        return np.frombuffer(data, kind) if isinstance(data, bytes) else np.array(data, float)
-
-    numbers, codes = cells(stored.numbers, "<f8"), cells(stored.codes, "<i4")
-    require(numbers is not None or codes is not None, damaged)
-    require(codes is None or np.all((codes >= GAP) & (codes < len(stored.words))), damaged)
-    about = stored.words, stored.heading, stored.position, stored.missing, stored.notes, stored.private
-    variable = Variable(stored.name, numbers, None if codes is None else codes.astype(np.int32), *about)
-    return (
-        variable.take(np.where(left_out, np.cumsum(left_out) - 1, -1)) if stored.only_left_out else variable
-    )
+def check_row_numbers(rows: Ints) -> None:
+    is_in_range = np.all((rows >= 1) & (rows <= MAX_ROW_NUMBER))
+    require(is_in_range and np.all(np.diff(rows) > 0), "The row numbers must count upwards from 1.")

@@ -1,8 +1,8 @@
-"""Tables in: a file becomes a Table, its columns get Roles, and the two make a Dataset."""
+"""Tables in: a file becomes a Table, its columns get Roles, and the two make a Document."""
 
-from gdaviz.files.tables.building import build_dataset
 from gdaviz.files.tables.joining import with_labels
-from gdaviz.files.tables.matching import match_dataset
+from gdaviz.files.tables.keeping import build_document
+from gdaviz.files.tables.matching import match_document, match_schema
 from gdaviz.files.tables.reading import parse_table, read_table, read_tables
 from gdaviz.files.tables.roles import AmbiguousLabel, Roles, choose_roles
 from gdaviz.files.tables.table import Column, ReadOptions, Table
@@ -13,9 +13,10 @@ __all__ = [
     "ReadOptions",
     "Roles",
     "Table",
-    "build_dataset",
+    "build_document",
     "choose_roles",
-    "match_dataset",
+    "match_document",
+    "match_schema",
     "parse_table",
     "read_table",
     "read_tables",

@@ -19,11 +19,11 @@ from gdaviz.files.tables.table import (
     distinct_names,
     no_words,
 )
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted
 
 _UNSEEN = -2
 _MOST_SPELLINGS = 8 * MAX_CLASSES

@@ -8,7 +8,7 @@ from itertools import chain
 
 from gdaviz.files.tables.cells import clean, decimal_marks
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
-from gdaviz.files.tables.wording import quoted
+from gdaviz.model.wording import quoted
 
 _MOST_EXAMPLES = 30  # of each kind, in each column
 _MARKED = re.compile(r"[.,]\d")

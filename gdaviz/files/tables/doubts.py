@@ -10,8 +10,7 @@ from gdaviz.files.tables.missing import find_codes
 from gdaviz.files.tables.names import flag_rank
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.table import Ambiguity
-from gdaviz.files.tables.wording import joined, quoted
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import joined, plural, quoted
 
 _ABOUT_FEATURES = "Say which columns to fit with --features.", "If it is no feature, leave it out below."
 _NO_CODES = {"YES", "NO", "TRUE", "FALSE", "MALE", "POS", "NEG", "LOW", "HIGH", "PASS", "FAIL"}

@@ -13,11 +13,10 @@ from gdaviz.files.tables.header import COMMENT_MARKS, Header, Row, find_header, 
 from gdaviz.files.tables.names import SUMMARY_WORDS, label_rank
 from gdaviz.files.tables.percentages import in_one_unit
 from gdaviz.files.tables.table import Column, ReadOptions, Table, check_size, distinct_names
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_CLASSES
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural, quoted
 
 _SUMMARY_ROWS = 6
 _BLOCK_CELLS = 20_000

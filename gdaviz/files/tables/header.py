@@ -8,8 +8,7 @@ from itertools import pairwise
 from gdaviz.files.tables.cells import SHEET_ERROR, clean, is_gap, is_number, plain_number
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, check_size
-from gdaviz.files.tables.wording import quoted
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural, quoted
 
 Row = list[str]
 COMMENT_MARKS = ("#", "%", "//")
@@ -208,8 +207,7 @@ def find_header(head: list[Row], options: ReadOptions) -> Header:
     skipped = [row for row in skipped if not row[0].startswith(COMMENT_MARKS)]
     notes, ambiguity = [], None
     if skipped:
-        first = quoted(" ".join(skipped[0]))
-        notes.append(f"Skipped {plural(len(skipped), 'line')} above the data, starting with {first}.")
+        notes.append(f"Skipped {plural(len(skipped), 'line')} above the data.")
     above = rows.get(start - 1, [])
     if header is None and options.header is None and options.delimiter != " " and above in skipped[-1:]:
         ambiguity = _ambiguity_of(above, body)

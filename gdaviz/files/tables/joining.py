@@ -9,10 +9,9 @@ from gdaviz.files.tables.columns import column_of_cells
 from gdaviz.files.tables.names import id_rank, label_rank
 from gdaviz.files.tables.roles import find_by_name
 from gdaviz.files.tables.table import Column, Table, distinct_names
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural, quoted, quoted_list
 
 _ONE_A_ROW = "The file of labels needs one for each row."
 
@@ -54,7 +53,7 @@ def _label_column(labels: Table, count: int) -> Column:
     best = max(reversed(labels.columns), key=lambda column: label_rank(column.name))
     if len(labels.columns) > 2 and not label_rank(best.name):
         raise InputError(
-            f"{quoted(labels.name)} should have one column of labels, but has {listed(labels.names)}.",
+            f"{quoted(labels.name)} should have one column of labels, but has {quoted_list(labels.names)}.",
             _ONE_A_ROW,
         )
     return best
@@ -75,6 +74,6 @@ def _order_by_id(table: Table, labels: Table) -> Ints | None:
     wanted = [table.columns[position].cell(row) for row in range(table.row_count)]
     if missing := [name for name in wanted if name not in rows]:
         raise InputError(
-            f"{quoted(labels.name)} has no label where {quoted(key.name)} is {listed(missing, 3)}."
+            f"{quoted(labels.name)} has no label where {quoted(key.name)} is {quoted_list(missing, 3)}."
         )
     return np.array([rows[name] for name in wanted])

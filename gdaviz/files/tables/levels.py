@@ -10,13 +10,12 @@ import numpy as np
 from gdaviz.files.tables.cells import NO_LABEL, SHEET_ERROR, plain_number
 from gdaviz.files.tables.columns import spelled_out
 from gdaviz.files.tables.table import Column
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
-from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural, quoted, quoted_list
 
 _MOST_SPELLINGS = 8 * MAX_CLASSES
 _ENOUGH_ROWS = 20_000  # to see that a column is a measurement
@@ -70,7 +69,9 @@ def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = Fal
     if len(names) > MAX_CLASSES:
         raise TooManyLevels(column, len(names))
     if twins := _equal_numbers(names):
-        notes.append(f"In {quoted(column.name)}, {listed(twins)} are equal as numbers, but were kept apart.")
+        notes.append(
+            f"In {quoted(column.name)}, {quoted_list(twins)} are equal as numbers, but were kept apart."
+        )
     index = {spelling: names.index(name) for spelling, name in meant.items()}
     lookup = np.array([*(index.get(spelling, UNLABELLED) for spelling in spellings), UNLABELLED])
     return Levels(names, lookup[codes], tuple(notes))
@@ -78,7 +79,7 @@ def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = Fal
 
 def taken_as_missing(column: Column, marks: list[str], rows: int) -> str:
     verb = "was" if len(marks) == 1 else "were"
-    return f"In {quoted(column.name)}, {listed(marks)} {verb} taken as missing ({plural(rows, 'row')})."
+    return f"In {quoted(column.name)}, {quoted_list(marks)} {verb} taken as missing ({plural(rows, 'row')})."
 
 
 def _is_name(word: str, counts: Counter[str]) -> bool:

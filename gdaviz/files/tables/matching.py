@@ -2,108 +2,146 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.building import gather
-from gdaviz.files.tables.keeping import column_of, variable_of
+from gdaviz.files.tables.keeping import categories_of, kept_table, numbers_of, variable_of
+from gdaviz.files.tables.levels import TooManyLevels
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.percentages import in_unit_of
 from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
 from gdaviz.files.tables.table import Column, Table
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Floats
-from gdaviz.model.data.dataset import Dataset, Schema, SourceColumn, needs_of
+from gdaviz.model.data.schema import Schema, SourceColumn, needs_of
+from gdaviz.model.data.table import DataTable
+from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import plural, quoted, quoted_list
 
 
-def match_dataset(
-    table: Table, schema: Schema, class_names: Sequence[str], centre: Floats | None = None
-) -> Dataset:
-    """Read the schema's columns from another table, in which the label may be absent.
+def match_schema(
+    table: Table, schema: Schema, classes: Mapping[str, str], centre: Floats | None = None
+) -> DataTable:
+    """Keep another table under the names of a schema's columns. Its label may be absent.
 
-    The given class names keep their places, and new ones follow. `centre` is the (D,) mean of the
-    fitted features, by which percentages are brought to their unit.
+    `classes` gives the level that each known spelling of a class stands for. `centre` is the (D,) mean of
+    the fitted features, by which percentages are brought to their unit.
     """
+    table, roles = _best_reading(table, schema, tuple(classes), centre)
+    return _kept(table, roles, schema, classes)
+
+
+def _best_reading(
+    table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None
+) -> tuple[Table, Roles]:
+    """A layout that was inferred is borne out if it gives the fitted classes, and otherwise comes second."""
     if not table.plain:
-        return _match(table, schema, tuple(class_names), centre)
-    # A layout that was inferred is borne out if it gives the fitted classes, and otherwise comes second.
-    label = (
-        table.label
-        if table.label is not None
-        else find_by_name(table, schema.label.name if schema.label else "")
-    )
-    is_borne_out = (
-        table.options.layout != "rows"
-        and label is not None
-        and _holds_classes(table.columns[label], tuple(class_names))
-    )
-    if is_borne_out:
-        return _match(replace(table, ambiguity=table.plain.ambiguity), schema, tuple(class_names), centre)
+        return _match(table, schema, known, centre)
+    label = table.label
+    if label is None and schema.label:
+        label = find_by_name(table, schema.label.name)
+    if table.options.layout != "rows" and label is not None and _holds_classes(table.columns[label], known):
+        return _match(replace(table, ambiguity=table.plain.ambiguity), schema, known, centre)
     with suppress(InputError):
-        return _match(table.plain, schema, tuple(class_names), centre)
-    return _match(table, schema, tuple(class_names), centre)
+        return _match(table.plain, schema, known, centre)
+    return _match(table, schema, known, centre)
 
 
-def match_document(table: Table, document: Document) -> Dataset:
-    """Read further rows of a document, with all of its table's columns that they have."""
+def match_document(table: Table, document: Document, is_pasted: bool = False) -> DataTable:
+    """Keep further rows of a document, with all of its table's columns that they have.
+
+    A course's file spells the classes as the first one did. What is pasted, or was exported, has their names.
+    """
     own, schema = document.table, document.schema
-    levels = [each.level for each in document.classes]
-    dataset = match_dataset(table, schema, levels, document.centre)
-    dataset = replace(dataset, class_names=(*document.class_names, *dataset.class_names[len(levels) :]))
-    if not (own and dataset.table):
-        return dataset
-    found, read = (
-        dataset.table.by_name,
-        [each for each in own.variables if each.name not in dict(document.recipe.derived)],
-    )
+    classes = class_spellings(document, names_first=is_pasted or exported_label(table) is not None)
+    table, roles = _best_reading(table, schema, tuple(classes), document.centre)
+    if is_pasted and roles.label is None:  # a derived label is not looked for elsewhere
+        roles = replace(roles, label=find_by_name(table, document.label))
+    kept = _kept(table, roles, schema, classes)
+    if own is None:
+        return kept
+    matched = {name: kept.by_name[name] for name in (table.names[at] for at in roles.features)}
+    if roles.label is not None:
+        matched[document.label] = replace(kept.by_name[table.names[roles.label]], name=document.label)
     by_position = _lacks_names(table) and len(table.columns) == schema.width
-    matched = {
-        name: found[name]
-        for name in (*(each.name for each in (*schema.columns, *schema.sources)), document.label)
-        if name in found
-    }
-    for each in read:
-        position = each.position if by_position else find_by_name(table, each.heading or each.name)
-        if each.name not in matched and position is not None:
-            matched[each.name] = replace(
-                variable_of(mark_missing(table.columns[position], each.missing)), name=each.name
-            )
-    needed = needs_of(document.recipe.where.columns if document.recipe.where else (), document.recipe.derived)
-    if lacking := [each.name for each in read if each.name in needed and each.name not in matched]:
-        raise InputError(f"{quoted(table.name)} lacks {listed(lacking)}, by which rows are kept.")
-    return replace(dataset, table=replace(dataset.table, variables=tuple(matched.values())))
+    for column in own.variables:
+        position = column.position if by_position else find_by_name(table, column.heading or column.name)
+        if column.name not in matched and position is not None:
+            read = _read_like(mark_missing(table.columns[position], column.missing), column)
+            matched[column.name] = replace(read, name=column.name, notes=())
+    where = document.recipe.where
+    needed = needs_of(where.columns if where and not is_pasted else (), document.recipe.derived)
+    if lacking := [name for name in own.by_name if name in needed and name not in matched]:
+        raise InputError(f"{quoted(table.name)} lacks {quoted_list(lacking)}, by which rows are kept.")
+    return replace(
+        kept, variables=tuple(matched.values()), id_name=own.id_name if own.id_name in matched else None
+    )
 
 
-def _match(table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None) -> Dataset:
-    """Find the table's own columns, derive the others, and gather the rows."""
+def class_spellings(document: Document, names_first: bool) -> dict[str, str]:
+    """Return the level that each name and each level stands for. Where two clash, one kind comes first."""
+    names = {each.name: each.level for each in document.classes}
+    levels = {level: level for level in document.levels}
+    if names_first or document.table is None:
+        return levels | names
+    label = document.table.by_name.get(document.label)
+    removed = names.keys() & (
+        label.words if label else ()
+    )  # a class may have taken the name of one that is gone
+    return names | levels | {word: word for word in removed}
+
+
+def _kept(table: Table, roles: Roles, schema: Schema, classes: Mapping[str, str]) -> DataTable:
+    """Keep a table whose columns have been found, each read as the schema's own was."""
+    kept = kept_table(table, roles, tuple(classes))
+    sources = {each.name: each for each in (*schema.sources, *schema.columns)}
+    variables = []
+    for own in kept.variables:
+        column = table.columns[own.position]
+        if own.position == roles.label:
+            own = own.reworded(classes)
+        elif own.position not in roles.features:
+            own = replace(own, notes=())
+        elif not sources[own.name].levels:
+            own = numbers_of(column)
+        elif sources[own.name] in schema.columns:
+            own = replace(categories_of(column, sources[own.name].levels), numbers=None)
+        variables.append(own)
+    return replace(kept, variables=tuple(variables))
+
+
+def _read_like(column: Column, own: Variable) -> Variable:
+    """Read a column as numbers or as text, whichever the document's is."""
+    if own.codes is None:
+        return numbers_of(column)
+    if len(own.words) <= MAX_CLASSES:
+        with suppress(TooManyLevels):
+            return categories_of(column, own.words)
+    return variable_of(column).as_text()
+
+
+def _match(
+    table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None
+) -> tuple[Table, Roles]:
+    """Find the table's own columns that the features need, and those that the label needs if they are
+    there.
+    """
     is_derived = schema.label is not None and schema.is_derived(schema.label.name)
     sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
     inputs = Schema(schema.inputs, None if is_derived else schema.label, schema.width)
     further = tuple(each for each in schema.sources if all(each.name != own.name for own in schema.inputs))
-    try:
-        table, roles = _located(table, replace(inputs, columns=inputs.columns + further), known, sizes)
-    except InputError:
-        if not further:
-            raise
-        table, roles = _located(table, inputs, known, sizes)  # only the label needed those
-    used = [*roles.features, *([] if roles.label is None else [roles.label])]
-    places, columns = {table.columns[at].name: at for at in used}, list(table.columns)
-    variables = {name: variable_of(columns[at]) for name, at in places.items()} if schema.derived else {}
-    for name, formula in schema.derived:
-        if set(formula.columns) <= set(variables):
-            variables[name] = formula.evaluate(name, variables, table.row_count)
-            places[name] = len(columns)
-            columns.append(column_of(variables[name]))
-    label = places.get(schema.label.name) if schema.label and is_derived else roles.label
-    roles = Roles(label, tuple(places[each.name] for each in schema.columns), roles.notes)
-    return gather(replace(table, columns=tuple(columns)), schema, roles, known)
+    found = None
+    if further:
+        with suppress(InputError):
+            found = _located(table, replace(inputs, columns=inputs.columns + further), known, sizes)
+    table, roles = found or _located(table, inputs, known, sizes)
+    return table, replace(roles, label=None) if is_derived else roles
 
 
 def _located(
@@ -123,7 +161,8 @@ def _located(
         missing = [s.name for s, position in zip(schema.columns, positions, strict=True) if position is None]
         raise InputError(
             f"{quoted(table.name)} lacks the {'column' if len(missing) == 1 else 'columns'} "
-            f"{listed(missing or [source.name for source in schema.columns])}. It has {listed(table.names)}."
+            f"{quoted_list(missing or [source.name for source in schema.columns])}. It has "
+            f"{quoted_list(table.names)}."
         )
     columns, notes = list(table.columns), list(roles.notes)
     for source, position in zip(schema.columns, roles.features, strict=True):
@@ -190,7 +229,8 @@ def _by_position(table: Table, schema: Schema, known: tuple[str, ...]) -> Roles:
     if not fitting:
         raise InputError(
             f"{quoted(table.name)} has {plural(len(table.columns), 'column')}, which does not fit "
-            f"the {plural(len(features), 'feature')} {listed([source.name for source in schema.columns])}."
+            f"the {plural(len(features), 'feature')} "
+            f"{quoted_list([source.name for source in schema.columns])}."
         )
     for roles in fitting:
         if roles.label is None or _holds_classes(table.columns[roles.label], known):

@@ -10,10 +10,10 @@ import numpy as np
 
 from gdaviz.files.tables.cells import clean, plain_number
 from gdaviz.files.tables.table import Column, Table
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.variables import name_key, number_text
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted, quoted_list
 
 NONE = "none"
 
@@ -55,7 +55,8 @@ def check_missing(table: Table) -> None:
     for given in table.options.missing or ():
         if _split(given)[0] not in known:
             raise InputError(
-                f"{quoted(given)} names no column of {quoted(table.name)}. It has {listed(table.names, 20)}.",
+                f"{quoted(given)} names no column of {quoted(table.name)}. It has "
+                f"{quoted_list(table.names, 20)}.",
                 "Change --missing.",
             )
 

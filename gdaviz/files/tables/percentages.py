@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.files.tables.table import Ambiguity, Column
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.wording import quoted
 
 # How many times larger the percentages are than the bare numbers, if those are fractions or per cent.
 _AS_FRACTIONS, _AS_PERCENT = (20, 500), (0.2, 5)

@@ -21,10 +21,10 @@ from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
 from gdaviz.files.tables.missing import with_missing
 from gdaviz.files.tables.roles import exported_label
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_FILE_BYTES
+from gdaviz.model.wording import quoted
 
 _DETECT = ReadOptions()
 

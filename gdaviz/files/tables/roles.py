@@ -1,8 +1,7 @@
 """Decides which column is the label, which are features, and why the rest are left out."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,10 +13,10 @@ from gdaviz.files.tables.missing import check_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.profiles import Profile, profiles_of
 from gdaviz.files.tables.table import Table
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted, quoted_list
 
 _FEW_VALUES = 7
 
@@ -27,6 +26,7 @@ class Roles:
     label: int | None
     features: tuple[int, ...]
     notes: tuple[str, ...] = ()
+    reasons: Mapping[int, str] = field(default_factory=dict)  # why each other column was left out
 
 
 class AmbiguousLabel(InputError):
@@ -56,7 +56,7 @@ def choose_roles(
         candidates = [profiles[_find(table, label, "--label")]]
     position = candidates[0].position if candidates else None
     is_guess = label is None and not is_exported and position != table.label
-    notes = []
+    notes, reasons = [], dict[int, str]()
     if position is not None and is_guess and len(candidates) == 1:
         name = table.columns[position].name
         if not label_rank(name) and any(at not in unused for at in range(position + 1, len(profiles))):
@@ -66,13 +66,13 @@ def choose_roles(
         if candidates and not is_exported:
             unused |= find_giveaways(table, [p for p in others if p.position not in unused], candidates[0])
         chosen, reasons = _default_features(others, unused)
-        notes += reasons + _note_on_codes([profiles[at] for at in chosen])
+        notes += _note_on_codes([profiles[at] for at in chosen])
     elif position in chosen:
         raise InputError(
             f"{quoted(table.columns[position].name)} cannot be both the label and a feature.",
             "Leave it out of --features.",
         )
-    roles = Roles(position, chosen, tuple(notes))
+    roles = Roles(position, chosen, tuple(notes), reasons)
     if table.ambiguity:
         raise AmbiguousLabel(table.ambiguity.message, table.ambiguity.option, roles, table.ambiguity.advice)
     if not labelled:
@@ -167,38 +167,33 @@ def _find(table: Table, given: str, flag: str) -> int:
     if (position := find_column(table, given)) is not None:
         return position
     raise InputError(
-        f"{quoted(table.name)} has no column {quoted(given)}. It has {listed(table.names, 20)}."
+        f"{quoted(table.name)} has no column {quoted(given)}. It has {quoted_list(table.names, 20)}."
         + _other_sheets(table),
         f"Give {flag} names, or positions from 1 to {len(table.columns)}.",
     )
 
 
-def _default_features(profiles: list[Profile], unused: dict[int, str]) -> tuple[tuple[int, ...], list[str]]:
+def _default_features(
+    profiles: list[Profile], unused: dict[int, str]
+) -> tuple[tuple[int, ...], dict[int, str]]:
+    """Return the features, and why each other column is none."""
     counts = {p.position: np.count_nonzero(p.column.is_number) for p in profiles if p.position not in unused}
     fullest = max(counts.values(), default=0)
-    features, left_out = [], defaultdict(list)
+    features, reasons = [], {}
     for profile in profiles:
         column, position = profile.column, profile.position
         if position in unused:
-            left_out[unused[position]].append(column.name)
+            reasons[position] = unused[position]
         elif not column.is_number.any() and not column.is_text.any():
-            left_out["it is empty"] += [column.name] * column.named
+            reasons[position] = "it is empty"
         elif not column.is_numeric:
-            example = column.cell(int(column.is_text.argmax()))
-            kind = "the file declares it to hold categories" if is_number(example) else "it holds text"
-            left_out[f"{kind}, such as {quoted(example)}"].append(column.name)
+            is_coded = is_number(column.cell(int(column.is_text.argmax())))
+            reasons[position] = "the file declares it to hold categories" if is_coded else "it holds text"
         elif 2 * counts[position] < fullest:
-            left_out["most of it is missing"].append(column.name)
+            reasons[position] = "most of it is missing"
         else:
             features.append(position)
-    notes = [
-        f"Left out the column {listed(names)}: {reason}."
-        if len(names) == 1
-        else f"Left out the columns {listed(names)}, each because {reason}."
-        for reason, names in left_out.items()
-        if names
-    ]
-    return tuple(features), notes
+    return tuple(features), reasons
 
 
 def _note_on_codes(features: list[Profile]) -> list[str]:
@@ -206,20 +201,20 @@ def _note_on_codes(features: list[Profile]) -> list[str]:
     few = [p.column.name for p in features if p.is_whole and 1 < p.levels <= min(_FEW_VALUES, p.filled / 3)]
     if len(few) < 2:
         return [f"The feature {quoted(name)} has only a few whole values; it may be a code." for name in few]
-    return [f"The features {listed(few)} have only a few whole values; they may be codes."]
+    return [f"The features {quoted_list(few)} have only a few whole values; they may be codes."]
 
 
 def _other_sheets(table: Table) -> str:
     others = [title for title in table.sheets if title != table.options.sheet]
     if not others or table.options.sheet is None:
         return ""
-    return f" That is {quoted(table.options.sheet)}; the file also holds {listed(others, 20)}."
+    return f" That is {quoted(table.options.sheet)}; the file also holds {quoted_list(others, 20)}."
 
 
 def _question(table: Table, candidates: list[Profile], guess: Roles) -> AmbiguousLabel:
     option = "Name the column with --label."
     if len(candidates) > 1:
-        names = listed([profile.column.name for profile in candidates])
+        names = quoted_list([profile.column.name for profile in candidates])
         return AmbiguousLabel(
             f"It is not clear which column holds the classes: {names} could.", option, guess
         )
@@ -238,7 +233,7 @@ def _question(table: Table, candidates: list[Profile], guess: Roles) -> Ambiguou
         )
     return AmbiguousLabel(
         f"No column of {quoted(table.name)} looks like a label: one with a few values (at most {MAX_CLASSES} "
-        f"classes) that repeat. It has {listed(table.names)}.{_other_sheets(table)}",
+        f"classes) that repeat. It has {quoted_list(table.names)}.{_other_sheets(table)}",
         "Choose another with --sheet. "
         * bool(_other_sheets(table))
         + "Name the column with --label, or a file of labels with --labels-from, or say where the classes "

@@ -6,18 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gdaviz.files.tables.building import build_dataset
-from gdaviz.files.tables.digest import Digest, digest_of
 from gdaviz.files.tables.joining import with_labels
+from gdaviz.files.tables.keeping import build_document
 from gdaviz.files.tables.matching import match_document
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.reading import read_table, read_tables
 from gdaviz.files.tables.roles import Roles, choose_roles, find_column
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
 from gdaviz.model.cache import Progress
-from gdaviz.model.data.dataset import Dataset, Schema
 from gdaviz.model.document import Document
-from gdaviz.model.edits.data import add_test_rows, document_from
+from gdaviz.model.edits.data import add_test_rows
 from gdaviz.model.errors import InputError
 
 Reread = Callable[[ReadOptions, Progress], Table]
@@ -29,24 +27,11 @@ class Source:
     roles: Roles
     reread: Reread
     options: ReadOptions  # only those that the user gave
-    digest: Digest
-    schema: Schema  # which the digest describes
     tests: tuple[Table, ...] = ()
-
-    @staticmethod
-    def of(table: Table, roles: Roles, dataset: Dataset, reread: Reread, options: ReadOptions) -> "Source":
-        return Source(
-            replace(table, plain=None),
-            roles,
-            reread,
-            options,
-            digest_of(table, roles, dataset),
-            dataset.schema,
-        )
 
     def document(self) -> Document:
         """Build the document as it is read, with the rows of each test table that has its columns."""
-        document = document_from(build_dataset(self.table, self.roles))
+        document = build_document(self.table, self.roles)
         for table in self.tests:
             with suppress(InputError):
                 document = with_test_rows(document, table)
@@ -60,7 +45,7 @@ def open_source(
     features: Sequence[str] | None = None,
     labels_from: Path | None = None,
     labelled: bool = True,
-) -> tuple[Source, Dataset]:
+) -> Source:
     """Read files without asking: whatever is ambiguous raises InputError. `labelled` seeks a label."""
     table = read_tables(paths, options)
     if labels_from:
@@ -70,8 +55,7 @@ def open_source(
     elif not labelled and not options.layout:
         table = table.plain or table
     roles = choose_roles(table, label, features, labelled)
-    dataset = build_dataset(table, roles)
-    return Source.of(table, roles, dataset, partial(read_tables, paths), options), dataset
+    return Source(replace(table, plain=None), roles, partial(read_tables, paths), options)
 
 
 def with_labels_from(

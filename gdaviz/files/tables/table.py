@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gdaviz.files.tables.cells import is_gap
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+from gdaviz.model.wording import quoted
 
 NO_WORD = -1
 LAYOUTS = {

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.data.variables import GAP, Variable, find_name
+from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.data.variables import GAP, Variable, find_name, one_word
 from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
 
 LONGEST_EXPRESSION = 1_600  # characters
 _DEEPEST = 120  # signs within signs
@@ -67,8 +67,8 @@ class Token(NamedTuple):
 class Formula:
     """An expression whose columns have their exact names.
 
-    Its means and medians were worked out once, on the table that it was written for, so that it gives
-    every row the same value whatever other rows come with it.
+    Its means and medians are `constants`, taken of the first file's rows, so that it gives every row the
+    same value whatever other rows come with it.
     """
 
     text: str
@@ -81,6 +81,12 @@ class Formula:
         walk = _Walk(text, {typed: columns[name] for typed, name in names.items()}, None, settling)
         walk.value(_parse(text)[0])
         return Formula(text.strip(), tuple(walk.constants)).renamed(names)
+
+    def resettled(self, columns: Mapping[str, Variable], settling: Bools) -> Formula:
+        """Take its means and medians again, of those rows."""
+        walk = _Walk(self.text, columns, None, settling, is_checked=False)
+        walk.value(_parse(self.text)[0])
+        return Formula(self.text, tuple(walk.constants))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -112,9 +118,7 @@ class Formula:
         value = _Walk(self.text, columns, self.constants).value(_parse(self.text)[0])
         if isinstance(value, Variable):
             assert value.codes is not None
-            return Variable(
-                name, None, np.broadcast_to(value.codes, count), value.words, is_private=value.is_private
-            )
+            return Variable(name, None, np.broadcast_to(value.codes, count), value.words)
         return Variable(name, np.broadcast_to(value, count))
 
 
@@ -223,9 +227,13 @@ class _Walk:
         columns: Mapping[str, Variable],
         constants: Sequence[float] | None,
         settling: Bools | None = None,
+        is_checked: bool = True,
     ) -> None:
         self._text, self._columns, self._settling = text, columns, settling
-        self._is_new, self.constants, self._given = constants is None, list[float](), iter(constants or ())
+        self._is_settling = constants is None
+        self._is_new = self._is_settling and is_checked
+        self.constants: list[float] = []
+        self._given = iter(constants or ())
 
     def value(self, node: ast.expr) -> Value:
         with np.errstate(all="ignore"):
@@ -269,7 +277,7 @@ class _Walk:
         if token.kind == "number":
             return np.array([float(token.value)])
         if token.kind == "text":
-            return Variable("", None, np.zeros(1, int), (token.value,))
+            return one_word("", token.value)
         column = self._columns[token.value]
         return column if column.numbers is None else column.numbers
 
@@ -282,7 +290,7 @@ class _Walk:
             raise self._fault(
                 node.func, f"There is no function “{self._token(node.func).value}”. There are {known}."
             )
-        if not self._is_new:
+        if not self._is_settling:
             return np.array([next(self._given, np.nan)])
         count, values = len(self.constants), self._numbers(argument)
         values = (
@@ -354,10 +362,32 @@ def _concatenated(left: Variable, right: Variable) -> Variable:
         (left.codes == GAP) | (right.codes == GAP), GAP, left.codes.astype(np.int64) * width + right.codes
     )
     distinct, codes = np.unique(pairs, return_inverse=True)
+    filled = distinct[distinct != GAP]
+    _check_text_size(_lengths(left)[filled // width] + _lengths(right)[filled % width])
     texts = [
         left.words[pair // width] + right.words[pair % width] if pair != GAP else None
         for pair in distinct.tolist()
     ]
     places = {word: place for place, word in enumerate(sorted({each for each in texts if each is not None}))}
     lookup = np.array([GAP if each is None else places[each] for each in texts], int)
-    return Variable("", None, lookup[codes], tuple(places), is_private=left.is_private or right.is_private)
+    return Variable("", None, lookup[codes], tuple(places))
+
+
+def _lengths(text: Variable) -> Ints:
+    return np.fromiter(map(len, text.words), int, len(text.words))
+
+
+def _check_text_size(lengths: Ints) -> None:
+    """Refuse joined texts before they are made: a few short expressions could otherwise fill the memory."""
+    if lengths.max(initial=0) > LONGEST_MADE_TEXT:
+        raise InputError(
+            f"That text is too long: an expression makes at most {LONGEST_MADE_TEXT:,} characters in a cell."
+        )
+    check_made_text(int(lengths.sum()))
+
+
+def check_made_text(characters: int) -> None:
+    if characters > MOST_MADE_TEXT:
+        raise InputError(
+            f"That text is too long: expressions make at most {MOST_MADE_TEXT:,} characters in all."
+        )

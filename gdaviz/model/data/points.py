@@ -18,11 +18,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from gdaviz.model.arrays import Bools, Floats, Ints, is_ordinary
 from gdaviz.model.cache import checkpoint, lazy
-from gdaviz.model.data.dataset import UNLABELLED
 from gdaviz.model.data.moments import Moments, merge, moments_by_class
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import FEWEST_WIDE_FEATURES, MAX_MAGNITUDE, MAX_ROWS
 
+UNLABELLED = -1
 BLOCK_ROWS = 16_384
 MAX_ROW_NUMBER = 2**30
 _MOST_REMEMBERED_FEATURES = 200
@@ -68,7 +68,7 @@ class Block:
         return tuple(getattr(self, field.name) for field in fields(self))
 
 
-def _checked(values: ArrayLike) -> Floats:
+def checked_coordinates(values: ArrayLike) -> Floats:
     array = np.asarray(values, dtype=float)
     if not is_ordinary(array, MAX_MAGNITUDE):
         raise InputError(f"Coordinates must be numbers between −{MAX_MAGNITUDE:g} and {MAX_MAGNITUDE:g}.")
@@ -106,7 +106,7 @@ class Points:
         copy: bool = True,
     ) -> Points:
         """Gather (n, D) values. Without `copy` they must lie by column, and never be changed."""
-        table = _checked(values)
+        table = checked_coordinates(values)
         count = len(table)
         return Points(
             table.shape[1],
@@ -221,6 +221,11 @@ class Points:
             np.empty((0, self.dimension)), np.empty(0, np.int8), np.empty(0, bool), np.empty(0, np.int32)
         )
 
+    def rows_at(self, indices: Ints) -> Ints:
+        """Return the numbers of the rows at these indices, which ascend."""
+        parts = [self.blocks[number].rows[within] for number, within, _ in self._touched(indices)]
+        return np.concatenate(parts or [np.empty(0, np.int32)])
+
     def thinned(self, most: int) -> Points:
         """Return about that many rows, taken evenly; all of them if there are no more."""
         step = -(-len(self) // most)
@@ -259,14 +264,14 @@ class Points:
         return Points(self.dimension, self.blocks[:whole] + rest)
 
     def with_values(self, indices: Ints, values: ArrayLike) -> Points:
-        new = np.broadcast_to(_checked(values), (len(indices), self.dimension))
+        new = np.broadcast_to(checked_coordinates(values), (len(indices), self.dimension))
         return self._changed("values", indices, new)
 
     def with_labels(self, indices: Ints, labels: ArrayLike) -> Points:
         return self._changed("labels", indices, np.broadcast_to(labels, len(indices)))
 
-    def with_held_out(self, indices: Ints, held_out: bool) -> Points:
-        return self._changed("held_out", indices, np.full(len(indices), held_out))
+    def with_held_out(self, indices: Ints, held_out: ArrayLike) -> Points:
+        return self._changed("held_out", indices, np.broadcast_to(held_out, len(indices)))
 
     def with_class_mapped(self, label: int, old: Floats, new: Floats, matrix: Floats | None) -> Points:
         """Move a class's points from x to new + matrix (x − old). With no matrix they only shift."""
@@ -276,7 +281,7 @@ class Points:
             if len(chosen):
                 columns = block.values.T.copy()
                 offsets = columns.take(chosen, axis=1) - old[:, None]
-                columns[:, chosen] = _checked(
+                columns[:, chosen] = checked_coordinates(
                     (offsets if matrix is None else matrix @ offsets) + new[:, None]
                 )
             blocks.append(replace(block, values=columns.T) if len(chosen) else block)

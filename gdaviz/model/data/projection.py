@@ -59,6 +59,10 @@ class Projection:
     def apply(self, values: Floats) -> Floats:
         return (values - self.centre) @ self.axes
 
+    def scores(self, values: Floats) -> Floats:
+        """Do as `apply` does, for any number of rows. The result lies by column, as points do."""
+        return np.asfortranarray(projected(values, self.centre, self.axes).T)
+
     def of_points(self, points: Points) -> Points:
         """Return the same rows as scores on the axes."""
         blocks = (

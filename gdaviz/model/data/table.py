@@ -1,4 +1,4 @@
-"""The whole table behind a document's points: every column and row, used or not."""
+"""A table as it was read: every column and row, used or not."""
 
 from __future__ import annotations
 
@@ -9,69 +9,115 @@ import numpy as np
 
 from gdaviz.model.arrays import Bools, Ints
 from gdaviz.model.cache import lazy
-from gdaviz.model.data.variables import Variable
+from gdaviz.model.data.variables import Variable, taken
+
+
+@dataclass(frozen=True)
+class TestFile:
+    """A further file, whose rows were added below the table's."""
+
+    offset: int  # its row 1 has the number after this
+    count: int
+    notes: tuple[str, ...] = ()
+
+    def holds(self, rows: Ints) -> Bools:
+        return (rows > self.offset) & (rows <= self.offset + self.count)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What there is to say of the file that a table came from."""
+
+    name: str = ""
+    phrases: tuple[str, ...] = ()  # about its sheet and its layout
+    warning: str = ""
+    notes: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # the columns and sheets that its layout had no place for
+    absent_rows: int = 0  # these two were left behind when only what was in use was saved
+    absent_columns: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
-    """Edits go to the points alone, so where the points hold a cell, theirs is the one that counts.
+    """The cells that were read. Nothing that a user does changes one: that goes into the `Recipe`.
 
-    A row that is neither among the points nor `left_out` has been deleted.
+    A row is known by its number, which it keeps for good, whatever is filtered, deleted or added.
     """
 
     variables: tuple[Variable, ...]
-    rows: Ints  # (n,), ascending: the number by which users know each row
-    left_out: Bools  # (n,), for a gap or by a condition
-    held_out: Bools  # (n,)
-    own_rows: int  # the last row of the first file; later ones came from test files, or were placed
+    rows: Ints  # (n,), ascending
+    held_out: Bools  # (n,), the test rows that the files themselves name
+    width: int  # of the first file, in columns
     id_name: str | None = None  # of the variable that names each row
-    notes: tuple[str, ...] = ()  # about the file as a whole
+    origin: Origin = Origin()
+    test_files: tuple[TestFile, ...] = ()
 
     @lazy
     def by_name(self) -> dict[str, Variable]:
         return {each.name: each for each in self.variables}
 
-    def places_of(self, rows: Ints) -> Ints:
-        """Return where those rows are, and −1 for any that it does not have."""
-        places = np.searchsorted(self.rows, rows)
-        return np.where(self.rows.take(places, mode="clip") == rows if len(self.rows) else False, places, -1)
+    def from_test_files(self, rows: Ints) -> Bools:
+        found = np.zeros(len(rows), bool)
+        for file in self.test_files:
+            found |= file.holds(rows)
+        return found
 
     def on_rows(self, rows: Ints) -> DataTable:
         """Return just those ascending rows. A new one has a gap in every cell."""
         if np.array_equal(rows, self.rows):
             return self
-        places = self.places_of(rows)
-        left_out, held_out = (np.append(each, False)[places] for each in (self.left_out, self.held_out))
+        places = places_of(rows, self.rows)
         variables = tuple(each.take(places) for each in self.variables)
-        return replace(self, variables=variables, rows=rows, left_out=left_out, held_out=held_out)
-
-    def with_variables(self, variables: Iterable[Variable]) -> DataTable:
-        """Replace those of the same names, and add the others."""
-        return replace(
-            self, variables=tuple((self.by_name | {each.name: each for each in variables}).values())
-        )
+        return replace(self, variables=variables, rows=rows, held_out=taken(self.held_out, places, False))
 
     def only(self, names: Container[str]) -> DataTable:
         kept = tuple(each for each in self.variables if each.name in names)
         return replace(self, variables=kept, id_name=self.id_name if self.id_name in names else None)
 
-    def joined(self, other: DataTable) -> DataTable:
-        """Add the other's later rows, with its cells in the columns of the same names."""
-        table = self.on_rows(np.union1d(self.rows, other.rows))
-        places = table.places_of(other.rows)
-        left_out, held_out = table.left_out.copy(), table.held_out.copy()
-        left_out[places], held_out[places] = other.left_out, other.held_out
-        shared = (
-            each.with_cells(places, other.by_name[each.name])
-            for each in table.variables
-            if each.name in other.by_name
-        )
-        return replace(table.with_variables(shared), left_out=left_out, held_out=held_out)
+    def with_gaps_in(self, names: Iterable[str]) -> DataTable:
+        """Add an empty column for each of those names that it lacks."""
+        gaps = np.full(len(self.rows), np.nan)
+        added = (Variable(name, gaps) for name in dict.fromkeys(names) if name not in self.by_name)
+        return replace(self, variables=(*self.variables, *added))
 
-    def ids(self, rows: Ints) -> list[str]:
-        """Return each row's id, or "" where it has none."""
-        places = self.places_of(rows)
-        cells = (
-            self.by_name[self.id_name].cells(places) if self.id_name and len(self.rows) else [""] * len(rows)
+    def with_test_file(self, other: DataTable, offset: int) -> DataTable:
+        """Add the other's rows as test rows, numbered after the offset, in the columns of the same names."""
+        table = self.on_rows(np.concatenate([self.rows, offset + other.rows]))
+        places = np.arange(len(self.rows), len(table.rows))
+        variables = []
+        for own in table.variables:
+            if added := other.by_name.get(own.name):
+                strays = {**own.strays, **{offset + row: word for row, word in added.strays.items()}}
+                own = replace(own.with_cells(places, added), strays=strays)
+            variables.append(own)
+        notes = (*other.origin.notes, *(note for each in other.variables for note in each.notes))
+        return replace(
+            table,
+            variables=tuple(variables),
+            held_out=np.concatenate([self.held_out, np.ones(len(places), bool)]),
+            test_files=(*self.test_files, TestFile(offset, len(other.rows), notes)),
         )
-        return [cell * (place >= 0) for cell, place in zip(cells, places.tolist(), strict=True)]
+
+
+def places_of(wanted: Ints, rows: Ints) -> Ints:
+    """Return where each wanted row number is among ascending ones, or −1 if it is not."""
+    if not len(rows):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(rows, wanted)
+    return np.where(rows.take(places, mode="clip") == wanted, places, -1)
+
+
+def is_among(wanted: Ints, rows: Ints) -> Bools:
+    return places_of(wanted, rows) >= 0
+
+
+def union(first: Ints, second: Ints) -> Ints:
+    """Merge two ascending lists of row numbers. numpy's own would sort them all again."""
+    new = second[~is_among(second, first)]
+    return np.insert(first, np.searchsorted(first, new), new) if len(new) else first
+
+
+def difference(rows: Ints, others: Ints) -> Ints:
+    """Return the ascending row numbers that are not among the others; the same array if that is all."""
+    places = places_of(others, rows)
+    return np.delete(rows, places[places >= 0]) if (places >= 0).any() else rows

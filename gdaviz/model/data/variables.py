@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.errors import InputError
@@ -28,7 +30,15 @@ class Variable:
     position: int = 0  # in the file, from 0
     missing: tuple[str, ...] = ()  # codes that stood for a gap there, such as -999
     notes: tuple[str, ...] = ()  # about how it was read
-    is_private: bool = False  # an id or free text, which a scene holds only on request
+    reason: str = ""  # why the reader did not make it a feature, such as "it holds text"
+    strays: Mapping[int, str] = field(default_factory=dict)  # words among its numbers, by row number
+
+    @property
+    def count(self) -> int:
+        """How many cells it has."""
+        own = self.numbers if self.codes is None else self.codes
+        assert own is not None
+        return len(own)
 
     @property
     def is_known(self) -> Bools:
@@ -46,10 +56,36 @@ class Variable:
 
     def take(self, places: Ints) -> Variable:
         """Return the cells at those places, and a gap for each place of −1."""
-        numbers = None if self.numbers is None else np.append(self.numbers, np.nan)[places]
+        numbers = None if self.numbers is None else taken(self.numbers, places, np.nan)
+        codes = None if self.codes is None else taken(self.codes, places, GAP)
+        return replace(self, numbers=numbers, codes=codes)
+
+    def without_spare_words(self) -> Variable:
+        """Forget the words that no cell holds."""
+        if self.codes is None:
+            return self
+        used, inverse = np.unique(np.append(GAP, self.codes), return_inverse=True)
         return replace(
-            self, numbers=numbers, codes=None if self.codes is None else np.append(self.codes, GAP)[places]
+            self, codes=inverse[1:] - 1, words=tuple(self.words[code] for code in used[1:].tolist())
         )
+
+    def reworded(self, words: Mapping[str, str]) -> Variable:
+        """Write some words another way. Two that become alike become one."""
+        text = self.as_text()
+        assert text.codes is not None
+        new = [words.get(word, word) for word in text.words]
+        places = {word: place for place, word in enumerate(dict.fromkeys(new))}
+        return replace(text, codes=np.array([*map(places.get, new), GAP])[text.codes], words=tuple(places))
+
+    def equals(self, other: Variable) -> Bools:
+        """Say of each cell whether the other has the same in it. Two gaps are the same."""
+        if other.codes is None:
+            own, others = self.as_numbers(), other.as_numbers()
+            return np.asarray((own == others) | (np.isnan(own) & np.isnan(others)))
+        text, places = self.as_text(), {word: place for place, word in enumerate(other.words)}
+        assert text.codes is not None
+        lookup = np.array([*(places.get(word, len(places)) for word in text.words), GAP])
+        return np.asarray(lookup[text.codes] == other.codes)
 
     def as_text(self) -> Variable:
         """Give numbers words too, in their order."""
@@ -64,14 +100,16 @@ class Variable:
         """Return the words that occur in those rows. Raises InputError if they are too many."""
         own = self.numbers if self.codes is None else self.codes
         assert own is not None
-        if (count := len(np.unique(own[rows & self.is_known]))) > MAX_CLASSES:
+        distinct = np.unique(own[rows & (self.is_known if self.codes is None else own != GAP)])
+        if (count := len(distinct)) > MAX_CLASSES:
             raise InputError(
                 f"“{self.name}” has {count:,} different values, too many for classes or categories: "
-                f"gdaviz takes at most {MAX_CLASSES}."
+                f"gdaviz takes at most {MAX_CLASSES}.",
+                "Choose other columns with --label and --features.",
             )
-        text = self.take(np.flatnonzero(rows)).as_text()
-        assert text.codes is not None
-        return tuple(text.words[code] for code in np.unique(text.codes[text.codes != GAP]).tolist())
+        if self.codes is None:
+            return tuple(map(number_text, distinct.tolist()))
+        return tuple(self.words[code] for code in distinct.tolist())
 
     def places_among(self, levels: Sequence[str]) -> Ints:
         """Return each cell's place among the levels, or GAP."""
@@ -80,7 +118,9 @@ class Variable:
         return np.array([*(places.get(word, GAP) for word in text.words), GAP], np.int8)[text.codes]
 
     def with_cells(self, places: Ints, other: Variable) -> Variable:
-        """Put the other's cells at those places. Text that is no number is a gap among numbers."""
+        """Put the other's cells at those places. Among numbers, a word stays a word, and is no number."""
+        if self.codes is None and other.codes is not None:
+            return self.as_text().with_cells(places, other)
         numbers = codes = None
         words = self.words
         if self.numbers is not None:
@@ -102,6 +142,19 @@ class Variable:
             float(word) if re.fullmatch(r"-?\d+(\.\d+)?(e[-+]\d+)?", word) else np.nan for word in self.words
         ]
         return np.array([*values, np.nan])[self.codes]
+
+
+def one_word(name: str, word: str) -> Variable:
+    return Variable(name, None, np.zeros(1, int), (word,))
+
+
+def taken(array: NDArray[Any], places: Ints, gap: float) -> NDArray[Any]:
+    """Return the elements at those places, and the gap for each place of −1."""
+    if not len(array):
+        return np.full(len(places), gap, array.dtype)
+    elements = array[places]
+    elements[places < 0] = gap
+    return elements
 
 
 def number_text(value: float) -> str:

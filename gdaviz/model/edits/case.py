@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits.folding import whole_table
+from gdaviz.model.edits.following import with_table
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
 
@@ -18,12 +18,10 @@ def set_input(document: Document, name: str, value: float | str) -> Document:
 
 def filled_with_means(document: Document) -> Document:
     """Give each input that has no value the training rows' mean, or their commonest word."""
-    if document.reduction and not document.table:
-        raise InputError("The columns behind this reduction are gone.")
-    table, given = whole_table(document), dict(document.case)
-    places = table.places_of(document.points.rows[document.points.fitted_labels >= 0])
-    for name in (each.name for each in document.schema.inputs if each.name not in given and len(places)):
-        own = table.by_name[name].take(places)
+    rows = document.points.rows[document.points.fitted_labels >= 0]
+    cells, given = with_table(document).cells(rows), dict(document.case)
+    for name in (each.name for each in document.schema.inputs if each.name not in given and len(rows)):
+        own = cells[name]
         if own.numbers is not None and own.is_known.any():
             given[name] = float(f"{np.nanmean(own.numbers):.6g}")
         elif own.codes is not None and own.is_known.any():

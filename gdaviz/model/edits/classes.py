@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from gdaviz.model.data.preparation import labels_of
 from gdaviz.model.document import Document, new_class
-from gdaviz.model.edits import decisions
+from gdaviz.model.edits import following, points
+from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
 
@@ -23,7 +25,15 @@ def change(document: Document, index: int, **fields: Any) -> Document:
 def add(document: Document) -> Document:
     if len(document.classes) >= MAX_CLASSES:
         raise InputError(f"gdaviz takes at most {MAX_CLASSES} classes.")
-    return replace(document, classes=(*document.classes, new_class(document.classes)))
+    return replace(document, classes=(*document.classes, new_class(document.classes, words=_words(document))))
+
+
+def _words(document: Document) -> tuple[str, ...]:
+    """Return every word that the label's column has held, of which a new class must take none."""
+    if document.table is None or document.schema.label is None:
+        return ()
+    column = document.table.by_name.get(document.label) or document.cells()[document.label]
+    return column.words
 
 
 def rename(document: Document, index: int, name: str) -> Document:
@@ -32,34 +42,22 @@ def rename(document: Document, index: int, name: str) -> Document:
         raise InputError("A class needs a name.")
     if any(each.name == name for other, each in enumerate(document.classes) if other != index):
         raise InputError(f"There is already a class named “{name}”.")
-    return change(
-        document, index, name=name, renamed_from=document.classes[index].level * bool(document.table)
-    )
+    renamed = change(document, index, name=name)
+    return following.followed(renamed) if document.omissions.classes else renamed  # a note may name it
 
 
 def remove(document: Document, index: int) -> Document:
-    """Remove a class with its points."""
+    """Remove a class with all its rows, also those that are filtered out, so that it cannot come back."""
     if len(document.classes) == 1:
         raise InputError("The last class cannot be removed.")
-    points = document.points.without(np.flatnonzero(document.points.labels == index))
-    labels = points.labels
-    later = np.flatnonzero(labels > index)
-    whitened = document.instruments.whitened_class
-    if whitened is not None and whitened >= index:
-        whitened = None if whitened == index else whitened - 1
-    shown = document.show.posterior_of
-    first, second = (each - (each > index) for each in document.instruments.pair)
-    if index in document.instruments.pair:  # the class that stays is paired with the first other one
-        stays = second if document.instruments.pair[0] == index else first
-        first, second = sorted((stays, int(stays == 0)))
-    return replace(
-        document,
-        points=points.with_labels(later, labels[later] - 1),
-        classes=document.classes[:index] + document.classes[index + 1 :],
-        show=replace(document.show, posterior_of=shown if shown is None or shown <= index else shown - 1),
-        settings=decisions.without_class(document, index),
-        instruments=replace(document.instruments, whitened_class=whitened, ghosts=(), pair=(first, second)),
-    )
+    if document.table:
+        cells = document.cells()
+        document = points.remove_rows(
+            document, cells.rows[labels_of(cells, document.schema, document.levels) == index]
+        )
+    else:
+        document = points.remove(document, np.flatnonzero(document.points.labels == index))
+    return rearranged(document, [other for other in range(len(document.classes)) if other != index])
 
 
 def priors(document: Document) -> dict[int, float]:

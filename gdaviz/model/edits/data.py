@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.data.dataset import Dataset
-from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
+from gdaviz.model.data.cells import Cells
+from gdaviz.model.data.preparation import notes_of, points_of, schema_of
 from gdaviz.model.data.projection import Plane, Projection, principal_components
+from gdaviz.model.data.recipe import Recipe, patched
+from gdaviz.model.data.table import DataTable, difference, is_among, union
+from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
-from gdaviz.model.edits import preparing
-from gdaviz.model.edits.folding import rederived, whole_table
+from gdaviz.model.edits import points
+from gdaviz.model.edits.following import check_room, followed, with_table
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher_plane import fisher_projection
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.remarks import plural
 from gdaviz.model.settings import Settings
+from gdaviz.model.wording import plural
 
 _CROWDED = 5  # classes; beyond, one contour each is all that can be read
 _VERY_CROWDED = 6  # classes, past which contours and rings hide the points
@@ -28,21 +31,24 @@ class NoTestLabels(InputError):
     """Test rows came without their classes, which may be in a file of their own."""
 
 
-def document_from(dataset: Dataset) -> Document:
-    return Document(
-        points=Points.of(
-            np.asfortranarray(dataset.values), dataset.labels, dataset.held_out, dataset.rows, copy=False
-        ),
-        classes=named_classes(dataset.class_names or "AB"),
-        schema=dataset.schema,
-        table=dataset.table,
+def document_from(table: DataTable, features: Sequence[str], label: str | None) -> Document:
+    """Open a table with those columns. Raises InputError if they leave no row."""
+    cells = Cells(table, Recipe())
+    start = Document(
+        classes=(),
+        schema=schema_of(cells, features, label),
+        table=table,
         drawn=False,
-        last_row=dataset.last_row,
         settings=Settings(),
-        show=_first_layers(len(dataset.class_names)),
         home=None,
-        notes=dataset.notes,
     )
+    document = followed(start, cells)
+    if not len(document.points):
+        raise InputError(
+            " ".join(["No row has a usable value in every feature.", *document.omissions.notes]),
+            "Choose other columns with --features.",
+        )
+    return replace(document, show=_first_layers(len(document.classes)))
 
 
 def _first_layers(class_count: int) -> Show:
@@ -79,52 +85,42 @@ def first_axes(
 
 
 def reduce(document: Document, projection: Projection) -> Document:
-    """Replace the data by their scores. The map is kept, for test rows that come later."""
-    return replace(
-        choose_plane(document, Plane()),
-        points=projection.of_points(document.points),
-        table=document.table and whole_table(document),
-        reduction=projection.after(document.reduction),
-        classes=tuple(replace(each, truth=None) for each in document.classes),
-        show=replace(document.show, compare="off") if document.show.compare == "planes" else document.show,
+    """Replace the features by their scores. The map is kept, for test rows that come later."""
+    before = document
+    document = replace(
+        choose_plane(before if before.reduction else with_table(before), Plane()),
+        reduction=projection.after(before.reduction),
+        show=replace(before.show, compare="off") if before.show.compare == "planes" else before.show,
     )
+    document = replace(document, classes=tuple(replace(each, truth=None) for each in document.classes))
+    if document.table is None:
+        return replace(document, points=projection.of_points(before.points))
+    moved = before.points.take(np.flatnonzero(is_among(before.points.rows, before.recipe.edits.scored_rows)))
+    columns = map(Variable, projection.names, projection.apply(moved.values).T)
+    scores = patched({}, moved.rows, columns) if len(moved.rows) else {}
+    return followed(replace(document, recipe=document.recipe.with_edits(scores=scores)))
 
 
-def append(document: Document, dataset: Dataset, held_out: bool = False, reduced: bool = False) -> Document:
-    """Add rows that were matched to the document's schema, or with `reduced`, to its present features."""
-    classes = named_classes(dataset.class_names, document.classes)
-    if len(classes) > MAX_CLASSES:
-        raise InputError(f"That makes {len(classes)} classes; gdaviz takes at most {MAX_CLASSES}.")
-    offset = document.next_row - 1
-    values = (
-        document.reduction.apply(dataset.values) if document.reduction and not reduced else dataset.values
-    )
-    table = document.table
-    if table and dataset.table and not (document.reduction and reduced):
-        rows = replace(
-            dataset.table, rows=offset + dataset.table.rows, held_out=held_out | dataset.table.held_out
-        )
-        table = rederived(whole_table(document).joined(rows), document, but=document.label)
-    return replace(
-        document,
-        table=table,
-        classes=classes,
-        points=document.points.appended(
-            values, dataset.labels, held_out | dataset.held_out, offset + dataset.rows
-        ),
-        last_row=min(offset + dataset.last_row, MAX_ROW_NUMBER) if held_out or table else document.last_row,
-    )
-
-
-def add_test_rows(document: Document, dataset: Dataset) -> Document:
-    if not np.any(dataset.labels >= 0):
+def add_test_rows(document: Document, rows: DataTable) -> Document:
+    """Add a table whose columns have the document's names, and whose label's words are levels."""
+    matched = points_of(rows, document.schema, document.reduction, document.levels)
+    if not np.any(matched.points.labels >= 0):
         raise NoTestLabels(
             f"The test rows have no labels to be judged by: there is no column “{document.label}”.",
             "Name a file of their labels with --test-labels-from.",
         )
-    notes = (*document.notes, *(f"Test rows: {note}" for note in dataset.notes))
-    tested = replace(append(document, dataset, held_out=True), notes=notes)
-    return preparing.refiltered(tested) if document.recipe.where else tested
+    offset = document.next_row - 1
+    check_room(document, len(rows.rows))
+    if document.table:
+        return followed(replace(document, table=document.table.with_test_file(rows, offset)))
+    added = matched.points
+    return replace(
+        document,
+        points=document.points.appended(added.values, added.labels, True, offset + added.rows),
+        classes=named_classes(matched.levels, document.classes),
+        last_row=offset + len(rows.rows),
+        notes=(*document.notes, *(f"Test rows: {note}" for note in notes_of(rows, matched))),
+    )
 
 
 def split(document: Document, share: float, seed: int) -> Document:
@@ -143,25 +139,39 @@ def split(document: Document, share: float, seed: int) -> Document:
         raise InputError(
             f"{share:.0%} of each class is no row at all, with {plural(len(labels), 'row')} in all."
         )
-    document = train_on_all(document)
-    return replace(document, points=document.points.with_held_out(test, True), seed=seed)
+    return replace(points.hold_out(train_on_all(document), test, True), seed=seed)
 
 
 def train_on_all(document: Document) -> Document:
-    points, table = document.points, document.table
-    return replace(
-        document,
-        points=points.with_held_out(np.flatnonzero(points.held_out), False),
-        table=table and replace(table, held_out=np.zeros_like(table.held_out)),
-        recipe=replace(document.recipe, test_where=None),
+    table = document.table
+    if table is None:
+        return points.hold_out(document, np.flatnonzero(document.points.held_out), False)
+    recipe = replace(document.recipe, test_where=None, test_marks=None).marking(
+        table.rows[table.held_out], False
     )
+    if document.recipe.test_where:
+        return followed(replace(document, recipe=recipe))
+    trained = document.points.with_held_out(np.flatnonzero(document.points.held_out), False)
+    return replace(document, points=trained, recipe=recipe)
 
 
 def remove_test_rows(document: Document) -> Document:
-    points, table = document.points, document.table
-    return replace(
-        document,
-        points=points.without(np.flatnonzero(points.held_out)),
-        table=table and replace(table, left_out=table.left_out & ~table.held_out),
-        recipe=replace(document.recipe, test_where=None),
+    """Take out the test files' rows, and delete the first file's own test rows."""
+    table = document.table
+    if table is None:
+        return points.remove(document, np.flatnonzero(document.points.held_out))
+    cells = document.cells()
+    if not cells.held_out.any():
+        return document
+    further = cells.rows[cells.held_out & cells.from_test_files]
+    files = tuple(each for each in table.test_files if each.holds(cells.rows[~cells.held_out]).any())
+    for file in set(table.test_files) - set(files):  # with any of its rows that were deleted
+        further = union(further, table.rows[file.holds(table.rows)])
+    table = replace(table.on_rows(difference(table.rows, further)), test_files=files)
+    recipe = replace(
+        document.recipe.unmarking(further), test_where=None, edits=document.recipe.edits.forgetting(further)
     )
+    marked = table.rows[table.held_out & ~table.from_test_files(table.rows)]
+    own_test_rows = cells.rows[cells.held_out & ~cells.from_test_files]
+    recipe = recipe.marking(marked, False)  # those that a condition had made training rows stay so
+    return points.remove_rows(replace(document, table=table, recipe=recipe), own_test_rows)

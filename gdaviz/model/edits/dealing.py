@@ -10,6 +10,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
+from gdaviz.model.edits.following import without_table
 from gdaviz.model.gaussian import Gaussian
 
 MOST_DEALS = 9_999
@@ -52,7 +53,7 @@ def _with_new_points(document: Document, rng: np.random.Generator) -> Document:
             rows = old.labels == index
             values[rows] = gaussian.sample(int(rows.sum()), rng)
         points = Points.of(_rounded_like(values, old.values), old.labels, old.held_out, old.rows)
-        dealt = replace(document, points=points)
+        dealt = without_table(document, points)
         if not (dealt.fit.estimate and any(dealt.fit.estimate.regularised)):
             break
     return dealt

@@ -39,7 +39,7 @@ def set_costs(document: Document, among: Sequence[int], given: Sequence[Sequence
 def set_cost(document: Document, true: int, said: int, cost: float) -> Document:
     matrix = costs(document)
     matrix[true, said] = cost
-    return _with_matrix(document, matrix)
+    return replace(document, settings=document.settings.with_costs(matrix))
 
 
 def set_threshold(document: Document, threshold: float) -> Document:
@@ -57,15 +57,3 @@ def set_threshold(document: Document, threshold: float) -> Document:
 def count_errors(document: Document) -> Document:
     """Let the largest posterior win again, everywhere."""
     return options.settings(document, threshold=1.0, costs=None, reject=0.0)
-
-
-def without_class(document: Document, index: int) -> Settings:
-    """Return the settings without a class's row and column of costs."""
-    if document.settings.costs is None:
-        return document.settings
-    return _with_matrix(document, np.delete(np.delete(costs(document), index, 0), index, 1)).settings
-
-
-def _with_matrix(document: Document, matrix: Floats) -> Document:
-    rows = None if np.array_equal(matrix, 1 - np.eye(len(matrix))) else tuple(map(tuple, matrix.tolist()))
-    return replace(document, settings=replace(document.settings, threshold=1.0, costs=rows))

@@ -1,155 +1,164 @@
 """Preparing the table: its features and label, derived columns, and the rows that are kept or held out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.data.dataset import UNLABELLED, Derivation, Recipe, Schema, SourceColumn, needs_of
+from gdaviz.model.arrays import Bools
+from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.expressions import Formula
-from gdaviz.model.data.points import Points
-from gdaviz.model.data.table import DataTable
-from gdaviz.model.data.variables import Variable
-from gdaviz.model.display import Instruments, Orientation
-from gdaviz.model.document import ClassInfo, Document, named_classes
-from gdaviz.model.edits.folding import rederived, whole_table
+from gdaviz.model.data.preparation import schema_of
+from gdaviz.model.data.recipe import NO_ROWS, Recipe
+from gdaviz.model.data.schema import Derivation, needs_of
+from gdaviz.model.document import Document, ShelvedClasses
+from gdaviz.model.edits.following import followed, with_table
+from gdaviz.model.edits.reframing import reframed
 from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS, MAX_MAGNITUDE
-from gdaviz.model.remarks import listed, plural
+from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
+from gdaviz.model.wording import listed, quoted
 
 Condition = Literal["where", "test_where"]
 LONGEST_NAME = 80
 
 
 def why_not_prepared(document: Document) -> str | None:
-    return (
-        "These features are a reduction. Undo it first, or choose the columns again."
-        if document.reduction
-        else None
-    )
+    if document.reduction:
+        return "These features are a reduction. Undo it first, or choose the columns again."
+    return None
 
 
 def column_names(document: Document) -> list[str]:
-    return (
-        list(document.table.by_name)
-        if document.table
-        else [*_features(document), *filter(None, [_label(document)])]
-    )
+    """Name the table's columns, and then the derived ones."""
+    if document.table is None:
+        return [*feature_columns(document), *filter(None, [label_column(document)])]
+    return [*document.table.by_name, *(each.name for each in document.recipe.derived)]
 
 
-def names_in_use(document: Document) -> set[str]:
-    """Name the label, the features, the columns in conditions, and all that those are derived from."""
-    names = [
-        document.label,
-        *_features(document),
-        *(name for each in document.recipe.conditions for name in each.columns),
-    ]
-    return needs_of(names, document.recipe.derived)
+def offered_names(document: Document) -> list[str]:
+    """Name the columns that could be fitted, which is all but text with too many different values."""
+    if document.table is None:
+        return column_names(document)
+    used = {*feature_columns(document), document.label}
+    texts = (each for each in document.table.variables if each.numbers is None)
+    unfit = {each.name for each in texts if len(each.words) > MAX_CLASSES} - used
+    return [name for name in column_names(document) if name not in unfit]
 
 
-def private_names(document: Document) -> list[str]:
-    """Name the ids and the free text that nothing uses."""
-    private = [each.name for each in document.table.variables if each.is_private] if document.table else []
-    return [name for name in private if name not in names_in_use(document)]
+def feature_columns(document: Document) -> list[str]:
+    return [each.name for each in document.schema.columns]
+
+
+def label_column(document: Document) -> str | None:
+    return document.schema.label.name if document.schema.label else None
 
 
 def choose(document: Document, features: Sequence[str], label: str | None) -> Document:
-    """Fit those columns, in that order. The label stops being a feature."""
-    if document.reduction and not document.table:
-        raise InputError("The columns behind this reduction are gone.")
-    return _prepared(
-        document, whole_table(document), document.recipe, [each for each in features if each != label], label
-    )
+    """Fit those columns, in that order. The label stops being a feature, and any reduction ends."""
+    document = with_table(document)
+    return _prepared(document, document.recipe, [each for each in features if each != label], label)
 
 
 def tick(document: Document, name: str, on: bool) -> Document:
     """Make a column a feature, in the order of the table, or stop it being one."""
-    table, label = _table(document), _label(document)
-    if name == label:
+    document, now = _ready(document), feature_columns(document)
+    if name == label_column(document):
         raise InputError(f"“{name}” is the label, so it cannot be a feature.")
-    chosen = {*_features(document), name} if on else set(_features(document)) - {name}
-    now = [each for each in _features(document) if each in chosen]
-    order = [each for each in table.by_name if each in chosen]
-    is_in_order = now == [each for each in order if each in now]
-    return _prepared(
-        document, table, document.recipe, order if is_in_order else list(dict.fromkeys(now + order)), label
-    )
+    if not on:
+        features = [each for each in now if each != name]
+    elif now == [each for each in column_names(document) if each in now]:
+        features = [each for each in column_names(document) if each in now or each == name]
+    else:
+        features = list(dict.fromkeys([*now, name]))
+    return _prepared(document, document.recipe, features, label_column(document))
 
 
 def set_label(document: Document, name: str) -> Document:
-    """Take a column as the label. Features that it is derived from would give it away, and are dropped."""
-    giveaways = needs_of([name], document.recipe.derived)
-    kept = [each for each in _features(document) if each not in giveaways]
+    """Take a column as the label. Features that would give it away are dropped, unless none would be left."""
+    document = _ready(document)
+    others = [each for each in feature_columns(document) if each != name]
+    giving_away = giveaways(document.recipe.derived, name)
     return _prepared(
-        document,
-        _table(document),
-        document.recipe,
-        kept or [each for each in _features(document) if each != name],
-        name,
+        document, document.recipe, [each for each in others if each not in giving_away] or others, name
     )
 
 
-def formula_for(document: Document, text: str, name: str | None = None) -> tuple[Formula, DataTable]:
+def giveaways(derived: Sequence[Derivation], label: str) -> set[str]:
+    """Name the label, the columns that it is made from, and every column that is made from one of those."""
+    found = needs_of([label], derived)
+    for name, formula in derived:
+        if found.intersection(formula.columns):
+            found.add(name)
+    return found
+
+
+def formula_for(document: Document, text: str, name: str | None = None) -> tuple[Formula, Cells]:
     """Check an expression. That of a column which exists may use only the columns before it."""
-    table, derived = _table(document), [each.name for each in document.recipe.derived]
+    cells = _ready(document).cells()
+    derived = [each.name for each in document.recipe.derived]
     later = derived[derived.index(name) :] if name in derived else []
-    usable = {each.name: each for each in table.variables if each.name not in later}
-    from_test_files = (table.rows > table.own_rows) & table.held_out
-    return Formula.of(text, usable, ~from_test_files), table
+    usable = {each: cells[each] for each in cells if each not in later}
+    return Formula.of(text, usable, _summarised_rows(cells, name)), cells
 
 
 def derive(document: Document, name: str, text: str, as_feature: bool = False) -> Document:
     """Add a derived column, or give one of that name another expression."""
-    formula, table = formula_for(document, text, name)
-    name, formulas = _checked_name(name), dict(document.recipe.derived)
-    if name in table.by_name and name not in formulas:
+    document, name = _ready(document), _checked_name(name)
+    formula, cells = formula_for(document, text, name)
+    recipe, formulas = document.recipe, dict(document.recipe.derived)
+    if name in cells and name not in formulas:
         raise InputError(f"There is already a column named “{name}”.", "Give the derived one another name.")
-    if len(table.variables) >= MAX_COLUMNS + 100:
+    if len(cells) >= MAX_COLUMNS + 100:
         raise InputError("The table has no room for more columns.")
-    recipe = replace(
-        document.recipe, derived=tuple(Derivation(*each) for each in (formulas | {name: formula}).items())
-    )
-    is_label_changed = name in needs_of([document.label], recipe.derived)
-    table = rederived(table, replace(document, recipe=recipe), but="" if is_label_changed else document.label)
-    features = list(dict.fromkeys([*_features(document), *[name] * (as_feature and name != document.label)]))
-    return _prepared(document, table, recipe, features, _label(document), relabel=is_label_changed)
+    is_changed = name in formulas and formulas[name].text != formula.text
+    if is_changed:
+        document = _forgetting(document, name)
+    derived = tuple(Derivation(*each) for each in (formulas | {name: formula}).items())
+    recipe = replace(document.recipe, derived=derived)
+    features = feature_columns(document)
+    if as_feature and name not in (*features, document.label):
+        features.append(name)
+    has_new_classes = is_changed and name in needs_of([document.label], derived)
+    recipe = _resettled(document, recipe) if is_changed else recipe
+    return _prepared(document, recipe, features, label_column(document), has_new_classes)
 
 
 def remove_derived(document: Document, name: str) -> Document:
-    recipe, table = document.recipe, _table(document)
-    users = [f"“{each.name}”" for each in recipe.derived if name in each.formula.columns]
-    users += ["a condition"] * any(name in each.columns for each in recipe.conditions)
-    if users or name == _label(document):
-        raise InputError(
-            f"“{name}” is needed by {listed(users)}."
-            if users
-            else f"“{name}” is the label. Choose another first."
-        )
-    recipe = replace(recipe, derived=tuple(each for each in recipe.derived if each.name != name))
-    features = [each for each in _features(document) if each != name]
-    return _prepared(document, table.only(set(table.by_name) - {name}), recipe, features, _label(document))
+    document, recipe = _ready(document), document.recipe
+    users = [quoted(each.name) for each in recipe.derived if name in each.formula.columns]
+    if any(name in each.columns for each in recipe.conditions):
+        users.append("a condition")
+    if users:
+        raise InputError(f"“{name}” is needed by {listed(users)}.")
+    if name == label_column(document):
+        raise InputError(f"“{name}” is the label. Choose another first.")
+    document = _forgetting(document, name)
+    recipe = replace(document.recipe, derived=tuple(each for each in recipe.derived if each.name != name))
+    features = [each for each in feature_columns(document) if each != name]
+    return _prepared(document, recipe, features, label_column(document))
 
 
 def set_condition(document: Document, which: Condition, text: str) -> Document:
     """Keep rows, or hold them out, by a condition. An empty one takes that back."""
-    formula, table = formula_for(document, text) if text.strip() else (None, _table(document))
-    met = _met(formula, table) if formula else np.zeros(len(table.rows))
-    if formula and not np.isin(met[~np.isnan(met)], (0, 1)).all():
-        raise InputError(
-            f"“{formula.text}” is not true or false. Compare it with something, as in {formula.text} > 0."
-        )
-    if which == "test_where" and (formula or document.recipe.test_where):
-        table = replace(table, held_out=np.where(table.rows > table.own_rows, table.held_out, met == 1))
-    recipe = (
-        replace(document.recipe, where=formula)
-        if which == "where"
-        else replace(document.recipe, test_where=formula)
-    )
-    prepared = _prepared(document, table, recipe, _features(document), _label(document))
+    document = _ready(document)
+    recipe, formula = document.recipe, None
+    if which == "where":  # its own means are those of all the rows
+        recipe = replace(recipe, where=None).with_edits(spared=NO_ROWS)
+    if text.strip():
+        formula, cells = formula_for(replace(document, recipe=recipe), text)
+        met = cells.met(formula)
+        if not np.isin(met[~np.isnan(met)], (0, 1)).all():
+            raise InputError(
+                f"“{formula.text}” is not true or false. Compare it with something, as in {formula.text} > 0."
+            )
+        if which == "test_where":
+            recipe = recipe.unmarking(cells.rows[~cells.from_test_files])
+    if which == "where":
+        recipe = _resettled(document, replace(recipe, where=formula))
+    else:
+        recipe = replace(recipe, test_where=formula)
+    prepared = _prepared(document, recipe, feature_columns(document), label_column(document))
     if formula and which == "test_where" and (document.why_seen or prepared.points.held_out.all()):
         raise InputError(document.why_seen or "That holds out every row, and leaves none to fit.")
     return prepared
@@ -157,66 +166,41 @@ def set_condition(document: Document, which: Condition, text: str) -> Document:
 
 def rename(document: Document, old: str, new: str) -> Document:
     """Rename a column wherever it is used. Further files still have it under its first name."""
-    table, new, recipe = _table(document), _checked_name(new), document.recipe
-    if new != old and new in table.by_name:
+    document, new = _ready(document), _checked_name(new)
+    table, names = document.table, {old: new}
+    assert table
+    if new != old and new in column_names(document):
         raise InputError(f"There is already a column named “{new}”.")
-
-    def named(name: str) -> str:
-        return new if name == old else name
-
     variables = tuple(
         replace(each, name=new, heading=each.heading or old) if each.name == old else each
         for each in table.variables
     )
-    table = replace(table, variables=variables, id_name=table.id_name and named(table.id_name))
-    recipe = Recipe(
-        tuple(Derivation(named(name), formula.renamed({old: new})) for name, formula in recipe.derived),
-        *(each and each.renamed({old: new}) for each in (recipe.where, recipe.test_where)),
+    recipe, schema = document.recipe.renamed(names), document.schema.renamed(names)
+    features = dict(zip(document.features, schema.features, strict=True))
+    titles = {features.get(axis, axis): title for axis, title in document.titles.axes}
+    return followed(
+        replace(
+            document,
+            table=replace(table, variables=variables, id_name=new if table.id_name == old else table.id_name),
+            recipe=recipe.with_edits(
+                scores={features[name]: own for name, own in recipe.edits.scores.items()}
+            ),
+            schema=schema,
+            shelved_classes=tuple(
+                each._replace(label=names.get(each.label, each.label)) for each in document.shelved_classes
+            ),
+            case=tuple(
+                (names.get(name, name), value) for name, value in document.case if name != new or name == old
+            ),
+            titles=replace(document.titles, axes=tuple(titles.items())),
+        )
     )
-    label, rows = _label(document), ~table.left_out
-    schema = _schema(
-        document, table, recipe, list(map(named, _features(document))), label and named(label), rows
-    )
-    case = tuple((named(name), value) for name, value in document.case)
-    return replace(document, table=table, recipe=recipe, schema=schema, case=case)
 
 
-def refiltered(document: Document) -> Document:
-    """Apply the recipe to rows that have just been added."""
-    return _prepared(document, _table(document), document.recipe, _features(document), _label(document))
-
-
-def with_inputs(document: Document, rows: Ints, cells: dict[str, Floats]) -> tuple[Document, Floats]:
-    """Set cells of old or new rows. Return the document with that table, and the rows' features."""
-    table = whole_table(document)
-    table = table.on_rows(np.union1d(table.rows, rows))
-    places = table.places_of(rows)
-    table = table.with_variables(
-        table.by_name[name].with_cells(places, Variable(name, own)) for name, own in cells.items()
-    )
-    table = rederived(table, document, but=document.label)
-    values = document.schema.values_of(table.by_name, places)
-    if lacking := [
-        name for name, own in zip(document.features, values.T, strict=True) if np.isnan(own).any()
-    ]:
-        raise InputError(f"“{lacking[0]}” has no value there.")
-    return replace(
-        document, table=table, last_row=max(document.last_row, int(table.rows.max(initial=0)))
-    ), values
-
-
-def _table(document: Document) -> DataTable:
+def _ready(document: Document) -> Document:
     if reason := why_not_prepared(document):
         raise InputError(reason)
-    return whole_table(document)
-
-
-def _features(document: Document) -> list[str]:
-    return [each.name for each in document.schema.columns]
-
-
-def _label(document: Document) -> str | None:
-    return document.schema.label.name if document.schema.label else None
+    return with_table(document)
 
 
 def _checked_name(name: str) -> str:
@@ -226,191 +210,73 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _met(formula: Formula, table: DataTable) -> Floats:
-    """Return 1 where a condition holds, 0 where it does not, and NaN where a gap leaves it open."""
-    value = formula.evaluate("", table.by_name, len(table.rows))
-    if value.numbers is None:
-        raise InputError(f'“{formula.text}” is text. Compare it with something, as in {formula.text} == "…".')
-    return value.numbers
+def _forgetting(document: Document, name: str) -> Document:
+    """Drop the hand labels and the classes of a derived column that is about to mean something else."""
+    patches = {other: patch for other, patch in document.recipe.edits.cells.items() if other != name}
+    shelved = tuple(each for each in document.shelved_classes if each.label != name)
+    return replace(document, recipe=document.recipe.with_edits(cells=patches), shelved_classes=shelved)
+
+
+def _summarised_rows(cells: Cells, name: str | None) -> Bools:
+    """Find the rows whose means and medians an expression takes: those of the first file that are kept.
+
+    A column that the filter itself needs cannot wait for it, and takes them all.
+    """
+    where, own = cells.recipe.where, ~cells.from_test_files
+    if where is None or name in needs_of(where.columns, cells.recipe.derived):
+        return own
+    return np.asarray(own & (cells.verdicts == 1))
+
+
+def _resettled(document: Document, recipe: Recipe) -> Recipe:
+    """Take the means and medians again, after the filter or an expression that they rest on has changed."""
+    assert document.table
+    where = recipe.where
+    filtering = needs_of(where.columns, recipe.derived) if where else set()
+    summarising = [each.name for each in recipe.derived if each.formula.constants]
+    for name in sorted(summarising, key=lambda name: name not in filtering):
+        cells, formulas = Cells(document.table, recipe), dict(recipe.derived)
+        formulas[name] = formulas[name].resettled(cells, _summarised_rows(cells, name))
+        recipe = replace(recipe, derived=tuple(Derivation(*each) for each in formulas.items()))
+    if recipe.test_where and recipe.test_where.constants:
+        cells = Cells(document.table, recipe)
+        recipe = replace(recipe, test_where=recipe.test_where.resettled(cells, _summarised_rows(cells, None)))
+    return recipe
 
 
 def _prepared(
     document: Document,
-    table: DataTable,
     recipe: Recipe,
     features: Sequence[str],
     label: str | None,
-    relabel: bool = False,
+    has_new_classes: bool = False,
 ) -> Document:
-    if not features:
-        raise InputError("At least one column must stay a feature.")
-    kept, notes = _kept_rows(table, recipe, features)
-    if len(kept) and not kept.any():
-        raise InputError(" ".join(["No row would be left.", *notes]))
-    schema = _schema(document, table, recipe, features, label, kept)
-    places, is_same_label = np.flatnonzero(kept), label == _label(document) and not relabel
-    classes, labels = _classes(
-        document.classes if is_same_label else (), table.by_name[label] if label else None, kept
-    )
-    if bare := np.count_nonzero(labels == UNLABELLED) * bool(label):
-        notes.append(f"No label in {plural(int(bare), 'row')}: classified, not fitted.")
-    used = needs_of([*features, label or ""], recipe.derived)
-    notes += [note for each in table.variables if each.name in used for note in each.notes]
-    prepared = replace(
-        document,
-        points=Points.of(
-            schema.values_of(table.by_name, places), labels, table.held_out[places], table.rows[places]
-        ),
-        classes=classes,
-        schema=schema,
-        table=replace(table, left_out=~kept),
-        recipe=recipe,
-        reduction=None,
-        last_row=max(document.last_row, int(table.rows.max(initial=0))),
-        notes=(*notes, *table.notes),
-    )
-    if not is_same_label:
-        prepared = replace(
-            prepared,
-            chosen_priors=False,
-            settings=replace(document.settings, costs=None, threshold=1.0),
-            show=replace(document.show, posterior_of=1),
-            instruments=replace(document.instruments, whitened_class=None, ghosts=(), pair=(0, 1)),
-        )
-    return _reframed(prepared, document, is_same_label)
+    """Return the document with that recipe and those columns. Refuse it if no row would be left."""
+    assert document.table
+    cells = Cells(document.table, recipe)
+    schema = schema_of(cells, features, label)
+    if recipe.edits.scores and (document.reduction or schema.features != document.features):
+        cells = Cells(document.table, recipe.with_edits(scores={}))
+    is_same_label = label == label_column(document) and not has_new_classes
+    changed = document if is_same_label else _with_classes_of(document, label)
+    prepared = followed(replace(changed, recipe=cells.recipe, schema=schema, reduction=None), cells)
+    if len(cells.rows) and not len(prepared.points):
+        raise InputError(" ".join(["No row would be left.", *prepared.omissions.notes]))
+    return reframed(prepared, document, is_same_label)
 
 
-def _kept_rows(table: DataTable, recipe: Recipe, features: Sequence[str]) -> tuple[Bools, list[str]]:
-    kept, notes = np.ones(len(table.rows), bool), []
-
-    def leave_out(rows: Bools, reason: str) -> None:
-        if len(numbers := table.rows[rows & kept]):
-            which = listed([str(row) for row in numbers[:7].tolist()], 7) if len(numbers) <= 7 else ""
-            notes.append(f"Left out {plural(len(numbers), 'row')}{f' ({which})' if which else ''} {reason}.")
-            kept[rows] = False
-
-    if recipe.where:
-        met = _met(recipe.where, table)
-        leave_out(np.isnan(met), f"where a missing value leaves it open whether {recipe.where.text}")
-        leave_out(met == 0, f"that do not meet {recipe.where.text}")
-    formulas = dict(recipe.derived)
-    for name in features:
-        own = table.by_name[name]
-        gaps = ~own.is_known if own.numbers is None else ~(np.abs(own.numbers) <= MAX_MAGNITUDE)
-        if gaps.any():
-            reason = (
-                f"where {formulas[name].text} has no value"
-                if name in formulas
-                else f"with a missing value in “{name}”"
-            )
-            leave_out(gaps, reason)
-    if recipe.test_where and (
-        count := np.count_nonzero(kept & np.isnan(_met(recipe.test_where, table)) & ~table.held_out)
-    ):
-        notes.append(
-            f"In {plural(int(count), 'row')} a missing value leaves it open whether "
-            f"{recipe.test_where.text}. Such rows are fitted."
-        )
-    return kept, notes
-
-
-def _schema(
-    document: Document,
-    table: DataTable,
-    recipe: Recipe,
-    features: Sequence[str],
-    label: str | None,
-    kept: Bools,
-) -> Schema:
-    def column(name: str, levels: tuple[str, ...] = ()) -> SourceColumn:
-        own = table.by_name[name]
-        return SourceColumn(name, own.position, levels, own.missing, own.heading)
-
-    def feature(own: Variable) -> SourceColumn:
-        if own.numbers is not None:
-            return column(own.name)
-        if len(levels := own.levels(kept)) < 2:
-            raise InputError(f"“{own.name}” cannot be a feature: it has only one value in these rows.")
-        return column(own.name, levels)
-
-    def source(own: Variable) -> SourceColumn:
-        """Its levels only say that it is text, and give a choice where they are few."""
-        return column(
-            own.name, () if own.numbers is not None else ("",) if own.is_private else own.words[:MAX_CLASSES]
-        )
-
-    needed = needs_of([*features, label or ""], recipe.derived)
-    derived = tuple(each for each in recipe.derived if each.name in needed)
-    sources = {name for each in derived for name in each.formula.columns} - {each.name for each in derived}
-    return Schema(
-        tuple(feature(table.by_name[name]) for name in features),
-        column(label) if label else None,
-        document.schema.width,
-        derived,
-        tuple(source(each) for each in table.variables if each.name in sources),
-    )
-
-
-def _classes(
-    known: Sequence[ClassInfo], label: Variable | None, kept: Bools
-) -> tuple[tuple[ClassInfo, ...], Ints]:
-    """Return the classes, those that are known first, and the kept rows' labels."""
-    if label is None:
-        return tuple(known) or named_classes("AB"), np.full(np.count_nonzero(kept), UNLABELLED)
-    classes = tuple(known)
-    for level in label.levels(kept):
-        if level not in [each.level for each in classes]:
-            is_taken = level in [each.name for each in classes]
-            *_, new = named_classes([f"{level} (2)" if is_taken else level], classes)
-            classes += (replace(new, renamed_from=level * is_taken),)
-    if len(classes) > MAX_CLASSES:
-        raise InputError(f"That makes {len(classes)} classes; gdaviz takes at most {MAX_CLASSES}.")
-    return classes or named_classes("AB"), label.places_among([each.level for each in classes])[kept]
-
-
-def _reframed(document: Document, before: Document, is_same_label: bool) -> Document:
-    """Keep the picture where it still shows the same two columns, and otherwise frame the new one."""
-
-    def shown(own: Document) -> tuple[str, ...]:
-        return tuple(each.name for each in own.schema.inputs) if own.in_columns else own.features
-
-    is_alike = document.features == before.features and document.schema.derived == before.schema.derived
-    follows_label = document.dimension > 2 and document.plane.kind == "fisher" and not document.in_columns
-    if is_alike and not before.reduction and (is_same_label or not follows_label):
-        return document
-    document = replace(document, classes=tuple(replace(each, truth=None) for each in document.classes))
-    curved = replace(document, plane=replace(before.plane, in_columns=True, turned=None))
-    is_curved = curved.in_columns and (before.in_columns or document.dimension > 2)
-    stays = (
-        curved if is_curved else replace(document, plane=replace(before.plane, in_columns=False, turned=None))
-    )
-    if (
-        len(shown(stays)) == 2
-        and shown(stays) == shown(before)
-        and (is_curved or not document.schema.derives_features)
-    ):
-        return replace(stays, instruments=replace(stays.instruments, axis=None, whitening=0.0))
-    plane = replace(stays.plane, axes=(0, 1))
-    if plane.kind == "features" and before.dimension > 2:
-        names = [before.features[each] for each in before.plane.axes if each < before.dimension]
-        first, second, *_ = [
-            *dict.fromkeys([*(each for each in names if each in document.features), *document.features]),
-            "",
-            "",
-        ]
-        plane = (
-            replace(plane, axes=(document.features.index(first), document.features.index(second)))
-            if second
-            else plane
-        )
-    compare = (
-        "off" if document.show.compare == "planes" and document.dimension <= 2 else document.show.compare
-    )
+def _with_classes_of(document: Document, label: str | None) -> Document:
+    """Shelve the classes, and take out those that another label had. Its levels will give any others."""
+    shelf, before = dict(document.shelved_classes), label_column(document)
+    if before and before != label:
+        shelf[before] = tuple(replace(each, truth=None) for each in document.classes)
+    classes = shelf.pop(label, ()) if label else ()
     return replace(
         document,
-        plane=plane,
-        show=replace(document.show, compare=compare),
-        instruments=Instruments(),
-        home=None,
-        orientation=Orientation(),
+        classes=classes,
+        shelved_classes=tuple(ShelvedClasses(*each) for each in shelf.items()),
+        chosen_priors=False,
+        settings=replace(document.settings, costs=None, threshold=1.0),
+        show=replace(document.show, posterior_of=1),
+        instruments=replace(document.instruments, whitened_class=None, ghosts=(), pair=(0, 1)),
     )

@@ -53,5 +53,6 @@ def resample(document: Document, shown: Points) -> Document:
         )
     drawn = Points.of(values, shown.labels, shown.held_out, shown.rows)
     if from_truth:
-        return options.add_ghost(replace(document, points=drawn), rule, pinned=False)
+        training = np.flatnonzero(labels >= 0)
+        return options.add_ghost(points.move(document, training, values[training]), rule, pinned=False)
     return options.add_ghost(document, replace(document.fit, points=drawn).rule or rule, pinned=False)

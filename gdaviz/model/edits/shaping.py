@@ -50,8 +50,13 @@ class Shape:
 def why_not_shaped(document: Document) -> str | None:
     if document.dimension > 2:
         return f"A mean and covariance can be set for one or two features, not for {document.dimension:,}."
-    is_derived = document.schema.derives_features and not document.reduction
-    return "These features are derived, so their mean and covariance cannot be set." if is_derived else None
+    if document.reduction:
+        return None
+    if document.schema.derives_features:
+        return "These features are derived, so their mean and covariance cannot be set."
+    if any(each.levels for each in document.schema.columns):
+        return "A feature is text, so its mean and covariance cannot be set."
+    return None
 
 
 def shapes(document: Document) -> list[Shape]:
@@ -77,7 +82,7 @@ def transform(document: Document, shape: Shape, mean: Floats, matrix: Floats | N
     if shape.true:
         covariance = shape.covariance if matrix is None else matrix @ shape.covariance @ matrix.T
         return set_truth(document, shape.index, Gaussian.of(mean, (covariance + covariance.T) / 2))
-    return replace(document, points=document.points.with_class_mapped(shape.index, shape.mean, mean, matrix))
+    return points.map_class(document, shape.index, shape.mean, mean, matrix)
 
 
 def pull_arm(document: Document, shape: Shape, arm: Floats, target: Floats) -> Document:

@@ -9,7 +9,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.preparing import Condition
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural
 
 _MOST_MULTIPLIED = 10  # features, which give 55 squares and products
 _SHOWN = 4  # cells or words
@@ -52,8 +52,9 @@ def median_split(document: Document, name: str) -> Document:
 
 
 def preview_column(document: Document, name: str, text: str) -> str:
-    formula, table = preparing.formula_for(document, text, name)
-    own = formula.evaluate("", table.by_name, len(table.rows))
+    formula, cells = preparing.formula_for(document, text, name)
+    kept = np.flatnonzero(cells.verdicts == 1)
+    own = formula.evaluate("", cells, len(cells.rows)).take(kept)
     known, said = (
         np.flatnonzero(own.is_known),
         [f"{each} is {value:.6g}." for each, value in formula.summaries],
@@ -74,13 +75,12 @@ def preview_column(document: Document, name: str, text: str) -> str:
             (np.nanmin(own.numbers), np.nanmax(own.numbers)),
         )
         said.append(f"{', '.join(f'{value:.4g}' for value in first)}, … From {low:.4g} to {high:.4g}.")
-    gaps = len(table.rows) - len(known)
+    gaps = len(kept) - len(known)
     return " ".join(filter(None, said + [f"No value in {plural(gaps, 'row')}."] * bool(gaps)))
 
 
 def preview_condition(document: Document, which: Condition, text: str) -> str:
     after = preparing.set_condition(document, which, text)
-    assert after.table
     if which == "where":
-        return f"Keeps {len(after.points):,} of {plural(len(after.table.rows), 'row')}."
+        return f"Keeps {len(after.points):,} of {plural(len(after.points) + after.omissions.rows, 'row')}."
     return f"Holds out {int(after.points.held_out.sum()):,} of {plural(len(after.points), 'row')}."

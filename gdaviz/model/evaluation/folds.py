@@ -11,8 +11,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.data.dataset import UNLABELLED
-from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.points import UNLABELLED, Block, Points
 from gdaviz.model.errors import InputError
 from gdaviz.model.fit import Fit
 from gdaviz.model.scoring.predictions import Confusion

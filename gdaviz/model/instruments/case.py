@@ -6,11 +6,11 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.data.dataset import Schema
-from gdaviz.model.data.variables import Variable
+from gdaviz.model.data.schema import Schema
+from gdaviz.model.data.variables import Variable, one_word
 from gdaviz.model.fit import Fit
 from gdaviz.model.instruments.probe import ProbeReading
-from gdaviz.model.remarks import listed
+from gdaviz.model.wording import listed
 
 _UNUSUAL = 0.001  # the chance that a class's own point lies farther out
 _MOST_NAMED = 3  # features
@@ -23,11 +23,7 @@ def case_features(schema: Schema, case: Sequence[tuple[str, float | str]]) -> Fl
         if (value := given.get(name)) is None:
             return None
         is_text = isinstance(value, str)
-        inputs[name] = (
-            Variable(name, None, np.zeros(1, int), (str(value),))
-            if is_text
-            else Variable(name, np.array([value]))
-        )
+        inputs[name] = one_word(name, str(value)) if is_text else Variable(name, np.array([value]))
     features: Floats = schema.features_from(inputs, 1)[0]
     return features
 

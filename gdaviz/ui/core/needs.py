@@ -8,6 +8,10 @@ def points(store: Store) -> str | None:
     return None if len(store.document.points) else "There are no points yet."
 
 
+def table(store: Store) -> str | None:
+    return None if store.document.table else "These points were not read from a table."
+
+
 def selection(store: Store) -> str | None:
     return None if len(store.selection) else "Select some points first, with the Move tool."
 

@@ -113,6 +113,12 @@ class OpenDocument:
 
     @property
     def scene(self) -> Document:
+        with suppress(Exception):  # what cannot be fitted can still be saved
+            analysis = self.analysis(in_gesture=self.gesture_start is not None)
+            _ = (
+                analysis.full.estimate,
+                analysis.plane.estimate,
+            )  # which settle the way round of a picture that is not yet drawn
         return self.as_scene(self.document)
 
     def as_scene(self, document: Document) -> Document:

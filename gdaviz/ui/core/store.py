@@ -12,13 +12,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractAnimation, QObject, QTimer, QVariantAnimation, Signal
 
 from gdaviz.figure.style import Colour, Style
+from gdaviz.files.savable import check_savable
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.model.remarks import plural
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.open_document import OpenDocument, Version, framed
 from gdaviz.ui.core.refitting import Refitter, is_large, rehearse
 
@@ -26,11 +27,15 @@ NOTHING: Ints = np.empty(0, int)
 
 
 class Store(QObject):
-    """An edit that raises InputError changes nothing, and its message is said."""
+    """An edit that raises InputError changes nothing, and its message is said.
+
+    So does one whose result could not be saved and opened again: no such document is ever kept.
+    """
 
     changed = Signal()  # once for a burst of changes to anything held here
     message_shown = Signal(str)  # for the status line
     warned = Signal(str)  # for a notice that stays until it is closed
+    about_to_undo = Signal()  # or to redo: whatever is half typed is given up
     rearranged = Signal()  # the plot is about to be laid out anew, in the same window
 
     def __init__(self, style: Style, document: Document | None = None, parent: QObject | None = None) -> None:
@@ -75,7 +80,7 @@ class Store(QObject):
         gesture = self.begin(title)
         took = gesture.preview(edit) and gesture.wait()
         gesture.commit(tag, merge)
-        return took
+        return took and gesture.took
 
     def begin(self, title: str) -> Gesture:
         if self.refitter.is_waiting:  # only a timer can ask now, and its gesture does nothing
@@ -186,6 +191,7 @@ class Store(QObject):
             self._frozen, self._must_finish = frozen, False
 
     def _travel(self, step: Callable[[Version], Version], back: Callable[[Version], Version]) -> None:
+        self.about_to_undo.emit()
         before = self._frozen = self.analysis
         work = self.open_document
         try:
@@ -222,7 +228,7 @@ class Gesture:
         self._before = store.open_document.version(self.start)
         self._start_analysis: Analysis | None = store.analysis  # so that cancelling fits nothing
         self._waiting: list[Edit] = []  # until the fit in hand has ended
-        self._took = True
+        self.took = True
         self.on_interrupt: Callable[[], None] = self.cancel
 
     @property
@@ -245,7 +251,7 @@ class Gesture:
         """Return once the last edit is on show, and say whether it took."""
         if self.is_live and not self._store.refitter.is_waiting:
             self._store.refitter.wait()
-        return self.is_live and self._took
+        return self.is_live and self.took
 
     def commit(self, tag: object = None, merge: bool = False) -> None:
         store = self._store
@@ -256,6 +262,11 @@ class Gesture:
             return
         if store.document == self.start:
             store.open_document.document = self.start
+        elif reason := _why_unsavable(store.document, self.start):
+            self.took = False
+            self.cancel()
+            store.show_message(reason)
+            return
         else:
             work, dropped = store.open_document, list[int]()
             store._change_history(lambda: dropped.append(work.record(self._title, self._before, tag, merge)))
@@ -276,10 +287,10 @@ class Gesture:
         refitter = self._store.refitter
         if not self.is_live or refitter.is_waiting:
             return False
-        self._waiting, self._took = edits, True
+        self._waiting, self.took = edits, True
         if not refitter.is_busy:
             self._work_on()
-        return self._took
+        return self.took
 
     def _work_on(self) -> None:
         """Make the waiting edits: at once while the document is small, and otherwise on another thread."""
@@ -314,7 +325,7 @@ class Gesture:
             if analysis := result():
                 self._store._show(analysis)
         except InputError as refusal:
-            self._took = bool(self._waiting)
+            self.took = bool(self._waiting)
             self._store.show_message(str(refusal))
         except Exception:
             self.cancel()
@@ -328,3 +339,11 @@ class Gesture:
         self.on_interrupt = lambda: None  # it referred to this gesture, which kept `start` alive in a cycle
         store.open_document.release()
         store.notify()
+
+
+def _why_unsavable(document: Document, sound: Document) -> str | None:
+    try:
+        check_savable(document, sound)
+    except InputError as error:
+        return f"That was not done, since the work could not then be saved. {error}"
+    return None

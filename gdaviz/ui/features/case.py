@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gdaviz.model.data.dataset import SourceColumn
+from gdaviz.model.data.schema import SourceColumn
 from gdaviz.model.edits import case
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup, edit_command

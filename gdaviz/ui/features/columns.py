@@ -26,7 +26,7 @@ def has_columns(document: Document) -> bool:
 
 
 class ColumnsModel(QAbstractListModel):
-    """Every column but the label, and ids or free text that nothing uses."""
+    """Every column that could be a feature."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -35,10 +35,8 @@ class ColumnsModel(QAbstractListModel):
     def refresh(self) -> None:
         document = self._store.document
         ticked = {each.name for each in document.schema.columns}
-        unoffered = {document.label, *preparing.private_names(document)}
-        names = [name for name in preparing.column_names(document) if name not in unoffered] * (
-            not document.reduction
-        )
+        offered = [] if document.reduction else preparing.offered_names(document)
+        names = [name for name in offered if name != preparing.label_column(document)]
         if len(names) != len(self._names):
             self.beginResetModel()
             self._names, self._ticked = names, ticked

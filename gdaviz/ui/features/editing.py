@@ -4,19 +4,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QWidget
 
-from gdaviz.model.data.dataset import UNLABELLED
-from gdaviz.model.document import plain_schema
-from gdaviz.model.edits import data, points
-from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.data.points import UNLABELLED
+from gdaviz.model.edits import points
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
-from gdaviz.ui.io.file_controller import FileController
+from gdaviz.ui.io import clipboard
 from gdaviz.ui.plot.tool import Tool
 
 Key = QKeySequence.StandardKey
@@ -24,6 +19,10 @@ Key = QKeySequence.StandardKey
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
+
+    def cut() -> None:
+        if clipboard.copy(store, context.parent):
+            _delete(store)
 
     def tool_command(tool: Tool) -> Command:
         return Command(
@@ -59,13 +58,11 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             "Edit",
             2,
             [
-                Command(
-                    "cut", "Cu&t", partial(_cut, store, context.parent), [Key.Cut], why_not=needs.selection
-                ),
+                Command("cut", "Cu&t", cut, [Key.Cut], why_not=needs.selection),
                 Command(
                     "copy",
                     "&Copy",
-                    partial(_copy, store, context.parent),
+                    partial(clipboard.copy, store, context.parent),
                     [Key.Copy],
                     "Copy the selected points as a table",
                     why_not=needs.selection,
@@ -73,7 +70,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                 Command(
                     "paste",
                     "&Paste",
-                    partial(_paste, store, context.files),
+                    partial(clipboard.paste, store, context.files),
                     [Key.Paste],
                     "Paste points, or a table from a spreadsheet",
                 ),
@@ -152,59 +149,12 @@ def _undo(store: Store) -> None:
         store.show_message(f"Undone: {title[0].lower()}{title[1:]}.")
 
 
-def _cut(store: Store, parent: QWidget) -> None:
-    if _copy(store, parent):
-        _delete(store)
-
-
 def _delete(store: Store) -> None:
     store.apply("Delete points", lambda document: points.remove(document, store.selection))
 
 
 def _relabel(store: Store, label: int) -> None:
     store.apply("Relabel points", lambda document: points.relabel(document, store.selection, label))
-
-
-def _copy(store: Store, parent: QWidget) -> bool:
-    from gdaviz.files.exports.points import selection_table
-
-    document, selection = store.document, store.selection
-    try:
-        text = run_with_progress(
-            parent, "Copying the points…", lambda _: selection_table(document, selection)
-        )
-    except Cancelled:
-        return False
-    QApplication.clipboard().setText(text)
-    store.show_message(f"Copied {plural(len(store.selection), 'point')}.")
-    return True
-
-
-def _paste(store: Store, files: FileController) -> None:
-    """Add the clipboard's rows if they have the document's columns, or else open them as a new table."""
-    from gdaviz.files.tables import match_dataset, parse_table
-    from gdaviz.files.tables.matching import match_document
-
-    text, document = QApplication.clipboard().text(), store.document
-    if not text.strip():
-        store.show_message("There is no table on the clipboard.")
-        return
-    try:
-        table = parse_table(text)
-        if document.reduction:
-            rows = match_dataset(table, plain_schema(document.features, document.label), document.class_names)
-        else:
-            rows = match_document(table, document)
-    except InputError:
-        files.open_text(text)
-        return
-    own = [*document.features, document.label]
-    if not len(document.points) and table.names[: len(own)] != own:
-        files.open_text(text)
-    elif store.apply("Paste", lambda before: data.append(before, rows, reduced=True)):
-        store.select(np.arange(len(document.points), len(store.document.points)))
-        pasted = f"Pasted {plural(len(rows.labels), 'point')}, now selected: the Move tool drags them."
-        store.show_message(" ".join([*rows.notes, pasted]))
 
 
 FEATURE = Feature("editing", commands)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from gdaviz.model.edits import data
-from gdaviz.model.edits.preparing import private_names, why_not_prepared
+from gdaviz.model.edits import data, points
+from gdaviz.model.edits.preparing import why_not_prepared
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -28,7 +28,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     def report_window() -> QWidget:
         from gdaviz.ui.io.report_window import ReportWindow  # on first use, to keep the start quick
 
-        return ReportWindow(context.parent, store, lambda: _exporter(context).report())
+        return ReportWindow(context.parent, store, lambda shows_ids: _exporter(context).report(shows_ids))
 
     def show_report() -> None:
         report_window().show()
@@ -70,14 +70,12 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                 Command("save-as", "Save &as…", files.save_as, ["Ctrl+Shift+S"]),
                 edit_command(
                     store,
-                    "save-ids",
-                    "Save ids and free text too",
-                    lambda document: replace(document, saves_ids=not document.saves_ids),
-                    help="Without this, a scene leaves them out, so that handing it on gives nothing away",
-                    checked=lambda _: store.document.saves_ids,
-                    why_not=lambda _: (
-                        None if private_names(store.document) else "These data have no ids or free text."
-                    ),
+                    "save-whole-table",
+                    "Save the whole table",
+                    lambda document: replace(document, saves_whole_table=not document.saves_whole_table),
+                    help="With this, a scene also keeps the unused columns, and the rows that are left out",
+                    checked=lambda _: bool(store.document.saves_whole_table),
+                    why_not=needs.table,
                 ),
             ],
         ),
@@ -154,6 +152,16 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Choose the layout, the label and the features again",
                     why_not=lambda _: (
                         None if store.open_document.source else "These points were not read from a table."
+                    ),
+                ),
+                edit_command(
+                    store,
+                    "restore-rows",
+                    "Go back to the rows as read",
+                    points.restore_rows,
+                    help="Take back every row that was deleted, added, moved or relabelled by hand",
+                    why_not=lambda _: (
+                        None if points.has_hand_edits(store.document) else "No row has been changed by hand."
                     ),
                 ),
             ],

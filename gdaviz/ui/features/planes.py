@@ -10,7 +10,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document, Edit
-from gdaviz.model.edits import data
+from gdaviz.model.edits import data, preparing
 from gdaviz.model.edits.motions import eased
 from gdaviz.model.instruments.biplot import pulled
 from gdaviz.model.turning import plane_turn
@@ -180,12 +180,20 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def _flatten(store: Store) -> None:
-    if plane := store.analysis.projection:
-        view, instruments = store.viewport, store.document.instruments
-        store.apply(
-            "Edit this plane",
-            lambda doc: replace(data.reduce(doc, plane), home=replace(view), instruments=instruments),
-        )
+    plane, view = store.analysis.projection, store.viewport
+    if plane is None:
+        return
+
+    def edit(document: Document) -> Document:
+        columns = preparing.feature_columns(document)
+        if plane.kind == "features" and not document.reduction and set(plane.names) <= set(columns):
+            # Two columns stay columns, so that what is then done to them is done to their cells.
+            flat = preparing.choose(document, plane.names, preparing.label_column(document))
+        else:
+            flat = data.reduce(document, plane)
+        return replace(flat, home=replace(view), instruments=document.instruments)
+
+    store.apply("Edit this plane", edit)
 
 
 FEATURE = Feature("planes", commands, grips)

@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits.preparing import private_names
+from gdaviz.model.edits.sharing import only_what_is_in_use, what_is_unused
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.model.remarks import listed
+from gdaviz.model.provenance import data_notes
 from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
@@ -64,8 +64,8 @@ class FileController(QObject):
             return False
         self._store.switch(work)
         self.opened.emit()
-        if work.document.notes:
-            self._store.show_message(" ".join(work.document.notes))
+        if notes := data_notes(work.document):
+            self._store.show_message(" ".join(notes))
         return True
 
     def new(self) -> None:
@@ -109,8 +109,11 @@ class FileController(QObject):
             if work.source:
                 source, chosen = choose_columns(self._parent, work.source, work.document)
                 if chosen is not work.document and store.apply("Choose columns", lambda _: chosen):
-                    work.source = source
-                    store.show_message(" ".join(chosen.notes) or "The new columns are in use.")
+                    is_afresh, work.source = source.table.columns is not work.source.table.columns, source
+                    afresh = ["The table was read afresh; Undo brings back your edits."] if is_afresh else []
+                    store.show_message(
+                        " ".join([*afresh, *data_notes(chosen)]) or "The new columns are in use."
+                    )
 
     def choose_test_file(self) -> None:
         from gdaviz.ui.io.importing.tables import read_test_rows
@@ -121,7 +124,7 @@ class FileController(QObject):
                 before, (table, tested) = work.document, read_test_rows(self._parent, paths, work)
                 if store.apply("Add test rows", lambda _: tested) and work.source:
                     work.source = replace(work.source, tests=(*work.source.tests, table))
-                added = tested.notes[len(before.notes) :]
+                added = [note for note in tested.notes if note not in before.notes]
                 store.show_message(
                     " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
                 )
@@ -158,19 +161,38 @@ class FileController(QObject):
     def _write(self, path: Path) -> bool:
         from gdaviz.files.scene import save_scene
 
+        if not self._knows_what_to_save():
+            return False
         work = self._store.open_document
+        scene, is_whole = work.scene, work.document.saves_whole_table is not False
         with messages.reporting(self._parent, f"{path.name} cannot be saved."):
-            scene = work.scene
-            run_with_progress(self._parent, f"Saving {path.name}…", lambda _: save_scene(path, scene))
+            run_with_progress(
+                self._parent,
+                f"Saving {path.name}…",
+                lambda _: save_scene(path, scene if is_whole else only_what_is_in_use(scene)),
+            )
             work.mark_saved(path)
             remember(path)
-            private = (
-                [] if work.document.saves_ids else [f"“{name}”" for name in private_names(work.document)]
-            )
-            without = (
-                f", without {listed(private, 3)}: see File > Save ids and free text too" if private else ""
-            )
-            self._store.show_message(f"Saved {path.name}{without}.")
+            if not is_whole and (unused := what_is_unused(scene, most=3)):
+                self._store.show_message(
+                    f"Saved {path.name}, without {unused}. See File > Save the whole table."
+                )
+            else:
+                self._store.show_message(f"Saved {path.name}.")
             self._store.notify()
             return True
         return False
+
+    def _knows_what_to_save(self) -> bool:
+        """Ask once whether the scene keeps what is not in use. False if the user calls the saving off."""
+        document = self._store.document
+        if document.saves_whole_table is not None or not (unused := what_is_unused(document, most=12)):
+            return True
+        question = (
+            f"This table also holds {unused}.\n\n"
+            "Keep them if the scene is for your own work. Leave them out if you will hand it on."
+        )
+        answer = messages.choose(self._parent, question, ["&Keep the whole table", "&Only what is in use"])
+        if answer is not None:
+            self._store.apply("Choose what is saved", lambda now: replace(now, saves_whole_table=answer == 0))
+        return answer is not None

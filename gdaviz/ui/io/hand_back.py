@@ -13,6 +13,7 @@ from threading import Lock, Thread
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
+from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.errors import InputError
 from gdaviz.ui.core.store import Store
 
@@ -46,7 +47,7 @@ class HandBack(QObject):
         from gdaviz.files.scene import save_scene
 
         with self._lock:
-            save_scene(self._path, self._work.gesture_start or self._work.document)
+            save_scene(self._path, only_what_is_in_use(self._work.gesture_start or self._work.document))
 
     def _hand_over(self) -> None:
         """Write the last version. While the script is there to take it, closing loses nothing."""

@@ -1,8 +1,9 @@
 """Recovery copies on disk.
 
-Each is a folder. A scene's has a file for each block of points, and an index that holds the rest and names
-those files, so an edit to one of a million points writes one block. The index is replaced last, and whole,
-so the folder holds one complete version at every moment. A lesson's folder holds just its file.
+Each is a folder. A scene's has a file for its table, or one for each block of drawn points, and an index that
+holds the rest and names those files. So an edit never writes a table again, and of a million points only one
+block. The index is replaced last, and whole, so the folder holds one complete version at every moment.
+A lesson's folder holds just its file.
 """
 
 from __future__ import annotations
@@ -10,8 +11,9 @@ from __future__ import annotations
 import io
 import os
 import shutil
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from copy import deepcopy
 from pathlib import Path
 from typing import Annotated
 from weakref import WeakKeyDictionary
@@ -21,13 +23,17 @@ import msgspec
 import numpy as np
 from PySide6.QtCore import QLockFile
 
-from gdaviz.files.formats import RECOVERY_COPY
+from gdaviz.files.formats import RECOVERY_COPY, SCENE
+from gdaviz.files.json_files import Decoded, plain, readable_json
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.lessons.storing import save_lesson
-from gdaviz.files.scene import Scene, from_scene, to_scene
-from gdaviz.files.scene.schema import PACKED, PackedPoints
+from gdaviz.files.scene import Scene, from_scene
+from gdaviz.files.scene.saving import without_rows
+from gdaviz.files.scene.schema import PACKED
+from gdaviz.files.scene.table import DataRecord
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.points import Block
+from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 
@@ -41,7 +47,8 @@ class Index(msgspec.Struct):
     path: bytes | None
     count: int  # of points
     blocks: list[Annotated[str, msgspec.Meta(pattern=r"^\w+\.npz$")]]
-    scene: Scene  # without its points
+    scene: Decoded  # without its table or its points, and of any version
+    table: Annotated[str, msgspec.Meta(pattern=r"^\w+\.json$")] | None = None
 
 
 class RecoveryCopy:
@@ -51,7 +58,7 @@ class RecoveryCopy:
         self.folder, self._index, self.lesson_file = folder, folder / "index.json", folder / _LESSON
         self._lock = QLockFile(str(folder.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # only its owner's death frees it, never its age
-        self._files: WeakKeyDictionary[Block, str] = WeakKeyDictionary()
+        self._files: WeakKeyDictionary[Block | DataTable, str] = WeakKeyDictionary()
 
     @property
     def time(self) -> float:
@@ -79,7 +86,7 @@ class RecoveryCopy:
             self.folder.mkdir(0o700, exist_ok=True)
             if isinstance(content, Document):
                 return self._write(content, name, path)
-            save_lesson(self.lesson_file, content)
+            save_lesson(self.lesson_file, content, whole_tables=True)
             return self.lesson_file.stat().st_size
         except OSError as error:
             reason = (error.strerror or str(error)).lower()
@@ -89,43 +96,49 @@ class RecoveryCopy:
         return RECOVERY_COPY.read(self._index, Index)
 
     def read_document(self, index: Index) -> Document:
-        parts: dict[str, list[bytes]] = {column: [] for column in PACKED}
         try:
-            for file in index.blocks:
-                with np.load(io.BytesIO((self.folder / file).read_bytes())) as arrays:
-                    for column, kind in PACKED.items():
-                        parts[column].append(np.asarray(arrays[column], kind).tobytes())
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+            if index.table:
+                rows = {"data": msgspec.json.decode((self.folder / index.table).read_bytes())}
+            else:
+                rows = {"points": self._read_points(index.blocks)}
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile, msgspec.DecodeError) as error:
             raise InputError("Some of its points are missing or damaged.") from error
-        points = PackedPoints(**{column: b"".join(pieces) for column, pieces in parts.items()})
-        return from_scene(msgspec.structs.replace(index.scene, points=points))
+        return from_scene(SCENE.convert(deepcopy(index.scene) | rows, Scene, self._index))
+
+    def _read_points(self, files: list[str]) -> Decoded:
+        parts: dict[str, list[bytes]] = {column: [] for column in PACKED}
+        for file in files:
+            with np.load(io.BytesIO((self.folder / file).read_bytes())) as arrays:
+                for column, kind in PACKED.items():
+                    parts[column].append(np.asarray(arrays[column], kind).tobytes())
+        return {"encoding": "base64"} | {column: b"".join(pieces) for column, pieces in parts.items()}
 
     def is_whole(self) -> bool:
         return self._index.exists() or self.lesson_file.exists()
 
     def _write(self, document: Document, name: str, path: Path | None) -> int:
-        scene = to_scene(replace(document, points=Points(document.dimension)))
+        parts: Sequence[Block | DataTable] = [document.table] if document.table else document.points.blocks
         present, written = {file.name for file in self.folder.iterdir()}, 0
-        for block in document.points.blocks:
-            if self._files.get(block) not in present:
-                file, packed = f"{os.urandom(6).hex()}.npz", io.BytesIO()
-                np.savez(packed, **{column: getattr(block, column) for column in PACKED})
-                written += _write_privately(self.folder / file, packed.getvalue())
-                self._files[block] = file
-        files = [self._files[block] for block in document.points.blocks]
-        whence = os.fsencode(path.absolute()) if path else None
+        for part in parts:
+            if self._files.get(part) not in present:
+                suffix, data = _encoded(part)
+                file = self.folder / f"{os.urandom(6).hex()}{suffix}"
+                written += _write_privately(file, data)
+                self._files[part] = file.name
+        files = [self._files[part] for part in parts]
         index = Index(
             RECOVERY_COPY.name,
             RECOVERY_COPY.version,
             os.fsencode(name),
-            whence,
+            os.fsencode(path.absolute()) if path else None,
             len(document.points),
-            files,
-            scene,
+            [] if document.table else files,
+            plain(without_rows(document)),
+            files[0] if document.table else None,
         )
-        written += _write_privately(self._index, msgspec.json.encode(index))
-        for file in present - {*files, self._index.name}:
-            (self.folder / file).unlink(missing_ok=True)
+        written += _write_privately(self._index, [msgspec.json.encode(index)])
+        for stale in present - {*files, self._index.name}:
+            (self.folder / stale).unlink(missing_ok=True)
         return written
 
 
@@ -155,7 +168,16 @@ def _move_drafts_in(folder: Path) -> None:
             lock.unlock()
 
 
-def _write_privately(path: Path, data: bytes) -> int:
+def _encoded(part: Block | DataTable) -> tuple[str, Iterable[bytes]]:
+    """Return the suffix of a part's file, and its bytes."""
+    if isinstance(part, DataTable):
+        return ".json", readable_json(DataRecord.of(part))
+    packed = io.BytesIO()
+    np.savez(packed, **{column: getattr(part, column) for column in PACKED})
+    return ".npz", [packed.getvalue()]
+
+
+def _write_privately(path: Path, data: Iterable[bytes]) -> int:
     write_atomically(path, data)
     path.chmod(0o600)
-    return len(data)
+    return path.stat().st_size

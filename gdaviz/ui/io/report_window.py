@@ -6,7 +6,15 @@ from html import escape
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextDocument
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gdaviz.figure.page import PIXELS_PER_INCH, Layout, compose_page
 from gdaviz.files.exports.summary import Summary
@@ -30,7 +38,7 @@ _FIGURE = Layout(640, 330, panels="plot", scale=0.9)
 class ReportWindow(QDialog):
     """A section's title opens or folds it."""
 
-    def __init__(self, parent: QWidget, store: Store, export: Callable[[], None]) -> None:
+    def __init__(self, parent: QWidget, store: Store, export: Callable[[bool], None]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
         self._store, self._toggled = store, set[str]()
@@ -43,12 +51,16 @@ class ReportWindow(QDialog):
         )
         self.text.document().setDocumentMargin(16)
         self.text.anchorClicked.connect(self._toggle)
+        self.ids = named(QCheckBox("Give the rows' &ids"), "Give the rows' ids")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         named(
             buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.ActionRole), "Export the report"
-        ).clicked.connect(lambda: export())
+        ).clicked.connect(lambda: export(self.ids.isChecked()))
         buttons.rejected.connect(self.reject)
         foot, column = QHBoxLayout(), QVBoxLayout(self)
+        self.ids.setToolTip("Without this, the report knows each row only by its number")
+        self.ids.toggled.connect(self._follow)
+        foot.addWidget(self.ids)
         foot.addWidget(self.state, 1)
         foot.addWidget(buttons)
         column.addWidget(self.text)
@@ -69,7 +81,8 @@ class ReportWindow(QDialog):
         store = self._store
         if not self.isVisible() or store.gesture:
             return
-        written = self._job.result(Job(_written, (store.document,)))
+        self.ids.setVisible(store.document.ids is not None)
+        written = self._job.result(Job(_written, (store.document, self.ids.isChecked())))
         self.state.setText(
             "Working it out. What is shown is old."
             if written is None and self._shown
@@ -118,5 +131,5 @@ class ReportWindow(QDialog):
         self.text.verticalScrollBar().setValue(scrolled)
 
 
-def _written(document: Document, _: Progress) -> Written | str:
-    return or_reason(lambda: as_html.html_sections(Summary(document)))
+def _written(document: Document, shows_ids: bool, _: Progress) -> Written | str:
+    return or_reason(lambda: as_html.html_sections(Summary(document, shows_ids=shows_ids)))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.document import Document
-from gdaviz.model.remarks import listed
+from gdaviz.model.wording import listed
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.lessons.bar import LessonBar
 from gdaviz.ui.lessons.exercise_card import ExerciseCard

@@ -10,6 +10,7 @@ from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document, named_classes
+from gdaviz.model.edits.following import without_table
 from gdaviz.ui.core.open_document import OpenDocument, framed
 
 
@@ -126,8 +127,15 @@ class LessonState:
 def carried_on(document: Document, earlier: Document) -> Document:
     """Give a step's document the points of the step before, and any classes that were added there."""
     classes = named_classes(earlier.class_names[len(document.classes) :], document.classes)
-    fits = earlier.features == document.features and len(classes) >= len(earlier.classes)
-    return replace(document, points=earlier.points, classes=classes) if fits else document
+    if earlier.features != document.features or len(classes) < len(earlier.classes):
+        return document
+    if earlier.table is None:
+        return replace(without_table(document, earlier.points), classes=classes)
+    if document.levels != earlier.levels[: len(document.classes)]:
+        return document
+    data = ("points", "table", "recipe", "schema", "reduction", "omissions", "notes", "last_row", "drawn")
+    classes = named_classes(earlier.levels, document.classes)
+    return replace(document, classes=classes, **{name: getattr(earlier, name) for name in data})
 
 
 def _work(document: Document) -> tuple[object, ...]:

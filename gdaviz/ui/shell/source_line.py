@@ -1,12 +1,13 @@
-"""The line above the plot that says what was read from a table, with a link to change it."""
+"""The line above the plot that says what a table's data now are, with links to change them."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy
 
-from gdaviz.model.data.dataset import Recipe
+from gdaviz.model.edits.points import has_hand_edits
+from gdaviz.model.provenance import data_notes, digest, preparation
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import Link, tip
 
@@ -33,6 +34,7 @@ class _Fitted(QLabel):
 
 class SourceLine(QFrame):
     change_asked = Signal()
+    restore_asked = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -48,11 +50,16 @@ class SourceLine(QFrame):
         link.setAccessibleName("Change what is read")
         link.setToolTip("Choose the layout, the label and the features")
         link.linkActivated.connect(self.change_asked)
+        self.restore = Link('<a href="restore">Back to the rows as read</a>')
+        self.restore.setAccessibleName("Back to the rows as read")
+        self.restore.setToolTip("Take back every row that was deleted, added, moved or relabelled by hand")
+        self.restore.linkActivated.connect(self.restore_asked)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 10, 5)
         row.setSpacing(12)
         row.addWidget(self.warning)
         row.addWidget(self.facts, 1)
+        row.addWidget(self.restore)
         row.addWidget(link)
         self.hide()
         store.changed.connect(self._refresh)
@@ -62,25 +69,23 @@ class SourceLine(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        source, document = self._store.open_document.source, self._store.document
-        shown = (
-            source
-            and not self._is_presenting
-            and (source.digest, document.schema, document.recipe, document.notes)
-        )
-        if shown == self._shown:
+        document = self._store.document
+        is_wanted = document.table is not None and not self._is_presenting
+        shown = is_wanted and (document.points, document.recipe, document.schema, document.notes)
+        if shown == self._shown or (self._store.gesture and is_wanted == (not self.isHidden())):
             return
         self._shown = shown
-        self.setVisible(bool(shown))
-        if source and shown:
-            digest = source.digest
-            if document.recipe != Recipe() or document.schema != source.schema:
-                from gdaviz.files.tables.digest import (
-                    prepared_digest,
-                )  # with the reader, which is slow to import
+        self.setVisible(is_wanted)
+        if is_wanted:
+            said = digest(document)
+            self.warning.setText(said.warning)
+            self.warning.setVisible(bool(said.warning))
+            self.restore.setVisible(has_hand_edits(document))
+            self.facts.write(said.lines)
 
-                digest = prepared_digest(document)
-            self.warning.setText(digest.warning)
-            self.warning.setVisible(bool(digest.warning))
-            self.facts.write(digest.lines)
-            self.setToolTip(tip(digest.details))
+    def event(self, event: QEvent) -> bool:
+        """Write the tooltip when it is asked for: counting the rows of each class takes a fit's time."""
+        if event.type() == QEvent.Type.ToolTip:
+            document = self._store.document
+            self.setToolTip(tip("\n".join([preparation(document), *data_notes(document)[:20]])))
+        return super().event(event)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.model.edits.points import why_fixed
-from gdaviz.model.remarks import barely_enough_rows, plural, remarks
+from gdaviz.model.remarks import barely_enough_rows, remarks
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.tool import REACH, Pointer, Toolbox
@@ -157,15 +158,14 @@ def _readout(pointer: Pointer) -> str:
         f"{name} {to_resolution(*each)}"
         for name, *each in zip("xy", position.tolist(), resolutions, strict=False)
     ]
-    table, classifier = pane.document.table, pane.fit.classifier
+    ids, classifier = pane.document.ids, pane.fit.classifier
     if (
-        table
-        and table.id_name
+        ids
         and len(pane.points) <= _MOST_SEARCHED
         and (found := nearest(pane, pointer.page, REACH * pane.style.scale))
     ):
-        (name,) = table.ids(pane.points.take(np.array([found[0]])).rows)
-        parts = [f"{brief(table.id_name, 8)} {brief(name, 18)}"] if name else parts
+        (name,) = ids.of_rows(pane.points.rows_at(np.array([found[0]])))
+        parts = [f"{brief(ids.name, 8)} {brief(name, 18)}"] if name else parts
     if classifier and np.any(classifier.undefined(position[None]) or False):
         classifier = None
     if classifier and classifier.has_posteriors and len(classifier.classes) > 1 and pane.show.tells_decisions:

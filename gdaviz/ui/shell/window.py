@@ -36,6 +36,7 @@ from gdaviz.ui.shell.veil import Veil
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
+from gdaviz.ui.widgets.inputs import abandon_typing
 from gdaviz.ui.widgets.keyboard import as_american
 from gdaviz.ui.widgets.notice import Notice
 
@@ -100,7 +101,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         list_recent_in(self.commands.menus["Open recent"], self.files.open)
         self.centre.example_chosen.connect(self.files.open_example)
-        self.source_line.change_asked.connect(self.commands["columns"].trigger)
+        self.source_line.change_asked.connect(self._change_columns)
+        self.source_line.restore_asked.connect(lambda: self.commands["restore-rows"].trigger())
         self.files.opened.connect(self.toolbox.suit_document)
         self.appearance.presented.connect(self.toolbar.present)
         self.appearance.presented.connect(self.source_line.present)
@@ -108,6 +110,7 @@ class Window(QMainWindow):
         self.autosaver.failed.connect(self.warn)
         self.store.warned.connect(self.warn)
         self.store.refitter.slow.connect(self._show_veil)
+        self.store.about_to_undo.connect(partial(abandon_typing, self))
         self.store.changed.connect(self._retitle)
         self._retitle()
         self.appearance.restore_layout()
@@ -189,6 +192,10 @@ class Window(QMainWindow):
             ),
             MenuGroup("Edit", 3.1, [escape]),
         ]
+
+    def _change_columns(self) -> None:
+        """Read the file again if it is at hand. A scene's table can only be prepared."""
+        self.commands["columns" if self.store.open_document.source else "prepare"].trigger()
 
     def _escape(self) -> None:
         if self.store.gesture:

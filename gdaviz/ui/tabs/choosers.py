@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStyleOptionComboBox, QWidget
 
-from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import options
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.fit import Cost
-from gdaviz.model.remarks import plural
 from gdaviz.model.scoring.predictions import Confusion, Predictions
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure
 from gdaviz.ui.widgets.fonts import Face, palette_colour, qt_colour

@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from gdaviz.figure.numbers import fixed
-from gdaviz.files.tables.wording import listed
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Progress
 from gdaviz.model.classifiers.logistic import LogisticRegression, coefficient_tables
@@ -19,8 +18,10 @@ from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.remarks import plural, remarks
+from gdaviz.model.provenance import data_notes
+from gdaviz.model.remarks import remarks
 from gdaviz.model.scoring.score_axis import ScoreAxis
+from gdaviz.model.wording import plural, quoted_list
 from gdaviz.ui.core.background import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells
@@ -278,7 +279,7 @@ class ModelTab(PaintedTab):
         if others := [
             brief(document.classes[index].name) for index in fit.classes if index not in truth.classes
         ]:
-            page.note(f"With no true Gaussian, {listed(others)} can give no fresh points.")
+            page.note(f"With no true Gaussian, {quoted_list(others)} can give no fresh points.")
 
     def _true_class(self, place: int, page: Page) -> None:
         truth = self.store.analysis.truth
@@ -295,7 +296,7 @@ class ModelTab(PaintedTab):
 
     def _notes(self, page: Page) -> None:
         document = self.store.document
-        if notes := [*remarks(document, self.store.analysis.full), *document.notes]:
+        if notes := [*remarks(document, self.store.analysis.full), *data_notes(document)]:
             page.heading("Notes")
         for note in notes:
             page.note(note)

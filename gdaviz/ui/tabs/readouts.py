@@ -16,7 +16,7 @@ from gdaviz.model.course.reading import Reader
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.case import case_features, reasons
 from gdaviz.model.instruments.probe import read_probe
-from gdaviz.model.remarks import listed
+from gdaviz.model.wording import listed
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.commands import WhyNot

@@ -12,7 +12,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import shaping
 from gdaviz.model.edits.shaping import HANDLE_DISTANCE, Shape
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural
 from gdaviz.ui.plot.tool import Drag, EditDrag, Grip, Pointer, Tool
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
 

@@ -6,6 +6,9 @@ import re
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QAbstractSpinBox,
     QComboBox,
     QLineEdit,
     QMenu,
@@ -16,6 +19,7 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionToolButton,
     QToolButton,
+    QWidget,
 )
 
 from gdaviz.model.errors import InputError
@@ -107,6 +111,19 @@ class Button(QPushButton):
     def forbid(self, reason: str | None) -> None:
         self.setEnabled(not reason)
         self.setToolTip(tip(reason or self._purpose))
+
+
+def abandon_typing(window: QWidget) -> None:
+    """Take back what has been typed in a field of the window and not yet entered."""
+    for view in window.findChildren(QAbstractItemView):
+        if editor := view.indexWidget(view.currentIndex()):
+            view.closeEditor(editor, QAbstractItemDelegate.EndEditHint.RevertModelCache)
+    focused = window.focusWidget()
+    field = focused.findChild(QLineEdit) if isinstance(focused, QAbstractSpinBox) else focused
+    if isinstance(field, QLineEdit):
+        while field.isModified() and field.isUndoAvailable():
+            field.undo()
+        field.setModified(False)
 
 
 def typed_number(text: str) -> float:

@@ -1,6 +1,6 @@
 """Message boxes and file choosers."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -51,6 +51,15 @@ def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> But
     if discard := box.button(Button.Discard):
         discard.setText("&Don't save")
     return Button(run(box))
+
+
+def choose(parent: QWidget, question: str, answers: Sequence[str]) -> int | None:
+    """Return the place of the answer that is chosen, or None for Cancel. Enter takes the first."""
+    box = _box(parent, QMessageBox.Icon.Question, question, Button.Cancel)
+    buttons = [box.addButton(each, QMessageBox.ButtonRole.AcceptRole) for each in answers]
+    box.setDefaultButton(buttons[0])
+    run(box)
+    return next((place for place, button in enumerate(buttons) if button is box.clickedButton()), None)
 
 
 def path_to_open(parent: QWidget, title: str) -> Path | None:

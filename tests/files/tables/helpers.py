@@ -1,15 +1,51 @@
 import io
+from types import SimpleNamespace
 
 import numpy as np
 import openpyxl
 from scipy.io import savemat
 
-from gdaviz.files.tables import ReadOptions, build_dataset, choose_roles, parse_table, read_table
+from gdaviz.files.tables import (
+    ReadOptions,
+    build_document,
+    choose_roles,
+    match_schema,
+    parse_table,
+    read_table,
+)
+from gdaviz.model.data.preparation import notes_of as notes_on
+from gdaviz.model.data.preparation import points_of
+from gdaviz.model.provenance import data_notes
+
+
+def flattened(points, **more):
+    return SimpleNamespace(
+        values=points.values, labels=points.labels, held_out=points.held_out, rows=points.rows, **more
+    )
+
+
+def read_as(table, roles):
+    """The document that a table opens as, with its points' arrays at hand."""
+    document = build_document(table, roles)
+    names = document.class_names if document.points.labels.max() >= 0 else ()
+    notes = tuple(data_notes(document))
+    return flattened(
+        document.points, class_names=names, schema=document.schema, notes=notes, document=document
+    )
+
+
+def matched(table, schema, class_names, centre=None):
+    """The same for further rows of a fitted model."""
+    rows = match_schema(table, schema, {name: name for name in class_names}, centre)
+    prepared = points_of(rows, schema, None, class_names)
+    return flattened(
+        prepared.points, class_names=prepared.levels, schema=schema, notes=tuple(notes_on(rows, prepared))
+    )
 
 
 def dataset(text, label=None, features=None, **options):
     table = parse_table(text, ReadOptions(**options))
-    return build_dataset(table, choose_roles(table, label, features))
+    return read_as(table, choose_roles(table, label, features))
 
 
 def table_of(folder, data, **options):
@@ -20,13 +56,17 @@ def table_of(folder, data, **options):
 
 def opened(folder, data, **options):
     table = table_of(folder, data, **options)
-    return build_dataset(table, choose_roles(table))
+    return read_as(table, choose_roles(table))
 
 
 def rows_of(data):
     """Each row's values, then its class or None."""
     names = [*data.class_names, None]
     return [[*values, names[label]] for values, label in zip(data.values.tolist(), data.labels, strict=True)]
+
+
+def rows_in(document):
+    return rows_of(flattened(document.points, class_names=document.class_names))
 
 
 def notes_of(data):

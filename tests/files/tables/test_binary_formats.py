@@ -11,10 +11,20 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from gdaviz.files.tables import AmbiguousLabel, match_dataset
+from gdaviz.files.tables import AmbiguousLabel
 from gdaviz.files.tables.formats import r_files
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import csv_of, labelled, mat, notes_of, opened, points, rows_of, table_of
+from tests.files.tables.helpers import (
+    csv_of,
+    labelled,
+    mat,
+    matched,
+    notes_of,
+    opened,
+    points,
+    rows_of,
+    table_of,
+)
 from tests.files.tables.writers import mat_7_3, npy, npz, r_file, statistics_file, zipped
 
 ROWS = labelled(points())
@@ -117,10 +127,8 @@ def test_named_columns_are_never_matched_by_position(tmp_path, one_process):
     fitted = opened(tmp_path, TEXT)
     other = table_of(tmp_path, statistics_file("sav", {"mass": X[:, 0], "age": X[:, 1], "tree": NAMES}))
     with pytest.raises(InputError, match="lacks the columns"):
-        match_dataset(other, fitted.schema, fitted.class_names)
-    assert (
-        rows_of(match_dataset(table_of(tmp_path, npz(X=X, y=NAMES)), fitted.schema, ["ash", "elm"])) == ROWS
-    )
+        matched(other, fitted.schema, fitted.class_names)
+    assert rows_of(matched(table_of(tmp_path, npz(X=X, y=NAMES)), fitted.schema, ["ash", "elm"])) == ROWS
 
 
 def test_without_the_extra_for_r_the_message_has_the_command(tmp_path, one_process, monkeypatch):

@@ -90,7 +90,9 @@ def test_declared_categories_are_no_measurements_and_na_can_be_one():
     body = "1,0.5,10115,NA\n3,1.5,20095,01\n2,2.5,80331,1\n2,3.5,50667,?\n"
     assert rows_of(dataset(arff + body)) == [[0.5, "NA"], [1.5, "01"], [2.5, "1"], [3.5, None]]
     for text in (arff + body, orange + body.replace(",", "\t")):
-        assert "“site”: the file declares it to hold categories" in notes_of(dataset(text))
+        assert "“site” and “zip”, each because the file declares it to hold categories" in notes_of(
+            dataset(text)
+        )
         assert dataset(text, features=["site", "x"]).schema.features == ("site=2", "site=3", "x")
 
 

@@ -10,18 +10,11 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from gdaviz.files.tables import (
-    AmbiguousLabel,
-    build_dataset,
-    choose_roles,
-    match_dataset,
-    parse_table,
-    with_labels,
-)
-from gdaviz.files.tables.digest import digest_of
+from gdaviz.files.tables import AmbiguousLabel, choose_roles, parse_table, with_labels
 from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import dataset, mat, table_of, workbook
+from gdaviz.model.provenance import digest
+from tests.files.tables.helpers import dataset, mat, matched, read_as, table_of, workbook
 from tests.files.tables.test_binary_formats import WITH_CODES, WITH_NAMES
 from tests.files.tables.test_layouts import WRITERS, written
 from tests.files.tables.test_resaved import resave
@@ -167,11 +160,11 @@ def use_in_every_way(folder, make, seed):
         return False
     assert all(isinstance(column.cell(table.row_count - 1), str) for column in table.columns)
     with suppress(InputError):
-        check(match_dataset(table, TRAINING.schema, TRAINING.class_names))
+        check(matched(table, TRAINING.schema, TRAINING.class_names))
     with suppress(InputError):
         with_labels(parse_table("id,x\n1,2\n3,4\n"), table)
     with suppress(InputError):
-        check(build_dataset(table, choose_roles(table, "1", ["2"])))
+        check(read_as(table, choose_roles(table, "1", ["2"])))
     try:
         roles = choose_roles(table)
     except AmbiguousLabel as question:
@@ -179,8 +172,8 @@ def use_in_every_way(folder, make, seed):
     except InputError:
         return False
     with suppress(InputError):
-        check(data := build_dataset(table, roles))
-        assert all(digest_of(table, roles, data).lines)
+        check(data := read_as(table, roles))
+        assert all(digest(data.document).lines)
         return True
     return False
 

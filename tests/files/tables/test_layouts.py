@@ -6,22 +6,17 @@ from itertools import zip_longest
 
 import pytest
 
-from gdaviz.files.tables import (
-    AmbiguousLabel,
-    build_dataset,
-    choose_roles,
-    match_dataset,
-    parse_table,
-    with_labels,
-)
-from gdaviz.files.tables.digest import digest_of
+from gdaviz.files.tables import AmbiguousLabel, choose_roles, parse_table, with_labels
 from gdaviz.model.errors import InputError
+from gdaviz.model.provenance import digest
 from tests.files.tables.helpers import (
     csv_of,
     dataset,
     labelled,
+    matched,
     notes_of,
     points,
+    read_as,
     rows_of,
     table_of,
     workbook,
@@ -121,7 +116,7 @@ def test_a_layout_is_read_when_it_is_named_and_else_found_or_asked_about(tmp_pat
                     choose_roles(replace(table, ambiguity=None), str(names.index("ash") + 1)),
                     asked + 1,
                 )
-            assert rows_of(build_dataset(table, roles)) == rows, seed
+            assert rows_of(read_as(table, roles)) == rows, seed
     assert asked <= 8
 
 
@@ -261,8 +256,8 @@ def test_what_surrounds_the_groups_is_left_out(text):
 
 def test_a_column_that_is_in_no_group_is_named():
     table = parse_table("ash,,elm,,\n" + csv_of("len,wid,len,wid,day", ([*row, 3.5] for row in BESIDE)))
-    data = build_dataset(table, roles := choose_roles(table))
-    assert "“day”" in notes_of(data) and digest_of(table, roles, data).lines[0].endswith("left out “day”")
+    data = read_as(table, choose_roles(table))
+    assert "“day”" in notes_of(data) and digest(data.document).lines[0].endswith("left out “day”")
 
 
 def test_a_row_of_alternating_labels_is_no_row_of_names():
@@ -390,14 +385,14 @@ def test_a_header_of_numbers_that_is_unlike_the_rows_is_asked_about():
 def test_a_test_table_is_read_in_the_layout_that_gives_the_fitted_classes():
     fitted = dataset(csv_of("len,wid,class", ROWS))
     for text in ("ash,,elm,\n" + csv_of("len,wid,len,wid", BESIDE), f"ash\n{ASH}elm\n{ELM}"):
-        assert rows_of(match_dataset(parse_table(text), fitted.schema, fitted.class_names)) == ROWS
+        assert rows_of(matched(parse_table(text), fitted.schema, fitted.class_names)) == ROWS
 
 
 def test_dummies_stay_features_in_new_points_and_beside_a_file_of_labels():
     fitted = dataset(csv_of("len,wid,clay,loam,sand,class", DUMMIES))
     bare = parse_table(csv_of("len,wid,clay,loam,sand", (row[:-1] for row in DUMMIES)))
     assert bare.options.layout == "one-hot"
-    assert match_dataset(bare, fitted.schema, fitted.class_names).values.tolist() == fitted.values.tolist()
+    assert matched(bare, fitted.schema, fitted.class_names).values.tolist() == fitted.values.tolist()
     assert with_labels(bare, parse_table("a\nb\n" * 6)).names == [
         "len",
         "wid",

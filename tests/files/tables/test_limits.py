@@ -114,7 +114,7 @@ def with_strays(cells, merge=None):
 @pytest.mark.parametrize("value", ["x", 7.5])
 def test_a_stray_cell_costs_a_table_nothing(tmp_path, one_process, places, value):
     data = opened(tmp_path, with_strays(dict.fromkeys(places, value), merge="C2:C11"))
-    assert (rows_of(data), data.last_row) == (ROWS, 20)
+    assert (rows_of(data), data.document.last_row) == (ROWS, 20)
     assert f"{len(places)} stray cell" in notes_of(data)
 
 

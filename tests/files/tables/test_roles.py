@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, build_dataset, choose_roles, parse_table
+from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, parse_table
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import csv_of, dataset, notes_of, rows_of
+from tests.files.tables.helpers import csv_of, dataset, notes_of, read_as, rows_of
 
 N = 60
 COLUMNS = {
@@ -81,7 +81,7 @@ def test_guesses(kinds, header, roles):
     assert (
         "".join("L" if at == found.label else "-f"[at in found.features] for at in range(len(kinds))) == roles
     )
-    assert bool([note for note in found.notes if "Left out" in note]) == ("-" in roles)
+    assert sorted(found.reasons) == [at for at, role in enumerate(roles) if role == "-"]
 
 
 @pytest.mark.parametrize(
@@ -210,7 +210,7 @@ def test_remarks_and_splits_are_not_the_label():
 
 def test_rows_that_a_table_marks_as_test_rows_are_held_out():
     table = parse_table("x,y,class,set\n1.5,2,a,train\n2.5,,b,test\n3.5,1,b,Test\n4.5,7,a,train\n")
-    assert build_dataset(table, choose_roles(table)).held_out.tolist() == [False, True, False]
+    assert read_as(table, choose_roles(table)).held_out.tolist() == [False, True, False]
 
 
 @pytest.mark.parametrize("header", ["x,y,c", "a,b,c", "length,width,b", "2019,2020,group"])

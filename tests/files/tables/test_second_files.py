@@ -2,16 +2,16 @@
 
 import pytest
 
-from gdaviz.files.tables import build_dataset, choose_roles, match_dataset, parse_table, with_labels
+from gdaviz.files.tables import choose_roles, parse_table, with_labels
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import dataset, notes_of, rows_of
+from tests.files.tables.helpers import dataset, matched, notes_of, read_as, rows_of
 
 TRAINING = dataset("id,kind,x,y\n1,B,1.5,2\n2,C,3,4\n3,B,5,6\n")
 
 
 def joined(points, labels):
     table = with_labels(parse_table(points), parse_table(labels))
-    return build_dataset(table, choose_roles(table))
+    return read_as(table, choose_roles(table))
 
 
 @pytest.mark.parametrize(
@@ -56,24 +56,24 @@ def test_new_labels_replace_the_joined_ones():
     ],
 )
 def test_matching(text, labels):
-    data = match_dataset(parse_table(text), TRAINING.schema, TRAINING.class_names)
+    data = matched(parse_table(text), TRAINING.schema, TRAINING.class_names)
     assert rows_of(data) == [[7, 8, labels[0]], [9, 10, labels[1]]]
     assert (data.schema, data.class_names) == (TRAINING.schema, ("B", "C"))
 
 
 def test_new_classes_come_after_the_given_ones():
-    data = match_dataset(parse_table("x,y,kind\n1,2,A\n3,4,B\n"), TRAINING.schema, ["C", "B"])
+    data = matched(parse_table("x,y,kind\n1,2,A\n3,4,B\n"), TRAINING.schema, ["C", "B"])
     assert (data.class_names, data.labels.tolist()) == (("C", "B", "A"), [2, 1])
 
 
 def test_a_header_is_no_obstacle_if_the_training_table_had_none():
     training = dataset("1,2,A\n3,4,B\n")
-    assert rows_of(match_dataset(parse_table("u,v,w\n5,6,B\n"), training.schema, ["A", "B"])) == [[5, 6, "B"]]
+    assert rows_of(matched(parse_table("u,v,w\n5,6,B\n"), training.schema, ["A", "B"])) == [[5, 6, "B"]]
 
 
 def test_text_features_keep_their_levels():
     training = dataset("soil,class\nclay,A\nsand,B\n", features=["soil"])
-    data = match_dataset(parse_table("soil,n\nsand,1\npeat,2\n"), training.schema, training.class_names)
+    data = matched(parse_table("soil,n\nsand,1\npeat,2\n"), training.schema, training.class_names)
     assert data.values.tolist() == [[1]]
     assert "peat" in notes_of(data)
 
@@ -83,4 +83,4 @@ def test_text_features_keep_their_levels():
 )
 def test_tables_that_do_not_match(text, cause):
     with pytest.raises(InputError, match=cause):
-        match_dataset(parse_table(text), TRAINING.schema, TRAINING.class_names)
+        matched(parse_table(text), TRAINING.schema, TRAINING.class_names)

@@ -3,9 +3,19 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, build_dataset, choose_roles, read_tables
+from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, read_tables
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import csv_of, labelled, mat, notes_of, opened, points, rows_of, workbook
+from tests.files.tables.helpers import (
+    csv_of,
+    labelled,
+    mat,
+    notes_of,
+    opened,
+    points,
+    read_as,
+    rows_of,
+    workbook,
+)
 
 pytestmark = pytest.mark.usefixtures("one_process")
 
@@ -29,7 +39,7 @@ def together(folder, layout=None, **texts):
     for path, text in zip(paths, texts.values(), strict=True):
         path.write_text(text)
     table = read_tables(paths, ReadOptions(layout=layout))
-    return build_dataset(table, choose_roles(table))
+    return read_as(table, choose_roles(table))
 
 
 @pytest.mark.parametrize(

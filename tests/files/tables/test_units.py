@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import ReadOptions, match_dataset, parse_table
+from gdaviz.files.tables import ReadOptions, parse_table
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import dataset, notes_of, opened, workbook
+from tests.files.tables.helpers import dataset, matched, notes_of, opened, workbook
 
 
 def table(cells, delimiter="\t", more=None):
@@ -71,7 +71,7 @@ def test_a_bare_number_that_could_be_either_is_asked_about():
 def test_percentages_in_a_second_table_take_the_fitted_unit(fitted):
     first = dataset(table(fitted * 4))
     second = parse_table(table(["20%", "40%"] * 4), ReadOptions())
-    rows = match_dataset(second, first.schema, first.class_names, first.values.mean(axis=0))
+    rows = matched(second, first.schema, first.class_names, first.values.mean(axis=0))
     assert rows.values == pytest.approx(first.values)
 
 

@@ -3,10 +3,20 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, match_dataset, parse_table
+from gdaviz.files.tables import AmbiguousLabel, parse_table
 from gdaviz.files.tables.missing import parse_codes
 from gdaviz.model.errors import InputError
-from tests.files.tables.helpers import csv_of, dataset, labelled, notes_of, opened, points, rows_of, workbook
+from tests.files.tables.helpers import (
+    csv_of,
+    dataset,
+    labelled,
+    matched,
+    notes_of,
+    opened,
+    points,
+    rows_of,
+    workbook,
+)
 
 ROWS = labelled(points(0, (6, 6, 6)))
 SHUFFLED = np.random.default_rng(0).permutation(18)
@@ -147,7 +157,7 @@ def test_given_codes_hold_for_numbers_words_and_labels():
 
 def test_the_codes_of_the_fitted_table_hold_for_a_few_new_points():
     fitted = dataset(with_cells(["-999"]))
-    rows = match_dataset(parse_table("len,wid\n-999,10\n9.5,10\n"), fitted.schema, fitted.class_names)
+    rows = matched(parse_table("len,wid\n-999,10\n9.5,10\n"), fitted.schema, fitted.class_names)
     assert rows.values.tolist() == [[9.5, 10]]
 
 
@@ -186,7 +196,7 @@ def test_text_and_stored_numbers_in_a_sheet(tmp_path, one_process):
 
 def test_a_resaved_test_table_finds_its_classes_by_value():
     fitted = dataset(named("01", "02", "03"))
-    rows = match_dataset(parse_table(named(1, 2, 3)), fitted.schema, fitted.class_names)
+    rows = matched(parse_table(named(1, 2, 3)), fitted.schema, fitted.class_names)
     assert rows_of(rows) == rows_of(fitted)
 
 
@@ -209,8 +219,11 @@ def test_rows_to_classify_may_follow_with_na():
 
 def test_a_class_that_loses_every_row_is_named_first():
     data = dataset(csv_of("len,wid,class", ([a, "" if name == "elm" else b, name] for a, b, name in ROWS)))
-    assert data.lost_classes == ("elm",) and "“elm”" in data.notes[0]
-    assert dataset(csv_of("len,wid,class", [*ROWS, ["len", "wid", "class"], *ROWS])).lost_classes == ()
+    assert data.document.omissions.classes == ("elm",) and "“elm”" in data.notes[0]
+    assert (
+        dataset(csv_of("len,wid,class", [*ROWS, ["len", "wid", "class"], *ROWS])).document.omissions.classes
+        == ()
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from sklearn.decomposition import PCA
 
 from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.data.dataset import Dataset
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, principal_components
 from gdaviz.model.document import plain_schema
 from gdaviz.model.edits import data, points
+from gdaviz.model.edits.following import with_table
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from tests.model.samples import IRIS, clouds, document_of, textbook
 
@@ -93,18 +93,14 @@ def test_a_reduction_of_noise_flatters_no_held_out_figure():
         assert all("Fisher scores" in reason for reason in (found.leave_one_out, found.wilks, found.box_m))
     with pytest.raises(InputError, match="reduce afterwards"):
         data.split(document, 0.3, 1)
-    tested = data.add_test_rows(
-        document, Dataset(document.schema, *noise(1, 400), ("C0", "C1"), np.arange(1, 401), 400)
-    )
+    tested = data.add_test_rows(document, with_table(document_of(*noise(1, 400))).table)
     assert Analysis(tested).plane.predictions.test.errors / 400 == pytest.approx(0.5, abs=0.08)
 
 
 def test_later_rows_pass_through_every_earlier_reduction():
     X, y = load_wine(return_X_y=True)
     document = reduced(reduced(document_of(X, y), "pca", 6), "fisher", 2)
-    tested = data.add_test_rows(
-        document, Dataset(document.schema, X, y, ("C0", "C1", "C2"), np.arange(1, 179), 178)
-    )
+    tested = data.add_test_rows(document, with_table(document_of(X, y)).table)
     assert_allclose(tested.points.values[len(X) :], document.points.values, atol=1e-9)
 
 

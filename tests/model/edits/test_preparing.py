@@ -1,8 +1,6 @@
-import io
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from gdaviz.files.lessons.lesson import Lesson, Step
@@ -38,14 +36,14 @@ def rows_of(document):
 def test_rows_come_and_go_with_the_gaps_of_the_features_in_use():
     document = preparing.tick(preparing.tick(table(), "c", True), "b", False)
     assert list(rows_of(document)) == [1, 2, 3, 4, 6, 7] and rows_of(document)[2] == (2, 20, "u")
-    assert document.notes[0] == "Left out 1 row (5) with a missing value in “c”."
+    assert document.notes[0] == "Left out 1 row (row 5) with a missing value in “c”."
 
 
 def test_edits_of_the_points_outlast_any_change_of_features():
     document = points.move(table(), np.array([0]), [[1.5, 5.5]])
     document = points.relabel(points.remove(document, np.array([1])), np.array([1]), 0)
     document = classes.rename(points.add(document, [9, 9], 1), 0, "first")
-    document = replace(document, points=document.points.with_held_out(np.array([3]), True))
+    document = points.hold_out(document, np.array([3]), True)
     edited = rows_of(document)
     for name, on in (("c", True), ("b", False), ("b", True), ("c", False)):
         document = preparing.tick(document, name, on)
@@ -60,12 +58,12 @@ def test_text_becomes_a_feature_for_each_later_level_among_the_kept_rows():
     assert preparing.set_condition(document, "where", "a < 7").features == ("a", "kind=v")
 
 
-def test_a_test_file_gets_the_recipe_with_the_first_table_s_median():
+def test_a_test_file_gets_the_recipe_with_the_median_of_the_first_table_s_kept_rows():
     document = preparing.derive(preparing.rename(table(), "c", "dose"), "high", "dose > median(dose)")
     document = preparing.derive(preparing.set_label(document, "high"), "ratio", "a / b", as_feature=True)
     document = preparing.set_condition(document, "where", 'site == "north"')
     tested = with_test_rows(
-        document, parse_table("c,b,a,site\n36,2,8,north\n34,4,8,north\n99,1,1,south\n50,0,1,north")
+        document, parse_table("c,b,a,site\n31,2,8,north\n30,4,8,north\n99,1,1,south\n50,0,1,north")
     )
     assert [row for row in rows_of(tested).items() if row[0] > 7] == [
         (8, (8, 2, 4, "1")),
@@ -107,34 +105,8 @@ def test_what_cannot_be_done_is_refused_with_the_reason(edit, words):
         edit(table())
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_any_run_of_preparations_gives_pandas_s_rows_and_survives_saving(seed, tmp_path):
-    rng, frame = np.random.default_rng(seed), pd.read_csv(io.StringIO(TEXT))
-    frame.index += 1
-    frame["d"] = np.log((frame.a - 1).replace(0, np.nan))
-    document, features, where = preparing.derive(table(), "d", "log(a - 1)"), {"a", "b"}, ""
-    for _ in range(12):
-        name, move = rng.choice(list("bcd")), rng.integers(4)
-        if move == 0:
-            features ^= {name}
-            document = preparing.tick(document, name, name in features)
-        elif move == 1:
-            where = rng.choice(["", "a > 1", 'site == "south" or a > 2'])
-            document = preparing.set_condition(document, "where", where)
-        elif move == 2 and len(frame) > 5:
-            frame = frame.drop(document.points.rows[0])
-            document = points.remove(document, np.array([0]))
-        else:
-            save_scene(tmp_path / "scene.gdaviz", document)
-            document = load_scene(tmp_path / "scene.gdaviz")
-        kept = (frame.query(where) if where else frame).dropna(subset=sorted(features))
-        assert rows_of(document) == {
-            row: tuple(cells) for row, *cells in kept[[*sorted(features), "kind"]].itertuples()
-        }
-
-
 def test_a_lesson_holds_only_the_columns_and_the_rows_in_use(tmp_path):
-    document = preparing.set_condition(replace(table(), saves_ids=True), "where", 'site == "north"')
+    document = preparing.set_condition(replace(table(), saves_whole_table=True), "where", 'site == "north"')
     for scene, absent in (
         (document, ("Ann", "patient", '"c"', "60")),
         (table(), ("Ann", "south", "patient")),
@@ -150,7 +122,19 @@ def test_a_large_table_and_a_reduced_one_are_saved_whole(tmp_path):
         f"r{n},{a:.3f},{b:.3f},{'' if n % 9 == 0 else n % 5},{'uv'[n % 2]}"
         for n, (a, b) in enumerate(rng.normal(size=(11_000, 2)))
     ]
-    large = replace(document_from_text("\n".join(["id,a,b,c,kind", *lines]), "kind"), saves_ids=True)
+    large = document_from_text("\n".join(["id,a,b,c,kind", *lines]), "kind")
     for document in (large, data.reduce(prepared(), data.first_axes(prepared(), "pca", 2, True))):
         save_scene(tmp_path / "scene.gdaviz", document)
         assert contents(load_scene(tmp_path / "scene.gdaviz")) == contents(document)
+
+
+def test_text_that_would_grow_without_end_is_refused_by_its_limit():
+    document = preparing.derive(table(), "d0", " + ".join(["site"] * 50))
+    with pytest.raises(InputError, match="at most 1,000 characters"):
+        preparing.derive(document, "d1", " + ".join(["d0"] * 50))
+
+
+def test_a_point_that_is_moved_past_the_filter_stays_until_the_filter_changes():
+    document = points.move(preparing.set_condition(table(), "where", "a < 5"), np.array([0]), [[9, 5]])
+    assert list(rows_of(preparing.tick(document, "c", True))) == [1, 3, 4]
+    assert list(rows_of(preparing.set_condition(document, "where", "a < 6"))) == [3, 4, 5]

@@ -4,8 +4,8 @@ import os
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -20,6 +20,7 @@ from gdaviz.ui.io.recent import recent_files
 from gdaviz.ui.shell.window import Window
 from tests.files.tables.helpers import csv_of, labelled, points
 from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
+from tests.ui.io.copies import choosing
 
 MARKS = "id;maths;art;grade\n1;5,5;2;pass\n2;6;3,5;pass\n3;7;2,5;pass\n4;1;4;fail\n5;2;;fail\n6;2,5;6;fail\n"
 
@@ -100,6 +101,7 @@ def test_the_line_above_the_plot_says_what_was_read_and_leads_to_the_columns(han
     assert all(
         fact in line.facts.text() for fact in ("5 rows", "“grade”", "“maths” and “art”", "“id” and 1 row")
     )
+    QApplication.sendEvent(line, QHelpEvent(QEvent.Type.ToolTip, QPoint(5, 5), QPoint(5, 5)))
     assert "missing value in “art”" in line.toolTip() and not line.warning.isVisible()
     assert line.geometry().bottom() < hand.window.canvas.geometry().top()
 
@@ -178,7 +180,7 @@ def test_unsaved_work_is_never_dropped_unasked(hand, keys, tmp_path):
 def test_saving_never_writes_over_the_table_that_was_opened(hand, marks):
     open_file(hand, marks)
     hand.click((4, 4))
-    with hand.answering(naming(marks.with_suffix(""))):
+    with hand.answering(naming(marks.with_suffix("")), choosing("Keep")):
         hand.keys("Ctrl+S")
     assert marks.read_text("utf-8") == MARKS
 

@@ -11,7 +11,7 @@ from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.dialog import ImportDialog
 from gdaviz.ui.io.importing.preview import Use
-from tests.files.tables.helpers import labelled, points, rows_of, workbook
+from tests.files.tables.helpers import labelled, points, rows_in, workbook
 from tests.files.tables.test_layouts import WRITERS, written
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -67,8 +67,8 @@ def test_choosing_the_other_label(qtbot, open_dialog):
     set_role(qtbot, dialog, 3, Use.LEFT_OUT)
     qtbot.mouseClick(dialog.ok, LEFT)
     assert dialog.result() == QDialog.DialogCode.Accepted
-    assert (dialog.roles.label, dialog.dataset.schema.features) == (1, ("sp=O", "x", "z"))
-    assert len(dialog.dataset.values) == 5
+    assert (dialog.roles.label, dialog.document.schema.features) == (1, ("sp=O", "x", "z"))
+    assert len(dialog.document.points) == 5
 
 
 def test_the_label_stands_out_on_screen(qtbot, open_dialog):
@@ -90,7 +90,7 @@ def test_the_keyboard_alone_is_enough(qtbot, open_dialog):
     qtbot.keyClick(dialog.preview.role_menu, Key.Key_O)
     qtbot.keyClick(dialog.preview, Key.Key_Return)
     assert dialog.result() == QDialog.DialogCode.Accepted
-    assert dialog.dataset.schema.features == ("x", "z")
+    assert dialog.document.schema.features == ("x", "z")
 
 
 def test_ok_is_disabled_with_a_reason(qtbot, open_dialog):
@@ -117,7 +117,7 @@ def test_overrides_add_up(qtbot, open_dialog):
     assert "1.250 or 1250" in dialog.reason.text()
     pick(qtbot, boxes["decimal"], "Comma (1,5)")
     assert not dialog.reason.isVisible()
-    assert rows_of(dialog.dataset)[0] == [1.25, 7, "A"]
+    assert rows_in(dialog.document)[0] == [1.25, 7, "A"]
     pick(qtbot, boxes["header"], "Column names")
     assert dialog.table.options == ReadOptions(None, True, ":", ",", dialog.table.options.encoding, "rows")
     assert dialog.table.row_count == 3
@@ -127,7 +127,7 @@ def test_roles_outlast_a_change_of_encoding(qtbot, open_dialog):
     dialog = open_dialog(CRABS.replace("M", "Άρρεν").encode("cp1253"))
     set_role(qtbot, dialog, 1, Use.LABEL)
     pick(qtbot, dialog.choices.boxes["encoding"], "Greek")
-    assert dialog.dataset.class_names == ("F", "Άρρεν")
+    assert dialog.document.class_names == ("F", "Άρρεν")
     pick(qtbot, dialog.choices.boxes["encoding"], "UTF-8")
     assert "not text in the encoding" in dialog.reason.text()
     assert dialog.choices.boxes["encoding"].currentText() == "Greek"
@@ -137,7 +137,7 @@ def test_choosing_a_sheet(qtbot, open_dialog):
     dialog = open_dialog(workbook(One=[["x", "class"], [1, "A"]], Two=[["u", "v", "class"], [2, 3, "B"]]))
     assert not dialog.choices.boxes["delimiter"].isVisible()
     pick(qtbot, dialog.choices.boxes["sheet"], "Two")
-    assert rows_of(dialog.dataset) == [[2, 3, "B"]]
+    assert rows_in(dialog.document) == [[2, 3, "B"]]
 
 
 def type_into(qtbot, field, text):
@@ -155,7 +155,7 @@ def test_each_layout_can_be_taken_back_and_chosen_again(qtbot, open_dialog, layo
     pick(qtbot, box, "One point a row")
     assert dialog.table.options.layout == "rows"
     pick(qtbot, box, LAYOUTS[layout])
-    assert rows_of(dialog.dataset) == rows and dialog.ok.isEnabled() and not dialog.reason.isVisible()
+    assert rows_in(dialog.document) == rows and dialog.ok.isEnabled() and not dialog.reason.isVisible()
 
 
 def test_blocks_start_as_halves_and_their_sizes_can_be_typed(qtbot, open_dialog):
@@ -178,12 +178,12 @@ def test_blocks_start_as_halves_and_their_sizes_can_be_typed(qtbot, open_dialog)
 def test_sheets_as_classes_or_one_of_them(qtbot, open_dialog):
     dialog = open_dialog(workbook(**{name: [["a", "b"], *rows.tolist()] for name, rows in points().items()}))
     boxes = dialog.choices.boxes
-    assert dialog.dataset.class_names == ("ash", "elm") and not boxes["sheet"].isVisible()
+    assert dialog.document.class_names == ("ash", "elm") and not boxes["sheet"].isVisible()
     pick(qtbot, boxes["layout"], "One point a row")
     pick(qtbot, boxes["sheet"], "elm")
     assert dialog.table.row_count == 6 and dialog.summary.text().endswith("no label")
     pick(qtbot, boxes["layout"], "One class a sheet or file")
-    assert rows_of(dialog.dataset) == labelled(points())
+    assert rows_in(dialog.document) == labelled(points())
 
 
 def test_the_field_for_missing_codes(qtbot, open_dialog):
@@ -217,7 +217,7 @@ def test_labels_from_another_file(qtbot, open_dialog, tmp_path, monkeypatch):
     pick(qtbot, dialog.label_source, "Another file…")
     pick(qtbot, dialog.choices.boxes["decimal"], "Point (1.5)")
     assert dialog.label_source.currentText() == "y.dat" and dialog.ok.isEnabled()
-    assert rows_of(dialog.dataset)[1] == [3, 4, "B"]
+    assert rows_in(dialog.document)[1] == [3, 4, "B"]
     pick(qtbot, dialog.label_source, "This table")
     assert len(dialog.table.columns) == 2 and dialog.summary.text().endswith("no label")
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
-from gdaviz.files.tables.wording import quoted
+from gdaviz.model.wording import quoted
 
 _TWO_DECIMAL_COMMAS = re.compile(r"\d,\d+, +-?\d+,\d")
 

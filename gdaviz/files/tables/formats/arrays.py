@@ -17,9 +17,9 @@ from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
 from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, Table, check_size
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted, quoted_list
 
 _ENOUGH = 20  # values, to be data and not settings
 
@@ -35,7 +35,7 @@ def book_of_variables(
     frames = [typed_sheet(file, key, partial(_frame_table, variables, key)) for key in variables.frames]
     matrices = [_matrix_sheet(variables, key, layout) for key in variables.matrices]
     sheets = [*frames, *variables.grids.values(), *matrices, *_vector_sheets(variables, layout)]
-    lack = f"{quoted(file)} holds {listed(unread)}, which gdaviz does not read. {advice}"
+    lack = f"{quoted(file)} holds {quoted_list(unread)}, which gdaviz does not read. {advice}"
     if not sheets:
         raise InputError(lack if unread else f"{quoted(file)} holds no matrix or vector of numbers.")
     question = Ambiguity(f"{lack} The label may be there.", "To go on without it, give --layout rows.")

@@ -13,9 +13,9 @@ from gdaviz.files.tables.grid import given_header
 from gdaviz.files.tables.header import Row
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.table import ReadOptions, Table
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted
 
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+(?:{_QUOTED}|([^\s{{]+))\s*(.*)", re.IGNORECASE)

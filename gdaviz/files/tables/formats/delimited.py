@@ -18,9 +18,9 @@ from gdaviz.files.tables.grid import Grid
 from gdaviz.files.tables.header import Header, Row, find_header, is_blank
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge, check_size
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS
+from gdaviz.model.wording import quoted
 
 _BLOCK = 1 << 18  # characters: a few milliseconds of work, so that other threads get their turn
 _LONGEST_LINE = 100 * MAX_COLUMNS

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_READER_BYTES
+from gdaviz.model.wording import quoted
 
 Reader = Callable[[str, bytes, ReadOptions, Progress], Table]
 

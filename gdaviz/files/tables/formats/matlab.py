@@ -12,8 +12,8 @@ from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.variables import DEEPEST, Array
 from gdaviz.files.tables.sheet import Book
 from gdaviz.files.tables.table import ReadOptions, check_cells, check_unpacked
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
+from gdaviz.model.wording import quoted
 
 _COMPRESSED = 15
 _ADVICE = "Only MATLAB can open its tables, strings and categorical arrays: use writetable, or cellstr."

@@ -12,9 +12,9 @@ from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.variables import Array
 from gdaviz.files.tables.sheet import Book
 from gdaviz.files.tables.table import ReadOptions, check_cells, check_unpacked
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted
 
 _ADVICE = "It is a Python pickle, which can run any code when it is loaded: save it with .astype(str)."
 

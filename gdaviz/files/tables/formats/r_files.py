@@ -13,9 +13,9 @@ from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.statistics import with_value_labels
 from gdaviz.files.tables.sheet import Book
 from gdaviz.files.tables.table import NO_WORD, Column, ReadOptions, check_cells
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted
 
 
 @dataclass(frozen=True)

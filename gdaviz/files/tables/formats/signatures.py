@@ -15,9 +15,9 @@ from gdaviz.files.tables.formats.statistics import read_statistics, statistics_f
 from gdaviz.files.tables.formats.workbooks import read_workbook
 from gdaviz.files.tables.sheet import Book
 from gdaviz.files.tables.table import ReadOptions, check_unpacked
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted, quoted_list
 
 BookReader = Callable[[str, bytes, ReadOptions, Progress], Book]
 
@@ -118,7 +118,7 @@ def _zip_reader(name: str, data: bytes) -> BookReader:
     for pattern, (kind, advice) in _ZIPPED.items():
         if any(re.fullmatch(pattern, member) for member in names):
             raise not_read(name, kind, advice)
-    raise not_read(name, "a zip archive", f"Unpack it first: it holds {listed(names, 4) or 'nothing'}.")
+    raise not_read(name, "a zip archive", f"Unpack it first: it holds {quoted_list(names, 4) or 'nothing'}.")
 
 
 def _is_mat_4(data: bytes) -> bool:

@@ -13,9 +13,9 @@ from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.sheet import Book, book_of
 from gdaviz.files.tables.table import Column, ReadOptions, check_size
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.data.variables import number_text
+from gdaviz.model.wording import quoted
 
 # Each format's first bytes, with its program and pyreadstat's reader.
 _FORMATS = {

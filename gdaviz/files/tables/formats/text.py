@@ -18,10 +18,10 @@ from gdaviz.files.tables.formats.delimited import Text, delimited_sheet
 from gdaviz.files.tables.formats.signatures import not_read
 from gdaviz.files.tables.sheet import Book, book_of
 from gdaviz.files.tables.table import ReadOptions, Table
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS
+from gdaviz.model.wording import quoted
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 _CONFIDENT = 0.7

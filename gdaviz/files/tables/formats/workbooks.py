@@ -19,12 +19,11 @@ from gdaviz.files.tables.grid import read_rows
 from gdaviz.files.tables.header import Row
 from gdaviz.files.tables.sheet import Book, Sheet
 from gdaviz.files.tables.table import ReadOptions, Table, check_cells, check_size
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import plural, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -115,7 +114,7 @@ def _table(
         raise InputError(f"The sheet {quoted(title)} has no rows of data.", "Choose another with --sheet.")
     check_size(len(values) - 1, len(values[0]))
     table = read_rows(name, rows, options)
-    note = f"Ignored {plural(len(strays), 'stray cell')} far from the table: {listed(strays, 3)}."
+    note = f"Ignored {plural(len(strays), 'stray cell')} far from the table."
     return replace(table, notes=(*table.notes, note)) if strays else table
 
 

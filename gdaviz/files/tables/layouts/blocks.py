@@ -18,10 +18,9 @@ from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table, distinct_names
-from gdaviz.files.tables.wording import joined, listed, quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.remarks import plural
+from gdaviz.model.wording import joined, plural, quoted, quoted_list
 
 _SMALL, _LARGE = 50_000, 5_000_000  # cells: worth a second, slower reading: always, and if there is no label
 
@@ -90,7 +89,7 @@ def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
         return asking(
             table,
             "headings",
-            f"The lines {listed(headings.titles, 3)} could name the classes of the rows below them.",
+            f"The lines {quoted_list(headings.titles, 3)} could name the classes of the rows below them.",
         )
     return table
 

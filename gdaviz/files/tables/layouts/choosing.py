@@ -10,9 +10,9 @@ from gdaviz.files.tables.layouts.turning import infer_turned, turned
 from gdaviz.files.tables.roles import exported_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import LAYOUTS, Table, TooLarge
-from gdaviz.files.tables.wording import joined, quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import joined, quoted
 
 # Each returns None unless it sees its own signs. The most telling signs come first.
 _INFERENCES = (infer_side_by_side, infer_headings, infer_fill_down, infer_turned, infer_one_hot, infer_blocks)

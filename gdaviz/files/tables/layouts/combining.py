@@ -13,8 +13,8 @@ from gdaviz.files.tables.layouts.parts import Part, with_labels_beside, with_tes
 from gdaviz.files.tables.layouts.per_sheet import as_classes, class_parts, infer_per_sheet, per_sheet
 from gdaviz.files.tables.sheet import Book, typed_sheet
 from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table, TooLarge, distinct_names
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted, quoted_list
 
 
 def table_of_book(book: Book, options: ReadOptions) -> Table:
@@ -40,7 +40,7 @@ def table_of_book(book: Book, options: ReadOptions) -> Table:
     else:
         table = _combined(parts, layout, book.noun) if len(parts) > 1 else parts[0].table
     if not is_chosen and table.options.sheet and len(titles) > 1:
-        note = f"Read the {book.noun} {quoted(table.options.sheet)}, of {listed(titles)}."
+        note = f"Read the {book.noun} {quoted(table.options.sheet)}, of {quoted_list(titles)}."
         table = replace(table, notes=(note, *table.notes))
     if book.ambiguity and table.label is None:
         table = replace(table, ambiguity=table.ambiguity or book.ambiguity)
@@ -83,7 +83,7 @@ def _completed(files: list[Part]) -> Table | None:
         return table
     if training[0].role == "train":
         raise InputError(
-            f"{listed([part.full_title for part in files])} look like training and test rows, but do "
+            f"{quoted_list([part.full_title for part in files])} look like training and test rows, but do "
             "not have the same columns, with a label in each. Open the training file by itself first.",
             "Then name the other with --test.",
         )
@@ -117,9 +117,8 @@ def _combined(parts: list[Part], layout: str | None, noun: str) -> Table:
         first.evidence == Evidence.WEAK and labelled[0].evidence < Evidence.TEXT
     )
     if len(rivals := [first] * (is_rival and layout is None) + labelled) > 1:
-        question = (
-            f"It is not clear which {noun} holds the data: {listed([part.title for part in rivals])} could."
-        )
+        titles = quoted_list([part.title for part in rivals])
+        question = f"It is not clear which {noun} holds the data: {titles} could."
         return replace(table, ambiguity=table.ambiguity or Ambiguity(question, "Choose one with --sheet."))
     return table
 
@@ -130,7 +129,7 @@ def _find_title(wanted: str, titles: Sequence[str], noun: str) -> str:
     if found := wanted if wanted in titles else (by_position | by_name).get(wanted.strip().casefold()):
         return found
     raise InputError(
-        f"There is no {noun} {quoted(wanted)}; there is {listed(titles)}.", "Choose one with --sheet."
+        f"There is no {noun} {quoted(wanted)}; there is {quoted_list(titles)}.", "Choose one with --sheet."
     )
 
 

@@ -17,10 +17,10 @@ from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import NO_WORD, Column, Table, distinct_names
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.arrays import Bools
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted, quoted_list
 
 
 def one_hot(table: Table) -> Table:
@@ -62,7 +62,7 @@ def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     is_at_an_end = run.stop == len(plain.columns) or run.start == 0 or is_named
     if evidence <= Evidence.WEAK and len(runs) == 1 and is_at_an_end and not is_last:
         return table
-    names = listed([plain.columns[at].name for at in run], 4)
+    names = quoted_list([plain.columns[at].name for at in run], 4)
     return asking(
         table, "one-hot", f"Each row has a 1 in just one of {names}, so these could be the classes."
     )
@@ -74,7 +74,7 @@ def _merged(table: Table, run: range) -> Table:
     if len(twice := np.flatnonzero(marks.sum(axis=0) > 1)):
         names = [column.name for column, own in zip(columns, marks, strict=True) if own[twice[0]]]
         raise InputError(
-            f"Row {twice[0] + 1:,} is in more than one class: {listed(names)}.", "Change --layout."
+            f"Row {twice[0] + 1:,} is in more than one class: {quoted_list(names)}.", "Change --layout."
         )
     names = [column.name if column.named else str(number) for number, column in enumerate(columns, 1)]
     # pandas writes species_oak and species_elm.

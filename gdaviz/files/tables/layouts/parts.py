@@ -12,9 +12,9 @@ from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table
-from gdaviz.files.tables.wording import listed
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ def with_tests(main: Part, parts: list[Part]) -> Table:
     if not tests:
         return table
     joined = stack(table.name, [("train", table), *(("test", part.table) for part in tests)], "set")
-    note = f"Took {listed([part.title for part in tests])} as test rows."
+    note = f"Took {quoted_list([part.title for part in tests])} as test rows."
     return replace(joined, notes=(note, *joined.notes), plain=table.plain or table)
 
 

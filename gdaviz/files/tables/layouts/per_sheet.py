@@ -7,10 +7,10 @@ from gdaviz.files.tables.layouts.parts import Part
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack, stack_classes
 from gdaviz.files.tables.names import name_parts
 from gdaviz.files.tables.table import Table, distinct_names
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted, quoted_list
 
 # Words in the titles of tables that stand beside classes. The second kind can also name a class.
 _NO_CLASS = {"all", "summary", "stats", "grid", "xnew", "mu", "mean", "means", "sigma", "cov", "covariance"}
@@ -57,7 +57,7 @@ def infer_per_sheet(name: str, parts: list[Part], every: list[Part], noun: str) 
 
     table, titles = (
         _with_note(table, parts, every),
-        listed([p.title for p in sorted(parts, key=lambda p: p.place)], 4),
+        quoted_list([p.title for p in sorted(parts, key=lambda p: p.place)], 4),
     )
     question = f"{titles} have the same columns, so each {noun} could be a class."
     if odd := [
@@ -106,5 +106,5 @@ def _left_out(parts: list[Part], every: list[Part]) -> list[Part]:
 def _with_note(table: Table, parts: list[Part], every: list[Part]) -> Table:
     if not (titles := [part.title for part in _left_out(parts, every)]):
         return table
-    notes = (f"Took no class from {listed(titles)}.", *table.notes)
+    notes = (f"Took no class from {quoted_list(titles)}.", *table.notes)
     return replace(table, notes=notes, dropped=(*table.dropped, *titles))

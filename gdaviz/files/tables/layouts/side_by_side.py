@@ -15,10 +15,10 @@ from gdaviz.files.tables.names import SUMMARY_WORDS, id_rank, label_rank
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Ambiguity, Table
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.wording import quoted, quoted_list
 
 _MOST_AFFIXED = 30  # columns in a group
 _MOST_SHARED = 2  # columns before the groups, such as the row's number, and after them
@@ -76,7 +76,7 @@ def infer_side_by_side(sheet: Sheet, plain: Table | None) -> Table | None:
     is_rivalled = is_apart or own > (Evidence.CODES if groups.titles else Evidence.WEAK)
     if groups.is_sure and not is_rivalled and (groups.titles or len(groups.columns) < 4):
         return table
-    what = listed(groups.titles, 3) if groups.titles else f"its {len(groups.columns)} groups of columns"
+    what = quoted_list(groups.titles, 3) if groups.titles else f"its {len(groups.columns)} groups of columns"
     return asking(table, "side-by-side", f"{quoted(sheet.file)} could have its classes side by side: {what}.")
 
 
@@ -239,7 +239,7 @@ def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
     grouped = {at for group in groups.columns for at in group}
     if others := tuple(top.names[at] or f"column {at + 1}" for at in top.used if at not in grouped):
         table = replace(
-            table, notes=(*table.notes, f"Left out {listed(others)}, as in no group."), dropped=others
+            table, notes=(*table.notes, f"Left out {quoted_list(others)}, as in no group."), dropped=others
         )
     if ends:
         table = replace(table, notes=(*table.notes, "Skipped the summary rows at the end."))

@@ -11,9 +11,9 @@ from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
-from gdaviz.files.tables.wording import listed, quoted
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted, quoted_list
 
 Titled = tuple[str, Table]  # a title, and the rows under it
 
@@ -29,7 +29,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
         if (positions := matching_columns(parts[0], (title, table))) is None:
             raise InputError(
                 f"{quoted(first_title)} and {quoted(title)} do not have the same columns: one has "
-                f"{listed(first.names)}, and the other {listed(table.names)}."
+                f"{quoted_list(first.names)}, and the other {quoted_list(table.names)}."
             )
         empty = Column("", np.full(table.row_count, np.nan), no_words(table.row_count))
         aligned.append([empty if at is None else table.columns[at] for at in positions])
@@ -37,7 +37,7 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
         if extra := [c.name for at, c in enumerate(table.columns) if at not in positions and not c.is_empty]:
             dropped += extra
             notes.append(
-                f"Left out {listed(extra)} of {quoted(title)}: {quoted(first_title)} has no such column."
+                f"Left out {quoted_list(extra)} of {quoted(title)}: {quoted(first_title)} has no such column."
             )
         notes += [
             f"Took {quoted(other.name)} of {quoted(title)} to be {quoted(own.name)}."

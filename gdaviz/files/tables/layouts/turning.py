@@ -12,9 +12,9 @@ from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table, check_size
-from gdaviz.files.tables.wording import quoted
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
+from gdaviz.model.wording import quoted
 
 _MOST_CODES = 12
 

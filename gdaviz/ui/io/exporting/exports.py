@@ -18,7 +18,7 @@ from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_po
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known, Progress
-from gdaviz.model.document import Document
+from gdaviz.model.document import Document, Titles
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
@@ -57,32 +57,31 @@ class Exporter:
                 self.parent, self._as_seen, self.lettered, FIGURE_FORMATS, save, self.copy_figure
             )
             if messages.run(dialog):
-                _last_exported[self.store.open_document] = (
-                    tuple(self.store.analysis.axis_titles),
-                    dialog.chosen,
-                )
+                axes = self.store.analysis.axis_names
+                _last_exported[self.store.open_document] = axes, dialog.chosen
+                self.store.apply("Title the figure", partial(_with_titles, axes, dialog.chosen))
 
     @property
     def lettered(self) -> Layout:
-        """As on screen, with the titles and limits of this document's last figure, if it had these axes."""
+        """As on screen, with the document's titles, and the limits of its last figure if that had these
+        axes.
+        """
         axes, last = _last_exported.get(self.store.open_document, ((), self._on_screen))
-        last = last if axes == tuple(self.store.analysis.axis_titles) else self._on_screen
-        return replace(
-            self._on_screen,
-            title=last.title,
-            lettering=last.lettering,
-            x_limits=last.x_limits,
-            y_limits=last.y_limits,
-        )
+        layout = replace(self._on_screen, lettering=replace(last.lettering, x_title="", y_title=""))
+        if axes == self.store.analysis.axis_names:
+            layout = replace(layout, x_limits=last.x_limits, y_limits=last.y_limits)
+        return layout.titled(self.store.analysis)
 
-    def report(self) -> None:
+    def report(self, shows_ids: bool = False) -> None:
         from gdaviz.files.report.as_html import html_sections
         from gdaviz.ui.io.exporting.reports import REPORT_FORMATS, export_report
 
         def write(path: Path) -> None:
             document = self.store.open_document.scene
             written = run_with_progress(
-                self.parent, "Writing the report…", lambda _: html_sections(Summary(document))
+                self.parent,
+                "Writing the report…",
+                lambda _: html_sections(Summary(document, shows_ids=shows_ids)),
             )
             with self._worked_out():
                 export_report(path, self._as_seen, written, self.store.open_document.name, self.lettered)
@@ -91,7 +90,9 @@ class Exporter:
 
     def copy_figure(self, layout: Layout | None = None) -> bool:
         with messages.reporting(self.parent, "The figure cannot be copied."), self._worked_out():
-            QApplication.clipboard().setImage(figure_image(self._as_seen, layout or self._on_screen))
+            QApplication.clipboard().setImage(
+                figure_image(self._as_seen, layout or self._on_screen.titled(self._as_seen))
+            )
             self.store.show_message("The figure is on the clipboard.")
             return True
         return False
@@ -192,3 +193,9 @@ class Exporter:
         theme: Theme = "dark" if store.style.dark else "light"
         size = min(width, LARGEST), min(height + band, LARGEST)
         return Layout(*size, panels="both" if band else "plot", theme=theme, scale=store.style.scale)
+
+
+def _with_titles(axes: tuple[str, ...], layout: Layout, document: Document) -> Document:
+    typed = dict(zip(axes, (layout.lettering.x_title, layout.lettering.y_title), strict=False))
+    kept = tuple((axis, title) for axis, title in (dict(document.titles.axes) | typed).items() if title)
+    return replace(document, titles=Titles(layout.title, kept))

@@ -21,17 +21,18 @@ from gdaviz.files.tables import (
     ReadOptions,
     Roles,
     Table,
-    build_dataset,
+    build_document,
     choose_roles,
     with_labels,
 )
 from gdaviz.files.tables.missing import with_missing
 from gdaviz.files.tables.source import Reread, Source, with_labels_from
-from gdaviz.files.tables.wording import listed
 from gdaviz.model.cache import Progress
-from gdaviz.model.data.dataset import UNLABELLED, Dataset
+from gdaviz.model.data.points import UNLABELLED
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.model.remarks import plural
+from gdaviz.model.provenance import data_notes
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.io.importing.choices import ReadChoices
 from gdaviz.ui.io.importing.preview import PREVIEW_ROWS, Preview, Use
@@ -47,9 +48,9 @@ _THIS_TABLE, _OTHER_FILE = "This table", "Another file…"
 
 
 class ImportDialog(QDialog):
-    """Once accepted, `source` and `dataset` hold the result."""
+    """Once accepted, `source` and `document` hold the result."""
 
-    dataset: Dataset
+    document: Document
 
     def __init__(
         self,
@@ -82,8 +83,8 @@ class ImportDialog(QDialog):
 
     @property
     def source(self) -> Source:
-        table = replace(self.table, ambiguity=None)  # the user has seen the question
-        return Source.of(table, self.roles, self.dataset, self._reread, self._options)
+        table = replace(self.table, ambiguity=None, plain=None)  # the user has seen the question
+        return Source(table, self.roles, self._reread, self._options)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -216,9 +217,7 @@ class ImportDialog(QDialog):
         label, features = self.roles.label, set(self.roles.features)
         features = features | set(columns) if use == Use.FEATURE else features - set(columns)
         label = columns[0] if use == Use.LABEL else None if label in columns else label
-        unused = [name for at, name in enumerate(self.table.names) if at != label and at not in features]
-        notes = (f"Not used: {listed(unused)}.",) if unused else ()
-        self._set_roles(Roles(label, tuple(sorted(features)), notes))
+        self._set_roles(Roles(label, tuple(sorted(features)), reasons=self.roles.reasons))
 
     def _set_roles(self, roles: Roles) -> None:
         table, self.roles = self.table, roles
@@ -226,15 +225,17 @@ class ImportDialog(QDialog):
         try:
             if not roles.features:
                 raise InputError("Choose at least one column as a feature.")
-            self.dataset = run_with_progress(self, "Checking the rows", lambda _: build_dataset(table, roles))
-            if roles.label is not None and not self.dataset.class_names:
+            self.document = run_with_progress(
+                self, "Checking the rows", lambda _: build_document(table, roles)
+            )
+            if roles.label is not None and self.document.points.labels.max() == UNLABELLED:
                 raise InputError("The label's column is empty. Choose another.")
-            problem, notes = "", (*[_NO_LABEL] * (roles.label is None), *self.dataset.notes)
+            problem, notes = "", (*[_NO_LABEL] * (roles.label is None), *data_notes(self.document))
         except InputError as error:
             problem, notes = str(error), (*table.notes, *roles.notes)
         except Cancelled:
             problem, notes = "The check of the rows was cancelled. Set a role again to repeat it.", ()
-        self.summary.setText(problem or _summary(self.dataset))
+        self.summary.setText(problem or _summary(self.document))
         self.summary.setForegroundRole(
             QPalette.ColorRole.BrightText if problem else QPalette.ColorRole.WindowText
         )
@@ -243,11 +244,13 @@ class ImportDialog(QDialog):
         self.ok.setToolTip(tip(problem))
 
 
-def _summary(dataset: Dataset, most: int = 6) -> str:
-    names, counts = dataset.class_names, np.bincount(dataset.labels[dataset.labels != UNLABELLED])
+def _summary(document: Document, most: int = 6) -> str:
+    size = f"{plural(len(document.points), 'row')}, {plural(document.dimension, 'feature')}"
+    if document.schema.label is None:
+        return f"{size}, no label"
+    labels, names = document.points.labels, document.class_names
+    counts = np.bincount(labels[labels != UNLABELLED])
     classes = [f"{name[:30]} ({count:,})" for name, count in zip(names[:most], counts, strict=False)]
-    return (
-        f"{plural(len(dataset.values), 'row')}, {plural(dataset.values.shape[1], 'feature')}, "
-        + (f"{len(names)} {'class' if len(names) == 1 else 'classes'}: " if names else "no label")
-        + ", ".join(classes + ["…"] * (len(names) > most))
-    )
+    if len(names) > most:
+        classes.append(f"and {len(names) - most} more")
+    return f"{size}, {plural(len(names), 'class')}: {', '.join(classes)}"

@@ -14,7 +14,7 @@ from gdaviz.files.tables import (
     ReadOptions,
     Roles,
     Table,
-    build_dataset,
+    build_document,
     choose_roles,
     parse_table,
     read_tables,
@@ -22,7 +22,7 @@ from gdaviz.files.tables import (
 from gdaviz.files.tables.source import Reread, Source, read_further, with_labels_from, with_test_rows
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
-from gdaviz.model.edits.data import NoTestLabels, document_from
+from gdaviz.model.edits.data import NoTestLabels
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.background import Cancelled, run_with_progress
@@ -76,14 +76,12 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
     )
     chosen, fresh = _ask_for_columns(parent, source.table, roles, source.reread, source.options)
     chosen = replace(chosen, tests=source.tests)
-    if chosen.table.columns is not source.table.columns or not all(names):
+    picked_names = [names[at] for at in (*chosen.roles.features, chosen.roles.label) if at is not None]
+    if chosen.table.columns is not source.table.columns or not all(picked_names):
         fresh = run_with_progress(parent, "Reading the columns…", lambda _: chosen.document())
-        afresh = "The table was read afresh; Undo brings back your edits."
-        return chosen, _narrow_enough(
-            parent,
-            replace(fresh, settings=replace(document.settings, costs=None), notes=(afresh, *fresh.notes)),
-        )
-    if (chosen.roles.label, chosen.roles.features) == (label, features):
+        settings = replace(document.settings, costs=None)
+        return chosen, _narrow_enough(parent, replace(fresh, settings=settings, titles=document.titles))
+    if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.reduction:
         return source, document
     picked = [own[source.table.names[at]] for at in chosen.roles.features] + derived
     new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]
@@ -100,7 +98,7 @@ def _ask_for_columns(
     dialog = ImportDialog(parent, table, roles, reread, options, reason)
     if not run(dialog):
         raise Cancelled
-    return dialog.source, document_from(dialog.dataset)
+    return dialog.source, dialog.document
 
 
 def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
@@ -109,8 +107,7 @@ def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
 
     def interpret(_: object) -> tuple[Source, Document]:
         roles = choose_roles(table)
-        dataset = build_dataset(table, roles)
-        return Source.of(table, roles, dataset, read, options), document_from(dataset)
+        return Source(replace(table, plain=None), roles, read, options), build_document(table, roles)
 
     try:
         source, document = run_with_progress(parent, f"Reading {title}…", interpret)

@@ -12,8 +12,7 @@ from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
-from gdaviz.model.data.dataset import UNLABELLED
-from gdaviz.model.data.points import Block
+from gdaviz.model.data.points import UNLABELLED, Block
 from gdaviz.model.document import Document
 
 Kind = Literal["row", "id", "feature", "class", "test", "predicted", "posterior"]
@@ -56,7 +55,7 @@ def columns_of(document: Document) -> tuple[Column, ...]:
         else Column("posterior", "Fit", "The fitted value of the predicted class's indicator"),
     ]
     rest = features + verdicts if document.dimension <= 2 else verdicts + features
-    name = document.table and document.table.id_name
+    name = document.ids and document.ids.name
     return Column("row", "#", "The row's number"), *([Column("id", name, name)] if name else []), *rest
 
 
@@ -65,7 +64,7 @@ def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
     ascending = np.sort(indices)
     block = analysis.document.points.take(ascending)
     predicted, posteriors = _verdicts(analysis.full.rule, block.values)
-    ids = table.ids(block.rows) if (table := analysis.document.table) else [""] * len(ascending)
+    ids = own.of_rows(block.rows) if (own := analysis.document.ids) else [""] * len(ascending)
     columns = (
         ascending.tolist(),
         block.rows.tolist(),
@@ -78,8 +77,8 @@ def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
 
 
 def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
-    if column.kind == "id" and (table := analysis.document.table):
-        own = table.by_name[column.title].take(table.places_of(analysis.document.points.rows))
+    if column.kind == "id" and (ids := analysis.document.ids):
+        own = ids.column(analysis.document.points.rows)
         return (
             own.numbers
             if own.numbers is not None

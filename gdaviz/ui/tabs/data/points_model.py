@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +12,6 @@ from gdaviz.model.arrays import Bools, Ints
 from gdaviz.model.classifiers.decision import REJECTED, REJECTED_NAME
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.confusion import ROOT, Index
 from gdaviz.ui.tabs.data.point_rows import (
@@ -159,7 +157,9 @@ class PointsModel(QAbstractTableModel):
         if column.kind == "class":
             took = self.store.apply("Relabel a point", partial(edits.relabel, indices=point, label=value))
         elif column.kind == "test":
-            took = self.store.apply("Change a test row", partial(_hold_out, point, value))
+            took = self.store.apply(
+                "Change a test row", partial(edits.hold_out, indices=point, held_out=value)
+            )
         else:
             took = self.store.apply("Type a coordinate", partial(_retype, row, column.feature, value))
         self.refresh()
@@ -204,9 +204,3 @@ class PointsModel(QAbstractTableModel):
 
 def _retype(row: Row, feature: int, text: str, document: Document) -> Document:
     return edits.set_value(document, row.point, feature, typed_number(text))
-
-
-def _hold_out(point: Ints, held_out: bool, document: Document) -> Document:
-    if held_out and (reason := document.why_seen):
-        raise InputError(reason)
-    return replace(document, points=document.points.with_held_out(point, held_out))

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.classifiers.decision import REJECTED
-from gdaviz.model.data.dataset import UNLABELLED
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
 from gdaviz.ui.core.store import NOTHING, Store
 from gdaviz.ui.tabs.choosers import ClassCombo

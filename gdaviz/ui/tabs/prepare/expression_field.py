@@ -17,6 +17,7 @@ from gdaviz.model.data.expressions import (
 from gdaviz.model.document import Document
 from gdaviz.model.edits.preparing import column_names
 from gdaviz.model.errors import InputError
+from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.inputs import LineEdit
 from gdaviz.ui.widgets.labels import caption, named
@@ -130,8 +131,7 @@ class ExpressionField(QWidget):
 def _vocabulary(document: Document, of_text: bool) -> list[str]:
     variables = document.table.variables if document.table else ()
     if of_text:
-        words = [
-            word for each in variables if not each.is_private and each.numbers is None for word in each.words
-        ]
+        texts = (each for each in variables if each.numbers is None and len(each.words) <= MAX_CLASSES)
+        words = [word for each in texts for word in each.words]
         return [f'"{word}"' for word in dict.fromkeys(words or document.class_names)][:_MOST_WORDS]
     return [*map(quoted_name, column_names(document)), *(f"{name}(" for name in (*FUNCTIONS, *SUMMARIES))]

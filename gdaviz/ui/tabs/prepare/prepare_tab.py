@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.model.data.recipe import NO_ROWS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing, suggestions
 from gdaviz.model.edits.preparing import LONGEST_NAME, Condition
@@ -82,7 +83,14 @@ class PrepareTab(Panel):
         self._reason.setText(reason or "")
         self._reason.setVisible(bool(reason))
         self._body.setEnabled(not reason)
-        if (shown := (document.recipe, id(self.store.open_document))) != self._shown:
+        if (
+            shown := (
+                document.recipe.derived,
+                document.recipe.where,
+                document.recipe.test_where,
+                id(self.store.open_document),
+            )
+        ) != self._shown:
             self._shown = shown
             self.derived.clear()
             self.derived.addItems([f"{name} = {formula.text}" for name, formula in document.recipe.derived])
@@ -201,13 +209,11 @@ class PrepareTab(Panel):
 
 
 def _labels(document: Document) -> dict[str, str]:
-    private = preparing.private_names(document)
-    return {name: name for name in preparing.column_names(document) if name not in private}
+    return {name: name for name in preparing.offered_names(document)}
 
 
 def _numbers(document: Document) -> list[str]:
     if document.table is None:
         return [each.name for each in document.schema.columns if not each.levels]
-    return [
-        each.name for each in document.table.variables if each.numbers is not None and not each.is_private
-    ]
+    cells = document.cells(NO_ROWS)
+    return [name for name in cells if cells[name].numbers is not None]

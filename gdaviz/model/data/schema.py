@@ -1,36 +1,20 @@
-"""Labelled rows as a reader hands them over."""
+"""Which columns of a table are the features and the label, and how their cells become numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.data.expressions import Formula
-from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import GAP, Variable
-
-UNLABELLED = -1
 
 
 class Derivation(NamedTuple):
     name: str
     formula: Formula
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """What is done to a table before it is fitted."""
-
-    derived: tuple[Derivation, ...] = ()
-    where: Formula | None = None  # the rows that are kept
-    test_where: Formula | None = None  # the rows that are held out
-
-    @property
-    def conditions(self) -> list[Formula]:
-        return [each for each in (self.where, self.test_where) if each]
 
 
 @dataclass(frozen=True)
@@ -47,6 +31,16 @@ class SourceColumn:
     def features(self) -> tuple[str, ...]:
         return tuple(f"{self.name}={level}" for level in self.levels[1:]) if self.levels else (self.name,)
 
+    @staticmethod
+    def of(variable: Variable, levels: tuple[str, ...] = ()) -> "SourceColumn":
+        return SourceColumn(variable.name, variable.position, levels, variable.missing, variable.heading)
+
+    def variable(
+        self, numbers: Floats | None = None, codes: Ints | None = None, words: tuple[str, ...] = ()
+    ) -> Variable:
+        """Make this column of a table, with those cells."""
+        return Variable(self.name, numbers, codes, words, self.heading, self.position, self.missing)
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -58,7 +52,7 @@ class Schema:
     derived: tuple[Derivation, ...] = ()  # all that the features and the label need, in order
     sources: tuple[SourceColumn, ...] = ()  # the table's own columns that those are derived from
 
-    @property
+    @cached_property
     def features(self) -> tuple[str, ...]:
         return tuple(name for column in self.columns for name in column.features)
 
@@ -90,11 +84,16 @@ class Schema:
         for name, formula in self.derived:
             if name in needed:
                 known[name] = formula.evaluate(name, known, count)
-        return self.values_of(known, np.arange(count))
+        return self.values_of(known, count)
 
-    def values_of(self, variables: Mapping[str, Variable], places: Ints) -> Floats:
-        """Return the features of the rows at those places. Text gives a 0/1 feature for each later level."""
-        values, at = np.empty((len(places), len(self.features)), order="F"), 0
+    def values_of(
+        self, variables: Mapping[str, Variable], count: int, places: Ints | slice = slice(None)
+    ) -> Floats:
+        """Return the (count, D) features of the rows at those places, with NaN in a gap.
+
+        Text gives a 0/1 feature for each level but the first.
+        """
+        values, at = np.empty((count, len(self.features)), order="F"), 0
         for column in self.columns:
             variable = variables[column.name]
             if column.levels:
@@ -106,24 +105,45 @@ class Schema:
             at += len(column.features)
         return values
 
+    def variables_of(self, values: Floats) -> list[Variable]:
+        """Turn (n, D) features back into their columns. Text takes the level that is nearest."""
+        variables, at = [], 0
+        for column in self.columns:
+            own = values[:, at : at + len(column.features)]
+            if column.levels:
+                codes = np.where(own.max(axis=1) > 0.5, own.argmax(axis=1) + 1, 0)
+                variables.append(column.variable(codes=codes, words=column.levels))
+            else:
+                variables.append(column.variable(numbers=own[:, 0]))
+            at += len(column.features)
+        return variables
+
+    def renamed(self, names: Mapping[str, str]) -> "Schema":
+        """Give columns other names. Each of the table's own remembers its heading in the file."""
+
+        def column(old: SourceColumn) -> SourceColumn:
+            if old.name not in names:
+                return old
+            heading = "" if self.is_derived(old.name) else old.heading or old.name
+            return replace(old, name=names[old.name], heading=heading)
+
+        return Schema(
+            tuple(map(column, self.columns)),
+            self.label and column(self.label),
+            self.width,
+            renamed_derivations(self.derived, names),
+            tuple(map(column, self.sources)),
+        )
+
 
 def needs_of(names: Iterable[str], derived: Sequence[Derivation]) -> set[str]:
     """Return those columns, and all that they are derived from."""
     needed = set(names)
     for name, formula in reversed(derived):
-        needed |= set(formula.columns) if name in needed else set()
+        if name in needed:
+            needed.update(formula.columns)
     return needed
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    schema: Schema
-    values: Floats  # (n, D), finite float64
-    labels: Ints  # (n,), an index into class_names, or UNLABELLED
-    class_names: tuple[str, ...]
-    rows: Ints  # (n,), each row's number among the table's data rows, from 1
-    last_row: int  # the table's, whether or not it could be used
-    notes: tuple[str, ...] = ()
-    held_out: Bools | bool = False  # (n,), where the table says which rows are for testing
-    lost_classes: tuple[str, ...] = ()  # those of which every row was left out
-    table: DataTable | None = None  # all the columns and rows, used or not
+def renamed_derivations(derived: Sequence[Derivation], names: Mapping[str, str]) -> tuple[Derivation, ...]:
+    return tuple(Derivation(names.get(name, name), formula.renamed(names)) for name, formula in derived)

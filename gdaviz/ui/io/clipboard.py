@@ -1,0 +1,106 @@
+"""Copying points, and pasting points or tables."""
+
+from __future__ import annotations
+
+import weakref
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gdaviz.model.data.preparation import points_of
+from gdaviz.model.data.table import DataTable
+from gdaviz.model.document import Document, plain_schema
+from gdaviz.model.edits import pasting
+from gdaviz.model.errors import InputError
+from gdaviz.model.wording import plural
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.io.file_controller import FileController
+
+
+class _Copy(NamedTuple):
+    """What stands behind the text that was last copied, for as long as the clipboard still has that text."""
+
+    text: int  # its hash
+    rows: pasting.CopiedRows
+    work: weakref.ref[OpenDocument]
+    had_table: bool
+
+
+_last: list[_Copy] = []
+
+
+def copy(store: Store, parent: QWidget) -> bool:
+    """Copy the selected points, and say whether that was done."""
+    from gdaviz.files.exports.points import selection_table
+
+    document, selection = store.document, store.selection
+    try:
+        text, rows = run_with_progress(
+            parent,
+            "Copying the points…",
+            lambda _: (selection_table(document, selection), pasting.CopiedRows.of(document, selection)),
+        )
+    except Cancelled:
+        return False
+    QApplication.clipboard().setText(text)
+    _last[:] = [_Copy(_hashed(text), rows, weakref.ref(store.open_document), document.table is not None)]
+    store.show_message(f"Copied {plural(len(selection), 'point')}.")
+    return True
+
+
+def paste(store: Store, files: FileController) -> None:
+    """Add the clipboard's rows if they have the document's columns, or else open them as a new table."""
+    text, before, notes = QApplication.clipboard().text(), store.document, list[str]()
+    if not text.strip():
+        store.show_message("There is no table on the clipboard.")
+        return
+    rows = _own_rows(text, store) or _rows_in(text, before)
+    if rows is None:
+        files.open_text(text)
+        return
+
+    def edit(document: Document) -> Document:
+        pasted, notes[:] = pasting.paste(document, rows)
+        return pasted
+
+    if store.apply("Paste", edit):
+        store.select(np.arange(len(before.points), len(store.document.points)))
+        said = f"Pasted {plural(len(store.selection), 'point')}, now selected: the Move tool drags them."
+        store.show_message(" ".join([*notes, said]))
+
+
+def _hashed(text: str) -> int:
+    return hash(text.replace("\r\n", "\n").strip())
+
+
+def _own_rows(text: str, store: Store) -> DataTable | None:
+    """Return the rows that gdaviz itself copied, with the cells that their text does not show."""
+    if not _last or _last[0].text != _hashed(text):
+        return None
+    copied, document = _last[0], store.document
+    is_same_work = copied.work() is store.open_document and copied.had_table == (document.table is not None)
+    return copied.rows.matched(document, is_same_work)
+
+
+def _rows_in(text: str, document: Document) -> DataTable | None:
+    """Read text as further rows of the document. None if it is another table."""
+    from gdaviz.files.tables import match_document, parse_table
+
+    readings = [document]
+    if document.reduction:
+        scores = plain_schema(document.features, document.label)
+        readings.insert(0, replace(document, schema=scores, reduction=None, table=None))
+    own = [*document.features, document.label]
+    for reading in readings:
+        try:
+            table = parse_table(text)
+            rows = match_document(table, reading, is_pasted=True)
+            points_of(rows, reading.schema, reading.reduction, ())  # refuses rows of which none can be used
+        except InputError:
+            continue
+        return rows if len(document.points) or table.names[: len(own)] == own else None
+    return None
