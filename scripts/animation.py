@@ -54,7 +54,7 @@ def main() -> None:
     QTest.mouseRelease(plot, BUTTONS[0], PLAIN, at(mean + np.array([-1.3, 0.4])))
     take(1000)
     for motion in (
-        lambda share, start: motions.glide(start, share, "LDA"),
+        lambda share, start: motions.glide(start, share, "lda"),
         lambda share, start: motions.tilt(start, share, "densities"),
     ):
         gesture = store.begin("Move")

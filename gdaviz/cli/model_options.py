@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, get_args
 
 from gdaviz.cli.output import print_notes
-from gdaviz.model.api import check_applies, decision_settings, prior_weights
+from gdaviz.model.api import check_applies, decision_settings, prior_weights, reject_settings
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.document import Document
@@ -15,7 +15,7 @@ from gdaviz.model.estimation.covariances import Shrinkage, Towards, Within
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.settings import Divisor, Settings
 
-_DECIDING = ("cutoff", "threshold", "costs", "reject")
+_DECIDING = ("cutoff", "threshold", "costs", "reject", "reject_cost")
 FITTING_OPTIONS = tuple(each.name for each in fields(Settings) if each.name not in _DECIDING)
 MODEL_OPTIONS = (*FITTING_OPTIONS, *_DECIDING, "priors")
 
@@ -52,7 +52,13 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--reject",
         type=float,
         metavar="LEVEL",
-        help="give no class where the largest posterior is below this",
+        help="give no class where the largest posterior is below this: --reject-cost 1−LEVEL",
+    )
+    add(
+        "--reject-cost",
+        type=float,
+        metavar="R",
+        help="give no class where every class is expected to cost more",
     )
 
 
@@ -75,8 +81,7 @@ def with_fold_options(document: Document, arguments: argparse.Namespace) -> Docu
 def given_decisions(arguments: argparse.Namespace, model: str, class_count: int) -> dict[str, Any]:
     """Check the decision options and --priors against a model, and return the former as Settings."""
     given = decision_settings(class_count, arguments.threshold, arguments.cutoff, arguments.costs)
-    if arguments.reject is not None:
-        given["reject"] = Settings(reject=arguments.reject).reject
+    given |= reject_settings(arguments.reject, arguments.reject_cost)
     check_applies(Settings(model), arguments.priors not in (None, "counts"), bool(given))
     return given
 

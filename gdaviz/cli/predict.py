@@ -67,4 +67,4 @@ def _exported(arguments: argparse.Namespace) -> Predictor:
         )
     if "costs" in given:
         rule = replace(rule, costs=Settings(**given).cost_matrix(rule.classes))
-    return replace(predictor, rule=replace(rule, reject=given.get("reject", rule.reject)))
+    return replace(predictor, rule=replace(rule, reject_cost=given.get("reject_cost", rule.reject_cost)))

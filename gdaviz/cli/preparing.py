@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from gdaviz.model.data.expressions import ExpressionError
+from gdaviz.model.data.syntax import ExpressionError
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing

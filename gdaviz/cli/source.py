@@ -119,7 +119,7 @@ def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
     )
     if document.reduction and arguments.features:
         chosen = list(dict.fromkeys(_position(word, document.features) for word in arguments.features))
-        return data.reduce(document, feature_projection(document.features).pick(chosen))
+        return data.reduce(document, feature_projection(document.features, chosen))
     return prepared(document, arguments, chooses=is_relabelled or arguments.features is not None)
 
 

@@ -17,7 +17,6 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import Points
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document
@@ -133,16 +132,18 @@ class Pane:
 
     def boundaries(self, rule: DecisionRule) -> list[Floats]:
         """Return the lines between the classes, whatever is rejected."""
-        regions = self._regions(rule.without_rejection if rule.reject else rule)
+        regions = self._regions(rule.without_rejection if rule.rejects else rule)
         return [path + self.transform.centre for path in regions.boundaries]
 
     def outlines(self, rule: DecisionRule) -> dict[int, list[Floats]]:
         """Return each class's region, whatever is rejected, as loops to be filled by the even-odd rule."""
-        outlines = self._regions(rule.without_rejection if rule.reject else rule).outlines
+        outlines = self._regions(rule.without_rejection if rule.rejects else rule).outlines
         return {index: [loop + self.transform.centre for loop in loops] for index, loops in outlines.items()}
 
     def reject_band(self, rule: DecisionRule) -> list[Floats]:
-        loops = self._regions(rule).outlines.get(REJECTED, []) if rule.reject * len(rule.classes) > 1 else []
+        loops = (
+            self._regions(rule).outlines.get(REJECTED, []) if rule.rejects and len(rule.classes) > 1 else []
+        )
         return [loop + self.transform.centre for loop in loops]
 
     def _regions(self, rule: DecisionRule) -> Regions | SampledRegions:
@@ -161,12 +162,12 @@ class Pane:
         return self.transform.rect.width / 2 + _BLEED, self.transform.rect.height / 2 + _BLEED
 
     def _trace(self, rule: DecisionRule) -> Regions | SampledRegions:
-        if not rule.reject:
+        if not rule.rejects:
             if rule.is_conic:
                 return trace(self.field(rule), *self._halves, TOLERANCE)
             return self.sample(lambda at: rule.predict(self.values_at(at)), self._landmarks(rule))
-        likeliest = rule.without_rejection if rule.costs is None else DecisionRule(rule.classifier)
-        if likeliest.is_conic and len(rule.classes) == 2:
+        likeliest = rule.without_rejection
+        if likeliest.is_conic and rule.rejected_posteriors:
             plane = self.transform.origin[: self.dimension], self.transform.inverse[: self.dimension]
             return trace(ScoreField.of_two_with_rejection(rule, *plane), *self._halves, TOLERANCE)
         # However thin the band of smooth posteriors is, it runs along their boundaries.
@@ -181,9 +182,8 @@ class Pane:
         """Find where each class is likely to win: at its rows, or along its Gaussian's longest axis."""
         classifier, transform, classes = rule.classifier, self.transform, np.array(rule.classes)
         matrix, origin = transform.matrix[:, : self.dimension], transform.origin[: self.dimension]
-        if isinstance(classifier, NearestNeighbours):
-            voters = classifier.voters
-            return Landmarks((voters.values - origin) @ matrix.T, classes.take(voters.places))
+        if own := classifier.landmarks():
+            return Landmarks((own[0] - origin) @ matrix.T, classes.take(own[1]))
         spines = [np.empty((0, 2))]
         for gaussian in classifier.gaussians if isinstance(classifier, GaussianClassifier) else ():
             mean, arms = matrix @ (gaussian.mean - origin), matrix @ covariance_factor(gaussian.covariance)

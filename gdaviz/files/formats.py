@@ -1,6 +1,9 @@
 """gdaviz's own file formats, and the migrations that bring each released version up to the present one."""
 
+import re
+
 from gdaviz.files.json_files import Decoded, Format
+from gdaviz.model.data.syntax import quoted_name, quoted_text
 
 
 def _scene_1_to_2(scene: Decoded) -> None:
@@ -12,9 +15,9 @@ def _scene_1_to_2(scene: Decoded) -> None:
 
 
 def _scene_2_to_3(scene: Decoded) -> None:
-    from gdaviz.files.version_2 import move_points_into_table  # few files need it
+    from gdaviz.files.version_2 import migrate  # few files need it
 
-    move_points_into_table(scene)
+    migrate(scene)
 
 
 def _unchanged(_: Decoded) -> None:
@@ -28,11 +31,41 @@ def _lesson_1_to_2(lesson: Decoded) -> None:
             instruments.append("decisions")
 
 
+def _lesson_2_to_3(lesson: Decoded) -> None:
+    """Write each condition as an expression."""
+    for exercise in (step["exercise"] for step in lesson["steps"] if step.get("exercise")):
+        if exercise["kind"] == "goal" and "check" in exercise:
+            exercise["check"] = _as_expression(exercise["check"])
+        for choice in exercise.get("choices", ()):
+            choice["when"] = _as_expression(choice.get("when", ""))
+
+
+def _as_expression(condition: str) -> str:
+    """Rewrite `error of B < 15% and winner = A`. What was no condition stays as it is."""
+    parts = []
+    for part in re.split(r"\sand\s", condition.replace("==", "=")):
+        pieces = [piece.strip() for piece in re.split(r"(<=|>=|<|>|!=|=)", part)]
+        if len(pieces) != 3 or not all(pieces):
+            return condition
+        phrase, sign, other = pieces
+        if re.match(r"(boundary|case|winner)\b", phrase, re.IGNORECASE):
+            other = quoted_text(other)
+        else:
+            try:
+                other = (
+                    f"{float(other.replace('−', '-').removesuffix('%')) / (100 if '%' in other else 1):.15g}"
+                )
+            except ValueError:
+                other = quoted_name(other)
+        parts.append(f"{quoted_name(phrase)} {'==' if sign == '=' else sign} {other}")
+    return " and ".join(parts)
+
+
 SCENE = Format("gdaviz-scene", "scene", [_scene_1_to_2, _scene_2_to_3])
 LESSON = Format(
     "gdaviz-lesson",
     "lesson",
-    [_lesson_1_to_2, _unchanged],
+    [_lesson_1_to_2, _lesson_2_to_3],
     lambda lesson: [(SCENE, s["scene"]) for s in lesson["steps"]],
 )
 RECOVERY_COPY = Format("gdaviz-recovery", "recovery copy", [_unchanged, _unchanged])

@@ -21,7 +21,7 @@ from gdaviz.files.records import (
     require,
     vector,
 )
-from gdaviz.files.rules import AnyRival, CostValue, FactorisedRecord, RuleRecord
+from gdaviz.files.rules import CostValue, FactorisedRecord, RivalRecord, RuleRecord
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.projection import Projection
@@ -29,8 +29,8 @@ from gdaviz.model.data.schema import Schema
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.low_rank import low_rank
-from gdaviz.model.settings import Settings
+from gdaviz.model.matrices import low_rank
+from gdaviz.model.settings import Settings, reject_cost_of
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class _Parameters(Struct):
     reduction: ReductionRecord | None
     costs: list[list[CostValue]] | None = None
     reject: Share = 0.0
-    rival: AnyRival | None = None
+    reject_cost: CostValue | None = None  # without it, the level gives the cost
+    rival: RivalRecord | None = None
     model: str = "qda"
     factor: list[list[Factor]] = field(default_factory=list)
 
@@ -85,7 +86,8 @@ def load_parameters(path: Path) -> Predictor:
         schema = stored.table.restored()
         reduction = stored.reduction.restored(len(schema.features)) if stored.reduction else None
         dimension = len(reduction.names if reduction else schema.features)
-        rule = RuleRecord(classes, stored.threshold, stored.costs, stored.reject, stored.rival).restored(
+        reject_cost = reject_cost_of(stored.reject) if stored.reject_cost is None else stored.reject_cost
+        rule = RuleRecord(classes, stored.threshold, stored.costs, reject_cost, stored.rival).restored(
             dimension, _wide_gaussians(stored, dimension) if stored.factor else ()
         )
         require(

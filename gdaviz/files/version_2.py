@@ -21,6 +21,7 @@ from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.data.schema import Schema, SourceColumn
 from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import unused_name
+from gdaviz.model.settings import reject_cost_of
 from gdaviz.model.wording import counted_rows, quoted_list
 
 # Notes that now follow from the table, and would be said twice.
@@ -85,10 +86,13 @@ class _Rows:
         require(np.all(self.labels >= -1) and np.isfinite(self.values).all(), "A point is damaged.")
 
 
-def move_points_into_table(scene: Decoded) -> None:
+def migrate(scene: Decoded) -> None:
     """Change a decoded scene in place. Raises InputError or ValidationError where it is damaged."""
     if scene.pop("saves_ids", False):
         scene["saves_whole_table"] = True
+    rules = [ghost["rule"] for ghost in scene.get("instruments", {}).get("ghosts", ())]
+    for deciding in (scene.get("settings", {}), *rules):
+        deciding["reject_cost"] = reject_cost_of(deciding.pop("reject", 0.0))
     stored = scene.pop("preparation", None)
     schema = msgspec.convert(scene["table"], TableRecord).restored()
     names = scene["reduction"]["names"] if scene.get("reduction") else schema.features

@@ -37,6 +37,7 @@ from gdaviz.model.instruments.biplot import turned_projection
 from gdaviz.model.instruments.case import case_features
 from gdaviz.model.instruments.histogram import Bins, Histogram
 from gdaviz.model.instruments.whitening import Whitening
+from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
@@ -229,8 +230,7 @@ class Analysis:
     def _in_plane(self, points: Points) -> Fit:
         document = self.document
         return replace(
-            document.fit,
-            points=points,
+            document.fit.in_plane(points),
             truth=self.truth,
             direction=document.instruments.axis if points.dimension == 2 else None,
             sides=self._earlier.plane_sides,
@@ -239,31 +239,38 @@ class Analysis:
             latest=self._earlier.latest_plane,
         )
 
-    @lazy
-    def directions(self) -> Projection:
-        """All the axes of the chosen kind. Principal components stand in where Fisher has none."""
-        return self._directions(2)
+    def direction_names(self, least: int = 2) -> tuple[str, ...]:
+        """Name all the axes of the chosen kind, of which there are `least` if the data allow."""
+        is_features = self.document.plane.kind == "features"
+        return self.document.features if is_features else self._directions(least).names
 
     def _directions(self, least: int) -> Projection:
+        """Return Fisher's axes or principal components. Those stand in where Fisher has none."""
         document = self.document
-        if document.plane.kind == "features":
-            return self._cache(feature_projection, document.features)
         estimate = self.full.estimate if document.plane.kind == "fisher" else None
         if estimate and estimate.fisher:
             return self._cache(fisher_plane, estimate, least)
         return self._cache(principal_components, document.points, document.plane.standardise)
+
+    def _picked(self, axes: tuple[int, ...]) -> Projection:
+        if self.document.plane.kind == "features":
+            return self._cache(feature_projection, self.document.features, axes)
+        return self._cache(Projection.pick, self._directions(len(axes)), axes)
+
+    @property
+    def _axes(self) -> tuple[int, int]:
+        axes = self.document.plane.axes
+        return axes if max(axes) < len(self.direction_names()) else (0, 1)
 
     @lazy
     def projection(self) -> Projection | None:
         """The two directions on show; None where the data are shown as they are."""
         if self.document.dimension <= 2 or self.document.in_columns:
             return None
-        axes, turned = self.document.plane.axes, self.document.plane.turned
+        turned = self.document.plane.turned
         if turned and len(turned.centre) == self.document.dimension:
             return self._cache(turned_projection, turned, self.document.plane, self.full.estimate)
-        return self._cache(
-            Projection.pick, self.directions, axes if max(axes) < len(self.directions.names) else (0, 1)
-        )
+        return self._picked(self._axes)
 
     @property
     def plane_loadings(self) -> Floats | None:
@@ -314,8 +321,8 @@ class Analysis:
             return self._earlier.whitening
         shared = fit.estimate.pooled.gaussian if fit.estimate else next(iter(fit.gaussians.values()))
         chosen = instruments.whitened_class
-        own = [(each.mean, each.scatter / each.count) for each in fit.points.moments.values()]
-        true = [(each.mean, each.covariance) for each in fit.gaussians.values()]
+        own = [(each.mean, dense(each.scatter) / each.count) for each in fit.points.moments.values()]
+        true = [(each.mean, dense(each.covariance)) for each in fit.gaussians.values()]
         gaussian = shared if chosen is None else fit.gaussians.get(chosen, shared)
         return Whitening.of(gaussian, own or true, self._earlier.turn)
 
@@ -326,7 +333,7 @@ class Analysis:
         drawn = [(tuple(fit.gaussians.values()), fit.classifier.priors)] if fit.classifier else []
         drawn += [(self.truth.gaussians, self.truth.priors)] if self.truth and show.truth else []
         peaks = [
-            (prior if show.weighted else 1) / math.sqrt(math.tau * each.covariance[0, 0])
+            (prior if show.weighted else 1) / math.sqrt(math.tau * each.variances[0])
             for gaussians, priors in drawn
             for each, prior in zip(gaussians, priors, strict=True)
         ]
@@ -367,21 +374,18 @@ class Analysis:
         """Three directions, of which the first two are the plane's, and the model fitted in them."""
         if self.projection is None:
             return None
-        every, chosen = self._directions(3), self.document.plane
-        axes = chosen.axes if max(chosen.axes) < len(self.directions.names) else (0, 1)
-        depth = next(
-            (each for each in (chosen.depth, 0, 1, 2) if each not in axes and each < len(every.names)), None
-        )
+        count, chosen, axes = len(self.direction_names(3)), self.document.plane, self._axes
+        depth = next((each for each in (chosen.depth, 0, 1, 2) if each not in axes and each < count), None)
         if depth is None:
             return None
-        projection = self._cache(Projection.pick, every, (*axes, depth))
+        projection = self._picked((*axes, depth))
         points = self._cache(Projection.of_points, projection, self.document.points)
-        return projection, replace(self.document.fit, points=points, cache=self._cache)
+        return projection, replace(self.document.fit.in_plane(points), cache=self._cache)
 
     @property
     def depth_names(self) -> tuple[str, ...]:
         """Those of all the directions that can be the third in space."""
-        return self._directions(3).names if self.projection else ()
+        return self.direction_names(3) if self.projection else ()
 
     @property
     def histogram_fit(self) -> Fit:
@@ -420,7 +424,7 @@ class Analysis:
         points = self.plane.points
         corners = [points.bounds] if len(points) else []
         for each in self.truth.gaussians if self.truth else ():
-            corners.append(each.mean + np.outer([-2.5, 2.5], np.sqrt(np.diag(each.covariance))))
+            corners.append(each.mean + np.outer([-2.5, 2.5], np.sqrt(each.variances)))
         if not corners:
             return Viewport()
         bounds = np.array([np.vstack(corners).min(axis=0), np.vstack(corners).max(axis=0)])

@@ -22,8 +22,8 @@ from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.low_rank import dense
-from gdaviz.model.settings import Settings, threshold_of
+from gdaviz.model.matrices import dense
+from gdaviz.model.settings import Settings, reject_cost_of, threshold_of
 
 Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None
 Table = ArrayLike | Mapping[Any, ArrayLike]
@@ -95,7 +95,7 @@ class Model:
 
     def predict_proba(self, X: Table) -> Floats:
         if not self._rule.classifier.has_posteriors:
-            raise InputError("Least squares gives no posteriors. Its fitted values are `scores(X)`.")
+            raise InputError(f"{self._fit.settings.title} gives no posteriors. Use `scores(X)`.")
         return self._rule.classifier.posteriors(self._table(X))
 
     def predict(self, X: Table) -> NDArray[Any]:
@@ -104,7 +104,7 @@ class Model:
 
     def _labels(self, decisions: Ints) -> NDArray[Any]:
         labels = self.classes.take(decisions, mode="clip")
-        return np.ma.masked_array(labels, decisions == REJECTED) if self._rule.reject else labels
+        return np.ma.masked_array(labels, decisions == REJECTED) if self._rule.rejects else labels
 
     def report(self) -> str:
         """Return the report that `gdaviz fit` prints, with its notes."""
@@ -162,6 +162,7 @@ def fit(
     priors: Priors = None,
     cutoff: float | None = None,
     costs: ArrayLike | None = None,
+    reject: float | None = None,
     **options: Any,
 ) -> Model:
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
@@ -170,8 +171,9 @@ def fit(
     if len(classes) > MAX_CLASSES:
         raise InputError(f"There are {len(classes):,} different labels; gdaviz takes at most {MAX_CLASSES}.")
     deciding = decision_settings(len(classes), options.pop("threshold", None), cutoff, costs)
+    deciding |= reject_settings(reject, options.pop("reject_cost", None))
     settings = Settings(model, **options, **deciding)
-    check_applies(settings, priors is not None, bool(deciding or settings.reject))
+    check_applies(settings, priors is not None, settings.has_decision_rule)
     weights = prior_weights(_in_class_order(priors, classes.tolist()), len(classes))
     if weights is not None:
         normalised_priors(weights)  # refuses what a fit would set aside
@@ -195,6 +197,7 @@ def model_of(document: Document, labels: NDArray[Any]) -> Model:
         if document.settings.costs
         else document.settings,
         whole.priors and tuple(enumerate(whole.rule.classifier.priors.tolist())),
+        categories=whole.categories,
     )
     assert fitted.rule
     return Model(labels[present], document.features, fitted, fitted.rule)
@@ -234,6 +237,15 @@ def decision_settings(
             "Use --costs.",
         )
     return {} if threshold is None else {"threshold": threshold, "costs": None}
+
+
+def reject_settings(level: float | None, cost: float | None) -> dict[str, Any]:
+    """Check whichever of the two is given, and return the field of Settings that it stands for."""
+    if level is not None and cost is not None:
+        raise InputError("The reject level and the cost of rejecting are one setting. Give only one of them.")
+    if level is not None:
+        return {"reject_cost": reject_cost_of(level)}
+    return {} if cost is None else {"reject_cost": Settings(reject_cost=cost).reject_cost}
 
 
 def check_applies(settings: Settings, priors: bool, decisions: bool) -> None:

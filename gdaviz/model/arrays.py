@@ -32,12 +32,12 @@ def batches(values: Floats) -> list[Floats]:
     return [values[start : start + step] for start in range(0, max(len(values), 1), step)]
 
 
-def projected(values: Floats, centre: Floats, axes: Floats) -> Floats:
-    """Return the (k, n) coordinates of (n, D) values, measured from the centre along (D, k) axes."""
+def projected(values: Floats, centre: Floats, axes: Any) -> Floats:
+    """Return the (k, n) coordinates of (n, D) values, measured from the centre along a (D, k) matrix."""
     if values.size <= _BATCH or len(centre) <= 2:
-        return axes.T @ (values - centre).T
+        return np.asarray(axes.T @ (values - centre).T)
     if isinstance(axes, np.ndarray) and (np.abs(centre) @ np.abs(axes)).max(initial=0) < _NEAR:
-        coordinates = axes.T @ values.T
+        coordinates: Floats = axes.T @ values.T
         coordinates -= (centre @ axes)[:, None]
         return coordinates
     return np.hstack([axes.T @ (batch - centre).T for batch in batches(values)])

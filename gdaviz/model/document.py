@@ -184,7 +184,8 @@ class Document:
     def fit(self) -> Fit:
         """The model on all the features, fitted afresh. An Analysis reuses earlier work."""
         priors = tuple(enumerate(each.prior for each in self.classes)) if self.chosen_priors else None
-        return Fit(self.points, self.settings, priors, class_count=len(self.classes))
+        categories = () if self.reduction else self.schema.categories
+        return Fit(self.points, self.settings, priors, class_count=len(self.classes), categories=categories)
 
     @property
     def validation(self) -> CrossValidation:

@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import Cache, lazy
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier, normalised_priors
+from gdaviz.model.classifiers.protocol import (
+    Boundary,
+    Classifier,
+    QuadraticClassifier,
+    is_linear,
+    normalised_priors,
+)
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.data.points import Points
+from gdaviz.model.data.schema import Categories
 from gdaviz.model.estimation.covariances import Estimator
 from gdaviz.model.estimation.estimate import Estimate, check_width, estimate_moments, estimate_points
 from gdaviz.model.estimation.fisher import Sides
@@ -43,10 +50,15 @@ class Fit:
     truth: GaussianClassifier | None = None
     class_count: int = MAX_CLASSES  # of the document, which sets the size of a confusion matrix
     direction: tuple[float, float] | None = None  # of an axis that was turned by hand
+    categories: Categories = ()
     sides: Sides = field(default=(), compare=False)  # which way Fisher's axes should point
     cache: Cache = field(default_factory=Cache, compare=False)
     counter: IncrementalCounter | None = field(default=None, compare=False)
     latest: dict[str, Classifier] = field(default_factory=dict, compare=False)  # of each model, to start from
+
+    def in_plane(self, points: Points) -> Fit:
+        """Return the same model on the same rows in other coordinates."""
+        return self if points is self.points else replace(self, points=points, categories=())
 
     def refitted(self, points: Points) -> Fit:
         """Return the same model on other points, with the priors held as they are."""
@@ -55,7 +67,14 @@ class Fit:
             priors = tuple(zip(classifier.classes, classifier.priors.tolist(), strict=True))
         if len(self.classes) != 2:  # or a threshold that stands aside would wake where a class drops out
             settings = replace(settings, threshold=1.0)
-        return Fit(points, settings, priors, class_count=self.class_count, latest=dict(self.latest))
+        return Fit(
+            points,
+            settings,
+            priors,
+            class_count=self.class_count,
+            categories=self.categories,
+            latest=dict(self.latest),
+        )
 
     @lazy
     def estimate(self) -> Estimate | None:
@@ -71,7 +90,7 @@ class Fit:
         """Whether there are no rows, and the model is QDA or needs rows, so that the truth classifies."""
         if self.truth is None or self.points.moments:
             return False
-        return self.settings.stop == "QDA" or self.settings.kind.reads_rows
+        return self.settings.stop == "qda" or self.settings.kind.reads_rows
 
     @lazy
     def _estimate_or_truth(self) -> Estimate | None:
@@ -83,23 +102,26 @@ class Fit:
     def model_rule(self) -> DecisionRule | None:
         """The model's own rule, whatever has been done to the axis."""
         settings, kind, priors = self.settings, self.settings.kind, self.priors
-        options = [getattr(settings, name) for name in kind.options]
         if self.truth and not self.points.moments:
             priors = tuple(zip(self.truth.classes, self.truth.priors.tolist(), strict=True))
         classifier: Classifier
-        if kind.reads_rows and self.points.moments:
+        if kind.build_with_text and self.categories and self.points.moments:
+            classifier = self.cache(kind.build_with_text, self.points, self.categories, settings.estimator)
+        elif kind.reads_rows and self.points.moments:
             check_width(self.points)
             classifier = self.cache(
-                kind.build, self.points, *options, earlier=self.latest.get(settings.model)
+                kind.build, self.points, *settings.options, earlier=self.latest.get(settings.model)
             )
             self.latest[settings.model] = classifier
         elif estimate := self._estimate_or_truth:
-            classifier = self.cache(kind.build, estimate, *options)
+            classifier = self.cache(kind.build, estimate, *settings.options)
         elif self.truth:
             classifier = self.truth
         else:
             return None
-        deciding = Settings(threshold=settings.threshold, costs=settings.costs, reject=settings.reject)
+        deciding = Settings(
+            threshold=settings.threshold, costs=settings.costs, reject_cost=settings.reject_cost
+        )
         return self.cache(_decision_rule, classifier, priors if kind.takes_priors else None, deciding)
 
     @lazy
@@ -138,7 +160,13 @@ class Fit:
     @property
     def is_gaussian(self) -> bool:
         """Whether the class Gaussians are what classifies. Otherwise they are only there to look at."""
-        return not (self.settings.kind.reads_rows and self.points.moments)
+        kind = self.settings.kind
+        return not (self.points.moments and (kind.reads_rows or (kind.build_with_text and self.categories)))
+
+    @property
+    def has_square_terms(self) -> bool:
+        """Whether its boundaries are written with a W, which for LDA shows that W is 0."""
+        return self.is_gaussian or not is_linear(self.classifier)
 
     @property
     def is_bayes(self) -> bool:
@@ -153,10 +181,8 @@ class Fit:
             return "Bayes' rule for the true Gaussians"
         if self.truth and not self.points.moments:
             return f"{self.settings.title} on the true Gaussians"
-        if "neighbours" in self.settings.kind.options and self.points.moments:
-            rows = sum(each.count for each in self.points.moments.values())
-            count = min(self.settings.neighbours, rows)
-            return f"{count:,} nearest neighbour{'s' * (count > 1)}"
+        if (titled := self.settings.kind.titled) and self.points.moments:
+            return titled(sum(each.count for each in self.points.moments.values()), *self.settings.options)
         return self.settings.title
 
     @property
@@ -165,28 +191,43 @@ class Fit:
 
     @property
     def costs(self) -> Floats | None:
-        """The costs in force, over all the document's classes; None where errors are just counted."""
-        if self.rule is None or self.rule.costs is None:
+        """The costs in force, over all the document's classes; None where errors are just counted.
+
+        They judge every model, also one that cannot take them into account.
+        """
+        if self.settings.costs:
+            return self.settings.cost_matrix(range(self.class_count))
+        if (own := self.settings.cost_matrix(self.classes)) is None:
             return None
-        costs = self.settings.cost_matrix(range(self.class_count)) if self.settings.costs else None
-        if costs is None:
-            costs = 1 - np.eye(self.class_count)
-            costs[np.ix_(self.classes, self.classes)] = self.rule.costs.clip(
-                max=MOST_COST
-            )  # so that sums stay finite
+        costs = 1 - np.eye(self.class_count)
+        costs[np.ix_(self.classes, self.classes)] = own.clip(max=MOST_COST)  # so that sums stay finite
         return costs
 
-    def cost_of(self, confusion: Confusion) -> Cost | None:
-        """Return what those decisions cost. Chosen priors weigh the classes in the expected cost."""
-        if (costs := self.costs) is None or self.classifier is None:
-            return None
-        by_class = (costs * confusion.counts).sum(axis=1)
+    def cost_of(self, confusion: Confusion) -> Cost:
+        """Return what those decisions cost, each rejection included. Without costs, an error costs 1."""
+        costs = 1 - np.eye(self.class_count) if self.costs is None else self.costs
+        by_class = (costs * confusion.counts).sum(axis=1) + (
+            self.settings.reject_cost or 0
+        ) * confusion.rejections
+        return Cost(float(by_class.sum()), self._per_row(by_class, confusion))
+
+    def weighted_error(self, confusion: Confusion) -> float | None:
+        """Return Σ π_k times class k's error rate, if priors were chosen."""
+        errors = confusion.counts.sum(axis=1) - confusion.counts.diagonal()
+        return self._per_row(errors, confusion) if self.has_chosen_priors else None
+
+    @property
+    def has_chosen_priors(self) -> bool:
+        return any(weight for index, weight in self.priors or () if index in self.classes)
+
+    def _per_row(self, by_class: Floats | Ints, confusion: Confusion) -> float:
+        """Average the classes' totals over their rows. Chosen priors weigh the classes."""
         rows = confusion.counts.sum(axis=1) + confusion.rejections
         weights = rows.astype(float)
-        if self.priors is not None and self.settings.kind.takes_priors:
-            weights[:], weights[list(self.classes)] = 0, self.classifier.priors
-        weights *= rows > 0
-        return Cost(float(by_class.sum()), float(weights @ (by_class / rows.clip(1)) / (weights.sum() or 1)))
+        if self.priors and self.has_chosen_priors:
+            weights = np.array([dict(self.priors).get(index, 0) for index in range(self.class_count)], float)
+            weights = weights / weights.max() * np.isin(range(self.class_count), self.classes) * (rows > 0)
+        return float(weights @ (by_class / rows.clip(1)) / (weights.sum() or 1))
 
     @property
     def has_log_ratio(self) -> bool:
@@ -242,4 +283,4 @@ def _decision_rule(
         return DecisionRule(classifier)
     if priors is not None and any(weights := [dict(priors).get(index, 0) for index in classifier.classes]):
         classifier = classifier.with_priors(normalised_priors(weights))
-    return DecisionRule(classifier, settings.cost_matrix(classifier.classes), settings.reject)
+    return DecisionRule(classifier, settings.cost_matrix(classifier.classes), settings.reject_cost)

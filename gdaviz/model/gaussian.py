@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +12,7 @@ from gdaviz.model.arrays import Bools, Floats, batches, projected, within
 from gdaviz.model.cache import checkpoint, lazy
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.low_rank import LowRank, parts
+from gdaviz.model.matrices import LowRank, Matrix, dense
 
 EPSILON = float(np.finfo(float).eps)
 # Far enough to lose every comparison, near enough for its square to be finite.
@@ -25,8 +24,8 @@ class Gaussian:
     """z = (x − mean) @ whitener is standard normal in the r directions that count; log_det is theirs."""
 
     mean: Floats  # (D,)
-    covariance: Floats  # (D, D)
-    whitener: Floats  # (D, r)
+    covariance: Matrix  # (D, D)
+    whitener: Matrix  # (D, r)
     log_det: float
 
     @staticmethod
@@ -54,9 +53,8 @@ class Gaussian:
         return Gaussian(centre, matrix, directions / np.sqrt(variances) / scale[:, None], float(log_det))
 
     @staticmethod
-    def of_low_rank(mean: Floats, covariance: Floats, counted: Bools) -> Gaussian:
-        """Factorise a LowRank covariance whose base is above 0, in the columns that are counted."""
-        own = cast(LowRank, covariance)
+    def of_low_rank(mean: Floats, own: LowRank, counted: Bools) -> Gaussian:
+        """Factorise a covariance whose base is above 0, in the columns that are counted."""
         inverse = np.where(counted, own.base**-0.5, 0)
         arms = own.left[:, own.weights > 0] * np.sqrt(own.weights[own.weights > 0]) * inverse[:, None]
         squares, turn = np.linalg.eigh(arms.T @ arms)
@@ -64,33 +62,39 @@ class Gaussian:
         arms, roots = arms @ turn, np.sqrt(1 + squares.clip(0))
         whitener = LowRank(inverse, arms * inverse[:, None], -1 / (roots * (1 + roots)), arms)
         log_det = np.log(own.base[counted]).sum() + 2 * np.log(roots).sum()
-        return Gaussian(mean, covariance, cast(Floats, whitener), float(log_det))
+        return Gaussian(mean, own, whitener, float(log_det))
 
     @property
     def rank(self) -> int:
         """The number of directions that count."""
-        own = parts(self.whitener)
-        return int(np.count_nonzero(own.base)) if own else self.whitener.shape[1]
+        if isinstance(self.whitener, LowRank):
+            return int(np.count_nonzero(self.whitener.base))
+        return int(self.whitener.shape[1])
 
     @lazy
     def variances(self) -> Floats:
         return self.covariance.diagonal()
 
     @lazy
-    def precision(self) -> Floats:
+    def precision(self) -> Matrix:
         """The (D, D) inverse of the covariance, in the directions that count."""
         return self.whitener @ self.whitener.T
 
     @property
     def mean_sizes(self) -> Floats:
         """The (r,) sizes of the terms in the whitened mean, which say how much rounding it carries."""
-        own = parts(self.whitener)
-        return np.abs(self.mean) * own.base if own else np.abs(self.mean) @ np.abs(self.whitener)
+        if isinstance(self.whitener, LowRank):
+            return np.abs(self.mean) * self.whitener.base
+        return np.abs(self.mean) @ np.abs(self.whitener)
 
     @lazy
     def _feature_weights(self) -> Floats | None:
         """Each feature's (D,) weight in the squared distance, if there are many and they are independent."""
-        if len(self.mean) <= 2 or parts(self.whitener) or np.count_nonzero(self.whitener) > self.rank:
+        if (
+            len(self.mean) <= 2
+            or isinstance(self.whitener, LowRank)
+            or np.count_nonzero(self.whitener) > self.rank
+        ):
             return None
         precisions: Floats = np.square(self.whitener).sum(axis=1)
         return precisions
@@ -124,14 +128,15 @@ class Gaussian:
 
     def sample(self, count: int, rng: np.random.Generator) -> Floats:
         standard = rng.standard_normal((count, len(self.mean)))
-        if own := parts(self.covariance):
+        if isinstance(own := self.covariance, LowRank):
             shared = rng.standard_normal((count, len(own.weights))) * np.sqrt(own.weights)
             return self.mean + standard * np.sqrt(own.base) + shared @ own.left.T
         return self.mean + standard @ covariance_factor(self.covariance).T
 
 
-def covariance_factor(covariance: Floats) -> Floats:
+def covariance_factor(matrix: Matrix) -> Floats:
     """Return an R with R Rᵀ = covariance, accurate whatever the units, and also for a singular one."""
+    covariance = dense(matrix)
     if len(covariance) == 2:  # every ellipse of every frame
         (xx, xy), (_, yy) = covariance.tolist()
         x, y = math.sqrt(xx), math.sqrt(yy)
@@ -145,16 +150,16 @@ def covariance_factor(covariance: Floats) -> Floats:
     return factor
 
 
-def variances_along(directions: Floats, covariance: Floats) -> Floats:
+def variances_along(directions: Floats, covariance: Matrix) -> Floats:
     """Return the variance of the scores on each of the (m, D) directions."""
     if len(covariance) <= 2:  # a sum of squares, which stays exact across a needle
         return np.asarray(np.square(directions @ covariance_factor(covariance)).sum(axis=1))
     return np.asarray((directions @ covariance * directions).sum(axis=1).clip(0))
 
 
-def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
+def principal_axes(covariance: Matrix) -> tuple[Floats, Floats]:
     """Return variances λ and the rotation Q of a 2 × 2 covariance QΛQᵀ: no mirror, and the smallest turn."""
-    (xx, xy), (_, yy) = covariance.tolist()
+    (xx, xy), (_, yy) = dense(covariance).tolist()
     # At 45° the two turns tie. The one that lays the long axis flat is taken, whatever rounding says.
     tied = abs(xx - yy) < 1e-9 * abs(xy) or xx == yy
     angle = math.copysign(math.pi / 4, xy) * bool(xy) if tied else 0.5 * math.atan(2 * xy / (xx - yy))
@@ -162,7 +167,7 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     return np.square(turn.T @ covariance_factor(covariance)).sum(axis=1), turn
 
 
-def largest_first(covariance: Floats) -> tuple[Floats, Floats]:
+def largest_first(covariance: Matrix) -> tuple[Floats, Floats]:
     """Return λ and the rotation Q of a 2 × 2 covariance as textbooks write them, with the larger λ first."""
     variances, turn = principal_axes(covariance)
     return (variances, turn) if variances[0] >= variances[1] else (variances[::-1], turn[:, ::-1] * [1, -1])

@@ -13,7 +13,7 @@ from gdaviz.model.data.recipe import NO_ROWS, Patch
 from gdaviz.model.data.table import difference, union
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import lost_classes
-from gdaviz.model.edits.preparing import feature_columns
+from gdaviz.model.edits.preparing import feature_columns, giveaways
 from gdaviz.model.wording import agreeing, counted_rows, joined, listed, plural, quoted, quoted_list
 
 _JOINT = "  ·  "
@@ -31,6 +31,8 @@ def data_notes(document: Document) -> list[str]:
     notes, points, table = list(document.notes), document.points, document.table
     if table is None or document.drawn:
         return notes
+    if warning := given_away(document):
+        notes.append(f"{warning}: the label has the same source, so the errors are too low.")
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):
         notes.append(
             f"No label in {counted_rows(points.rows[points.labels == UNLABELLED])}: classified, not fitted."
@@ -45,6 +47,15 @@ def data_notes(document: Document) -> list[str]:
             f"Kept {counted_rows(spared)}, edited by hand, without meeting {document.recipe.where.text}."
         )
     return notes
+
+
+def given_away(document: Document) -> str:
+    """Write "“mpg” gives the answer away" if a feature shares a source with a derived label, or nothing."""
+    if not document.schema.label:
+        return ""
+    related = giveaways(document.recipe.derived, document.label)
+    names = [name for name in feature_columns(document) if name in related]
+    return f"{quoted_list(names, 3)} {agreeing(len(names), 'gives', 'give')} the answer away" if names else ""
 
 
 def hand_edits(document: Document) -> str:
@@ -117,7 +128,7 @@ def digest(document: Document) -> Digest:
         [rows, _features(document, 0)],
         [rows],
     )
-    warning = _JOINT.join(filter(None, [lost_classes(document), origin.warning]))
+    warning = _JOINT.join(filter(None, [given_away(document), lost_classes(document), origin.warning]))
     return Digest(warning, tuple(map(_JOINT.join, lines)))
 
 

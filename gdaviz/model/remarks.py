@@ -7,15 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.fit import Fit
-from gdaviz.model.wording import listed, plural
+from gdaviz.model.wording import listed
 
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
-_UNEVEN = 10  # the widest feature's standard deviation, over the middle one of the others
 
 
 def remarks(document: Document, fit: Fit) -> list[str]:
@@ -24,9 +22,12 @@ def remarks(document: Document, fit: Fit) -> list[str]:
     if estimate is None:
         return []
     names = [document.classes[index].name for index in fit.classes]
-    found = _of_gaussians(estimate, fit, names, features) if fit.is_gaussian else _of_rival(fit, names)
-    if not isinstance(fit.classifier, NearestNeighbours):
-        found += _idle_columns(estimate, features)
+    assert fit.classifier
+    found = _of_gaussians(estimate, fit, names, features) if fit.is_gaussian else []
+    found += fit.classifier.remarks(Naming(names, features))
+    found += _idle_columns(
+        estimate, features, fit.settings.kind.ignores_repeats and not fit.settings.shrinkage
+    )
     if len(names) == 1:
         found.append("With one class there is no boundary and no Fisher axis.")
     elif estimate.fisher is None:
@@ -35,35 +36,11 @@ def remarks(document: Document, fit: Fit) -> list[str]:
     return found + _set_aside(document, fit)
 
 
-def _of_rival(fit: Fit, names: Sequence[str]) -> list[str]:
-    classifier, settings = fit.classifier, fit.settings
-    if isinstance(classifier, LogisticRegression) and classifier.separated:
-        how = "A flat boundary parts the classes" if len(names) == 2 else "A flat boundary parts some classes"
-        return [
-            f"{how} without an error (separation), so the likelihood has no maximum. This is the fit with "
-            f"a ridge of {RIDGE:g} on standardised features, and it has no standard errors."
-        ]
-    if isinstance(classifier, NearestNeighbours):
-        voters = classifier.voters
-        found = [f"There are only {plural(voters.count, 'training row')}, so all of them vote."]
-        found *= voters.count < settings.neighbours
-        if fit.points.dimension > 1 and not settings.standardise and len(voters.places) > 10:
-            assert fit.estimate
-            spreads = np.sort(fit.estimate.total.scatter.diagonal()[fit.estimate.span.varying] ** 0.5)
-            if len(spreads) > 1 and spreads[-1] > _UNEVEN * spreads[(len(spreads) - 1) // 2]:
-                found.append(
-                    "The features' spreads differ widely, so the widest decides who is near. "
-                    "Standardising evens them out."
-                )
-        return found
-    return []
-
-
 def _set_aside(document: Document, fit: Fit) -> list[str]:
     """Name the settings that the model cannot use."""
     settings, found = document.settings, []
     if fit.classifier and not fit.classifier.has_posteriors:
-        if document.chosen_priors or settings.threshold != 1 or settings.costs or settings.reject:
+        if document.chosen_priors or settings.has_decision_rule:
             found.append(
                 f"{settings.title} gives no posteriors, so priors, costs and rejection are set aside."
             )
@@ -79,7 +56,9 @@ def _set_aside(document: Document, fit: Fit) -> list[str]:
 
 def _of_gaussians(estimate: Estimate, fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
     found = (
-        _too_few_rows(estimate, names, features) if is_wide(estimate) else _missing_spread(estimate, names)
+        _too_few_rows(estimate, names, features)
+        if has_many_features(estimate)
+        else _missing_spread(estimate, names)
     )
     if noisy := barely_enough_rows(fit):
         cure = "automatic shrinkage" if fit.settings.kind.blends else "LDA with automatic shrinkage"
@@ -92,7 +71,7 @@ def _of_gaussians(estimate: Estimate, fit: Fit, names: Sequence[str], features: 
     return found
 
 
-def is_wide(estimate: Estimate) -> bool:
+def has_many_features(estimate: Estimate) -> bool:
     """Say whether the rules for many features apply, and not those for clicks in a plane."""
     return not estimate.pooled.sphere and (estimate.span.rank > 2 or estimate.pooled.shrunk)
 
@@ -100,7 +79,12 @@ def is_wide(estimate: Estimate) -> bool:
 def barely_enough_rows(fit: Fit) -> list[int]:
     """Return the places of the classes whose exact covariance rests on under two rows a feature."""
     estimate = fit.estimate
-    if estimate is None or not is_wide(estimate) or fit.settings.blend.shrinkage or not fit.is_gaussian:
+    if (
+        estimate is None
+        or not has_many_features(estimate)
+        or fit.settings.blend.shrinkage
+        or not fit.is_gaussian
+    ):
         return []
     rows = [estimate.count if fit.settings.pooled_share else each.count for each in estimate.moments]
     return [
@@ -120,7 +104,9 @@ def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[s
             f"{estimate.count:,}, so {stand_in} shrunk automatically towards its diagonal (regularised)."
         )
     causes: dict[str, list[str]] = {}
-    for name, moments in compress(zip(names, estimate.moments, strict=True), estimate.borrows):
+    for name, moments, is_singular in zip(names, estimate.moments, estimate.singular, strict=True):
+        if not is_singular:
+            continue
         flat = list(compress(features, estimate.span.varying & (moments.scatter.diagonal() == 0)))
         if moments.count <= width:
             cause = f"a covariance of {width:,} features needs {width + 1:,} rows, and there are fewer"
@@ -129,11 +115,10 @@ def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[s
         else:
             cause = "some features determine one another"
         causes.setdefault(cause, []).append(name)
-    found += [
-        f"In {_classes(borrowing)}, {cause}, so {'it' if len(borrowing) == 1 else 'each'} borrows "
-        "from the pooled covariance (regularised)."
-        for cause, borrowing in causes.items()
-    ]
+    if causes:
+        reasons = "; in ".join(f"{_classes(borrowing)}, {cause}" for cause, borrowing in causes.items())
+        borrowers = "every class borrows" if all(estimate.borrows) else "such a class borrows"
+        found.append(f"In {reasons}. So {borrowers} from the pooled covariance (regularised).")
     return found + [_FLOORED] * estimate.pooled.floored
 
 
@@ -161,7 +146,7 @@ def _missing_spread(estimate: Estimate, names: Sequence[str]) -> list[str]:
     return found
 
 
-def _idle_columns(estimate: Estimate, features: Sequence[str]) -> list[str]:
+def _idle_columns(estimate: Estimate, features: Sequence[str], ignores_repeats: bool) -> list[str]:
     found: list[str] = []
     if estimate.count <= 2 or estimate.pooled.sphere:
         return found
@@ -170,7 +155,8 @@ def _idle_columns(estimate: Estimate, features: Sequence[str]) -> list[str]:
         found.append(f"{listed(constant)} {verb} no posterior.")
     dependent = [features[i] for i in np.flatnonzero(estimate.span.dependent).tolist()]
     if dependent and estimate.count > estimate.span.rank + 1 and not estimate.pooled.shrunk:
-        found.append(f"{listed(dependent)} duplicate or determine one another; the repeat adds nothing.")
+        effect = "adds nothing" if ignores_repeats else "counts again under this model"
+        found.append(f"{listed(dependent)} duplicate or determine one another; the repeat {effect}.")
     return found
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Settings:
     neighbours: int = 5
     standardise: bool = False  # the features, before neighbours are found
     costs: Costs | None = None  # true class down; any error about a class beyond its size costs 1
-    reject: float = 0.0
+    reject_cost: float | None = None  # of giving a point no class; None if every point must get one
 
     def __post_init__(self) -> None:
         for name, value, allowed in (
@@ -54,8 +54,8 @@ class Settings:
             raise InputError(f"The number of neighbours must be a whole number, from 1 to {MAX_ROWS:,}.")
         if not 0 < self.threshold < math.inf:
             raise InputError("The threshold must be a number above 0.")
-        if not 0 <= self.reject <= 1:
-            raise InputError("The reject level is a posterior: it must lie between 0 and 1.")
+        if self.reject_cost is not None and not 0 <= self.reject_cost <= MOST_COST:
+            raise InputError("The cost of rejecting must be an ordinary number, and cannot be negative.")
         if self.costs is not None:
             _check_costs(self.costs, self.threshold)
         if not 0 <= self.pooling <= 1:
@@ -71,6 +71,11 @@ class Settings:
     @property
     def kind(self) -> ModelKind:
         return MODELS[self.model]
+
+    @property
+    def options(self) -> list[Any]:
+        """The value of each of the model's own options."""
+        return [getattr(self, name) for name in self.kind.options]
 
     @lazy
     def blend(self) -> Blend:
@@ -88,7 +93,7 @@ class Settings:
 
     def is_plain(self, model: str) -> bool:
         """Say whether these settings amount to that model of the table."""
-        return self.blend == MODELS[model].blend and (self.model == model or self.stop == MODELS[model].title)
+        return self.blend == MODELS[model].blend and model in (self.model, self.stop)
 
     def as_model(self, model: str) -> Settings:
         """Return the settings of that plain model, with no pooling or shrinkage left over."""
@@ -126,14 +131,19 @@ class Settings:
 
     @lazy
     def stop(self) -> str | None:
-        """The key in BLEND_STOPS of the blend that classifies, if it has a name."""
-        named = (name for name, stop in BLEND_STOPS.items() if stop == self.blend)
-        return None if self.kind.on_axes or self.kind.reads_rows else next(named, None)
+        """The key of the model that this pooling and shrinkage amount to, if there is one."""
+        named = (model for model, stop in BLEND_STOPS.items() if stop == self.blend)
+        return next(named, None) if self.kind.is_blend else None
+
+    @property
+    def has_decision_rule(self) -> bool:
+        """Whether anything but the largest posterior decides."""
+        return self.threshold != 1 or self.costs is not None or self.reject_cost is not None
 
     @property
     def title(self) -> str:
         if self.stop or not self.kind.blends:
-            return self.stop or self.kind.title
+            return MODELS[self.stop or self.model].title
         parts = ["LDA" if self.pooled_share == 1 else "QDA"]
         if 0 < self.pooled_share < 1:
             parts.append(f"pooling {self.pooling:.2g}")
@@ -143,7 +153,7 @@ class Settings:
 
 
 # The blends that have names of their own.
-BLEND_STOPS = {kind.title: kind.blend for kind in MODELS.values() if not (kind.on_axes or kind.reads_rows)}
+BLEND_STOPS = {model: kind.blend for model, kind in MODELS.items() if kind.is_blend}
 
 
 def threshold_of(cutoff: float) -> float:
@@ -151,6 +161,13 @@ def threshold_of(cutoff: float) -> float:
     if not 0 < cutoff < 1:
         raise InputError("The cut-off is a posterior: it must lie between 0 and 1, and be neither.")
     return min((1 - cutoff) / cutoff, MOST_COST)
+
+
+def reject_cost_of(level: float) -> float | None:
+    """Turn a reject level into the cost that it stands for. A level of 0 rejects nothing."""
+    if not 0 <= level <= 1:
+        raise InputError("The reject level is a posterior: it must lie between 0 and 1.")
+    return round(1 - level, 15) if level else None
 
 
 def cutoff_of(threshold: float) -> float:

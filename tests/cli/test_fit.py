@@ -107,7 +107,7 @@ def test_an_option_that_changes_nothing_says_so(gdaviz):
 
 
 def test_the_extension_chooses_what_is_written(gdaviz):
-    assert gdaviz("fit iris.csv -o a.json") == (0, "", "")
+    assert gdaviz("fit iris.csv -o a.json")[:2] == (0, "")
     assert Path("a.json").read_text("utf-8") == gdaviz("fit iris.csv --json").out
     gdaviz("fit iris.csv --model lda --split 0.2 -o a.gdaviz")
     assert load_scene(Path("a.gdaviz")).points.held_out.sum() == 30

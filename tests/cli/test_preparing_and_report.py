@@ -67,8 +67,12 @@ def test_mardia_s_test_by_either_way_of_summing(gdaviz, rows):
     )
     g = centred @ np.linalg.solve(centred.T @ centred / rows, centred.T)
     skewness, kurtosis = (g**3).sum() / (6 * rows), ((g.diagonal() ** 2).mean() - 24) / np.sqrt(192 / rows)
+    n = rows
+    factor = 5 * (n + 1) * (n + 3) / (n * (5 * (n + 1) - 6))
+    variance = 192 * (n - 3) * (n - 5) * (n - 3) / ((n + 1) ** 2 * (n + 3) * (n + 5))
+    exact = ((g.diagonal() ** 2).mean() - 24 * (n - 1) / (n + 1)) / np.sqrt(variance)
     assert list(found.values()) == pytest.approx(
-        [skewness, stats.chi2.sf(skewness, 20), kurtosis, 2 * stats.norm.sf(abs(kurtosis))]
+        [skewness, stats.chi2.sf(factor * skewness, 20), kurtosis, 2 * stats.norm.sf(abs(exact))]
     )
 
 

@@ -46,7 +46,7 @@ def random_edit(document, rng):
         lambda: decisions.set_threshold(document, rng.uniform(0.2, 5)),
         lambda: decisions.set_cost(document, index, int(rng.integers(2)), rng.uniform(0, 3)),
         lambda: options.settings(
-            document, reject=rng.choice([0, 0, 0.7]), neighbours=int(rng.integers(1, 8))
+            document, reject_cost=rng.choice([None, None, 0.3]), neighbours=int(rng.integers(1, 8))
         ),
         lambda: options.choose_model(document, str(rng.choice(["knn", "logistic"]))),
         lambda: options.stage(document, str(rng.choice(["plane", "plane", "plane", "roc", "cutoff"]))),

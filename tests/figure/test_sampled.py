@@ -84,7 +84,7 @@ def test_no_small_or_thin_class_is_lost(shape):
     [((40, 30), "qda"), ((40, 30, 30), "qda"), ((40, 30, 30), "logistic"), ((40, 30), "knn")],
 )
 def test_the_band_covers_what_is_rejected(counts, model):
-    pane = pane_of(document_of(*clouds(3, counts), model=model, reject=0.75))
+    pane = pane_of(document_of(*clouds(3, counts), model=model, reject_cost=0.25))
     pixels, band = anywhere(np.random.default_rng(0)), pane.reject_band(pane.fit.rule)
     rejected = pane.fit.rule.predict(pane.transform.to_data(pixels)) == REJECTED
     wrong = pixels[filled(pixels, band) != rejected]

@@ -95,7 +95,7 @@ def drawn():
         floating=("priors",),
     )
     document = options.folds(
-        options.settings(document, neighbours=3, standardise=True, reject=0.4), count=3, shuffle=False
+        options.settings(document, neighbours=3, standardise=True, reject_cost=0.6), count=3, shuffle=False
     )
     for model in ("logistic", "least-squares", "knn"):
         document = options.add_ghost(document, options.choose_model(document, model).fit.rule, True, model)

@@ -43,11 +43,11 @@ MODELS = {
     "one point": document_of([[1, 2]], [0]),
     "one feature": document_of([[0], [1], [3], [7]], [0, 0, 1, 1]),
     "empty class": document_of([[0], [1], [3], [7]], [0, 0, 2, 2]),
-    "costs": options.settings(IRIS, model="lda", costs=((0, 1, 1), (1, 0, 1), (1, 10, 0)), reject=0.7),
+    "costs": options.settings(IRIS, model="lda", costs=((0, 1, 1), (1, 0, 1), (1, 10, 0)), reject_cost=0.3),
     "logistic": options.settings(classes.choose_priors(TWO, [1, 3]), model="logistic", threshold=0.5),
     "separated": options.settings(reduced(), model="logistic"),
-    "least squares": options.settings(hostile(), model="least-squares", reject=0.9),
-    "neighbours": options.settings(IRIS, model="knn", neighbours=4, standardise=True, reject=0.75),
+    "least squares": options.settings(hostile(), model="least-squares", reject_cost=0.1),
+    "neighbours": options.settings(IRIS, model="knn", neighbours=4, standardise=True, reject_cost=0.25),
     "nearest mean": options.choose_model(IRIS, "nearest-mean"),
 }
 every_model = pytest.mark.parametrize("document", MODELS.values(), ids=MODELS)

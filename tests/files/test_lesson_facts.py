@@ -12,7 +12,7 @@ from sklearn.decomposition import PCA
 from gdaviz.figure.live_numbers import LIVE
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.course.reading import Reader
+from gdaviz.model.course.reading import Reader, comparisons
 from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.scoring.score_axis import first_component, mean_difference
 
@@ -119,7 +119,12 @@ def test_every_number_that_is_typed_into_a_step_is_its_scenes(name):
     quoted = re.findall(NUMBER, words)
     found = list(QUOTED[name](Facts(step.scene))) if name in QUOTED else []
     if step.exercise and step.exercise.kind == "goal":
-        found += map(float, re.findall(NUMBER, step.exercise.check))
+        reader, goals = Reader(Analysis(step.scene)), comparisons(step.exercise.check)
+        found += [
+            each.other * (100 if reader.read(each.phrase).kind == "share" else 1)
+            for each in goals
+            if isinstance(each.other, float)
+        ]
     assert len(quoted) == len(found)
     assert quoted == [
         f"{value:.{len(text.partition('.')[2])}f}" for text, value in zip(quoted, found, strict=True)
@@ -138,35 +143,36 @@ def test_every_live_number_has_a_value_and_every_exercise_can_be_marked_on_any_d
 
 # What each step's words claim, beyond their numbers.
 CLAIMS = {
-    "distance-7": "errors under LDA < 5 and errors under nearest mean > 20",
-    "gaussian-2": "boundary = one cut point and cut = 5.5 and variance of A = variance of B",
-    "gaussian-6": "boundary = two cut points and mahalanobis of B > 5.7 and mahalanobis of A < 3.01",
-    "bayes-1": "density of Chinstrap > density of Adelie and posterior of Adelie > 0.5",
-    "bayes-4": "prior of ill = 0.1",
-    "bayes-9": "boundary = ellipse and true error = bayes error and prior of A = 0.5",
-    "qda-2": "boundary = hyperbola",
-    "qda-4": "boundary = ellipse and larger eigenvalue of A < smaller eigenvalue of B",
-    "qda-5": "boundary = parabola",
-    "lda-3": "boundary = line",
-    "priors-2": "prior of A = 0.75 and winner = B",
-    "priors-5": "error < 10% and error of B > 50%",
-    "priors-6": "cost < plain cost",
-    "costs-2": "cost < plain cost",
-    "costs-7": "true risk = bayes risk",
-    "reduction-4": "errors = 0",
-    "reduction-7": "leave-one-out error >= 50% and full error < 5%",
-    "estimation-3": "error < 10% and correlation of Adelie = 0 and correlation of Adelie under QDA > 0.3",
-    "estimation-4": "full errors = 0 and test error > 20%",
-    "logistic-3": "errors under LDA > errors under logistic",
-    "logistic-4": "test error under LDA > test error under logistic",
-    "logistic-6": "errors under least squares > errors under logistic",
-    "logistic-7": "error of B > 90% and error of B under LDA < 5%",
-    "limits-3": "true error > true error under LDA and errors >= errors under LDA",
-    "limits-4": "true error < true error under QDA and errors <= errors under QDA",
-    "limits-5": "true error < true error under LDA and errors < errors under LDA",
-    "limits-8": "errors = 0",
-    "homework-3": "test error < 3% and test error under nearest mean > 15%",
-    "homework-6": "case = Chinstrap and features = 4",
+    "distance-7": "`errors under LDA` < 5 and `errors under nearest mean` > 20",
+    "gaussian-2": 'boundary == "one cut point" and cut == 5.5 and `variance of A` == `variance of B`',
+    "gaussian-6": 'boundary == "two cut points" and `mahalanobis of B` > 5.7 and `mahalanobis of A` < 3.01',
+    "bayes-1": "`density of Chinstrap` > `density of Adelie` and `posterior of Adelie` > 0.5",
+    "bayes-4": "`prior of ill` == 0.1",
+    "bayes-9": 'boundary == "ellipse" and `true error` == `bayes error` and `prior of A` == 0.5',
+    "qda-2": 'boundary == "hyperbola"',
+    "qda-4": 'boundary == "ellipse" and `larger eigenvalue of A` < `smaller eigenvalue of B`',
+    "qda-5": 'boundary == "parabola"',
+    "lda-3": 'boundary == "line"',
+    "priors-2": '`prior of A` == 0.75 and winner == "B"',
+    "priors-5": "error < 0.1 and `error of B` > 0.5",
+    "priors-6": "cost < `plain cost`",
+    "costs-2": "cost < `plain cost`",
+    "costs-7": "`true risk` == `bayes risk`",
+    "reduction-4": "errors == 0",
+    "reduction-7": "`leave-one-out error` >= 0.5 and `full error` < 0.05",
+    "estimation-3": "error < 0.1 and `correlation of Adelie` == 0 "
+    "and `correlation of Adelie under QDA` > 0.3",
+    "estimation-4": "`full errors` == 0 and `test error` > 0.2",
+    "logistic-3": "`errors under LDA` > `errors under logistic`",
+    "logistic-4": "`test error under LDA` > `test error under logistic`",
+    "logistic-6": "`errors under least squares` > `errors under logistic`",
+    "logistic-7": "`error of B` > 0.9 and `error of B under LDA` < 0.05",
+    "limits-3": "`true error` > `true error under LDA` and errors >= `errors under LDA`",
+    "limits-4": "`true error` < `true error under QDA` and errors <= `errors under QDA`",
+    "limits-5": "`true error` < `true error under LDA` and errors < `errors under LDA`",
+    "limits-8": "errors == 0",
+    "homework-3": "`test error` < 0.03 and `test error under nearest mean` > 0.15",
+    "homework-6": 'case == "Chinstrap" and features == 4',
 }
 
 

@@ -19,7 +19,7 @@ from gdaviz.model.course.quantities import QUANTITIES
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.course.sketch import Verdict
 from gdaviz.model.document import Document
-from gdaviz.model.edits import decisions, options, transition
+from gdaviz.model.edits import classes, decisions, options, transition
 from gdaviz.model.edits.dealing import deal
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
@@ -96,15 +96,24 @@ def test_every_quantity_can_be_written_for_any_scene(scene, model):
         ("speed > 3", "names no number"),
         ("errors", "is no condition"),
         ("posterior > 0.5", "a class"),
-        ("phi of A > 1", "takes no class"),
-        ("errors > 1000 and prior of Z = 1", "no class named “Z”"),
-        ("boundary < line", "is a word"),
-        ("__import__('os') = 1", "names no number"),
+        ("`phi of A` > 1", "takes no class"),
+        ("errors > 1000 and `prior of Z` == 1", "no class named “Z”"),
+        ("boundary == line", "A word goes in quotes"),
+        ("boundary < 3", "is a number, and is compared with text"),
+        ("errors = 3", "Compare with =="),
+        ("__import__('os') == 1", "no function"),
     ],
 )
 def test_a_bad_condition_is_refused_with_the_reason(condition, message):
     with pytest.raises(InputError, match=message):
         reader().holds(condition)
+
+
+def test_a_condition_can_name_any_class():
+    own = reader(classes.rename(SCENE, 0, "Black and white"))
+    prior = own.read("prior of Black and white").value
+    assert own.holds(f"`prior of Black and white` == {prior} and not errors < 0")
+    assert own.holds('winner == "black and WHITE"') != own.holds('winner == "B"')
 
 
 def test_a_class_s_name_stays_text_in_and_out_of_formulas():

@@ -144,7 +144,7 @@ def test_a_cut_off_its_rates_the_roc_area_and_the_cost(hand, tmp_path, qtbot):
     text, said = hand.control("The model's errors", TextView).text, chance > 0.2
     assert f"Sensitivity (Yes found): {said[late].mean():.1%}" in text
     assert f"Area under the ROC curve: {roc_auc_score(late, chance):.3f}" in text
-    assert f"Total cost: {said[~late].sum() + 4 * (~said[late]).sum()}" in text
+    assert "cost" not in text  # a cut-off is no choice of costs
 
 
 def test_a_log_is_applied_to_a_test_file_and_drawn_as_a_curve(hand, tmp_path):

@@ -12,11 +12,11 @@ from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED, Dashes
 from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.annotations import LONGEST_TEXT
-from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, is_linear
 from gdaviz.model.display import NAME_JOINT
 from gdaviz.model.fit import Fit
 from gdaviz.model.geometry.field import boundary_name
+from gdaviz.model.matrices import dense
 from gdaviz.model.settings import cutoff_of
 from gdaviz.model.wording import plural
 
@@ -31,14 +31,14 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if rule is None or len(rule.classes) < 2 or not pane.show.boundaries:
         return
     paths = pane.boundaries(rule)
-    is_ridge = isinstance(rule.classifier, LogisticRegression) and rule.classifier.separated
-    look = style.ink, (WIDTH if rule.is_conic else _WINDING_WIDTH) * style.scale, DASHED if is_ridge else ()
+    caveat = rule.classifier.caveat
+    look = style.ink, (WIDTH if rule.is_conic else _WINDING_WIDTH) * style.scale, DASHED if caveat else ()
     yield Lines(paths, *look)
     if pane.show.compare == "overlay" and pane.fit.estimate:
-        yield LegendEntry(pane.fit.title + ", separated: with a ridge" * is_ridge, *look)
+        yield LegendEntry(f"{pane.fit.title}, {caveat}" if caveat else pane.fit.title, *look)
         yield from _other_models(pane)
-    elif is_ridge:
-        yield LegendEntry("separated classes: fitted with a ridge", *look)
+    elif caveat:
+        yield LegendEntry(caveat, *look)
     if pane.dimension == 1 and len(paths) <= _MOST_CUTS:
         for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
             text = to_resolution(pane.transform.to_data(path[0])[0], pane.transform.inverse[0, 0])
@@ -72,13 +72,14 @@ def draw_equation(pane: Pane) -> Iterator[LegendEntry]:
     f = classifier.boundary(*analysis.pair)
     if not math.isfinite(f.w0):
         return
+    W = dense(f.W)
     if pane.dimension == 1:
-        terms = [(f.W[0, 0], " x²"), (f.w[0], " x")]
+        terms = [(W[0, 0], " x²"), (f.w[0], " x")]
     else:
         terms = [
-            (f.W[0, 0], " x₁²"),
-            (2 * f.W[0, 1], " x₁x₂"),
-            (f.W[1, 1], " x₂²"),
+            (W[0, 0], " x₁²"),
+            (2 * W[0, 1], " x₁x₂"),
+            (W[1, 1], " x₂²"),
             (f.w[0], " x₁"),
             (f.w[1], " x₂"),
         ]

@@ -16,6 +16,7 @@ from gdaviz.figure.text import shortened, tag, tag_rect
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.gaussian import covariance_factor, largest_first, principal_axes
+from gdaviz.model.matrices import dense
 
 
 def mean_on_page(pane: Pane, mean: Floats) -> Floats:
@@ -90,7 +91,7 @@ def draw_decomposition(pane: Pane) -> Iterator[Mark]:
         return
     index = next(each for each in (pane.document.instruments.whitened_class, *gaussians) if each in gaussians)
     assert index is not None
-    covariance, size, scale = gaussians[index].covariance, style.small_size, style.scale
+    covariance, size, scale = dense(gaussians[index].covariance), style.small_size, style.scale
     variances, turn = largest_first(covariance)
     colour = style.ink if pane.fit.settings.pooled_share == 1 else pane.line_colour(index)
     matrices = [

@@ -91,13 +91,13 @@ def _on_page(pane: Pane, x: Floats, shares: Floats) -> Floats:
 def _samples(pane: Pane, gaussian: Gaussian, count: int) -> Floats:
     """Return values across the plot, and more of them near the Gaussian, however narrow it is."""
     low, high = pane.transform.bounds[:, 0]
-    near = gaussian.mean[0] + math.sqrt(gaussian.covariance[0, 0]) * _NEAR
+    near = gaussian.mean[0] + math.sqrt(gaussian.variances[0]) * _NEAR
     return np.union1d(np.linspace(low, high, count), near.clip(low, high))
 
 
 def _curves(pane: Pane, model: GaussianClassifier) -> dict[int, Floats]:
     return {
-        index: on_curve(pane, _samples(pane, each, 100), each.mean[0], each.covariance[0, 0], prior)
+        index: on_curve(pane, _samples(pane, each, 100), each.mean[0], each.variances[0], prior)
         for index, each, prior in zip(model.classes, model.gaussians, model.priors.tolist(), strict=True)
     }
 
@@ -117,7 +117,7 @@ def _error_areas(pane: Pane, model: GaussianClassifier, is_true: bool) -> Iterat
         x = np.union1d(_samples(pane, gaussian, round(pane.transform.rect.width / 2)), cuts)
         decided = rule.predict((x[1:, None] + x[:-1, None]) / 2)
         curve, colour = (
-            on_curve(pane, x, gaussian.mean[0], gaussian.covariance[0, 0], prior),
+            on_curve(pane, x, gaussian.mean[0], gaussian.variances[0], prior),
             pane.colour(index).faded(0.6),
         )
         for part in stretches(curve, (decided != index) & (decided != REJECTED)):

@@ -16,7 +16,7 @@ from gdaviz.figure.pane import LegendEntry, Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.classifiers.parts import Witnesses
 from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.probe import ProbeReading, read_probe
 
@@ -34,10 +34,10 @@ def readings(pane: Pane, position: tuple[float, float]) -> list[ProbeReading]:
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     probes, style, scale = pane.document.instruments.probes, pane.style, pane.style.scale
     measures = bool(probes) and pane.show.probe_shows in ("distances", "scores")
-    if measures and isinstance(pane.fit.classifier, NearestNeighbours):
-        yield from _voters_of(pane, pane.fit.classifier, probes[-1])
-    elif measures:
-        yield from _curves_through(pane, probes[-1])
+    if measures:
+        classifier = pane.fit.classifier
+        witnesses = classifier.witnesses(np.array(probes[-1][: pane.dimension])) if classifier else None
+        yield from _lines_to(pane, witnesses, probes[-1]) if witnesses else _curves_through(pane, probes[-1])
     for place, position in enumerate(probes):
         at, in_hand = pane.transform.to_page(np.array(position)), place == len(probes) - 1
         if not pane.transform.rect.holds(*at):
@@ -66,27 +66,19 @@ def _curves_through(pane: Pane, position: tuple[float, float]) -> Iterator[Mark 
             yield LegendEntry("as far as the probe, by Mahalanobis", style.muted, width)
 
 
-def _voters_of(
-    pane: Pane, model: NearestNeighbours, position: tuple[float, float]
+def _lines_to(
+    pane: Pane, witnesses: Witnesses, position: tuple[float, float]
 ) -> Iterator[Mark | LegendEntry]:
-    """Join the probe to the rows that vote there, inside the circle that just holds them."""
-    voters, style, transform = model.voters, pane.style, pane.transform
+    """Join the probe to the rows that decide there, inside the circle that just holds them."""
+    style, transform, width = pane.style, pane.transform, 1.4 * pane.style.scale
     centre, at = np.array(position[: pane.dimension]), transform.to_page(np.array(position))
-    nearest = voters.nearest(centre[None])[0]
-    rows = np.flatnonzero(pane.points.fitted_labels >= 0)[np.sort(nearest)[:_MOST_VOTERS]]
-    shown = pane.points.take(rows)
+    shown = pane.points.take(np.flatnonzero(pane.points.fitted_labels >= 0)[witnesses.indices[:_MOST_VOTERS]])
     for index in np.unique(shown.labels).tolist():
         ends = transform.to_page(shown.values[shown.labels == index])
-        yield Segments(np.broadcast_to(at, ends.shape), ends, pane.line_colour(index), 1.4 * style.scale)
-    if pane.dimension == 2 and np.isfinite(voters.scale).all():
-        radius = np.linalg.norm((voters.values[nearest] - centre) / voters.scale, axis=1).max()
-        yield Lines(
-            [ellipse(transform, centre, radius * np.diag(voters.scale))],
-            style.accent,
-            1.4 * style.scale,
-            DOTTED,
-        )
-        yield LegendEntry("as far as the last neighbour", style.accent, 1.4 * style.scale, DOTTED)
+        yield Segments(np.broadcast_to(at, ends.shape), ends, pane.line_colour(index), width)
+    if pane.dimension == 2 and np.isfinite(witnesses.reach).all():
+        yield Lines([ellipse(transform, centre, np.diag(witnesses.reach))], style.accent, width, DOTTED)
+        yield LegendEntry("as far as the last neighbour", style.accent, width, DOTTED)
 
 
 def _distances(pane: Pane, reading: ProbeReading, x: float, y: float) -> list[Mark]:
@@ -129,14 +121,10 @@ def _rows(pane: Pane, found: Sequence[ProbeReading]) -> list[_Row]:
 
     fit, scores, shares = pane.fit, [each.score for each in found], [each.posterior for each in found]
     posterior = _Row("posterior", [fixed(share, 3) for share in shares], shares, True)
-    if isinstance(fit.classifier, NearestNeighbours):
-        return [_Row("votes", [f"{score:.0f}" for score in scores], (), True), posterior]
-    if not fit.is_gaussian:
-        has_posteriors = fit.settings.kind.has_posteriors
-        return [
-            _Row("score" if has_posteriors else "fitted value", written(scores), (), True),
-            *[posterior] * has_posteriors,
-        ]
+    if fit.classifier and not fit.is_gaussian:
+        texts = [f"{score:.0f}" for score in scores] if fit.classifier.held_rows else written(scores)
+        own = _Row(fit.classifier.score_name, texts, (), True)
+        return [own, posterior] if fit.classifier.has_posteriors else [own]
     if pane.show.probe_shows == "posteriors":
         priors, densities = [math.exp(each.terms[2]) for each in found], [each.density for each in found]
         products = [prior * density for prior, density in zip(priors, densities, strict=True)]

@@ -43,13 +43,13 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
 
 def draw_reject_band(pane: Pane) -> Iterator[Mark | LegendEntry]:
     rule, style = pane.fit.rule, pane.style
-    if rule is None or not rule.reject or len(rule.classes) < 2 or not pane.show.tells_decisions:
+    if rule is None or not rule.rejects or len(rule.classes) < 2 or not pane.show.tells_decisions:
         return
     if loops := pane.reject_band(rule):
         yield Area(loops, style.ink.towards(style.background, 1 - BAND_OPACITY).faded(0.85), smooth=False)
         yield Lines([np.vstack([loop, loop[:1]]) for loop in loops], style.muted, 0.9 * style.scale)
     yield LegendEntry(
-        f"rejected: no posterior reaches {rule.reject:.3g}",
+        f"rejected: {rule.rejection}",
         style.ink.towards(style.background, 1 - BAND_OPACITY),
         9 * style.scale,
     )

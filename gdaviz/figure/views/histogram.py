@@ -107,7 +107,7 @@ def _cuts(
     rule: DecisionRule, axis: ScoreAxis | None, transform: Transform, unit: float
 ) -> tuple[list[float], list[Rect]]:
     """Return the scores at which the class changes, and the stretches of the page that are rejected."""
-    if rule.decision_offsets is not None and not rule.reject:
+    if rule.decision_offsets is not None and not rule.rejects:
         return [unit * cut for cut in axis.cuts] if axis else [math.log(rule.threshold or 1)], []
     rect = transform.rect
 
@@ -138,12 +138,10 @@ def _scale_title(axis: ScoreAxis | None) -> str:
 def _gap_and_spreads(
     analysis: Analysis, axis: ScoreAxis, transform: Transform, unit: float, style: Style
 ) -> list[Mark]:
-    """Mark what Φ is made of: the gap between the two means, and each class's standard deviation."""
+    """Mark the gap between the two means and each class's own standard deviation. Name any pooled one."""
     fit, rect, scale = analysis.plane, transform.rect, style.scale
-    spreads = [unit] * 2
-    if fit.settings.within == "equal":
-        own = (own_covariance(each, fit.settings.ddof) for each in axis.estimate.moments)
-        spreads = [unit * math.sqrt(abs(float(axis.weights @ each @ axis.weights))) for each in own]
+    own = (own_covariance(each, fit.settings.ddof) for each in axis.estimate.moments)
+    spreads = [unit * math.sqrt(abs(float(axis.weights @ each @ axis.weights))) for each in own]
     middles, y = [transform.page_x(unit * mean) for mean in axis.means], rect.top + 20 * scale
     marks: list[Mark] = [Lines([np.array([[x, y] for x in middles])], style.ink, 1.4 * scale)]
     marks.append(
@@ -158,6 +156,8 @@ def _gap_and_spreads(
         level = y + (7 + 6 * place) * scale
         marks.append(Lines([np.array([[middle - half, level], [middle + half, level]])], colour, 3 * scale))
         words.append((f"spread ±{number(spread)}", colour))
+    if fit.settings.within == "pooled":  # which is then what Φ divides by
+        words.append((f"pooled ±{number(unit)}", style.ink))
     for row, (text, colour) in enumerate(words):
         marks += tag(
             text,

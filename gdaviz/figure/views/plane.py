@@ -156,7 +156,7 @@ def model_title(fit: Fit, short: bool = False) -> str:
     if rule is None:
         return ""
     title, priors = fit.short_title if short else fit.title, rule.classifier.priors
-    if fit.settings.stop == "Nearest mean" and priors.min() < priors.max():
+    if fit.settings.stop == "nearest-mean" and priors.min() < priors.max():
         title += " + priors"
     if rule.costs is None:
         return title

@@ -121,7 +121,7 @@ def _rows(of_test: bool) -> str:
 
 
 def _ignoring(analysis: Analysis) -> str:
-    return ", with none rejected" * bool(analysis.full.rule and analysis.full.rule.reject)
+    return ", with none rejected" * bool(analysis.full.rule and analysis.full.rule.rejects)
 
 
 def _present_cut(analysis: Analysis) -> list[float]:

@@ -62,26 +62,33 @@ class TuningView(View):
         highest = np.nanmax([*rates, *([] if curve.true is None else [100 * curve.true])])
         pad, top = 0.03 * (x[-1] - x[0]), max(1.12 * highest, 1)
         transform = Transform.spanning(chart_area(rect, style), x[0] - pad, x[-1] + pad, -0.025 * top, top)
+        apart = curve.stand_ins & ~curve.stand_ins.all()
         chart = Chart(transform, style, is_stale=known.value is None)
         for (name, confusions, colour, dashes, marker), errors in zip(series, rates, strict=True):
             if np.isnan(errors).all():
                 chart.keys += [LegendEntry(f"{name} is withheld: the Errors tab says why")] * (name != "test")
                 continue
-            best, page = int(np.nanargmin(errors)), chart.at(x, errors)
-            least = confusions[best]
-            assert least
-            if name != "training":
+            page, exact = chart.at(x, errors), np.where(apart, np.nan, errors)
+            if confusions is curve.cross_validated and not np.isnan(exact).all():  # test rows choose nothing
+                best = int(np.nanargmin(exact))
+                least = confusions[best]
                 name += f": least at {curve.values[best]:g}, {least}"
                 chart.marks.append(
                     Dots(
                         page[best][None], Symbol("circle", 16 * style.scale, None, colour, 1.4 * style.scale)
                     )
                 )
-            chart.curve(page, name, colour, dashes, marker)
+            chart.curve(chart.at(x, exact), name, colour, dashes, marker)
+            if len(hollow := page[apart & ~np.isnan(errors)]):
+                chart.marks.append(
+                    Dots(hollow, Symbol(marker, 7 * style.scale, None, colour, 1.2 * style.scale))
+                )
+        if apart.any():
+            chart.keys.append(LegendEntry("hollow: too few rows, so a stand-in was fitted"))
         if curve.true is not None:
-            best = int(curve.true.argmin())
+            best = int(np.where(apart, np.inf, curve.true).argmin())
             text = f"true: least at {curve.values[best]:g} ({curve.true[best]:.1%})"
-            chart.curve(chart.at(x, 100 * curve.true), text, style.ink, DASH_DOTTED)
+            chart.curve(chart.at(x, np.where(apart, np.nan, 100 * curve.true)), text, style.ink, DASH_DOTTED)
         if (present := self._tunable.present(analysis.full)) is not None:
             line = chart.at([self._place(present)] * 2, transform.ranges[:, 1])
             chart.marks.insert(0, Lines([line], style.accent.faded(0.25), 5 * style.scale))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gdaviz.files.exports.cells import encoding_mark, plain_names, text_cell, text_line
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.logistic import LogisticRegression
+from gdaviz.model.matrices import dense
 
 _IN_ASCII = str.maketrans(dict(zip("“”’×−–₁₂", '""\'x--12', strict=True)) | {"…": "..."})
 
@@ -20,7 +20,7 @@ def render(summary: Summary) -> Iterator[bytes]:
     yield encoding_mark([*features, *original, *summary.names, *notes])
     yield text_line(["parameter", "class", "versus", "row", "column", "value"])
     for name, value in summary.settings.items():
-        if name != "costs":
+        if name != "costs" and value is not None:
             yield _single(name, value)
     if summary.rule.costs is not None:
         yield from _matrix("cost", summary.rule.costs, summary.names, summary.names)
@@ -33,17 +33,17 @@ def render(summary: Summary) -> Iterator[bytes]:
             if summary.is_wide:
                 yield from _matrix("variance", gaussian.covariance.diagonal()[:, None], features, [""], name)
             else:
-                yield from _matrix("covariance", gaussian.covariance, features, features, name)
-    for name, versus, table in summary.coefficient_tables():
-        for title, column in zip(("coefficient", "standard error", "z", "p"), table, strict=True):
-            if column is not None:
-                yield from _matrix(title, column[:, None], ["(intercept)", *features], [""], name, versus)
-    if isinstance(summary.classifier, LogisticRegression):
-        yield _single("deviance", summary.classifier.deviance)
-        yield _single("separated", summary.classifier.separated)
+                yield from _matrix("covariance", dense(gaussian.covariance), features, features, name)
+    for table in summary.parameters.tables:
+        for title, column in table.columns.items():
+            yield from _matrix(
+                title, column[:, None], plain_names(table.rows), [""], table.name, table.versus
+            )
+    for name, figure in summary.parameters.figures.items():
+        yield _single(name, figure)
     for a, b, boundary in summary.boundaries():
         if not summary.is_wide:
-            yield from _matrix("W", boundary.W, features, features, a, b)
+            yield from _matrix("W", dense(boundary.W), features, features, a, b)
         yield from _matrix("w", boundary.w[:, None], features, [""], a, b)
         yield _single("w0", boundary.w0 if math.isfinite(boundary.w0) else "", a, b)
     if fisher := estimate.fisher:

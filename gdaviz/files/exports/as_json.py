@@ -11,12 +11,10 @@ from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
 from gdaviz.files.rules import rival_record
-from gdaviz.model.classifiers.linear import LeastSquares
-from gdaviz.model.classifiers.logistic import RIDGE, LogisticRegression
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.statistics import Statistic
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.low_rank import parts
+from gdaviz.model.matrices import LowRank
 from gdaviz.model.scoring.predictions import RATES
 
 
@@ -24,6 +22,7 @@ def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
     document, estimate, evaluation = summary.document, summary.estimate, summary.evaluation
     verdicts = *summary.assessments.values(), evaluation.wilks, evaluation.box_m
+    cautions = [each.caution for each in verdicts if isinstance(each, Assessment) and each.caution]
     return readable_json(
         {
             **PARAMETERS.heading,
@@ -39,14 +38,14 @@ def render(summary: Summary) -> Iterator[bytes]:
             ],
             "fisher": _fisher(summary),
             **_discriminants(summary),
-            **_coefficients(summary),
+            **summary.classifier.exported(),
             **{key: _errors(summary, each) for key, each in summary.assessments.items()},
             "folds": asdict(document.folds) | {"seed": document.seed}
             if summary.assessments["cross_validation"]
             else None,
             "wilks": _statistic("lambda", evaluation.wilks),
             "box_m": _statistic("m", evaluation.box_m),
-            "notes": [*summary.notes, *(reason for reason in verdicts if isinstance(reason, str))],
+            "notes": [*summary.notes, *(reason for reason in verdicts if isinstance(reason, str)), *cautions],
             "table": TableRecord.of(document.schema),
             "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
             "rival": None
@@ -69,33 +68,17 @@ def _classes(summary: Summary) -> list[dict[str, Any]]:
 
 
 def _gaussian(gaussian: Gaussian) -> dict[str, Any]:
-    if (covariance := parts(gaussian.covariance)) is None:
+    covariance, whitener = gaussian.covariance, gaussian.whitener
+    if not isinstance(covariance, LowRank):
         return asdict(gaussian)
     fields: dict[str, Any] = {
         "mean": gaussian.mean,
         "diagonal": covariance.base,
         "weights": covariance.weights,
     }
-    if whitener := parts(gaussian.whitener):
+    if isinstance(whitener, LowRank):
         return fields | {"ignored": np.flatnonzero(whitener.base == 0).tolist()}
     return fields | {"whitener": gaussian.whitener, "log_det": gaussian.log_det}
-
-
-def _coefficients(summary: Summary) -> dict[str, Any]:
-    fitted = summary.classifier
-    if isinstance(fitted, LogisticRegression):
-        return {
-            "logistic": {
-                "coefficients": fitted.log_odds,
-                "standard_errors": fitted.standard_errors,
-                "deviance": fitted.deviance,
-                "separated": fitted.separated,
-                "ridge": RIDGE * fitted.separated,
-            }
-        }
-    return (
-        {"least_squares": {"coefficients": fitted.coefficients}} if isinstance(fitted, LeastSquares) else {}
-    )
 
 
 def _fisher(summary: Summary) -> dict[str, Any] | None:
@@ -130,7 +113,8 @@ def _discriminants(summary: Summary) -> dict[str, Any]:
 def _errors(summary: Summary, assessment: Assessment | str | None) -> dict[str, Any] | None:
     if not isinstance(assessment, Assessment):
         return None
-    (names, confusion), cost = summary.occupied(assessment.confusion), assessment.cost
+    names, confusion = summary.occupied(assessment.confusion)
+    cost = assessment.cost if summary.fit.costs is not None or summary.rule.rejects else None
     return {
         "errors": confusion.errors,
         "rejected": confusion.rejected,
@@ -139,6 +123,7 @@ def _errors(summary: Summary, assessment: Assessment | str | None) -> dict[str, 
         "confusion": confusion.counts,
         **dict(zip(RATES, confusion.rates.T, strict=True)),
         "auc": assessment.auc,
+        "weighted_error": assessment.weighted_error,
         "cost": cost.total if cost else None,
         "expected_cost": cost.expected if cost else None,
     }

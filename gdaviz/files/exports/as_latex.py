@@ -8,10 +8,10 @@ import numpy as np
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
-from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, is_linear
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.matrices import dense
 
 DIGITS = 6
 MOST_FEATURES = 40
@@ -34,7 +34,7 @@ def render(summary: Summary) -> Iterator[bytes]:
             f"{summary.document.dimension:,}. Export JSON or CSV, or use fewer features.",
             "Use -o model.json, or --features.",
         )
-    fitted = _classes if summary.gaussians else _coefficients
+    fitted = _classes if summary.gaussians else _parameters
     parts = (
         _introduction(summary),
         fitted(summary),
@@ -61,7 +61,8 @@ def _introduction(summary: Summary) -> Iterator[str]:
 def _classes(summary: Summary) -> Iterator[str]:
     estimate, rule = summary.estimate, summary.classifier
     shared = all(
-        np.array_equal(each.covariance, summary.gaussians[0].covariance) for each in summary.gaussians
+        np.array_equal(dense(each.covariance), dense(summary.gaussians[0].covariance))
+        for each in summary.gaussians
     )
     for k, (name, moments, prior, gaussian, regularised) in enumerate(
         zip(
@@ -76,39 +77,37 @@ def _classes(summary: Summary) -> Iterator[str]:
             rf"\mu_{{{k}}} = {_matrix(gaussian.mean[:, None])}",
         )
         if not shared:
-            yield _display(rf"\Sigma_{{{k}}} = {_matrix(gaussian.covariance)}")
+            yield _display(rf"\Sigma_{{{k}}} = {_matrix(dense(gaussian.covariance))}")
     if shared:
         yield r"\subsection*{Covariance}"
-        yield _display(rf"\Sigma = {_matrix(summary.gaussians[0].covariance)}")
+        yield _display(rf"\Sigma = {_matrix(dense(summary.gaussians[0].covariance))}")
 
 
-def _coefficients(summary: Summary) -> Iterator[str]:
-    terms = ["intercept", *(f"$x_{{{i + 1}}}$" for i in range(summary.document.dimension))]
-    for name, versus, table in summary.coefficient_tables():
-        what = f"Log odds of {name} against {versus}" if versus else f"Fitted indicator of {name}"
-        columns = [each.tolist() for each in table if each is not None]
-        yield rf"\subsection*{{{latex_text(what)}}}"
-        yield rf"\begin{{tabular}}{{l{'r' * len(columns)}}}"
-        yield (
-            " & ".join(["", "coefficient", "standard error", "$z$", "$p$"][: len(columns) + 1])
-            + r" \\ \hline"
-        )
-        for term, *values in zip(terms, *columns, strict=True):
-            yield " & ".join([term, *("--" if math.isnan(x) else f"${_number(x)}$" for x in values)]) + r" \\"
+def _parameters(summary: Summary) -> Iterator[str]:
+    symbols = {name: f"$x_{{{i}}}$" for i, name in enumerate(summary.document.features, 1)}
+    for table in summary.parameters.tables:
+        yield rf"\subsection*{{{latex_text(table.title)}}}"
+        yield rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}"
+        yield " & ".join(["", *map(latex_text, table.columns)]) + r" \\ \hline"
+        for row, *values in zip(table.rows, *(each.tolist() for each in table.columns.values()), strict=True):
+            cells = ("--" if math.isnan(x) else f"${_number(x)}$" for x in values)
+            yield " & ".join([symbols.get(row) or latex_text(row), *cells]) + r" \\"
         yield r"\end{tabular}"
-    if isinstance(summary.classifier, LogisticRegression):
-        yield rf"\par\medskip The deviance is ${_number(summary.classifier.deviance)}$."
+    for name, value in summary.parameters.numbers.items():
+        yield rf"\par\medskip The {latex_text(name)} is ${_number(value)}$."
 
 
 def _decisions(summary: Summary) -> Iterator[str]:
     rule = summary.rule
     if not rule.is_plain:
         yield r"\subsection*{Decisions}"
-    if rule.costs is not None:
+    if rule.costs is not None and not summary.fit.settings.costs:
+        yield f"The first class needs odds of ${_number(rule.threshold or 1)}$."
+    elif rule.costs is not None:
         yield r"The class $j$ with the least $\sum_i P(i \mid x)\, C_{ij}$ is chosen, where"
         yield _display(f"C = {_matrix(rule.costs)}")
-    if rule.reject:
-        yield f"A point is rejected where its largest posterior is below ${_number(rule.reject)}$."
+    if rule.rejects:
+        yield latex_text(f"A point is rejected where {rule.rejection}.")
 
 
 def _boundaries(summary: Summary) -> Iterator[str]:
@@ -125,7 +124,7 @@ def _boundaries(summary: Summary) -> Iterator[str]:
             continue
         yield rf"{first} is {verb} where $f(x) = {form} \ge {level}$, with"
         if not linear:
-            yield _display(f"W = {_matrix(boundary.W)}")
+            yield _display(f"W = {_matrix(dense(boundary.W))}")
         yield _display(f"w = {_matrix(boundary.w[:, None])}", f"w_0 = {_number(boundary.w0)}")
         if linear or len(boundary.w) <= _MOST_EXPANDED:
             yield f"{the} boundary is ${_polynomial(boundary)} = {level}$."
@@ -140,9 +139,10 @@ def _fisher(summary: Summary) -> Iterator[str]:
 
 def _polynomial(boundary: Boundary) -> str:
     x = [f"x_{{{i + 1}}}" for i in range(len(boundary.w))]
+    W = dense(boundary.W)
     terms = [
-        *((boundary.W[i, i], f"{x[i]}^2") for i in range(len(x))),
-        *((2 * boundary.W[i, j], f"{x[i]} {x[j]}") for j in range(len(x)) for i in range(j)),
+        *((W[i, i], f"{x[i]}^2") for i in range(len(x))),
+        *((2 * W[i, j], f"{x[i]} {x[j]}") for j in range(len(x)) for i in range(j)),
         *zip(boundary.w, x, strict=True),
         (boundary.w0, ""),
     ]
@@ -164,6 +164,8 @@ def _matrix(values: Floats) -> str:
 
 
 def _number(value: float) -> str:
+    if math.isinf(value):
+        return r"\infty" if value > 0 else r"-\infty"
     mantissa, _, exponent = f"{value:z.{DIGITS}g}".partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 

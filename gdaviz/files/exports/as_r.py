@@ -6,9 +6,8 @@ import numpy as np
 
 from gdaviz.files.exports.cells import lines, number_cells
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.classifiers.linear import LinearClassifier
-from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.errors import InputError
+from gdaviz.model.matrices import dense
 
 _HEAD = """\
 # {title} as gdaviz fitted it, fitted again in R.
@@ -41,52 +40,25 @@ prior <- c({priors})
 posterior <- predict(fit, x, prior = prior)$posterior
 """
 
-_GLM = """\
-fit <- glm(droplevels(y[training]) ~ x[training, ], family = binomial, epsilon = 1e-12, maxit = 100)
-names(fit$coefficients) <- c("(Intercept)", features)
-print(summary(fit))
-log_odds <- cbind(0, cbind(1, x) %*% coef(fit))
-"""
-
-_MULTINOM = """\
-library(nnet)
-# multinom() converges poorly on features of very different sizes, so it is given standardised ones.
-z <- scale(x, colMeans(x[training, , drop = FALSE]), apply(x[training, , drop = FALSE], 2, sd))
-fit <- multinom(droplevels(y[training]) ~ z[training, ], reltol = 1e-14,
-                maxit = 10000, MaxNWts = 1e6, trace = FALSE)
-slopes <- t(t(coef(fit)[, -1, drop = FALSE]) / attr(z, "scaled:scale"))
-coefficients <- cbind(coef(fit)[, 1] - slopes %*% attr(z, "scaled:center"), slopes)
-colnames(coefficients) <- c("(Intercept)", features)
-print(coefficients)
-log_odds <- cbind(0, cbind(1, z) %*% t(coef(fit)))
-"""
-
-_REWEIGHTING = """
-# The priors reweight the fit, which has the classes' shares of the rows built in.
+_POSTERIORS = """
 prior <- c({priors})
-shares <- as.vector(prop.table(table(droplevels(y[training]))))
-score <- t(t(log_odds) + log(prior / shares))
+score <- t(t(score) + log(prior))
 posterior <- prop.table(exp(score - apply(score, 1, max)), 1)
 """
 
-_LM = """\
-indicators <- sapply(fitted_classes, function(name) as.numeric(y[training] == name))
-fit <- lm(indicators ~ x[training, ])
-rownames(fit$coefficients) <- c("(Intercept)", features)
-print(coef(fit))
-
-# The largest fitted value wins, and a tie goes to the earlier class.
-score <- cbind(1, x) %*% coef(fit)
+_LARGEST_SCORE = """
+# The largest score wins, and a tie goes to the earlier class.
 predicted <- factor(fitted_classes[max.col(score, ties.method = "first")], levels = classes)
 """
 
 _DECIDING = """
 # The cost of saying the column's class when the row's is true. The least expected cost wins,
-# and a tie goes to the earlier class. A point whose largest posterior is below `reject` gets none.
+# and a tie goes to the earlier class. A point gets none if every class risks more than `reject_cost`.
 costs <- matrix(c({costs}), ncol = length(fitted_classes), byrow = TRUE)
-reject <- {reject!r}
-predicted <- factor(fitted_classes[max.col(-posterior %*% costs, ties.method = "first")], levels = classes)
-predicted[apply(posterior, 1, max) < reject] <- NA
+reject_cost <- {reject_cost}
+risk <- posterior %*% costs
+predicted <- factor(fitted_classes[max.col(-risk, ties.method = "first")], levels = classes)
+predicted[apply(risk, 1, min) > reject_cost] <- NA
 """
 
 _TABLES = """
@@ -102,11 +74,13 @@ _MASS_TOLERANCE = 1e-4
 
 
 def render(summary: Summary) -> Iterator[bytes]:
-    if reason := _obstacle(summary):
-        raise InputError(f"{reason} A Python script can hold any model.", "Use -o model.py.")
-    document, settings = summary.document, summary.document.settings
+    try:
+        fitting = _fitting(summary)
+    except InputError as error:
+        raise InputError(f"{error} A Python script can hold any model.", "Use -o model.py.") from error
+    document = summary.document
     yield _HEAD.format(
-        title=settings.title,
+        title=document.settings.title,
         features=_strings(document.features),
         classes=_strings(document.class_names),
     ).encode()
@@ -114,50 +88,53 @@ def render(summary: Summary) -> Iterator[bytes]:
         yield lines(
             [number_cells(block.values), number_cells(np.column_stack([block.labels + 1, block.held_out]))]
         )
-    yield (_COLUMNS + _fitting(summary) + _TABLES).encode()
+    yield (_COLUMNS + fitting + _TABLES).encode()
 
 
 def _fitting(summary: Summary) -> str:
-    settings, rule, count = summary.document.settings, summary.rule, len(summary.names)
-    if not summary.classifier.has_posteriors:
-        return _LM
-    priors = ", ".join(map(repr, summary.classifier.priors.tolist()))
-    costs = 1 - np.eye(count) if rule.costs is None else rule.costs
-    deciding = _DECIDING.format(costs=", ".join(map(repr, costs.ravel().tolist())), reject=float(rule.reject))
-    if not summary.gaussians:
-        return (_GLM if count == 2 else _MULTINOM) + _REWEIGHTING.format(priors=priors) + deciding
-    fitting = _MASS.format(
-        function="lda" if settings.stop == "LDA" else "qda",
+    """Write the fit and the decisions. Raises InputError, with the reason, if R cannot repeat them."""
+    rule, classifier, estimate = summary.rule, summary.classifier, summary.estimate
+    if len(summary.names) < 2:
+        raise InputError("R needs two classes.")
+    priors = ", ".join(map(repr, classifier.priors.tolist()))
+    if summary.fit.settings.stop in ("lda", "qda"):
+        fitting = _with_mass(summary, priors)
+    elif classifier.has_posteriors:
+        fitting = classifier.r_script() + _POSTERIORS.format(priors=priors)
+    else:
+        fitting = classifier.r_script()
+    if min(estimate.span.rank, estimate.count - 1) < summary.document.dimension:
+        raise InputError(
+            "R cannot fit the same model to data with a constant or duplicated column, or too few rows."
+        )
+    if not classifier.has_posteriors:
+        return fitting + _LARGEST_SCORE
+    costs = 1 - np.eye(len(summary.names)) if rule.costs is None else rule.costs
+    return fitting + _DECIDING.format(
+        costs=", ".join(map(repr, costs.ravel().tolist())),
+        reject_cost="Inf" if rule.reject_cost is None else repr(float(rule.reject_cost)),
+    )
+
+
+def _with_mass(summary: Summary, priors: str) -> str:
+    settings, is_lda = summary.fit.settings, summary.fit.settings.stop == "lda"
+    if not summary.estimate.is_well_posed:
+        raise InputError(
+            "R's MASS cannot fit this model: it is regularised, as a class has too little spread."
+        )
+    if is_lda and summary.estimate.fisher is None:
+        raise InputError("R's MASS cannot fit LDA to classes whose means are equal.")
+    return _MASS.format(
+        function=settings.stop,
         method="moment" if settings.divisor == "unbiased" else "mle",
-        tolerance=_tolerance(summary) if settings.stop == "LDA" else "",
+        tolerance=_tolerance(summary) if is_lda else "",
         priors=priors,
     )
-    return fitting + deciding
-
-
-def _obstacle(summary: Summary) -> str | None:
-    estimate, classifier, settings = summary.estimate, summary.classifier, summary.document.settings
-    if settings.stop not in ("LDA", "QDA") and not isinstance(classifier, LinearClassifier):
-        return (
-            "The R script fits plain LDA and QDA (with MASS), logistic regression and least squares, "
-            f"and this model is {settings.title}."
-        )
-    if len(summary.names) < 2:
-        return "R needs two classes."
-    if isinstance(classifier, LogisticRegression) and classifier.separated:
-        return "R cannot fit this model: the classes are separated, so it has a ridge."
-    if summary.gaussians and not estimate.is_well_posed:
-        return "R's MASS cannot fit this model: it is regularised, as a class has too little spread."
-    if min(estimate.span.rank, estimate.count - 1) < summary.document.dimension:
-        return "R cannot fit the same model to data with a constant or duplicated column, or too few rows."
-    if settings.stop == "LDA" and estimate.fisher is None:
-        return "R's MASS cannot fit LDA to classes whose means are equal."
-    return None
 
 
 def _tolerance(summary: Summary) -> str:
     """Write lda()'s `tol` where it is needed: MASS takes a smaller spread for none, whatever the units."""
-    covariance = summary.estimate.pooled.gaussian.covariance
+    covariance = dense(summary.estimate.pooled.gaussian.covariance)
     deviations = np.sqrt(np.diag(covariance))
     thinnest = np.sqrt(abs(np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0]))
     needed = min(deviations.min(), thinnest) / 10

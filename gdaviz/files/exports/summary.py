@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.classifiers.decision import reject_level
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.logistic import CoefficientTable, coefficient_tables
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.classifiers.parts import Naming, Parameters
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
@@ -18,8 +18,9 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
+from gdaviz.model.evaluation.repeats import note_on_repeats, repeated_rows
 from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.low_rank import LowRank, parts
+from gdaviz.model.matrices import LowRank
 from gdaviz.model.provenance import data_notes, is_prepared, preparation
 from gdaviz.model.remarks import barely_enough_rows, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
@@ -60,7 +61,7 @@ class Summary:
     @property
     def low_ranks(self) -> list[LowRank]:
         """The covariances that classify, if the data are wide. All have one factor."""
-        return [own for each in self.gaussians if (own := parts(each.covariance))]
+        return [each.covariance for each in self.gaussians if isinstance(each.covariance, LowRank)]
 
     @property
     def settings(self) -> dict[str, object]:
@@ -71,7 +72,8 @@ class Summary:
             "towards": settings.blend.towards or settings.towards,
             "threshold": rule.threshold or 1.0,
             "costs": None if rule.costs is None else rule.costs.tolist(),
-            "reject": rule.reject,
+            "reject_cost": rule.reject_cost,
+            "reject": max(reject_level(rule.reject_cost), 0.0),
         }
 
     @cached_property
@@ -104,6 +106,8 @@ class Summary:
         notes = [*data_notes(document), *remarks(document, self.fit)]
         if is_prepared(document):
             notes.append(preparation(document))
+        if repeats := repeated_rows(document.points):
+            notes.append(note_on_repeats(repeats))
         if barely_enough_rows(self.fit):
             notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")
         if settings.shrinkage == "auto":
@@ -126,16 +130,16 @@ class Summary:
             for a, b in combinations(range(len(self.names)), 2):
                 yield self.names[a], self.names[b], self.classifier.boundary(a, b)
 
-    def coefficient_tables(self) -> Iterator[tuple[str, str, CoefficientTable]]:
-        """Yield a linear rival's tables, each with its class, and the class that its log odds are against."""
-        for place, table in coefficient_tables(self.classifier).items():
-            yield self.names[place], self.names[0] if self.classifier.has_posteriors else "", table
+    @cached_property
+    def parameters(self) -> Parameters:
+        """The numbers that are the model's own, beyond Gaussians and boundaries."""
+        return self.classifier.parameters(Naming(self.names, self.document.features))
 
     def check_has_parameters(self) -> None:
-        if not isinstance(self.classifier, QuadraticClassifier):
+        if not (self.gaussians or self.parameters.tables or isinstance(self.classifier, QuadraticClassifier)):
             raise InputError(
-                f"{self.fit.settings.title} have no parameters to list: the rows themselves are the model. "
-                "JSON and the Python script can hold them.",
+                f"The model “{self.fit.settings.title}” has no parameters to list. "
+                "JSON and the Python script can hold it.",
                 "Use -o model.json or -o model.py.",
             )
 
@@ -152,8 +156,8 @@ class Summary:
         numbers = (classes * (classes - 1) // 2 + 2 * classes) * dimension**2
         if self.is_wide:
             numbers = (classes**2 + self.estimate.count) * dimension
-        if isinstance(self.classifier, NearestNeighbours):
-            numbers = self.classifier.voters.values.size
+        if self.classifier.held_rows:
+            numbers = self.classifier.held_rows * dimension
         if numbers > MOST_NUMBERS:
             raise InputError(
                 f"With {plural(dimension, 'feature')} and {classes} classes the matrices hold "

@@ -12,7 +12,7 @@ MOST_STEPS = 200
 # In characters. A step's words must leave the screen to its plot.
 LONGEST = {
     "title": 80, "summary": 200, "caption": 500, "task": 250, "question": 300, "answer": 500,
-    "hint": 250, "check": 200, "choice": 60,
+    "hint": 250, "check": 400, "choice": 60,
 }  # fmt: skip
 # What a guess turns off, since each would give the boundary away.
 _HIDDEN: dict[str, object] = {

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report.blocks import Block, Grid, Section, Title
 from gdaviz.files.report.sections import sections
+from gdaviz.model.blocks import Block, Grid, Section, Title
 from gdaviz.model.provenance import preparation
 
 _MOST_MATRIX_FEATURES, _DIGITS = 16, 4

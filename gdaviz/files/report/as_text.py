@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report.blocks import Block, Grid, Title
 from gdaviz.files.report.sections import sections
+from gdaviz.model.blocks import Block, Grid, Title
 from gdaviz.model.document import Document
 from gdaviz.model.errors import printable
 

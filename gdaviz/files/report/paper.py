@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report.blocks import Block, Grid, Title
+from gdaviz.model.blocks import Block, Grid, Title
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.evaluation.discriminants import Mardia
 from gdaviz.model.wording import plural
@@ -18,7 +18,13 @@ _MOST_WRONG = 40  # rows
 def functions(summary: Summary) -> Iterator[Block]:
     if found := summary.discriminants.functions:
         yield Title("Classification functions")
-        yield "  A row goes to the class with the highest sum. The constant includes the log of the prior."
+        if summary.rule.is_plain:
+            meaning = "A row goes to the class with the highest sum."
+        else:
+            meaning = (
+                "The class with the highest sum is the likeliest, but the cut-off, costs or rejection decide."
+            )
+        yield f"  {meaning} The constant includes the log of the prior."
         yield Grid(
             [*summary.document.features, "(constant)"],
             summary.names,

@@ -8,14 +8,14 @@ import numpy as np
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import paper
-from gdaviz.files.report.blocks import Block, Grid, Section, Title
+from gdaviz.model.blocks import Block, Grid, Section, Title
 from gdaviz.model.classifiers.decision import REJECTED_NAME
-from gdaviz.model.classifiers.logistic import LogisticRegression
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.classifiers.protocol import is_linear
+from gdaviz.model.data.moments import own_deviations
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
+from gdaviz.model.matrices import dense
 from gdaviz.model.provenance import preparation
-from gdaviz.model.scoring.predictions import RATES
+from gdaviz.model.scoring.predictions import RATES, RATES_WITH_REJECTION
 from gdaviz.model.settings import cutoff_of
 from gdaviz.model.wording import listed, plural
 
@@ -40,7 +40,7 @@ def sections(summary: Summary, most: int) -> list[Section]:
         of("Covariances and correlations", partial(_covariances, most=most)),
         of(
             "Classification functions and boundaries",
-            _coefficients,
+            _parameters,
             paper.functions,
             partial(_boundaries, most=most),
         ),
@@ -65,9 +65,8 @@ def _heading(summary: Summary) -> Iterator[Block]:
     yield preparation(document)
     if summary.gaussians:
         yield _DIVISORS[summary.document.settings.divisor]
-    elif isinstance(summary.classifier, NearestNeighbours):
-        units = "standard deviations" if summary.classifier.voters.standardise else "own units"
-        yield f"Distances are Euclidean, in the features' {units}."
+    elif summary.parameters.description:
+        yield summary.parameters.description
 
 
 def _classes(summary: Summary) -> Iterator[Block]:
@@ -87,21 +86,25 @@ def _means(summary: Summary) -> Iterator[Block]:
     yield Grid(
         summary.document.features, summary.names, [each.mean for each in estimate.gaussians], least_digits=6
     )
-    yield Title("Standard deviations (divisor n − 1)")
-    deviations = [np.sqrt(each.scatter.diagonal() / (each.count - 1 or np.nan)) for each in estimate.moments]
+    ddof = summary.fit.settings.ddof
+    yield Title(f"Standard deviations (divisor {'n − 1' if ddof else 'n'})")
+    deviations = [own_deviations(each, ddof) for each in estimate.moments]
     yield Grid(summary.document.features, summary.names, deviations)
 
 
 def _covariances(summary: Summary, most: int) -> Iterator[Block]:
-    features, matrices = summary.document.features, [each.covariance for each in summary.estimate.gaussians]
+    features = summary.document.features
     if not summary.gaussians:
         return
     if len(features) > most or summary.is_wide:
         yield "The covariances are too large to show here: the JSON parameters have them."
         return
+    matrices = [dense(each.covariance) for each in summary.estimate.gaussians]
     shared = len(matrices) > 1 and is_linear(summary.classifier)
     for name, matrix in zip(summary.names, matrices[:1] if shared else matrices, strict=False):
-        yield Title("Covariance of every class" if shared else f"Covariance of {name}")
+        title = "Covariance of every class" if shared else f"Covariance of {name}"
+        is_stand_in = summary.estimate.regularised[summary.names.index(name)]
+        yield Title(f"{title} (regularised)" if is_stand_in else title)
         yield Grid(features, features, list(matrix))
         if len(features) > 1:
             deviations = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), np.nan))
@@ -113,19 +116,17 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
             )
 
 
-def _coefficients(summary: Summary) -> Iterator[Block]:
-    terms = ["(intercept)", *summary.document.features]
-    for name, versus, table in summary.coefficient_tables():
-        columns = [each for each in table if each is not None]
-        yield Title(f"Log odds of {name} against {versus}" if versus else f"Fitted 0/1 indicator of {name}")
-        yield Grid(terms, ["coefficient", "std. error", "z", "p"][: len(columns)], columns)
-    if isinstance(summary.classifier, LogisticRegression) and len(summary.names) > 1:
-        yield f"Deviance: {summary.classifier.deviance:.7g}"
+def _parameters(summary: Summary) -> Iterator[Block]:
+    for table in summary.parameters.tables:
+        yield Title(table.title)
+        yield Grid(table.rows, list(table.columns), list(table.columns.values()))
+    for name, value in summary.parameters.numbers.items():
+        yield f"{name.capitalize()}: {value:.7g}"
 
 
 def _decisions(summary: Summary) -> Iterator[Block]:
     rule, names = summary.rule, summary.names
-    if rule.costs is not None:
+    if rule.costs is not None and summary.fit.settings.costs:
         yield Title("Costs")
         yield Grid(names, names, list(rule.costs.T), corner="true \\ predicted")
     if rule.costs is not None and rule.threshold:
@@ -133,8 +134,8 @@ def _decisions(summary: Summary) -> Iterator[Block]:
             f"  {names[1]} is chosen where its posterior exceeds {cutoff_of(rule.threshold):g}. "
             f"Threshold: {names[0]} needs odds of {rule.threshold:g}."
         )
-    if rule.reject:
-        yield f"A row is rejected where its largest posterior is below {rule.reject:g}."
+    if rule.rejects:
+        yield f"A row is rejected where {rule.rejection}. That is no error, but costs {rule.reject_cost:g}."
 
 
 def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
@@ -151,7 +152,9 @@ def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
     for a, b, boundary in summary.boundaries():
         constant = f"w0 = {boundary.w0:z.6g}" if math.isfinite(boundary.w0) else "none, as a prior is 0"
         yield f"  {a} against {b}: {constant}"
-        heads, columns = ([], []) if linear else ([f"W: {name}" for name in features], list(boundary.W))
+        heads, columns = (
+            ([], []) if linear else ([f"W: {name}" for name in features], list(dense(boundary.W)))
+        )
         yield Grid(features, ["w", *heads], [boundary.w, *columns], least_digits=6)
 
 
@@ -194,13 +197,19 @@ def _errors(summary: Summary) -> Iterator[Block]:
 
 def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
     names, confusion = summary.occupied(assessment.confusion)
-    rejects = bool(summary.rule.reject)
+    rejects = bool(summary.rule.rejects)
     heads = [*names, *[REJECTED_NAME] * rejects, *RATES]
     columns = [*confusion.counts.T, *[confusion.rejections] * rejects, *confusion.rates.T.round(4)]
     yield Grid(names, heads, columns, corner="true \\ predicted")
+    if assessment.caution:
+        yield f"  {assessment.caution}"
+    if rejects:
+        yield f"  {RATES_WITH_REJECTION}"
+    if assessment.weighted_error is not None:
+        yield f"  Error weighted by the priors: {assessment.weighted_error:.1%}"
     if assessment.auc is not None:
         yield f"  Area under the ROC curve: {assessment.auc:.4f}"
-    if assessment.cost:
+    if summary.fit.settings.costs:
         yield f"  Total cost: {assessment.cost.total:.6g}. Expected cost: {assessment.cost.expected:.6g}"
 
 

@@ -26,6 +26,7 @@ from gdaviz.files.scene.table import MOST_LISTED, DataRecord, RecipeRecord
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
 from gdaviz.model.errors import InputError
+from gdaviz.model.matrices import dense
 
 
 def to_scene(document: Document) -> Scene:
@@ -76,7 +77,7 @@ def _class(info: ClassInfo) -> ClassRecord:
     truth = None
     if info.truth:
         gaussian = info.truth.gaussian
-        truth = TruthRecord(gaussian.mean.tolist(), gaussian.covariance.tolist(), info.truth.prior)
+        truth = TruthRecord(gaussian.mean.tolist(), dense(gaussian.covariance).tolist(), info.truth.prior)
     level = "" if info.level == info.name else info.level
     return ClassRecord(info.name, info.colour, info.marker, info.prior, truth, level)
 

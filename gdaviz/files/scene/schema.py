@@ -91,7 +91,7 @@ class SettingsRecord(Record, frozen=True):
     neighbours: Index = 5
     standardise: bool = False
     costs: tuple[tuple[CostValue, ...], ...] | None = None
-    reject: Share = 0.0
+    reject_cost: CostValue | None = None
 
 
 class FoldsRecord(Record, frozen=True):

@@ -20,11 +20,40 @@ REJECTED_NAME = "(rejected)"
 
 @dataclass(frozen=True, eq=False)
 class DecisionRule:
-    """Choose the class with the least expected cost. A tie goes to the earlier class."""
+    """Choose the class with the least expected cost. A tie goes to the earlier class.
+
+    Giving no class is one more choice, which is taken where every class is expected to cost more than it.
+    """
 
     classifier: Classifier
     costs: Floats | None = None  # (K, K), of saying the column when the row is true; None counts errors
-    reject: float = 0.0  # a point whose largest posterior is below this gets no class
+    reject_cost: float | None = None
+
+    @property
+    def rejects(self) -> bool:
+        return self.reject_cost is not None
+
+    @property
+    def rejection(self) -> str:
+        """When a point is rejected, in words."""
+        if self.costs is None:
+            return f"no posterior reaches {reject_level(self.reject_cost):.3g}"
+        return f"every class risks more than {self.reject_cost:.3g}"
+
+    @property
+    def rejected_posteriors(self) -> tuple[float, float] | None:
+        """Between which posteriors of the second of two classes it rejects, if a right answer costs
+        nothing.
+        """
+        costs = 1 - np.eye(2) if self.costs is None else self.costs
+        if (
+            self.reject_cost is None
+            or len(self.classes) != 2
+            or costs.diagonal().any()
+            or self.threshold is None
+        ):
+            return None
+        return self.reject_cost / float(costs[1, 0]), 1 - self.reject_cost / float(costs[0, 1])
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -59,7 +88,7 @@ class DecisionRule:
     @property
     def is_plain(self) -> bool:
         """Whether the largest posterior always wins."""
-        return self.costs is None and not self.reject
+        return self.costs is None and not self.rejects
 
     @property
     def is_conic(self) -> bool:
@@ -68,7 +97,7 @@ class DecisionRule:
 
     @lazy
     def without_rejection(self) -> DecisionRule:
-        return replace(self, reject=0.0)
+        return replace(self, reject_cost=None)
 
     def choose(self, scores: Floats) -> Ints:
         """Return the class, by the document's index, that each column of (K, n) scores gets, or REJECTED."""
@@ -81,11 +110,14 @@ class DecisionRule:
             risks = (self.costs / (self.costs.max() or 1)).T @ classifier.posteriors_of(scores)
             places = argmax_rows(-risks * (1 + lead))
         chosen: Ints = np.array(self.classes, np.int8).take(places)
-        if self.reject:
-            chosen[classifier.posteriors_of(scores).max(axis=0) < self.reject - classifier.rounding] = (
-                REJECTED
-            )
+        if self.reject_cost is not None:
+            chosen[self._least_risks(scores) > self.reject_cost * (1 + classifier.rounding)] = REJECTED
         return chosen
+
+    def _least_risks(self, scores: Floats) -> Floats:
+        costs = 1 - np.eye(len(scores)) if self.costs is None else self.costs
+        risks: Floats = (costs.T @ self.classifier.posteriors_of(scores)).min(axis=0)
+        return risks
 
     def predict(self, values: Floats) -> Ints:
         """Return the document's index of the class of each of the (n, D) values, or REJECTED."""
@@ -97,6 +129,11 @@ class DecisionRule:
     def _decide(self, scores: Floats, values: Floats) -> Ints:
         chosen, undefined = self.choose(scores), self.classifier.undefined(values)
         return chosen if undefined is None else np.where(undefined, np.int8(REJECTED), chosen)
+
+
+def reject_level(reject_cost: float | None) -> float:
+    """Return the level that the largest posterior must reach, if errors are just counted."""
+    return 0.0 if reject_cost is None else round(1 - reject_cost, 15)
 
 
 def threshold_costs(threshold: float) -> Floats | None:

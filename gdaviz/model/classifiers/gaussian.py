@@ -8,10 +8,12 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats, projected, within
 from gdaviz.model.cache import lazy
+from gdaviz.model.classifiers.gaussian_script import gaussian_script
+from gdaviz.model.classifiers.parts import Script
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
-from gdaviz.model.low_rank import parts
+from gdaviz.model.matrices import LowRank, dense
 from gdaviz.model.parallel import each_of
 
 _ALIKE = 1e-12  # in standard deviations
@@ -28,11 +30,10 @@ class GaussianClassifier(QuadraticClassifier):
 
     @lazy
     def is_linear(self) -> bool:
-        first = self.gaussians[0].whitener
-        return all(
-            each.whitener is first or (not parts(first) and np.array_equal(each.whitener, first))
-            for each in self.gaussians
-        )
+        first, *others = (each.whitener for each in self.gaussians)
+        if isinstance(first, LowRank):
+            return all(each is first for each in others)
+        return all(each is first or np.array_equal(dense(each), first) for each in others)
 
     @lazy
     def constants(self) -> Floats:
@@ -86,6 +87,9 @@ class GaussianClassifier(QuadraticClassifier):
             prior_term + float(zb @ zb - za @ za + second.log_det - first.log_det) / 2,
         )
 
+    def python(self) -> Script:
+        return gaussian_script(self.gaussians, self.linear_terms if self.is_linear else None)
+
     def along(self, axes: Floats) -> GaussianClassifier:
         """Return LDA on the scores of (D, k) axes that are white within the classes."""
         return replace(self, gaussians=tuple(replace(g, whitener=axes, log_det=0.0) for g in self.gaussians))
@@ -106,10 +110,10 @@ class GaussianClassifier(QuadraticClassifier):
 def _same_spread(first: Gaussian, second: Gaussian) -> bool:
     if first.whitener is second.whitener:
         return True
-    if parts(first.covariance):
+    if isinstance(first.covariance, LowRank):
         return False
     scale = np.sqrt(np.diag(first.covariance))
-    close = np.abs(first.covariance - second.covariance) <= _ALIKE * scale * scale[:, None]
+    close = np.abs(first.covariance - dense(second.covariance)) <= _ALIKE * scale * scale[:, None]
     return bool(close.all()) and abs(first.log_det - second.log_det) < 1e-3
 
 

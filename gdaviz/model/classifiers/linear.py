@@ -3,24 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, projected, within
 from gdaviz.model.cache import lazy
-from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier
+from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable, Script, Stored
+from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier, Rival
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.estimation.span import Span
 from gdaviz.model.gaussian import FARTHEST
 
 _ALIKE = 1e-8  # of coefficients on whitened features
 _LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite
+INTERCEPT = "(intercept)"
+LINEAR_SCORE = r"g_k(\x) = b_k + \w_k\T \x"
+_SCRIPT = """
+def _evidence(X):
+    return (X - MEAN) @ SLOPES.T + INTERCEPTS{shares}
+"""
+_LM = """\
+indicators <- sapply(fitted_classes, function(name) as.numeric(y[training] == name))
+fit <- lm(indicators ~ x[training, ])
+rownames(fit$coefficients) <- c("(Intercept)", features)
+print(coef(fit))
+score <- cbind(1, x) %*% coef(fit)
+"""
 _NEARLY_ALONE = 1e-6  # a row whose leverage is this near to 1 is refitted, not updated
 
 
 @dataclass(frozen=True, eq=False)
-class LinearClassifier(QuadraticClassifier):
+class LinearClassifier(QuadraticClassifier, Rival):
     """Class k scores intercepts[k] + (x − centre) @ slopes[:, k], and ln(prior / share) on top."""
 
     classes: tuple[int, ...]
@@ -29,6 +43,8 @@ class LinearClassifier(QuadraticClassifier):
     centre: Floats  # (D,)
     slopes: Floats  # (D, K)
     intercepts: Floats  # (K,)
+
+    formulas: ClassVar[Formulas] = Formulas((LINEAR_SCORE,), "The largest g wins.")
 
     @property
     def is_linear(self) -> bool:
@@ -56,6 +72,41 @@ class LinearClassifier(QuadraticClassifier):
         at_centre = float(self.constants[a]) - float(self.constants[b])
         return Boundary.flat(w, at_centre - float(w @ self.centre))
 
+    def record(self) -> dict[str, Any]:
+        return {
+            "shares": self.shares,
+            "centre": self.centre,
+            "slopes": self.slopes.T,
+            "intercepts": self.intercepts,
+        }
+
+    @classmethod
+    def restored(cls, classes: tuple[int, ...], priors: Floats, dimension: int, stored: Stored) -> Self:
+        count = len(classes)
+        return cls(
+            classes,
+            priors,
+            stored.array("shares", count, least=1e-9),
+            stored.array("centre", dimension),
+            stored.array("slopes", count, dimension).T,
+            stored.array("intercepts", count),
+        )
+
+    def python(self) -> Script:
+        constants = {"MEAN": self.centre, "INTERCEPTS": self.intercepts, "SLOPES": self.slopes.T}
+        if self.has_posteriors:
+            return Script(constants | {"SHARES": self.shares}, _SCRIPT.format(shares=" - np.log(SHARES)"))
+        return Script(constants, _SCRIPT.format(shares=""))
+
+    def parameters(self, naming: Naming) -> Parameters:
+        return self._tables(naming, "Score of")
+
+    def _tables(self, naming: Naming, title: str) -> Parameters:
+        rows, pairs = [INTERCEPT, *naming.features], zip(naming.classes, self.coefficients, strict=True)
+        return Parameters(
+            [ParameterTable(f"{title} {name}", rows, {"coefficient": own}, name) for name, own in pairs]
+        )
+
 
 def without_rounding(coefficients: Floats) -> Floats:
     """Make equal those rows of whitened (K, 1 + r) coefficients that differ only by rounding.
@@ -74,11 +125,28 @@ class LeastSquares(LinearClassifier):
     """Each class's 0/1 indicator regressed on the features. The scores are the fitted values."""
 
     has_posteriors: ClassVar[bool] = False
+    score_name: ClassVar[str] = "fitted value"
+    formulas: ClassVar[Formulas] = Formulas(
+        (LINEAR_SCORE, r"E_k = \sum_i (t_{ik} - g_k(\x_i))^2"),
+        "t is 1 for a point of class k, and else 0. The coefficients minimise E, and the largest g wins.",
+    )
     whitener: Floats | None = None  # (D, r), of all the rows' scatter; a stored rule has none
     count: int = 0  # of those rows
 
     def with_priors(self, priors: Floats) -> Self:
         return self
+
+    def parameters(self, naming: Naming) -> Parameters:
+        return self._tables(naming, "Fitted 0/1 indicator of")
+
+    def exported(self) -> dict[str, Any]:
+        return {"least_squares": {"coefficients": self.coefficients}}
+
+    def r_script(self) -> str:
+        return _LM
+
+    def scores_of_shares(self, shares: Floats) -> Floats:
+        return shares
 
     def left_out_scores(self, block: Block, first: int) -> Floats | None:
         assert self.whitener is not None

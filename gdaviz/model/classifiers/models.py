@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier, nearest_mean_classifier
-from gdaviz.model.classifiers.linear import least_squares
-from gdaviz.model.classifiers.logistic import logistic_regression
-from gdaviz.model.classifiers.neighbours import nearest_neighbours
-from gdaviz.model.classifiers.protocol import Classifier
+from gdaviz.model.classifiers.linear import LeastSquares, least_squares
+from gdaviz.model.classifiers.logistic import LogisticRegression, logistic_regression
+from gdaviz.model.classifiers.naive_bayes import CategoricalNaiveBayes, categorical_naive_bayes
+from gdaviz.model.classifiers.neighbours import NearestNeighbours, nearest_neighbours
+from gdaviz.model.classifiers.protocol import Classifier, Rival
 from gdaviz.model.estimation.covariances import Shrinkage, Towards
+from gdaviz.model.wording import plural
 
 
 class Blend(NamedTuple):
@@ -33,6 +35,12 @@ class ModelKind:
     # instead, and as `earlier` the last such fit, from which it may start.
     build: Callable[..., Classifier]
     options: tuple[str, ...] = ()  # fields of Settings
+    rival: type[Rival] | None = (
+        None  # what it builds, if not plain Gaussians; files know it by the model's key
+    )
+    # In place of `build` where some features are text. Takes the Points, the Categories and the Estimator.
+    build_with_text: Callable[..., Classifier] | None = None
+    titled: Callable[..., str] | None = None  # takes the number of rows, and the value of each option
     key: str = ""  # in the window
     short: str = ""  # where its title is too long for a button or a table
     blend: Blend = _OWN  # of the class Gaussians
@@ -40,7 +48,17 @@ class ModelKind:
     on_axes: bool = False  # whether it classifies on Fisher's axes
     reads_rows: bool = False  # it uses no Gaussians, and only priors that were chosen
     takes_priors: bool = True
-    has_posteriors: bool = True
+    ignores_units: bool = True  # whether rescaling a column changes no posterior
+    ignores_repeats: bool = True  # whether repeating one changes none, given enough rows
+
+    @property
+    def has_posteriors(self) -> bool:
+        return self.rival is None or self.rival.has_posteriors
+
+    @property
+    def is_blend(self) -> bool:
+        """Whether it is a point on the way from QDA to the nearest mean."""
+        return not (self.on_axes or self.reads_rows)
 
 
 MODELS = {
@@ -72,7 +90,10 @@ MODELS = {
         "Naive Bayes",
         "A Gaussian for each class, in which the features are independent",
         gaussian_classifier,
+        rival=CategoricalNaiveBayes,
+        build_with_text=categorical_naive_bayes,
         blend=Blend(0.0, 1.0, "diagonal"),
+        ignores_repeats=False,
     ),
     "nearest-mean": ModelKind(
         "Nearest mean",
@@ -80,11 +101,14 @@ MODELS = {
         nearest_mean_classifier,
         blend=Blend(1.0, 1.0, "sphere"),
         takes_priors=False,
+        ignores_units=False,
+        ignores_repeats=False,
     ),
     "logistic": ModelKind(
         "Logistic regression",
         "Fit the log odds as a straight function of the features, with no Gaussians",
         logistic_regression,
+        rival=LogisticRegression,
         key="Shift+R",
         short="Logistic",
         reads_rows=True,
@@ -93,15 +117,19 @@ MODELS = {
         "Least squares",
         "Regress each class's 0/1 indicator on the features; the largest fitted value wins",
         least_squares,
+        rival=LeastSquares,
         reads_rows=True,
         takes_priors=False,
-        has_posteriors=False,
     ),
     "knn": ModelKind(
         "Nearest neighbours",
         "The k nearest training points vote",
         nearest_neighbours,
         ("neighbours", "standardise"),
+        rival=NearestNeighbours,
+        titled=lambda rows, neighbours, _: plural(min(neighbours, rows), "nearest neighbour"),
+        ignores_units=False,
+        ignores_repeats=False,
         key="K",
         short="Neighbours",
         reads_rows=True,

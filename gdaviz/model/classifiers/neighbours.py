@@ -2,22 +2,40 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints, within
 from gdaviz.model.cache import lazy
-from gdaviz.model.classifiers.protocol import Classifier, EvidenceClassifier, softmax
+from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, Script, Stored, Witnesses
+from gdaviz.model.classifiers.protocol import Classifier, EvidenceClassifier, Rival, softmax
 from gdaviz.model.data.nearest import NearestRows
-from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.points import Block, Points, checked_coordinates
+from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import EPSILON, FARTHEST
+from gdaviz.model.wording import plural
 
 _NO_VOTE = 1e-300  # keeps every score finite, so that a prior of 0 leaves the other classes comparable
 _MOST_CHANGED = 24  # rows, for an earlier fit's votes to be worth checking
 _MOST_REMEMBERED = 300_000  # points
 _MIX = 0.7548776662466927  # of two coordinates into one key; an irrational seldom makes two keys equal
+
+_UNEVEN = 10  # the widest feature's standard deviation, over the middle one of the others
+_SCRIPT = """
+def _evidence(X):
+    # ROWS are the training rows, and PLACES gives each one's place in CLASSES.
+    votes = []
+    for x in X:
+        distances = np.linalg.norm((ROWS - x) / SCALE, axis=1)
+        last = np.partition(distances, K - 1)[K - 1]
+        # Every row that ties with the last one, but for rounding, votes too.
+        near = distances <= last + 2e-15 * (np.abs(ROWS / SCALE).max() + last)
+        votes.append(np.bincount(PLACES[near], minlength=len(CLASSES)))
+    return np.log(np.maximum(np.reshape(votes, (-1, len(CLASSES))), 1e-300) / SHARES)
+"""
 
 
 class _Votes(NamedTuple):
@@ -51,24 +69,21 @@ class Voters:
 
     @lazy
     def _search(self) -> NearestRows:
+        magnitude = float((np.abs(self.values) / self.scale).max())
         return NearestRows(
-            np.ascontiguousarray(self._scaled(self.values)), float((np.abs(self.values) / self.scale).max())
+            np.ascontiguousarray(self._scaled(self.values)), magnitude, self.places, len(self.sizes)
         )
 
-    def nearest(self, values: Floats, count: int | None = None) -> Ints:
-        """Return the (m, k) indices, among the training rows, of those that vote at (m, D) values."""
-        return self._search.find(self._scaled(values), count or self.count)[0]
-
-    def tally(self, indices: Ints) -> Ints:
-        """Count the (K, m) votes of (m, k) rows."""
-        cells = self.places.take(indices) * np.intp(len(indices)) + np.arange(len(indices))[:, None]
-        shape = len(self.sizes), len(indices)
-        return np.bincount(cells.ravel(), minlength=shape[0] * shape[1]).reshape(shape)
+    def counted(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+        """Return the (K, m) votes of so many neighbours and any that tie, and the distances that hold
+        them.
+        """
+        return self._search.votes(self._scaled(values), count)
 
     def votes(self, values: Floats) -> Ints:
         """Return each class's (K, m) votes at (m, D) values."""
         if values.shape[1] > 2 or self.standardise:
-            return self.tally(self.nearest(values))
+            return self.counted(values, self.count)[0]
         columns, known = np.ascontiguousarray(values.T), self.inherited
         reaches: Floats
         if known is None:
@@ -79,8 +94,7 @@ class Voters:
             votes, reaches = known.votes.take(places, axis=1), known.reaches.take(places)
             new = np.flatnonzero((known.values.take(places, axis=1) != columns).any(axis=0))
         if len(new):
-            indices, reaches[new] = self._search.find(self._scaled(values[new]), self.count)
-            votes[:, new] = self.tally(indices)
+            votes[:, new], reaches[new] = self.counted(values[new], self.count)
         remembered = sum(len(each.reaches) for each in self._counted) + len(values)
         if remembered <= _MOST_REMEMBERED:
             self._counted.append(_Votes(columns.copy(), votes, reaches))
@@ -139,7 +153,12 @@ def _changed_rows(old: Floats, old_places: Ints, new: Floats, new_places: Ints) 
 
 
 @dataclass(frozen=True, eq=False)
-class NearestNeighbours(EvidenceClassifier):
+class NearestNeighbours(EvidenceClassifier, Rival):
+    score_name: ClassVar[str] = "votes"
+    formulas: ClassVar[Formulas] = Formulas(
+        (r"P(j \mid \x) = \frac{k_j}{k}",),
+        "Of the k training points nearest to x, kⱼ are of class j. Any that tie with the last one vote too.",
+    )
     rounding: ClassVar[float] = 1e-12
     classes: tuple[int, ...]
     priors: Floats
@@ -164,13 +183,79 @@ class NearestNeighbours(EvidenceClassifier):
         voters, own = self.voters, first + np.arange(np.count_nonzero(block.fitted_labels >= 0))
         if voters.standardise or not np.array_equal(self.priors, self.shares):
             return None  # each fold has a scale or shares of its own
-        count = min(voters.count, len(voters.places) - 1)
-        wider = voters.nearest(voters.values[own], count + 1)
-        is_self = wider == own[:, None]
-        # Where earlier copies of a row crowd it out, the latest of them makes way instead.
-        crowded = np.flatnonzero(~is_self.any(axis=1))
-        is_self[crowded, wider[crowded].argmax(axis=1)] = True
-        return np.log(np.maximum(voters.tally(wider[~is_self].reshape(-1, count)), _NO_VOTE))
+        votes, _ = voters.counted(voters.values[own], min(voters.count + 1, len(voters.places)))
+        votes[voters.places[own], range(len(own))] -= 1
+        return np.log(np.maximum(votes, _NO_VOTE))
+
+    def record(self) -> dict[str, Any]:
+        """The training rows are all that this model is."""
+        voters = self.voters
+        return {
+            "neighbours": voters.count,
+            "standardise": voters.standardise,
+            "values": voters.values,
+            "places": voters.places,
+        }
+
+    @classmethod
+    def restored(cls, classes: tuple[int, ...], priors: Floats, dimension: int, stored: Stored) -> Self:
+        places = stored.whole("places", None, below=len(classes)).astype(np.int8)
+        if len(np.unique(places)) < len(classes):
+            raise InputError("Each class of a rule must have rows.")
+        count = min(int(stored.whole("neighbours", least=1)), len(places))
+        values = checked_coordinates(stored.array("values", len(places), dimension))
+        return cls(classes, priors, Voters(values, places, count, bool(stored.whole("standardise", below=2))))
+
+    def python(self) -> Script:
+        voters = self.voters
+        constants = {"SHARES": self.shares, "K": voters.count, "SCALE": voters.scale}
+        return Script(constants | {"ROWS": voters.values, "PLACES": voters.places}, _SCRIPT)
+
+    def parameters(self, naming: Naming) -> Parameters:
+        units = "standard deviations" if self.voters.standardise else "own units"
+        return Parameters(
+            description="There are no parameters. A point's posteriors are the shares of the votes of its "
+            f"{plural(self.voters.count, 'nearest training point')} and any that tie, by Euclidean distance "
+            "in "
+            f"the features' {units}."
+        )
+
+    def remarks(self, naming: Naming) -> list[str]:
+        voters, found = self.voters, []
+        if voters.count == len(voters.places) > 1:
+            found.append(f"There are only {plural(voters.count, 'training row')}, so all of them vote.")
+        if not voters.standardise and len(voters.places) > 10:
+            spreads = np.sort(voters.values[:: len(voters.places) // 1000 + 1].std(axis=0))
+            spreads = spreads[spreads > EPSILON * spreads[-1]]
+            if len(spreads) > 1 and spreads[-1] > _UNEVEN * spreads[(len(spreads) - 1) // 2]:
+                found.append(
+                    "The features' spreads differ widely, so the widest decides who is near. "
+                    "Standardising evens them out."
+                )
+        return found
+
+    def shown_scores(self, values: Floats) -> Floats:
+        return self.voters.votes(values).astype(float)
+
+    def witnesses(self, position: Floats) -> Witnesses:
+        voters = self.voters
+        (reach,) = voters.counted(position[None], voters.count)[1]
+        distances = np.linalg.norm((voters.values - position) / voters.scale, axis=1)
+        return Witnesses(
+            np.flatnonzero(distances <= reach),
+            np.where(np.isinf(voters.scale), np.inf, reach * voters.scale.clip(max=FARTHEST)),
+        )
+
+    def landmarks(self) -> tuple[Floats, Ints]:
+        return self.voters.values, self.voters.places
+
+    @property
+    def largest_log_odds(self) -> float:
+        return math.log(2 * self.voters.count - 1)
+
+    @property
+    def held_rows(self) -> int:
+        return len(self.voters.places)
 
 
 def nearest_neighbours(

@@ -11,23 +11,92 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, Script, Stored, Witnesses
 from gdaviz.model.data.points import Block
 from gdaviz.model.errors import InputError
+from gdaviz.model.matrices import Matrix
 
 
 class Classifier(Protocol):
-    """A fitted model, as a frozen dataclass. It scores points, and leaves the choice to a DecisionRule."""
+    """A fitted model, as a frozen dataclass. It scores points, and leaves the choice to a DecisionRule.
+
+    It also supplies the parts that are its own: its formulas, its numbers and its scripts. The views, tabs
+    and exports ask for those, and know no model by name.
+    """
 
     classes: tuple[int, ...]  # the document's index of each of its K classes, ascending
     priors: Floats  # (K,)
     has_posteriors: ClassVar[bool] = True  # without them the largest score wins, whatever the costs
     rounding: ClassVar[float] = 0.0  # scores or posteriors that are this close are tied
+    formulas: ClassVar[Formulas] = Formulas((), "")
+    score_name: ClassVar[str] = "score"  # of what `shown_scores` gives
 
     @abstractmethod
     def scores(self, values: Floats) -> Floats:
         """Return the (K, n) log posteriors of (n, D) values, up to a term that all classes share."""
+
+    def python(self) -> Script:
+        """Write it for the exported Python script."""
+        raise InputError("This model cannot be written as a script.")
+
+    def r_script(self) -> str:
+        """Fit it again in R, from `x`, `y` and `training`, and leave `score`: a column for each class.
+
+        That is the score without ln π. Raises InputError, with the reason, if R cannot.
+        """
+        raise InputError(
+            "The R script fits plain LDA and QDA (with MASS), logistic regression and least squares."
+        )
+
+    def parameters(self, naming: Naming) -> Parameters:
+        return Parameters()
+
+    def exported(self) -> dict[str, Any]:
+        """Return any keys of its own for the parameter file."""
+        return {}
+
+    def remarks(self, naming: Naming) -> list[str]:
+        """Say what a user should know about this very fit."""
+        return []
+
+    @property
+    def caveat(self) -> str:
+        """A few words for the legend if this is not the plain fit. Its boundary is then dashed."""
+        return ""
+
+    def shown_scores(self, values: Floats) -> Floats:
+        """Return the (K, n) scores as the probe shows them."""
+        return self.scores(values)
+
+    def witnesses(self, position: Floats) -> Witnesses | None:
+        """Return the rows that decide at a (D,) position, if single rows do."""
+        return None
+
+    def landmarks(self) -> tuple[Floats, Ints] | None:
+        """Return (m, D) points at which a small region may lie, each with its class's place."""
+        return None
+
+    @property
+    def largest_log_odds(self) -> float:
+        """Beyond this, its posteriors only say 0 or 1."""
+        return math.inf
+
+    @property
+    def held_rows(self) -> int:
+        """How many training rows its record holds."""
+        return 0
+
+    def refit_work(self, rows: int) -> float:
+        """About how many multiplications a refit to so many rows takes, if that is more than reading them."""
+        return 0.0
+
+    def scores_of_shares(self, shares: Floats) -> Floats:
+        """Return what the classes' (K,) shares of the training rows add to its scores, if no prior is
+        held.
+        """
+        return np.zeros_like(shares)
 
     def block_scores(self, block: Block) -> Floats:
         """Return the scores of a block's rows, which some classifiers need not work out again."""
@@ -63,11 +132,30 @@ class Classifier(Protocol):
         return np.array([math.log(prior) if prior else -math.inf for prior in self.priors.tolist()])
 
 
+class Rival(Classifier):
+    """A classifier that is more than a Gaussian for each class, and so has a record and a script of its
+    own.
+    """
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """Return the numbers and arrays from which `restored` rebuilds it, besides its classes and priors."""
+
+    @classmethod
+    @abstractmethod
+    def restored(cls, classes: tuple[int, ...], priors: Floats, dimension: int, stored: Stored) -> Self:
+        """Rebuild it from its record, for points with so many features."""
+
+    @abstractmethod
+    def python(self) -> Script:
+        """Write it for the exported Python script."""
+
+
 @dataclass(frozen=True, eq=False)
 class Boundary:
     """f(x) = xᵀWx + wᵀx + w0, positive for the first of two classes."""
 
-    W: Floats  # a LowRank for QDA on wide data
+    W: Matrix
     w: Floats
     w0: float  # not finite where a prior is 0
 

@@ -18,6 +18,7 @@ from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import largest_first
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.probe import ProbeReading, read_probe
+from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.settings import cutoff_of
 
@@ -104,13 +105,13 @@ def _total_cost(asked: Asked) -> Value:
     fit = asked.analysis.full
     if (confusion := asked.confusion(fit)) is None:
         return None
-    return cost.total if (cost := fit.cost_of(confusion)) else confusion.errors
+    return fit.cost_of(confusion).total
 
 
 def _plain_cost(asked: Asked) -> Value:
     fit = asked.analysis.full
     confusion = asked.confusion(replace(fit, settings=replace(fit.settings, threshold=1.0, costs=None)))
-    return cost.total if confusion and (cost := fit.cost_of(confusion)) else None
+    return fit.cost_of(confusion).total if confusion and fit.costs is not None else None
 
 
 def _true_error(asked: Asked) -> Value:
@@ -124,7 +125,11 @@ def _bayes(asked: Asked, risk: bool) -> Value:
     truth, costs = asked.analysis.truth, asked.fit.costs
     if truth is None:
         return None
-    return bayes_risk(truth, costs) if risk and costs is not None else bayes_error(truth)
+    return (
+        bayes_risk(truth, costs, asked.fit.settings.reject_cost)
+        if risk and costs is not None
+        else bayes_error(truth)
+    )
 
 
 def _prior(asked: Asked) -> Value:
@@ -174,7 +179,7 @@ def _cut(asked: Asked, place: int) -> Value:
     f = rule.classifier.boundary(*pair)
     if rule.decision_offsets is None or len(f.w) > 1 or not math.isfinite(f.w0):
         return None
-    roots = np.roots([f.W[0, 0], f.w[0], f.w0 - np.subtract(*rule.decision_offsets[list(pair)])])
+    roots = np.roots([dense(f.W)[0, 0], f.w[0], f.w0 - np.subtract(*rule.decision_offsets[list(pair)])])
     if _boundary(asked) == "one cut point":  # but for rounding, which puts another far away
         roots = roots[np.argsort(np.abs(roots))[:1]]
     cuts = sorted(roots[np.isreal(roots)].real.tolist())

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import ast
 import math
-import operator
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.course.quantities import QUANTITIES, Asked, Kind, Value
+from gdaviz.model.data.expressions import Formula
+from gdaviz.model.data.syntax import parse
+from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.errors import InputError
 
 ALWAYS = "always"
@@ -21,15 +26,6 @@ _MODEL_NAMES = {
 _PHRASE = re.compile(
     rf"({'|'.join(QUANTITIES)})(?: of (.+?))?(?: under ({'|'.join(_MODEL_NAMES)}))?", re.IGNORECASE
 )
-_SIGNS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "<": operator.lt,
-    ">": operator.gt,
-    "!=": operator.ne,
-    "=": operator.eq,
-}
-_SIGN = re.compile(f"({'|'.join(_SIGNS)})")
 
 
 class Reading(NamedTuple):
@@ -40,20 +36,30 @@ class Reading(NamedTuple):
 class Comparison(NamedTuple):
     phrase: str
     sign: str
-    other: str  # a number, a word, or another phrase
+    other: float | str  # a number or a word
 
 
-def comparisons(condition: str) -> list[Comparison]:
-    """Split “phi > 6 and errors < 10” into its parts. “always” has none."""
-    if condition.strip().casefold() == ALWAYS:
+def comparisons(condition: str) -> list[Comparison] | None:
+    """Split “phi > 6 and errors < 10” into its parts; None unless each sets a quantity against a value."""
+    if _is_always(condition):
         return []
-    found = []
-    for part in re.split(r"\sand\s", condition.replace("==", "=")):
-        pieces = [piece.strip() for piece in _SIGN.split(part)]
-        if len(pieces) != 3 or not all(pieces):
-            raise InputError(f"“{part.strip()}” is no condition. Write one like “errors < 10”.")
-        found.append(Comparison(*pieces))
+    (tree, leaves), found = parse(condition), []
+    is_joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
+    for part in tree.values if isinstance(tree, ast.BoolOp) and is_joined else [tree]:
+        match part:
+            case ast.Compare(left=ast.Name() as left, comparators=[ast.Name() as right]):
+                phrase, other = leaves[left.col_offset], leaves[right.col_offset]
+            case _:
+                return None
+        if phrase.kind != "column" or other.kind == "column":
+            return None
+        value = float(other.value) if other.kind == "number" else other.value
+        found.append(Comparison(phrase.value, condition[phrase.end : other.start].strip(" ()"), value))
     return found
+
+
+def _is_always(condition: str) -> bool:
+    return condition.strip().casefold() == ALWAYS
 
 
 class Reader:
@@ -76,25 +82,30 @@ class Reader:
         return Reading(None if isinstance(value, float) and math.isnan(value) else value, quantity.kind)
 
     def holds(self, condition: str) -> bool:
-        """Say whether every part of a condition is true. One about something that is absent is not."""
-        return all([self._holds(each) for each in comparisons(condition)])  # noqa: C419 (each part is checked)
+        """Say whether an expression is true, whose columns are phrases. One about something absent is not."""
+        if _is_always(condition):
+            return True
+        tree, leaves = parse(condition)
+        if not any(isinstance(node, ast.Compare) for node in ast.walk(tree)):
+            raise InputError(f"“{condition.strip()}” is no condition. Write one like “errors < 10”.")
+        words = [token.value for token in leaves.values() if token.kind == "text"]
+        columns = {phrase: self._column(phrase, words) for phrase in Formula(condition).columns}
+        return bool(Formula.of(condition, columns).evaluate("", columns, 1).as_numbers()[0] == 1)
 
-    def _holds(self, comparison: Comparison) -> bool:
-        (value, kind), other = self.read(comparison.phrase), comparison.other
-        if kind == "word" and comparison.sign not in ("=", "!="):
-            raise InputError(f"“{comparison.phrase}” is a word, so compare it with = or !=.")
-        against: Value = other
+    def _column(self, phrase: str, words: list[str]) -> Variable:
+        """Make a quantity a column of one cell. `words` are those that it may be compared with."""
         try:
-            if kind != "word":
-                against = float(other.replace("−", "-").removesuffix("%")) / (100 if "%" in other else 1)
-        except ValueError:
-            against = self.read(other).value
-        if isinstance(value, str) and isinstance(against, str):
-            return bool(_SIGNS[comparison.sign](value.casefold(), against.casefold()))
-        if isinstance(value, str | None) or isinstance(against, str | None):
-            return False
-        is_tied = math.isclose(value, against, rel_tol=1e-9, abs_tol=1e-12)
-        return bool(_SIGNS[comparison.sign](value, value if is_tied else against))
+            value, kind = self.read(phrase)
+        except InputError as error:
+            advice = "" if _PHRASE.fullmatch(" ".join(phrase.split())) else " A word goes in quotes."
+            raise InputError(f"{error}{advice}") from error
+        if kind != "word":  # rounded, so that 0.1 + 0.2 is 0.3
+            return Variable(
+                phrase, np.array([math.nan if value is None else round(float(f"{value:.10g}"), 12)])
+            )
+        known = tuple(dict.fromkeys([*words, str(value)]))
+        alike = [word.casefold() for word in known].index(str(value).casefold())
+        return Variable(phrase, None, np.array([GAP if value is None else alike]), known)
 
     def _class(self, name: str) -> int:
         names = [" ".join(each.split()) for each in self.analysis.document.class_names]

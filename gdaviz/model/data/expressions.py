@@ -5,62 +5,31 @@ from __future__ import annotations
 import ast
 import difflib
 import operator
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.data.syntax import ExpressionError, Token, parse, quoted_name, references, source
 from gdaviz.model.data.variables import GAP, Variable, find_name, one_word
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
 
-LONGEST_EXPRESSION = 1_600  # characters
-_DEEPEST = 120  # signs within signs
 FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "log": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
 }  # fmt: skip
 SUMMARIES: dict[str, Callable[[Floats], Any]] = {"mean": np.mean, "median": np.median}
-CONNECTIVES = ("and", "or", "not")
-_ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
+ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
 }  # fmt: skip
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
+COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
     ast.Gt: operator.gt, ast.GtE: operator.ge,
 }  # fmt: skip
-_WORD = r"[^\W\d][\w.]*"
-_TOKEN = re.compile(
-    rf"""(?P<column>`(?:[^`]|``)+`)|(?P<text>"[^"]*"|'[^']*'|[“„][^“”]*[”“]|‘[^’]*’)"""
-    rf"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>{_WORD})"
-    r"|(?P<sign>\*\*|[<>=!]=|[-+*/<>()−])|(?P<space>\s+)|(?P<other>.)",
-    re.DOTALL,
-)
-_INSTEAD = {
-    "=": "Compare with ==.", "^": "Write ** for a power.", "&": "Write “and”.", "|": "Write “or”.",
-    "!": "Write “not”, or != for “is not”.", "≠": "Write !=.", "≤": "Write <=.", "≥": "Write >=.",
-    "×": "Write * for a product.", ",": "Write decimals with a point. A function takes one thing.",
-    **dict.fromkeys("`\"'“‘", "It is never closed."),
-}  # fmt: skip
-
-
-class ExpressionError(InputError):
-    """A fault, with the stretch of the text at which it lies."""
-
-    def __init__(self, message: str, start: int, end: int) -> None:
-        super().__init__(message)
-        self.start, self.end = start, max(end, start + 1)
-
-
-class Token(NamedTuple):
-    kind: str  # column, text, number or function
-    value: str
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -77,27 +46,27 @@ class Formula:
     @staticmethod
     def of(text: str, columns: Mapping[str, Variable], settling: Bools | None = None) -> Formula:
         """Check an expression. `settling` marks the rows of which means and medians are taken."""
-        names = {token.value: _column_of(token, list(columns)) for token in _references(text)}
+        names = {token.value: _column_of(token, list(columns)) for token in references(text)}
         walk = _Walk(text, {typed: columns[name] for typed, name in names.items()}, None, settling)
-        walk.value(_parse(text)[0])
+        walk.value(parse(text)[0])
         return Formula(text.strip(), tuple(walk.constants)).renamed(names)
 
     def resettled(self, columns: Mapping[str, Variable], settling: Bools) -> Formula:
         """Take its means and medians again, of those rows."""
         walk = _Walk(self.text, columns, None, settling, is_checked=False)
-        walk.value(_parse(self.text)[0])
+        walk.value(parse(self.text)[0])
         return Formula(self.text, tuple(walk.constants))
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(token.value for token in _references(self.text)))
+        return tuple(dict.fromkeys(token.value for token in references(self.text)))
 
     @property
     def summaries(self) -> list[tuple[str, float]]:
         """Each mean and median as it is written, with its value."""
         return list(
             zip(
-                map(partial(_source, self.text), _summaries(_parse(self.text)[0], self.text)),
+                map(partial(source, self.text), _summaries(parse(self.text)[0], self.text)),
                 self.constants,
                 strict=True,
             )
@@ -105,31 +74,21 @@ class Formula:
 
     @property
     def summary_count(self) -> int:
-        return len(list(_summaries(_parse(self.text)[0], self.text)))
+        return len(list(_summaries(parse(self.text)[0], self.text)))
 
     def renamed(self, names: Mapping[str, str]) -> Formula:
         text = self.text
-        for token in reversed(_references(text)):
+        for token in reversed(references(text)):
             text = text[: token.start] + quoted_name(names.get(token.value, token.value)) + text[token.end :]
         return Formula(text, self.constants)
 
     def evaluate(self, name: str, columns: Mapping[str, Variable], count: int) -> Variable:
         """Work it out for a table of so many rows. A row that it cannot serve gets a gap."""
-        value = _Walk(self.text, columns, self.constants).value(_parse(self.text)[0])
+        value = _Walk(self.text, columns, self.constants).value(parse(self.text)[0])
         if isinstance(value, Variable):
             assert value.codes is not None
             return Variable(name, None, np.broadcast_to(value.codes, count), value.words)
         return Variable(name, np.broadcast_to(value, count))
-
-
-def quoted_name(name: str) -> str:
-    """Write a column's name as an expression must have it."""
-    is_plain = re.fullmatch(_WORD, name) and name.lower() not in CONNECTIVES
-    return name if is_plain else "`" + name.replace("`", "``") + "`"
-
-
-def _references(text: str) -> list[Token]:
-    return [token for token in _parse(text)[1].values() if token.kind == "column"]
 
 
 def _column_of(token: Token, names: Sequence[str]) -> str:
@@ -143,72 +102,9 @@ def _column_of(token: Token, names: Sequence[str]) -> str:
     raise ExpressionError(f"There is no column “{token.value}”.{advice}", token.start, token.end)
 
 
-@lru_cache(maxsize=256)
-def _parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
-    """Return the tree, and its leaves by where they start. Python's parser sees only signs and blanks."""
-    if len(text) > LONGEST_EXPRESSION or not text.strip():
-        raise ExpressionError("That is too long." if text.strip() else "Type an expression.", 0, len(text))
-    masked, leaves = "", {}
-    for match in _TOKEN.finditer(text):
-        kind, value = match.lastgroup or "", match[0]
-        if kind == "other":
-            advice = _INSTEAD.get(value, "A name with such a sign in it goes in `backticks`.")
-            raise ExpressionError(f"“{value}” cannot stand here. {advice}", *match.span())
-        if kind in ("sign", "space") or value.lower() in CONNECTIVES:
-            masked += " " * len(value) if kind == "space" else value.lower().replace("−", "-")
-            continue
-        if kind in ("column", "text"):
-            value = value[1:-1].replace("``", "`")
-        if masked.endswith("_"):
-            raise ExpressionError(f"A sign such as * is missing before “{match[0]}”.", *match.span())
-        kind = (
-            ("function" if text[match.end() :].lstrip().startswith("(") else "column")
-            if kind == "word"
-            else kind
-        )
-        leaves[match.start()] = Token(kind, value, *match.span())
-        masked += "_" * len(match[0])
-    try:
-        tree = ast.parse(masked.lstrip(), mode="eval").body
-    except (SyntaxError, RecursionError, MemoryError) as error:
-        raise _syntax_error(text, masked, leaves, error) from None
-    level: list[ast.AST] = [tree]
-    for _ in range(_DEEPEST):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise ExpressionError("That is too involved. Derive it in steps.", 0, len(text))
-    for node in ast.walk(tree) if (indent := len(masked) - len(masked.lstrip())) else ():
-        if isinstance(node, ast.expr):
-            node.col_offset, node.end_col_offset = (
-                node.col_offset + indent,
-                (node.end_col_offset or 0) + indent,
-            )
-    return tree, leaves
-
-
-def _syntax_error(text: str, masked: str, leaves: dict[int, Token], error: Exception) -> ExpressionError:
-    for first, second in pairwise(leaves.values()):
-        if text[first.end : second.start].isspace():
-            advice = "A name with spaces goes in `backticks`, and text in quotes."
-            return ExpressionError(
-                f"A sign is missing before “{second.value}”. {advice}", first.start, second.end
-            )
-    if masked.count("(") != masked.count(")"):
-        at = masked.rfind("(" if masked.count("(") > masked.count(")") else ")")
-        return ExpressionError("A bracket has no partner.", at, at)
-    at = (getattr(error, "offset", 0) or 0) - 1 + len(masked) - len(masked.lstrip())
-    if 0 < at < len(text.rstrip()):
-        return ExpressionError(f"Something is missing before “{text[at:].split()[0]}”.", at, at)
-    return ExpressionError("The expression is not complete.", len(text.rstrip()) - 1, 0)
-
-
-def _source(text: str, node: ast.expr) -> str:
-    return text[node.col_offset : node.end_col_offset]
-
-
 def _summaries(node: ast.AST, text: str) -> Iterator[ast.expr]:
     """Yield the outermost means and medians, in the order in which they are worked out."""
-    if isinstance(node, ast.Call) and _source(text, node.func).lower() in SUMMARIES:
+    if isinstance(node, ast.Call) and source(text, node.func).lower() in SUMMARIES:
         yield node
     else:
         for child in ast.iter_child_nodes(node):
@@ -254,7 +150,7 @@ class _Walk:
                 return 1 - self._truth(node.operand)
             case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
                 return self._numbers(node.operand) * (-1 if isinstance(node.op, ast.USub) else 1)
-            case ast.BinOp() if type(node.op) in _ARITHMETIC:
+            case ast.BinOp() if type(node.op) in ARITHMETIC:
                 return self._arithmetic(node)
             case ast.BoolOp():
                 return _joined([self._truth(each) for each in node.values], isinstance(node.op, ast.Or))
@@ -263,11 +159,11 @@ class _Walk:
                 pairs = zip(node.ops, pairwise(sides), strict=True)
                 return _joined([self._compared(sign, *pair) for sign, pair in pairs], either=False)
         raise self._fault(
-            node, f"“{_source(self._text, node)}” cannot be worked out. A sign or a value is missing."
+            node, f"“{source(self._text, node)}” cannot be worked out. A sign or a value is missing."
         )
 
     def _token(self, node: ast.expr) -> Token:
-        token = _parse(self._text)[1].get(node.col_offset)
+        token = parse(self._text)[1].get(node.col_offset)
         if token is None or token.end != node.end_col_offset:
             raise self._fault(node, "Put a space on each side of “and”, “or” and “not”.")
         return token
@@ -308,22 +204,22 @@ class _Walk:
         if isinstance(node.op, ast.Add) and (isinstance(left, Variable) or isinstance(right, Variable)):
             return _concatenated(_as_text(left), _as_text(right))
         left, right = self._as_numbers(node.left, left), self._as_numbers(node.right, right)
-        return np.where(np.isnan(left + right), np.nan, _ARITHMETIC[type(node.op)](left, right))
+        return np.where(np.isnan(left + right), np.nan, ARITHMETIC[type(node.op)](left, right))
 
     def _compared(self, sign: ast.cmpop, *sides: tuple[ast.expr, Value]) -> Floats:
-        compare, (left, right) = _COMPARISONS[type(sign)], (value for _, value in sides)
+        compare, (left, right) = COMPARISONS[type(sign)], (value for _, value in sides)
         if not (isinstance(left, Variable) or isinstance(right, Variable)):
             return np.where(np.isnan(left + right), np.nan, compare(left, right))
         for (node, value), (other_node, other) in (sides, sides[::-1]) if self._is_new else ():
             if not isinstance(value, Variable):
                 raise self._fault(
-                    node, f"“{_source(self._text, node)}” is a number, and is compared with text."
+                    node, f"“{source(self._text, node)}” is a number, and is compared with text."
                 )
             is_typed = isinstance(node, ast.Name) and self._token(node).kind == "text"
             is_absent = is_typed and isinstance(other, Variable) and value.words[0] not in other.words
             if is_absent and isinstance(other, Variable) and isinstance(sign, ast.Eq | ast.NotEq):
                 held = ", ".join(f"“{word}”" for word in other.words[:6]) + ", …" * (len(other.words) > 6)
-                name = _source(self._text, other_node)
+                name = source(self._text, other_node)
                 raise self._fault(node, f"No row of {name} is “{value.words[0]}”. It holds {held}.")
         texts = _as_text(left), _as_text(right)
         ranks = {word: rank for rank, word in enumerate(sorted({*texts[0].words, *texts[1].words}))}
@@ -335,7 +231,7 @@ class _Walk:
 
     def _as_numbers(self, node: ast.expr, value: Value) -> Floats:
         if isinstance(value, Variable) and self._is_new:
-            raise self._fault(node, f"“{_source(self._text, node)}” is text, and a number is needed here.")
+            raise self._fault(node, f"“{source(self._text, node)}” is text, and a number is needed here.")
         return value.as_numbers() if isinstance(value, Variable) else value
 
     def _truth(self, node: ast.expr) -> Floats:

@@ -1,15 +1,14 @@
 """Counts, means and scatter matrices: all that a fit needs to know of the rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.low_rank import low_rank
-from gdaviz.model.low_rank import parts as low_rank_parts
+from gdaviz.model.matrices import LowRank, Matrix, low_rank
 from gdaviz.model.parallel import each_of
 
 
@@ -17,7 +16,7 @@ from gdaviz.model.parallel import each_of
 class Moments:
     count: int
     mean: Floats  # (D,)
-    scatter: Floats  # (D, D); a LowRank for wide data
+    scatter: Matrix  # (D, D)
 
 
 def moments_of(values: Floats, wide: bool = False) -> Moments:
@@ -40,9 +39,27 @@ def moments_by_class(values: Floats, labels: Ints, wide: bool = False) -> dict[i
     return dict(zip(present, found, strict=True))
 
 
-def within_scatter(classes: Iterable[Moments]) -> Floats:
-    scatter: Floats = reduce(add, (each.scatter for each in classes))
+def within_scatter(classes: Iterable[Moments]) -> Matrix:
+    scatter: Matrix = reduce(add, (each.scatter for each in classes))
     return scatter
+
+
+def on_one_factor(classes: Sequence[Moments]) -> tuple[Moments, ...]:
+    """Write wide classes' scatters with one factor and their own weights, so that any sum keeps its size."""
+    within = within_scatter(classes)
+    if not isinstance(within, LowRank):
+        return tuple(classes)
+    owners = np.repeat(np.arange(len(classes)), [each.count for each in classes])
+    return tuple(
+        replace(each, scatter=low_rank(within.left, weights=within.weights * (owners == place)))
+        for place, each in enumerate(classes)
+    )
+
+
+def own_deviations(moments: Moments, ddof: int) -> Floats:
+    """Return a class's (D,) standard deviations, whatever a model uses; NaN if it has too few rows."""
+    deviations: Floats = np.sqrt(moments.scatter.diagonal() / (moments.count - ddof or np.nan))
+    return deviations
 
 
 def merge(parts: Sequence[Moments]) -> Moments:
@@ -53,7 +70,7 @@ def merge(parts: Sequence[Moments]) -> Moments:
     shifted = np.array([part.mean for part in parts]) - parts[0].mean
     offset = counts @ shifted / counts.sum()
     shifted -= offset
-    is_wide = low_rank_parts(parts[0].scatter)
+    is_wide = isinstance(parts[0].scatter, LowRank)
     between = low_rank(shifted.T, weights=counts) if is_wide else (shifted.T * counts) @ shifted
-    scatter = sum((part.scatter for part in parts), between)
+    scatter = reduce(add, (part.scatter for part in parts), between)
     return Moments(int(counts.sum()), parts[0].mean + offset, scatter)

@@ -1,8 +1,8 @@
-"""Finding the nearest rows to many points, exactly. The earlier row wins a tie of distance."""
+"""Finding the nearest rows to many points, exactly. Every row that ties with the last one counts too."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,60 +23,60 @@ _CHUNK = 2**21  # numbers
 class NearestRows:
     rows: Floats  # (n, D)
     magnitude: float  # of the numbers that they came from, whose rounding must not break a tie
+    places: Ints  # (n,), each row's class from 0
+    class_count: int
 
-    def find(self, values: Floats, count: int) -> tuple[Ints, Floats]:
-        """Return the (m, count) indices of the rows nearest to (m, D) values, and how far each search went.
+    def votes(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+        """Count the (K, m) classes of the rows nearest to (m, D) values. Also say how far each search went.
 
         A row beyond that distance could be added or taken away without changing the answer.
         """
         step = max(_CHUNK // (count + 1), 1)
-        parts = [self._find(values[at : at + step], count) for at in range(0, max(len(values), 1), step)]
-        indices, reaches = zip(*parts, strict=True)
-        return np.concatenate(indices), np.concatenate(reaches)
+        parts = [self._votes(values[at : at + step], count) for at in range(0, max(len(values), 1), step)]
+        votes, reaches = zip(*parts, strict=True)
+        return np.concatenate(votes, axis=1), np.concatenate(reaches)
 
-    def _find(self, values: Floats, count: int) -> tuple[Ints, Floats]:
+    def _votes(self, values: Floats, count: int) -> tuple[Ints, Floats]:
         checkpoint()
         distances, indices = self._candidates(values, min(count + 1, len(self.rows)))
+        cells = self.places.take(indices[:, :count]) * np.intp(len(values)) + np.arange(len(values))[:, None]
+        votes = np.bincount(cells.ravel(), minlength=self.class_count * len(values)).reshape(
+            self.class_count, -1
+        )
         last = distances[:, count - 1]
         slack = 8 * EPSILON * (self.magnitude + last)
         tied = np.flatnonzero((distances[:, -1] <= last + slack) & (count < len(self.rows)))
         if len(tied):
-            indices[tied, :count] = self._break_ties(values[tied], count, last[tied], slack[tied])
-        return indices[:, :count], last + 2 * slack
+            votes[:, tied] = self._votes_within(values[tied], (last + slack)[tied], count)
+        return votes, last + 2 * slack
 
-    def _break_ties(self, values: Floats, count: int, last: Floats, slack: Floats) -> Ints:
-        """Look ever further until every row at the last distance has been seen, and take the earliest."""
-        chosen, waiting, width = np.empty((len(values), count), int), np.arange(len(values)), 2 * count + 4
-        source = self
-        numbers: Ints = np.arange(len(self.rows))
+    def _votes_within(self, values: Floats, radii: Floats, count: int) -> Ints:
+        """Look ever further among the distinct rows, until every one within the radius has been seen."""
+        distinct, tallies = self._distinct
+        votes, waiting, width = (
+            np.empty((self.class_count, len(values)), int),
+            np.arange(len(values)),
+            count + 4,
+        )
         while len(waiting):
-            width, unsettled = min(width, len(numbers)), []
-            for part in np.array_split(waiting, len(waiting) * width // _CHUNK + 1):
-                distances, indices = source._candidates(values[part], width)
-                beyond, indices = (
-                    (distances - last[part, None]) / slack[part, None].clip(1e-300),
-                    numbers[indices],
-                )
-                order = np.lexsort((indices, (beyond > 1).astype(int) - (beyond < -1)), axis=1)
-                chosen[part] = np.take_along_axis(indices, order[:, :count], axis=1)
-                unsettled.append(part[(beyond[:, -1] <= 1) & (width < len(numbers))])
+            width, unsettled = min(width, len(tallies)), []
+            for part in np.array_split(waiting, len(waiting) * width * self.class_count // _CHUNK + 1):
+                checkpoint()
+                distances, indices = distinct._candidates(values[part], width)
+                is_within = distances <= radii[part, None]
+                votes[:, part] = np.einsum("mw,mwk->km", is_within.astype(int), tallies[indices])
+                unsettled.append(part[is_within[:, -1] & (width < len(tallies))])
             waiting, width = np.concatenate(unsettled), 4 * width
-            if len(waiting) and source is self:
-                numbers = self._first_copies(count)
-                source = NearestRows(self.rows[numbers], self.magnitude)
-        return chosen
-
-    def _first_copies(self, count: int) -> Ints:
-        """Return the indices of the rows that are among the first `count` of those equal to them."""
-        order, copies = self._copies
-        return np.sort(order[copies < count])
+        return votes
 
     @lazy
-    def _copies(self) -> tuple[Ints, Ints]:
+    def _distinct(self) -> tuple[NearestRows, Ints]:
+        """The search among the distinct rows, and how many of each class each one stands for."""
         order = np.lexsort(self.rows.T)
         is_new = np.append(True, np.diff(self.rows[order], axis=0).any(axis=1))
-        places = np.arange(len(order))
-        return order, places - np.maximum.accumulate(places * is_new)
+        cells, firsts = (np.cumsum(is_new) - 1) * self.class_count + self.places[order], order[is_new]
+        tallies = np.bincount(cells, minlength=len(firsts) * self.class_count).reshape(-1, self.class_count)
+        return replace(self, rows=self.rows[firsts], places=self.places[firsts]), tallies
 
     @lazy
     def _tree(self) -> KDTree:

@@ -12,7 +12,7 @@ from gdaviz.model.arrays import Floats, projected
 from gdaviz.model.data.points import Points
 from gdaviz.model.gaussian import EPSILON
 from gdaviz.model.limits import MAX_FIT_FEATURES
-from gdaviz.model.low_rank import diagonal_matrix, parts
+from gdaviz.model.matrices import Matrix, dense
 
 Kind = Literal["features", "fisher", "pca"]
 
@@ -75,9 +75,7 @@ class Projection:
         return replace(
             self,
             names=tuple(self.names[i] for i in indices),
-            axes=self.axes @ np.equal.outer(range(len(self.names)), indices)
-            if parts(self.axes)
-            else self.axes[:, list(indices)],
+            axes=self.axes[:, list(indices)],
             shares=tuple(self.shares[i] for i in indices),
         )
 
@@ -90,7 +88,7 @@ class Projection:
         return Projection(kind, self.names, centre, earlier.axes @ self.axes, (None,) * len(self.names))
 
 
-def correlations(axes: Floats, covariance: Floats) -> Floats:
+def correlations(axes: Floats, covariance: Matrix) -> Floats:
     """Return the (D, k) correlations of the features with the axes' scores, under a (D, D) covariance."""
     products = covariance @ axes
     sizes = np.sqrt(np.outer(covariance.diagonal(), (axes * products).sum(axis=0).clip(0)))
@@ -98,17 +96,19 @@ def correlations(axes: Floats, covariance: Floats) -> Floats:
     return loadings
 
 
-def feature_projection(names: Sequence[str]) -> Projection:
-    """Return the features themselves as axes, of which some must be picked."""
-    identity = diagonal_matrix(np.ones(len(names)))
-    return Projection("features", tuple(names), np.zeros(len(names)), identity, (None,) * len(names))
+def feature_projection(names: Sequence[str], chosen: Sequence[int]) -> Projection:
+    """Return some of the features themselves as axes."""
+    axes = np.equal.outer(range(len(names)), chosen).astype(float)
+    return Projection(
+        "features", tuple(names[at] for at in chosen), np.zeros(len(names)), axes, (None,) * len(chosen)
+    )
 
 
 def principal_components(points: Points, standardise: bool) -> Projection:
     """Return every component, largest first, each signed so that its largest loading is positive."""
     if points.dimension <= MAX_FIT_FEATURES and not points.is_wide and points.moments:
         total = points.total
-        centre, covariance = total.mean, total.scatter / max(total.count - 1, 1)
+        centre, covariance = total.mean, dense(total.scatter) / max(total.count - 1, 1)
         scale = feature_scales(np.diag(covariance), centre, standardise)
         variances, directions = np.linalg.eigh(covariance / scale / scale[:, None])
         variances, directions = variances[::-1].clip(0), directions[:, ::-1]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.variables import GAP, Variable
+
+Categories = tuple[range, ...]  # for each text column, the places of its levels among the features
 
 
 class Derivation(NamedTuple):
@@ -55,6 +58,12 @@ class Schema:
     @cached_property
     def features(self) -> tuple[str, ...]:
         return tuple(name for column in self.columns for name in column.features)
+
+    @cached_property
+    def categories(self) -> Categories:
+        ends = accumulate(len(column.features) for column in self.columns)
+        pairs = zip(self.columns, ends, strict=True)
+        return tuple(range(end - len(column.features), end) for column, end in pairs if column.levels)
 
     def is_derived(self, name: str) -> bool:
         return any(each.name == name for each in self.derived)

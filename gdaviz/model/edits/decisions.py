@@ -56,4 +56,4 @@ def set_threshold(document: Document, threshold: float) -> Document:
 
 def count_errors(document: Document) -> Document:
     """Let the largest posterior win again, everywhere."""
-    return options.settings(document, threshold=1.0, costs=None, reject=0.0)
+    return options.settings(document, threshold=1.0, costs=None, reject_cost=None)

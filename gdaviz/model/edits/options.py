@@ -11,7 +11,6 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.display import Ghost, Pair, ViewName
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
@@ -114,12 +113,9 @@ def place_slice(document: Document, ends: Floats) -> Document:
 def add_ghost(document: Document, rule: DecisionRule, pinned: bool, name: str = "") -> Document:
     if document.in_columns:
         raise InputError(CURVED_GHOST)
-    if (
-        isinstance(rule.classifier, NearestNeighbours)
-        and len(rule.classifier.voters.places) > MOST_GHOST_ROWS
-    ):
+    if rule.classifier.held_rows > MOST_GHOST_ROWS:
         raise InputError(
-            f"A boundary of nearest neighbours keeps its rows, so it is kept for up to {MOST_GHOST_ROWS:,}."
+            f"This boundary keeps its training rows, so it is kept for up to {MOST_GHOST_ROWS:,}."
         )
     ghosts = (*document.instruments.ghosts, Ghost(rule, pinned, name))
     kept = [ghost for ghost in ghosts if ghost.pinned][-MOST_PINNED:]

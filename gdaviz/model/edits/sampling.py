@@ -38,7 +38,7 @@ def resample(document: Document, shown: Points) -> Document:
     """
     if document.in_columns:
         raise InputError(CURVED_GHOST)
-    rule = replace(document.fit, points=shown).rule
+    rule = document.fit.in_plane(shown).rule
     if rule is None or len(rule.classes) < 2:
         raise InputError("Resampling needs points of two classes.")
     document, rng = document.draw_random()
@@ -55,4 +55,6 @@ def resample(document: Document, shown: Points) -> Document:
     if from_truth:
         training = np.flatnonzero(labels >= 0)
         return options.add_ghost(points.move(document, training, values[training]), rule, pinned=False)
-    return options.add_ghost(document, replace(document.fit, points=drawn).rule or rule, pinned=False)
+    return options.add_ghost(
+        document, replace(document.fit.in_plane(shown), points=drawn).rule or rule, pinned=False
+    )

@@ -12,6 +12,7 @@ from gdaviz.model.edits import classes, points
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import own_covariance
 from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor, principal_axes, rotation
+from gdaviz.model.matrices import dense
 
 HANDLE_DISTANCE = 2.0  # the contour that carries the handles; with one feature they stand at ±σ
 _FLAT = 1e-12  # a class whose variances are further apart than this lies on a line
@@ -74,7 +75,7 @@ def own_shape(document: Document, index: int) -> Shape:
     moments = document.points.moments.get(index)
     if moments is None:
         raise InputError(f"{document.classes[index].name} has no points yet.")
-    return Shape(index, False, moments.mean, own_covariance(moments, document.settings.ddof))
+    return Shape(index, False, moments.mean, dense(own_covariance(moments, document.settings.ddof)))
 
 
 def transform(document: Document, shape: Shape, mean: Floats, matrix: Floats | None = None) -> Document:
@@ -171,7 +172,7 @@ def shape_of(document: Document, index: int, true: bool) -> Shape:
         return own_shape(document, index)
     if (truth := document.classes[index].truth) is None:
         raise InputError(f"{document.classes[index].name} has no true Gaussian.")
-    return Shape(index, True, truth.gaussian.mean, truth.gaussian.covariance)
+    return Shape(index, True, truth.gaussian.mean, dense(truth.gaussian.covariance))
 
 
 def sample_truth(document: Document, index: int, count: int) -> Document:

@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from gdaviz.model.data.expressions import quoted_name
+from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.preparing import Condition

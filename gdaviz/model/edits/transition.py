@@ -13,6 +13,7 @@ from gdaviz.model.display import SurfaceName
 from gdaviz.model.document import ClassInfo, Document, Truth
 from gdaviz.model.edits import classes, motions, options
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.matrices import dense
 from gdaviz.model.viewport import Viewport
 
 _MOST_MOVED = 20_000  # coordinates
@@ -62,7 +63,7 @@ def _class(start: ClassInfo, end: ClassInfo, share: float) -> ClassInfo:
         return end
     a, b = start.truth.gaussian, end.truth.gaussian
     gaussian = Gaussian.of(
-        a.mean + share * (b.mean - a.mean), a.covariance + share * (b.covariance - a.covariance)
+        a.mean + share * (b.mean - a.mean), dense(a.covariance + share * (b.covariance - a.covariance))
     )
     return replace(end, truth=Truth(gaussian, _mix(start.truth.prior, end.truth.prior, share)))
 
@@ -80,7 +81,9 @@ def _priors(start: Document, end: Document, now: Document, share: float) -> Docu
 
 def _settings(start: Document, end: Document, now: Document, share: float) -> Document:
     a, b = start.settings, end.settings
-    now = options.settings(now, reject=_mix(a.reject, b.reject, share))
+    if a.reject_cost != b.reject_cost:
+        start_cost, end_cost = (1.0 if each.reject_cost is None else each.reject_cost for each in (a, b))
+        now = options.settings(now, reject_cost=_mix(start_cost, end_cost, share))
     if a.costs is None and b.costs is None:
         now = options.settings(
             now, threshold=math.exp(_mix(math.log(a.threshold), math.log(b.threshold), share))

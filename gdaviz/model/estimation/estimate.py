@@ -11,18 +11,16 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import lazy
-from gdaviz.model.data.moments import Moments, merge, within_scatter
+from gdaviz.model.data.moments import Moments, merge, on_one_factor
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.data.projection import correlations
 from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.covariances import Estimator, Pooled, class_gaussians, pool
+from gdaviz.model.estimation.covariances import Covariances, Estimator, Pooled, is_short
 from gdaviz.model.estimation.fisher import FisherAxes, fisher_axes
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage, ledoit_wolf
 from gdaviz.model.estimation.span import Columns, Span
-from gdaviz.model.estimation.wide import WideCovariances
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_FIT_FEATURES
-from gdaviz.model.low_rank import parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +35,7 @@ class Estimate:
     pooled: Pooled
     gaussians: tuple[Gaussian, ...]  # in all the dimensions, as drawn and exported
     borrows: tuple[bool, ...]
+    singular: tuple[bool, ...]
     fisher: FisherAxes | None
     fisher_pooled: Pooled  # `pooled`, unless the classes count equally
 
@@ -66,6 +65,14 @@ class Estimate:
     def regularised(self) -> tuple[bool, ...]:
         """As `stand_ins`, and also where so few rows leave a direction that is drawn but not scored."""
         return tuple(bool(each or self.count <= self.span.varying.sum()) for each in self.stand_ins)
+
+    @property
+    def rests_on_stand_in(self) -> bool:
+        """Whether any class's Gaussian is not the one that was asked for.
+
+        Shrinkage needs no pooled stand-in.
+        """
+        return any(self.borrows) or self.pooled.sphere or (self.pooled.regularised and not self.shrinkage)
 
     @property
     def is_well_posed(self) -> bool:
@@ -101,63 +108,27 @@ def estimate_moments(
     """Estimate from the classes' moments. Only automatic shrinkage reads the rows; without them it is 0."""
     classes = tuple(by_class.values())
     total = merge(classes)
-    if parts(total.scatter):
-        return _estimate_wide(by_class, total, estimator, blocks)
-    span = Span.of(total)
-    automatic = partial(AutomaticShrinkage.of, by_class, blocks, span.varying)
-    pooled, shrinkage = pool(classes, span, estimator.ddof), None
-    # Rows that repeat or columns that depend on others can leave a short table well-posed in its span.
-    is_short = pooled.floored or span.rank == total.count - 1
-    if is_short and not pooled.sphere and max(total.count - len(classes), 2) < span.varying.sum():
-        shrinkage, within = automatic(), within_scatter(classes)
-        span = Span.of(replace(total, scatter=total.scatter - within + shrinkage.apply(within)), shrunk=True)
-        pooled = pool(classes, span, estimator.ddof, shrinkage=shrinkage)
-
-    def stand_in() -> Pooled:
-        return (
-            pooled
-            if shrinkage or span.rank <= 2
-            else pool(classes, span, estimator.ddof, shrinkage=automatic())
-        )
-
+    space = Columns.of(total) if len(total.mean) > 2 else None
+    if space is None or not is_short(classes, space):
+        space = Span.of(total)
     if estimator.shrinkage == "auto":
-        estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, span.varying))
-    fisher_pooled = pooled
-    if estimator.within == "equal":
-        fisher_pooled = pool(classes, span, estimator.ddof, "equal", shrinkage)
-    fisher = fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within)
-    if estimator.shares_fishers:
-        pooled = fisher_pooled
-    gaussians, borrows = zip(
-        *class_gaussians(classes, span, pooled, estimator, cache(stand_in) if span.rank > 2 else stand_in),
-        strict=True,
-    )
-    amount = float(estimator.shrinkage)
+        estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, space.varying))
+    automatic = cache(partial(AutomaticShrinkage.of, by_class, blocks, space))
+    covariances = Covariances(on_one_factor(classes), space, estimator, automatic)
+    fisher_pooled = pooled = covariances.pooled(estimator.within)
+    if estimator.within != "pooled" and not estimator.shares_fishers:
+        pooled = covariances.pooled()
+    gaussians, borrows, singular = zip(*covariances.of_classes(pooled), strict=True)
     return Estimate(
-        tuple(by_class), amount, classes, total, span, pooled, gaussians, borrows, fisher, fisher_pooled
-    )
-
-
-def _estimate_wide(
-    by_class: Mapping[int, Moments], total: Moments, estimator: Estimator, blocks: Sequence[Block]
-) -> Estimate:
-    classes, wide = tuple(by_class.values()), WideCovariances(by_class, total, blocks, estimator.ddof)
-    if estimator.shrinkage == "auto":
-        estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, wide.columns.varying))
-    fisher_pooled = wide.pooled(estimator.within)
-    fisher = fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within)
-    pooled = fisher_pooled if estimator.shares_fishers else wide.pooled("pooled")
-    gaussians, borrows = zip(*wide.gaussians(pooled, estimator), strict=True)
-    amount = float(estimator.shrinkage)
-    return Estimate(
-        tuple(by_class),
-        amount,
-        classes,
-        total,
-        wide.columns,
-        pooled,
-        gaussians,
-        borrows,
-        fisher,
-        fisher_pooled,
+        classes=tuple(by_class),
+        shrinkage=float(estimator.shrinkage),
+        moments=classes,
+        total=total,
+        span=space,
+        pooled=pooled,
+        gaussians=gaussians,
+        borrows=borrows,
+        singular=singular,
+        fisher=fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within),
+        fisher_pooled=fisher_pooled,
     )

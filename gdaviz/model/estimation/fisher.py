@@ -13,6 +13,7 @@ from gdaviz.model.cache import lazy
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.estimation.covariances import Within
 from gdaviz.model.gaussian import EPSILON, Gaussian, variances_along
+from gdaviz.model.matrices import Matrix
 
 # Which way earlier axes pointed: as those (D, j) axes, or for the very same data, as their flips.
 Sides = Floats | tuple[int, ...]
@@ -23,7 +24,7 @@ class FisherAxes:
     centre: Floats  # (D,), where the scores are 0
     axes: Floats  # (D, k), each with unit variance within the classes
     eigenvalues: Floats  # (k,)
-    within: Floats  # (D, D) and (D, K): Φ(ω) = |ωᵀ between|² / ωᵀ within ω
+    within: Matrix  # (D, D) and (D, K): Φ(ω) = |ωᵀ between|² / ωᵀ within ω
     between: Floats
     flips: tuple[int, ...] = ()  # the axes that point the other way than they do on opening
 

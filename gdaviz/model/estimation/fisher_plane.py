@@ -10,7 +10,7 @@ from gdaviz.model.data.projection import Projection, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.span import NO_SPREAD
 from gdaviz.model.gaussian import variances_along
-from gdaviz.model.low_rank import eigenpairs, low_rank, parts
+from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, low_rank
 
 _FURTHER = "Main direction of what is left", "Next direction of what is left"
 
@@ -34,7 +34,8 @@ def fisher_plane(estimate: Estimate, least: int = 2) -> Projection:
     scale = feature_scales(total.scatter.diagonal(), total.mean, standardise=True)
     covariance, axes = total.scatter / scale / scale[:, None], found.axes * scale[:, None]
     explained = np.linalg.lstsq(axes.T @ covariance @ axes, axes.T @ covariance)[0].T
-    if own := parts(covariance):
+    left: Matrix
+    if isinstance(own := covariance, LowRank):
         left = low_rank(own.left - explained @ (axes.T @ own.left), weights=own.weights)
     else:
         left = covariance - explained @ (axes.T @ covariance)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.arrays import Bools, Floats, Ints
 from gdaviz.model.cache import checkpoint, lazy
 
 Penalty = tuple[Floats, Floats]  # P adds ½ Σ (P[0] @ B * P[1]) * B to −ln L
@@ -37,6 +37,10 @@ class Likelihood:
     design: Floats  # (m, n): ones, and whitened features
     places: Ints  # (n,), each row's class from 0
     class_count: int
+    # For a limit, as some coefficients go to infinity: the (K, n) classes that each row then cannot have,
+    # and the (j, (K − 1) m) orthonormal directions in which the likelihood has become flat.
+    ruled_out: Bools | None = None
+    flat: Floats | None = None
 
     @lazy
     def _indicators(self) -> Floats:
@@ -45,6 +49,8 @@ class Likelihood:
 
     def at(self, coefficients: Floats, penalty: Penalty | None = None) -> Value:
         scores = coefficients @ self.design
+        if self.ruled_out is not None:
+            return self._in_the_limit(np.where(self.ruled_out, -np.inf, np.vstack([0 * scores[0], scores])))
         top = scores.max(axis=0, initial=0)
         shortfall = top - np.einsum("kn,kn->n", scores, self._indicators)
         posteriors = np.exp(np.subtract(scores, top, out=scores), out=scores)
@@ -54,6 +60,18 @@ class Likelihood:
         if penalty:
             loss += float((_pull(penalty, coefficients) * coefficients).sum()) / 2
         return Value(loss, posteriors, not shortfall.any() and total.max() < 1.99)
+
+    def _in_the_limit(self, scores: Floats) -> Value:
+        scores = scores - scores.max(axis=0)
+        total = np.exp(scores).sum(axis=0)
+        loss = float(np.log(total).sum() - scores[self.places, range(len(total))].sum())
+        return Value(loss, np.exp(scores[1:]) / total, False)
+
+    def margins(self, coefficients: Floats) -> Floats:
+        """Return the (K, n) leads of each row's own class over every class."""
+        scores = np.vstack([np.zeros(len(self.places)), coefficients @ self.design])
+        leads: Floats = scores[self.places, range(len(self.places))] - scores
+        return leads
 
     def information(self, value: Value) -> Floats:
         """Return the second derivatives of −ln L, by the coefficients row by row."""
@@ -105,7 +123,7 @@ class Likelihood:
                 return now + step, None
             if not penalty and self._parts(changes):
                 return None, step
-            if (uphill * step).sum() < _FLAT * (1 + value.loss) and not self._is_direct:
+            if (uphill * step).sum() < _FLAT * (1 + value.loss) and not self.is_direct:
                 break  # the likelihood has stopped rising, and still the coefficients run on
             for share in 0.5 ** np.arange(40):
                 if (tried := self.at(now + share * step, penalty)).loss <= value.loss * (1 + 1e-13):
@@ -115,24 +133,30 @@ class Likelihood:
 
     def _parts(self, changes: Floats) -> bool:
         own = np.einsum("kn,kn->n", changes, self._indicators)
+        if self.ruled_out is not None:
+            leads = (own - np.vstack([0 * own, changes]))[~self.ruled_out]
+            return bool(-leads.min() < _HARMLESS * leads.max())
         harm = (changes.max(axis=0, initial=0) - own).max()
         return bool(harm < _HARMLESS * (own - changes.min(axis=0, initial=0)).max())
 
     @property
-    def _is_direct(self) -> bool:
+    def is_direct(self) -> bool:
+        """Whether the information matrix is small enough to be written out."""
         width, rows = self.design.shape
         size = (self.class_count - 1) * width
         return bool((rows + size) * size**2 <= _MOST_DIRECT_WORK)
 
     def _newton_step(self, value: Value, uphill: Floats, penalty: Penalty | None) -> Floats | None:
         """Solve for the step. None means that the likelihood is flat in some direction."""
-        if not self._is_direct:
+        if not self.is_direct:
             return self._iterated_step(value, uphill, penalty)
         from scipy.linalg.lapack import dposv  # slow to import, and not needed to open the window
 
         information = self.information(value)
         if penalty:
             information += np.kron(penalty[0], np.diag(penalty[1]))
+        if self.flat is not None:  # any curvature will do where there is no slope
+            information += self.flat.T @ self.flat
         factor, step, failed = dposv(information, uphill.ravel())
         pivots = np.square(factor.diagonal())
         is_flat = failed or (not penalty and pivots.min() < _FLAT * pivots.max())

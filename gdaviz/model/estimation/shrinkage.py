@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.arrays import Bools
 from gdaviz.model.cache import checkpoint
 from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Block
-from gdaviz.model.estimation.span import NO_SPREAD
-from gdaviz.model.low_rank import parts
+from gdaviz.model.estimation.span import NO_SPREAD, Columns
+from gdaviz.model.matrices import LowRank, Matrix, dense, plus_diagonal
 
 
 def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], columns: Bools) -> float:
@@ -21,11 +21,11 @@ def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], column
     covariance = within_scatter(by_class.values()) / count
     used = columns & (covariance.diagonal() > 0)
     precisions = np.divide(1, covariance.diagonal(), out=np.zeros(len(used)), where=used)
-    if own := parts(covariance):
+    if isinstance(own := covariance, LowRank):
         arms = own.left * np.sqrt(own.weights) * np.sqrt(precisions)[:, None]
         squares = float(np.square(arms.T @ arms).sum())
     else:
-        squares = float(np.square(covariance * np.sqrt(precisions) * np.sqrt(precisions)[:, None]).sum())
+        squares = float(np.square(own * np.sqrt(precisions) * np.sqrt(precisions)[:, None]).sum())
     fourth_powers = 0.0
     for block in blocks:
         checkpoint()
@@ -38,21 +38,23 @@ def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], column
 
 @dataclass(frozen=True, eq=False)
 class AutomaticShrinkage:
-    """The shrinkage that makes a stand-in for a covariance which has too few rows.
-
-    A column and its exact repeats shrink as one, so that repeating a column changes no posterior.
-    """
+    """The shrinkage that makes a stand-in for a covariance which has too few rows."""
 
     amount: float
-    repeats: Bools  # (D, D): whether two columns hold the same values, but for unit and origin
+    repeats: Bools | None = None  # (D, D): whether two columns hold the same values, but for unit and origin
 
     @staticmethod
-    def of(by_class: Mapping[int, Moments], blocks: Sequence[Block], varying: Bools) -> AutomaticShrinkage:
-        scatter = merge(list(by_class.values())).scatter
-        scale = np.where(varying, np.sqrt(np.diag(scatter)), np.inf)
+    def of(by_class: Mapping[int, Moments], blocks: Sequence[Block], space: Columns) -> AutomaticShrinkage:
+        """Where the rows are enough to show that a column repeats another, the two shrink as one."""
+        if not space.dependent.any():
+            return AutomaticShrinkage(ledoit_wolf(by_class, blocks, space.varying))
+        scatter = dense(merge(list(by_class.values())).scatter)
+        scale = np.where(space.varying, np.sqrt(np.diag(scatter)), np.inf)
         repeats = np.abs(scatter / scale / scale[:, None]) > 1 - NO_SPREAD
-        distinct = varying & ~np.tril(repeats, -1).any(axis=1)
+        distinct = space.varying & ~np.tril(repeats, -1).any(axis=1)
         return AutomaticShrinkage(ledoit_wolf(by_class, blocks, distinct), repeats)
 
-    def apply(self, covariance: Floats) -> Floats:
-        return np.where(self.repeats, covariance, (1 - self.amount) * covariance)
+    def apply(self, covariance: Matrix) -> Matrix:
+        if self.repeats is None:
+            return plus_diagonal(covariance * (1 - self.amount), self.amount * covariance.diagonal())
+        return np.where(self.repeats, dense(covariance), (1 - self.amount) * dense(covariance))

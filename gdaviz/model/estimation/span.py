@@ -1,8 +1,12 @@
-"""The space that the data span, in coordinates where rank can be judged whatever the units."""
+"""The space in which covariances are judged and factorised, whatever the units.
+
+With enough rows that is the `Span` of the data. A short table spans too little to tell what its columns
+can do, so there it is all the `Columns` that vary.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +15,7 @@ from gdaviz.model.cache import lazy
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.gaussian import EPSILON, Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.low_rank import eigenpairs, parts
+from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, plus_diagonal
 
 NO_SPREAD = 1e-12  # as shares of the total variance in the same direction
 FLOOR = 1e-3
@@ -19,19 +23,57 @@ FLOOR = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """What the data's columns amount to."""
+    """Every column that varies, as a direction of its own. Its matrices may be dense or low-rank."""
 
     centre: Floats  # (D,)
+    scale: Floats  # (D,): each column's standard deviation, and the others' mean for a constant one
     varying: Bools  # (D,)
-    dependent: Bools  # (D,): columns that other columns determine
+    dependent: Bools  # (D,): columns that other columns are known to determine
     rank: int
 
+    @staticmethod
+    def of(total: Moments) -> Columns:
+        scale, varying = _scales(total)
+        return Columns(total.mean, scale, varying, np.zeros_like(varying), int(varying.sum()))
 
-def column_scales(total: Moments) -> tuple[Floats, Bools]:
-    """Return each column's standard deviation, with the others' mean for a constant one; and which vary."""
-    scale = np.sqrt(total.scatter.diagonal() / total.count)
-    varying = scale > np.maximum(2 * EPSILON * np.abs(total.mean), 1 / MAX_MAGNITUDE)
-    return np.where(varying, scale, scale[varying].mean() if varying.any() else 1.0), varying
+    def exact(self, mean: Floats, covariance: Matrix, most: int) -> Gaussian | None:
+        """Factorise a covariance whose rank is `most` at most. None if it is singular."""
+        return self.in_columns(mean, covariance) if most >= self.rank else None
+
+    def floored(self, covariance: Matrix, most: int) -> Matrix | None:
+        """Give a covariance a small variance wherever it has none. None if that is nowhere."""
+        flat = self.varying & (covariance.diagonal() < NO_SPREAD * self.scale**2)
+        if most < self.rank:
+            flat = self.varying
+        return plus_diagonal(covariance, FLOOR * self.scale**2 * flat) if flat.any() else None
+
+    def clipped(self, mean: Floats, covariance: Matrix, least: float = NO_SPREAD) -> Gaussian:
+        """Factorise a covariance that is regular but for rounding, which `least` stands in for."""
+        gaussian = self.in_columns(mean, covariance, least)
+        assert gaussian
+        return gaussian
+
+    def in_columns(self, mean: Floats, covariance: Matrix, least: float = 0.0) -> Gaussian | None:
+        """Factorise a covariance in the columns that vary. Without `least`, None if it is singular there."""
+        varying, lowest = self.varying, NO_SPREAD * self.scale**2
+        unseen = FLOOR * self.scale**2 * ~varying
+        if isinstance(covariance, LowRank):
+            if not least and (covariance.base < lowest)[varying].any():
+                return None
+            base = np.where(varying, np.maximum(covariance.base, lowest), unseen)
+            return Gaussian.of_low_rank(mean, replace(covariance, base=base), varying)
+        inner = covariance[np.ix_(varying, varying)]
+        deviations = np.sqrt(np.maximum(inner.diagonal(), NO_SPREAD * lowest[varying]))
+        variances, directions = np.linalg.eigh(inner / deviations / deviations[:, None])
+        if not least and (variances[0] < NO_SPREAD or (inner.diagonal() < lowest[varying]).any()):
+            return None
+        if variances[0] < least:
+            variances, arms = variances.clip(least), directions * deviations[:, None]
+            inner = (arms * variances) @ arms.T
+        whole, whitener = np.diag(unseen), np.zeros((len(varying), len(inner)))
+        whole[np.ix_(varying, varying)] = inner
+        whitener[varying] = directions / np.sqrt(variances) / deviations[:, None]
+        return Gaussian(mean, whole, whitener, float(np.log(variances).sum() + 2 * np.log(deviations).sum()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +83,15 @@ class Span(Columns):
     basis: Floats  # (D, r)
     back: Floats  # (D, r): x − centre = back @ z
     lost: Floats  # (D, j): the standardised directions of varying columns in which the data have no spread
-    scale: Floats  # (D,)
     log_det: float  # of the total covariance, within the span
     noise: float  # the share of a matrix's size that rounding can amount to in z
 
     @staticmethod
-    def of(total: Moments, shrunk: bool = False) -> Span:
-        """Find the span of all the rows. Unless their scatter is `shrunk`, n rows span under n directions."""
-        scale, varying = column_scales(total)
+    def of(total: Moments) -> Span:
+        """Find the span of all the rows. n rows span fewer than n directions."""
+        scale, varying = _scales(total)
         standard = total.scatter / total.count / scale / scale[:, None]
-        if parts(standard):
+        if isinstance(standard, LowRank):
             variances, directions = eigenpairs(standard * varying[:, None])
         else:
             variances, inner = eigenpairs(standard[varying][:, varying])
@@ -60,7 +101,7 @@ class Span(Columns):
         rounding = np.square(EPSILON * total.mean[varying] / scale[varying]).sum()
         largest = variances.max(initial=0)
         kept = variances > max(NO_SPREAD * largest, min(rounding, FLOOR))
-        kept[: 0 if shrunk else max(0, len(kept) - (total.count - 1))] = False
+        kept[: max(0, len(kept) - (total.count - 1))] = False
         inside, deviations = directions[:, kept], np.sqrt(variances[kept])
         return Span(
             centre=total.mean,
@@ -82,20 +123,36 @@ class Span(Columns):
         outside: Floats = FLOOR * unseen * self.scale * self.scale[:, None]
         return outside
 
-    def reduce(self, covariance: Floats) -> Floats:
-        return self.basis.T @ covariance @ self.basis
+    def exact(self, mean: Floats, covariance: Matrix, most: int) -> Gaussian | None:
+        if most < self.rank:
+            return None
+        variances, directions = self._spectrum(covariance)
+        if self._flat(variances, most).any():
+            return None
+        return self._gaussian(mean, covariance, variances, directions)
 
-    def restore(self, reduced: Floats) -> Floats:
-        covariance = self.back @ reduced @ self.back.T
-        return (covariance + covariance.T) / 2
+    def floored(self, covariance: Matrix, most: int) -> Matrix | None:
+        variances, directions = self._spectrum(covariance)
+        if not (flat := self._flat(variances, most)).any():
+            return None
+        arms = self.back @ directions
+        restored: Floats = (arms * np.where(flat, FLOOR, variances)) @ arms.T
+        return (restored + restored.T) / 2
 
-    def flat_directions(self, variances: Floats, most: int) -> Bools:
+    def clipped(self, mean: Floats, covariance: Matrix, least: float = NO_SPREAD) -> Gaussian:
+        variances, directions = self._spectrum(covariance)
+        return self._gaussian(mean, covariance, variances.clip(least), directions)
+
+    def _spectrum(self, covariance: Matrix) -> tuple[Floats, Floats]:
+        return eigenpairs(self.basis.T @ covariance @ self.basis)
+
+    def _flat(self, variances: Floats, most: int) -> Bools:
         """Return which of a reduced covariance's ascending eigenvalues are 0; its rank is `most` at most."""
         flat = variances < max(NO_SPREAD, min(self.noise, FLOOR) * variances.max(initial=0))
         flat[: max(0, len(flat) - most)] = True
         return flat
 
-    def gaussian(self, mean: Floats, covariance: Floats, variances: Floats, directions: Floats) -> Gaussian:
+    def _gaussian(self, mean: Floats, covariance: Matrix, variances: Floats, directions: Floats) -> Gaussian:
         """Build a Gaussian from a covariance within the span, and the eigenpairs of its reduced form."""
         return Gaussian(
             mean,
@@ -103,3 +160,9 @@ class Span(Columns):
             self.basis @ directions / np.sqrt(variances),
             float(np.log(variances).sum()) + self.log_det,
         )
+
+
+def _scales(total: Moments) -> tuple[Floats, Bools]:
+    scale = np.sqrt(total.scatter.diagonal() / total.count)
+    varying = scale > np.maximum(2 * EPSILON * np.abs(total.mean), 1 / MAX_MAGNITUDE)
+    return np.where(varying, scale, scale[varying].mean() if varying.any() else 1.0), varying

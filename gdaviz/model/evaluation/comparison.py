@@ -11,7 +11,8 @@ from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
 from gdaviz.model.fit import Fit
 
-SlowFigures = tuple[tuple[float | None, float | None], ...]  # each model's cross-validated and true error
+# Each model's cross-validation and its true error.
+SlowFigures = tuple[tuple[Assessment | None, float | None], ...]
 
 
 class Column(NamedTuple):
@@ -20,7 +21,7 @@ class Column(NamedTuple):
         tuple[float | None, ...] | None
     )  # for each model, where it has one; None while they are worked out
     is_share: bool = True
-    best: int = -1  # −1 if the least is the best, 1 if the greatest is, and 0 if neither
+    ranks: bool = False  # whether its least value marks the model to choose
 
     def written(self, place: int) -> str:
         if self.values is None:
@@ -31,9 +32,8 @@ class Column(NamedTuple):
         return f"{value:.3f}" if 0.01 < value < 100 else f"{value:.3g}"
 
     def is_best(self, place: int) -> bool:
-        known = [self.best * value for value in self.values or () if value is not None]
-        value = self.values[place] if self.values else None
-        return len(set(known)) > 1 and value is not None and self.best * value == max(known)
+        known = {value for value in self.values or () if value is not None}
+        return self.ranks and len(known) > 1 and self.values is not None and self.values[place] == min(known)
 
 
 @dataclass(frozen=True)
@@ -47,29 +47,39 @@ class Comparison:
 
     @staticmethod
     def of(fits: Sequence[Fit], folds: int, of_test: bool, slow: SlowFigures | None) -> Comparison:
-        """Gather the columns that apply. The area and the cost are the test rows' with `of_test`."""
+        """Gather the columns that apply. The area, and the share rejected, are the test rows' with `of_test`.
+
+        One column ranks the models: the cross-validated expected cost, under the priors, the costs and the
+        rejection in force. The training rows reward learning by heart, and the test rows must choose nothing.
+        """
+        first, settings = fits[0], fits[0].settings
         training, test = ([Assessment.of(fit, flag) for fit in fits] for flag in (False, True))
         folded, true = zip(*slow, strict=True) if slow else (None, None)
+        errors_rank = not (settings.has_decision_rule or first.has_chosen_priors)
         columns = []
         if any(training):
-            columns.append(Column("training error", _each(training, _error), best=0))
-            columns.append(Column(f"{folds}-fold error", folded))
+            columns.append(Column("training error", _each(training, _error)))
+            columns.append(Column(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank))
+            if settings.costs or settings.reject_cost is not None:
+                columns.append(Column(f"{folds}-fold cost", _each(folded, _cost), is_share=False, ranks=True))
+            elif first.has_chosen_priors:
+                weighted = _each(folded, lambda each: each.weighted_error)
+                columns.append(Column(f"{folds}-fold weighted", weighted, ranks=settings.threshold == 1))
         if any(test):
             columns.append(Column("test error", _each(test, _error)))
-        if fits[0].truth:
-            columns.append(Column("true error", true))
-        # On the training rows the best figure only shows which model has learnt them by heart.
-        name, rows, fair = ("test", test, 1) if of_test and any(test) else ("training", training, 0)
+            if settings.costs or settings.reject_cost is not None:
+                columns.append(Column("test cost", _each(test, _cost), is_share=False))
+            elif first.has_chosen_priors:
+                columns.append(Column("test weighted", _each(test, lambda each: each.weighted_error)))
+        if first.truth:
+            columns.append(
+                Column("true error", true, ranks=not (any(training) or settings.has_decision_rule))
+            )
+        name, rows = ("test", test) if of_test and any(test) else ("training", training)
         more = (
-            Column(f"{name} AUC", _each(rows, lambda each: each.auc), False, fair),
+            Column(f"{name} AUC", _each(rows, lambda each: each.auc), is_share=False),
             Column(
-                f"{name} cost",
-                _each(rows, lambda each: each.cost.expected if each.cost else None),
-                False,
-                -fair,
-            ),
-            Column(
-                "rejected", _each(rows, lambda each: each.confusion.rejected / each.confusion.total), best=0
+                f"{name} rejected", _each(rows, lambda each: each.confusion.rejected / each.confusion.total)
             ),
         )
         columns += [column for column in more if any(column.values or ())]
@@ -80,16 +90,20 @@ def _error(assessment: Assessment) -> float:
     return assessment.confusion.error_rate
 
 
+def _cost(assessment: Assessment) -> float:
+    return assessment.cost.expected
+
+
 def _each(
-    assessments: Sequence[Assessment | None], figure: Callable[[Assessment], float | None]
-) -> tuple[float | None, ...]:
-    return tuple(figure(each) if each else None for each in assessments)
+    assessments: Sequence[Assessment | None] | None, figure: Callable[[Assessment], float | None]
+) -> tuple[float | None, ...] | None:
+    return None if assessments is None else tuple(figure(each) if each else None for each in assessments)
 
 
 def _slow_figures(fits: tuple[Fit, ...], validation: CrossValidation, progress: Progress) -> SlowFigures:
     found = []
     for number, fit in enumerate(fits):
         unseen = validation.assess(fit, part_of(progress, number, len(fits)))
-        folded = unseen.confusion.error_rate if isinstance(unseen, Assessment) else None
+        folded = unseen if isinstance(unseen, Assessment) else None
         found.append((folded, true_outcome(fit.rule, fit.truth).error if fit.rule and fit.truth else None))
     return tuple(found)

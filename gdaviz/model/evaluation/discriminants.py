@@ -21,6 +21,7 @@ from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.evaluation.statistics import Statistic, axis_tests, plain_estimate
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.matrices import dense
 
 _MOST_PRODUCTS = 2e9  # for Mardia's skewness, which is about a second's work
 _MOST_QUANTILES = 400
@@ -130,7 +131,7 @@ def feature_tests(moments: tuple[Moments, ...], plain: Estimate | None) -> Featu
         f = (1 / wilks - 1) * (count - classes) / (classes - 1)
     if plain and plain.span.rank == width and plain.fisher and count - classes - width >= 0:
         # T⁻¹ is W⁻¹ less a term for each of Fisher's axes, which spares a second inverse.
-        inverse = np.square(plain.pooled.gaussian.whitener).sum(axis=1)
+        inverse = np.square(dense(plain.pooled.gaussian.whitener)).sum(axis=1)
         explained = np.square(plain.fisher.axes) @ (plain.fisher.eigenvalues / (1 + plain.fisher.eigenvalues))
         to_remove = (
             explained / (inverse - explained).clip(1e-300) * (count - classes - width + 1) / (classes - 1)
@@ -144,7 +145,7 @@ def own_whitened(points: Points, index: int, ddof: int) -> Floats:
     try:
         if moments.count <= points.dimension + 1:
             raise InputError("too few rows")
-        gaussian = Gaussian.of(moments.mean, moments.scatter / (moments.count - ddof))
+        gaussian = Gaussian.of(moments.mean, dense(moments.scatter) / (moments.count - ddof))
     except InputError:
         raise InputError(
             f"more than {points.dimension + 1:,} rows in the class, spread in every direction"
@@ -167,10 +168,28 @@ def mardia(points: Points, index: int) -> Mardia:
             z[:, start : start + _CHUNK // count + 1].T @ z for start in range(0, count, _CHUNK // count + 1)
         )
         cubes = sum(float((part * part * part).sum()) for part in parts)
-    skewness = Statistic.of(cubes, cubes / (6 * count), width * (width + 1) * (width + 2) // 6)
+    skewness, fourth = cubes / (6 * count), float(np.square(np.einsum("dn,dn->n", z, z)).mean())
     normal = width * (width + 2)
-    kurtosis = (float(np.square(np.einsum("dn,dn->n", z, z)).mean()) - normal) / math.sqrt(8 * normal / count)
-    return Mardia(skewness.chi2, skewness.p, kurtosis, math.erfc(abs(kurtosis) / math.sqrt(2)))
+    kurtosis = (fourth - normal) / math.sqrt(8 * normal / count)
+    return Mardia(
+        skewness, _p_of_skewness(skewness, count, width), kurtosis, _p_of_kurtosis(fourth, count, width)
+    )
+
+
+def _p_of_skewness(chi2: float, n: int, d: int) -> float:
+    """Test with Mardia's correction, without which a small Gaussian sample is seldom rejected."""
+    correction = (d + 1) * (n + 1) * (n + 3) / (n * ((n + 1) * (d + 1) - 6))
+    return Statistic.of(chi2, chi2 * correction, d * (d + 1) * (d + 2) // 6).p
+
+
+def _p_of_kurtosis(fourth: float, n: int, d: int) -> float:
+    """Test by the exact mean and variance.
+
+    Those of a large sample reject small Gaussian ones far too often.
+    """
+    mean = d * (d + 2) * (n - 1) / (n + 1)
+    variance = 8 * d * (d + 2) * (n - 3) * (n - d - 1) * (n - d + 1) / ((n + 1) ** 2 * (n + 3) * (n + 5))
+    return math.erfc(abs(fourth - mean) / math.sqrt(2 * variance)) if variance > 0 else math.nan
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Job, Progress, lazy
@@ -11,11 +11,17 @@ from gdaviz.model.data.points import Points
 from gdaviz.model.errors import or_reason
 from gdaviz.model.evaluation.folds import Fold, Folds, Unseen, cross_validate
 from gdaviz.model.evaluation.leave_one_out import leave_one_out
+from gdaviz.model.evaluation.repeats import repeated_rows
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
 from gdaviz.model.fit import Cost, Fit
 from gdaviz.model.scoring.predictions import Confusion
+from gdaviz.model.scoring.threshold import Roc
 
 TESTS = {"wilks": "Wilks' Λ", "box_m": "Box's M"}
+_BIASED_CURVE = (
+    "The area under the ROC curve is withheld: leaving a row out tilts this model against the row's class, "
+    "which makes the area too low."
+)
 MEANINGS = {
     "training": "The rows that the model was fitted to. It has seen them, so this flatters it.",
     "leave_one_out": "Each row is classified by the model fitted to all the others.",
@@ -34,21 +40,32 @@ class Assessment:
 
     confusion: Confusion
     auc: float | None  # with two classes
-    cost: Cost | None  # with costs
+    cost: Cost
+    weighted_error: float | None  # with chosen priors
     decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
+    caution: str = ""  # why a figure is withheld
 
     @staticmethod
     def of(fit: Fit, of_test: bool = False) -> Assessment | None:
         """Assess a fit on its training or its test rows; None if there are none."""
         predictions = fit.predictions if fit.points.moments else None
         confusion = predictions and (predictions.test if of_test else predictions.training)
-        roc = fit.roc(of_test)
-        return Assessment(confusion, roc.area if roc else None, fit.cost_of(confusion)) if confusion else None
+        return Assessment._of(fit, confusion, fit.roc(of_test)) if confusion else None
+
+    @staticmethod
+    def of_counts(fit: Fit, confusion: Confusion) -> Assessment:
+        """Assess decisions without the ROC curve, which takes a sort of every row."""
+        return Assessment._of(fit, confusion, None)
 
     @staticmethod
     def of_unseen(fit: Fit, unseen: Unseen) -> Assessment:
-        confusion, roc = unseen.confusion, unseen.roc
-        return Assessment(confusion, roc.area if roc else None, fit.cost_of(confusion), unseen.decisions)
+        assessment = Assessment._of(fit, unseen.confusion, unseen.roc, unseen.decisions)
+        return replace(assessment, caution=_BIASED_CURVE) if unseen.is_curve_withheld else assessment
+
+    @staticmethod
+    def _of(fit: Fit, confusion: Confusion, roc: Roc | None, decisions: Ints | None = None) -> Assessment:
+        area = roc.area if roc else None
+        return Assessment(confusion, area, fit.cost_of(confusion), fit.weighted_error(confusion), decisions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +75,7 @@ class Evaluation:
     leave_one_out: Assessment | str
     wilks: Statistic | str
     box_m: Statistic | str
+    repeated_rows: int  # that are the same as an earlier training row
 
     @staticmethod
     def job(fit: Fit, names: Sequence[str], why_seen: str | None) -> Job[Evaluation]:
@@ -93,13 +111,14 @@ class CrossValidation:
 
 def _evaluate(fit: Fit, names: Sequence[str], why_seen: str | None, progress: Progress) -> Evaluation:
     if why_seen:
-        tests = (
+        first, second = (
             f"{name} is withheld. {why_seen} Its p would mislead, even on pure noise."
             for name in TESTS.values()
         )
-        return Evaluation(f"{why_seen} Leave-one-out would flatter the model.", *tests)
+        return Evaluation(f"{why_seen} Leave-one-out would flatter the model.", first, second, 0)
     return Evaluation(
         or_reason(lambda: Assessment.of_unseen(fit, leave_one_out(fit, names, progress))),
         or_reason(lambda: wilks(fit.points)),
         or_reason(lambda: box_m(fit.points)),
+        repeated_rows(fit.points),
     )

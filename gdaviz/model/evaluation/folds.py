@@ -18,6 +18,7 @@ from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 
 MOST_FOLDS = 1_000
+_VISIBLE_BIAS = 0.005  # in an area under the ROC curve
 
 
 class Fold(NamedTuple):
@@ -77,6 +78,7 @@ class Unseen:
         self._fit, self._rule, self._method = fit, fit.rule, method
         self.decisions = np.full(len(fit.points), UNLABELLED, np.int8)  # UNLABELLED outside the fit
         self._ratios = np.zeros(len(fit.points) * fit.has_log_ratio)
+        self.is_curve_withheld = False
 
     @property
     def confusion(self) -> Confusion:
@@ -87,6 +89,24 @@ class Unseen:
         """Of all the folds' log ratios together."""
         labels = self._fit.points.fitted_labels
         return Roc.of_ratios(self._ratios, labels, self._rule.classifier) if len(self._ratios) else None
+
+    def withhold_biased_curve(self) -> None:
+        """After leave-one-out, drop the ROC curve if leaving a row out has visibly lowered it.
+
+        A row's class has a smaller share of the rest, which pushes every row towards the other class. The
+        bias is what the area gains when each log ratio gets that share back.
+        """
+        fit, classifier, pooled = self._fit, self._rule.classifier, self.roc
+        counts = np.array([each.count for each in fit.points.moments.values()])
+        if pooled is None or counts.min() < 2 or (fit.has_chosen_priors and classifier.has_posteriors):
+            return
+        labels, ratios = fit.points.fitted_labels, self._ratios.copy()
+        for index, own in zip(classifier.classes, np.eye(2), strict=True):
+            first, second = classifier.scores_of_shares((counts - own) / (counts.sum() - 1))
+            ratios[labels == index] -= first - second
+        evened = Roc.of_ratios(ratios, labels, classifier) if np.any(ratios != self._ratios) else None
+        if evened and evened.area - pooled.area > _VISIBLE_BIAS:
+            self._ratios, self.is_curve_withheld = np.empty(0), True
 
     def record(self, indices: Ints, scores: Floats, rule: DecisionRule) -> None:
         """Note the (K, m) scores that a fold's rule gave those rows."""
@@ -103,12 +123,12 @@ class Unseen:
             if fold.rule is None:
                 raise InputError(f"{self._method} needs more rows: one fold holds them all.")
             # A class's only row is an error whatever the fold is like.
-            is_alike = not fit.is_gaussian or (len(indices) == 1 and fold.classes != fit.classes)
-            if not is_alike and _stand_ins(fold).items() - _stand_ins(fit).items():
+            is_only_row = len(indices) == 1 and fold.classes != fit.classes
+            if not is_only_row and _is_another_model(fold, fit):
                 without = f"row {held_out.rows[0]:,}, of class {names[held_out.labels[0]]}"
                 raise InputError(
                     f"{self._method} is withheld: without {without if len(indices) == 1 else 'one fold'}, a "
-                    "covariance has too little spread and is regularised, so it would judge another kind of "
+                    "covariance has too few rows and is regularised, so it would judge another kind of "
                     "model. Hold out test rows instead."
                 )
             self.record(indices, fold.rule.classifier.scores(held_out.values), fold.rule)
@@ -123,6 +143,13 @@ def cross_validate(fit: Fit, folds: Sequence[Fold], names: Sequence[str], progre
     return unseen
 
 
-def _stand_ins(fit: Fit) -> dict[int, bool]:
-    assert fit.estimate
-    return dict(zip(fit.estimate.classes, fit.estimate.stand_ins, strict=True))
+def _is_another_model(fold: Fit, fit: Fit) -> bool:
+    """Say whether a fit is exact, and its fold needs a stand-in only because it has fewer rows."""
+    pooling, shrinkage, towards = fit.settings.blend
+    if not fit.is_gaussian or (shrinkage == 1 and towards == "sphere"):
+        return False
+    assert fit.estimate and fold.estimate
+    if fit.estimate.rests_on_stand_in or not fold.estimate.rests_on_stand_in:
+        return False
+    freedom = [each.count - 1 for each in fold.estimate.moments]
+    return (sum(freedom) if pooling else min(freedom)) < (1 if shrinkage else fit.estimate.span.rank)

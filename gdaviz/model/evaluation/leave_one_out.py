@@ -9,7 +9,6 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Progress, checkpoint
 from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.data.points import BLOCK_ROWS, Block
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
@@ -21,7 +20,7 @@ from gdaviz.model.settings import Settings
 MOST_REFITS = 2_000
 MOST_REFITTED_FEATURES = 100
 MOST_REFIT_WORK = 500_000  # refits × classes × features, which keeps the wait to seconds
-MOST_NEWTON_WORK = 10**10  # refits × rows × coefficients², likewise
+MOST_OWN_WORK = 10**10  # refits × a model's own `refit_work`, likewise
 # A fold that keeps less than this share of the variance in some direction is refitted, not updated.
 _NEARLY_SINGULAR = 1e-6
 
@@ -47,13 +46,14 @@ def leave_one_out(fit: Fit, names: Sequence[str], progress: Progress) -> Unseen:
     _check_work(len(rows), fit)
     for done, _ in enumerate(unseen.refit((Fold.of(points, row) for row in rows[:, None]), names), 1):
         progress(done / len(rows))
+    unseen.withhold_biased_curve()
     return unseen
 
 
 def _has_closed_form(settings: Settings, estimate: Estimate) -> bool:
     every_axis = settings.axes >= min(len(estimate.classes) - 1, estimate.span.rank)
     is_lda = settings.kind.on_axes and every_axis and settings.within == "pooled"
-    return estimate.is_well_posed and (is_lda or settings.stop in ("QDA", "LDA"))
+    return estimate.is_well_posed and (is_lda or settings.stop in ("qda", "lda"))
 
 
 def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: Block) -> Floats:
@@ -100,8 +100,8 @@ def _check_work(refits: int, fit: Fit) -> None:
     dimension = fit.points.dimension
     size = len(fit.classes) * dimension
     most = min(MOST_REFITS, MOST_REFIT_WORK // size)
-    if isinstance(fit.classifier, LogisticRegression):
-        most = min(most, MOST_NEWTON_WORK // ((refits + size) * size**2))
+    if fit.classifier and (work := fit.classifier.refit_work(refits)):
+        most = min(most, int(MOST_OWN_WORK // work))
     if refits > most or (refits and dimension > MOST_REFITTED_FEATURES):
         limit = f"{most:,} rows" if refits > most else f"{MOST_REFITTED_FEATURES} features"
         raise InputError(

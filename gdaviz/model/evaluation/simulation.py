@@ -50,7 +50,7 @@ class Simulation:
 
 def _plain(models: Sequence[Settings]) -> tuple[Settings, ...]:
     """Leave out costs and rejection, with which no error could be set against the Bayes error."""
-    return tuple(replace(each, threshold=1.0, costs=None, reject=0.0) for each in models)
+    return tuple(replace(each, threshold=1.0, costs=None, reject_cost=None) for each in models)
 
 
 def _simulate(

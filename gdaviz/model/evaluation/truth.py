@@ -40,7 +40,7 @@ def true_outcome(
     error = rejected = risk = 0.0
     missed = []
     for index, gaussian, prior in zip(truth.classes, truth.gaussians, truth.priors.tolist(), strict=True):
-        if rule.is_conic and not rule.reject:
+        if rule.is_conic and not rule.rejects:
             shares = (_by_rays if len(gaussian.mean) == 2 else _along_the_line)(
                 rule, gaussian, [index] if costs is None else rule.classes, rough
             )
@@ -50,6 +50,7 @@ def true_outcome(
         missed.append(float(wrong))
         error, rejected = error + prior * wrong, rejected + prior * shares[REJECTED]
         risk += prior * (wrong if costs is None else costs[index] @ shares[: len(costs)])
+        risk += prior * (rule.reject_cost or 0) * shares[REJECTED]
     return TrueOutcome(float(error), float(rejected), float(risk), tuple(missed))
 
 
@@ -57,7 +58,7 @@ def true_outcome_job(fit: Fit) -> Job[TrueOutcome] | None:
     """Describe the work for a fit; None without true Gaussians, or without a rule."""
     if fit.rule is None or fit.truth is None:
         return None
-    is_quick = fit.rule.is_conic and not fit.rule.reject and fit.class_count <= _MOST_LIVE
+    is_quick = fit.rule.is_conic and not fit.rule.rejects and fit.class_count <= _MOST_LIVE
     return Job(_of_fit, (fit,), is_quick)
 
 
@@ -71,9 +72,10 @@ def bayes_error(truth: GaussianClassifier) -> float:
     return true_outcome(DecisionRule(truth), truth).error
 
 
-def bayes_risk(truth: GaussianClassifier, costs: Floats) -> float:
-    """Return the least expected cost of giving every point one of the true classes."""
-    return true_outcome(DecisionRule(truth, costs[np.ix_(truth.classes, truth.classes)]), truth, costs).risk
+def bayes_risk(truth: GaussianClassifier, costs: Floats, reject_cost: float | None) -> float:
+    """Return the least expected cost of giving every point one of the true classes, or none."""
+    rule = DecisionRule(truth, costs[np.ix_(truth.classes, truth.classes)], reject_cost)
+    return true_outcome(rule, truth, costs).risk
 
 
 def _by_rays(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], rough: bool) -> Floats:
@@ -99,7 +101,7 @@ def _by_rays(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], roug
 
 def _along_the_line(rule: DecisionRule, gaussian: Gaussian, wanted: Sequence[int], rough: bool) -> Floats:
     """Return the same for one feature, where the stretches that a class wins give it exactly."""
-    field = ScoreField.of(rule, gaussian.mean, np.array([[math.sqrt(gaussian.covariance[0, 0]), 0]]))
+    field = ScoreField.of(rule, gaussian.mean, np.array([[math.sqrt(gaussian.variances[0]), 0]]))
     shares, start = np.zeros(REJECTED + 1), np.array([[-_REACH, 0]])
     for index in set(wanted) & set(field.classes):
         _, *ends = where_ahead(field.margins(start, -start, np.array([field.classes.index(index)])))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Bools, Floats
 from gdaviz.model.cache import Cache, Job, Progress, part_of
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
@@ -39,7 +39,7 @@ def _neighbours(fit: Fit) -> tuple[float, ...]:
 
 
 def _is_blend(fit: Fit) -> bool:
-    return fit.settings.kind.blends or fit.settings.stop is not None
+    return fit.settings.kind.is_blend
 
 
 TUNABLES = {
@@ -77,6 +77,7 @@ class ValidationCurve:
     cross_validated: tuple[Confusion | None, ...]
     test: tuple[Confusion | None, ...]
     true: Floats | None
+    stand_ins: Bools  # where the rows are too few for the model that was asked for
 
     @staticmethod
     def job(name: str, fit: Fit, validation: CrossValidation) -> Job[ValidationCurve]:
@@ -90,7 +91,7 @@ class ValidationCurve:
 def _curve(
     name: str, values: tuple[float, ...], first: Fit, validation: CrossValidation, progress: Progress
 ) -> ValidationCurve:
-    found, true, cache = [], [], Cache()
+    found, true, stand_ins, cache = [], [], [], Cache()
     for number, value in enumerate(values):
         settings, cache = TUNABLES[name].applied(first.settings, value), Cache(cache)
         fit = replace(first, settings=settings, cache=cache, latest={})
@@ -98,6 +99,7 @@ def _curve(
         unseen = validation.assess(fit, part_of(progress, number, len(values)))
         folded = unseen.confusion if isinstance(unseen, Assessment) else None
         found.append((fit.predictions.training, folded, fit.predictions.test))
+        stand_ins.append(bool(fit.is_gaussian and fit.estimate and fit.estimate.rests_on_stand_in))
         if fit.truth:
             true.append(true_outcome(fit.rule, fit.truth).error)
     training, folded_all, test = zip(*found, strict=True)
@@ -109,12 +111,13 @@ def _curve(
         folded_all,
         test,
         np.array(true) if true else None,
+        np.array(stand_ins),
     )
 
 
 def _family(name: str, first: Settings) -> str:
     if name == "pooling":
-        return first.title.replace("QDA", "QDA to LDA")
+        return f"QDA to LDA{''.join(first.title.partition(',')[1:])}"
     if name == "shrinkage":
         return f"{first.title}, towards {'a sphere' if first.towards == 'sphere' else 'the diagonal'}"
     return "Fisher's model" if name == "rank" else "standardised features" * first.standardise

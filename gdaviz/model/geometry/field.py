@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,14 +39,20 @@ class ScoreField:
 
     @staticmethod
     def of_two_with_rejection(rule: DecisionRule, origin: Floats, basis: Floats) -> ScoreField:
-        """Add REJECTED to two classes' scores, as a third that wins where both posteriors are too low."""
+        """Add REJECTED to two classes' scores, as a third that wins between the rule's
+        `rejected_posteriors`.
+        """
         field = ScoreField.of(DecisionRule(rule.classifier), origin, basis)
         if len(field.classes) == 1:
             return field
-        level = min(rule.reject, 1 - EPSILON)
-        doubt = field.coefficients.mean(axis=0)
-        doubt[-1] += math.log(level / (1 - level)) / 2
-        return ScoreField((*field.classes, REJECTED), np.vstack([field.coefficients, doubt]))
+        assert rule.rejected_posteriors
+        posteriors = np.clip(rule.rejected_posteriors, EPSILON, 1 - EPSILON)
+        first_wins, second_wins = np.log((1 - posteriors) / posteriors).tolist()  # as log odds of the first
+        scores = field.coefficients.copy()
+        scores[0, -1] -= (first_wins + second_wins) / 2
+        doubt = scores.mean(axis=0)
+        doubt[-1] += (first_wins - second_wins) / 4
+        return ScoreField((*field.classes, REJECTED), np.vstack([scores, doubt]))
 
     def at(self, points: Floats) -> Floats:
         """Return the (K, n) scores at (n, 2) points."""

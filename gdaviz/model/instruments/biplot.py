@@ -10,13 +10,13 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.data.projection import Plane, Projection, Turned, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.low_rank import diagonal_matrix
+from gdaviz.model.matrices import Matrix, diagonal_matrix
 from gdaviz.model.viewport import Viewport
 
 _ROUNDS = 40  # of moving the arrow and squaring the plane up again
 
 
-def _metric(plane: Plane, estimate: Estimate) -> Floats:
+def _metric(plane: Plane, estimate: Estimate) -> Matrix:
     """Return the (D, D) matrix in which the plane's axes have length 1 and are square to each other."""
     if plane.kind == "fisher":
         return estimate.fisher_pooled.gaussian.covariance

@@ -35,7 +35,7 @@ def reasons(
     assert fit.rule
     ranked = sorted(readings, key=lambda each: (not each.wins, -each.score))
     if not ranked[0].wins:
-        yield f"It is rejected: no posterior reaches {fit.rule.reject:.3g}."
+        yield f"It is rejected: {fit.rule.rejection}."
     if len(ranked) < 2:
         return
     first, second = ranked[:2]
@@ -56,7 +56,11 @@ def reasons(
         )
         against = f" That outweighs {other}'s {listed(others)}." if others else ""
         yield f"{name} leads {other} by {listed(own)}.{against}" if own else f"{name} and {other} are tied."
-    if isinstance(fit.classifier, QuadraticClassifier) and fit.classifier.is_linear and len(values) > 1:
+    if (
+        isinstance(fit.classifier, QuadraticClassifier)
+        and fit.classifier.is_linear
+        and (len(values) > 1 or not fit.is_gaussian)
+    ):
         yield from _by_feature(fit, values, (first.index, second.index), (name, other), features)
     if fit.is_gaussian:
         from scipy.special import chdtrc  # slow to import
@@ -68,10 +72,17 @@ def reasons(
 def _by_feature(
     fit: Fit, values: Floats, pair: tuple[int, int], names: tuple[str, str], features: Sequence[str]
 ) -> Iterator[str]:
-    """Split a linear model's lead into each feature's part, measured from halfway between the two means."""
+    """Split a linear model's lead into the base rate and each feature's part.
+
+    The parts are measured from halfway between the two means. The base rate is the lead at that place.
+    """
     assert isinstance(fit.classifier, QuadraticClassifier)
-    middle = sum(fit.gaussians[index].mean for index in pair) / 2
-    parts = fit.classifier.boundary(*map(fit.classes.index, pair)).w * (values - middle)
+    middle = (fit.gaussians[pair[0]].mean + fit.gaussians[pair[1]].mean) / 2
+    boundary = fit.classifier.boundary(*map(fit.classes.index, pair))
+    parts = np.append(boundary.w * (values - middle), boundary.w @ middle + boundary.w0)
+    if not np.isfinite(parts).all():
+        return
+    titles = [*features, "the base rate"]
     for name, own in zip(names, (parts, -parts), strict=True):
         largest = [
             place
@@ -79,4 +90,4 @@ def _by_feature(
             if own[place] > 0.05 * np.abs(parts).max()
         ]
         if largest:
-            yield f"For {name}: {', '.join(f'{features[place]} (+{own[place]:.3g})' for place in largest)}."
+            yield f"For {name}: {', '.join(f'{titles[place]} (+{own[place]:.3g})' for place in largest)}."

@@ -9,7 +9,6 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import FARTHEST, covariance_factor
 
@@ -33,8 +32,7 @@ def read_probe(fit: Fit, position: Floats) -> list[ProbeReading]:
     classifier = fit.rule.classifier
     scores = classifier.scores(position[None])
     posteriors, winner = classifier.posteriors_of(scores)[:, 0], fit.rule.choose(scores)[0]
-    if isinstance(classifier, NearestNeighbours):
-        scores = classifier.voters.votes(position[None]).astype(float)
+    scores = classifier.shown_scores(position[None])
     found = []
     for place, (index, drawn) in enumerate(fit.gaussians.items()):
         offset = position - drawn.mean

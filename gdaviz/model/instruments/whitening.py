@@ -11,6 +11,7 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.display import TURNED
 from gdaviz.model.gaussian import Gaussian, covariance_factor, principal_axes, rotation
+from gdaviz.model.matrices import dense
 
 _RIM = 3 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
 
@@ -30,7 +31,7 @@ class Whitening:
         """
         rims = [
             mean + _RIM @ covariance_factor(spread).T
-            for mean, spread in classes or [(gaussian.mean, gaussian.covariance)]
+            for mean, spread in classes or [(gaussian.mean, dense(gaussian.covariance))]
         ]
         variances, turn = principal_axes(gaussian.covariance)
         angle = math.atan2(turn[1, 0], turn[0, 0])

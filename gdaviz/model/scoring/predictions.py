@@ -14,15 +14,20 @@ from gdaviz.model.classifiers.decision import REJECTED, DecisionRule, argmax_row
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.field import ScoreField
+from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter, Partition, count_afresh
 
 RATES = ("sensitivity", "specificity", "precision")
+RATES_WITH_REJECTION = (
+    "The error rate is a share of all the rows. "
+    "Sensitivity, specificity and precision are shares of those that are not rejected."
+)
 _SLACK = 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """Rejected rows are counted apart: they are among the total, and are neither errors nor costs."""
+    """Rejected rows are counted apart: they are among the total, and are no errors."""
 
     counts: Ints  # (K, K) over all the document's classes, true ones as rows
     rejections: Ints  # (K,), by true class
@@ -88,7 +93,7 @@ class Predictions:
     ) -> Predictions:
         """Classify every row. With the classes' Gaussians, a counter revisits only those near a boundary."""
         deciding = _Deciding(rule, class_count + 1, gaussians)
-        can_revisit = points.dimension <= 2 and rule.is_conic and not rule.reject
+        can_revisit = points.dimension <= 2 and rule.is_conic and not rule.rejects
         count = (counter.count if counter and can_revisit else count_afresh)(points, deciding, class_count)
         test = Confusion.of_cells(count.test) if count.test.any() else None
         return Predictions(points, count.cells, Confusion.of_cells(count.training), test)
@@ -129,7 +134,7 @@ class _Deciding:
         return self._cells(self.rule.predict_block(block))
 
     def _cells(self, decisions: Ints) -> Ints:
-        return np.minimum(decisions, self.cell_count - 1) if self.rule.reject else decisions
+        return np.minimum(decisions, self.cell_count - 1) if self.rule.rejects else decisions
 
     def cells_and_doubts(self, values: Floats) -> tuple[Ints, Bools]:
         assert self.rule.decision_offsets is not None
@@ -144,7 +149,7 @@ class _Deciding:
         if any(each.whitener.shape != (size, size) for each in (*self.gaussians, *earlier.gaussians)):
             return math.inf
         first = earlier.gaussians[0]
-        basis = np.linalg.inv(first.whitener.T) @ np.eye(size, 2)
+        basis = np.linalg.inv(dense(first.whitener).T) @ np.eye(size, 2)
         now, then = (ScoreField.of(each.rule, first.mean, basis) for each in (self, earlier))
         if not now.classes == then.classes == self.rule.classes == earlier.rule.classes:
             return math.inf
@@ -153,7 +158,7 @@ class _Deciding:
         square = np.array([[xx, xy / 2], [xy / 2, yy]]).transpose(2, 0, 1)[:, :size, :size]
         slope = np.array([x, y]).T[:, :size]
         means = first.whiten(np.array([each.mean for each in earlier.gaussians])).T
-        arms = first.whitener.T @ np.linalg.inv([each.whitener.T for each in earlier.gaussians])
+        arms = first.whitener.T @ np.linalg.inv([dense(each.whitener).T for each in earlier.gaussians])
         pull = np.einsum("kij,kj->ki", square, means)
         a = np.abs(arms.transpose(0, 2, 1) @ square @ arms).sum(axis=(1, 2))
         b = np.abs(np.einsum("kij,ki->kj", arms, 2 * pull + slope)).sum(axis=1)

@@ -14,6 +14,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.gaussian import covariance_factor
+from gdaviz.model.matrices import dense
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,5 +99,5 @@ def mean_difference(estimate: Estimate) -> Floats:
 
 
 def first_component(estimate: Estimate) -> Floats:
-    direction: Floats = np.linalg.eigh(estimate.total.scatter)[1][:, -1]
+    direction: Floats = np.linalg.eigh(dense(estimate.total.scatter))[1][:, -1]
     return direction

@@ -37,11 +37,10 @@ def is_large(document: Document) -> bool:
     size, settings = document.dimension * len(document.classes), document.settings
     models = settings.model, *(document.show.compared if document.show.compares_models else ())
     rows = max(len(document.points), len(document.table.rows) if document.table else 0)
-    if size > _FEW_PARAMETERS and (document.dimension > 2 or "logistic" in models):
-        return True
     if document.dimension <= 2 and not any(MODELS[each].reads_rows for each in models):
         return rows * size > _FEW_IN_A_PLANE
-    return rows * size * max(("knn" in models) * settings.neighbours / 10, 1) > _FEW_NUMBERS
+    neighbours = settings.neighbours if any("neighbours" in MODELS[each].options for each in models) else 0
+    return size > _FEW_PARAMETERS or rows * size * max(neighbours / 10, 1) > _FEW_NUMBERS
 
 
 def rehearse(analysis: Analysis, style: Style, viewport: Viewport) -> None:

@@ -26,7 +26,7 @@ def form(store: Store, actions: Actions) -> Form:
     add_pooling(built, actions)
     built.row("Shrinkage γ")
     add_shrinkage(built, actions)
-    for stops in (("QDA", "LDA"), ("Naive Bayes", "Nearest mean")):
+    for stops in (("qda", "lda"), ("naive-bayes", "nearest-mean")):
         built.row(*(built.button(actions[f"glide-{stop}"]) for stop in stops))
     return built
 
@@ -112,10 +112,10 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     def glide_command(place: int, stop: str) -> Command:
         return Command(
             f"glide-{stop}",
-            stop,
+            MODELS[stop].title,
             partial(_glide, store, stop),
             [f"Ctrl+{place}"],
-            f"Slide the pooling and the shrinkage to {stop}",
+            f"Slide the pooling and the shrinkage to {MODELS[stop].title}",
             checked=lambda _: store.document.settings.stop == stop,
         )
 
@@ -138,13 +138,13 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 def _glide(store: Store, stop: str) -> None:
     """Glide to a named blend. The nearest mean also brings equal priors, which it needs."""
-    levels = stop == "Nearest mean" and len(set(classes.priors(store.document).values())) > 1
+    levels = stop == "nearest-mean" and len(set(classes.priors(store.document).values())) > 1
     shrinkage = store.analysis.shrinkage
 
     def at(document: Document, share: float) -> Document:
         return motions.glide(classes.equal_priors(document) if levels else document, share, stop, shrinkage)
 
-    store.animate(f"Glide to {stop}", at, 1.0)
+    store.animate(f"Glide to {MODELS[stop].title}", at, 1.0)
 
 
 FEATURE = Feature("blend", commands, title="From QDA to nearest mean", form=form)

@@ -10,9 +10,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QSizePolicy, QTableView
 
 from gdaviz.figure.numbers import fixed, number
+from gdaviz.model.classifiers.decision import reject_level
 from gdaviz.model.document import Document
-from gdaviz.model.edits import decisions
-from gdaviz.model.settings import cutoff_of, threshold_of
+from gdaviz.model.edits import decisions, options
+from gdaviz.model.settings import cutoff_of, reject_cost_of, threshold_of
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
@@ -20,7 +21,7 @@ from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import Face
-from gdaviz.ui.widgets.form import Binding, Form, setting
+from gdaviz.ui.widgets.form import Binding, Form
 from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
 from gdaviz.ui.widgets.inputs import typed_number
 from gdaviz.ui.widgets.labels import caption, plain, tip
@@ -193,14 +194,34 @@ def add_costs(built: Form, _: Actions) -> None:
 
 
 def add_reject(built: Form, _: Actions) -> None:
-    reject = setting(
-        "reject",
+    store = built.store
+    level = Binding(
         "Reject level",
-        "A point gets no class where its largest posterior is below this",
+        "A point gets no class where its largest posterior is below this. That costs 1 less this level",
+        lambda document: reject_level(document.settings.reject_cost),
+        lambda document, value: options.settings(document, reject_cost=reject_cost_of(value)),
         needs.posteriors,
     )
-    built.row("Reject below", built.field(reject, fixed), stretches=(1, 0))
-    built.row(built.slider(reject, 0, 1))
+    cost = Binding(
+        "Cost of rejecting",
+        "A point gets no class where every class is expected to cost more than this",
+        lambda document: math.nan if document.settings.reject_cost is None else document.settings.reject_cost,
+        lambda document, value: options.settings(document, reject_cost=value),
+        needs.posteriors,
+    )
+
+    def has_costs() -> bool:
+        return store.document.settings.costs is not None or store.document.settings.threshold != 1
+
+    level_row = built.row("Reject below", built.field(level, fixed), stretches=(1, 0))
+    cost_row = built.row(
+        "Rejecting costs",
+        built.field(cost, lambda value: f"{value:.3g}".replace("nan", "–")),
+        stretches=(1, 0),
+    )
+    built.only_when(level_row, lambda: not has_costs())
+    built.only_when(cost_row, has_costs)
+    built.row(built.slider(level, 0, 1))
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
@@ -216,12 +237,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def _why_not_reset(store: Store) -> str | None:
-    settings = store.document.settings
-    return (
-        None
-        if settings.threshold != 1 or settings.costs or settings.reject
-        else "The largest posterior wins already."
-    )
+    return None if store.document.settings.has_decision_rule else "The largest posterior wins already."
 
 
 FEATURE = Feature("decisions", commands, title="Cut-off and costs", form=form)

@@ -58,7 +58,7 @@ def add_plane(form: Form, _: Actions) -> None:
     store = form.store
 
     def names(document: Document) -> dict[int, str]:
-        return dict(enumerate(store.analysis.directions.names)) if store.analysis.projection else {}
+        return dict(enumerate(store.analysis.direction_names())) if store.analysis.projection else {}
 
     def shown(document: Document) -> tuple[int, int]:
         return document.plane.axes if max(document.plane.axes) < len(names(document)) else (0, 1)

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.page import PIXELS_PER_INCH, Layout, compose_page
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import as_html
-from gdaviz.files.report.blocks import Section
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.blocks import Section
 from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.document import Document
 from gdaviz.model.errors import or_reason

@@ -12,6 +12,7 @@ from gdaviz.model.course.exercise import MOST_CHOICES, Exercise
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader, comparisons
 from gdaviz.model.course.sketch import Verdict
+from gdaviz.model.data.expressions import Formula
 from gdaviz.model.edits.dealing import MOST_DEALS
 from gdaviz.model.errors import InputError
 from gdaviz.ui.core.background import Jobs
@@ -24,6 +25,7 @@ from gdaviz.ui.widgets.labels import heading, menu_text, named, plain
 
 _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose one", "goal": "Your goal"}
 _WIDTH_IN_DIGITS = {"sketch": 29, "number": 27, "choice": 19, "goal": 19, "": 12}
+_WANTED = {"==": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}
 _SYMBOLS = {"phi": "Φ", "auc": "AUC"}
 
 
@@ -178,13 +180,17 @@ class ExerciseCard(QObject):
 
 
 def _progress(goal: str, reader: Reader) -> str:
+    def now(phrase: str) -> str:
+        return f"{_SYMBOLS.get(phrase, phrase[0].upper() + phrase[1:])}: {written(reader, phrase)}"
+
+    parts = comparisons(goal)
+    if parts is None:
+        return "\n".join([*map(now, Formula(goal).columns), f"Wanted: {goal.replace('`', '')}"])
     lines = []
-    for phrase, sign, other in comparisons(goal):
-        name, now = _SYMBOLS.get(phrase, phrase[0].upper() + phrase[1:]), written(reader, phrase)
-        wanted = {"=": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}[
-            sign
-        ]
-        lines.append(f"{name}: {now}\nWanted: {wanted}{other}")
+    for phrase, sign, other in parts:
+        if isinstance(other, float):
+            other = f"{100 * other:g}%" if reader.read(phrase).kind == "share" else f"{other:g}"
+        lines.append(f"{now(phrase)}\nWanted: {_WANTED[sign]}{other}")
     return "\n".join(lines)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
 from gdaviz.files.lessons.lesson import LONGEST
 from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
 from gdaviz.model.course.quantities import QUANTITIES
+from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.errors import InputError
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.widgets.inputs import ComboBox, MenuButton, typed_number
@@ -22,7 +23,7 @@ _KINDS: dict[ExerciseKind | None, str] = {
     "choice": "Pick a choice",
     "goal": "Reach a goal",
 }
-_EXAMPLES = {"number": "posterior of A", "goal": "phi > 6 and errors < 10"}
+_EXAMPLES = {"number": "posterior of A", "goal": "phi > 6 and `test error` < 0.1"}
 
 
 def number_menu(text: str, draft: Draft, chosen: Callable[[str], object]) -> MenuButton:
@@ -46,7 +47,7 @@ class ExerciseForm(QWidget):
         self._kind.addItems(list(_KINDS.values()))
         self._kind.activated.connect(self._choose_kind)
         self._check = self._line("Check", "check", lambda text: self._set(check=text))
-        self._numbers = number_menu("Insert a number's name", draft, self._check.insert)
+        self._numbers = number_menu("Insert a number's name", draft, self._insert_name)
         self._tolerance = self._line(
             "Tolerance", "choice", self._set_tolerance, "What rounding by hand needs"
         )
@@ -60,7 +61,8 @@ class ExerciseForm(QWidget):
             text = self._line(f"Choice {number}", "choice", self._set_choices)
             when = self._line(f"When choice {number} is right", "check", self._set_choices, "Right when…")
             when.setToolTip(
-                "A condition, such as “winner = A”; or “always”. Leave it empty for a wrong choice"
+                'A condition, such as winner == "A" or `test error` < 0.1; or “always”. '
+                "Leave it empty for a wrong choice"
             )
             row = QHBoxLayout()
             row.addWidget(text)
@@ -80,6 +82,10 @@ class ExerciseForm(QWidget):
         line = named(QLineEdit(maxLength=LONGEST[limit], placeholderText=hint), name)
         line.textEdited.connect(edited)
         return line
+
+    def _insert_name(self, phrase: str) -> None:
+        is_condition = list(_KINDS)[self._kind.currentIndex()] == "goal"
+        self._check.insert(quoted_name(phrase) if is_condition else phrase)
 
     def _choose_kind(self, place: int) -> None:
         kind, step = list(_KINDS)[place], self._draft.step

@@ -13,6 +13,7 @@ from gdaviz.figure.numbers import fixed, number, to_resolution
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import Boundary
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.matrices import dense
 from gdaviz.ui.widgets.text.boxes import Cells, exact, shown
 
 MOST_IN_MATRIX = 4  # features; a larger matrix does not fit a tab, and has no cells
@@ -34,7 +35,9 @@ def gaussian_cells(gaussian: Gaussian, like: Gaussian, most: int | None = None) 
         [max(abs(x), spread / 100) if spread / 1e4 < abs(x) < spread else spread for x, spread in pairs]
     )
     mean = tuple((_written(x, size),) for x, size in zip(means, sizes, strict=True))
-    return mean, matrix_cells(gaussian.covariance, variances) if len(gaussian.mean) <= MOST_IN_MATRIX else ()
+    return mean, matrix_cells(dense(gaussian.covariance), variances) if len(
+        gaussian.mean
+    ) <= MOST_IN_MATRIX else ()
 
 
 def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tuple[Cells, Cells]:
@@ -44,10 +47,9 @@ def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tup
     slope = max(float(np.abs(boundary.w * spreads).max()), _SLIGHT)
     square: Cells = ()
     if len(spreads) <= MOST_IN_MATRIX:
-        bend = max(float(np.abs(boundary.W * spreads * spreads[:, None]).max()), _SLIGHT)
-        square = matrix_cells(
-            boundary.W, [bend / each for each in variances.tolist()] if boundary.W.any() else []
-        )
+        W = dense(boundary.W)
+        bend = max(float(np.abs(W * spreads * spreads[:, None]).max()), _SLIGHT)
+        square = matrix_cells(W, [bend / each for each in variances.tolist()] if W.any() else [])
     sizes = _shared([slope / each for each in spreads.tolist()])
     linear = tuple((_written(x, size),) for x, size in zip(boundary.w.tolist(), sizes, strict=True))
     return square, linear

@@ -20,11 +20,11 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QRes
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
 from gdaviz.model.arrays import Ints
-from gdaviz.model.fit import Cost
+from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.cells import brief, figure
+from gdaviz.ui.tabs.cells import brief, figure, percent
 from gdaviz.ui.widgets.fonts import Face, palette_colour, qt_colour
 from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
 from gdaviz.ui.widgets.labels import tip
@@ -255,7 +255,10 @@ class ConfusionView(QTableView):
             self.clearSelection()
 
 
-def write_cost(page: Page, cost: Cost | None, stale: bool = False) -> None:
-    if cost:
-        page.value("Total cost", exact(cost.total, f"{cost.total:,.6g}"), stale)
-        page.value("Expected cost of a point", figure(cost.expected), stale)
+def write_weighed(page: Page, assessment: Assessment | None, stale: bool = False) -> None:
+    """Write what the errors come to under the priors and the costs, if the user has chosen any."""
+    if assessment and assessment.weighted_error is not None:
+        page.value("Weighted by the priors", percent(assessment.weighted_error), stale)
+    if assessment and page.store.document.settings.costs:
+        page.value("Total cost", exact(assessment.cost.total, f"{assessment.cost.total:,.6g}"), stale)
+        page.value("Expected cost of a point", figure(assessment.cost.expected), stale)

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Evaluation
+from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.model.evaluation.statistics import Statistic
+from gdaviz.model.scoring.predictions import RATES_WITH_REJECTION
 from gdaviz.ui.core.background import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure
-from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_cost
+from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_weighed
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.tabs.split_controls import SplitControls, folds_form
 from gdaviz.ui.widgets.actions import Actions
@@ -80,6 +82,8 @@ class ErrorsTab(PaintedTab):
         self._unseen(
             page, "cross_validation", "Cross-validation", self.folded, self._folded, self._folded_job.value
         )
+        if self._job.value and self._job.value.repeated_rows:
+            page.note(note_on_repeats(self._job.value.repeated_rows), quiet=False)
         page.embed(self.folds)
 
     def _leave_one_out(self, page: Page) -> None:
@@ -137,7 +141,11 @@ class ErrorsTab(PaintedTab):
             )
         if assessment.auc is not None:
             page.value("Area under the ROC curve", exact(assessment.auc, f"{assessment.auc:.3f}"), stale)
-        write_cost(page, assessment.cost, stale)
+        if assessment.caution:
+            page.note(assessment.caution)
+        write_weighed(page, assessment, stale)
+        if assessment.confusion.rejected:
+            page.note(RATES_WITH_REJECTION)
 
     def _test(self, page: Page) -> None:
         predictions = self.store.analysis.full.predictions

@@ -20,6 +20,7 @@ from gdaviz.model.edits import options
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian, largest_first
 from gdaviz.model.geometry.field import boundary_name
+from gdaviz.model.settings import cutoff_of
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs import formulas
 from gdaviz.ui.tabs.cells import (
@@ -118,18 +119,22 @@ class FormulaTab(PaintedTab):
             page.embed(self.in_plane)
 
     def _rival(self, page: Page) -> None:
-        lines, meaning = formulas.RIVALS[self._fit.settings.model]
+        assert self._fit.classifier
+        lines, meaning = self._fit.classifier.formulas
         page.heading(self._fit.title)
-        _symbols(page, *lines)
+        _symbols(page, *((line,) for line in lines))
         page.note(meaning)
-        page.note("It estimates no Gaussians, so there is no density or covariance to write out.")
 
     def _decision(self, page: Page) -> None:
         rule = self._fit.rule
         if rule is None or rule.is_plain:
             return
         page.heading("Decision")
-        if rule.costs is not None:
+        if rule.threshold not in (None, 1) and not self._fit.settings.costs:
+            page.note(
+                f"The cut-off on the second class's posterior is {number(cutoff_of(rule.threshold or 1))}."
+            )
+        elif rule.costs is not None:
             _symbols(page, *formulas.RISK)
             page.note("The class j with the least expected cost R is chosen.")
             if len(rule.costs) <= MOST_IN_MATRIX:
@@ -140,8 +145,8 @@ class FormulaTab(PaintedTab):
                         tuple(tuple(exact(x, f"{x:.4g}") for x in row) for row in rule.costs.tolist()),
                     )
                 )
-        if rule.reject:
-            page.note(f"No class is chosen where the largest posterior is below {rule.reject:.3g}.")
+        if rule.rejects:
+            page.note(f"No class is chosen where {rule.rejection}.")
 
     def _density(self, page: Page) -> None:
         page.heading("Density")
@@ -175,7 +180,7 @@ class FormulaTab(PaintedTab):
             if paired and fit.points.dimension <= 2
             else "",
         )
-        _symbols(page, *formulas.BOUNDARY if fit.is_gaussian else formulas.FLAT_BOUNDARY)
+        _symbols(page, *formulas.BOUNDARY if fit.has_square_terms else formulas.FLAT_BOUNDARY)
         if paired:
             self._coefficients(page, paired)
             self.on_plot.setChecked(self.store.document.show.equation)
@@ -203,7 +208,7 @@ class FormulaTab(PaintedTab):
         else:
             start = _set(page, r"f(\x) = \x\T"), _matrix(page, square), _set(page, r"\x")
             middle = _numerals(page, "+"), _matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")
-        if not self._fit.is_gaussian:
+        if not self._fit.has_square_terms:
             start, middle = (
                 _set(page, r"f(\x) ="),
                 (_matrix(page, tuple(zip(*linear, strict=True))), _set(page, r"\x")),

@@ -69,26 +69,6 @@ COEFFICIENTS: dict[Form, tuple[Line, ...]] = {
 }
 
 FLAT_BOUNDARY: tuple[Line, ...] = ((r"f(\x) = g_a - g_b", r"\equals\,\w\T \x + w_0"),)
-_LINEAR_SCORE = (r"g_k(\x) = b_k + \w_k\T \x",)
-# Each model that is not made of Gaussians: its formulas, and what they mean.
-RIVALS: dict[str, tuple[tuple[Line, ...], str]] = {
-    "logistic": (
-        (
-            _LINEAR_SCORE,
-            (r"P(k \mid \x) = \frac{\exp g_k}{\sum_j \exp g_j}",),
-            (r"\ln L = \sum_i \ln P(y_i \mid \x_i)",),
-        ),
-        "LDA's posteriors have this form too, but here the coefficients maximise L. The first class's are 0.",
-    ),
-    "least-squares": (
-        (_LINEAR_SCORE, (r"E_k = \sum_i (t_{ik} - g_k(\x_i))^2",)),
-        "t is 1 for a point of class k, and else 0. The coefficients minimise E, and the largest g wins.",
-    ),
-    "knn": (
-        ((r"P(j \mid \x) = \frac{k_j}{k}",),),
-        "Of the k training points nearest to x, kⱼ are of class j.",
-    ),
-}
 RISK: tuple[Line, ...] = ((r"R(j \mid \x) = \sum_i P(i \mid \x)\, C_{ij}",),)
 
 SHAPE: tuple[Line, ...] = ((r"\S = Q \Lambda Q\T",),)
@@ -114,8 +94,8 @@ SPREADS = {
 @cache
 def expanded(source: str) -> tuple[str, str]:
     """Spell a formula out as ordinary LaTeX, and as plain text."""
-    latex = _COMMAND.sub(lambda found: _COMMANDS[found[1]][0], source)
-    plain = _COMMAND.sub(lambda found: _COMMANDS[found[1]][1], source)
+    latex = _COMMAND.sub(lambda found: _COMMANDS.get(found[1], (found[0], found[1]))[0], source)
+    plain = _COMMAND.sub(lambda found: _COMMANDS.get(found[1], (found[0], found[1]))[1], source)
     for old, new in _PLAIN.items():
         plain = plain.replace(old, new)
     return latex, re.sub(r"ln \((\S+)\) / \((\S+)\)", r"ln(\1 / \2)", plain).replace(" - ", " − ")

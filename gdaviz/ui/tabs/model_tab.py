@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
 from gdaviz.figure.numbers import fixed
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Progress
-from gdaviz.model.classifiers.logistic import LogisticRegression, coefficient_tables
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
+from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.data.moments import own_deviations
+from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
@@ -26,7 +26,7 @@ from gdaviz.ui.core.background import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells
 from gdaviz.ui.tabs.choosers import PairChooser
-from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_cost
+from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_weighed
 from gdaviz.ui.tabs.gaussian_editor import gaussian_editor
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.actions import Actions
@@ -38,6 +38,7 @@ from gdaviz.ui.widgets.text.page import Page
 _DIVISORS = {False: ("nₖ", "nₖ − 1"), True: ("n", "n − K")}  # by whether the classes are pooled
 _MOST_ROWS = 40  # features in a table
 _MOST_TABLES = 12  # of coefficients
+_SHORT = {"coefficient": "coef.", "standard error": "s.e.", "standard deviation": "st. dev."}
 
 
 class ModelTab(PaintedTab):
@@ -61,7 +62,7 @@ class ModelTab(PaintedTab):
         classes: list[Writer] = [partial(self._class, place) for place in range(len(fit.classes))]
         rest: list[Writer] = [self._boundary, self._fisher, self._plane]
         if not fit.is_gaussian:
-            classes, rest = [self._rival], [self._boundary, *classes, self._fisher, self._plane]
+            classes, rest = [self._rival], [*classes, self._fisher, self._plane]
         if analysis.document.show.truth:
             return [self._title, *errors, self._training, *classes, *truths, *rest, self._notes]
         return [self._title, self._training, *classes, *rest, *errors, *truths, self._notes]
@@ -71,6 +72,8 @@ class ModelTab(PaintedTab):
         fit, settings = analysis.full, analysis.document.settings
         pooled = settings.pooled_share == 1 and not (settings.kind.on_axes and settings.within == "equal")
         divisor = f"divisor {_DIVISORS[pooled][settings.ddof]} ({'unbiased' if settings.ddof else 'MLE'})"
+        if fit.estimate and any(fit.estimate.regularised):
+            divisor = "regularised"
         title = boxes.words(
             fit.title if fit.estimate else settings.title, page.look.bold, page.look.ink, page.look.width
         )
@@ -99,47 +102,30 @@ class ModelTab(PaintedTab):
         page.heading("Training", str(predictions.training))
         self.confusion.put_on(page, Verdicts.on_training(predictions))
         page.note("True class down, predicted class across.")
-        write_cost(page, self.store.analysis.full.cost_of(predictions.training))
+        write_weighed(page, Assessment.of_counts(self.store.analysis.full, predictions.training))
 
     def _rival(self, page: Page) -> None:
         document, classifier = self.store.document, self.store.analysis.full.classifier
         assert classifier
-        if isinstance(classifier, NearestNeighbours):
-            units = "standard deviations" if classifier.voters.standardise else "own units"
-            page.heading("Votes")
-            page.note(
-                f"There are no parameters. The posteriors at a point are the shares of the votes of its "
-                f"{plural(classifier.voters.count, 'nearest training point')}, by Euclidean distance in the "
-                f"features' {units}. The Probe tool shows who votes."
-            )
-            return
         names = [brief(document.classes[index].name, 12) for index in classifier.classes]
-        tables = coefficient_tables(classifier)
-        for place, table in islice(tables.items(), _MOST_TABLES):
-            page.heading(
-                f"Log odds of {names[place]} to {names[0]}"
-                if classifier.has_posteriors
-                else f"Indicator of {names[place]}"
-            )
-            columns = [[figure(x) for x in table.values[: _MOST_ROWS + 1].tolist()]]
-            if table.standard_errors is not None and table.p is not None:
-                columns.append([figure(x, 2) for x in table.standard_errors[: _MOST_ROWS + 1].tolist()])
-                columns.append(
-                    [
-                        exact(p, "<0.001" if p < 0.001 else fixed(p, 3))
-                        for p in table.p[: _MOST_ROWS + 1].tolist()
-                    ]
-                )
-            page.table(
-                ("", "coef.", "s.e.", "p")[: len(columns) + 1],
-                list(zip(("intercept", *document.features), *columns, strict=False)),
-            )
-        if len(tables) > _MOST_TABLES or document.dimension > _MOST_ROWS:
+        parameters = classifier.parameters(Naming(names, document.features))
+        if not parameters.tables:
+            page.heading("How it classifies")
+        for table in parameters.tables[:_MOST_TABLES]:
+            page.heading(table.title)
+            titles = [title for title in table.columns if title != "z"]  # there is no room, and p says it
+            columns = [
+                [_parameter(title, value) for value in table.columns[title][: _MOST_ROWS + 1].tolist()]
+                for title in titles
+            ]
+            heads = [_SHORT.get(title, title) for title in titles]
+            page.table(("", *heads), list(zip(table.rows, *columns, strict=False)))
+        if len(parameters.tables) > _MOST_TABLES or (parameters.tables and document.dimension > _MOST_ROWS):
             page.note("These are only the first. Exports hold them all.")
-        if isinstance(classifier, LogisticRegression) and tables:
-            page.value("Deviance", figure(classifier.deviance, 5))
-            if classifier.separated:
-                page.note(remarks(document, self.store.analysis.full)[0], quiet=False)
+        for name, value in parameters.numbers.items():
+            page.value(name.capitalize(), figure(value, 5))
+        if parameters.description:
+            page.note(parameters.description, quiet=False)
 
     def _class(self, place: int, page: Page) -> None:
         fit = self.store.analysis.full
@@ -159,10 +145,14 @@ class ModelTab(PaintedTab):
         page.class_heading(
             fit.classes[place], f"{plural(estimate.moments[place].count, 'point')} · prior {prior}"
         )
-        _gaussian(page, fit.classes[place], estimate.gaussians[place], estimate.pooled.gaussian)
+        deviations = own_deviations(estimate.moments[place], fit.settings.ddof)
+        _gaussian(page, fit.classes[place], estimate.gaussians[place], estimate.pooled.gaussian, deviations)
         if estimate.regularised[place]:
             how = "shrunk towards its diagonal" if estimate.pooled.shrunk else "a made-up variance stands in"
-            page.note(f"Regularised: {'borrows from the pooled Σ' if estimate.borrows[place] else how}.")
+            page.note(
+                "Its Σ is regularised: "
+                f"{'it borrows from the pooled one' if estimate.borrows[place] else how}."
+            )
         page.space()
 
     def _boundary(self, page: Page) -> None:
@@ -179,22 +169,17 @@ class ModelTab(PaintedTab):
             page.note(f"“{first}” and “{second}” both have a prior of 0, so neither is ever chosen.")
             return
         raised = boxes.transposed(page.look.text, page.look.ink)
-        start = (
-            (page.words("f(x) = x"), raised, page.words("Wx + w"))
-            if fit.is_gaussian
-            else (page.words("f(x) = w"),)
-        )
-        terms = *start, raised, page.words("x + w₀")
+        terms = page.words("f(x) = x"), raised, page.words("Wx + w"), raised, page.words("x + w₀")
         page.line(boxes.joined(terms, 0))
         boundary = fit.boundary(a, b)
         square, linear = boundary_cells(boundary, *(fit.gaussians[fit.classes[place]] for place in (a, b)))
         if document.dimension <= 2:
-            page.line(*[page.named("W", square)] * fit.is_gaussian, page.named("w", linear))
+            page.line(page.named("W", square), page.named("w", linear))
         else:
             _feature_table(page, ("", "w"), linear)
-            if fit.is_gaussian and (square or classifier.is_linear):
+            if square or classifier.is_linear:
                 page.line(page.named("W", (("0",),) if classifier.is_linear else square))
-            elif fit.is_gaussian:
+            else:
                 page.note("W is too large for this tab. Export the parameters to see it.")
         page.line(page.named("w₀", ((logarithm(boundary.w0),),)))
         threshold = fit.rule.threshold or 1
@@ -268,13 +253,13 @@ class ModelTab(PaintedTab):
         page.value("Bayes error", "…" if best is None else percent(best), stale)
         if not fit.is_bayes:
             page.value(f"True error of this {whose}", percent(fitted.error) if fitted else "…", stale)
-        if fit.rule.reject:
+        if fit.rule.rejects:
             page.value("Truly rejected", percent(fitted.rejected) if fitted else "…", stale)
-        if fit.rule.costs is not None:
+        if fit.settings.costs:
             page.value("Bayes risk", "…" if risk is None else figure(risk), stale)
             page.value(f"True risk of this {whose}", figure(fitted.risk) if fitted else "…", stale)
-        least = "The Bayes error is the least possible" + " without rejecting any" * bool(fit.rule.reject)
-        risks = " A risk is a fresh point's expected cost." * (fit.rule.costs is not None)
+        least = "The Bayes error is the least possible" + " without rejecting any" * bool(fit.rule.rejects)
+        risks = " A risk is a fresh point's expected cost." if fit.settings.costs else ""
         page.note(f"The chance of being wrong about a fresh point. {least}.{risks}")
         if others := [
             brief(document.classes[index].name) for index in fit.classes if index not in truth.classes
@@ -307,19 +292,28 @@ def _true_errors(
 ) -> tuple[TrueOutcome, float, float | None]:
     """Return what the fit really does, the Bayes error, and with costs, the Bayes risk."""
     assert fit.truth
-    risk = None if fit.costs is None else bayes_risk(fit.truth, fit.costs)
+    risk = None
+    if fit.settings.costs and fit.costs is not None:
+        risk = bayes_risk(fit.truth, fit.costs, fit.settings.reject_cost)
     return outcome.run(progress), bayes_error(fit.truth), risk
 
 
-def _gaussian(page: Page, index: int, gaussian: Gaussian, like: Gaussian) -> None:
+def _parameter(title: str, value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    if title == "p":
+        return exact(value, "<0.001" if value < 0.001 else fixed(value, 3))
+    return figure(value, 2 if title == "standard error" else 3)
+
+
+def _gaussian(page: Page, index: int, gaussian: Gaussian, like: Gaussian, deviations: Floats) -> None:
+    """Write the Gaussian in use. Beside many features' means go the class's own standard deviations."""
     colour, (mean, covariance) = page.class_colour(index), gaussian_cells(gaussian, like, _MOST_ROWS)
     if len(mean) <= 2:
         page.line(page.named("μ", mean, colour), page.named("Σ", covariance, colour))
         return
-    deviations = map(figure, np.sqrt(gaussian.variances[:_MOST_ROWS]).tolist())
-    _feature_table(
-        page, ("", "mean", "st. dev."), tuple((*x, sd) for x, sd in zip(mean, deviations, strict=True))
-    )
+    own = (_parameter("", each) for each in deviations[:_MOST_ROWS].tolist())
+    _feature_table(page, ("", "mean", "own s.d."), tuple((*x, sd) for x, sd in zip(mean, own, strict=True)))
     if covariance:
         page.line(page.named("Σ", covariance, colour))
 

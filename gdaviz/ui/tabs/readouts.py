@@ -119,7 +119,7 @@ def _boundary(page: Page, reader: Reader) -> None:
     square, linear = boundary_cells(f, *(gaussians[place] for place in pair))
     page.value("Its kind", boundary_name(fit.rule, *pair, gaussians))
     page.line(
-        *[page.named("W", square)] * fit.is_gaussian,
+        *([page.named("W", square)] if fit.has_square_terms else []),
         page.named("w", linear),
         page.named("w₀", ((logarithm(f.w0),),)),
     )
@@ -179,7 +179,9 @@ def _cost(page: Page, reader: Reader) -> None:
         (f"{brief(name, 12)} wrong", f"full errors of {name}")
         for name in reader.analysis.document.class_names
     ]
-    rows = rows * (len(rows) <= _MOST_CLASSES) + [("Rejected", "rejected")] * bool(fit.settings.reject)
+    rows = rows * (len(rows) <= _MOST_CLASSES) + [("Rejected", "rejected")] * (
+        fit.settings.reject_cost is not None
+    )
     write_values(
         page,
         reader,

@@ -8,7 +8,6 @@ import numpy as np
 
 from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import BLOCK_ROWS
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions, points
@@ -92,10 +91,8 @@ def boundary_grip(pointer: Pointer) -> Iterator[Grip]:
 
     def through(now: Pointer) -> Edit:
         ratio = float(log_ratio(rule.classifier, now.data[None])[0])
-        if isinstance(rule.classifier, NearestNeighbours):  # where every vote agrees, the odds are endless
-            most = math.log(2 * rule.classifier.voters.count - 1)
-            ratio = min(max(ratio, -most), most)
-        return partial(decisions.set_threshold, threshold=threshold_at(ratio))
+        most = rule.classifier.largest_log_odds
+        return partial(decisions.set_threshold, threshold=threshold_at(min(max(ratio, -most), most)))
 
     if math.dist(foot, pointer.page) <= _LINE_REACH * pane.style.scale and not any(point_grip(pointer)):
         yield Grip(foot, "Move the cut-off", lambda _: through)

@@ -30,6 +30,8 @@ def font(pixels: int, bold: bool = False) -> QFont:
     chosen.setPixelSize(max(pixels, 1))
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # Beside a digit, Inter would swap a sign for a glyph that has no character, and a PDF would lose it.
+    chosen.setFeature(QFont.Tag("calt"), 0)
     return chosen
 
 

@@ -16,13 +16,16 @@ from tests.model.samples import IRIS, clouds, document_of
 
 
 @pytest.mark.parametrize("model", ["qda", "fisher", "logistic", "knn"])
-def test_the_least_expected_cost_wins_unless_no_posterior_is_high_enough(model):
+def test_the_least_expected_cost_wins_unless_rejecting_costs_less(model):
     rng, (X, y) = np.random.default_rng(0), clouds(0, gap=0.7)
     posteriors = fit(X, y, model).predict_proba(X)
     for costs in (rng.uniform(0, 5, (3, 3)), (1 - np.eye(3)) * rng.uniform(1, 5, (3, 1)) + 2):
-        found = fit(X, y, model, costs=costs, reject=0.65).predict(X)
+        risks = (posteriors @ costs).min(axis=1)
+        most = np.median(risks) + 1e-9
+        found = fit(X, y, model, costs=costs, reject_cost=most).predict(X)
         assert_array_equal(found.data[~found.mask], (posteriors @ costs).argmin(axis=1)[~found.mask])
-        assert_array_equal(found.mask, posteriors.max(axis=1) < 0.65)
+        assert_array_equal(found.mask, risks > most)
+    assert_array_equal(fit(X, y, model, reject=0.65).predict(X).mask, posteriors.max(axis=1) < 0.65)
 
 
 def test_the_cut_off_the_odds_and_the_costs_are_one_setting():
@@ -74,14 +77,14 @@ def test_costs_stay_with_their_classes():
     assert points.remove(document, np.flatnonzero(document.points.labels == 0)).fit.rule.threshold == 9
 
 
-def test_rejected_rows_are_neither_errors_nor_costs():
+def test_rejected_rows_are_no_errors():
     costs = ((0, 1, 1), (1, 0, 1), (1, 10, 0))
     costly = Assessment.of(document_of(*IRIS, model="lda", costs=costs).fit)
     assert (costly.confusion.counts.tolist(), costly.cost) == (
         [[50, 0, 0], [0, 46, 4], [0, 0, 50]],
         (4, pytest.approx(4 / 150)),
     )
-    careful = Assessment.of(document_of(*IRIS, model="lda", reject=0.9).fit).confusion
+    careful = Assessment.of(document_of(*IRIS, model="lda", reject_cost=0.1).fit).confusion
     assert (careful.errors, careful.rejected, careful.total) == (0, 10, 150)
 
 
@@ -96,9 +99,9 @@ def test_the_bayes_risk_and_the_rejected_share_match_their_closed_forms():
     gaussians = Gaussian.of([0, 0], np.eye(2)), Gaussian.of([1.2, 1.6], np.eye(2))  # 2 apart
     truth, costs = GaussianClassifier((0, 1), gaussians, np.array([0.5, 0.5])), threshold_costs(4)
     shift = np.log(4) / 2
-    assert bayes_risk(truth, costs) == pytest.approx(
+    assert bayes_risk(truth, costs, None) == pytest.approx(
         norm.cdf(shift - 1) / 2 + 2 * norm.cdf(-shift - 1), abs=3e-5
     )
-    found = true_outcome(DecisionRule(truth, reject=0.8), truth)
+    found = true_outcome(DecisionRule(truth, reject_cost=0.2), truth)
     assert found.error == pytest.approx(norm.cdf(-shift - 1), abs=2e-4)
     assert found.rejected == pytest.approx(norm.cdf(shift - 1) - norm.cdf(-shift - 1), abs=2e-4)

@@ -12,8 +12,9 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.preprocessing import StandardScaler
 
 from gdaviz.model import InputError, fit
-from gdaviz.model.classifiers.logistic import RIDGE, coefficient_tables, logistic_regression
+from gdaviz.model.classifiers.logistic import RIDGE, logistic_regression
 from gdaviz.model.classifiers.neighbours import nearest_neighbours
+from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.data.points import Points
 from gdaviz.model.estimation import likelihood
 from tests.model.samples import IRIS, clicks, clouds, fitted
@@ -39,10 +40,11 @@ def test_logistic_regression_is_the_maximum_likelihood_fit(counts):
 def test_a_two_by_two_table_has_its_textbook_coefficients_and_errors():
     a, b, c, d = 30, 10, 12, 28
     X, y = np.repeat([[0.0], [0], [1], [1]], (a, b, c, d), axis=0), np.repeat([0, 1, 0, 1], (a, b, c, d))
-    (table,) = coefficient_tables(fitted(X, y, model="logistic").classifier).values()
-    assert_allclose(table.values, np.log([b / a, a * d / (b * c)]))
-    assert_allclose(table.standard_errors, np.sqrt([1 / a + 1 / b, 1 / a + 1 / b + 1 / c + 1 / d]))
-    assert table.p[1] == pytest.approx(2 * norm.sf(table.values[1] / table.standard_errors[1]))
+    (table,) = fitted(X, y, model="logistic").classifier.parameters(Naming("AB", "x")).tables
+    values, errors, _, p = table.columns.values()
+    assert_allclose(values, np.log([b / a, a * d / (b * c)]))
+    assert_allclose(errors, np.sqrt([1 / a + 1 / b, 1 / a + 1 / b + 1 / c + 1 / d]))
+    assert p[1] == pytest.approx(2 * norm.sf(values[1] / errors[1]))
 
 
 def test_multinomial_errors_are_those_of_the_inverse_information():
@@ -154,14 +156,14 @@ def test_neighbours_vote_as_scikit_learn_s_do(dimension, standardise):
 
 @pytest.mark.parametrize("dimension", [1, 2, 15])
 @pytest.mark.parametrize("count", [1, 4, 30])
-def test_the_earlier_row_wins_a_tie_of_distance_and_the_earlier_class_one_of_votes(dimension, count):
+def test_every_row_that_ties_votes_and_the_earlier_class_wins_a_tie_of_votes(dimension, count):
     rng = np.random.default_rng(count)
     whole, y = rng.integers(0, 3, (300, dimension)), rng.integers(3, size=300)
-    order = np.square(whole[:60, None] - whole).sum(axis=2).argsort(axis=1, kind="stable")
-    votes = np.array([np.bincount(y[row[:count]], minlength=3) for row in order])
+    squares = np.square(whole[:60, None] - whole).sum(axis=2)
+    votes = np.array([np.bincount(y[row <= np.sort(row)[count - 1]], minlength=3) for row in squares])
     X = 5.1 + whole / 10  # in tenths, equal distances differ by rounding
     model = fit(X, y, "knn", neighbours=count)
-    assert_allclose(model.predict_proba(X[:60]), votes / count, atol=1e-14)
+    assert_allclose(model.predict_proba(X[:60]), votes / votes.sum(axis=1, keepdims=True), atol=1e-14)
     assert_array_equal(model.predict(X[:60]), votes.argmax(axis=1))
 
 

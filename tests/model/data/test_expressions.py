@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gdaviz.model.data.expressions import ExpressionError, Formula
+from gdaviz.model.data.expressions import Formula
+from gdaviz.model.data.syntax import ExpressionError
 from gdaviz.model.data.variables import Variable
 
 NAN = np.nan

@@ -29,15 +29,15 @@ def test_the_axis_swings_the_short_way_round():
 
 def test_a_blend_slides_from_lda_to_its_stop():
     lda = options.choose_model(Document(), "lda")
-    steps = [motions.glide(lda, share, "Naive Bayes").settings for share in SHARES]
+    steps = [motions.glide(lda, share, "naive-bayes").settings for share in SHARES]
     assert (steps[0].title, steps[-1].title) == ("LDA", "Naive Bayes")
     assert (np.diff([each.pooled_share for each in steps]) < 0).all()
 
 
 def test_a_visit_to_the_nearest_mean_leaves_measured_data_their_diagonal():
-    nearest = motions.glide(load_example("wine"), 1, "Nearest mean")
+    nearest = motions.glide(load_example("wine"), 1, "nearest-mean")
     assert nearest.settings.towards == "sphere"
-    for back in (motions.glide(nearest, 1, "QDA"), options.choose_model(nearest, "lda")):
+    for back in (motions.glide(nearest, 1, "qda"), options.choose_model(nearest, "lda")):
         assert back.settings.towards == "diagonal"
     assert (
         options.choose_model(motions.glide(Document(), 1, "Naive Bayes"), "qda").settings.towards == "sphere"

@@ -34,12 +34,15 @@ def test_a_short_table_gets_the_shrunk_pooled_covariance():
 
 
 @pytest.mark.parametrize("counts", [(5, 6), (5, 60)])
-def test_a_singular_class_borrows_as_many_rows_as_features_less_one(counts):
+def test_beside_a_singular_class_every_class_borrows_as_many_rows_as_features_less_one(counts):
     X, y = clouds(1, counts, 12)
     own, found = textbook(X, y)[1], fit(X, y)
     assert_allclose(found.covariances[0], (4 * own[0] + 11 * stand_in(X, y)) / 15, rtol=1e-9, atol=1e-12)
-    assert found.regularised == (True, counts[1] == 6)
-    assert np.allclose(found.covariances[1], own[1]) == (counts[1] == 60)
+    assert found.regularised == (True, True)
+    rows = counts[1]
+    assert_allclose(
+        found.covariances[1], ((rows - 1) * own[1] + 11 * stand_in(X, y)) / (rows + 10), atol=1e-12
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,9 +70,8 @@ def test_units_and_constant_or_repeated_columns_change_no_posterior(model, count
     around = np.random.default_rng(0).normal(size=(20, 10))
 
     def widened(values):
-        return np.column_stack(
-            [values * np.logspace(-4, 5, 10), np.full(len(values), 7), 3 - 2 * values[:, 1]]
-        )
+        repeats = [3 - 2 * values[:, 1]] if sum(counts) > 12 else []  # in a short table, every column counts
+        return np.column_stack([values * np.logspace(-4, 5, 10), np.full(len(values), 7), *repeats])
 
     expected = fit(X, y, model).predict_proba(around)
     assert_allclose(fit(widened(X), y, model).predict_proba(widened(around)), expected, atol=1e-7)

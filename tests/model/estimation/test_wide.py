@@ -9,7 +9,7 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 from gdaviz.cli import main
 from gdaviz.model import fit
 from gdaviz.model.data import points
-from gdaviz.model.low_rank import LowRank, dense
+from gdaviz.model.matrices import LowRank, dense
 
 MODELS = [
     {"model": "qda"},

@@ -58,9 +58,13 @@ def check_left_out_clicks(seed):
     if len(set(y)) > 1:
         settings["threshold"] = 3.0 if len(set(y)) == 2 else 1.0
         expected, clear = refitted(X, y, np.bincount(y), **settings)
-        found, whole = judged(document_of(X, y, **settings)), fitted(X, y, **settings).estimate.stand_ins
+        found, whole = (
+            judged(document_of(X, y, **settings)),
+            fitted(X, y, **settings).estimate.rests_on_stand_in,
+        )
         folds = (fitted(np.delete(X, row, axis=0), np.delete(y, row), **settings) for row in range(len(X)))
-        if any(len(fold.classes) == len(whole) and fold.estimate.stand_ins != whole for fold in folds):
+        if isinstance(found.leave_one_out, str):
+            assert not whole and any(fold.estimate.rests_on_stand_in for fold in folds)
             assert "another kind of model" in found.leave_one_out
         else:
             assert_array_equal(found.leave_one_out.decisions[clear], expected[clear])

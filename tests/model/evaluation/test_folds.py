@@ -147,7 +147,15 @@ def test_the_table_has_the_columns_that_apply_and_the_model_in_use():
     table = analysis.comparison(analysis.comparison_job.run())
     assert table.models == ("LDA", "5 nearest neighbours", "QDA, pooling 0.5")
     columns = {each.title: each.values for each in table.columns}
-    assert list(columns) == ["training error", "10-fold error", "test error", "true error", "test AUC"]
+    assert list(columns) == [
+        "training error",
+        "10-fold error",
+        "10-fold weighted",
+        "test error",
+        "test weighted",
+        "true error",
+        "test AUC",
+    ]
     lda = options.choose_model(document, "lda")
     assert columns["10-fold error"][0] == folded(lda, 10, shuffle=True).confusion.error_rate
     assert columns["test error"][0] == lda.fit.predictions.test.error_rate

@@ -129,7 +129,7 @@ def test_a_prior_a_reject_level_or_a_plane_refits_and_rescores_nothing(hand, gat
     )
     for edit in (
         partial(classes.set_prior, index=0, prior=0.8),
-        partial(options.settings, reject=0.7),
+        partial(options.settings, reject_cost=0.3),
         lambda document: data.choose_plane(document, Plane("pca")),
     ):
         assert hand.store.apply("Edit", edit)

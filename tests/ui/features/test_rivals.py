@@ -158,7 +158,7 @@ def test_a_click_on_the_rank_curve_chooses_that_rank(hand, qtbot):
     qtbot.waitUntil(lambda: canvas.drawings["rank"].transform is not None)
     hand.drag_pixels(canvas.drawings["rank"].transform.to_page(np.array([2.2, 10])))
     assert (hand.document.settings.model, hand.control("Fisher axes", QSpinBox).value()) == ("fisher", 2)
-    assert f"test: least at 2, {hand.store.analysis.full.predictions.test}" in on_plot(hand)
+    assert "test" in on_plot(hand) and not any("test: least" in text for text in on_plot(hand))
 
 
 def test_a_double_click_puts_the_roc_curve_on_the_stage_and_changes_nothing_else(hand):

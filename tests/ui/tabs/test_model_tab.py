@@ -134,7 +134,7 @@ def test_the_bayes_error_is_the_closed_form(open_tab, qtbot, shown):
 
 
 def test_it_says_what_is_regularised_and_why_fisher_draws_ldas_line(open_tab):
-    assert open_tab("Model", SCENES["borrowing"]()).paper.text.count("Regularised") == 1
+    assert open_tab("Model", SCENES["borrowing"]()).paper.text.count("Its Σ is regularised") == 1
     fisher = options.settings(cloud(), model="fisher")
     assert "LDA's line" in open_tab("Model", fisher).paper.text
     assert "LDA's line" not in open_tab("Model", options.settings(fisher, within="equal")).paper.text

@@ -46,7 +46,7 @@ def _turning(start: Analysis, share: float) -> Document:
 
 
 def _pooling(start: Analysis, share: float) -> Document:
-    return motions.glide(options.choose_model(start.document, "qda"), share, "LDA")
+    return motions.glide(options.choose_model(start.document, "qda"), share, "lda")
 
 
 def _tilting(start: Analysis, share: float) -> Document:

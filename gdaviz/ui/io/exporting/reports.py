@@ -23,9 +23,9 @@ from PySide6.QtGui import (
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import Layout, compose_page
 from gdaviz.files.report import as_html
-from gdaviz.files.report.blocks import Section
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.blocks import Section
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.widgets.fonts import font, measure

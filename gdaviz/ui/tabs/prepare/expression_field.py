@@ -7,13 +7,8 @@ from PySide6.QtCore import QStringListModel, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QPalette, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QCompleter, QVBoxLayout, QWidget
 
-from gdaviz.model.data.expressions import (
-    FUNCTIONS,
-    LONGEST_EXPRESSION,
-    SUMMARIES,
-    ExpressionError,
-    quoted_name,
-)
+from gdaviz.model.data.expressions import FUNCTIONS, SUMMARIES
+from gdaviz.model.data.syntax import LONGEST_EXPRESSION, ExpressionError, quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits.preparing import column_names
 from gdaviz.model.errors import InputError

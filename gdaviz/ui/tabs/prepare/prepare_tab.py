@@ -18,6 +18,7 @@ from gdaviz.model.data.recipe import NO_ROWS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing, suggestions
 from gdaviz.model.edits.preparing import LONGEST_NAME, Condition
+from gdaviz.model.provenance import written
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
@@ -93,7 +94,9 @@ class PrepareTab(Panel):
         ) != self._shown:
             self._shown = shown
             self.derived.clear()
-            self.derived.addItems([f"{name} = {formula.text}" for name, formula in document.recipe.derived])
+            self.derived.addItems(
+                [f"{name} = {written(formula)}" for name, formula in document.recipe.derived]
+            )
             self.derived.setVisible(bool(document.recipe.derived))
             self.derived.setFixedHeight(
                 self.derived.sizeHintForRow(0) * min(self.derived.count(), _MOST_ROWS) + 6

@@ -1,9 +1,9 @@
-"""Square matrices that are too large to write out, as those of data with more features than rows."""
+"""Square matrices: written out, or as a diagonal and a few factors where features far outnumber rows."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +63,9 @@ class LowRank:
     def __truediv__(self, divisor: Any) -> LowRank:
         return self.__mul__(1 / divisor)
 
-    def __add__(self, other: LowRank) -> LowRank:
+    def __add__(self, other: Matrix) -> LowRank:
+        if not isinstance(other, LowRank):
+            raise TypeError("A matrix that is written out cannot be added to one that is too large for that.")
         if not len(other.weights):
             return replace(self, base=self.base + other.base)
         if other.left is self.left and other.right is self.right:
@@ -71,38 +73,46 @@ class LowRank:
         left, right = np.hstack([self.left, other.left]), np.hstack([self.right, other.right])
         return LowRank(self.base + other.base, left, np.append(self.weights, other.weights), right)
 
-    def __sub__(self, other: LowRank) -> LowRank:
+    __radd__ = __add__
+
+    def __sub__(self, other: Matrix) -> LowRank:
         return self + other * -1
 
+    def __rsub__(self, other: Matrix) -> LowRank:
+        return self * -1 + other
 
-def low_rank(factor: Floats, base: Floats | None = None, weights: Floats | None = None) -> Floats:
-    """Return diag(base) + factor diag(weights) factorᵀ, typed as the array that it stands in for."""
+
+Matrix = Floats | LowRank
+
+
+def low_rank(factor: Floats, base: Floats | None = None, weights: Floats | None = None) -> LowRank:
+    """Return diag(base) + factor diag(weights) factorᵀ."""
     base = np.zeros(len(factor)) if base is None else base
-    return cast(
-        Floats, LowRank(base, factor, np.ones(factor.shape[1]) if weights is None else weights, factor)
-    )
+    return LowRank(base, factor, np.ones(factor.shape[1]) if weights is None else weights, factor)
 
 
-def diagonal_matrix(entries: Floats) -> Floats:
+def diagonal_matrix(entries: Floats) -> LowRank:
     return low_rank(np.empty((len(entries), 0)), entries)
 
 
-def parts(matrix: Floats) -> LowRank | None:
-    """Return a matrix as the LowRank that it is, or None for a plain array."""
-    return cast(LowRank, matrix) if isinstance(cast(object, matrix), LowRank) else None
+def plus_diagonal(matrix: Matrix, entries: Floats) -> Matrix:
+    if isinstance(matrix, LowRank):
+        return replace(matrix, base=matrix.base + entries)
+    return matrix + np.diag(entries)
 
 
-def dense(matrix: Floats) -> Floats:
-    if (own := parts(matrix)) is None:
+def dense(matrix: Matrix) -> Floats:
+    """Write a matrix out. For one that is so already, this costs nothing."""
+    if not isinstance(matrix, LowRank):
         return matrix
-    entries: Floats = (own.left * own.weights) @ own.right.T + np.diag(own.base)
+    entries: Floats = (matrix.left * matrix.weights) @ matrix.right.T + np.diag(matrix.base)
     return entries
 
 
-def eigenpairs(covariance: Floats) -> tuple[Floats, Floats]:
+def eigenpairs(covariance: Matrix) -> tuple[Floats, Floats]:
     """Return ascending eigenvalues and their vectors. A LowRank has no base, and gives only its m."""
-    if (own := parts(covariance)) is None:
+    if not isinstance(covariance, LowRank):
         variances, directions = np.linalg.eigh(covariance)
         return variances, directions
-    directions, sizes, _ = np.linalg.svd(own.left * np.sqrt(own.weights), full_matrices=False)
+    directions, sizes, _ = np.linalg.svd(covariance.left * np.sqrt(covariance.weights), full_matrices=False)
     return np.square(sizes[::-1]), directions[:, ::-1]
