@@ -14,7 +14,7 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.as_text import report
 from gdaviz.files.scene import SCENE_SUFFIX, save_scene
 from gdaviz.model.document import Document
-from gdaviz.model.edits.sharing import only_what_is_in_use, what_is_unused
+from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
 from gdaviz.model.errors import InputError
 from gdaviz.ui.core.system import prepare_qt
 
@@ -76,7 +76,8 @@ def _write_scene(path: Path, document: Document, is_whole: bool) -> None:
         return
     save_scene(path, replace(only_what_is_in_use(document), saves_whole_table=None))
     if unused := what_is_unused(document):
-        print_notes([f"The scene leaves out {unused}. Give --whole-table to keep all."])
+        note = f"The scene leaves out {unused}. Give --whole-table to keep all."
+        print_notes([f"{note} {kept_for_conditions(document)}".strip()])
 
 
 def _write_report(path: Path, summary: Summary, title: str) -> None:

@@ -21,7 +21,8 @@ _LONGEST_NAME = 170
 
 def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[Group, int]:
     """Lay out the classes' names, and return them with the number of rows that they take."""
-    classes, points = analysis.document.classes, analysis.document.points
+    document, points = analysis.document, analysis.document.points
+    classes = tuple((index, document.classes[index]) for index in document.shown_classes)
     return _legend(
         classes, any(block.has_unlabelled for block in points.blocks), points.has_test, room, style
     )
@@ -29,19 +30,19 @@ def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[Group, i
 
 @lru_cache(maxsize=4)
 def _legend(
-    classes: tuple[ClassInfo, ...], unlabelled: bool, test: bool, room: Rect, style: Style
+    classes: tuple[tuple[int, ClassInfo], ...], unlabelled: bool, test: bool, room: Rect, style: Style
 ) -> tuple[Group, int]:
     scale, size = style.scale, style.text_size
     entries = [
         (info.name, Symbol(info.marker, 9 * scale, style.class_colour(index, info), None))
-        for index, info in enumerate(classes)
+        for index, info in classes
     ]
     if unlabelled:
         entries.append(("no label", Symbol("circle", 7 * scale, style.muted, None)))
     if test:
         entries.append(("test rows", Symbol("circle", 8 * scale, None, style.muted, 1.4 * scale)))
     marks: list[Mark] = []
-    x, row, longest = room.left, 0, max(_LONGEST_NAME * scale, room.width / len(entries) - 30 * scale)
+    x, row, longest = room.left, 0, max(_LONGEST_NAME * scale, room.width / max(len(entries), 1) - 30 * scale)
     for placed, (name, symbol) in enumerate(entries):
         text = shortened(name, min(longest, room.width - 16 * scale), style, size)
         width = 15 * scale + style.measure(text, size, False)

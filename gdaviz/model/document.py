@@ -164,6 +164,17 @@ class Document:
         return self.schema.label.name if self.schema.label else "class"
 
     @property
+    def shown_classes(self) -> tuple[int, ...]:
+        """The classes that a figure or an export names. A table's class without points stays unnamed."""
+        if self.table is None:
+            return tuple(range(len(self.classes)))
+        with_points = {
+            *self.points.moments,
+            *(own for block in self.points.blocks for own in block.test_classes),
+        }
+        return tuple(index for index, each in enumerate(self.classes) if index in with_points or each.truth)
+
+    @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
 

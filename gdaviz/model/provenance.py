@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdaviz.model.arrays import Ints
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import NO_ROWS, Patch
-from gdaviz.model.data.table import difference, union
+from gdaviz.model.data.table import difference, is_among, union
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import lost_classes
 from gdaviz.model.edits.preparing import feature_columns, giveaways
@@ -64,14 +65,17 @@ def hand_edits(document: Document) -> str:
     if table is None or document.drawn:
         return ""
 
+    def in_use(rows: Ints) -> int:
+        return int(is_among(rows, document.points.rows).sum()) if document.omissions.rows else len(rows)
+
     def count(patches: Iterable[Patch]) -> int:
-        return len(difference(reduce(union, (each.rows for each in patches), NO_ROWS), edits.added))
+        return in_use(difference(reduce(union, (each.rows for each in patches), NO_ROWS), edits.added))
 
     measured = (names_in_use(document.schema, document.recipe) & table.by_name.keys()) - {document.label}
     moves = [patch for name, patch in edits.cells.items() if name in measured]
     counts = {
         "deleted": len(edits.deleted),
-        "added": len(edits.added),
+        "added": in_use(edits.added),
         "moved": count([*moves, *list(edits.scores.values())[:1]]),
         "relabelled": count(patch for name, patch in edits.cells.items() if name == document.label),
     }

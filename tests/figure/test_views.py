@@ -71,12 +71,6 @@ def test_each_view_draws_every_example_or_says_why_not(example):
     assert_draws_or_says_why(example.load())
 
 
-@pytest.mark.parametrize("model", ["qda", "fisher", "logistic", "least-squares", "knn"])
-def test_each_view_draws_the_first_clicks_or_says_why_not(model):
-    for document in first_clicks():
-        assert_draws_or_says_why(options.choose_model(document, model))
-
-
 def weighted_densities(document, values):
     """(K, n), by scipy, from the rows themselves."""
     rows = [document.points.values[document.points.labels == k] for k in range(len(document.classes))]

@@ -8,9 +8,13 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QTableView, QToolButton
 
+from gdaviz.figure.legend import class_legend
+from gdaviz.figure.marks import Rect
+from gdaviz.files.exports import export_parameters
 from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.model.annotations import FloatingName
 from gdaviz.model.edits import classes, data, options, points, preparing, suggestions
+from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.errors import InputError
 from gdaviz.model.provenance import preparation
 from gdaviz.ui.io.exporting.dialog import ExportDialog
@@ -222,3 +226,43 @@ def test_the_line_follows_a_split_and_a_reduction(hand, line):
     do(hand, data.split, 0.3, 1)
     do(hand, reduced)
     assert "9 for testing" in line.facts.text() and "reduced to" in line.facts.text()
+
+
+def test_a_save_that_would_take_more_out_of_the_file_asks_again(hand, tmp_path):
+    path = tmp_path / "s.gdaviz"
+    save_scene(path, replace(only_what_is_in_use(survey()), saves_whole_table=False))
+    hand.window.files.open(path)
+    do(hand, preparing.tick, "weight", False)
+    with hand.answering(choosing("Keep", "“weight”")):
+        hand.keys("Ctrl+S")
+    assert "weight" in load_scene(path).table.by_name
+
+
+def test_a_class_without_points_is_named_nowhere(hand, tmp_path):
+    hand.show(classes.rename(preparing.set_condition(survey(), "where", 'group != "C"'), 2, "Secret"))
+    assert "Secret" not in str(class_legend(hand.store.analysis, Rect(0, 0, 600, 60), hand.store.style))
+    export_parameters(tmp_path / "a.R", hand.document)
+    assert "Secret" not in (tmp_path / "a.R").read_text()
+    deleted = points.remove(survey(), np.flatnonzero(survey().points.labels == 2))
+    assert only_what_is_in_use(deleted).class_names == ("A", "B")
+
+
+def test_a_class_that_only_a_test_file_had_goes_with_it():
+    further = document_from_text(survey_text().replace(",C\n", ",D\n"), "group", ["height", "weight"])
+    tested = data.add_test_rows(survey(), further.table)
+    assert "D" in tested.class_names and data.remove_test_rows(tested).class_names == ("A", "B", "C")
+
+
+def test_rows_that_are_filtered_out_do_not_count_as_added():
+    added = points.add(survey(), np.array([170.0, 70.0]), 0)
+    assert "1 added" in preparation(added)
+    assert "added" not in preparation(preparing.set_condition(added, "where", 'consent == "yes"'))
+
+
+def test_a_new_edit_leaves_nothing_to_redo(hand):
+    hand.click((0, 0), (1, 1))
+    hand.keys("Ctrl+Z")
+    hand.click((2, 0))
+    clicked = hand.document
+    hand.keys("Ctrl+Shift+Z")
+    assert hand.document is clicked and not hand.window.commands["redo"].isEnabled()

@@ -78,16 +78,15 @@ def render(summary: Summary) -> Iterator[bytes]:
         fitting = _fitting(summary)
     except InputError as error:
         raise InputError(f"{error} A Python script can hold any model.", "Use -o model.py.") from error
-    document = summary.document
+    document, shown = summary.document, summary.document.shown_classes
     yield _HEAD.format(
         title=document.settings.title,
         features=_strings(document.features),
-        classes=_strings(document.class_names),
+        classes=_strings([document.classes[index].name for index in shown]),
     ).encode()
     for block in document.points.blocks:
-        yield lines(
-            [number_cells(block.values), number_cells(np.column_stack([block.labels + 1, block.held_out]))]
-        )
+        numbers = np.searchsorted(shown, block.labels, "right")
+        yield lines([number_cells(block.values), number_cells(np.column_stack([numbers, block.held_out]))])
     yield (_COLUMNS + fitting + _TABLES).encode()
 
 

@@ -51,6 +51,11 @@ class Block:
         return groups
 
     @lazy
+    def test_classes(self) -> list[int]:
+        classes: list[int] = np.unique(self.labels[self.held_out]).tolist()
+        return classes
+
+    @lazy
     def has_unlabelled(self) -> bool:
         return bool((self.labels == UNLABELLED).any())
 

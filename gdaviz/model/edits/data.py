@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
+from gdaviz.model.arrays import Ints
 from gdaviz.model.data.cells import Cells
-from gdaviz.model.data.preparation import notes_of, points_of, schema_of
+from gdaviz.model.data.preparation import labels_of, notes_of, points_of, schema_of
 from gdaviz.model.data.projection import Plane, Projection, principal_components
 from gdaviz.model.data.recipe import Recipe, patched
 from gdaviz.model.data.table import DataTable, difference, is_among, union
@@ -18,6 +19,7 @@ from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits import points
 from gdaviz.model.edits.following import check_room, followed, with_table
+from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher_plane import fisher_projection
 from gdaviz.model.settings import Settings
@@ -174,4 +176,12 @@ def remove_test_rows(document: Document) -> Document:
     marked = table.rows[table.held_out & ~table.from_test_files(table.rows)]
     own_test_rows = cells.rows[cells.held_out & ~cells.from_test_files]
     recipe = recipe.marking(marked, False)  # those that a condition had made training rows stay so
-    return points.remove_rows(replace(document, table=table, recipe=recipe), own_test_rows)
+    removed = points.remove_rows(replace(document, table=table, recipe=recipe), own_test_rows)
+    only_theirs = _classes_with_rows(document, further) - _classes_with_rows(removed, table.rows)
+    only_theirs -= set(removed.shown_classes)
+    order = [index for index in range(len(removed.classes)) if index not in only_theirs]
+    return rearranged(removed, order) if only_theirs and order else removed
+
+
+def _classes_with_rows(document: Document, rows: Ints) -> set[int]:
+    return set(np.unique(labels_of(document.cells(rows), document.schema, document.levels)).tolist()) - {-1}

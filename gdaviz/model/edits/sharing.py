@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.data.preparation import labels_of, names_in_use
+from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import Patch
 from gdaviz.model.data.table import difference, is_among, union
 from gdaviz.model.document import Document
@@ -28,6 +28,14 @@ def what_is_unused(document: Document, most: int = 6) -> str:
     if count := int(is_among(document.recipe.edits.deleted, table.rows).sum()):
         parts.append(plural(count, "deleted row"))
     return "; ".join(parts)
+
+
+def kept_for_conditions(document: Document) -> str:
+    """Say which columns count as in use only because a condition needs them, if any does."""
+    fitted = names_in_use(document.schema, replace(document.recipe, where=None, test_where=None))
+    if names := sorted(names_in_use(document.schema, document.recipe) - fitted):
+        return f"The conditions on the rows are kept, and for them {quoted_list(names)}."
+    return ""
 
 
 def only_what_is_in_use(document: Document) -> Document:
@@ -72,9 +80,9 @@ def only_what_is_in_use(document: Document) -> Document:
         shelved_classes=(),
         case=tuple(each for each in document.case if each[0] in inputs),
     )
-    with_rows = set(np.unique(labels_of(cells, document.schema, document.levels)).tolist())
+    as_read = set(cells.unedited(document.label).as_text().words) if document.schema.label else set()
     with_points = set(np.unique(document.points.labels).tolist())
     order = [
-        index for index in range(len(document.classes)) if index in with_points or index not in with_rows
+        index for index, level in enumerate(document.levels) if index in with_points or level not in as_read
     ]
     return followed(rearranged(shared, order) if order else shared)

@@ -80,7 +80,8 @@ def preview_column(document: Document, name: str, text: str) -> str:
 
 
 def preview_condition(document: Document, which: Condition, text: str) -> str:
-    after = preparing.set_condition(document, which, text)
+    now = getattr(document.recipe, which)
+    after = document if now and now.text == text.strip() else preparing.set_condition(document, which, text)
     if which == "where":
         return f"Keeps {len(after.points):,} of {plural(len(after.points) + after.omissions.rows, 'row')}."
     return f"Holds out {int(after.points.held_out.sum()):,} of {plural(len(after.points), 'row')}."

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.style import Colour
 from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -241,7 +242,13 @@ def _add_class(store: Store) -> None:
 
 
 def _remove_class(store: Store) -> None:
-    store.apply("Remove a class", lambda document: classes.remove(document, store.current_class))
+    before, index = store.document, store.current_class
+    if store.apply("Remove a class", lambda document: classes.remove(document, index)):
+        if hidden := before.omissions.rows - store.document.omissions.rows:
+            store.show_message(
+                f"Removed {before.classes[index].name}, also from {plural(hidden, 'row')} that the plot left "
+                "out. Undo brings them back."
+            )
 
 
 def _choose_class(store: Store, index: int) -> None:

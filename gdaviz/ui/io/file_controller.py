@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits.sharing import only_what_is_in_use, what_is_unused
+from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.model.provenance import data_notes
@@ -184,15 +184,23 @@ class FileController(QObject):
         return False
 
     def _knows_what_to_save(self) -> bool:
-        """Ask once whether the scene keeps what is not in use. False if the user calls the saving off."""
-        document = self._store.document
-        if document.saves_whole_table is not None or not (unused := what_is_unused(document, most=12)):
+        """Ask whether the scene keeps what is not in use. False if the user calls the saving off.
+
+        The answer is remembered. But a Save that would leave out more than the last one did asks again.
+        """
+        document, saved = self._store.document, self._store.open_document.saved
+        if document.saves_whole_table or not (unused := what_is_unused(document, most=12)):
+            return True
+        if document.saves_whole_table is False and saved and unused == what_is_unused(saved, most=12):
             return True
         question = (
             f"This table also holds {unused}.\n\n"
-            "Keep them if the scene is for your own work. Leave them out if you will hand it on."
+            "Keep them if the scene is for your own work. Leave them out if you will hand it on. "
+            f"{kept_for_conditions(document)}"
         )
-        answer = messages.choose(self._parent, question, ["&Keep the whole table", "&Only what is in use"])
+        answer = messages.choose(
+            self._parent, question.strip(), ["&Keep the whole table", "&Only what is in use"]
+        )
         if answer is not None:
             self._store.apply("Choose what is saved", lambda now: replace(now, saves_whole_table=answer == 0))
         return answer is not None

@@ -123,7 +123,7 @@ class FormulaTab(PaintedTab):
         lines, meaning = self._fit.classifier.formulas
         page.heading(self._fit.title)
         _symbols(page, *((line,) for line in lines))
-        page.note(meaning)
+        page.note(meaning or f"{self._fit.settings.kind.help}.")
 
     def _decision(self, page: Page) -> None:
         rule = self._fit.rule

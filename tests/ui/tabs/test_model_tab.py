@@ -157,3 +157,18 @@ def test_a_click_that_overtakes_the_repaint_selects_no_vanished_points(open_tab,
     tab.store.apply("Clear", points.clear)
     click_cell(qtbot, tab.confusion, 0, 0)
     assert not len(tab.store.selection)
+
+
+def test_beside_the_means_stand_each_class_s_own_standard_deviations(open_tab):
+    document = options.choose_model(cloud(dimension=9, each=6), "qda")
+    text = open_tab("Model", document).paper.text
+    assert "unbiased" not in text
+    own = members(document, 0)[:, 0]
+    assert figures_after(document.features[0], text, 2) == pytest.approx(
+        [own.mean(), own.std(ddof=1)], abs=0.02
+    )
+
+
+def test_logistic_coefficients_are_given_once(open_tab):
+    text = open_tab("Model", options.choose_model(cloud(gap=0.5), "logistic")).paper.text
+    assert "Log odds of B against A" in text and "w₀" not in text

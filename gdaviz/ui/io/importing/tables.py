@@ -25,6 +25,7 @@ from gdaviz.model.edits import preparing
 from gdaviz.model.edits.data import NoTestLabels
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
+from gdaviz.model.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.io.reduce_dialog import ReduceDialog
@@ -83,11 +84,20 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
         return chosen, _narrow_enough(parent, replace(fresh, settings=settings, titles=document.titles))
     if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.reduction:
         return source, document
+    if document.reduction and not _may_end_reduction(parent, document):
+        raise Cancelled
     picked = [own[source.table.names[at]] for at in chosen.roles.features] + derived
     new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]
     is_labelled = chosen.roles.label is not None or document.schema.is_derived(document.label)
     edit = partial(preparing.choose, document, picked, new_label if is_labelled else None)
     return chosen, _narrow_enough(parent, run_with_progress(parent, "Reading the columns…", lambda _: edit()))
+
+
+def _may_end_reduction(parent: QWidget, document: Document) -> bool:
+    question = "End the reduction, and fit these columns themselves?"
+    if count := len(document.recipe.edits.scored_rows):
+        question += f" The moves and additions that you made on it go too ({plural(count, 'point')})."
+    return ask(parent, question, Button.Yes | Button.Cancel, Button.Yes) == Button.Yes
 
 
 def _ask_for_columns(
