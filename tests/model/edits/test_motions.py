@@ -40,5 +40,5 @@ def test_a_visit_to_the_nearest_mean_leaves_measured_data_their_diagonal():
     for back in (motions.glide(nearest, 1, "qda"), options.choose_model(nearest, "lda")):
         assert back.settings.towards == "diagonal"
     assert (
-        options.choose_model(motions.glide(Document(), 1, "Naive Bayes"), "qda").settings.towards == "sphere"
+        options.choose_model(motions.glide(Document(), 1, "naive-bayes"), "qda").settings.towards == "sphere"
     )
