@@ -22,7 +22,15 @@ if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
 
 READING_OPTIONS = ("header", "delimiter", "decimal", "encoding", "layout", "missing")
-DATA_OPTIONS = ("label", "features", "labels_from", "sheet", *READING_OPTIONS, *PREPARING_OPTIONS)
+DATA_OPTIONS = (
+    "label",
+    "features",
+    "leave_out",
+    "labels_from",
+    "sheet",
+    *READING_OPTIONS,
+    *PREPARING_OPTIONS,
+)
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +39,13 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--label", metavar="COLUMN", help="the column of classes: its name, or its position from 1")
     add("--features", type=_names, metavar="A,B", help="the columns to fit: names, or positions from 1")
+    add("--leave-out", type=_names, metavar="A,B", help="columns that are no features, or none")
     add("--labels-from", type=Path, metavar="FILE", help="a second file, with a class for each row")
     add(
         "--layout",
         metavar="NAME",
         help="where the classes are: rows, columns, per-sheet, side-by-side, headings, blocks:N,N,…, "
-        "one-hot or fill-down",
+        "one-hot, fill-down or counts",
     )
     add(
         "--missing",
@@ -59,7 +68,9 @@ def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> Source:
     is_labelled = not is_derived(arguments.label, arguments)
     features = [word for word in arguments.features or () if not is_derived(word, arguments)] or None
     label = arguments.label if is_labelled else None
-    return open_source(paths, options, label, features, arguments.labels_from, is_labelled)
+    return open_source(
+        paths, options, label, features, arguments.labels_from, is_labelled, arguments.leave_out
+    )
 
 
 def read_further_table(
@@ -92,8 +103,8 @@ class NewPoints(NamedTuple):
 def read_new_points(arguments: argparse.Namespace, fitted: Document | Predictor) -> NewPoints:
     """Read the rows of --on, as the model takes them."""
     from gdaviz.files.tables import match_schema
+    from gdaviz.files.tables.lookup import exported_label
     from gdaviz.files.tables.matching import class_spellings
-    from gdaviz.files.tables.roles import exported_label
 
     table = read_further_table(arguments.on, arguments.on_sheet, arguments)
     if isinstance(fitted, Document):

@@ -2,13 +2,15 @@
 
 import argparse
 import io
+import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from gdaviz.cli.output import show, tell
-from gdaviz.model.errors import InputError
+from gdaviz.model.errors import InputError, Question
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
 
@@ -51,8 +53,11 @@ def dispatch(argv: Sequence[str] | None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
+        return _run(list(words))
+    except Question as question:
+        _ask(question, words)
     except InputError as error:
         tell(f"gdaviz: {error} {error.option}".rstrip())
     except MemoryError:
@@ -60,6 +65,15 @@ def dispatch(argv: Sequence[str] | None) -> int:
     except BrokenPipeError:
         return PIPE_CLOSED
     return BAD_INPUT
+
+
+def _ask(question: Question, words: list[str]) -> None:
+    first, *lines = question.lines
+    if question.answer:
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        lines += ["For the likeliest answer, run:", f"  {join(['gdaviz', *words, *question.answer])}"]
+    for line in (f"gdaviz: {first}", *lines):
+        tell(line)
 
 
 def _run(words: list[str]) -> int:

@@ -114,7 +114,13 @@ def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
     is_relabelled = arguments.label not in (None, document.label)
     refuse_options(
         arguments,
-        ["labels_from", "sheet", *READING_OPTIONS, *["label"] * (is_relabelled and not has_columns)],
+        [
+            "labels_from",
+            "leave_out",
+            "sheet",
+            *READING_OPTIONS,
+            *["label"] * (is_relabelled and not has_columns),
+        ],
         reason,
     )
     if document.reduction and arguments.features:

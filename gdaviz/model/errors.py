@@ -18,6 +18,18 @@ class InputError(ValueError):
         self.option = option
 
 
+class Question(InputError):
+    """Input that could mean several things.
+
+    `lines` put the whole question to the command line, and `answer` holds the options that give the likeliest
+    reading, if any do.
+    """
+
+    def __init__(self, message: str, lines: list[str], answer: list[str]) -> None:
+        super().__init__(message, " ".join(lines))
+        self.lines, self.answer = lines, answer
+
+
 def or_reason(work: Callable[[], T]) -> T | str:
     """Return the result, or the reason why there is none."""
     try:

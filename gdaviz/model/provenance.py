@@ -11,6 +11,7 @@ from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import NO_ROWS, Patch
+from gdaviz.model.data.syntax import quoted_text
 from gdaviz.model.data.table import difference, is_among, union
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import lost_classes
@@ -38,6 +39,12 @@ def data_notes(document: Document) -> list[str]:
         notes.append(
             f"No label in {counted_rows(points.rows[points.labels == UNLABELLED])}: classified, not fitted."
         )
+    if name := _class_at_the_end(document):
+        notes.append(
+            f"The class {quoted(name)} has only the last of the rows. If those are to be classified, mark "
+            "it so "
+            f"in the table of classes, or give --missing {quoted_text(f'{document.label}={name}')}."
+        )
     if points.has_test and not (document.recipe.test_where or document.recipe.test_marks):
         if count := np.count_nonzero(points.held_out & ~table.from_test_files(points.rows)):
             notes.append(
@@ -48,6 +55,17 @@ def data_notes(document: Document) -> list[str]:
             f"Kept {counted_rows(spared)}, edited by hand, without meeting {document.recipe.where.text}."
         )
     return notes
+
+
+def _class_at_the_end(document: Document) -> str:
+    """Name a class of one or two rows that end the table, as a new specimen often does."""
+    points = document.points
+    if len(points) < 10 or len(points.moments) < 3:
+        return ""
+    last = points.take(np.arange(len(points) - 2, len(points))).labels.tolist()
+    moments = points.moments.get(last[-1])
+    is_alone = moments is not None and moments.count == last.count(last[-1])
+    return document.classes[last[-1]].name if is_alone else ""
 
 
 def given_away(document: Document) -> str:

@@ -13,6 +13,7 @@ from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.fit import Fit
 from gdaviz.model.wording import listed
 
+_MANY_CLICKS = 20  # a class with more rows is not asked for more
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 
 
@@ -55,11 +56,12 @@ def _set_aside(document: Document, fit: Fit) -> list[str]:
 
 
 def _of_gaussians(estimate: Estimate, fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
-    found = (
-        _too_few_rows(estimate, names, features)
-        if has_many_features(estimate)
-        else _missing_spread(estimate, names)
-    )
+    pairs = zip(estimate.moments, estimate.singular, strict=True)
+    lacks_no_rows = any(is_singular and moments.count > _MANY_CLICKS for moments, is_singular in pairs)
+    if has_many_features(estimate) or lacks_no_rows:
+        found = _too_few_rows(estimate, names, features)
+    else:
+        found = _missing_spread(estimate, names)
     if noisy := barely_enough_rows(fit):
         cure = "automatic shrinkage" if fit.settings.kind.blends else "LDA with automatic shrinkage"
         whose = f"In {_classes([names[place] for place in noisy])}, the covariance"

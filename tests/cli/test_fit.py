@@ -213,3 +213,15 @@ def test_costs_rejection_and_folds_are_reported(gdaviz):
 def test_a_bad_decision_or_fold_option_is_refused(gdaviz, options, words):
     status, out, err = gdaviz(f"fit iris.csv {options}")
     assert (status, out, words in err) == (2, "", True)
+
+
+def test_one_message_holds_every_doubt_and_a_command_to_paste(gdaviz):
+    rng = np.random.default_rng(0)
+    rows = (f"{101 + n // 3},{rng.normal(5 * (n % 2)):.2f},{n % 2},{rng.integers(2)}" for n in range(60))
+    Path("a b.csv").write_text("\n".join(["visit,pay,took loan,card", *rows]))
+    asked = gdaviz("fit 'a b.csv' --json")
+    assert asked.status == 2 and all(
+        word in asked.err for word in ("“took loan”: 0 (30)", "“card”", "“visit”")
+    )
+    found = gdaviz(asked.err.splitlines()[-1].strip().removeprefix("gdaviz ")).json
+    assert (found["label"], found["features"]) == ("took loan", ["pay", "card"])

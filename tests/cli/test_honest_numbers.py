@@ -203,3 +203,24 @@ def test_a_minus_sign_can_be_copied_from_a_pdf(gdaviz):
     assert gdaviz("fit iris.csv --model lda -o a.pdf").status == 0
     text = subprocess.check_output(["pdftotext", "a.pdf", "-"]).decode()
     assert "-86.308" in text.replace("−", "-") and not any("\ue000" <= letter <= "\uf8ff" for letter in text)
+
+
+def test_the_report_says_what_the_priors_add_to_a_logistic_intercept(gdaviz):
+    written(x=np.random.default_rng(0).normal(size=50), y=["a"] * 40 + ["b"] * 10)
+    assert f"{np.log(4):+.4g} for b" in gdaviz("fit t.csv --model logistic --priors equal").out
+
+
+def test_a_coefficient_that_quasi_separation_leaves_open_has_no_sign(gdaviz):
+    rng = np.random.default_rng(0)
+    y = np.r_[["no"] * 40, rng.choice(["no", "yes"], 40)]
+    written(x=rng.normal(size=80), isle=["a"] * 20 + ["c"] * 20 + ["b"] * 40, y=y)
+    report = gdaviz("fit t.csv --label y --features x,isle --model logistic").out.split("Log odds of")[1]
+    assert [line.split()[:2] for line in report.splitlines()[4:6]] == [["isle=b", "inf"], ["isle=c", "-"]]
+
+
+def test_the_script_names_a_gap(gdaviz):
+    gdaviz("fit iris.csv -o model.py")
+    frame = pd.read_csv("iris.csv").astype(object)
+    frame.iloc[3, 1] = "?"
+    with pytest.raises(ValueError, match=f"{frame.columns[1]}', in row 3"):
+        runpy.run_path("model.py")["predict"](frame)

@@ -55,7 +55,9 @@ def _other_models(pane: Pane) -> Iterator[Mark | LegendEntry]:
             colour, dashes = style.model_look(other.settings, is_in_use=False)
             look = colour, 1.8 * style.scale, dashes
             yield Lines(pane.boundaries(other.rule), *look)
-            yield LegendEntry(f"{other.title}: {plural(other.predictions.training.errors, 'error')}", *look)
+            where = " in this plane" if pane.analysis.projection else ""
+            errors = plural(other.predictions.training.errors, "error")
+            yield LegendEntry(f"{other.title}: {errors}{where}", *look)
 
 
 def draw_equation(pane: Pane) -> Iterator[LegendEntry]:

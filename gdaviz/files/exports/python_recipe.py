@@ -24,6 +24,14 @@ def _find(spellings, names):
             return alike[0]
 
 
+def _filled(name, values):
+    values = np.atleast_1d(values)
+    cells = values.astype(str) if values.dtype.kind in "OUS" else np.where(values != values, "nan", "0")
+    for row in np.flatnonzero(np.isin(cells, ["nan", "<NA>", "", "?"]))[:1]:
+        raise ValueError(f"X has a gap in {name!r}, in row {row} (from 0). Leave such rows out.")
+    return values
+
+
 def _table(X):
     names = list(X) if isinstance(X, dict) else list(getattr(X, "columns", ()))
     if any(isinstance(name, str) for name in names):
@@ -31,7 +39,7 @@ def _table(X):
         missing = [name for name in COLUMNS if found[name] is None]
         if not missing:
             with np.errstate(all="ignore"):
-                X = _features({name: np.atleast_1d(X[own]) for name, own in found.items()})
+                X = _features({name: _filled(name, X[own]) for name, own in found.items()})
         elif set(FEATURES) <= set(names):
             X = np.column_stack([X[name] for name in FEATURES])
         else:

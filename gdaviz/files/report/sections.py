@@ -12,6 +12,7 @@ from gdaviz.model.blocks import Block, Grid, Section, Title
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
+from gdaviz.model.edits.classes import priors
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
 from gdaviz.model.matrices import dense
 from gdaviz.model.provenance import preparation
@@ -206,7 +207,8 @@ def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
     if rejects:
         yield f"  {RATES_WITH_REJECTION}"
     if assessment.weighted_error is not None:
-        yield f"  Error weighted by the priors: {assessment.weighted_error:.1%}"
+        chosen = [f"{prior:.3g}" for prior in priors(summary.document).values()]
+        yield f"  Error weighted by the chosen priors ({listed(chosen)}): {assessment.weighted_error:.1%}"
     if assessment.auc is not None:
         yield f"  Area under the ROC curve: {assessment.auc:.4f}"
     if summary.fit.settings.costs:

@@ -1,18 +1,19 @@
 """Tables in: a file becomes a Table, its columns get Roles, and the two make a Document."""
 
+from gdaviz.files.tables.asking import TableQuestion, choose_roles
 from gdaviz.files.tables.joining import with_labels
 from gdaviz.files.tables.keeping import build_document
 from gdaviz.files.tables.matching import match_document, match_schema
 from gdaviz.files.tables.reading import parse_table, read_table, read_tables
-from gdaviz.files.tables.roles import AmbiguousLabel, Roles, choose_roles
+from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import Column, ReadOptions, Table
 
 __all__ = [
-    "AmbiguousLabel",
     "Column",
     "ReadOptions",
     "Roles",
     "Table",
+    "TableQuestion",
     "build_document",
     "choose_roles",
     "match_document",

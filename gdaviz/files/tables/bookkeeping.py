@@ -1,79 +1,214 @@
-"""Finds the columns that measure nothing: ids, dates, splits, and codes for the classes."""
+"""Finds the columns that may measure nothing: ids, dates, splits, predictions and codes for the classes.
+
+Each kind has a rule for the column's name and one for its values. If both speak, the column is left out.
+If only one does, the user is asked.
+"""
 
 import re
-from itertools import pairwise
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
+from gdaviz.files.tables import names
 from gdaviz.files.tables.cells import is_gap
-from gdaviz.files.tables.indicators import indicator_runs
-from gdaviz.files.tables.names import (
-    DATES,
-    FOLDS,
-    PREDICTIONS,
-    REMARKS,
-    YEARS,
-    flag_rank,
-    id_rank,
-    label_rank,
-    names_a_counter,
-)
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.table import Column, Table
+from gdaviz.files.tables.profiles import FEW_CODES, Profile
+from gdaviz.files.tables.table import Column
 from gdaviz.model.arrays import Bools
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.limits import MAX_CLASSES
 
 SPLIT = "it divides the rows into parts"
-_DATE = "it is a date, not a measurement"
 _COUNTER = "it numbers the rows"
+_ENOUGH = 10  # rows, for a pattern in the values to be more than chance
 _DATE_OR_TIME = re.compile(r"(\d{4}|\d\d?)([-/.])\d\d?\2(\d{4}|\d\d?)([ T].*)?|\d\d?:[0-5]\d(:.*| ?[AP]M)?")
 _TRAINING, _TEST = {"train", "training"}, {"test", "testing"}
 # Alone, these could as well be classes.
 _ALSO_HELD_OUT = {"val", "valid", "validate", "validation", "dev", "eval", "holdout", "hold-out", "held-out"}
-# How programs store the years 1980 to 2035 as numbers, and the length of a day in each.
-_SERIAL_DATES = (
-    (29_221, 49_674, 1),  # spreadsheets
-    (723_181, 743_634, 1),  # MATLAB
-    (2_444_239, 2_464_693, 1),  # Julian days
-    (315e6, 2_083e6, 86_400),  # Unix
-    (315e9, 2_083e9, 86_400_000),
+# How programs store recent dates as numbers, and the most that ten years would span.
+_DATE_NUMBERS = (
+    (1_500, 2_040, 140),  # years
+    (29_221, 49_674, 3_700),  # spreadsheets
+    (190_001, 204_012, 1_100),  # 202405
+    (723_181, 743_634, 3_700),  # MATLAB
+    (2_444_239, 2_464_693, 3_700),  # Julian days
+    (19_000_101, 20_401_231, 1_400_000),  # 20240501
+    (315e6, 2_083e6, 320e6),  # Unix
+    (315e9, 2_083e9, 320e9),
 )
 
 
-def find_bookkeeping(table: Table, profiles: list[Profile]) -> dict[int, str]:
-    """Return the columns that measure nothing, whichever is the label, each with the reason."""
-    numeric = [profile for profile in profiles if profile.column.is_numeric]
-    measured = sum(not profile.is_whole or not profile.could_be_classes for profile in numeric)
-    has_text = any(not p.column.is_numeric and p.could_be_classes for p in profiles)
-    # How many other features there are, if one column of numbers has to be the label.
-    others = max(measured, len(numeric) - (not has_text)) - 1
-    reasons = {profile.position: _reason(table, profile, others) for profile in profiles}
-    return {position: reason for position, reason in reasons.items() if reason}
+class Sign(IntEnum):
+    """What a column's values say of it."""
+
+    NONE = 0
+    FITTING = 1  # nothing by themselves, but they bear its name out
+    POSSIBLE = 2  # enough to ask, though it is likelier to be a measurement
+    LIKELY = 3
 
 
-def find_giveaways(table: Table, profiles: list[Profile], label: Profile) -> dict[int, str]:
-    """Return the columns that only count or recode the label's classes, each with the reason."""
-    if not 1 < label.levels <= MAX_CLASSES:
-        return {}
-    numeric = [profile for profile in profiles if profile.column.is_numeric]
-    reasons = {}
-    for profile in numeric:
-        if profile.is_constant_within(label):
-            is_same = profile.levels == label.levels
-            reason = "it repeats the label" if is_same else "it only sorts the classes into groups"
-        elif profile.counts_rows_of(label):
-            reason = "it numbers the rows of each class"
-        else:
-            continue
-        # Typed points may well lie on a line for each class, or have x = 1, 2, 3 in each.
-        is_typed = _is_coordinate(table, profile, label) or (len(numeric) <= 2 and not profile.column.named)
-        if len(numeric) > 1 and not is_typed:
-            reasons[profile.position] = reason
-    for run in indicator_runs(table.columns) if label.is_zero_one else ():
-        if label.position in run:
-            reasons |= dict.fromkeys(set(run) - {label.position}, "it marks another of the classes")
-    return reasons
+class Kind(NamedTuple):
+    reason: str  # why it is left out
+    doubt: str  # what it could be
+    is_named: Callable[
+        [Profile, Profile | None], bool
+    ]  # each takes the column, and the label if there is one
+    sign: Callable[[Profile, Profile | None], Sign]
+
+
+class Verdict(NamedTuple):
+    reason: str
+    doubt: str = ""  # if it is not sure
+    is_likely: bool = True
+
+
+def judge(profile: Profile, label: Profile | None, others: int) -> Verdict | None:
+    """Say why a column is, or may be, no measurement. `others` is how many more features there could be."""
+    column = profile.column
+    if not column.is_numeric:
+        return _judge_text(profile)
+    if (
+        profile.counts_rows
+        and not profile.is_coordinate
+        and others
+        and profile.filled >= (6 if others > 1 else 50)
+    ):
+        return Verdict(_COUNTER)
+    doubts = []
+    for kind in _KINDS:
+        is_named, sign = kind.is_named(profile, label), kind.sign(profile, label)
+        if is_named and sign:
+            return Verdict(kind.reason)
+        if is_named or (sign > Sign.FITTING and profile.filled >= _ENOUGH and not profile.is_coordinate):
+            doubts.append(Verdict(kind.reason, kind.doubt, is_named or sign == Sign.LIKELY))
+    return max(doubts, key=lambda each: each.is_likely, default=None) if others else None
+
+
+def _judge_text(profile: Profile) -> Verdict | None:
+    """Text is no feature by default, so it is judged only to keep it from passing for the label."""
+    column, key = profile.column, name_key(profile.column.name)
+    words = [word for word in column.words[:20] if not is_gap(word)]
+    if (names.label_rank(column.name) < 2 and marks_test_rows(column)) or key in names.FOLDS:
+        return Verdict(SPLIT)
+    if key in names.DATES or (words and all(map(_DATE_OR_TIME.fullmatch, words))):
+        return Verdict("it is a date")
+    if key in names.REMARKS:
+        return Verdict("it holds remarks")
+    if names.names_predictions(column.name, ""):
+        return Verdict("it holds predictions")
+    if names.id_rank(column.name) and profile.is_distinct and profile.filled > 3:
+        return Verdict("it names the rows")
+    return None
+
+
+def _is_named_id(profile: Profile, label: Profile | None) -> bool:
+    column = profile.column
+    if not profile.is_whole or names.label_rank(column.name):
+        return False
+    if not column.named:
+        is_counted = profile.counts_rows or (label is not None and profile.counts_rows_of(label))
+        return profile.is_corner and (is_counted or not profile.could_be_classes)
+    rank = names.id_rank(column.name)
+    return rank == 2 or (rank == 1 and (profile.levels > FEW_CODES or profile.is_distinct))
+
+
+def _id_sign(profile: Profile, label: Profile | None) -> Sign:
+    if not profile.is_whole:
+        return Sign.NONE
+    low, high = profile.bounds
+    is_distinct, steps = profile.levels == profile.filled, np.diff(profile.column.numbers[:1000])
+    is_large_and_first = profile.position == 0 and not profile.column.named and low >= 1000 and high >= 1e5
+    if (is_distinct and (steps == 1).sum() >= 0.7 * len(steps)) or (
+        is_large_and_first and profile.is_distinct
+    ):
+        return Sign.LIKELY
+    if profile.repeats_in_step or (label and profile.counts_rows_of(label)):
+        return Sign.LIKELY
+    if is_distinct and profile.filled**2 > 20 * (high - low + 1):  # too close never to repeat by chance
+        return Sign.POSSIBLE
+    is_fitting = profile.is_distinct or profile.is_grouped or names.id_rank(profile.column.name) == 2
+    return Sign.FITTING if is_fitting else Sign.NONE
+
+
+def _is_named_date(profile: Profile, _: Profile | None) -> bool:
+    key = name_key(profile.column.name)
+    return key in names.DATES or (key in names.YEARS and profile.is_whole and profile.bounds[0] >= 1500)
+
+
+def _date_sign(profile: Profile, _: Profile | None) -> Sign:
+    (low, high), steps = profile.bounds, np.diff(profile.numbers)
+    is_even = len(steps) > 1 and bool(np.ptp(steps) <= abs(steps[0]) / 10)
+    spans = [most for first, last, most in _DATE_NUMBERS if first <= low < high <= last]
+    if not spans or not (profile.is_whole or (low > 29_000 and high - low > spans[0] / 1e4)):
+        return Sign.FITTING if profile.is_whole else Sign.NONE
+    if is_even or (high - low <= spans[0] and (low > 1e7 or (steps >= 0).mean() > 0.8)):
+        return Sign.LIKELY
+    is_round = not (profile.numbers % 10).any()  # as prices and salaries are
+    return Sign.POSSIBLE if high - low <= spans[0] and low >= 1_900 and not is_round else Sign.FITTING
+
+
+def _is_named_split(profile: Profile, _: Profile | None) -> bool:
+    name = profile.column.name
+    if name_key(name) in names.FOLDS:
+        return profile.could_be_classes
+    return profile.is_zero_one and names.flag_rank(name) > 0
+
+
+def _split_sign(profile: Profile, _: Profile | None) -> Sign:
+    """The values are a few codes, as a feature's may be. So only a name that is sure gets their support."""
+    name = profile.column.name
+    return Sign.FITTING if name_key(name) in names.FOLDS or names.flag_rank(name) == 2 else Sign.NONE
+
+
+def _is_named_prediction(profile: Profile, label: Profile | None) -> bool:
+    name = f"{profile.column.name} {profile.column.description}"
+    return names.names_predictions(name, label.column.name if label else "")
+
+
+def _is_named_probability(profile: Profile, _: Profile | None) -> bool:
+    return names.names_probabilities(profile.column.name) and _prediction_sign(profile, None) > Sign.NONE
+
+
+def _prediction_sign(profile: Profile, label: Profile | None) -> Sign:
+    is_probability = profile.bounds[0] >= 0 and profile.bounds[1] <= 1
+    has_classes = label is not None and profile.is_whole and profile.levels <= label.levels
+    return Sign.FITTING if is_probability or has_classes else Sign.NONE
+
+
+def _is_named_code(profile: Profile, label: Profile | None) -> bool:
+    if label is None or not profile.is_constant_within(label):
+        return False
+    name = profile.column.name
+    return names.label_rank(name) > 1 or name_key(label.column.name) in names.name_parts(name)
+
+
+def _code_sign(profile: Profile, label: Profile | None) -> Sign:
+    return Sign.LIKELY if label and profile.is_constant_within(label) else Sign.NONE
+
+
+def _is_named_frequency(profile: Profile, _: Profile | None) -> bool:
+    return names.names_frequencies(profile.column.name) and profile.is_whole and profile.bounds[0] >= 0
+
+
+def _no_sign(profile: Profile, label: Profile | None) -> Sign:
+    """A measurement could have just the same values, so such a column is always asked about."""
+    return Sign.NONE
+
+
+_KINDS = (
+    Kind("it is a date", "could be dates", _is_named_date, _date_sign),
+    Kind(_COUNTER, "could number the rows or the subjects", _is_named_id, _id_sign),
+    Kind(SPLIT, "could be a flag that picks out some rows", _is_named_split, _split_sign),
+    Kind("it holds predictions", "could be a model's saved results", _is_named_prediction, _prediction_sign),
+    Kind("it holds predictions", "could be a model's saved probabilities", _is_named_probability, _no_sign),
+    Kind("it is a code for the classes", "has one value in each class", _is_named_code, _code_sign),
+    Kind(
+        "it counts how often each row occurs",
+        "could count how often each row occurs (the layout “counts” repeats each row so often)",
+        _is_named_frequency,
+        _no_sign,
+    ),
+)
 
 
 def marks_test_rows(column: Column) -> bool:
@@ -83,109 +218,3 @@ def marks_test_rows(column: Column) -> bool:
 
 def held_out_rows(column: Column) -> Bools:
     return column.holds(lambda word: word.lower() in _TEST | _ALSO_HELD_OUT)
-
-
-def serial_days(profile: Profile) -> float | None:
-    """Return how many days a column spans, if its numbers could be dates as some program counts them."""
-    low, high = profile.bounds
-    for first, last, day in _SERIAL_DATES:
-        # Prices and salaries are of that size too, but round; a precise measurement varies far less.
-        if first <= low and high <= last and high - low > day / 24:
-            return None if day == 1 and not (profile.numbers % 10).any() else (high - low) / day
-    return None
-
-
-def _reason(table: Table, profile: Profile, others: int) -> str:
-    column = profile.column
-    if label_rank(column.name) < 2 and marks_test_rows(column):
-        return SPLIT
-    is_corner = profile.position == 0 and bool(table.options.header) and not column.named
-    if is_corner and profile.is_whole and others > 0 and not profile.could_be_classes:
-        return _COUNTER
-    if label_rank(column.name) or (column.is_numeric and not profile.is_whole):
-        return ""
-    key = name_key(column.name)
-    if (key in FOLDS and profile.could_be_classes) or (profile.levels == 2 and flag_rank(column.name) == 2):
-        return SPLIT
-    if key in PREDICTIONS:
-        return "it holds predictions"
-    if key in DATES or _holds_dates(column):
-        return _DATE
-    rank = id_rank(column.name) if column.named else int(is_corner)
-    if not column.is_numeric:
-        if key in REMARKS:
-            return "it holds remarks"
-        return "it names the rows" if rank and profile.is_distinct and profile.filled > 3 else ""
-    if key in YEARS and others >= 2 and 1800 <= profile.median <= 2200:
-        return _DATE
-    if others and _is_date_number(profile) and not _is_coordinate(table, profile):
-        return _DATE
-    return _id_reason(table, profile, rank, others)
-
-
-def _id_reason(table: Table, profile: Profile, rank: int, others: int) -> str:
-    """Judge a column of whole numbers as an id. `rank` is what its name says."""
-    column, is_first = profile.column, profile.position == 0
-    if rank == 2 or (rank == 1 and profile.is_distinct and (others >= 2 or profile.counts_rows)):
-        return _COUNTER
-    if rank == 1 and column.named and profile.counts_in_runs:
-        return _COUNTER
-    if not others or not profile.is_distinct:
-        return ""
-    is_before_y = column.name == "X" and ("X", "Y") in pairwise(table.names)
-    if others >= 2 and names_a_counter(column.name) and not is_before_y and profile.counts_rows:
-        return _COUNTER
-    # A few typed points may well have x = 0, 1, 2, 3.
-    if not _is_coordinate(table, profile):
-        fewest_rows = 50 if others < 2 else 10 if column.named or not is_first else 6
-        if table.row_count >= fewest_rows and (profile.counts_rows or _is_serial_number(profile)):
-            return _COUNTER
-    if is_first and not column.named and others >= 5 and profile.median >= 1e5:
-        return "it looks like an id"
-    return ""
-
-
-def _is_serial_number(profile: Profile) -> bool:
-    """Say whether whole numbers mostly rise by 1, or are too close together never to repeat by chance."""
-    if profile.levels < profile.filled or profile.filled < 10:
-        return False
-    steps = np.diff(profile.column.numbers[:1000])
-    low, high = profile.bounds
-    return bool((steps == 1).mean() >= 0.7 or profile.filled**2 > 20 * (high - low + 1))
-
-
-def _is_date_number(profile: Profile) -> bool:
-    """Say whether whole numbers are years, or dates such as 45010 or 20240501."""
-    if profile.filled < 6 or profile.levels < 2:
-        return False
-    (low, high), numbers = profile.bounds, profile.numbers
-    if low >= 1900 and high <= 2040:
-        return True
-    if low >= 19000101 and high <= 20401231:
-        return bool(((numbers // 100 % 100 - 1) % 100 < 12).all() and ((numbers % 100 - 1) % 100 < 31).all())
-    if low >= 190001 and high <= 204012:
-        return bool(((numbers % 100 - 1) % 100 < 12).all())
-    days = serial_days(profile)
-    if days is None and not (low >= 1500 and high <= 2100):
-        return False
-    steps = np.diff(profile.column.numbers[:1000])
-    usual = np.median(steps)
-    is_run = usual != 0 and (np.abs(steps - usual) <= 0.1 * abs(usual)).mean() >= 0.7
-    return bool(is_run or (days is not None and days <= 750))
-
-
-def _is_coordinate(table: Table, profile: Profile, label: Profile | None = None) -> bool:
-    """Say whether a column is named like an axis, beside others: x and y, or x1, x2 and x3."""
-
-    def family(name: str) -> str:
-        return "x" if name.lower() in ("x", "y", "z") else name.lower().rstrip("0123456789")
-
-    own = family(profile.column.name)
-    if not profile.column.named or (own != "x" and (label is None or family(label.column.name) == own)):
-        return False  # V1, V2, V3 for every column, the label too, say nothing
-    return sum(family(name) == own for name in table.names) > 1
-
-
-def _holds_dates(column: Column) -> bool:
-    words = [word for word in column.words[:20] if not is_gap(word)]
-    return not column.is_numeric and bool(words) and all(map(_DATE_OR_TIME.fullmatch, words))

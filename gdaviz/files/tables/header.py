@@ -138,28 +138,37 @@ class _Body:
 
     def is_numbered_header(self, row: Row) -> bool:
         """Say whether a row of numbers is a header, such as 0,1,2 or 400,410,420,class."""
-        numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
-        words = [(at, cell) for at, cell in enumerate(row) if cell and not is_number(cell)]
         if len(row) != self.width or self.repeats(row):
             return False
-        if any(label_rank(cell) > 1 for _, cell in words):
-            return True
-        rising = len(numbers) == len(self.numeric) > 1 and numbers == sorted(set(numbers))
-        if rising and len(self.rows) > 5 and any(label_rank(cell) and cell.isalpha() for _, cell in words):
-            return True  # such as 2019,2020,group
-        if self._is_default_header(row):
-            return True
-        if self.has_corner(row) and not words and len(row) > 3:  # such as years or wavelengths
-            values = [plain_number(cell) or 0 for cell in row[1:]]
-            below = [plain_number(cell) or 0 for other in self.rows if other is not row for cell in other[1:]]
-            if values == sorted(set(values)) and (values[0] > max(below) or len(values) > 6):
-                return True
+        rules = self._names_a_label, self._is_default_header, self._is_scale_beside_corner, self._is_series
+        return any(rule(row) for rule in rules)
+
+    def _names_a_label(self, row: Row) -> bool:
+        """Such as 5,7,class; or with a less sure name, 2019,2020,group."""
+        numbers, rank = (
+            _whole_numbers(row),
+            max((label_rank(cell) for cell in row if not is_number(cell)), default=0),
+        )
+        is_rising = len(numbers) == len(self.numeric) > 1 and numbers == sorted(set(numbers))
+        return rank > 1 or (rank == 1 and is_rising and len(self.rows) > 5)
+
+    def _is_scale_beside_corner(self, row: Row) -> bool:
+        """Such as years or wavelengths, above rows that have names."""
+        if not (self.has_corner(row) and len(row) > 3 and all(map(is_number, row[1:]))):
+            return False
+        values = [plain_number(cell) or 0 for cell in row[1:]]
+        below = [plain_number(cell) or 0 for other in self.rows if other is not row for cell in other[1:]]
+        return values == sorted(set(values)) and (values[0] > max(below) or len(values) > 6)
+
+    def _is_series(self, row: Row) -> bool:
+        """Whole numbers that rise evenly: beside a word, or from 0 above fractions."""
+        numbers = _whole_numbers(row)
+        words = [at for at, cell in enumerate(row) if cell and not is_number(cell)]
         steps = {after - before for before, after in pairwise(numbers)}
         if len(steps) != 1 or min(steps) < 1 or len(numbers) + len(words) != sum(map(bool, row)):
             return False
         if words:
-            many_rows = len(numbers) > 2 and len(self.rows) > 10
-            return many_rows or any(at in self.numeric for at, _ in words)
+            return (len(numbers) > 2 and len(self.rows) > 10) or not self.numeric.isdisjoint(words)
         fractional = any(all("." in cell or "," in cell for cell in cells[1:]) for cells in self.columns)
         return numbers[:2] == [0, 1] and len(self.rows) > 5 and fractional
 
@@ -289,6 +298,10 @@ def _ambiguity_of(row: Row, body: _Body) -> Ambiguity | None:
         f"{body.width} values. Perhaps a name is missing, or the delimiter is also the decimal mark.",
         "Mend the file, or use --header no if that line is a title.",
     )
+
+
+def _whole_numbers(row: Row) -> list[int]:
+    return [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
 
 
 def _mostly_numbers(cells: tuple[str, ...]) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.files.tables.columns import column_of_cells
+from gdaviz.files.tables.lookup import find_by_name
 from gdaviz.files.tables.names import id_rank, label_rank
-from gdaviz.files.tables.roles import find_by_name
 from gdaviz.files.tables.table import Column, Table, distinct_names
 from gdaviz.model.arrays import Ints
 from gdaviz.model.errors import InputError

@@ -7,8 +7,9 @@ import numpy as np
 from gdaviz.files.tables.bookkeeping import held_out_rows, marks_test_rows
 from gdaviz.files.tables.columns import spelled_out
 from gdaviz.files.tables.levels import TooManyLevels, find_levels, taken_as_missing
+from gdaviz.files.tables.lookup import exported_label
 from gdaviz.files.tables.names import id_rank
-from gdaviz.files.tables.roles import Roles, exported_label
+from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import LAYOUTS, NO_WORD, Column, Table
 from gdaviz.model.arrays import Bools
 from gdaviz.model.data.table import DataTable, Origin
@@ -48,9 +49,7 @@ def kept_table(table: Table, roles: Roles, known: tuple[str, ...] = ()) -> DataT
     blank = {at for at in unused if table.columns[at].is_empty and not table.columns[at].named}
     shown = [own for own in variables if own.position not in blank]
     rows = np.arange(1, table.row_count + 1, dtype=np.int32)
-    return DataTable(
-        tuple(shown), rows, _held_out(table, unused), len(variables), id_name, _origin(table, roles)
-    )
+    return DataTable(tuple(shown), rows, _held_out(table, unused), len(variables), id_name, _origin(table))
 
 
 def variable_of(column: Column) -> Variable:
@@ -115,14 +114,14 @@ def _held_out(table: Table, unused: list[int]) -> Bools:
     return np.zeros(table.row_count, bool)
 
 
-def _origin(table: Table, roles: Roles) -> Origin:
+def _origin(table: Table) -> Origin:
     phrases, layout = [], (table.options.layout or "rows").partition(":")[0]
     if table.options.sheet and len(table.sheets) > 1:
         phrases.append(f"From {quoted(table.options.sheet)}")
     if layout != "rows":
         phrases.append(LAYOUTS[layout])
     warning = f"Encoding guessed: {table.options.encoding}" if table.is_encoding_unsure else ""
-    return Origin(table.name, tuple(phrases), warning, (*table.notes, *roles.notes), table.dropped)
+    return Origin(table.name, tuple(phrases), warning, table.notes, table.dropped)
 
 
 def _names_rows(column: Column, position: int) -> bool:

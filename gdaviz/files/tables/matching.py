@@ -10,10 +10,11 @@ import numpy as np
 
 from gdaviz.files.tables.keeping import categories_of, kept_table, numbers_of, variable_of
 from gdaviz.files.tables.levels import TooManyLevels
+from gdaviz.files.tables.lookup import exported_label, find_by_name
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.percentages import in_unit_of
-from gdaviz.files.tables.roles import Roles, exported_label, find_by_name
+from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.schema import Schema, SourceColumn, needs_of
@@ -164,7 +165,7 @@ def _located(
             f"{quoted_list(missing or [source.name for source in schema.columns])}. It has "
             f"{quoted_list(table.names)}."
         )
-    columns, notes = list(table.columns), list(roles.notes)
+    columns, notes = list(table.columns), list(table.notes)
     for source, position in zip(schema.columns, roles.features, strict=True):
         column = replace(mark_missing(columns[position], source.missing), name=source.name)
         columns[position], said = in_unit_of(column, sizes.get(source.name, 0))
@@ -177,7 +178,7 @@ def _located(
     for at, column in enumerate(columns):  # another column may happen to have a name that was just given
         if column.name in taken and at not in (*roles.features, roles.label):
             columns[at] = replace(column, name=f"{column.name} (unused)")
-    return replace(table, columns=tuple(columns)), replace(roles, notes=tuple(notes))
+    return replace(table, columns=tuple(columns), notes=tuple(notes)), roles
 
 
 def _find(table: Table, source: SourceColumn) -> int | None:

@@ -2,14 +2,15 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, plain_number
-from gdaviz.files.tables.table import Column, Table
+from gdaviz.files.tables.cells import NO_LABEL, clean, plain_number
+from gdaviz.files.tables.table import NO_WORD, Column, Table
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.variables import name_key, number_text
 from gdaviz.model.errors import InputError
@@ -18,6 +19,23 @@ from gdaviz.model.wording import quoted, quoted_list
 NONE = "none"
 
 _CODE = re.compile(r"-?(9{2,}(\.9+)?|9+[78]|8{3,}|7{3,})|-999\.25|-88|-77")
+_NO_ANSWER = re.compile(
+    r"refus|(don.?t|do not|not) (know|ask|appl|answer|stated)|no (answer|response)|missing|inapplicable"
+    r"|^(dk|na|nap|iap|n/a|unknown)$|weiß nicht|keine angabe|verweigert|ne sait pas|no sabe",
+    re.IGNORECASE,
+)
+_UNKNOWN = {
+    "unknown",
+    "unk",
+    "unclassified",
+    "unlabelled",
+    "unlabeled",
+    "unidentified",
+    "undetermined",
+    "tbd",
+}
+_UNKNOWN |= {"unassigned", "ungrouped", "missing", "unbekannt", "inconnu", "desconocido"}
+_ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "POS", "NEG", "LOW", "HIGH", "PASS", "FAIL"}
 _SMALL_CODES = (-9, -1, 9)  # these are far more often what they seem
 
 
@@ -80,7 +98,10 @@ def mark_missing(column: Column, codes: Sequence[str]) -> Column:
 
 def find_codes(column: Column) -> Codes:
     """Find numbers such as -999 and 99 that lie well outside the rest of their column."""
-    found, rest, ends = Codes([], []), column.numbers, []
+    found, ends = _labelled_codes(column), []
+    rest = column.numbers
+    if labelled := [*found.sure, *found.doubtful]:
+        rest = rest[~np.isin(rest, list(map(float, labelled)))]
     for extreme in (np.fmin, np.fmax):
         for _ in range(3):  # such as 97, 98 and 99
             value = float(extreme.reduce(rest, initial=np.nan))
@@ -96,6 +117,42 @@ def find_codes(column: Column) -> Codes:
         if (is_sure := _is_code(value, count, rest)) is not None:
             (found.sure if is_sure else found.doubtful).append(number_text(value))
     return found
+
+
+def _labelled_codes(column: Column) -> Codes:
+    """Find the numbers that are labelled as no answer. They are sure if they also lie outside the answers."""
+    codes = [code for code, label in column.value_labels if is_no_answer(label) and code in column.numbers]
+    found = Codes([], [])
+    answers = column.numbers[column.is_number & ~np.isin(column.numbers, codes)] if codes else ()
+    for code in codes if len(answers) else ():
+        is_outside = not np.min(answers) <= code <= np.max(answers)
+        (found.sure if is_outside else found.doubtful).append(number_text(code))
+    return found
+
+
+def is_no_answer(label: str) -> bool:
+    return bool(_NO_ANSWER.search(label))
+
+
+def doubtful_classes(label: Column) -> list[str]:
+    """Find the words of a label that could be classes, or mark the rows that have none."""
+    if label.is_numeric and not label.words:
+        return []
+    counts = Counter(label.codes[label.codes != NO_WORD].tolist())
+    words = {
+        label.words[code]: count for code, count in counts.items() if label.words[code] not in label.missing
+    }
+    found = [word for word in words if name_key(word) in _UNKNOWN and len(words) > 2]
+    others = {word: count for word, count in words.items() if word not in NO_LABEL}
+    if label.literal or not others or words.get("NA", 0) < max(3, min(others.values()) / 2):
+        return found
+    rows = np.flatnonzero(label.codes == label.words.index("NA"))
+    is_inner_block = np.ptp(rows) < len(rows) and rows[-1] < len(label.codes) - 1
+    longest = max(map(len, others))
+    is_among_codes = all(word.isupper() and word not in _ANSWERS for word in others) and longest <= 4
+    # Among codes of two letters, such as EU, it is a class without asking.
+    is_doubtful = longest > 2 if is_among_codes else is_inner_block
+    return [*found, "NA"] if is_doubtful else found
 
 
 def _is_code(value: float, count: int, rest: Floats) -> bool | None:

@@ -24,12 +24,12 @@ _SURE_IDS = _words(
 )
 _POSSIBLE_IDS = _words(
     "row no nr num number nummer № obs observation case sample subject patient participant student record "
-    "item point serial code key name person"
+    "item point serial code key name person specimen subj animal trial"
 )
 DATES = _words("date datum fecha datetime timestamp")
 REMARKS = _words("notes comment comments remark remarks description bemerkung kommentar")
 FOLDS = _words("train istrain istest fold kfold")
-PREDICTIONS = _words("ypred yhat pred predicted")
+_PREDICTIONS = _words("ypred yhat phat pred predicted prediction proba discriminant")
 _TRAINING = _words("train training trn tr learn learning")
 _TESTING = _words("test testing tst te val valid validation dev holdout")
 _GLUED = "[xyt]|data|set|labels?|class(?:es)?|targets?|features?|images?"
@@ -60,9 +60,21 @@ def id_rank(name: str) -> int:
     return int(key in _POSSIBLE_IDS or (len(parts) > 1 and parts[-1] in ("no", "nr", "number", "code")))
 
 
-def names_a_counter(name: str) -> bool:
-    """Say whether a column of this name that counts 1, 2, 3… is a row number. R and pandas make up most."""
-    return bool(re.fullmatch(r"[inN]|[Tt]rial|X(\.\d)?|\.\.\.1|level_0", name))
+def names_predictions(name: str, label: str) -> bool:
+    """Say whether a name is that of a model's results: "y_pred", SPSS's "Dis1_1", or "predlate" for
+    "late".
+    """
+    if re.match(r"(Dis\d*|PRE|PGR|EST\d+)_\d+\b", name) or not _PREDICTIONS.isdisjoint(name_parts(name)):
+        return True
+    return bool(label) and name_key(name).startswith((f"pred{name_key(label)}", f"prob{name_key(label)}"))
+
+
+def names_probabilities(name: str) -> bool:
+    return not {"prob", "probability", "posterior", "fitted"}.isdisjoint(name_parts(name))
+
+
+def names_frequencies(name: str) -> bool:
+    return name_key(name) in ("freq", "frequency", "count", "counts", "häufigkeit", "anzahl", "effectif")
 
 
 def flag_rank(name: str) -> int:

@@ -1,5 +1,6 @@
 """What a column's values look like: a measurement, a count of the rows, or a set of classes."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,6 +11,7 @@ from gdaviz.files.tables.table import NO_WORD, Column, Table
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.limits import MAX_CLASSES
 
+FEW_CODES = 5  # with no more levels, a column of whole numbers is hardly a measurement
 _SAMPLE_ROWS = 20_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 _CLEAR_F = 10  # an F ratio that chance seldom reaches, even as the best of many features
@@ -20,6 +22,8 @@ _MOST_MEASUREMENTS = 30
 class Profile:
     position: int
     column: Column
+    is_corner: bool = False  # the first column, with no name although the others have
+    is_coordinate: bool = False  # named like an axis, beside another; typed points may well have x = 1, 2, 3
 
     @cached_property
     def sample(self) -> Column:
@@ -79,10 +83,6 @@ class Profile:
         return (float(self.numbers.min()), float(self.numbers.max())) if len(self.numbers) else (0, 0)
 
     @property
-    def median(self) -> float:
-        return float(np.median(self.numbers)) if len(self.numbers) else 0
-
-    @property
     def is_zero_one(self) -> bool:
         return self.is_whole and self.bounds == (0, 1)
 
@@ -100,12 +100,17 @@ class Profile:
         if not 1 <= self.levels <= MAX_CLASSES:
             return False
         if not self.column.is_numeric:
-            return self.filled <= _TINY or self.levels <= 0.75 * self.filled
+            return len(self.keys) <= _TINY or self.levels <= 0.75 * self.filled
         if self.is_whole:
             return self.levels <= max(3, 0.5 * self.filled)
         if self.is_grouped or (self.levels == 2 and sum(self.bounds) == 0):  # such as -0.5 and 0.5
             return self.levels <= min(12 if self.sample.words else 4, self.filled / 3)
         return self.levels <= min(4, self.filled / 5)
+
+    @property
+    def holds_few_codes(self) -> bool:
+        is_contrast = self.levels == 2 and sum(self.bounds) == 0
+        return self.levels <= min(FEW_CODES, self.filled / 2) and (self.is_whole or is_contrast)
 
     @property
     def is_measurement(self) -> bool:
@@ -119,26 +124,26 @@ class Profile:
         return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
     @property
-    def counts_in_runs(self) -> bool:
-        """Whether it counts 1, 2, 3… and starts again, as within each class."""
-        numbers = self.column.numbers
-        restarts = numbers[1:][np.diff(numbers) != 1]
-        return bool(numbers[0] == 1 and (restarts == 1).all() and 3 * (len(restarts) + 1) <= len(numbers))
+    def repeats_in_step(self) -> bool:
+        """Whether it runs 1, 1, 2, 2, 3, 3… or 1, 2, 3… 1, 2, 3…, as a number that each subject has."""
+        if (
+            not FEW_CODES < self.levels <= self.filled / 2
+            or self.bounds[1] - self.bounds[0] >= 1.2 * self.levels
+        ):
+            return False
+        counts, steps = np.bincount(self.groups[self.groups >= 0]), np.diff(self.numbers)
+        is_even = bool((counts == np.median(counts)).mean() >= 0.8)
+        return is_even and (self.is_grouped or bool((steps == 1).mean() >= 0.8))
 
     def counts_rows_of(self, label: "Profile") -> bool:
-        """Say whether it numbers the rows of each class 1, 2, 3…, though a few may have been deleted."""
+        """Say whether it numbers the rows of each class, from any start, though a few may be missing."""
         if not self.is_whole or self.filled < 4 * label.levels or self.levels * label.levels < self.filled:
             return False
         share = len(self.keys) / len(self.column.numbers)
-        if self.bounds[0] * share > 1 + 5 * (share < 1):
-            return False
         for group in range(label.levels):
-            if not len(numbers := self.sample.numbers[(label.groups == group) & self.sample.is_number]):
-                continue
-            steps = np.diff(numbers)
-            is_complete = len(numbers) > 5 and np.array_equal(np.sort(numbers), np.arange(len(numbers)) + 1)
-            is_rising = 0 <= numbers[0] * share <= 3 + 5 * (share < 1) and (steps > 0).all()
-            if not (is_complete or (is_rising and steps.sum() * share <= 1.3 * len(steps))):
+            numbers = self.sample.numbers[(label.groups == group) & self.sample.is_number]
+            steps = np.diff(np.sort(numbers) if len(numbers) > 9 else numbers)
+            if not (steps > 0).all() or steps.sum() * share > 1.3 * len(steps):
                 return False
         return True
 
@@ -150,25 +155,34 @@ class Profile:
         pairs = np.unique(label.groups[rows] * self.levels + self.groups[rows])
         return len(pairs) == len(np.unique(pairs // self.levels))
 
-    def separation(self, measurements: list["Profile"]) -> float:
-        """Return the largest share of a measurement's variance that lies between these classes."""
-        shares = [0.0]
+    def contrast(self, measurements: list["Profile"]) -> float:
+        """Return how well the best measurement tells these classes apart. Above 1 is more than chance."""
+        ratios = [0.0]
         for each in measurements[:: 1 + len(measurements) // _MOST_MEASUREMENTS]:
             rows = (self.groups >= 0) & each.sample.is_number
             values, groups = each.sample.numbers[rows], self.groups[rows]
-            if len(values) and (size := np.abs(values).max()):
+            if len(values) > self.levels > 1 and (size := np.abs(values).max()):
                 values = values / size - (values / size).mean()
                 between = (np.bincount(groups, values) ** 2 / np.maximum(np.bincount(groups), 1)).sum()
-                shares.append(float(between / (values @ values or 1)))
-        return max(shares)
-
-    def is_clear(self, separation: float) -> bool:
-        """Say whether such a separation of these classes is more than chance."""
-        return separation * (self.filled - self.levels) > _CLEAR_F * (1 - separation) * (self.levels - 1)
+                within = max(values @ values - between, 1e-12) / (len(values) - self.levels)
+                ratios.append(float(between / (self.levels - 1) / within))
+        return max(ratios) / _CLEAR_F
 
 
 def profiles_of(table: Table) -> list[Profile]:
-    return [Profile(position, column) for position, column in enumerate(table.columns)]
+    axes = {name for name in table.names if re.fullmatch(r"[xyz]|x\d", name, re.IGNORECASE)}
+    axes -= {"X"} if axes & {"x", "x1"} or "Y" not in axes else set()  # R's name for the rows' numbers
+    return [
+        Profile(
+            position,
+            column,
+            position == 0
+            and not column.named
+            and any(each.named for each in table.columns[1:-1] or table.columns),
+            column.named and len(axes) > 1 and column.name in axes,
+        )
+        for position, column in enumerate(table.columns)
+    ]
 
 
 @lru_cache(1)

@@ -18,8 +18,8 @@ from gdaviz.files.tables.formats.text import (
 )
 from gdaviz.files.tables.layouts.choosing import checked_layout
 from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
+from gdaviz.files.tables.lookup import exported_label
 from gdaviz.files.tables.missing import with_missing
-from gdaviz.files.tables.roles import exported_label
 from gdaviz.files.tables.table import ReadOptions, Table, check_size
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from gdaviz.files.tables.asking import choose_roles
 from gdaviz.files.tables.joining import with_labels
 from gdaviz.files.tables.keeping import build_document
+from gdaviz.files.tables.lookup import find_column
 from gdaviz.files.tables.matching import match_document
+from gdaviz.files.tables.missing import with_missing
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.reading import read_table, read_tables
-from gdaviz.files.tables.roles import Roles, choose_roles, find_column
+from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
 from gdaviz.model.cache import Progress
 from gdaviz.model.document import Document
@@ -29,6 +32,14 @@ class Source:
     options: ReadOptions  # only those that the user gave
     tests: tuple[Table, ...] = ()
 
+    def answered(self, roles: Roles, missing: tuple[str, ...] | None) -> "Source":
+        """Take the user's answer: the roles, and the codes for a gap if any value was in doubt."""
+        table = self.table if missing is None else with_missing(self.table, missing)
+        options = self.options if missing is None else replace(self.options, missing=missing)
+        return replace(
+            self, table=replace(table, plain=None), roles=replace(roles, doubts=()), options=options
+        )
+
     def document(self) -> Document:
         """Build the document as it is read, with the rows of each test table that has its columns."""
         document = build_document(self.table, self.roles)
@@ -45,6 +56,7 @@ def open_source(
     features: Sequence[str] | None = None,
     labels_from: Path | None = None,
     labelled: bool = True,
+    left_out: Sequence[str] | None = None,
 ) -> Source:
     """Read files without asking: whatever is ambiguous raises InputError. `labelled` seeks a label."""
     table = read_tables(paths, options)
@@ -54,7 +66,7 @@ def open_source(
         table = _reading_with(table, label)
     elif not labelled and not options.layout:
         table = table.plain or table
-    roles = choose_roles(table, label, features, labelled)
+    roles = choose_roles(table, label, features, labelled, left_out)
     return Source(replace(table, plain=None), roles, partial(read_tables, paths), options)
 
 

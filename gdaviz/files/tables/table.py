@@ -23,6 +23,7 @@ LAYOUTS = {
     "blocks": "Classes in blocks of rows",
     "one-hot": "One 0/1 column a class",
     "fill-down": "Class on its first row only",
+    "counts": "A count of points in each row",
 }
 
 
@@ -50,6 +51,8 @@ class Column:
     named: bool = True  # False if the name was made up
     missing: tuple[str, ...] = ()  # words that stand for a gap here, besides the usual marks
     literal: bool = False  # True if NA and the other usual marks can be names of classes
+    description: str = ""  # SPSS's and Stata's variable label
+    value_labels: tuple[tuple[float, str], ...] = ()  # of a column that keeps its numbers
 
     def cell(self, row: int) -> str:
         if (code := self.codes[row]) != NO_WORD:
@@ -92,6 +95,7 @@ class Ambiguity:
     message: str
     option: str  # how to answer on the command line
     advice: str = ""  # and in the import dialog, where that is not plain to see
+    answer: tuple[str, ...] = ()  # the options that confirm the guess
 
 
 @dataclass(frozen=True, eq=False)

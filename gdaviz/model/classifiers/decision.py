@@ -36,9 +36,15 @@ class DecisionRule:
     @property
     def rejection(self) -> str:
         """When a point is rejected, in words."""
+        level, risk = reject_level(self.reject_cost), f"every class risks more than {self.reject_cost:.3g}"
+        low, high = self.rejected_posteriors or (0, 1)
+        if low >= high or (self.costs is None and level <= 1 / len(self.classes)):
+            return f"{risk}, which never happens"
         if self.costs is None:
-            return f"no posterior reaches {reject_level(self.reject_cost):.3g}"
-        return f"every class risks more than {self.reject_cost:.3g}"
+            return f"no posterior reaches {level:.3g}"
+        if self.rejected_posteriors:
+            return f"{risk}: the second class's posterior then lies between {low:.3g} and {high:.3g}"
+        return risk
 
     @property
     def rejected_posteriors(self) -> tuple[float, float] | None:

@@ -18,13 +18,14 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.likelihood import Likelihood
 from gdaviz.model.estimation.separation import Limit, limit_of, parts_classes
 from gdaviz.model.estimation.span import Span
-from gdaviz.model.wording import quoted_list
+from gdaviz.model.wording import listed, quoted_list
 
 # Separable classes are fitted with RIDGE / 2 times the squared standardised slopes added to −ln L.
 RIDGE = 0.01
 MOST_ERRORS = 2_000  # coefficients; their standard errors take a matrix of that size, inverted
 
 
+_UNMOVED = 0.02  # of the largest step towards the limit
 _INFINITE = 1e-6  # of a coefficient's direction, lying where the likelihood is flat
 _GLM = """\
 fit <- glm(droplevels(y[training]) ~ x[training, ], family = binomial, epsilon = 1e-12, maxit = 100)
@@ -73,7 +74,7 @@ class LogisticRegression(LinearClassifier):
             r"\ln L = \sum_i \ln P(y_i \mid \x_i)",
         ),
         "LDA's posteriors have this form too, but here the coefficients maximise L. The first class's are 0, "
-        "so the Model tab's log odds of b against a are −f(x).",
+        "so the Model tab's log odds of b against a are −f(x), before any chosen priors shift them.",
     )
 
     @property
@@ -82,11 +83,16 @@ class LogisticRegression(LinearClassifier):
 
     @lazy
     def log_odds(self) -> Floats:
-        """(K − 1, 1 + D): the coefficients of each later class against the first, intercept first."""
+        """(K − 1, 1 + D): the coefficients of each later class against the first, intercept first.
+
+        Under quasi-separation some are infinite, and NaN marks one that the rows then leave open.
+        """
         coefficients = self.coefficients[1:]
         if self.solution is None or self.solution.runaway is None:
             return coefficients
-        return np.where(self._is_infinite, np.copysign(np.inf, coefficients), coefficients)
+        sizes = np.abs(self.solution.runaway @ self._to_units.T) / np.linalg.norm(self._to_units, axis=1)
+        limits = np.where(sizes > _UNMOVED * sizes.max(), np.copysign(np.inf, coefficients), np.nan)
+        return np.where(self._is_infinite, limits, coefficients)
 
     @lazy
     def deviance(self) -> float:
@@ -107,7 +113,7 @@ class LogisticRegression(LinearClassifier):
         own = covariance.reshape(classes, width, classes, width)[range(classes), :, range(classes)]
         errors: Floats = np.sqrt(((self._to_units @ own) * self._to_units).sum(axis=2).clip(0))
         errors[:, 1:][:, span.dependent | ~span.varying] = np.nan
-        errors[np.isinf(self.log_odds)] = np.nan
+        errors[~np.isfinite(self.log_odds)] = np.nan
         return errors
 
     @lazy
@@ -136,7 +142,20 @@ class LogisticRegression(LinearClassifier):
             title = f"Log odds of {name} against {first}"
             tables.append(ParameterTable(title, [INTERCEPT, *naming.features], columns, name, first))
         figures = {"deviance": self.deviance, "separated": self.separated} if later else {}
-        return Parameters(tables, figures, " ".join(self.remarks(naming)))
+        return Parameters(tables, figures, " ".join([*self.remarks(naming), *self._shifts(naming)]))
+
+    def _shifts(self, naming: Naming) -> list[str]:
+        if np.allclose(self.priors, self.shares) or not self.priors.all():
+            return []
+        logs = np.log(self.priors / self.shares)
+        each = [
+            f"{shift:+.4g} for {name}"
+            for name, shift in zip(naming.classes[1:], logs[1:] - logs[0], strict=True)
+        ]
+        return [
+            "These are fitted to the rows as they are. The chosen priors add to the intercept: "
+            f"{listed(each)}."
+        ]
 
     def exported(self) -> dict[str, Any]:
         fields = {
@@ -177,7 +196,7 @@ class LogisticRegression(LinearClassifier):
         return "separated classes: fitted with a ridge" if self.has_ridge else ""
 
     def r_script(self) -> str:
-        if self.separated:
+        if self.has_ridge or (self.separated and len(self.classes) > 2):
             raise InputError(
                 "R cannot fit this model: its likelihood has no maximum, as classes are separated."
             )

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 _INSTEAD = {
     "=": "Compare with ==.", "^": "Write ** for a power.", "&": "Write “and”.", "|": "Write “or”.",
     "!": "Write “not”, or != for “is not”.", "≠": "Write !=.", "≤": "Write <=.", "≥": "Write >=.",
+    "%": "Write 0.05 for 5%.",
     "×": "Write * for a product.", ",": "Write decimals with a point. A function takes one thing.",
     **dict.fromkeys("`\"'“‘", "It is never closed."),
 }  # fmt: skip

@@ -8,7 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.preparation import labels_of
+from gdaviz.model.data.recipe import patched
+from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import Document, new_class
 from gdaviz.model.edits import following, points
 from gdaviz.model.edits.ordering import rearranged
@@ -57,6 +60,21 @@ def remove(document: Document, index: int) -> Document:
         )
     else:
         document = points.remove(document, np.flatnonzero(document.points.labels == index))
+    return rearranged(document, [other for other in range(len(document.classes)) if other != index])
+
+
+def to_be_classified(document: Document, index: int) -> Document:
+    """Take the label off a class's rows, also those that are filtered out, and remove the class."""
+    if len(document.classes) == 1:
+        raise InputError("The last class cannot be removed.")
+    if document.table is None or document.schema.label is None:
+        document = points.relabel(document, np.flatnonzero(document.points.labels == index), UNLABELLED)
+    else:
+        cells = document.cells()
+        rows = cells.rows[labels_of(cells, document.schema, document.levels) == index]
+        gaps = Variable(document.label, None, np.full(len(rows), GAP))
+        patches = patched(document.recipe.edits.cells, rows, [gaps] if len(rows) else [])
+        document = following.followed(replace(document, recipe=document.recipe.with_edits(cells=patches)))
     return rearranged(document, [other for other in range(len(document.classes)) if other != index])
 
 

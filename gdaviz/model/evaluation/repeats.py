@@ -34,5 +34,5 @@ def repeated_rows(points: Points) -> int:
 def note_on_repeats(count: int) -> str:
     return (
         f"{plural(count, 'training row')} {agreeing(count, 'repeats', 'repeat')} an earlier one. "
-        "Copies make cross-validation too hopeful, as a row's twin is still fitted."
+        "If they are copies of one case, and not just alike, cross-validation is too hopeful."
     )

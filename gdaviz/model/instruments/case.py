@@ -89,5 +89,8 @@ def _by_feature(
             for place in np.argsort(-own)[:_MOST_NAMED].tolist()
             if own[place] > 0.05 * np.abs(parts).max()
         ]
-        if largest:
-            yield f"For {name}: {', '.join(f'{titles[place]} (+{own[place]:.3g})' for place in largest)}."
+        said = [f"{titles[place]} (+{own[place]:.3g})" for place in largest]
+        if (rest := own.clip(0).sum() - own[largest].sum()) > 0.005 * np.abs(parts).max():
+            said.append(f"{'the rest' if said else 'small terms'} (+{rest:.3g})")
+        if said:
+            yield f"For {name}: {', '.join(said)}."

@@ -22,7 +22,7 @@ from gdaviz.figure.style import Colour
 from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
 from gdaviz.model.wording import plural
-from gdaviz.ui.core.commands import Command, Menu, MenuGroup
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
@@ -35,7 +35,11 @@ Index = QModelIndex | QPersistentModelIndex
 Role, Flag, Align = Qt.ItemDataRole, Qt.ItemFlag, Qt.AlignmentFlag
 NAME, COUNT, PRIOR = range(3)
 _HEADERS = ("Class", "Points", "Prior")
-_HELP = ("Click to choose, double-click to rename", "Its training points", "Double-click to set the prior")
+_HELP = (
+    "Click to choose, double-click to rename, right-click for more",
+    "Its training points",
+    "Double-click to set the prior",
+)
 _ROOT = QModelIndex()
 
 
@@ -147,6 +151,8 @@ class ClassesPanel(Panel):
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         table.selectionModel().currentRowChanged.connect(self._chosen)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        table.addActions([actions[name] for name in ("to-be-classified", "remove-class")])
         self._laid_out_for: tuple[object, ...] = ()
 
         self.colour, add, remove = QToolButton(), QToolButton(), QToolButton()
@@ -225,11 +231,19 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "minus",
         why_not=_only_class,
     )
+    unlabel = edit_command(
+        store,
+        "to-be-classified",
+        "Mark as &to be classified",
+        lambda document: classes.to_be_classified(document, store.current_class),
+        help="The current class's points lose their label: they are classified, and no longer fitted",
+        why_not=_only_class,
+    )
     choices = [
         Command(f"class-{n}", f"Choose class {n}", partial(_choose_class, store, n - 1), [str(n)])
         for n in range(1, 10)
     ]
-    return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, None, *choices])])]
+    return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, unlabel, None, *choices])])]
 
 
 def _only_class(store: Store) -> str | None:

@@ -99,7 +99,7 @@ class FileController(QObject):
         from gdaviz.ui.io.importing.tables import open_pasted_table
 
         with messages.reporting(self._parent, "What is on the clipboard cannot be pasted."):
-            self.replace_with(open_pasted_table(self._parent, text))
+            self.replace_with(open_pasted_table(self._parent, self._store.style, text))
 
     def choose_columns(self) -> None:
         from gdaviz.ui.io.importing.tables import choose_columns
@@ -151,7 +151,7 @@ class FileController(QObject):
 
         path = next((each for each in paths if each.suffix.lower() in (SCENE_SUFFIX, *self.openers)), None)
         if path is None:
-            return open_tables(self._parent, paths)
+            return open_tables(self._parent, self._store.style, paths)
         if len(paths) > 1:
             raise InputError(f"Only tables can be, as one class a file. Open {path.name} by itself.")
         document = run_with_progress(self._parent, f"Opening {path.name}…", lambda _: load_scene(path))

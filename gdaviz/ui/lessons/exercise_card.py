@@ -181,7 +181,10 @@ class ExerciseCard(QObject):
 
 def _progress(goal: str, reader: Reader) -> str:
     def now(phrase: str) -> str:
-        return f"{_SYMBOLS.get(phrase, phrase[0].upper() + phrase[1:])}: {written(reader, phrase)}"
+        name = _SYMBOLS.get(phrase, phrase[0].upper() + phrase[1:])
+        if reader.analysis.projection and phrase.split()[0].lower() in ("error", "errors"):
+            name += " in this plane"
+        return f"{name}: {written(reader, phrase)}"
 
     parts = comparisons(goal)
     if parts is None:

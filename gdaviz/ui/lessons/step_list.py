@@ -13,7 +13,7 @@ from gdaviz.files.lessons.lesson import MOST_STEPS
 from gdaviz.model.document import Document
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.lessons.thumbnails import thumbnail
+from gdaviz.ui.plot.thumbnails import thumbnail
 from gdaviz.ui.widgets.icons import icon
 
 _PICTURE = QSize(44, 28)
@@ -84,7 +84,7 @@ class StepList(QWidget):
         self._undo.setEnabled(bool(draft.history.done))
 
     def _picture(self, scene: Document) -> QIcon:
-        pixmap = thumbnail(scene, _DRAWN.width(), _DRAWN.height(), self._store.style, 1)
+        pixmap = thumbnail(lambda: scene, self._store.style, _DRAWN, 1)
         picture = QIcon(pixmap)
         picture.addPixmap(pixmap, QIcon.Mode.Selected)
         return picture

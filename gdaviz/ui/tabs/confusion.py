@@ -258,7 +258,7 @@ class ConfusionView(QTableView):
 def write_weighed(page: Page, assessment: Assessment | None, stale: bool = False) -> None:
     """Write what the errors come to under the priors and the costs, if the user has chosen any."""
     if assessment and assessment.weighted_error is not None:
-        page.value("Weighted by the priors", percent(assessment.weighted_error), stale)
+        page.value("Weighted by chosen priors", percent(assessment.weighted_error), stale)
     if assessment and page.store.document.settings.costs:
         page.value("Total cost", exact(assessment.cost.total, f"{assessment.cost.total:,.6g}"), stale)
         page.value("Expected cost of a point", figure(assessment.cost.expected), stale)

@@ -15,6 +15,7 @@ from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Colour
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.edits import options
 from gdaviz.model.fit import Fit
@@ -124,6 +125,11 @@ class FormulaTab(PaintedTab):
         page.heading(self._fit.title)
         _symbols(page, *((line,) for line in lines))
         page.note(meaning or f"{self._fit.settings.kind.help}.")
+        document = self.store.document
+        if self._fit is self.store.analysis.full:
+            names = [document.classes[index].name for index in self._fit.classes]
+            for remark in self._fit.classifier.remarks(Naming(names, document.features)):
+                page.note(remark, quiet=False)
 
     def _decision(self, page: Page) -> None:
         rule = self._fit.rule

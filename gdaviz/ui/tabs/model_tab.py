@@ -139,7 +139,7 @@ class ModelTab(PaintedTab):
                 if shared
                 else ""
                 if fit.is_gaussian
-                else "their Gaussians are unused",
+                else "as Gaussians, for comparison",
             )
         prior = exact(classifier.priors[place], fixed(classifier.priors[place], 3))
         page.class_heading(

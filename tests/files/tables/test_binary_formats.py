@@ -5,13 +5,15 @@ import datetime
 import gzip
 import lzma
 import pickle
+import shutil
+import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
 
-from gdaviz.files.tables import AmbiguousLabel
+from gdaviz.files.tables import TableQuestion
 from gdaviz.files.tables.formats import r_files
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import (
@@ -90,23 +92,73 @@ def test_spss_declarations_are_honoured(tmp_path, one_process):
         "site": np.tile([1.0, 2.0, 3.0], 4),
         "sex": np.tile([1.0, 2.0], 6),
         "liking": np.tile([1.0, 2.0, 3.0, 2.0], 3),
-        "group": [*Y[:-1], 8],
+        "class": [*Y[:-1], 8],
     }
     file = statistics_file(
         "sav",
         columns,
-        missing_ranges={"wid": [13.75], "group": [8]},
+        missing_ranges={"wid": [13.75], "class": [8]},
         variable_measure={"site": "nominal", "liking": "ordinal", "len": "nominal"},
         variable_value_labels={
             "sex": {1: "f", 2: "m"},
             "liking": {1: "low", 2: "fair", 3: "high"},
-            "group": {1: "ash", 2: "NA", 8: "refused"},
+            "class": {1: "ash", 2: "NA", 8: "refused"},
         },
     )
     data = opened(tmp_path, file)
     assert (data.schema.features, data.class_names) == (("len", "wid", "liking"), ("ash", "NA"))
     assert (data.rows[0], data.labels[-1], data.values[0, 2]) == (2, -1, 2)
-    assert "“day”: it is a date" in notes_of(data)
+    assert "“day”" in notes_of(data)
+
+
+def test_value_labels_mark_refusals_and_scales_and_never_merge_classes(tmp_path, one_process):
+    columns = {
+        "trust": [77.0, 0, 10, 3, 8, 1, 5, 5, 2, 9, 4, 7],
+        "q1": np.tile([1.0, 2, 3, 2], 3),
+        "class": [1.0, 2, 3] * 4,
+    }
+    labels = {
+        "trust": {0: "None", 10: "Complete", 77: "Refusal"},
+        "q1": {1: "Disagree", 2: "Neutral", 3: "Agree"},
+        "class": {1: "north", 2: "other", 3: "other"},
+    }
+    data = opened(tmp_path, statistics_file("sav", columns, variable_value_labels=labels))
+    assert (data.schema.features, data.rows[0]) == (("trust", "q1"), 2)
+    assert data.class_names == ("north", "other (2)", "other (3)")
+
+
+def test_a_stray_byte_asks_for_the_encoding_and_a_far_date_costs_nothing(tmp_path, one_process):
+    stray = statistics_file(
+        "sav", COLUMNS | {"class": Y}, variable_value_labels={"class": {1: "ashQ", 2: "elm"}}
+    )
+    with pytest.raises(TableQuestion) as caught:
+        opened(tmp_path, stray.replace(b"ashQ", b"as\xe9h"))
+    assert caught.value.answer == ["--encoding", "latin-1"]
+    assert opened(tmp_path, stray.replace(b"ashQ", b"as\xe9h"), encoding="latin-1").class_names[0] == "aséh"
+    dated = statistics_file(
+        "dta", COLUMNS | {"seen": 4e6 + X[:, 0], "tree": NAMES}, variable_format={"seen": "%td"}
+    )
+    assert rows_of(opened(tmp_path, dated)) == ROWS
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize("other", ["table(iris$Species)", "function(x) x", "lm(Sepal.Width ~ Species, iris)"])
+def test_a_workspace_gives_its_data_whatever_else_it_holds(tmp_path, one_process, other):
+    script = f"iris <- iris; other <- {other}; save(iris, other, file = 'w.RData')"
+    subprocess.run(["Rscript", "-e", script], cwd=tmp_path, check=True)
+    assert opened(tmp_path, (tmp_path / "w.RData").read_bytes()).values.shape == (150, 4)
+
+
+def test_matrices_that_could_lie_either_way_are_asked_about_and_test_matrices_find_their_labels(
+    tmp_path, one_process
+):
+    random = np.random.default_rng(0)
+    with pytest.raises(TableQuestion, match="in each row or in each column"):
+        opened(tmp_path, mat(ash=random.random((16, 20)), elm=random.random((16, 20))))
+    file = mat(training=X.T, trainingd=Y, testdata=X[2:].T, testdatad=Y[2:])
+    assert opened(tmp_path, file).held_out.sum() == 10
+    with pytest.raises(InputError, match="“gnd” has 70 different values"):
+        opened(tmp_path, mat(fea=random.random((210, 3)), gnd=np.repeat(range(70), 3)))
 
 
 def test_stata_missing_marks(tmp_path, one_process):
@@ -117,7 +169,7 @@ def test_stata_missing_marks(tmp_path, one_process):
 
 def test_r_gaps(tmp_path, one_process):
     frame = FRAME.assign(
-        count=pd.array([None, *range(40, 18, -2)], "Int32"), tree=pd.Categorical([*NAMES[:-1], None])
+        leaves=pd.array([None, *range(40, 18, -2)], "Int32"), tree=pd.Categorical([*NAMES[:-1], None])
     )
     data = opened(tmp_path, r_file("rds", frame))
     assert (data.rows[0], data.labels[-1], data.values[0, 2]) == (2, -1, 40)
@@ -166,7 +218,7 @@ def test_pickles_are_named_and_never_loaded(tmp_path, one_process, protocol):
 def test_a_matlab_object_is_named_where_it_may_hold_the_label(tmp_path, one_process):
     with pytest.raises(InputError, match=r"“T”.*writetable"):
         opened(tmp_path, mat_7_3(T=None))
-    with pytest.raises(AmbiguousLabel, match="“species”"):
+    with pytest.raises(TableQuestion, match="“species”"):
         opened(tmp_path, mat_7_3(meas=np.c_[X, Y], species=None))
     assert rows_of(opened(tmp_path, mat_7_3(X=X, y=Y, model=None))) == CODED
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from gdaviz.files.tables import AmbiguousLabel, choose_roles, parse_table, with_labels
+from gdaviz.files.tables import TableQuestion, choose_roles, parse_table, with_labels
 from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.model.errors import InputError
 from gdaviz.model.provenance import digest
@@ -167,7 +167,7 @@ def use_in_every_way(folder, make, seed):
         check(read_as(table, choose_roles(table, "1", ["2"])))
     try:
         roles = choose_roles(table)
-    except AmbiguousLabel as question:
+    except TableQuestion as question:
         roles = question.guess
     except InputError:
         return False

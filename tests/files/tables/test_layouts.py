@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, choose_roles, parse_table, with_labels
+from gdaviz.files.tables import TableQuestion, choose_roles, parse_table, with_labels
 from gdaviz.model.errors import InputError
 from gdaviz.model.provenance import digest
 from tests.files.tables.helpers import (
@@ -110,7 +110,7 @@ def test_a_layout_is_read_when_it_is_named_and_else_found_or_asked_about(tmp_pat
             table = table_of(tmp_path, file, layout=given)
             try:
                 roles = choose_roles(table)
-            except AmbiguousLabel:  # what is offered must be right, but for which column is the label
+            except TableQuestion:  # what is offered must be right, but for which column is the label
                 names = [column.cell(0) for column in table.columns]
                 roles, asked = (
                     choose_roles(replace(table, ambiguity=None), str(names.index("ash") + 1)),
@@ -181,7 +181,7 @@ def test_remarks_among_labelled_rows_are_no_headings(remark):
 def test_headings_above_rows_with_codes_of_their_own_are_asked_about():
     rows = [[*row[:2], at % 2] for at, row in enumerate(ROWS)]
     text = "Day 1\n" + csv_of("", rows[:6]) + "Day 2\n" + csv_of("", rows[6:])
-    with pytest.raises(AmbiguousLabel, match="“Day 1” and “Day 2” could name the classes"):
+    with pytest.raises(TableQuestion, match="“Day 1” and “Day 2” could name the classes"):
         dataset(text)
     assert dataset(text, layout="rows").class_names == ("0", "1")
 
@@ -189,10 +189,10 @@ def test_headings_above_rows_with_codes_of_their_own_are_asked_about():
 def test_blocks_of_rows():
     data = dataset(ASH + ELM, layout="blocks:6, 6")
     assert rows_of(data) == labelled({"1": CLASSES["ash"], "2": CLASSES["elm"]})
-    with pytest.raises(AmbiguousLabel, match="blocks of 6 and 6") as caught:
+    with pytest.raises(TableQuestion, match="blocks of 6 and 6") as caught:
         dataset(f"{ASH}\n{ELM}")
     assert "--layout blocks:6,6" in caught.value.option
-    with pytest.raises(AmbiguousLabel, match="No column") as caught:
+    with pytest.raises(TableQuestion, match="No column") as caught:
         dataset(ASH + ELM)
     assert "--layout" in caught.value.option
 
@@ -228,7 +228,7 @@ BESIDE = [[*ash, *elm] for ash, elm in zip(*(matrix.tolist() for matrix in CLASS
 @pytest.mark.parametrize("header", ["ash_len,ash_wid,elm_len,elm_wid", "len ash,wid ash,len elm,wid elm"])
 def test_classes_may_be_part_of_the_column_names(header):
     counted = [[a, 3 + at % 3, b, 4 + at % 2] for at, (a, _, b, _) in enumerate(BESIDE)]
-    with pytest.raises(AmbiguousLabel, match="side by side: “ash” and “elm”"):
+    with pytest.raises(TableQuestion, match="side by side: “ash” and “elm”"):
         dataset(csv_of(header, counted))
     data = dataset(csv_of(header, BESIDE), layout="side-by-side")
     assert (data.schema.features, rows_of(data)) == (("len", "wid"), ROWS)
@@ -268,7 +268,7 @@ def test_a_row_of_alternating_labels_is_no_row_of_names():
 
 def test_one_column_a_class_is_one_feature():
     text = "ash,elm\n1.5,4.5\n2.5,5.5\n3.5,6.5\n2.25,\n"
-    with pytest.raises(AmbiguousLabel, match="side by side"):
+    with pytest.raises(TableQuestion, match="side by side"):
         dataset(text)
     assert rows_of(dataset(text, layout="side-by-side"))[3:5] == [[2.25, "ash"], [4.5, "elm"]]
 
@@ -290,12 +290,12 @@ def test_groups_of_features_beside_a_label_are_no_classes(place):
 
 
 def test_rows_that_spaces_cannot_line_up_are_asked_about():
-    with pytest.raises(AmbiguousLabel, match="spaces cannot show"):
+    with pytest.raises(TableQuestion, match="spaces cannot show"):
         dataset("ash elm\nx y x y\n1.5 2 3 4.5\n2.5 3 5 6.5\n3.5 1 4 5.5\n      7 8.5\n")
 
 
 def test_a_class_in_each_row_is_asked_about():
-    with pytest.raises(AmbiguousLabel, match="one point in each column") as caught:
+    with pytest.raises(TableQuestion, match="one point in each column") as caught:
         dataset(csv_of("", [["len", *CLASSES["ash"][:, 0]], ["wid", *CLASSES["ash"][:, 1]]]))
     assert "--layout columns" in caught.value.option
 
@@ -321,7 +321,7 @@ def test_dummy_features_are_no_classes(label):
 
 
 def test_dummies_after_another_possible_label_are_asked_about():
-    with pytest.raises(AmbiguousLabel, match="just one of “clay”, “loam” and “sand”"):
+    with pytest.raises(TableQuestion, match="just one of “clay”, “loam” and “sand”"):
         dataset(csv_of("tree,len,wid,clay,loam,sand", ([row[-1], *row[:-1]] for row in DUMMIES)))
 
 
@@ -352,7 +352,7 @@ def test_a_few_labels_in_each_class_are_not_filled_down():
 
 def test_a_sparse_last_column_is_asked_about():
     rows = [[*row[:2], row[2] if at % 6 == 0 else ""] for at, row in enumerate(ROWS)]
-    with pytest.raises(AmbiguousLabel, match="empty in most rows"):
+    with pytest.raises(TableQuestion, match="empty in most rows"):
         dataset(csv_of("len,wid,tree", rows))
     assert rows_of(dataset(csv_of("len,wid,tree", rows), layout="fill-down")) == ROWS
 
@@ -366,7 +366,7 @@ def test_a_header_may_lack_the_first_name(gap, names):
 
 
 def test_a_header_that_names_the_label_lacks_no_first_name():
-    with pytest.raises(AmbiguousLabel, match="names 3 columns"):
+    with pytest.raises(TableQuestion, match="names 3 columns"):
         dataset("class,x,y\nA,1,5,2\nB,3,5,4\nA,2,5,1\n")
 
 
@@ -377,7 +377,7 @@ def test_a_header_may_lack_the_last_name():
 
 def test_a_header_of_numbers_that_is_unlike_the_rows_is_asked_about():
     text = csv_of("0,0,1", ([*row[:2], int(row[2] == "elm")] for row in ROWS))
-    with pytest.raises(AmbiguousLabel, match="unlike the rest"):
+    with pytest.raises(TableQuestion, match="unlike the rest"):
         dataset(text)
     assert [len(dataset(text, header=header).rows) for header in (True, False)] == [12, 13]
 

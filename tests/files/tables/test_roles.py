@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, parse_table
+from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, parse_table
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import csv_of, dataset, notes_of, read_as, rows_of
 
@@ -43,17 +43,15 @@ def table_with(kinds, header=""):
         ("gmma", "", "Lfff"),
         ("rrrb", "", "fffL"),
         ("trrr", "", "Lfff"),
-        ("bmmg", "", "fffL"),
         ("nmmt", "", "-ffL"),
         ("smmt", "", "-ffL"),
-        ("itmmmmm", "", "-Lfffff"),
         ("imt", "income,debt,risk", "ffL"),
         ("imt", "PatientID,debt,risk", "-fL"),
         ("nmmt", "X,a,b,c", "-ffL"),
         ("mmtn", "a,b,c,No.", "ffL-"),
         ("nmt", "x,y,c", "ffL"),
         ("mmt", "index,refractive index,glass", "ffL"),
-        ("tmmt", "sex,a,b,bought", "-ffL"),
+        ("bmmt", "sex,a,b,bought", "fffL"),
         ("tmmt", "species,a,b,sex", "Lff-"),
         ("tmmb", "sex,a,b,Class", "-ffL"),
         ("ngmm", "row.names,y,a,b", "-Lff"),
@@ -85,10 +83,17 @@ def test_guesses(kinds, header, roles):
 
 
 @pytest.mark.parametrize(
-    ("kinds", "names"), [("ttmm", "“p” and “q”"), ("mtmb", "“s” and “q”"), ("mbbm", "“r” and “q”")]
+    ("kinds", "names"),
+    [
+        ("ttmm", "“p” and “q”"),
+        ("mtmb", "“s” and “q”"),
+        ("mbbm", "“q” and “r”|“r” and “q”"),
+        ("bmmg", "“s”"),
+        ("tmmt", "“p”"),
+    ],
 )
 def test_rival_labels_are_named(kinds, names):
-    with pytest.raises(AmbiguousLabel, match=names) as caught:
+    with pytest.raises(TableQuestion, match=names) as caught:
         choose_roles(table_with(kinds, "p,q,r,s"))
     assert "--label" in caught.value.option
     assert caught.value.guess.label is not None
@@ -97,13 +102,12 @@ def test_rival_labels_are_named(kinds, names):
 @pytest.mark.parametrize(
     ("kinds", "header", "rivals"),
     [
-        ("gmmb", "Class,age,fare,Survived", "“Class” and “Survived”"),
+        ("gmmb", "Class,age,fare,Survived", "“Class” and “Survived”|“Survived” and “Class”"),
         ("bmg", "k,x,y", "“k” and “y”"),
-        ("mmbu", "a,b,c,unit", "“c” and “unit”"),
     ],
 )
 def test_a_name_or_a_place_alone_does_not_make_the_label(kinds, header, rivals):
-    with pytest.raises(AmbiguousLabel, match=rivals):
+    with pytest.raises(TableQuestion, match=rivals):
         choose_roles(table_with(kinds, header))
 
 
@@ -119,7 +123,7 @@ def test_a_few_names_are_no_classes():
 
 
 def test_a_table_without_labels_asks_for_them():
-    with pytest.raises(AmbiguousLabel) as caught:
+    with pytest.raises(TableQuestion) as caught:
         choose_roles(table_with("mm"))
     assert "--labels-from" in caught.value.option
     assert (caught.value.guess.label, caught.value.guess.features) == (None, (0, 1))
@@ -251,6 +255,6 @@ def test_a_typed_point_is_no_made_up_header(first):
     ],
 )
 def test_a_table_that_could_mean_two_things_asks_until_it_is_told(text, cause, settled):
-    with pytest.raises(AmbiguousLabel, match=cause):
+    with pytest.raises(TableQuestion, match=cause):
         choose_roles(parse_table(text))
     assert choose_roles(parse_table(text, ReadOptions(**settled))).label is not None

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, read_tables
+from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, read_tables
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import (
     csv_of,
@@ -83,7 +83,7 @@ def test_a_count_in_each_sheet_is_not_the_label(tmp_path):
     ],
 )
 def test_sheets_that_could_be_classes_or_not_are_asked_about(tmp_path, sheets):
-    with pytest.raises(AmbiguousLabel, match="each sheet could be a class") as caught:
+    with pytest.raises(TableQuestion, match="each sheet could be a class") as caught:
         opened(tmp_path, workbook(**sheets))
     assert "--layout per-sheet" in caught.value.option
     assert len(opened(tmp_path, workbook(**sheets), layout="per-sheet").rows) == 18
@@ -98,12 +98,12 @@ def test_the_sheet_with_a_label_is_found_and_two_are_asked_about(tmp_path):
     sheets = {"ch2": sheet(X, "p,q"), "ch6": sheet(ROWS, "len,wid,tree")}
     data = opened(tmp_path, workbook(**sheets))
     assert rows_of(data) == ROWS and "Read the sheet “ch6”" in notes_of(data)
-    with pytest.raises(AmbiguousLabel, match="“ch6” and “ch7” could"):
+    with pytest.raises(TableQuestion, match="“ch6” and “ch7” could"):
         opened(tmp_path, workbook(**sheets, ch7=sheet(TEST_ROWS, "a,b,class")))
 
 
 def test_a_missing_label_lists_the_other_sheets(tmp_path):
-    with pytest.raises(AmbiguousLabel, match="also holds “two” and “three”") as caught:
+    with pytest.raises(TableQuestion, match="also holds “two” and “three”") as caught:
         opened(tmp_path, workbook(one=sheet(X), two=sheet(X, "p,q"), three=[["Sources"]]))
     assert "--sheet" in caught.value.option
 
@@ -228,7 +228,7 @@ def test_files_that_are_training_and_test_rows(tmp_path):
 
 def test_files_with_a_label_of_their_own_are_asked_about(tmp_path):
     texts = {"may": csv_of("a,b,class", ROWS), "june": csv_of("a,b,class", TEST_ROWS)}
-    with pytest.raises(AmbiguousLabel, match="“file” and “class” could"):
+    with pytest.raises(TableQuestion, match="could be “file” and “class”"):
         together(tmp_path, **texts)
     assert together(tmp_path, "per-sheet", **texts).class_names == ("june", "may")
 

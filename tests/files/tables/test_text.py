@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, parse_table, read_table, reading, table
+from gdaviz.files.tables import ReadOptions, TableQuestion, parse_table, read_table, reading, table
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import dataset, notes_of, opened, rows_of, table_of
 
@@ -166,7 +166,7 @@ def test_thousands(text, values):
     ("text", "comma"), [("x\tc\n1,250\tA\n950\tB\n", 1.25), ("x;c\n1.250;A\n950;B\n", 1250)]
 )
 def test_an_ambiguous_mark_is_asked_about(text, comma):
-    with pytest.raises(AmbiguousLabel, match=r"1\.250 or 1250") as caught:
+    with pytest.raises(TableQuestion, match=r"1\.250 or 1250") as caught:
         dataset(text)
     assert "--decimal" in caught.value.option
     assert dataset(text, decimal=",").values[0, 0] == comma
@@ -187,7 +187,7 @@ def test_an_ambiguous_mark_is_asked_about(text, comma):
         ("1 1:0.5 2:0.3\n-1 1:0.2 2:0.1\n", "LIBSVM"),
         ('"x,y,class"\n"1,2,A"\n"3,4,B"\n', "only one column"),
         ('{"x": [1, 2]}', "JSON"),
-        ("a,b\nred,A\nblue,B\nred,A\n", "no column of numbers"),
+        ("a,b\nred,A\nblue,B\ngreen,A\n", "no column of numbers"),
     ],
 )
 def test_refusals_name_the_cause(text, cause):

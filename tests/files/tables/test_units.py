@@ -46,7 +46,7 @@ def test_a_late_cell_that_settles_the_mark_settles_it_for_every_row(late, expect
 
 
 def test_a_late_decimal_comma_in_a_sheet(tmp_path):
-    rows = [[i % 7, cell, "AB"[i % 2]] for i, cell in enumerate([978] * 8_000 + ["1,326", "2,5"])]
+    rows = [[i % 7 / 2, cell, "AB"[i % 2]] for i, cell in enumerate([978] * 8_000 + ["1,326", "2,5"])]
     assert opened(tmp_path, workbook(S=[["a", "b", "class"], *rows])).values[-2:, 1].tolist() == [1.326, 2.5]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import AmbiguousLabel, parse_table
+from gdaviz.files.tables import TableQuestion, choose_roles, parse_table
 from gdaviz.files.tables.missing import parse_codes
 from gdaviz.model.errors import InputError
 from tests.files.tables.helpers import (
@@ -14,6 +14,7 @@ from tests.files.tables.helpers import (
     notes_of,
     opened,
     points,
+    read_as,
     rows_of,
     workbook,
 )
@@ -41,18 +42,21 @@ def beside(values, name="Wert", place=0, label="Baum"):
         (739000 + 3 * SHUFFLED, "date"),
         (20240501 + SHUFFLED, "date"),
         (range(1_700_000_000, 1_700_064_800, 3600), "date"),
-        (range(1, 19), "numbers the rows"),
-        ([*range(101, 107), *range(201, 207), *range(301, 307)], "numbers the rows"),
-        ([*range(1, 7)] * 3, "rows of each class"),
-        ([1, 2, 3, 4, 6, 7, *range(1, 7), *range(1, 7)], "rows of each class"),
-        (np.repeat([7, 3, 5], 6), "repeats the label"),
-        (np.repeat([1, 1, 2], 6), "sorts the classes"),
+        ([*range(101, 107), *range(201, 207), *range(301, 307)], "number the rows"),
+        ([*range(1, 7)] * 3, "number the rows"),
+        ([1, 2, 3, 4, 6, 7, *range(1, 7), *range(1, 7)], "number the rows"),
+        (np.repeat(range(11, 20), 2), "the subjects"),
+        (43_001 + 97 * SHUFFLED, "date"),
+        (np.repeat([7, 3, 5], 6), "one value in each class"),
+        (np.repeat([1, 1, 2], 6), "one value in each class"),
     ],
 )
-def test_bookkeeping_is_left_out_whatever_it_is_called(values, reason):
-    data = dataset(beside(values))
-    assert rows_of(data) == ROWS
-    assert "“Wert”" in notes_of(data) and reason in notes_of(data)
+def test_a_column_whose_values_alone_raise_a_doubt_is_asked_about(values, reason):
+    with pytest.raises(TableQuestion, match=f"“Wert”.*{reason}"):
+        dataset(beside(values, label="class"))
+    table = parse_table(beside(values, label="class"))
+    assert rows_of(read_as(table, choose_roles(table, left_out=["Wert"]))) == ROWS
+    assert choose_roles(table, left_out=["none"]).features == (0, 1, 2)
     assert dataset(beside(values), features=["Wert"]).values[:, 0].tolist() == list(values)
 
 
@@ -74,7 +78,7 @@ def test_measurements_of_the_same_size_are_kept(values):
 
 def test_typed_points_may_lie_on_a_line_for_each_class():
     rows = [[x, y, name] for y, name in enumerate("AB") for x in range(1, 7)]
-    for header in ("x,y,class", "x1,x2,class", ""):
+    for header in ("x,y,class", "x1,x2,class"):
         assert rows_of(dataset(csv_of(header, rows))) == rows
 
 
@@ -84,34 +88,65 @@ def test_a_filter_is_neither_a_feature_nor_the_label(name, place):
     assert rows_of(dataset(beside(SHUFFLED % 2, name, place))) == ROWS
 
 
-def test_other_flags_are_asked_about_where_they_stand_apart_and_else_named():
-    with pytest.raises(AmbiguousLabel, match="“Auswahl” holds only 0 and 1") as caught:
-        dataset(beside(SHUFFLED % 2, "Auswahl", 3, "class"))
-    assert "--features" in caught.value.option
-    data = dataset(beside(SHUFFLED % 2, "smoker", 1))
-    assert data.schema.features == ("len", "smoker", "wid")
-    assert "“smoker” has only a few whole values" in notes_of(data)
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("Wert", range(1, 19)),
+        ("year", 2007 + SHUFFLED % 3),
+        ("Subject", np.repeat(range(11, 20), 2)),
+        ("specimen", [*range(101, 107)] * 3),
+        ("y_pred", SHUFFLED % 3),
+        ("predclass1", SHUFFLED / 20),
+        ("class_code", np.repeat([7, 3, 5], 6)),
+    ],
+)
+def test_a_column_is_left_out_if_it_counts_the_rows_or_its_name_and_values_agree(name, values):
+    data = dataset(beside(values, name, label="class"))
+    assert rows_of(data) == ROWS and f"“{name}”" in notes_of(data)
 
 
-def test_numbers_that_may_be_dates_are_asked_about():
-    with pytest.raises(AmbiguousLabel, match="dates that are stored as numbers"):
-        dataset(beside(43_001 + 97 * SHUFFLED))
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("selected", SHUFFLED % 2),
+        ("Dis1_1", SHUFFLED / 7 - 1),
+        ("prob", SHUFFLED / 20),
+        ("Freq", 3 * SHUFFLED),
+    ],
+)
+def test_a_column_whose_name_alone_raises_a_doubt_is_asked_about(name, values):
+    with pytest.raises(TableQuestion, match=f"“{name}” could") as caught:
+        dataset(beside(values, name, label="class"))
+    assert caught.value.answer == ["--leave-out", name]
+
+
+@pytest.mark.parametrize("name", ["residual sugar", "posterior width", "refractive index", "predator mass"])
+def test_a_measurement_may_have_a_word_of_such_a_name(name):
+    assert name in dataset(beside(2.5 + SHUFFLED / 7, name)).schema.features
+
+
+def test_rows_can_stand_for_their_counts():
+    data = dataset("x,class,Freq\n1.5,a,2\n2.5,a,0\n3.5,b,1\n", layout="counts")
+    assert rows_of(data) == [[1.5, "a"], [1.5, "a"], [3.5, "b"]]
+
+
+def test_rows_that_are_marked_unknown_are_asked_about_and_a_lone_last_row_is_named():
+    with pytest.raises(TableQuestion, match="to be classified") as caught:
+        dataset(csv_of("len,wid,class", [*ROWS, *[[1, 2, "Unknown"]] * 5]))
+    assert caught.value.answer == ["--missing", "class=Unknown"]
+    assert '--missing "class=fossil"' in notes_of(dataset(csv_of("len,wid,class", [*ROWS, [1, 2, "fossil"]])))
 
 
 @pytest.mark.parametrize("last", [["day", "night"], [0, 1]])
 def test_a_last_column_that_the_measurements_know_nothing_of_is_asked_about(last):
     rows = [[*row[:2], ["ash", "elm", "oak"].index(row[2]) + 1, last[at % 2]] for at, row in enumerate(ROWS)]
-    with pytest.raises(AmbiguousLabel, match="“Beruf” and “Schicht” could") as caught:
+    with pytest.raises(TableQuestion, match="could be “Beruf” and “Schicht”") as caught:
         dataset(csv_of("len,wid,Beruf,Schicht", (rows[at] for at in SHUFFLED)))
     assert caught.value.guess.label == 2
 
 
-def test_a_label_beside_its_own_codes_is_not_asked_about():
-    assert rows_of(dataset(beside(np.repeat([1, 2, 3], 6), place=3))) == ROWS
-
-
 def test_a_measurement_is_no_label_whatever_it_is_called():
-    with pytest.raises(AmbiguousLabel, match="“target” is named like the label, but holds measurements"):
+    with pytest.raises(TableQuestion, match="“target” is named like the label, but holds measurements"):
         dataset(csv_of("len,target", (row[:2] for row in ROWS)))
 
 
@@ -133,9 +168,9 @@ def test_a_code_far_outside_its_column_is_missing(cells):
 
 @pytest.mark.parametrize("cells", [["99"], ["-9", "-9"], ["-1", "-1"]])
 def test_a_number_that_may_be_a_code_is_asked_about(cells):
-    with pytest.raises(AmbiguousLabel, match="code for a missing one") as caught:
+    with pytest.raises(TableQuestion, match="could mark a missing value") as caught:
         dataset(with_cells(cells))
-    assert f'--missing "len={cells[0]}"' in caught.value.option
+    assert caught.value.answer == ["--missing", f"len={cells[0]}"]
     assert rows_of(dataset(with_cells(cells), missing=(f"len={cells[0]}",))) == ROWS[len(cells) :]
     assert len(dataset(with_cells(cells), missing=("NA",)).rows) == 18
     assert len(dataset(with_cells(cells), features=["wid"]).rows) == 18
@@ -207,7 +242,7 @@ def test_halves_are_classes_under_any_name():
 
 @pytest.mark.parametrize("names", [("NA", "LIB", "GRN"), ("Asia", "NA", "Europe")])
 def test_na_that_lies_like_a_class_is_asked_about(names):
-    with pytest.raises(AmbiguousLabel, match="“NA” could be a class"):
+    with pytest.raises(TableQuestion, match="“NA” could mark rows"):
         dataset(named(*names))
     assert set(dataset(named(*names), missing=("none",)).class_names) == set(names)
     assert set(dataset(named(*names), missing=("NA",)).class_names) == set(names) - {"NA"}

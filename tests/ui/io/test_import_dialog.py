@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel
 
-from gdaviz.files.tables import AmbiguousLabel, ReadOptions, choose_roles, read_table
+from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, read_table
 from gdaviz.files.tables.table import LAYOUTS
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.dialog import ImportDialog
@@ -28,7 +28,7 @@ def open_dialog(qtbot, tmp_path):
         table, reason = read_table(path), ""
         try:
             roles = choose_roles(table)
-        except AmbiguousLabel as question:
+        except TableQuestion as question:
             roles, reason = question.guess, str(question)
         dialog = ImportDialog(None, table, roles, reread or partial(read_table, path), ReadOptions(), reason)
         qtbot.addWidget(dialog)
@@ -188,7 +188,7 @@ def test_sheets_as_classes_or_one_of_them(qtbot, open_dialog):
 
 def test_the_field_for_missing_codes(qtbot, open_dialog):
     dialog = open_dialog("x,class\n" + "1.5,NA\n2.5,LIB\n0,GRN\n3.5,GRN\n" * 3)
-    assert "“NA” could be a class" in dialog.reason.text()
+    assert "“NA” could mark rows" in dialog.reason.text()
     type_into(qtbot, dialog.choices.missing, "none, 0")
     dialog.accept()  # as on macOS, where a button takes no focus
     assert dialog.isVisible() and not dialog.reason.isVisible()

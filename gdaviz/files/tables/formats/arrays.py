@@ -93,6 +93,8 @@ def _beside(variables: Variables, key: str, count: int) -> list[Column]:
     """Return the vectors of that length which go with a matrix: Xval with yval, and not with y."""
     is_test, scope = split_role(key)[0] == "test", key.rpartition(".")[0]
     fitting = [v for v in variables.vectors.values() if len(v.numbers) == count]
+    if own := [vector for vector in fitting if key and vector.name.startswith(key) and len(key) > 2]:
+        return own  # testdata and testdatad
     fitting = [vector for vector in fitting if (split_role(vector.name)[0] == "test") == is_test]
     inside = [vector for vector in fitting if vector.name.rpartition(".")[0] == scope]
     return inside or [vector for vector in fitting if "." not in vector.name]
@@ -203,6 +205,8 @@ def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
 def _could_be_labels(vector: Column, rows_each: float = 1.3) -> bool:
     profile = Profile(0, vector)
     if _is_label_name(vector.name) and "name" not in vector.name.lower():
+        if profile.is_whole and MAX_CLASSES < profile.levels <= profile.filled / 2:
+            return True  # so that it is refused by name
         return profile.could_be_classes and (vector.is_numeric or profile.levels < max(3, profile.filled))
     return profile.could_be_classes and 1 < profile.levels <= profile.filled / rows_each
 

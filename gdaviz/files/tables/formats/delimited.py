@@ -190,16 +190,7 @@ def _add_clean_lines(
     The columns in `whole` must hold nothing but plainly written whole numbers.
     """
     text, spaced = "".join(lines), splitter.delimiter == SPACES
-    if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
-        return False
-    if (
-        "#" in text
-        or "%" in text
-        or ("/" in text and "//" in text)
-        or "\0" in text
-        or text.isspace()
-        or (spaced and "'" in text)
-    ):
+    if _needs_a_second_look(text, spaced) or _has_padded_number(text, splitter, whole):
         return False
     if decimal == ",":
         if "." in text or grid.decimals.is_silent:
@@ -212,32 +203,42 @@ def _add_clean_lines(
         )
     except ValueError:
         return False
-    fields = [block[name] for name in record.names or ()]
-    if '"' in text and len(block) != len(lines):
+    fields = [block[name].copy() for name in record.names or ()]
+    tells_decimals = grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous)
+    if (len(block) != len(lines) and ('"' in text or tells_decimals)) or not _are_ordinary(fields, whole):
         return False
+    if tells_decimals:
+        rows = splitter.rows(lines[row] for row in _telling_rows(fields, grid.decimals.open_columns))
+        grid.decimals.see(list(zip_longest(*rows, fillvalue="")) or [()] * grid.width)
+    _add_fields(grid, fields, decimal)
+    return True
+
+
+def _needs_a_second_look(text: str, spaced: bool) -> bool:
+    """Say whether text may hold comments, or quotes that numpy would read another way."""
+    if '"' in text and (text.count('"') % 2 or (' "' in text and not spaced)):
+        return True
+    has_comment = "#" in text or "%" in text or ("/" in text and "//" in text)
+    return has_comment or "\0" in text or text.isspace() or (spaced and "'" in text)
+
+
+def _are_ordinary(fields: list[NDArray[Any]], whole: set[int]) -> bool:
+    numbers = {at: field for at, field in enumerate(fields) if field.dtype != object}
+    are_whole = all((numbers[at] == np.rint(numbers[at])).all() for at in whole & numbers.keys())
+    return are_whole and all(np.isfinite(field).all() for field in numbers.values())
+
+
+def _add_fields(grid: Grid, fields: list[NDArray[Any]], decimal: str) -> None:
     words = [field.tolist() if field.dtype == object else () for field in fields]
     if decimal == ",":
         words = [[word.replace(".", ",") for word in cells] for cells in words]
-    fields = [field if field.dtype == object else field.copy() for field in fields]
-    if not all(field.dtype == object or np.isfinite(field).all() for field in fields):
-        return False
-    if any((fields[at] != np.rint(fields[at])).any() for at in whole if is_plain[at]):
-        return False
-    if _has_padded_number(text, splitter, whole):
-        return False
-    if grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous):
-        if len(block) != len(lines):
-            return False
-        rows = splitter.rows(lines[row] for row in _telling_rows(fields, grid.decimals.open_columns))
-        grid.decimals.see(list(zip_longest(*rows, fillvalue="")) or [()] * grid.width)
     grid.decimals.see(words)
     for builder, field, cells in zip(grid.builders, fields, words, strict=True):
         if cells:
             builder.add_cells(cells)
         else:
             builder.add_numbers(field)
-    grid.count_rows(len(block))
-    return True
+    grid.count_rows(len(fields[0]))
 
 
 def _telling_rows(fields: list[NDArray[Any]], columns: set[int], most: int = 3) -> list[int]:

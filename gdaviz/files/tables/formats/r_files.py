@@ -1,5 +1,6 @@
 """Reads R's .RData and .rds files, with the optional library rdata."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any
@@ -12,7 +13,7 @@ from gdaviz.files.tables.formats.arrays import book_of_variables
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.statistics import with_value_labels
 from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import NO_WORD, Column, ReadOptions, check_cells
+from gdaviz.files.tables.table import NO_WORD, Column, ReadOptions, TooLarge, check_cells
 from gdaviz.model.cache import Progress
 from gdaviz.model.errors import InputError
 from gdaviz.model.wording import quoted
@@ -36,29 +37,37 @@ def read_r(name: str, data: bytes, options: ReadOptions, progress: Progress) -> 
     constructors: Any = {
         "data.frame": lambda value, _: _Frame(dict(value)),
         "factor": _factor,
+        **dict.fromkeys(("table", "lm", "glm", "lda", "qda"), lambda *_: None),  # results, not data
         "haven_labelled": _labelled,
         "Date": lambda value, _: _dates(value, "D"),
         "POSIXct": lambda value, _: _dates(value, "s"),
     }
     with damage_reported(
-        f"{quoted(name)} is a file of R that is damaged, or holds objects that cannot be read."
+        f"{quoted(name)} is a file of R that is damaged, or holds an object that cannot be read, such as a "
+        'fitted model. In R, save the table by itself: saveRDS(table, "table.rds") or write.csv.'
     ):
         parsed = rdata.parser.parse_data(data)
         converter = rdata.conversion.SimpleConverter(constructors, default_encoding="utf-8")
-        found = _plain(name, converter.convert(_without_functions(parsed)))
+        if parsed.object.info.type.name == "LIST":
+            found = dict(
+                _objects(name, parsed.object, lambda node: converter.convert(replace(parsed, object=node)))
+            )
+        else:
+            found = _plain(name, converter.convert(parsed))
     progress(0.5)
     return book_of_variables(name, found, options.layout, "object")
 
 
-def _without_functions(parsed: Any) -> Any:
-    """Blank the functions in a saved workspace, which rdata cannot convert."""
-    node = parsed.object
+def _objects(name: str, node: Any, convert: Callable[[Any], Any]) -> Iterator[tuple[str, Any]]:
+    """Yield a workspace's objects by name, but for those that rdata cannot convert, such as functions."""
     while node.info.type.name == "LIST":
-        value, rest = node.value
-        if value.info.type.name == "CLO":
-            node.value = replace(value, info=replace(value.info, type=type(value.info.type).NILVALUE)), rest
-        node = rest
-    return parsed
+        try:
+            yield str(convert(node.tag)), _plain(name, convert(node.value[0]))
+        except (TooLarge, MemoryError):
+            raise
+        except Exception:  # rdata raises many kinds
+            pass
+        node = node.value[1]
 
 
 def _factor(codes: Any, attributes: Any) -> Column:

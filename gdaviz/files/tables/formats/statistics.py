@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +14,7 @@ from gdaviz.files.tables.columns import as_categories, column_of_array, table_of
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.sheet import Book, book_of
-from gdaviz.files.tables.table import Column, ReadOptions, check_size
+from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, check_size
 from gdaviz.model.cache import Progress
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.wording import quoted
@@ -25,6 +27,12 @@ _FORMATS = {
     rb"\0{12}\xc2\xea\x81\x60": ("SAS", "read_sas7bdat"),
     rb"HEADER RECORD\*{7}LIB": ("SAS", "read_xport"),
 }
+_DATE_FORMAT = re.compile(r"%-?(t[cCdwmqh]|d)|[AEJS]?DATE|DTIME|YYMMDD|DDMMYY|MMDDYY")
+_DEGREE = re.compile(
+    r"agree|satisf|likely|important|never|rarely|often|always|sometimes|very|somewhat|strongly|slightly"
+    r"|not at all|moderate|poor|fair|good|excellent|\blow|high|stimme|d'accord",
+    re.IGNORECASE,
+)
 _FEW = 10  # values; SPSS also calls any column of under 24 whole numbers nominal, unless it is told otherwise
 
 
@@ -36,50 +44,79 @@ def read_statistics(name: str, data: bytes, options: ReadOptions, progress: Prog
     import pyreadstat
 
     program, reader = statistics_format(data) or ("", "")
-    read = getattr(pyreadstat, reader)
-    given = {"encoding": options.encoding} if options.encoding and reader != "read_por" else {}
+    encoding, ambiguity = None if reader == "read_por" else options.encoding, None
     with damage_reported(
         f"{quoted(name)} is a file of {program} that is damaged, or of a kind that cannot be read."
     ):
-        _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict", **given)
-        check_size(about.number_rows or 0, about.number_columns)
-        cells, about = read(io.BytesIO(data), output_format="dict", **given)
+        try:
+            cells, about = _read(getattr(pyreadstat, reader), data, encoding)
+        except (pyreadstat.ReadstatError, UnicodeError):
+            cells, about = _read(getattr(pyreadstat, reader), data, "latin-1")
+            message = (
+                f"Some text in {quoted(name)} is not in the encoding {encoding or 'that the file names'}."
+            )
+            answer = "--encoding", "latin-1"
+            encoding, ambiguity = (
+                "latin-1",
+                Ambiguity(message, "Name another with --encoding.", answer=answer),
+            )
     progress(0.5)
-    columns = [
-        _column(
-            key or "",
-            cells.pop(key),
-            about.variable_value_labels.get(key, {}),
-            about.variable_measure.get(key),
-        )
-        for key in list(cells)
-    ]
-    return book_of(table_of_columns(name, columns))
+    table = table_of_columns(name, [_column(key, cells.pop(key), about) for key in list(cells)])
+    formats = (about.original_variable_types.get(key) or "" for key in about.column_names)
+    dates = frozenset(at for at, each in enumerate(formats) if _DATE_FORMAT.match(each))
+    shown = None if reader == "read_por" else encoding or (about.file_encoding or "utf-8").lower()
+    return book_of(replace(table, options=ReadOptions(encoding=shown), ambiguity=ambiguity, set_aside=dates))
+
+
+def _read(read: Callable[..., Any], data: bytes, encoding: str | None) -> Any:
+    """Return the cells and what the file says of them. Dates past the year 9999 make all dates numbers."""
+    given = {"output_format": "dict"} | (
+        {"encoding": encoding.replace("latin-1", "latin1")} if encoding else {}
+    )
+    _, about = read(io.BytesIO(data), metadataonly=True, **given)
+    check_size(about.number_rows or 0, about.number_columns)
+    try:
+        return read(io.BytesIO(data), **given)
+    except OverflowError:
+        return read(io.BytesIO(data), disable_datetime_conversion=True, **given)
 
 
 def with_value_labels(column: Column, labels: dict[Any, str], is_scale: bool) -> Column:
-    """Put a column's labels in place of its codes.
+    """Put a column's labels in place of its codes. Codes that share a label stay apart.
 
     If every value has one, the column holds categories, unless it is a scale such as "agree" to "disagree".
     Otherwise it keeps its numbers, and the labels serve only as names of classes.
     """
-    names = {
+    texts = {
         key if isinstance(key, str) else number_text(float(key)): clean(text) for key, text in labels.items()
     }
-    named = as_categories(column, {key: text for key, text in names.items() if text})
+    uses = Counter(texts.values())
+    names = {key: text if uses[text] == 1 else f"{text} ({key})" for key, text in texts.items() if text}
+    named = as_categories(column, names)
+    is_scale = is_scale or (
+        len(names) > 2 and 2 * sum(bool(_DEGREE.search(text)) for text in uses) >= len(uses)
+    )
     if not column.is_numeric or (not is_scale and set(named.words) <= set(names.values())):
         return named
     if set(named.words).isdisjoint(names.values()):
         return column
-    return replace(named, numbers=column.numbers)
+    meanings = tuple((float(key), text) for key, text in labels.items() if not isinstance(key, str))
+    return replace(named, numbers=column.numbers, value_labels=meanings)
 
 
-def _column(name: str, cells: list[Any], labels: dict[Any, str], measure: str | None) -> Column:
+def _column(key: str | None, cells: list[Any], about: Any) -> Column:
     is_numeric = all(cell is None or isinstance(cell, int | float) for cell in cells)
-    column = column_of_array(name, np.array(cells, float if is_numeric else object))
-    levels = Profile(0, column).levels
-    if labels:
-        return with_value_labels(column, labels, measure == "ordinal" or (measure == "scale" and levels >= 5))
-    if measure == "nominal" and is_numeric and levels <= min(_FEW, len(cells) / 4):
-        return as_categories(column)
-    return column
+    column = column_of_array(key or "", np.array(cells, float if is_numeric else object))
+    levels, measure = Profile(0, column).levels, about.variable_measure.get(key)
+    if labels := about.variable_value_labels.get(key):
+        # The items of a questionnaire share their answers.
+        is_shared = len(labels) > 3 and list(about.variable_value_labels.values()).count(labels) > 2
+        is_scale = (
+            measure == "ordinal"
+            or (measure == "scale" and levels >= 5)
+            or (is_shared and measure != "nominal")
+        )
+        column = with_value_labels(column, labels, is_scale)
+    elif measure == "nominal" and is_numeric and levels <= min(_FEW, len(cells) / 4):
+        column = as_categories(column)
+    return replace(column, description=about.column_names_to_labels.get(key) or "")

@@ -163,40 +163,59 @@ def _headings(blocks: list[_Block], numeric: list[int]) -> _Headings | None:
     """Tell each block's heading from any titles and column names, or return None if some block has none."""
     if len(blocks) < 2 or not all(block.lines for block in blocks):
         return None
-    above, names, is_doubtful = [block.lines for block in blocks], [], False
-
-    def fills(line: Row) -> bool:
-        return all(at < len(line) and line[at] for at in numeric) and not is_remark(line)
-
-    while all(len(lines) > 1 for lines in above) and (
-        all(lines[-1] == above[0][-1] for lines in above)
-        or (len(numeric) > 1 and all(fills(lines[-1]) and not fills(lines[-2]) for lines in above))
-    ):
-        names, above = above[0][-1], [lines[:-1] for lines in above]  # the header, under each heading
-    chosen = [lines[-1] for lines in above]
-    if (
-        numeric[0]
-        and all(map(fills, chosen))
-        and len({tuple(line[at] for at in numeric) for line in chosen}) == 1
-    ):
-        # The heading stands in the corner, beside the names.
+    above, names = _without_headers([block.lines for block in blocks], numeric)
+    chosen, is_doubtful = [lines[-1] for lines in above], False
+    if _stand_in_the_corner(chosen, numeric):
         names = [cell if at in numeric else "" for at, cell in enumerate(chosen[0])]
         chosen = [[cell for at, cell in enumerate(line) if at not in numeric] for line in chosen]
+    elif first := _first_heading(above[0], chosen[1], names, numeric):
+        chosen[0], names, is_doubtful = first
     else:
-        likeness = partial(_likeness, chosen[1])
-        chosen[0] = max(reversed(above[0]), key=likeness)
-        others = [line for line in reversed(above[0]) if line is not chosen[0]]
-        could_be_header = not names and len(numeric) > 1 and fills(chosen[0]) and not likeness(chosen[0])[0]
-        if could_be_header and not fills(chosen[1]):  # it is, and the other is a remark
-            return None
-        is_doubtful = could_be_header and (not others or likeness(chosen[0]) in map(likeness, others))
-        names = names or next(filter(fills, others), [])
+        return None
     titles = [_title(line) for line in chosen]
-    if all(title == str(len(block.rows)) for title, block in zip(titles, blocks, strict=True)):  # sizes
+    if titles == [str(len(block.rows)) for block in blocks]:  # sizes
         titles = [str(number) for number in range(1, len(blocks) + 1)]
     if not all(titles) or not 1 < len(set(titles)) <= MAX_CLASSES:
         return None
     return _Headings(titles, names, any(map(is_remark, chosen)), is_doubtful)
+
+
+def _fills(line: Row, numeric: list[int]) -> bool:
+    return all(at < len(line) and line[at] for at in numeric) and not is_remark(line)
+
+
+def _without_headers(above: list[list[Row]], numeric: list[int]) -> tuple[list[list[Row]], Row]:
+    """Take away a header that stands under each heading, and return it too."""
+    names = []
+    while all(len(lines) > 1 for lines in above) and (
+        all(lines[-1] == above[0][-1] for lines in above)
+        or (
+            len(numeric) > 1
+            and all(_fills(own[-1], numeric) and not _fills(own[-2], numeric) for own in above)
+        )
+    ):
+        names, above = above[0][-1], [lines[:-1] for lines in above]
+    return above, names
+
+
+def _stand_in_the_corner(lines: list[Row], numeric: list[int]) -> bool:
+    """Say whether each line is a heading, with the same column names beside it."""
+    are_filled = numeric[0] > 0 and all(_fills(line, numeric) for line in lines)
+    return are_filled and len({tuple(line[at] for at in numeric) for line in lines}) == 1
+
+
+def _first_heading(
+    lines: list[Row], second: Row, names: Row, numeric: list[int]
+) -> tuple[Row, Row, bool] | None:
+    """Pick the line most like the second heading. Also return the names, and whether it could be those."""
+    likeness = partial(_likeness, second)
+    heading = max(reversed(lines), key=likeness)
+    others = [line for line in reversed(lines) if line is not heading]
+    could_be_header = not names and len(numeric) > 1 and _fills(heading, numeric) and not likeness(heading)[0]
+    if could_be_header and not _fills(second, numeric):  # it is, and the other is a remark
+        return None
+    is_doubtful = could_be_header and (not others or likeness(heading) in map(likeness, others))
+    return heading, names or next((line for line in others if _fills(line, numeric)), []), is_doubtful
 
 
 def _likeness(heading: Row, line: Row) -> tuple[bool, bool, bool]:

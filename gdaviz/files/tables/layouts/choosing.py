@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from gdaviz.files.tables.layouts.blocks import in_blocks, infer_blocks, infer_headings, under_headings
+from gdaviz.files.tables.layouts.counts import repeated
 from gdaviz.files.tables.layouts.label_columns import fill_down, infer_fill_down, infer_one_hot, one_hot
 from gdaviz.files.tables.layouts.side_by_side import infer_side_by_side, side_by_side
 from gdaviz.files.tables.layouts.turning import infer_turned, turned
-from gdaviz.files.tables.roles import exported_label
+from gdaviz.files.tables.lookup import exported_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import LAYOUTS, Table, TooLarge
 from gdaviz.model.errors import InputError
@@ -55,6 +56,8 @@ def arrange(sheet: Sheet, layout: str | None) -> Table:
             return one_hot(sheet.table)
         case ("fill-down", _, _):
             return fill_down(sheet)
+        case ("counts", _, _):
+            return repeated(sheet.table)
     return sheet.table
 
 

@@ -97,30 +97,45 @@ def _combined(parts: list[Part], layout: str | None, noun: str) -> Table:
     if isinstance(first.reading, TooLarge) or first.evidence == Evidence.NAMED:
         return with_tests(first, parts)
     plain = (first.table.plain or first.table) if first.is_readable else None
-    is_unlabelled = first.evidence <= Evidence.WEAK
-    for other in parts if layout is None and is_unlabelled else ():
+    for reading in (_beside_its_labels, _one_class_each, _another_with_a_label):
+        if table := reading(first, parts, layout, noun):
+            return replace(table, plain=plain)
+    if not first.is_readable and (layout is not None or first.is_empty):
+        first = next((part for part in parts if part.has_numbers), first)
+    return with_tests(first, parts)
+
+
+def _beside_its_labels(first: Part, parts: list[Part], layout: str | None, noun: str) -> Table | None:
+    for other in parts if layout is None and first.evidence <= Evidence.WEAK else ():
         if other is not first and (table := with_labels_beside([first, other])):
             note = f"Joined {quoted(first.title)} and {quoted(other.title)}, as points and their labels."
-            return replace(table, notes=(note, *table.notes), joined=None, plain=plain)
-    if layout in (None, "columns"):
-        unnamed = [part for part in parts if part.evidence < Evidence.NAMED]
-        if alike := class_parts(unnamed, 3 if is_unlabelled else 1):
-            if layout:
-                return per_sheet(first.sheet.file, alike, noun)
-            return replace(infer_per_sheet(first.sheet.file, alike, parts, noun), plain=plain)
+            return replace(table, notes=(note, *table.notes), joined=None)
+    return None
+
+
+def _one_class_each(first: Part, parts: list[Part], layout: str | None, noun: str) -> Table | None:
+    if layout not in (None, "columns"):
+        return None
+    unnamed = [part for part in parts if part.evidence < Evidence.NAMED]
+    if not (alike := class_parts(unnamed, 3 if first.evidence <= Evidence.WEAK else 1)):
+        return None
+    name = first.sheet.file
+    return per_sheet(name, alike, noun) if layout else infer_per_sheet(name, alike, parts, noun)
+
+
+def _another_with_a_label(first: Part, parts: list[Part], layout: str | None, noun: str) -> Table | None:
     labelled = [part for part in parts if part.evidence > Evidence.WEAK and part.role != "test"]
-    if not is_unlabelled or not labelled:
-        is_unread = not first.is_readable and (layout is not None or first.is_empty)
-        return with_tests(next((p for p in parts if p.has_numbers), first) if is_unread else first, parts)
-    table = replace(with_tests(labelled[0], parts), plain=plain)
-    is_rival = not first.is_readable or (
-        first.evidence == Evidence.WEAK and labelled[0].evidence < Evidence.TEXT
-    )
-    if len(rivals := [first] * (is_rival and layout is None) + labelled) > 1:
-        titles = quoted_list([part.title for part in rivals])
-        question = f"It is not clear which {noun} holds the data: {titles} could."
-        return replace(table, ambiguity=table.ambiguity or Ambiguity(question, "Choose one with --sheet."))
-    return table
+    if first.evidence > Evidence.WEAK or not labelled:
+        return None
+    table = with_tests(labelled[0], parts)
+    is_rival = first.evidence == Evidence.WEAK and labelled[0].evidence < Evidence.TEXT
+    if layout is None and (is_rival or not first.is_readable):
+        labelled.insert(0, first)
+    if len(labelled) == 1:
+        return table
+    titles = quoted_list([part.title for part in labelled])
+    question = f"It is not clear which {noun} holds the data: {titles} could."
+    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, "Choose one with --sheet."))
 
 
 def _find_title(wanted: str, titles: Sequence[str], noun: str) -> str:

@@ -6,7 +6,7 @@ from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.parts import Part
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack, stack_classes
 from gdaviz.files.tables.names import name_parts
-from gdaviz.files.tables.table import Table, distinct_names
+from gdaviz.files.tables.table import Ambiguity, Table, distinct_names
 from gdaviz.model.data.variables import name_key
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CLASSES
@@ -64,6 +64,10 @@ def infer_per_sheet(name: str, parts: list[Part], every: list[Part], noun: str) 
         part for part in _left_out(parts, every) if could_be_a_class(part) or part.evidence > Evidence.CODES
     ]:
         question += f" But there is also {quoted(odd[0].title)}."
+    if all(part.sheet.turn and part.table.row_count < len(part.table.columns) for part in parts):
+        option = "Give --layout columns if a point is a column, or --layout per-sheet if it is a row."
+        message = f"{titles} could be one class each, with a point in each row or in each column."
+        return replace(table, ambiguity=Ambiguity(message, option, "Choose the layout that fits."))
     is_sure = evidence <= Evidence.WEAK and not odd and all(part.stem for part in parts)
     return table if is_sure else asking(table, "per-sheet", question, "choose with --sheet")
 

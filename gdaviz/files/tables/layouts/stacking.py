@@ -83,7 +83,9 @@ def asking(table: Table, layout: str, question: str, otherwise: str = "name the 
     """Mark a reading as one that the user has to confirm."""
     advice = "It is shown so below; if that is wrong, choose another layout."
     option = f"Give --layout {layout} if so. If not, {otherwise}, or give --layout rows."
-    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, option, advice))
+    return replace(
+        table, ambiguity=table.ambiguity or Ambiguity(question, option, advice, ("--layout", layout))
+    )
 
 
 def matching_columns(first: Titled, second: Titled) -> list[int | None] | None:

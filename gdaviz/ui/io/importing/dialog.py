@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.files.tables import (
-    AmbiguousLabel,
     ReadOptions,
     Roles,
     Table,
+    TableQuestion,
     build_document,
     choose_roles,
     with_labels,
@@ -164,8 +164,8 @@ class ImportDialog(QDialog):
                 run_with_progress(self, "Looking at the columns", lambda _: choose_roles(table)),
                 "",
             )
-        except AmbiguousLabel as question:
-            roles, reason = question.guess, question.in_window
+        except TableQuestion as question:
+            roles, reason = question.guess, str(question)
         kinds = [[(c.name, c.is_numeric) for c in each.columns] for each in (table, self.table)]
         if kinds[0] == kinds[1] and self.roles.label is not None and self._has_own_roles:
             roles, reason = self.roles, table.ambiguity.message if table.ambiguity else ""
@@ -232,7 +232,7 @@ class ImportDialog(QDialog):
                 raise InputError("The label's column is empty. Choose another.")
             problem, notes = "", (*[_NO_LABEL] * (roles.label is None), *data_notes(self.document))
         except InputError as error:
-            problem, notes = str(error), (*table.notes, *roles.notes)
+            problem, notes = str(error), table.notes
         except Cancelled:
             problem, notes = "The check of the rows was cancelled. Set a role again to repeat it.", ()
         self.summary.setText(problem or _summary(self.document))

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from gdaviz.figure.style import Style
 from gdaviz.files.tables import (
-    AmbiguousLabel,
     ReadOptions,
     Roles,
     Table,
+    TableQuestion,
     build_document,
     choose_roles,
     parse_table,
@@ -32,13 +33,13 @@ from gdaviz.ui.io.reduce_dialog import ReduceDialog
 from gdaviz.ui.widgets.messages import Button, ask, path_to_open, run
 
 
-def open_tables(parent: QWidget, paths: Sequence[Path]) -> OpenDocument:
+def open_tables(parent: QWidget, style: Style, paths: Sequence[Path]) -> OpenDocument:
     title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
-    return _open(parent, title, partial(read_tables, paths))
+    return _open(parent, style, title, partial(read_tables, paths))
 
 
-def open_pasted_table(parent: QWidget, text: str) -> OpenDocument:
-    work = _open(parent, "Pasted table", lambda options, _: parse_table(text, options))
+def open_pasted_table(parent: QWidget, style: Style, text: str) -> OpenDocument:
+    work = _open(parent, style, "Pasted table", lambda options, _: parse_table(text, options))
     work.saved = None
     return work
 
@@ -111,7 +112,7 @@ def _ask_for_columns(
     return dialog.source, dialog.document
 
 
-def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
+def _open(parent: QWidget, style: Style, title: str, read: Reread) -> OpenDocument:
     options = ReadOptions()
     table = run_with_progress(parent, f"Reading {title}…", partial(read, options))
 
@@ -121,11 +122,31 @@ def _open(parent: QWidget, title: str, read: Reread) -> OpenDocument:
 
     try:
         source, document = run_with_progress(parent, f"Reading {title}…", interpret)
-    except AmbiguousLabel as question:
-        source, document = _ask_for_columns(parent, table, question.guess, read, options, question.in_window)
+    except TableQuestion as question:
+        source, document = _answered(parent, style, Source(table, question.guess, read, options), question)
     except InputError as error:
         source, document = _ask_for_columns(parent, table, Roles(None, ()), read, options, str(error))
     return OpenDocument.with_progress(parent, _narrow_enough(parent, document), table.name, source=source)
+
+
+def _answered(
+    parent: QWidget, style: Style, source: Source, question: TableQuestion
+) -> tuple[Source, Document]:
+    """Ask with pictures. A doubt about how the file is written needs the cells in view."""
+    from gdaviz.ui.io.importing.question import MORE_CHOICES, QuestionDialog
+
+    reason = str(question)
+    if question.candidates and not question.ambiguity:
+        dialog = QuestionDialog(parent, source.table, question, style)
+        if not (result := run(dialog)):
+            raise Cancelled
+        source, reason = source.answered(dialog.roles, dialog.missing), ""
+        try:
+            if result != MORE_CHOICES:
+                return source, run_with_progress(parent, "Reading the columns…", lambda _: source.document())
+        except InputError as error:
+            reason = str(error)
+    return _ask_for_columns(parent, source.table, source.roles, source.reread, source.options, reason)
 
 
 def _narrow_enough(parent: QWidget, document: Document) -> Document:

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.recipe import NO_ROWS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing, suggestions
 from gdaviz.model.edits.preparing import LONGEST_NAME, Condition
-from gdaviz.model.provenance import written
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
@@ -94,12 +94,10 @@ class PrepareTab(Panel):
         ) != self._shown:
             self._shown = shown
             self.derived.clear()
-            self.derived.addItems(
-                [f"{name} = {written(formula)}" for name, formula in document.recipe.derived]
-            )
+            self.derived.addItems([_described(*each) for each in document.recipe.derived])
             self.derived.setVisible(bool(document.recipe.derived))
             self.derived.setFixedHeight(
-                self.derived.sizeHintForRow(0) * min(self.derived.count(), _MOST_ROWS) + 6
+                sum(map(self.derived.sizeHintForRow, range(min(self.derived.count(), _MOST_ROWS)))) + 6
             )
             for which, field in self.conditions.items():
                 field.line.setText(formula.text if (formula := getattr(document.recipe, which)) else "")
@@ -209,6 +207,12 @@ class PrepareTab(Panel):
                 _CONDITIONS[which][0].removesuffix(" where"),
                 partial(preparing.set_condition, which=which, text=field.line.text()),
             )
+
+
+def _described(name: str, formula: Formula) -> str:
+    return "\n".join(
+        [f"{name} = {formula.text}", *(f"    {text} is {value:.6g}" for text, value in formula.summaries)]
+    )
 
 
 def _labels(document: Document) -> dict[str, str]:

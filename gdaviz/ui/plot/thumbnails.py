@@ -1,7 +1,9 @@
 """A scene as a small picture, with no axes and no words."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap
 
 from gdaviz.figure.marks import Boxes, Card, Clipped, Label, Rect
@@ -17,8 +19,9 @@ _SCALE = 0.5
 _LAYERS = [overlay for overlay in OVERLAYS if overlay not in (grid.draw, probe.draw_card)]
 
 
-def thumbnail(scene: Document, width: int, height: int, style: Style, ratio: float) -> QPixmap:
-    analysis, page = Analysis(scene), Rect(0, 0, width, height)
+def thumbnail(load: Callable[[], Document], style: Style, size: QSize, ratio: float) -> QPixmap:
+    scene = load()
+    analysis, page = Analysis(scene), Rect(0, 0, size.width(), size.height())
     pane = Pane.of(analysis, scene.home or analysis.framing(), page, replace(style, scale=_SCALE))
     marks = [
         mark for layer in _LAYERS for mark in layer(pane) if not isinstance(mark, LegendEntry | Label | Card)

@@ -1,0 +1,25 @@
+"""Tables in which a row stands for as many points as one of its columns says."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdaviz.files.tables.names import names_frequencies
+from gdaviz.files.tables.table import Table, check_size
+from gdaviz.model.errors import InputError
+from gdaviz.model.wording import quoted
+
+
+def repeated(table: Table) -> Table:
+    """Repeat each row by its count: that in a column named like "Freq", or else in the last one."""
+    named = (at for at, name in enumerate(table.names) if names_frequencies(name))
+    position = next(named, len(table.columns) - 1)
+    counts = table.columns[position].numbers
+    if not ((counts >= 0) & (counts == counts.round())).all() or not counts.any():
+        raise InputError(
+            f"{quoted(table.names[position])} does not hold a count for each row.", "Change --layout."
+        )
+    check_size(int(counts.sum()), len(table.columns))
+    rows = np.repeat(np.arange(len(counts)), counts.astype(int))
+    columns = tuple(column.take(rows) for column in table.columns)
+    return replace(table, columns=columns, set_aside=table.set_aside | {position})
