@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Cache, Job, lazy
+from gdaviz.model.cache import Cache, Job, Progress, if_worked_out, lazy
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, normalised_priors
 from gdaviz.model.curved import CurvedFit, input_points
 from gdaviz.model.data.points import Points
@@ -27,6 +29,7 @@ from gdaviz.model.data.projection import (
 )
 from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document, Truth, plain_schema
+from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
 from gdaviz.model.estimation.fisher_plane import fisher_plane
 from gdaviz.model.evaluation.comparison import Comparison, SlowFigures
@@ -45,7 +48,11 @@ from gdaviz.model.viewport import Viewport
 
 @dataclass(frozen=True, eq=False)
 class CarryOver:
-    """What one analysis hands to the next, so that nothing mirrors, slides away, or is worked out twice."""
+    """What one analysis hands to the next, so that nothing mirrors, slides away, or is worked out twice.
+
+    The GUI thread makes it, and any thread may then use it. Its cache, counters and latest fits are filled as
+    results come, by whichever thread works them out. They only save time, and never change a result.
+    """
 
     full_sides: Sides = ()  # of Fisher's axes, on all the features and on the plane
     plane_sides: Sides = ()
@@ -85,8 +92,8 @@ class Analysis:
         """Gather what has been worked out so far. It works out nothing more, and so cannot fail."""
         earlier, whitening, histogram = (
             self._earlier,
-            vars(self).get("whitening"),
-            vars(self).get("histogram"),
+            if_worked_out(self, "whitening"),
+            if_worked_out(self, "histogram"),
         )
         full, plane = self._known_fisher("full"), self._known_fisher("plane")
         if self.document.dimension <= 2 and not self.document.in_columns:
@@ -97,19 +104,19 @@ class Analysis:
             plane_sides=plane.axes if plane else earlier.plane_sides,
             turn=whitening.angle if whitening else earlier.turn * bool(self.document.instruments.whitening),
             bins=(histogram.bins if histogram else earlier.bins) if in_gesture else None,
-            density_top=vars(self).get("density_top", earlier.density_top) if in_gesture else None,
+            density_top=(if_worked_out(self, "density_top") or earlier.density_top) if in_gesture else None,
             whitening=(whitening or earlier.whitening) if in_gesture else None,
             points=self.document.points,
         )
 
     def _known_fisher(self, name: str) -> FisherAxes | None:
-        estimate = vars(vars(self)[name]).get("estimate") if name in vars(self) else None
+        estimate: Estimate | None = if_worked_out(if_worked_out(self, name), "estimate")
         return estimate.fisher if estimate else None
 
     @property
     def orientation(self) -> Orientation | None:
         """What would bring this picture back the same way round. None until it has been fitted."""
-        if "plane" not in vars(self) or "estimate" not in vars(self.plane):
+        if not if_worked_out(if_worked_out(self, "plane"), "estimate") and self.document.points.moments:
             return None
         full, plane = (
             self._known_fisher("full") if self.plane is not self.full else None,
@@ -118,13 +125,16 @@ class Analysis:
         turn = math.remainder(self.whitening.angle, math.tau) if self.whitening else 0.0
         return Orientation(full.flips if full else (), plane.flips if plane else (), turn)
 
-    def at_home(self, home: Viewport) -> Analysis:
-        """Return it for the same document with another home, with all that has been worked out."""
-        return Analysis(replace(self.document, home=home), self._earlier, self._cache)
+    def restated(self, **fields: Any) -> Analysis:
+        """Copy this analysis for a document that differs only in fields such as its opening view."""
+        return Analysis(replace(self.document, **fields), self._earlier, self._cache)
 
     def released(self) -> Analysis:
         """Return the analysis without the scales and the whitening that a gesture held still."""
-        held, histogram = self._earlier.whitening or self._earlier.density_top, vars(self).get("histogram")
+        held, histogram = (
+            self._earlier.whitening or self._earlier.density_top,
+            if_worked_out(self, "histogram"),
+        )
         self._earlier = replace(self._earlier, bins=None, density_top=None, whitening=None)
         if not held and (histogram is None or histogram.bins == histogram.snug):
             return self
@@ -279,14 +289,29 @@ class Analysis:
         is_pca = projection and projection.kind == "pca" and points.moments
         return self._cache(_loadings, projection, points) if is_pca else None
 
-    def work_out(self) -> None:
+    def work_out(self, progress: Progress) -> None:
         """Work out now the slow parts of what the numbers beside the plot rest on."""
+        full = self.full
+        steps: tuple[Callable[[], object], ...] = (
+            lambda: full.points.moments,
+            lambda: full.estimate and full.estimate.gaussians,
+            lambda: full.rule,
+            lambda: full.predictions,
+            lambda: (full.roc(), full.roc(of_test=True), self.plane.predictions, self.histogram),
+            self._work_out_coefficients,
+        )
+        for done, step in enumerate(steps, 1):
+            step()
+            progress(done / len(steps))
+
+    def _work_out_coefficients(self) -> None:
         full, estimate = self.full, self.full.estimate
-        _ = full.predictions, full.roc(), full.roc(of_test=True), self.plane.predictions, self.histogram
         if estimate and estimate.fisher:
             _ = estimate.loadings, estimate.fisher.phi, self.plane_loadings
         if self.pair and isinstance(full.classifier, QuadraticClassifier):
             full.boundary(*self.pair)
+        if full.classifier:
+            full.classifier.parameters(Naming([str(each) for each in full.classes], self.document.features))
 
     @property
     def axis_names(self) -> tuple[str, ...]:

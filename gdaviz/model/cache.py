@@ -27,10 +27,25 @@ else:
             return vars(instance).setdefault(self._function.__name__, self._function(instance))
 
 
-__all__ = ["Cache", "Job", "Known", "Progress", "checkpoint", "lazy", "on_checkpoint", "part_of"]
+__all__ = [
+    "Cache",
+    "Job",
+    "Known",
+    "Progress",
+    "checkpoint",
+    "if_worked_out",
+    "lazy",
+    "on_checkpoint",
+    "part_of",
+]
 
 # What a thread that can be cancelled does between the steps of a long computation: it raises.
 on_checkpoint: ContextVar[Callable[[], None]] = ContextVar("on_checkpoint", default=lambda: None)
+
+
+def if_worked_out(owner: object, name: str) -> Any:
+    """Return a lazy attribute if it has been asked for already, and otherwise None."""
+    return getattr(owner, "__dict__", {}).get(name)
 
 
 def checkpoint() -> None:
@@ -91,6 +106,6 @@ class Known(NamedTuple, Generic[T]):
         return Known(result, result)
 
 
-def part_of(progress: Progress, number: int, count: int) -> Progress:
+def part_of(progress: Progress, number: float, count: float) -> Progress:
     """Return the Progress of one of several equal parts, counted from 0."""
     return lambda share: progress((number + share) / count)

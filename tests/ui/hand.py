@@ -32,6 +32,7 @@ class Hand:
 
     def __init__(self, window):
         self.window, self.store = window, window.store
+        self.is_patient = True  # it waits for slow fits
 
     @property
     def document(self):
@@ -44,6 +45,8 @@ class Hand:
     def settle(self):
         for _ in range(3):
             QApplication.processEvents()
+        while self.is_patient and (self.store.turns.share is not None or self.window.canvas.is_drawing):
+            QTest.qWait(2)
 
     def finish(self):
         """Waits for an animation to play out."""

@@ -20,8 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.edits import classes
 from gdaviz.ui.plot.tool import Pointer
+from gdaviz.ui.shell.window import Window
+from gdaviz.ui.widgets import messages
 from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Hand
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -76,8 +80,41 @@ class Monkey(Hand):
     def rest(self):
         self.let_go(everything=True)
         QTest.keyRelease(self.window.windowHandle(), Qt.Key.Key_Space)
-        self.store.interrupt()
+        while self.store.gesture or self.store.is_busy or self.window.canvas.is_drawing:
+            self.store.interrupt()
+            QTest.qWait(2)
         self.settle()
+
+    def use_files(self, monkeypatch, folder):
+        """Also save, export, open, change the lesson and close. No dialog stands in the way."""
+        self._folder = folder
+        monkeypatch.setattr(
+            messages, "path_to_save", lambda _, __, name, kinds: folder / f"out{next(iter(kinds))}"
+        )
+        monkeypatch.setattr(messages, "choose", lambda *_: 0)
+        monkeypatch.setattr(messages, "ask", lambda *_: messages.Button.Discard)
+        self.moves |= {self.write: 6, self.open: 2, self.change_lesson: 2, self.close: 1}
+
+    def write(self):
+        self.command(self.random.choice(["save-as", "export-parameters", "export-points", "copy-figure"]))
+
+    def open(self):
+        if (path := self._folder / "out.gdaviz").exists():
+            self.window.files.open(path)
+
+    def change_lesson(self):
+        lesson = shipped_lesson(self.random.choice(lesson_names()))
+        self.store.when_ready(lambda: self.window.lessons.player.play(lesson))
+
+    def close(self):
+        """Another window, in the middle of a fit of its own."""
+        other = Window()
+        other.show()
+        other.store.apply("Add a class", classes.add)
+        other.close()
+        while other.isVisible():
+            QTest.qWait(2)
+        other.deleteLater()
 
     def settle(self):
         """Animations stand still between moves, so that a seed does the same at any speed."""

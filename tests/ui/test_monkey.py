@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import data, preparing, suggestions
 from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.generators import CASES
+from gdaviz.ui.core.open_document import work_out
 from gdaviz.ui.plot.marks_view import MarksView
 from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tabs.table import TABS
@@ -117,8 +119,22 @@ def assert_saves_whole(window, path):
     assert contents(load_scene(path)) == contents(expected)
 
 
+def slow_down(monkeypatch):
+    """Send every edit, fit and drawing to the background, where each takes a few moves' time."""
+    for name in (
+        "core.store.is_large",
+        "core.gesture.is_large",
+        "lessons.player.is_large",
+        "plot.view_row.is_slow_to_draw",
+    ):
+        monkeypatch.setattr(f"gdaviz.ui.{name}", lambda _: True)
+    monkeypatch.setattr("gdaviz.ui.core.background.INSTANT_SECONDS", 0)
+    monkeypatch.setattr("gdaviz.ui.core.shown.work_out", lambda *given: (time.sleep(0.02), work_out(*given)))
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + RUNS))
-def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
+def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed, is_slow):
     monkeypatch.setattr(spray, "_DRIP_MS", 10**8)  # it would spray more on a slower machine
     start, rng = list(STARTS)[seed % len(STARTS)], np.random.default_rng(seed)
     monkey, store, beginnings = Monkey(window, seed), window.store, {}
@@ -127,6 +143,9 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
     window.left.open_only(rng.choice(list(window.left.sections), 3))
     if start == "lesson":
         window.lessons.player.play(shipped_lesson(str(rng.choice(lesson_names()))))
+    if is_slow:
+        slow_down(monkeypatch)
+        monkey.use_files(monkeypatch, tmp_path)
     with qtbot.captureExceptions() as raised:
         try:
             for _ in range(-(-STEPS // RUNS)):
@@ -140,6 +159,7 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed):
             raise
         finally:
             monkey.rest()
+            monkeypatch.undo()
         for work, beginning in beginnings.items():
             store.switch(work)
             monkey.settle()

@@ -1,22 +1,23 @@
-"""Slow work, kept off the GUI thread. It is handed frozen values, never widgets."""
+"""The one way to do slow work: frozen values go to a thread, and a queued signal brings the result back."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
-from contextlib import contextmanager
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, wait
+from functools import cache
 from threading import Event, Thread
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QDeadlineTimer, QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLabel, QProgressBar, QProgressDialog, QWidget
 
-from gdaviz.model.cache import Job, Known, Progress, on_checkpoint
+from gdaviz.model.cache import Progress, on_checkpoint
 
 T = TypeVar("T")
 
-_POLL_MS = 30
-_INSTANT_SECONDS = 0.04  # for which the window simply waits
+INSTANT_SECONDS = 0.025  # for which the window simply waits
+_LEAST_STEP = 0.01  # of progress that is worth a signal
 QUIET_MS = 250  # work that is done by then shows no progress
 
 
@@ -24,197 +25,133 @@ class Cancelled(Exception):
     pass
 
 
-class Run:
-    """Work on a thread of its own, which stops at its next checkpoint once it is unwanted."""
+class _Courier(QObject):
+    """Carries calls from any thread to the GUI's. It is never deleted, so a worker can always reach it."""
 
-    def __init__(self, work: Callable[[Progress], Any], orphaned: Event | None = None) -> None:
-        self._orphaned = orphaned or Event()
-        self.future: Future[Any] = Future()
-        self.unwanted = Event()
-        self.share = 0.0
-        Thread(target=self._run, args=(work,), daemon=True).start()
+    posted = Signal(object)
 
-    def ends_at_once(self) -> bool:
-        return bool(wait([self.future], _INSTANT_SECONDS).done)
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def _run(self, work: Callable[[Progress], Any]) -> None:
-        on_checkpoint.set(lambda: self._report(self.share))
+    def _deliver(self, call: Callable[[], None]) -> None:
+        call()
+
+
+@cache
+def _courier() -> _Courier:
+    return _Courier()
+
+
+class _Worker(Generic[T]):
+    """The half of a Task that the other thread sees. It holds nothing of Qt's but the courier."""
+
+    def __init__(self, task: Task[T]) -> None:
+        self.future: Future[T] = Future()
+        self.unwanted, self.share = Event(), 0.0
+        self._task, self._courier = weakref.ref(task), _courier()
+
+    def run(self, work: Callable[[Progress], T]) -> None:
+        token = on_checkpoint.set(lambda: self._report(self.share))
         try:
             self.future.set_result(work(self._report))
         except Exception as error:
             self.future.set_exception(error)
+        on_checkpoint.reset(token)
+        self._courier.posted.emit(self._finish)
 
     def _report(self, share: float) -> None:
-        if self.unwanted.is_set() or self._orphaned.is_set():
+        if self.unwanted.is_set():
             raise Cancelled
-        self.share = share
+        if abs(share - self.share) >= _LEAST_STEP:
+            self.share = share
+            self._courier.posted.emit(self._progress)
+
+    def _progress(self) -> None:
+        if not self.unwanted.is_set() and (task := self._task()):
+            task.progressed.emit()
+
+    def _finish(self) -> None:
+        if not self.unwanted.is_set() and (task := self._task()):
+            task.cancel()
+            task.finished.emit()
 
 
-def process_events_until(is_over: Callable[[], bool], milliseconds: int | None = None) -> bool:
-    """Keep the window alive until something is over, and say if it is. With a time limit, input waits."""
-    loop, clock = QEventLoop(), QDeadlineTimer(-1 if milliseconds is None else milliseconds)
-    timer = QTimer(loop, interval=_POLL_MS // 3)
-    timer.timeout.connect(lambda: loop.quit() if is_over() or clock.hasExpired() else None)
-    timer.start()
-    flags = QEventLoop.ProcessEventsFlag
-    loop.exec(flags.AllEvents if milliseconds is None else flags.ExcludeUserInputEvents)
-    timer.stop()
-    loop.deleteLater()
-    return is_over()
+class Task(QObject, Generic[T]):
+    """One piece of work on another thread. It must touch no widget, and change nothing that the window reads.
 
+    `finished` and `progressed` come on the GUI thread, and never after `cancel`. A task that is cancelled, or
+    whose parent is deleted, stops at its next checkpoint. It deletes itself once it has finished.
+    """
 
-def run_aside(work: Callable[[], T]) -> T:
-    """Wait for a short piece of work while the window goes on painting. Input waits too."""
-    run = Run(lambda _: work())
-    while not (run.ends_at_once() or process_events_until(run.future.done, QUIET_MS)):
-        pass
-    result: T = run.future.result()
-    return result
+    finished = Signal()
+    progressed = Signal()
+
+    def __init__(
+        self, parent: QObject, work: Callable[[Progress], T], executor: Executor | None = None
+    ) -> None:
+        """Start the work: on a thread of its own, or in its turn on the executor's."""
+        super().__init__(parent)
+        self._worker = _Worker(self)
+        unwanted = self._worker.unwanted
+        self.destroyed.connect(lambda: unwanted.set())
+        if executor:
+            executor.submit(self._worker.run, work)
+        else:
+            Thread(target=self._worker.run, args=(work,), daemon=True).start()
+
+    @property
+    def share(self) -> float:
+        return self._worker.share
+
+    def wait(self) -> bool:
+        """Block for a moment, and say if the work has ended. If so, `finished` no longer comes."""
+        if has_ended := bool(wait([self._worker.future], INSTANT_SECONDS).done):
+            self.cancel()
+        return has_ended
+
+    def result(self) -> T:
+        """Hand over, once, what the work returned or raised. It blocks until the work has ended."""
+        wait([self._worker.future])
+        future, self._worker.future = self._worker.future, Future()  # a task outlives its use by an event
+        return future.result()
+
+    def cancel(self) -> None:
+        if not self._worker.unwanted.is_set():
+            self._worker.unwanted.set()
+            self.deleteLater()
 
 
 def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
-    """Wait for the work with the window alive. Raises what it raises, or Cancelled."""
-    run = Run(work)
-    if not (run.ends_at_once() or process_events_until(run.future.done, QUIET_MS)):
+    """Do work behind a modal dialog, such as reading a file. Raises what it raises, or Cancelled.
+
+    The dialog comes only after a moment. Until then, input is kept for later.
+    """
+    task = Task(parent, work)
+    if task.wait():
+        return task.result()
+    loop, ended = QEventLoop(), Event()
+    task.finished.connect(ended.set)
+    task.finished.connect(loop.quit)
+    QTimer.singleShot(QUIET_MS, loop, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    if not ended.is_set():
         dialog = QProgressDialog("", "Cancel", 0, 0, parent)
         dialog.setLabel(QLabel(title, textFormat=Qt.TextFormat.PlainText))
         dialog.setWindowTitle("gdaviz")
-        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.setMinimumWidth(360)
-        dialog.setAutoReset(False)
-        dialog.canceled.connect(run.unwanted.set)
+        dialog.setBar(bar := QProgressBar(maximum=0))
 
-        def is_over() -> bool:
-            if run.share and not run.unwanted.is_set():
-                dialog.setMaximum(1000)
-                dialog.setValue(round(1000 * run.share))
-            return run.future.done() or run.unwanted.is_set()
+        def show_share() -> None:
+            bar.setMaximum(100)
+            bar.setValue(round(100 * task.share))  # the dialog's own setValue would handle events
 
-        dialog.show()
-        process_events_until(is_over)
-        dialog.hide()
+        task.progressed.connect(show_share)
+        task.finished.connect(dialog.accept)
+        dialog.canceled.connect(dialog.reject)
+        dialog.exec()
         dialog.deleteLater()
-        if run.unwanted.is_set() or not run.future.done():
-            raise Cancelled
-    result: T = run.future.result()
-    return result
-
-
-class LatestJob(QObject, Generic[T]):
-    """Runs one Job at a time in the background, and keeps the result of the one that was asked for last."""
-
-    finished = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.value: T | None = None  # the last result, which may be that of an earlier job
-        self._done: Job[T] | None = None
-        self._wanted: Job[T] | None = None
-        self._run: Run | None = None
-        self._gone = gone = Event()  # so that its work stops when its window closes
-        self.destroyed.connect(lambda: gone.set())
-        self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self._poll)
-
-    @property
-    def share(self) -> float | None:
-        """How much of the wanted job is done; None if there is none."""
-        if self._wanted is None:
-            return None
-        return self._run.share if self._run and not self._run.unwanted.is_set() else 0.0
-
-    def result(self, job: Job[T], start: bool = True) -> T | None:
-        """Return the job's result if it is known. If not, and with `start`, have it worked out."""
-        if job != self._wanted:
-            self.cancel()
-            if start and job != self._done:
-                self._wanted = job
-                self._timer.start()
-        return self.value if job == self._done else None
-
-    def cancel(self) -> None:
-        self._wanted = None
-        if self._run:
-            self._run.unwanted.set()
-
-    def _poll(self) -> None:
-        run = self._run
-        if run and not run.future.done():
-            return
-        self._run = None
-        if self._wanted and (run is None or run.unwanted.is_set()):
-            self._run = Run(self._wanted.run, self._gone)
-            return
-        self._timer.stop()
-        if run and self._wanted:
-            job, self._wanted = self._wanted, None
-            self.value, self._done = run.future.result(), job
-            self.finished.emit()
-
-
-class Jobs(QObject):
-    """The background work behind something that is drawn again and again, and asks for its Jobs each time."""
-
-    changed = Signal()  # there is something new to draw
-    started = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.has_deferred = False  # some work waits for a drawing that may start it
-        self._runners: dict[
-            tuple[object, int], LatestJob[Any]
-        ] = {}  # by function, and its place among equals
-        self._asked: list[Job[Any]] = []
-        self._stopped: list[Job[Any]] = []
-
-    @property
-    def share(self) -> float | None:
-        """How much of the slowest running job is done; None if there is none."""
-        return min((each.share for each in self._runners.values() if each.share is not None), default=None)
-
-    @property
-    def is_stopped(self) -> bool:
-        return bool(self._stopped)
-
-    @contextmanager
-    def asking(self, start: bool) -> Iterator[Callable[[Job[Any]], Known[Any]]]:
-        """Answer one drawing's questions. Work that it does not ask for is cancelled."""
-        idle, self._asked, self.has_deferred = dict(self._runners), [], False
-
-        def known(job: Job[T]) -> Known[T]:
-            if job.is_quick:
-                return Known.now(job)
-            key = job.function, sum(each.function is job.function for each in self._asked)
-            self._asked.append(job)
-            if idle.pop(key, None) is None:
-                self._runners[key] = LatestJob(self)
-                self._runners[key].finished.connect(self.changed)
-            runner, is_stopped = self._runners[key], job in self._stopped
-            value = runner.result(job, start and not is_stopped)
-            self.has_deferred |= value is None and not start
-            return Known(value, runner.value, *["Stopped before it was worked out."] * is_stopped)
-
-        yield known
-        self._stopped = [job for job in self._stopped if job in self._asked]
-        for runner in idle.values():
-            runner.cancel()
-        if self.share is not None:
-            self.started.emit()
-
-    def stop(self) -> None:
-        """Cancel all work, and do not start the same again until `resume`."""
-        self._stopped = list(self._asked) if self.share is not None else self._stopped
-        for runner in self._runners.values():
-            runner.cancel()
-        self.changed.emit()
-
-    def resume(self) -> None:
-        self._stopped = []
-        self.changed.emit()
-
-    def forget(self) -> None:
-        """Let go of all results, and of the data that they came from."""
-        for runner in self._runners.values():
-            runner.cancel()
-            runner.deleteLater()
-        self._runners, self._asked, self._stopped = {}, [], []
+    if not ended.is_set():
+        task.cancel()
+        raise Cancelled
+    return task.result()

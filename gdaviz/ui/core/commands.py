@@ -28,6 +28,7 @@ class Command:
     checked: Callable[[Store], bool] | None = None
     why_not: WhyNot | None = None
     interrupts: bool = True  # whether a gesture ends before it runs
+    waits: bool = True  # for a slow change that is under way; one that leaves the document alone need not
 
 
 @dataclass(frozen=True)

@@ -22,36 +22,57 @@ class UndoStep(Generic[T]):
 
 
 class History(Generic[T]):
-    """The steps that led to the present value, and those that were undone. The owner holds that value."""
+    """The steps that led to the present value, and those that were undone. The owner holds that value.
+
+    Working out a step can be slow, and changes nothing, so another thread may do it: see `step_from` and
+    `travelled`. `add` and `move` then take no time.
+    """
 
     def __init__(self, keep: Keep[T] = lambda value, _: (lambda _: value, 0)) -> None:
         self._keep = keep
         self.done: list[UndoStep[T]] = []
         self.undone: list[UndoStep[T]] = []
 
-    def record(self, title: str, before: T, after: T, tag: object = None, merge: bool = False) -> int:
-        """Add a step, or with `merge`, extend a last one of that tag. Return how many were dropped."""
-        if merge and self.done and not self.undone and self.done[-1].tag == tag:
-            before = self.done.pop().restore(before)
-        self.done.append(UndoStep(title, tag, *self._keep(before, after)))
+    def last_step_tagged(self, tag: object) -> UndoStep[T] | None:
+        """Return the last step, if a new one with that tag could extend it."""
+        return self.done[-1] if self.done and not self.undone and self.done[-1].tag == tag else None
+
+    def step_from(
+        self, before: T, after: T, title: str, tag: object, extended: UndoStep[T] | None
+    ) -> UndoStep[T]:
+        return UndoStep(title, tag, *self._keep(extended.restore(before) if extended else before, after))
+
+    def add(self, step: UndoStep[T], extended: UndoStep[T] | None) -> int:
+        """Add a step, in place of any that it extends. Return how many old steps had to be dropped."""
+        if extended:
+            self.done.pop()
+        self.done.append(step)
         self.undone.clear()
-        sizes, dropped = [step.size for step in self.done], 0
+        sizes, dropped = [each.size for each in self.done], 0
         while sum(sizes[dropped:]) - max(sizes[dropped:]) > UNDO_BYTES:
             dropped += 1
         del self.done[:dropped]
         return dropped
 
-    def undo(self, present: T) -> T:
-        return self._travel(present, self.done, self.undone)
+    def record(self, title: str, before: T, after: T, tag: object = None, merge: bool = False) -> int:
+        """Add a step, or with `merge`, extend a last one of that tag."""
+        extended = self.last_step_tagged(tag) if merge else None
+        return self.add(self.step_from(before, after, title, tag, extended), extended)
 
-    def redo(self, present: T) -> T:
-        return self._travel(present, self.undone, self.done)
-
-    def _travel(self, present: T, behind: list[UndoStep[T]], ahead: list[UndoStep[T]]) -> T:
-        if not behind:
-            return present
-        step = behind[-1]
+    def travelled(self, step: UndoStep[T], present: T) -> tuple[T, UndoStep[T]]:
+        """Return the value that a step brings back, and the step that returns from there."""
         restored = step.restore(present)
-        ahead.append(UndoStep(step.title, step.tag, *self._keep(present, restored)))
+        return restored, UndoStep(step.title, step.tag, *self._keep(present, restored))
+
+    def move(self, back: UndoStep[T], is_undo: bool) -> None:
+        """Note that the last step was undone, or redone."""
+        behind, ahead = (self.done, self.undone) if is_undo else (self.undone, self.done)
         behind.pop()
+        ahead.append(back)
+
+    def undo(self, present: T) -> T:
+        if not self.done:
+            return present
+        restored, back = self.travelled(self.done[-1], present)
+        self.move(back, is_undo=True)
         return restored

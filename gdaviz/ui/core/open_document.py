@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.analysis import Analysis, CarryOver
+from gdaviz.model.cache import Progress
 from gdaviz.model.display import Orientation
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
@@ -19,6 +20,7 @@ from gdaviz.model.snapshot import Snapshot
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.history import History
+from gdaviz.ui.core.sizes import is_large
 
 if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
@@ -30,6 +32,13 @@ class Version(NamedTuple):
     document: Document
     orientation: Orientation | None  # so that the picture comes back as it was, and not its mirror image
     source: Source | None
+
+
+class Prepared(NamedTuple):
+    """An analysis that is ready to be shown, and what puts the drawings that came with it on screen."""
+
+    analysis: Analysis
+    displays: tuple[Callable[[], None], ...] = ()
 
 
 class Unsaved(NamedTuple):
@@ -50,11 +59,21 @@ def framed(analysis: Analysis) -> Analysis:
     if analysis.document.home:
         return analysis
     try:
-        return analysis.at_home(analysis.framing())
+        return analysis.restated(home=analysis.framing())
     except (InputError, Cancelled):
         raise
     except Exception:  # it can still be opened, edited and saved; drawing it reports the fault
-        return analysis.at_home(Viewport())
+        return analysis.restated(home=Viewport())
+
+
+def work_out(analysis: Analysis, progress: Progress) -> None:
+    """Work out the slow parts. A fault is left for the window, which meets it too and reports it."""
+    try:
+        analysis.work_out(progress)
+    except Cancelled:
+        raise
+    except Exception:
+        return
 
 
 class OpenDocument:
@@ -65,8 +84,7 @@ class OpenDocument:
         path: Path | None = None,
         source: Source | None = None,
     ) -> None:
-        self._analysis = framed(Analysis(document))
-        self.document = self._analysis.document
+        self.analysis = framed(Analysis(document))
         self.saved: Document | None = self.document  # None where no file holds any version of it
         self.viewport: Viewport = self.document.home or Viewport()
         self.name = name
@@ -83,9 +101,14 @@ class OpenDocument:
         parent: QWidget, document: Document, name: str, path: Path | None = None, source: Source | None = None
     ) -> OpenDocument:
         """Open a document that may need a slow fit to be framed. Raises Cancelled."""
-        return run_with_progress(
-            parent, f"Fitting {name}…", lambda _: OpenDocument(document, name, path, source)
-        )
+
+        def opened(progress: Progress) -> OpenDocument:
+            work = OpenDocument(document, name, path, source)
+            if is_large(document):
+                work_out(work.analysis, progress)
+            return work
+
+        return run_with_progress(parent, f"Fitting {name}…", opened)
 
     @property
     def stem(self) -> str:
@@ -114,11 +137,8 @@ class OpenDocument:
     @property
     def scene(self) -> Document:
         with suppress(Exception):  # what cannot be fitted can still be saved
-            analysis = self.analysis(in_gesture=self.gesture_start is not None)
-            _ = (
-                analysis.full.estimate,
-                analysis.plane.estimate,
-            )  # which settle the way round of a picture that is not yet drawn
+            # These settle the way round of a picture that is not yet drawn.
+            _ = self.analysis.full.estimate, self.analysis.plane.estimate
         return self.as_scene(self.document)
 
     def as_scene(self, document: Document) -> Document:
@@ -128,32 +148,34 @@ class OpenDocument:
             document, home=self.viewport, orientation=self._orientations.get(document, document.orientation)
         )
 
-    def analysis(self, in_gesture: bool) -> Analysis:
-        """Return the same object until the document changes."""
-        if self._analysis.document is not self.document:
-            self._analysis = self.analyse(self.document, in_gesture)
-        return self._analysis
+    @property
+    def document(self) -> Document:
+        return self.analysis.document
 
-    def analyse(self, document: Document, in_gesture: bool) -> Analysis:
-        """Begin the analysis of another version, from what is known of the present one."""
-        earlier = self._analysis
-        if earlier.document is document:
-            return earlier
-        self._note_orientation()
-        carry_over = earlier.carry_over(in_gesture)
-        if earlier.document.home is not document.home:  # another picture, though perhaps of the same fit
-            kept = CarryOver(points=carry_over.points, cache=carry_over.cache)
-            carry_over = kept.facing(document.orientation)
-        known = self._orientations.get(document)
-        return Analysis(document, carry_over.facing(known) if known else carry_over)
+    def analyser(self, in_gesture: bool) -> Callable[[Document, Orientation | None], Analysis]:
+        """Return how to begin the analysis of another version, from what is known of the present one now.
+
+        It takes that version, and the way round that it was last shown, if it has been.
+        """
+        earlier, carry_over = self.analysis, self.analysis.carry_over(in_gesture)
+
+        def analyse(document: Document, orientation: Orientation | None) -> Analysis:
+            if earlier.document is document:
+                return earlier
+            own = carry_over
+            if earlier.document.home is not document.home:  # another picture, though perhaps of the same fit
+                own = CarryOver(points=own.points, cache=own.cache).facing(document.orientation)
+            return framed(Analysis(document, own.facing(orientation) if orientation else own))
+
+        return analyse
 
     def show(self, analysis: Analysis) -> None:
         self._note_orientation()
-        self.document, self._analysis = analysis.document, analysis
+        self.analysis = analysis
 
     def release(self) -> None:
         """Let go of what a gesture held still."""
-        self._analysis, self.gesture_start = self._analysis.released(), None
+        self.analysis, self.gesture_start = self.analysis.released(), None
 
     def mark_saved(self, path: Path) -> None:
         self.saved, self.path, self.name, self.stamp = self.document, path, path.name, _stamp(path)
@@ -166,20 +188,9 @@ class OpenDocument:
         self._note_orientation()
         return Version(document, self._orientations.get(document), self.source)
 
-    def record(self, title: str, before: Version, tag: object, merge: bool) -> int:
-        """Add the step that led to the present document. Return how many old steps had to be dropped."""
-        merge = merge and before.document is not self.saved
-        return self.history.record(title, before, self.version(self.document), tag, merge)
-
-    def travel(self, step: Callable[[Version], Version]) -> None:
-        """Go where the history's `undo` or `redo` leads."""
-        self.document, orientation, self.source = step(self.version(self.document))
-        if orientation:
-            self._orientations[self.document] = orientation
-
     def _note_orientation(self) -> None:
-        if orientation := self._analysis.orientation:
-            self._orientations[self._analysis.document] = orientation
+        if orientation := self.analysis.orientation:
+            self._orientations[self.analysis.document] = orientation
 
 
 def _stamp(path: Path | None) -> int | None:

@@ -4,95 +4,100 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
-import numpy as np
-from PySide6.QtCore import QAbstractAnimation, QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signal
 
 from gdaviz.figure.style import Colour, Style
-from gdaviz.files.savable import check_savable
-from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Ints
+from gdaviz.model.cache import Progress
 from gdaviz.model.document import Document, Edit
-from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.estimate import check_width
 from gdaviz.model.viewport import Viewport
 from gdaviz.model.wording import plural
-from gdaviz.ui.core.open_document import OpenDocument, Version, framed
-from gdaviz.ui.core.refitting import Refitter, is_large, rehearse
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.history import UndoStep
+from gdaviz.ui.core.open_document import OpenDocument, Prepared, Version
+from gdaviz.ui.core.shown import NOTHING, Shown
+from gdaviz.ui.core.sizes import is_large
 
-NOTHING: Ints = np.empty(0, int)
 
+class Store(Shown):
+    """What is on show, the edits to it, and their order.
 
-class Store(QObject):
-    """An edit that raises InputError changes nothing, and its message is said.
+    A small document changes at once. A large one is edited, fitted and drawn by a Task, while the last one
+    stays on show. Whatever is asked for meanwhile waits in a queue, and then happens in its order.
 
-    So does one whose result could not be saved and opened again: no such document is ever kept.
+    An edit that raises InputError changes nothing, and its message is said. So does one whose result could
+    not be saved and opened again: no such document is ever kept.
     """
 
-    changed = Signal()  # once for a burst of changes to anything held here
-    message_shown = Signal(str)  # for the status line
-    warned = Signal(str)  # for a notice that stays until it is closed
     about_to_undo = Signal()  # or to redo: whatever is half typed is given up
-    rearranged = Signal()  # the plot is about to be laid out anew, in the same window
 
     def __init__(self, style: Style, document: Document | None = None, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.open_document = OpenDocument(document or Document())
-        self.open_documents = WeakSet(
-            [self.open_document]
-        )  # all that it has shown, for as long as anything holds them
+        super().__init__(document or Document(), parent)
+        self.open_documents = WeakSet([self.open_document])  # all that it has shown and that is still held
         self.style = style
         self.presenting = False  # nothing is then asked, and hints for the operator stay out of sight
-        self.selection = NOTHING  # ascending indices of points
-        self.gesture: Gesture | None = None
+        self.gesture: Gesture | None = None  # whose turn it is
         self._chosen_class = 0
-        self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self.changed)
-        self.refitter = Refitter(self)
-        self.refitter.stop_asked.connect(self._stop)
-        self._frozen: Analysis | None = None  # on show while another thread changes the open document
-        self._must_finish = False
-
-    @property
-    def document(self) -> Document:
-        return self._frozen.document if self._frozen else self.open_document.document
-
-    @property
-    def viewport(self) -> Viewport:
-        return self.open_document.viewport
-
-    @property
-    def analysis(self) -> Analysis:
-        return self._frozen or self.open_document.analysis(self.gesture is not None)
+        self.turns.freed.connect(self._go_on)
+        self.gesture_ended.connect(self._forget_gesture)
 
     @property
     def current_class(self) -> int:
         return min(self._chosen_class, len(self.document.classes) - 1)
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a change is under way that is no longer in the user's hand."""
+        return self.turns.share is not None and not (self.gesture and self.gesture.is_live)
+
     def class_colour(self, index: int) -> Colour:
         return self.style.class_colour(index, self.document.classes[index])
 
-    def apply(self, title: str, edit: Edit, tag: object = None, merge: bool = False) -> bool:
-        """Make an edit as one undo step, and say whether it took. `merge` joins steps with one tag."""
-        gesture = self.begin(title)
-        took = gesture.preview(edit) and gesture.wait()
-        gesture.commit(tag, merge)
-        return took and gesture.took
+    def when_ready(self, action: Callable[[], object]) -> None:
+        """Do something now, or else after all that was asked for before it."""
+        if self.is_busy:
+            self.turns.waiting.append(action)
+        else:
+            action()
 
-    def begin(self, title: str) -> Gesture:
-        if self.refitter.is_waiting:  # only a timer can ask now, and its gesture does nothing
-            return Gesture(self, title)
+    def apply(
+        self,
+        title: str,
+        edit: Edit,
+        tag: object = None,
+        merge: bool = False,
+        then: Callable[[], object] | None = None,
+    ) -> bool:
+        """Make an edit as one undo step. `merge` joins steps with one tag, and `then` runs if it takes.
+
+        False if it is known already not to have taken.
+        """
+        gesture = self.begin(title, on_plot=False)
+        gesture.commit(tag, merge, edit, then)
+        return gesture.took
+
+    def restate(self, title: str, **fields: Any) -> None:
+        """Set fields on which nothing fitted or drawn depends, as one undo step that never waits."""
+        assert self.gesture is None
+        work = self.open_document
+        before = work.version(self.document)
+        self.show(Prepared(self.analysis.restated(**fields)))
+        work.history.record(title, before, work.version(self.document))
+
+    def begin(self, title: str, on_plot: bool = True) -> Gesture:
+        """Begin a gesture. One `on_plot` speaks of places in the plane that is on show."""
         self.interrupt()
-        self.gesture = Gesture(self, title)
-        self.open_document.gesture_start = self.document
-        return self.gesture
+        gesture = Gesture(self, title, on_plot)
+        self.when_ready(partial(self._give_turn, gesture))
+        return gesture
 
     def animate(self, title: str, at: Callable[[Document, float], Document], seconds: float) -> None:
         """Play an edit as one undo step. `at` gives the document a share of the way along."""
-        gesture = self.begin(title)
+        gesture = self.begin(title, on_plot=False)
         animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=math.ceil(1000 * seconds))
 
         def show(share: float) -> None:
@@ -101,8 +106,7 @@ class Store(QObject):
                 animation.stop()
 
         def finish() -> None:
-            show(1.0)
-            gesture.commit()
+            gesture.commit(edit=lambda document: at(document, 1.0))
 
         gesture.on_interrupt = finish
         animation.valueChanged.connect(show)
@@ -110,36 +114,43 @@ class Store(QObject):
         animation.start(QAbstractAnimation.DeletionPolicy.DeleteWhenStopped)
 
     def interrupt(self) -> None:
-        """End any gesture, to make way for something else."""
-        if self.gesture and not self.refitter.is_waiting:
+        """End any gesture that is still in hand, to make way for something else."""
+        if self.gesture and self.gesture.is_live:
             self.gesture.on_interrupt()
 
     def cancel(self) -> None:
-        if self.gesture:
+        """Take back a gesture that is still in hand."""
+        if self.gesture and self.gesture.is_live:
             self.gesture.cancel()
 
-    def undo(self) -> None:
-        """Undo the last step, or in mid-gesture, the gesture alone."""
+    def stop(self) -> None:
+        """Take back whatever is under way, and drop all that waits for it."""
+        waiting = len(self.turns.waiting)
+        self.turns.waiting.clear()
+        self.turns.drop_task()
         if self.gesture:
+            self.gesture.abandon()
+        if waiting:
+            self.show_message(
+                f"Cancelled, and so {'was' if waiting == 1 else 'were'} {plural(waiting, 'later action')}."
+            )
+
+    def undo(self, then: Callable[[], object] | None = None) -> None:
+        """Undo the last step, or in mid-gesture, the gesture alone."""
+        if self.gesture and self.gesture.is_live:
             self.cancel()
         else:
-            self._travel(self.open_document.history.undo, self.open_document.history.redo)
+            self.when_ready(partial(self._travel, True, then))
 
     def redo(self) -> None:
         self.cancel()
-        self._travel(self.open_document.history.redo, self.open_document.history.undo)
-
-    def work_out(self, work: OpenDocument) -> bool:
-        """Have all that a large document's picture needs ready to be shown. False if that was cancelled."""
-        analysis = work.analysis(in_gesture=False)
-        return not is_large(work.document) or self._wait_for(
-            partial(rehearse, analysis, self.style, work.viewport)
-        )
+        self.when_ready(partial(self._travel, False, None))
 
     def switch(self, open_document: OpenDocument) -> None:
         """Show other work. Whoever still holds the earlier work can switch back to it."""
-        self.cancel()
-        self.work_out(open_document)
+        self.turns.drop_task()
+        if self.gesture:
+            self.gesture.abandon()
         self.open_document, self.selection, self._chosen_class = open_document, NOTHING, 0
         self.open_documents.add(open_document)
         self.notify()
@@ -161,189 +172,42 @@ class Store(QObject):
         self.rearranged.emit()
         self.notify()
 
-    def show_message(self, message: str) -> None:
-        self.message_shown.emit(message)
+    def _give_turn(self, gesture: Gesture) -> None:
+        if gesture.wants_turn:
+            self.interrupt()
+            if self.is_busy:
+                self.turns.waiting.appendleft(partial(self._give_turn, gesture))
+            else:
+                self.gesture = gesture
+                gesture.take_turn()
 
-    def notify(self) -> None:
-        self._timer.start()
+    def _forget_gesture(self) -> None:
+        self.gesture = None
 
-    def _stop(self) -> None:
-        if not self._must_finish:
-            self.cancel()
-            self.refitter.stop()
+    def _go_on(self) -> None:
+        while self.turns.waiting and not self.is_busy:
+            self.turns.waiting.popleft()()
 
-    def _wait_for(self, work: Callable[[], object]) -> bool:
-        """Do work on another thread, with the window alive. False if it was cancelled."""
-        results: list[Callable[[], Any]] = []
-        self.refitter.start(work, results.append)
-        self.refitter.wait()
-        return bool([result() for result in results])
-
-    def _change_history(self, change: Callable[[], object]) -> None:
-        """Change the open document's history, which for large data means comparing or copying its rows."""
-        if not is_large(self.document):
-            change()
-            return
-        frozen, self._frozen, self._must_finish = self._frozen, self.analysis, True
-        try:
-            self._wait_for(change)
-        finally:
-            self._frozen, self._must_finish = frozen, False
-
-    def _travel(self, step: Callable[[Version], Version], back: Callable[[Version], Version]) -> None:
+    def _travel(self, is_undo: bool, then: Callable[[], object] | None) -> None:
         self.about_to_undo.emit()
-        before = self._frozen = self.analysis
-        work = self.open_document
-        try:
-            self._change_history(partial(work.travel, step))
-            if work.document is not before.document and not self.work_out(work):
-                self._change_history(partial(work.travel, back))
-                work.show(before)
-        finally:
-            self._frozen = None
-        self._follow(before.document)
-
-    def _show(self, analysis: Analysis) -> None:
-        before = self.document
-        self.open_document.show(analysis)
-        self._follow(before)
-
-    def _follow(self, before: Document) -> None:
-        """Bring the view and the selection along to the present document."""
-        now = self.document
-        if now.home is not before.home and now.home:
-            self.open_document.viewport = now.home
-        elif now.show.layout != before.show.layout:
-            self.rearranged.emit()
-        if len(self.selection) and not now.points.has_rows_of(before.points):
-            self.selection = np.flatnonzero(np.isin(now.points.rows, before.points.take(self.selection).rows))
-        self.notify()
-
-
-class Gesture:
-    """Previews that become one undo step. Once committed or cancelled, it ignores everything."""
-
-    def __init__(self, store: Store, title: str) -> None:
-        self._store, self._title, self.start = store, title, store.document
-        self._before = store.open_document.version(self.start)
-        self._start_analysis: Analysis | None = store.analysis  # so that cancelling fits nothing
-        self._waiting: list[Edit] = []  # until the fit in hand has ended
-        self.took = True
-        self.on_interrupt: Callable[[], None] = self.cancel
-
-    @property
-    def is_live(self) -> bool:
-        return self._store.gesture is self
-
-    def preview(self, edit: Edit) -> bool:
-        """Show the edit of the document as the gesture found it. False if it is known not to have taken.
-
-        A slow one shows later, and gives way to any further preview.
-        """
-        start = self.start
-        return self._attempt([lambda _: edit(start)])
-
-    def extend(self, edit: Edit) -> bool:
-        """Show the edit on top of the last preview."""
-        return self._attempt([*self._waiting, edit])
-
-    def wait(self) -> bool:
-        """Return once the last edit is on show, and say whether it took."""
-        if self.is_live and not self._store.refitter.is_waiting:
-            self._store.refitter.wait()
-        return self.is_live and self.took
-
-    def commit(self, tag: object = None, merge: bool = False) -> None:
-        store = self._store
-        if store.refitter.is_waiting:
+        work, is_slow = self.open_document, is_large(self.document)
+        if not (steps := work.history.done if is_undo else work.history.undone):
             return
-        self.wait()
-        if not self.is_live:
-            return
-        if store.document == self.start:
-            store.open_document.document = self.start
-        elif reason := _why_unsavable(store.document, self.start):
-            self.took = False
-            self.cancel()
-            store.show_message(reason)
-            return
-        else:
-            work, dropped = store.open_document, list[int]()
-            store._change_history(lambda: dropped.append(work.record(self._title, self._before, tag, merge)))
-            if dropped[0]:
-                kept = plural(len(work.history.done), "step")
-                store.warned.emit(
-                    f"To save memory, Undo forgot its oldest {plural(dropped[0], 'step')}. It holds {kept}."
-                )
-        self._end()
+        step, present, analyse = steps[-1], work.version(self.document), work.analyser(in_gesture=False)
+        version, back = (None, None) if is_slow else work.history.travelled(step, present)
+        is_slow = is_slow or (version is not None and is_large(version.document))
+        prepare = self.preparer(is_slow)
 
-    def cancel(self) -> None:
-        if self.is_live and self._start_analysis and not self._store._must_finish:
-            self._store.refitter.stop()
-            self._store._show(self._start_analysis)
-            self._end()
+        def travel(progress: Progress) -> tuple[Version, UndoStep[Version], Prepared]:
+            own, returning = (version, back) if version and back else work.history.travelled(step, present)
+            return own, returning, prepare(analyse(own.document, own.orientation), progress)
 
-    def _attempt(self, edits: list[Edit]) -> bool:
-        refitter = self._store.refitter
-        if not self.is_live or refitter.is_waiting:
-            return False
-        self._waiting, self.took = edits, True
-        if not refitter.is_busy:
-            self._work_on()
-        return self.took
+        def arrive(result: Callable[[], tuple[Version, UndoStep[Version], Prepared]]) -> None:
+            own, returning, prepared = result()
+            work.history.move(returning, is_undo)
+            work.source = own.source
+            self.show(prepared)
+            if then:
+                then()
 
-    def _work_on(self) -> None:
-        """Make the waiting edits: at once while the document is small, and otherwise on another thread."""
-        store, work, edits, self._waiting = self._store, self._store.open_document, self._waiting, []
-        before, style = store.document, store.style
-
-        @cache
-        def edited() -> Document:
-            document = reduce(lambda document, edit: edit(document), edits, before)
-            check_width(document.points)
-            return document
-
-        def analysed() -> Analysis:
-            return framed(work.analyse(edited(), in_gesture=True))
-
-        def rehearsed() -> Analysis:
-            analysis = analysed()
-            home = analysis.document.home
-            rehearse(analysis, style, home if home and home is not before.home else work.viewport)
-            return analysis
-
-        def begin() -> Analysis | None:
-            if not (is_large(before) or is_large(edited())):
-                return analysed()
-            store.refitter.start(rehearsed, self._take)
-            return None
-
-        self._take(begin)
-
-    def _take(self, result: Callable[[], Analysis | None]) -> None:
-        try:
-            if analysis := result():
-                self._store._show(analysis)
-        except InputError as refusal:
-            self.took = bool(self._waiting)
-            self._store.show_message(str(refusal))
-        except Exception:
-            self.cancel()
-            raise
-        if self._waiting and self.is_live and not self._store.refitter.is_busy:
-            self._work_on()
-
-    def _end(self) -> None:
-        store = self._store
-        store.gesture = self._start_analysis = None
-        self.on_interrupt = lambda: None  # it referred to this gesture, which kept `start` alive in a cycle
-        store.open_document.release()
-        store.notify()
-
-
-def _why_unsavable(document: Document, sound: Document) -> str | None:
-    try:
-        check_savable(document, sound)
-    except InputError as error:
-        return f"That was not done, since the work could not then be saved. {error}"
-    return None
+        self.turns.work(is_slow, travel, arrive)

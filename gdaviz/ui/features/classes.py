@@ -240,7 +240,9 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         why_not=_only_class,
     )
     choices = [
-        Command(f"class-{n}", f"Choose class {n}", partial(_choose_class, store, n - 1), [str(n)])
+        Command(
+            f"class-{n}", f"Choose class {n}", partial(_choose_class, store, n - 1), [str(n)], waits=False
+        )
         for n in range(1, 10)
     ]
     return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, unlabel, None, *choices])])]
@@ -251,18 +253,20 @@ def _only_class(store: Store) -> str | None:
 
 
 def _add_class(store: Store) -> None:
-    if store.apply("Add a class", classes.add):
-        store.choose_class(len(store.document.classes) - 1)
+    store.apply("Add a class", classes.add, then=lambda: store.choose_class(len(store.document.classes) - 1))
 
 
 def _remove_class(store: Store) -> None:
     before, index = store.document, store.current_class
-    if store.apply("Remove a class", lambda document: classes.remove(document, index)):
+
+    def tell() -> None:
         if hidden := before.omissions.rows - store.document.omissions.rows:
             store.show_message(
                 f"Removed {before.classes[index].name}, also from {plural(hidden, 'row')} that the plot left "
                 "out. Undo brings them back."
             )
+
+    store.apply("Remove a class", partial(classes.remove, index=index), then=tell)
 
 
 def _choose_class(store: Store, index: int) -> None:

@@ -33,6 +33,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             tool.hint,
             tool.icon,
             lambda _: context.toolbox.tool is tool,
+            waits=False,
         )
 
     return [
@@ -143,18 +144,19 @@ def _no_redo(store: Store) -> str | None:
 
 
 def _undo(store: Store) -> None:
-    title = "" if store.gesture else store.open_document.history.done[-1].title
-    store.undo()
-    if title:
+    def tell() -> None:
+        title = store.open_document.history.undone[-1].title
         store.show_message(f"Undone: {title[0].lower()}{title[1:]}.")
+
+    store.undo(then=tell)
 
 
 def _delete(store: Store) -> None:
-    store.apply("Delete points", lambda document: points.remove(document, store.selection))
+    store.apply("Delete points", partial(points.remove, indices=store.selection))
 
 
 def _relabel(store: Store, label: int) -> None:
-    store.apply("Relabel points", lambda document: points.relabel(document, store.selection, label))
+    store.apply("Relabel points", partial(points.relabel, indices=store.selection, label=label))
 
 
 FEATURE = Feature("editing", commands)

@@ -183,6 +183,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     lambda: context.canvas.zoom(_ZOOM_STEP),
                     ["+", "=", "Ctrl++"],
                     why_not=_why_no_zoom,
+                    waits=False,
                 ),
                 Command(
                     "zoom-out",
@@ -190,6 +191,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     lambda: context.canvas.zoom(1 / _ZOOM_STEP),
                     ["-", "Ctrl+-"],
                     why_not=_why_no_zoom,
+                    waits=False,
                 ),
                 Command(
                     "equal-scales",

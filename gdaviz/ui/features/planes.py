@@ -17,7 +17,7 @@ from gdaviz.model.turning import plane_turn
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.open_document import framed
-from gdaviz.ui.core.refitting import is_large
+from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.io.reduce_dialog import ReduceDialog

@@ -8,8 +8,7 @@ from functools import partial
 from typing import get_args
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QProgressBar, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from gdaviz.figure.overlays.slice import drawn_ends
 from gdaviz.figure.pane import Pane
@@ -22,7 +21,6 @@ from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, SurfaceName, ViewName
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import motions, options
 from gdaviz.model.evaluation.folds import MOST_FOLDS
-from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -33,7 +31,6 @@ from gdaviz.ui.widgets.inputs import MenuButton
 
 _CHANGE = "Change the view"
 _TILT_SECONDS = 1.1
-_TICK_MS, _QUIET_TICKS = 100, 3  # work that ends sooner shows no progress
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
@@ -238,55 +235,6 @@ def _models_button(store: Store) -> QToolButton:
 
     button.menu().aboutToShow.connect(fill)
     return button
-
-
-class JobProgress(QFrame):
-    """Shows how far the views' slow work has come, and stops it or runs it again."""
-
-    def __init__(self, *jobs: Jobs) -> None:
-        super().__init__()
-        self._jobs, self._ticks = jobs, 0
-        self.setAutoFillBackground(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.bar, self.button = QProgressBar(textVisible=False), QToolButton()
-        self.bar.setAccessibleName("Progress of the view")
-        self.bar.setFixedSize(110, 8)
-        self.button.setAccessibleName("Cancel or run again")
-        self.button.clicked.connect(self._stop_or_resume)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 0, 0, 0)
-        row.addWidget(self.bar)
-        row.addWidget(self.button)
-        self._timer = QTimer(self, interval=_TICK_MS)
-        self._timer.timeout.connect(self._tick)
-        for each in jobs:
-            each.started.connect(self._wake)
-        self.hide()
-
-    def _wake(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def _tick(self) -> None:
-        self._ticks += 1
-        self.refresh()
-
-    def refresh(self) -> None:
-        shares = [each.share for each in self._jobs if each.share is not None]
-        if not shares:
-            self._timer.stop()
-            self._ticks = 0
-        if visible := self._ticks >= _QUIET_TICKS or any(each.is_stopped for each in self._jobs):
-            self.bar.setValue(round(100 * min(shares, default=0)))
-            self.button.setText("Cancel" if shares else "Run again")
-        if visible == self.isHidden():
-            self.setVisible(visible)
-
-    def _stop_or_resume(self) -> None:
-        is_running = any(each.share is not None for each in self._jobs)
-        for each in self._jobs:
-            (each.stop if is_running else each.resume)()
-        self.refresh()
 
 
 FEATURE = Feature("stage", commands, grips)

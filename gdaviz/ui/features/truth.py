@@ -9,7 +9,8 @@ from gdaviz.model.edits import sampling, shaping
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.open_document import OpenDocument
-from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.core.shown import NOTHING
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.features.generate_dialog import GenerateDialog
 from gdaviz.ui.tabs.choosers import ClassCombo
@@ -110,12 +111,15 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def _resample(store: Store) -> None:
-    from_truth = sampling.has_full_truth(store.document)
-    if store.apply("Resample", lambda document: sampling.resample(document, store.analysis.plane.points)):
+    from_truth, shown = sampling.has_full_truth(store.document), store.analysis.plane.points
+
+    def tell() -> None:
         if from_truth:
             store.select(NOTHING)
         bootstrap = "A bootstrap boundary was added; the data are as they were."
         store.show_message("New points were drawn from the true Gaussians." if from_truth else bootstrap)
+
+    store.apply("Resample", lambda document: sampling.resample(document, shown), then=tell)
 
 
 def _why_not_added(store: Store) -> str | None:

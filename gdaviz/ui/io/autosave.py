@@ -5,7 +5,9 @@ from __future__ import annotations
 import gc
 import os
 import weakref
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -13,8 +15,10 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.model.cache import Progress, on_checkpoint
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
+from gdaviz.ui.core.background import Task
 from gdaviz.ui.core.open_document import Unsaved
 from gdaviz.ui.core.settings import recovery_folder
 from gdaviz.ui.core.store import Store
@@ -62,10 +66,10 @@ class Autosaver(QObject):
         self._store = store
         self.drafts: weakref.WeakSet[Recoverable] = weakref.WeakSet()  # their changes must reach `watch`
         self._tracked: list[_Tracked] = []
-        self._jobs: list[Future[int]] = []
+        self._jobs: list[Task[int]] = []
         self._failing = self._closed = False
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._catch_up)
+        self._timer.timeout.connect(self._send)
         store.changed.connect(self.watch)
 
     @property
@@ -90,7 +94,10 @@ class Autosaver(QObject):
         if self._store.open_documents:
             gc.collect()  # discarded work could still be lingering in a cycle
         self._send()
-        wait(self._jobs)
+        for job in self._jobs:
+            with suppress(InputError):
+                job.result()
+            job.cancel()
         self._jobs = []
         for tracked in self._tracked:
             if tracked.copy:
@@ -98,42 +105,39 @@ class Autosaver(QObject):
 
     def watch(self) -> None:
         # A running timer is left to run out, or a long run of edits would put the copy off for ever.
-        if not (self._closed or self._timer.isActive()) and self._outdated():
+        if not (self._closed or self._timer.isActive() or self._jobs) and self._outdated():
             self._timer.start(DELAY_MS)
 
-    def _catch_up(self) -> None:
-        if not all(job.done() for job in self._jobs):
-            self._timer.start(DELAY_MS)
-        elif (rest := self._collect() // _BYTES_A_MS) > DELAY_MS:
-            self._timer.start(rest)
-        else:
-            self._send()
-            if self._jobs:
-                self._timer.start(DELAY_MS)
-
-    def _collect(self) -> int:
-        """Return the number of bytes that the finished jobs wrote."""
-        jobs, self._jobs, written = self._jobs, [], 0
+    def _collect(self) -> None:
+        """Take the result of the oldest job. After the last, rest the disk, and look for more to write."""
+        written = 0
         try:
-            for job in jobs:
-                written += job.result()
+            written = self._jobs.pop(0).result()
+            self._failing = self._failing and not written
         except InputError as refusal:
             if not self._failing:
                 self.failed.emit(
                     f"gdaviz cannot keep a recovery copy, so save your work now and then. {refusal}"
                 )
             self._failing = True
-            return 0
-        self._failing = self._failing and not written
-        return written
+        if not self._jobs and self._outdated():
+            self._timer.start(max(DELAY_MS, written // _BYTES_A_MS))
+
+    def _on_disk(self, work: Callable[..., int], *arguments: object) -> None:
+        def to_its_end(_: Progress) -> int:
+            on_checkpoint.set(lambda: None)  # a copy is never left half written
+            return work(*arguments)
+
+        self._jobs.append(Task(self, to_its_end, disk))
+        self._jobs[-1].finished.connect(self._collect)
 
     def _send(self) -> None:
         for tracked, unsaved in self._outdated():
             tracked.sent, owner = unsaved, tracked.owner()
             if unsaved and owner:
-                self._jobs.append(disk.submit(tracked.write, owner.to_recover(), unsaved.name, unsaved.path))
+                self._on_disk(tracked.write, owner.to_recover(), unsaved.name, unsaved.path)
             else:
-                self._jobs.append(disk.submit(tracked.remove))
+                self._on_disk(tracked.remove)
         self._tracked = [tracked for tracked in self._tracked if tracked.owner()]
 
     def _outdated(self) -> list[tuple[_Tracked, Unsaved | None]]:

@@ -67,10 +67,12 @@ def paste(store: Store, files: FileController) -> None:
         pasted, notes[:] = pasting.paste(document, rows)
         return pasted
 
-    if store.apply("Paste", edit):
+    def select() -> None:
         store.select(np.arange(len(before.points), len(store.document.points)))
         said = f"Pasted {plural(len(store.selection), 'point')}, now selected: the Move tool drags them."
         store.show_message(" ".join([*notes, said]))
+
+    store.apply("Paste", edit, then=select)
 
 
 def _hashed(text: str) -> int:

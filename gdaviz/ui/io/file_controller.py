@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -60,7 +61,7 @@ class FileController(QObject):
 
     def replace_with(self, work: OpenDocument) -> bool:
         self._store.interrupt()
-        if not (self._store.work_out(work) and self.may_discard()):
+        if not self.may_discard():
             return False
         self._store.switch(work)
         self.opened.emit()
@@ -76,7 +77,11 @@ class FileController(QObject):
             self.open(*paths)
 
     def open(self, *paths: Path) -> bool:
-        """Open a file, or several tables as one."""
+        """Open a file, or several tables as one. False if that fails, or has to wait for its turn."""
+        self._store.interrupt()
+        if self._store.is_busy:
+            self._store.when_ready(partial(self.open, *paths))
+            return False
         what = (
             f"{paths[0].name} cannot be opened."
             if len(paths) == 1
@@ -93,7 +98,7 @@ class FileController(QObject):
         from gdaviz.files.examples import load_example
 
         with messages.reporting(self._parent, "That example cannot be opened."):
-            self.replace_with(OpenDocument(load_example(name), name))
+            self.replace_with(OpenDocument.with_progress(self._parent, load_example(name), name))
 
     def open_text(self, text: str) -> None:
         from gdaviz.ui.io.importing.tables import open_pasted_table
@@ -107,13 +112,18 @@ class FileController(QObject):
         store, work = self._store, self._store.open_document
         with messages.reporting(self._parent, "Those columns cannot be used."):
             if work.source:
-                source, chosen = choose_columns(self._parent, work.source, work.document)
-                if chosen is not work.document and store.apply("Choose columns", lambda _: chosen):
-                    is_afresh, work.source = source.table.columns is not work.source.table.columns, source
+                earlier = work.source
+                source, chosen = choose_columns(self._parent, earlier, work.document)
+
+                def tell() -> None:
+                    is_afresh, work.source = source.table.columns is not earlier.table.columns, source
                     afresh = ["The table was read afresh; Undo brings back your edits."] if is_afresh else []
                     store.show_message(
                         " ".join([*afresh, *data_notes(chosen)]) or "The new columns are in use."
                     )
+
+                if chosen is not work.document:
+                    store.apply("Choose columns", lambda _: chosen, then=tell)
 
     def choose_test_file(self) -> None:
         from gdaviz.ui.io.importing.tables import read_test_rows
@@ -122,12 +132,16 @@ class FileController(QObject):
         if paths := paths_to_open(self._parent, "Open a table of test rows"):
             with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
                 before, (table, tested) = work.document, read_test_rows(self._parent, paths, work)
-                if store.apply("Add test rows", lambda _: tested) and work.source:
-                    work.source = replace(work.source, tests=(*work.source.tests, table))
-                added = [note for note in tested.notes if note not in before.notes]
-                store.show_message(
-                    " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
-                )
+
+                def tell() -> None:
+                    if work.source:
+                        work.source = replace(work.source, tests=(*work.source.tests, table))
+                    added = [note for note in tested.notes if note not in before.notes]
+                    store.show_message(
+                        " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
+                    )
+
+                store.apply("Add test rows", lambda _: tested, then=tell)
 
     def save(self) -> bool:
         work = self._store.open_document
@@ -161,10 +175,12 @@ class FileController(QObject):
     def _write(self, path: Path) -> bool:
         from gdaviz.files.scene import save_scene
 
-        if not self._knows_what_to_save():
+        if (is_whole := self._saves_whole_table()) is None:
             return False
         work = self._store.open_document
-        scene, is_whole = work.scene, work.document.saves_whole_table is not False
+        if is_whole != work.document.saves_whole_table and what_is_unused(work.document):
+            self._store.restate("Choose what is saved", saves_whole_table=is_whole)
+        scene = work.scene
         with messages.reporting(self._parent, f"{path.name} cannot be saved."):
             run_with_progress(
                 self._parent,
@@ -183,16 +199,16 @@ class FileController(QObject):
             return True
         return False
 
-    def _knows_what_to_save(self) -> bool:
-        """Ask whether the scene keeps what is not in use. False if the user calls the saving off.
+    def _saves_whole_table(self) -> bool | None:
+        """Ask whether the scene keeps what is not in use. None if the user calls the saving off.
 
         The answer is remembered. But a Save that would leave out more than the last one did asks again.
         """
         document, saved = self._store.document, self._store.open_document.saved
         if document.saves_whole_table or not (unused := what_is_unused(document, most=12)):
-            return True
+            return document.saves_whole_table is not False
         if document.saves_whole_table is False and saved and unused == what_is_unused(saved, most=12):
-            return True
+            return False
         question = (
             f"This table also holds {unused}.\n\n"
             "Keep them if the scene is for your own work. Leave them out if you will hand it on. "
@@ -201,6 +217,4 @@ class FileController(QObject):
         answer = messages.choose(
             self._parent, question.strip(), ["&Keep the whole table", "&Only what is in use"]
         )
-        if answer is not None:
-            self._store.apply("Choose what is saved", lambda now: replace(now, saves_whole_table=answer == 0))
-        return answer is not None
+        return None if answer is None else answer == 0

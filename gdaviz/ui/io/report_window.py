@@ -24,7 +24,7 @@ from gdaviz.model.blocks import Section
 from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.document import Document
 from gdaviz.model.errors import or_reason
-from gdaviz.ui.core.background import LatestJob
+from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.widgets.fonts import measure

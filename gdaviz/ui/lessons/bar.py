@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QToolButton, Q
 
 from gdaviz.figure.live_numbers import LIVE, filled
 from gdaviz.model.course.reading import Reader
-from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.playing import LessonState
 from gdaviz.ui.lessons.prose import ProseView, paragraphs, with_numbers

@@ -15,7 +15,7 @@ from gdaviz.model.course.sketch import Verdict
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.edits.dealing import MOST_DEALS
 from gdaviz.model.errors import InputError
-from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.playing import StepState
 from gdaviz.ui.plot.canvas import Canvas

@@ -10,12 +10,14 @@ from PySide6.QtCore import QObject
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.document import Document
 from gdaviz.model.wording import listed
-from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.open_document import OpenDocument, work_out
+from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.lessons.bar import LessonBar
 from gdaviz.ui.lessons.exercise_card import ExerciseCard
 from gdaviz.ui.lessons.host import LessonHost
 from gdaviz.ui.lessons.movement import Movement
-from gdaviz.ui.lessons.playing import Deal, LessonState, Turn, carried_on
+from gdaviz.ui.lessons.playing import Deal, LessonState, StepState, Turn, carried_on
 from gdaviz.ui.lessons.saving import save
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
@@ -53,13 +55,14 @@ class Player(QObject):
     def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
         store = self._store
         store.interrupt()
+        playing = next((each for each in self._played if each.lesson is lesson), LessonState(lesson, path))
+        if not self._has_fitted(playing.visit_to(index)):
+            return
         movement = self._movement() if self.playing else None
         self._aside = self._aside or store.open_document
-        self._played = [each for each in self._played if each.lesson is lesson or self._own_steps(each)]
-        self.playing = next((each for each in self._played if each.lesson is lesson), None)
-        if self.playing is None:
-            self.playing = LessonState(lesson, path)
-            self._played.append(self.playing)
+        self._played = [each for each in self._played if each is not playing and self._own_steps(each)]
+        self._played.append(playing)
+        self.playing = playing
         self._show(index, movement)
         self.bar.show()
         if self._aside.unsaved and not store.presenting:
@@ -110,8 +113,10 @@ class Player(QObject):
         self._store.notify()
 
     def go_to(self, index: int) -> None:
+        assert self.playing
         self._store.interrupt()
-        self._show(index, self._movement())
+        if self._has_fitted(self.playing.visit_to(index)):
+            self._show(index, self._movement())
 
     def reset(self) -> None:
         """Put the step back as it began, by an edit that Undo can take back."""
@@ -146,6 +151,18 @@ class Player(QObject):
             self.go_to(found[1])
         elif found:
             self.play(found[0], index=found[1])
+
+    def _has_fitted(self, visit: StepState) -> bool:
+        """Fit a large step before it is shown. False if the user cancelled that."""
+        work = visit.open_document
+        try:
+            if is_large(work.document):
+                run_with_progress(
+                    self._host.window, f"Fitting {work.name}…", partial(work_out, work.analysis)
+                )
+        except Cancelled:
+            return False
+        return True
 
     def _movement(self) -> Movement | None:
         return (

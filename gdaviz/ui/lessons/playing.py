@@ -101,10 +101,12 @@ class LessonState:
 
     @property
     def visit(self) -> StepState:
-        if self.index not in self.visits:
-            name = f"{self.lesson.name}, step {self.index + 1}"
-            self.visits[self.index] = StepState(self.lesson.steps[self.index], name)
-        return self.visits[self.index]
+        return self.visit_to(self.index)
+
+    def visit_to(self, index: int) -> StepState:
+        if index not in self.visits:
+            self.visits[index] = StepState(self.lesson.steps[index], f"{self.lesson.name}, step {index + 1}")
+        return self.visits[index]
 
     def neighbour(self, way: int) -> tuple[Lesson, int] | None:
         """Return the next step, or with −1 the one before. The shipped lessons run on into each other."""

@@ -27,7 +27,7 @@ from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
-from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu

@@ -126,6 +126,8 @@ class Canvas(ViewRow):
         elif event.button() == Button.MiddleButton or self._space_down:
             self._panning = True
             self.set_cursor(Cursor.ClosedHandCursor)
+        elif self.is_drawing and panes and not panes[0].points.has_rows_of(self.store.document.points):
+            self.store.show_message("The plot is still being drawn.")
         elif self._mouse and event.button() in (Button.LeftButton, Button.RightButton):
             secondary, adding = (
                 event.button() == Button.RightButton,

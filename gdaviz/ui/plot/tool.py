@@ -16,7 +16,8 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.display import Pair
 from gdaviz.model.document import Edit
 from gdaviz.model.edits.points import why_fixed
-from gdaviz.ui.core.store import Gesture, Store
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.store import Store
 
 REACH = 8  # pixels from which a point or a handle can be taken
 _SKETCHED = 30_000  # points
@@ -100,9 +101,7 @@ class SketchDrag(Drag):
                 )
 
     def release(self) -> None:
-        if self._edit and self.gesture.preview(self._edit) and self.gesture.wait():
-            super().release()
-        self.gesture.cancel()
+        self.gesture.commit(edit=self._edit)
 
 
 def has_moved(press: Pointer, now: Pointer) -> bool:

@@ -13,11 +13,16 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 from gdaviz.figure.marks import Mark, Rect
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import ViewName
 from gdaviz.model.edits import options
 from gdaviz.model.viewport import Viewport
-from gdaviz.ui.core.background import Jobs
-from gdaviz.ui.core.store import Gesture, Store
+from gdaviz.ui.core.background import Cancelled, Task
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.jobs import Jobs
+from gdaviz.ui.core.shown import Draw
+from gdaviz.ui.core.sizes import is_slow_to_draw
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.marks_view import MarksView
 
 _CURSORS = {
@@ -37,6 +42,9 @@ class ViewRow(MarksView):
         self.store, self._draw, self.jobs = store, draw, Jobs(self)
         self.drawings: dict[ViewName, Drawing] = {}
         self._drawn_from: tuple[object, ...] = ()
+        self._is_new = False
+        self._task: Task[Callable[[], None]] | None = None
+        store.drawers.append(self._drawer_for_store)
         self._jobs_are_for = weakref.ref(store.open_document)
         self._sliding: tuple[Gesture, Slide, Rect] | None = None
         self._click_edited = False  # so that a double click can take its first click back
@@ -52,25 +60,96 @@ class ViewRow(MarksView):
         return [mark for drawing in self.drawings.values() for mark in drawing.marks]
 
     def redraw(self) -> bool:
-        """Bring the drawings up to date with the store, and say whether they changed."""
-        store, is_idle = self.store, self.store.gesture is None
-        inputs = store.analysis, store.style, self._viewport, self.page
-        if inputs == self._drawn_from and not (is_idle and self.jobs.has_deferred):
-            return False
+        """Bring the drawings up to date with the store, and say whether they are new since the last call.
+
+        Slow ones are drawn by a Task, one after another, and the last stay on show meanwhile.
+        """
+        store = self.store
         if self._jobs_are_for() is not store.open_document:
             self._jobs_are_for = weakref.ref(store.open_document)
-            self.jobs.forget()
-        with self.jobs.asking(start=is_idle) as result:
-            self.drawings = self._draw(
-                ViewContext(store.analysis, store.style, store.viewport, result, self.devicePixelRatioF()),
-                self.page,
-            )
-        self._drawn_from = *inputs[:2], self._viewport, self.page
-        if is_idle:
-            self.setAccessibleDescription(
-                " ".join(filter(None, (each.text for each in self.drawings.values())))
-            )
-        return True
+            self._forget()
+        has_deferred = store.gesture is None and self.jobs.has_deferred
+        if (
+            self._inputs(store.analysis, store.viewport) != self._drawn_from or has_deferred
+        ) and not self._task:
+            draw = partial(self._drawer(), store.analysis, store.viewport)
+            if is_slow_to_draw(store.document):
+                self._draw_aside(draw)
+            else:
+                draw()()
+        is_new, self._is_new = self._is_new, False
+        return is_new
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._task is not None
+
+    def _inputs(self, analysis: Analysis, viewport: Viewport) -> tuple[object, ...]:
+        follows = any(VIEWS[name].follows_viewport for name in self.drawings)
+        return analysis, self.store.style, viewport if follows else None, self.page
+
+    def _drawer(self) -> Draw:
+        """Gather all that drawing needs, so that any thread can do it."""
+        draw_views, style, page, ratio = self._draw, self.store.style, self.page, self.devicePixelRatioF()
+        asking = self.jobs.answers()
+
+        def draw(analysis: Analysis, viewport: Viewport) -> Callable[[], None]:
+            drawings = draw_views(ViewContext(analysis, style, viewport, asking, ratio), page)
+
+            def keep() -> None:
+                self._stop_drawing()
+                self.drawings, self._is_new, is_idle = drawings, True, self.store.gesture is None
+                self._drawn_from = analysis, style, self._inputs(analysis, viewport)[2], page
+                self.jobs.take_on(asking, start=is_idle)
+                self.setAccessibleDescription(
+                    " ".join(filter(None, (each.text for each in drawings.values())))
+                )
+
+            return keep
+
+        return draw
+
+    def _drawer_for_store(self) -> Draw | None:
+        """Draw a large document's next version with its fit.
+
+        A fault is met again, and reported, on screen.
+        """
+        draw = self._drawer()
+
+        def guarded(analysis: Analysis, viewport: Viewport) -> Callable[[], None]:
+            try:
+                keep = draw(analysis, viewport)
+            except Cancelled:
+                raise
+            except Exception:
+                return self._forget
+            return keep
+
+        return guarded if self.isVisible() else None
+
+    def _draw_aside(self, draw: Callable[[], Callable[[], None]]) -> None:
+        task = Task(self, lambda _: draw())
+
+        def finish() -> None:
+            self._task = None
+            task.result()()
+            self.compose()
+
+        if task.wait():
+            task.result()()
+        else:
+            self._task = task
+            task.finished.connect(finish)
+
+    def _stop_drawing(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _forget(self) -> None:
+        self._stop_drawing()
+        self.drawings, self._drawn_from, self._is_new = {}, (), True
+        self.jobs.forget()
 
     @property
     def _viewport(self) -> Viewport | None:
@@ -79,6 +158,7 @@ class ViewRow(MarksView):
 
     def _draw_again(self) -> None:
         self._drawn_from = ()
+        self._stop_drawing()
         self.compose()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -86,6 +166,7 @@ class ViewRow(MarksView):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._drawn_from = ()
+        self._stop_drawing()
         self.jobs.forget()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -121,9 +202,9 @@ class ViewRow(MarksView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._sliding:
             gesture = self._sliding[0]
-            was_live = gesture.is_live
-            gesture.commit()
-            self._click_edited = was_live and self.store.document is not gesture.start
+            gesture.commit(
+                then=lambda: setattr(self, "_click_edited", self.store.document is not gesture.start)
+            )
         self._sliding = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:

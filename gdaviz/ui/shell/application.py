@@ -22,8 +22,8 @@ from gdaviz.model.document import Document
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.core.guards import contained, guard_overrides
 from gdaviz.ui.core.open_document import OpenDocument
-from gdaviz.ui.core.refitting import is_large
 from gdaviz.ui.core.settings import own_folder, recovery_folder
+from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.io.hand_back import HandBack
 from gdaviz.ui.shell.faults import catching_faults
 from gdaviz.ui.shell.window import Window, new_window, open_windows
@@ -45,6 +45,7 @@ def run_window(
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
     guard_overrides()
+    sys.setswitchinterval(0.001)  # or each call from Qt into Python could wait 5 ms for a worker
     with catching_faults(answer_fault):
         window = _start(content, name, source)
         if hand_back:

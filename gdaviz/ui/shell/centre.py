@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 from gdaviz.figure.views.table import band_height, draw_band
 from gdaviz.model.display import LEAST_BAND, MOST_BAND
 from gdaviz.model.edits import options
-from gdaviz.ui.core.store import Gesture, Store
-from gdaviz.ui.features.stage import JobProgress, options_form, stage_options, view_chooser
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.features.stage import options_form, stage_options, view_chooser
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.view_row import ViewRow
 from gdaviz.ui.widgets.form import Form
@@ -70,7 +71,7 @@ class Centre(QWidget):
         self.invitation = Link(_INVITATION)
         self.invitation.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.invitation.linkActivated.connect(self.example_chosen)
-        self.chooser, self.progress = view_chooser(store), JobProgress(canvas.jobs, self.charts.jobs)
+        self.chooser = view_chooser(store)
         over = QGridLayout(canvas)
         over.setContentsMargins(0, 3, 2, 2)
         over.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
@@ -78,7 +79,6 @@ class Centre(QWidget):
         over.setRowStretch(1, 1)
         over.addWidget(self.invitation, 1, 0, Align.AlignHCenter | Align.AlignTop)
         over.addWidget(self.chooser, 0, 0, Align.AlignAbsolute | Align.AlignLeft | Align.AlignTop)
-        over.addWidget(self.progress, 1, 0, Align.AlignRight | Align.AlignBottom)
         self.edge = _BandEdge(store, lambda: self._room)
         top = QVBoxLayout(self.charts)
         top.setContentsMargins(0, 0, 0, 0)
@@ -118,5 +118,3 @@ class Centre(QWidget):
             self.column.insertWidget(self.column.indexOf(self.charts), self.options)
         if self.options:
             self.options.setVisible(has_options)
-        if not self.progress.isHidden():
-            self.progress.refresh()

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
 from gdaviz.figure.style import Style
 from gdaviz.ui.core.commands import Command, MenuGroup, menus
-from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.core.shown import NOTHING
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import FeatureContext
 from gdaviz.ui.features.floating import FloatingCards
 from gdaviz.ui.features.table import FEATURES, instrument_grips
@@ -28,11 +29,11 @@ from gdaviz.ui.shell.centre import Centre
 from gdaviz.ui.shell.help.commands import help_commands
 from gdaviz.ui.shell.left_panel import LeftPanel
 from gdaviz.ui.shell.panels import Panels
+from gdaviz.ui.shell.progress import Progress, Veil
 from gdaviz.ui.shell.right_panel import RightPanel
 from gdaviz.ui.shell.source_line import SourceLine
 from gdaviz.ui.shell.status_line import StatusLine
 from gdaviz.ui.shell.toolbar import Toolbar
-from gdaviz.ui.shell.veil import Veil
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
@@ -92,6 +93,8 @@ class Window(QMainWindow):
         FloatingCards(store, self.canvas, self.commands)
         self.toolbar = Toolbar(self.commands, self.toolbox)
         self.status = StatusLine(store, self.toolbox, self.canvas, self.commands)
+        self.progress = Progress(store, self.canvas.jobs, self.centre.charts.jobs)
+        self.status.addPermanentWidget(self.progress)
         for part in (self.left, self.centre, self.right):
             self.splitter.addWidget(part)
         self.splitter.setStretchFactor(1, 1)
@@ -109,7 +112,7 @@ class Window(QMainWindow):
         self.appearance.presented.connect(lambda _: self.canvas.setFocus())
         self.autosaver.failed.connect(self.warn)
         self.store.warned.connect(self.warn)
-        self.store.refitter.slow.connect(self._show_veil)
+        self.progress.outdated.connect(lambda on: self.veil.cover(on))
         self.store.about_to_undo.connect(partial(abandon_typing, self))
         self.store.changed.connect(self._retitle)
         self._retitle()
@@ -122,11 +125,7 @@ class Window(QMainWindow):
 
     @cached_property
     def veil(self) -> Veil:
-        return Veil(self.store.refitter, self.centre)
-
-    def _show_veil(self, is_slow: bool) -> None:
-        if is_slow or "veil" in vars(self):
-            self.veil.setVisible(is_slow)
+        return Veil(self.centre)
 
     def open_another(self) -> Window:
         window = new_window()
@@ -137,6 +136,9 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # or an exception on the way to saving would close the window
         self.store.interrupt()
+        if self.store.is_busy:
+            self.store.when_ready(lambda: QTimer.singleShot(0, self, self.close))
+            return
         if self.appearance.presenting:  # so that what was kept without a question is now asked about
             self.appearance.present(False)
         self.closing.emit()
@@ -173,6 +175,7 @@ class Window(QMainWindow):
             ["Esc"],
             "Cancel the drag, or else deselect, or else leave presentation mode",
             interrupts=False,
+            waits=False,
         )
         return [
             *(group for feature in FEATURES for group in feature.commands(context)),
@@ -198,8 +201,8 @@ class Window(QMainWindow):
         self.commands["columns" if self.store.open_document.source else "prepare"].trigger()
 
     def _escape(self) -> None:
-        if self.store.gesture:
-            self.store.cancel()
+        if self.store.gesture or self.store.is_busy:
+            self.store.stop()
         elif isinstance(self.focusWidget(), QLineEdit):
             self.canvas.setFocus()
         elif len(self.store.selection):

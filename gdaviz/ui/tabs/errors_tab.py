@@ -10,7 +10,7 @@ from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Eval
 from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.model.evaluation.statistics import Statistic
 from gdaviz.model.scoring.predictions import RATES_WITH_REJECTION
-from gdaviz.ui.core.background import LatestJob
+from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure
 from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_weighed

@@ -22,7 +22,7 @@ from gdaviz.model.provenance import data_notes
 from gdaviz.model.remarks import remarks
 from gdaviz.model.scoring.score_axis import ScoreAxis
 from gdaviz.model.wording import plural, quoted_list
-from gdaviz.ui.core.background import LatestJob
+from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells
 from gdaviz.ui.tabs.choosers import PairChooser

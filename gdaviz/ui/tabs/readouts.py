@@ -18,8 +18,8 @@ from gdaviz.model.instruments.case import case_features, reasons
 from gdaviz.model.instruments.probe import read_probe
 from gdaviz.model.wording import listed
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.background import Jobs
 from gdaviz.ui.core.commands import WhyNot
+from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer

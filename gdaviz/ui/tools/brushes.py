@@ -11,7 +11,8 @@ from gdaviz.figure.marks import Dots, Mark, Symbol
 from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.edits import points, sampling
-from gdaviz.ui.core.store import Gesture, Store
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.tool import Drag, Pointer, Tool
 from gdaviz.ui.tools.picking import near_stroke
 from gdaviz.ui.widgets.inputs import JumpSlider

@@ -30,11 +30,13 @@ class PointTool(Tool):
         def adding(at: Pointer) -> Edit:
             return lambda document: points.add(document, at.data, label)
 
+        def click() -> None:
+            if self.can_place():
+                self.store.begin("Add a point").commit(edit=adding(pointer))
+
         if grip := self.grip_at(pointer):
             # Only the release tells a drag of this from a second click on the same spot.
-            return self.take(
-                grip, pointer, lambda: self.can_place() and self.store.apply("Add a point", adding(pointer))
-            )
+            return self.take(grip, pointer, click)
         if not self.can_place():
             return None
         gesture = self.store.begin("Add a point")

@@ -11,7 +11,8 @@ from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import data, options
 from gdaviz.model.edits.shaping import Shape
-from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.core.shown import NOTHING
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Grip, Pointer, Tool, has_moved
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
 from gdaviz.ui.tools.picking import boundary_grip, inside, moving, nearest, point_grip

@@ -14,7 +14,7 @@ from gdaviz.model.annotations import LONGEST_TEXT, Stroke
 from gdaviz.model.display import Pair
 from gdaviz.model.document import Document
 from gdaviz.model.edits import annotating
-from gdaviz.ui.core.store import Gesture
+from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Pointer, Tool
 
 _SPACING = 2  # pixels between the positions that a stroke keeps

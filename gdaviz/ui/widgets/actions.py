@@ -57,9 +57,13 @@ class Actions:
                     self._refresh(name, *self._actions[name])
 
     def explain(self, keys: QKeyCombination) -> None:
-        """Say why nothing came of the keys, if they are those of a disabled command."""
-        for name, (_, action) in self._actions.items():
-            if (reason := self._reasons.get(name)) and QKeySequence(keys) in action.shortcuts():
+        """Answer the keys of a disabled command. It may be possible by its turn; if not, that says why."""
+        for name, (command, action) in self._actions.items():
+            if not (reason := self._reasons.get(name)) or QKeySequence(keys) not in action.shortcuts():
+                continue
+            if self._store.is_busy:
+                self._run(command)
+            else:
                 self._store.show_message(reason)
 
     def press(self, keys: QKeyCombination) -> None:
@@ -113,8 +117,18 @@ class Actions:
     def _run(self, command: Command, _checked: bool = False) -> None:
         if command.interrupts:
             self._store.interrupt()
+        if command.waits:
+            self._store.when_ready(partial(self._run_now, command))
+        else:
+            self._run_now(command)
+
+    def _run_now(self, command: Command) -> None:
+        if command.interrupts:
+            self._store.interrupt()
         # The action's own state can be a step old: it rests during a gesture.
-        if command.why_not and (reason := command.why_not(self._store)):
+        if command.waits and self._store.is_busy:
+            self._store.when_ready(partial(self._run_now, command))
+        elif command.why_not and (reason := command.why_not(self._store)):
             self._store.show_message(reason)
         else:
             command.run()

@@ -25,7 +25,8 @@ from gdaviz.figure.numbers import round_step
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import options
 from gdaviz.ui.core.commands import WhyNot
-from gdaviz.ui.core.store import Gesture, Store
+from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, LineEdit, SpinBox, typed_number
 from gdaviz.ui.widgets.labels import plain, tip
 from gdaviz.ui.widgets.panel import Panel

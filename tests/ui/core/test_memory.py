@@ -25,7 +25,8 @@ MILLION = 1_000_000
 @pytest.fixture
 def no_collector(monkeypatch):
     """Whatever is freed in the test is freed at once, not whenever Python looks for cycles."""
-    monkeypatch.setattr("gdaviz.ui.core.store.rehearse", lambda *_: None)  # only the history is weighed
+    monkeypatch.setattr("gdaviz.ui.core.shown.work_out", lambda *_: None)  # only the history is weighed
+    monkeypatch.setattr("gdaviz.ui.core.background.INSTANT_SECONDS", 60)
     gc.collect()
     gc.disable()
     yield
@@ -53,7 +54,7 @@ def test_undo_holds_no_more_than_its_bound_of_a_million_points(qapp, no_collecto
     assert len(store.open_document.history.done) == 1
 
 
-def test_small_edits_to_a_million_points_are_all_kept(qapp):
+def test_small_edits_to_a_million_points_are_all_kept(qapp, no_collector):
     store = Store(Style(measure), cloud(MILLION))
     for row in range(0, MILLION, 4000):
         store.apply("Move", shifting(np.array([row])))

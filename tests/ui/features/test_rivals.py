@@ -186,7 +186,7 @@ def test_dragging_across_the_errors_by_cut_off_sets_it(hand):
 def test_slow_views_run_in_the_background_and_can_be_cancelled(hand, qtbot):
     hand.show(options.show(case("tilted"), repeats=5_000))
     hand.choose("view-learning")
-    progress = hand.window.centre.progress
+    progress = hand.window.progress
     qtbot.waitUntil(progress.isVisible)
     hand.push("Cancel or run again")
     assert "Stopped before it was worked out." in on_plot(hand) and progress.button.text() == "Run again"

@@ -14,7 +14,7 @@ from gdaviz.figure.pane import at_small_steps
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.gaussian import largest_first
-from gdaviz.ui.core.background import Jobs
+from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.widgets.text.text_view import TextView
 from gdaviz.ui.widgets.theme import apply_theme
 from tests.ui.hand import labels

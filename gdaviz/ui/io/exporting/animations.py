@@ -18,8 +18,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
 from gdaviz.model.errors import InputError
 from gdaviz.model.gaussian import rotation
-from gdaviz.ui.core.background import run_aside
-from gdaviz.ui.io.exporting.figures import figure_image
+from gdaviz.ui.io.exporting.figures import Aside, figure_image, here
 
 _FRAME_MS, _PAUSE_MS = 50, 1_200
 _MOST_PIXELS = 2_500_000  # in a frame; all the frames are in memory at once
@@ -67,7 +66,12 @@ ANIMATIONS = {
 
 
 def export_animation(
-    path: Path, start: Analysis, layout: Layout, name: str, progress: Progress = lambda _: None
+    path: Path,
+    start: Analysis,
+    layout: Layout,
+    name: str,
+    progress: Progress = lambda _: None,
+    aside: Aside = here,
 ) -> None:
     from PIL import Image
 
@@ -83,20 +87,22 @@ def export_animation(
     if width * height > _MOST_PIXELS:
         raise InputError(f"{width:,} × {height:,} pixels are too many for a GIF.", "Lower --dpi or --size.")
     opaque = replace(layout, theme="dark" if layout.theme == "dark" else "light")
+
+    def quantized(pixels: bytes, _: Progress) -> Image.Image:
+        frame = Image.frombytes("RGB", (width, height), pixels, "raw", "BGRX")
+        return frame.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+
     frames, held = [], start.carry_over(in_gesture=False)
     for place in range(animation.frames):
         progress(place / animation.frames)
         analysis = Analysis(animation.at(start, place / (animation.frames - 1)), held)
-        image = figure_image(analysis, opaque)
+        image = figure_image(analysis, opaque, aside)
         held = analysis.carry_over(in_gesture=True)
-        frame = Image.frombytes("RGB", (width, height), bytes(image.constBits()), "raw", "BGRX")
-        frames.append(
-            run_aside(partial(frame.quantize, 255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE))
-        )
+        frames.append(aside(partial(quantized, bytes(image.constBits()))))
     file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
-    run_aside(
-        partial(
-            frames[0].save, file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    aside(
+        lambda _: frames[0].save(
+            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
         )
     )
     write_atomically(path, file.getvalue())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SIZES, SMALLEST, Layout
 from gdaviz.model.analysis import Analysis
+from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.io.exporting.figures import figure_image
 from gdaviz.ui.io.exporting.paper_fields import PaperFields
@@ -197,9 +199,13 @@ class ExportDialog(QDialog):
         )
         shrink = min(_PREVIEW.width() / layout.width, _PREVIEW.height() / layout.height)
         room = QSize(layout.width, layout.height) * (shrink * ratio)
-        image = figure_image(
-            self._analysis, replace(layout, dpi=max(2 * PIXELS_PER_INCH * shrink * ratio, 24))
-        )
+        small = replace(layout, dpi=max(2 * PIXELS_PER_INCH * shrink * ratio, 24))
+        try:
+            image = figure_image(
+                self._analysis, small, partial(run_with_progress, self, "Drawing the figure…")
+            )
+        except Cancelled:
+            return
         shown = QPixmap(room)
         shown.fill(Qt.GlobalColor.white)
         with QPainter(shown) as painter:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme, compose_page, exported_band_height
+from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme, exported_band_height
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known, Progress
+from gdaviz.model.cache import Progress
 from gdaviz.model.document import Document, Titles
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
@@ -27,9 +26,10 @@ from gdaviz.ui.io.exporting.animations import ANIMATIONS, export_animation
 from gdaviz.ui.io.exporting.dialog import ExportDialog
 from gdaviz.ui.io.exporting.figures import FIGURE_FORMATS, export_figure, figure_image
 from gdaviz.ui.widgets import messages
-from gdaviz.ui.widgets.fonts import measure
 
 _last_exported: WeakKeyDictionary[OpenDocument, tuple[tuple[str, ...], Layout]] = WeakKeyDictionary()
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class Exporter:
                 "the figure",
                 suffix,
                 kinds,
-                partial(export_figure, analysis=self._as_seen, layout=layout),
+                partial(export_figure, analysis=self._as_seen, layout=layout, aside=self._aside),
             )
 
-        with messages.reporting(self.parent, "The figure cannot be drawn."), self._worked_out():
+        with messages.reporting(self.parent, "The figure cannot be drawn."):
             dialog = ExportDialog(
                 self.parent, self._as_seen, self.lettered, FIGURE_FORMATS, save, self.copy_figure
             )
@@ -83,15 +83,16 @@ class Exporter:
                 "Writing the report…",
                 lambda _: html_sections(Summary(document, shows_ids=shows_ids)),
             )
-            with self._worked_out():
-                export_report(path, self._as_seen, written, self.store.open_document.name, self.lettered)
+            export_report(
+                path, self._as_seen, written, self.store.open_document.name, self.lettered, self._aside
+            )
 
         self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)
 
     def copy_figure(self, layout: Layout | None = None) -> bool:
-        with messages.reporting(self.parent, "The figure cannot be copied."), self._worked_out():
+        with messages.reporting(self.parent, "The figure cannot be copied."):
             QApplication.clipboard().setImage(
-                figure_image(self._as_seen, layout or self._on_screen.titled(self._as_seen))
+                figure_image(self._as_seen, layout or self._on_screen.titled(self._as_seen), self._aside)
             )
             self.store.show_message("The figure is on the clipboard.")
             return True
@@ -114,7 +115,7 @@ class Exporter:
                     raise Cancelled
 
             try:
-                export_animation(path, self._as_seen, layout, name, progress)
+                export_animation(path, self._as_seen, layout, name, progress, self._aside)
             finally:
                 waiting.reset()
 
@@ -145,19 +146,8 @@ class Exporter:
                 "Exported the points, with Fisher's own predictions, not the turned axis's."
             )
 
-    @contextmanager
-    def _worked_out(self) -> Iterator[None]:
-        """Do the figure's slow work first, with the window alive, and hold on to its results."""
-        jobs: list[Job[Any]] = []
-
-        def noted(job: Job[Any]) -> Known[Any]:
-            jobs.append(job)
-            return Known(None, None)
-
-        compose_page(self._as_seen, self._on_screen, measure, noted)
-        for job in jobs:
-            run_with_progress(self.parent, "Working out the figure…", job.run)
-        yield
+    def _aside(self, work: Callable[[Progress], T], /) -> T:
+        return run_with_progress(QApplication.activeModalWidget() or self.parent, "Drawing the figure…", work)
 
     def _in_background(self, export: Callable[[Path, Document, Progress], None], path: Path) -> None:
         run_with_progress(

@@ -21,14 +21,15 @@ from PySide6.QtGui import (
 )
 
 from gdaviz.figure.marks import Mark
-from gdaviz.figure.page import Layout, compose_page
+from gdaviz.figure.page import Layout
 from gdaviz.files.report import as_html
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.blocks import Section
+from gdaviz.ui.io.exporting.figures import Aside, composed, here
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.plot.painter import MarkPainter
-from gdaviz.ui.widgets.fonts import font, measure
+from gdaviz.ui.widgets.fonts import font
 
 REPORT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
 _MARGIN, _FIGURE_HEIGHT, _TITLE_HEIGHT = 56, 420, 40
@@ -36,12 +37,17 @@ _INK = QColor("#1f2430")
 
 
 def export_report(
-    path: Path, analysis: Analysis, written: Sequence[tuple[Section, str]], title: str, look: Layout
+    path: Path,
+    analysis: Analysis,
+    written: Sequence[tuple[Section, str]],
+    title: str,
+    look: Layout,
+    aside: Aside = here,
 ) -> None:
     """Write the sections under the figure, which takes its lettering from `look`."""
     title = "".join(filter(str.isprintable, title))
     layout = replace(look, width=680, height=_FIGURE_HEIGHT, panels="plot", theme="light", scale=None)
-    marks = compose_page(analysis, layout, measure)
+    marks = composed(analysis, layout, aside)
     if path.suffix.lower() != ".pdf":
         write_atomically(path, as_html.page(title, written, pictures.as_svg(marks, layout.page, title)))
         return

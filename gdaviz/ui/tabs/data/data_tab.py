@@ -123,6 +123,8 @@ class DataTab(Panel):
         def edit(document: Document) -> Document:
             return edits.add(document, typed_point(text, edits.typed_columns(document)), self._label)
 
-        if store.apply("Type a point", edit):
+        def select() -> None:
             self.entry.setText("")  # clear() could be undone
             store.select(np.array([len(store.document.points) - 1]))
+
+        store.apply("Type a point", edit, then=select)

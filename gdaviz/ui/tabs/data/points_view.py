@@ -24,7 +24,8 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
-from gdaviz.ui.core.store import NOTHING, Store
+from gdaviz.ui.core.shown import NOTHING
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.choosers import ClassCombo
 from gdaviz.ui.tabs.confusion import Index
 from gdaviz.ui.tabs.data.point_rows import Column, Row, coordinate

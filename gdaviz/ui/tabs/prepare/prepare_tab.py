@@ -178,8 +178,8 @@ class PrepareTab(Panel):
             derived = preparing.derive(document, name, text, as_feature=is_new and not as_label)
             return preparing.set_label(derived, name) if as_label else derived
 
-        if self.expression.check() and self.store.apply("Derive a column", edit):
-            self._clear()
+        if self.expression.check():
+            self.store.apply("Derive a column", edit, then=self._clear)
 
     def _take_up(self) -> None:
         name, formula = self.store.document.recipe.derived[self.derived.currentRow()]
@@ -187,10 +187,8 @@ class PrepareTab(Panel):
         self.expression.line.setText(formula.text)
 
     def _remove_derived(self) -> None:
-        if self.store.apply(
-            "Remove a derived column", partial(preparing.remove_derived, name=self.name.text().strip())
-        ):
-            self._clear()
+        edit = partial(preparing.remove_derived, name=self.name.text().strip())
+        self.store.apply("Remove a derived column", edit, then=self._clear)
 
     def _clear(self) -> None:
         self.name.setText("")

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
+from gdaviz.files.scene import load_scene
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import checkpoint
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
@@ -47,57 +47,78 @@ def gate(hand, monkeypatch):
     hand.show(measured())
     shut = Gate(monkeypatch)
     shut.open.clear()
+    hand.is_patient = False
     yield shut
     shut.open.set()
 
 
-def once_veiled(hand, act):
-    hand.store.refitter.slow.connect(
-        lambda slow: slow and QTimer.singleShot(350, act), Qt.ConnectionType.SingleShotConnection
-    )
+def let_through(hand, gate):
+    gate.open.set()
+    hand.is_patient = True
+    hand.settle()
 
 
-def test_the_old_figure_is_marked_until_the_new_one_is_there(hand, gate):
-    before, seen = hand.picture(hand.window), {}
-
-    def look():
-        seen.update(picture=hand.picture(hand.window), model=hand.document.settings.model)
-        hand.click((0, 0))
-        hand.keys("F")
-        gate.open.set()
-
-    once_veiled(hand, look)
+def test_the_old_figure_is_marked_and_can_be_zoomed_until_the_new_one_is_there(hand, gate, qtbot):
+    before, width = hand.picture(hand.window), hand.store.viewport.width
     hand.keys("L")
-    assert seen["model"] == "qda"
-    assert (seen["picture"] != before).any(axis=2).mean() > 0.2
+    qtbot.waitUntil(hand.window.progress.isVisible)
+    assert (hand.picture(hand.window) != before).any(axis=2).mean() > 0.2
+    hand.wheel((0, 0), 1)
+    assert hand.store.viewport.width < width and hand.document.settings.model == "qda"
+    let_through(hand, gate)
     assert (hand.document.settings.model, len(hand.store.open_document.history.done)) == ("lda", 1)
-    assert not hand.window.veil.isVisible()
-    assert threading.main_thread() not in gate.threads
+    assert not hand.window.veil.isVisible() and threading.main_thread() not in gate.threads
 
 
 @pytest.mark.parametrize("how", ["Esc", "button"])
-def test_cancelling_takes_the_change_back_and_fits_nothing(hand, gate, how):
+def test_cancelling_takes_the_change_back_and_fits_nothing(hand, gate, qtbot, how):
     before = hand.store.analysis
-    once_veiled(
-        hand, lambda: hand.keys("Esc") if how == "Esc" else QTest.mouseClick(hand.window.veil.button, LEFT)
-    )
-    hand.keys("L")
-    assert hand.store.analysis is before
-    assert not hand.store.open_document.history.done
+    hand.keys("L", "F")
+    qtbot.waitUntil(hand.window.progress.isVisible)
+    hand.keys("Esc") if how == "Esc" else QTest.mouseClick(hand.window.progress.button, LEFT)
+    assert hand.store.analysis is before and not hand.store.open_document.history.done
+    assert "1 later action" in hand.window.status.message.whole
     (worker,) = gate.threads
     worker.join()
 
 
+def test_what_is_asked_for_meanwhile_happens_in_its_order(hand, gate, tmp_path):
+    hand.store.open_document.path = tmp_path / "a.gdaviz"
+    hand.keys("F", "K", "Ctrl+Z", "Ctrl+Z", "Ctrl+2", "Ctrl+S")
+    assert not (tmp_path / "a.gdaviz").exists()
+    let_through(hand, gate)
+    assert (
+        load_scene(tmp_path / "a.gdaviz").settings.model == "lda" and not hand.store.open_document.is_unsaved
+    )
+    assert [step.title for step in hand.store.open_document.history.done] == ["Glide to LDA"]
+
+
+def test_closing_waits_for_its_turn(hand, gate, qtbot, when_asked):
+    when_asked("Discard")
+    hand.keys("L")
+    hand.window.close()
+    assert hand.window.isVisible()
+    let_through(hand, gate)
+    qtbot.waitUntil(hand.window.isHidden)
+
+
+def test_an_edit_of_rows_that_have_moved_meanwhile_is_refused_with_a_word(hand, gate):
+    for _ in range(2):
+        hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
+    let_through(hand, gate)
+    assert len(hand.document.points) == 295 and "changed meanwhile" in hand.window.status.message.whole
+
+
 def test_a_slow_undo_can_be_cancelled(hand, gate):
-    gate.open.set()
-    hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
-    hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
+    for _ in range(2):
+        hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
+        let_through(hand, gate)
     gate.open.clear()
-    once_veiled(hand, lambda: hand.keys("Esc"))
-    hand.keys("Ctrl+Z")
+    hand.is_patient = False
+    hand.keys("Ctrl+Z", "Esc")
     assert (len(hand.document.points), len(hand.store.open_document.history.done)) == (290, 2)
-    gate.open.set()
     hand.keys("Ctrl+Z", "Ctrl+Z")
+    let_through(hand, gate)
     assert len(hand.document.points) == 300
 
 
@@ -105,24 +126,20 @@ def test_a_drag_skips_what_it_has_no_time_for_but_loses_no_stroke(hand, gate):
     sliding = hand.store.begin("Pooling")
     for pooling in (0.1, 0.2, 0.3, 0.4):
         sliding.preview(partial(options.settings, pooling=pooling))
-    gate.open.set()
     sliding.commit()
-    assert (hand.document.settings.pooling, len(gate.threads)) == (0.4, 2)
-    gate.open.clear()
     erasing = hand.store.begin("Erase")
     for _ in range(4):
         erasing.extend(partial(points.remove, indices=np.arange(2)))
-    gate.open.set()
     erasing.commit()
+    let_through(hand, gate)
+    assert (hand.document.settings.pooling, len(gate.threads)) == (0.4, 3)
     fresh = Analysis(hand.document).full.predictions.training
-    assert (fresh.total, fresh.counts.tolist()) == (
-        292,
-        hand.store.analysis.full.predictions.training.counts.tolist(),
-    )
+    assert fresh.total == 292
+    assert fresh.counts.tolist() == hand.store.analysis.full.predictions.training.counts.tolist()
 
 
 def test_a_prior_a_reject_level_or_a_plane_refits_and_rescores_nothing(hand, gate, monkeypatch):
-    gate.open.set()
+    let_through(hand, gate)
     widths, evidence = [], GaussianClassifier.evidence
     monkeypatch.setattr(
         GaussianClassifier, "evidence", lambda self, x: widths.append(x.shape) or evidence(self, x)
