@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,7 @@ from gdaviz.ui.widgets.theme import qt_application
 
 LEFT, MIDDLE, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.KeyboardModifier.NoModifier
 _CLICK = QTest.mousePress, QTest.mouseRelease
-_WARM_UP = 3
+WARM_UP = 3
 _PAUSE_MS = 40
 
 
@@ -49,7 +49,8 @@ class Bench(QObject):
         self.window.toolbox.choose("Point")
         self.window.right.choose("Model")
         self.window.left.open_only(())
-        QTest.qWait(100)
+        self.rest(100)
+        self.finish()
 
     def frame(self, event: Callable[[], object]) -> float:
         """Until the store has told of its change, and nothing waits to be painted or put on screen."""
@@ -57,20 +58,32 @@ class Bench(QObject):
         event()
         if self.repaint_all:
             self.window.update()
-        while self.window.store.refitter.is_busy:
-            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        self.app.processEvents()  # the store's timer
+        self.finish()
         painted = -1
         while painted != self.paints:
             painted = self.paints
             self.app.processEvents()
         return time.perf_counter() - start
 
+    def finish(self) -> None:
+        """Handle events until nothing is being fitted or drawn."""
+        while True:
+            self.app.processEvents()
+            if self.window.store.turns.share is None and not self.window.canvas.is_drawing:
+                return
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def rest(self, milliseconds: int) -> None:
+        """Wait as an idle window does. QTest.qWait would keep other threads from Python."""
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop, loop.quit)
+        loop.exec()
+
     def median(self, step: Callable[[int], object]) -> float:
         before = self.paints
-        times = [self.frame(partial(step, n)) for n in range(_WARM_UP + self.frames)]
+        times = [self.frame(partial(step, n)) for n in range(WARM_UP + self.frames)]
         assert self.paints - before >= len(times) - 1, "some events changed nothing"
-        return float(np.median(times[_WARM_UP:]))
+        return float(np.median(times[WARM_UP:]))
 
     def at(self, pixel: Floats, on: QWidget | None = None) -> QPoint:
         return (on or self.window.canvas).mapTo(self.window, QPointF(*pixel).toPoint())
@@ -84,7 +97,7 @@ class Bench(QObject):
         self.app.processEvents()
         yield
         QTest.mouseRelease(self.window.windowHandle(), button, PLAIN, at)
-        self.app.processEvents()
+        self.finish()
 
     def drag(self, start: Floats, button: Qt.MouseButton = LEFT) -> float:
         """Round a circle, in steps of about 9 pixels."""
@@ -96,17 +109,17 @@ class Bench(QObject):
         """The slower of the press and the release, each a mouse event of its own; or the two together."""
         start, handle, times = self.page(np.zeros(2)), self.window.windowHandle(), []
         before, painted = len(self.window.store.document.points), self.paints
-        for step in range(_WARM_UP + self.frames):
+        for step in range(WARM_UP + self.frames):
             at = self.at(start + (2 + step / 20) * round_a_circle(step))
             QTest.mouseMove(handle, at)
             self.app.processEvents()
             if together:
-                QTest.qWait(_PAUSE_MS)
+                self.rest(_PAUSE_MS)
             pair = [self.frame(partial(send, handle, LEFT, PLAIN, at)) for send in _CLICK]
             times.append(sum(pair) if together else max(pair))
         assert len(self.window.store.document.points) == before + len(times)
         assert self.paints - painted >= len(times)
-        return float(np.median(times[_WARM_UP:]))
+        return float(np.median(times[WARM_UP:]))
 
     def drag_point(self) -> float:
         store = self.window.store

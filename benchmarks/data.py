@@ -39,3 +39,10 @@ def write_table(path: Path, count: int, dimension: int, classes: int, decimal: s
     table = pandas.DataFrame(values.round(2), columns=[f"x{place + 1}" for place in range(dimension)])
     table["class"] = [f"c{label}" for label in labels]
     table.to_csv(path, index=False, sep=";" if decimal == "," else ",", decimal=decimal)
+
+
+def write_bytes(path: Path, count: int, dimension: int, classes: int) -> None:
+    """Write such measurements as an .npz file of bytes, which is how pictures come."""
+    values, labels = measurements(count, dimension, classes)
+    spread = 128 + 35 * (values - values.mean(axis=0)) / values.std(axis=0)
+    np.savez(path, X=spread.clip(0, 255).astype(np.uint8), y=labels.astype(np.uint8))

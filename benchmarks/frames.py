@@ -1,12 +1,13 @@
 """What is measured in a process of its own, with the window open."""
 
+from cProfile import Profile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtTest import QTest
 
-from benchmarks.bench import Bench, round_a_circle
+from benchmarks.bench import WARM_UP, Bench, round_a_circle
 from benchmarks.gestures import GESTURES
 from gdaviz.model.display import ViewName
 from gdaviz.model.edits import classes, options
@@ -27,6 +28,25 @@ def click_seconds(count: int, frames: int) -> float:
     return bench.click(together=True)
 
 
+def calls_in_a_frame() -> int:
+    """The calls of Python functions, numpy's and Qt's among them, while one of 300 points is dragged."""
+    bench = Bench(frames=20)
+    bench.load(300)
+    bench.drag_point()
+    with Profile() as profile:
+        bench.drag_point()
+    return round(sum(each.callcount for each in profile.getstats()) / (bench.frames + WARM_UP))
+
+
+def side_by_side_seconds(count: int, frames: int) -> list[float]:
+    """Of a frame with models side by side, and of the plain frame."""
+    bench = Bench(frames)
+    bench.load(count)
+    plain = bench.plain()
+    bench.load(count)
+    return [GESTURES["Models side by side"](bench), plain]
+
+
 def many_classes_seconds(frames: int) -> list[float]:
     """Of a frame with 64 classes of 20 points, and of the plain frame."""
     bench = Bench(frames)
@@ -38,10 +58,11 @@ def many_classes_seconds(frames: int) -> list[float]:
 
 def opened_megabytes(path: str) -> float:
     """The peak while a table is opened, a prior changed and another model chosen."""
-    window = Bench(frames=0).window
+    window = (bench := Bench(frames=0)).window
     window.files.open(Path(path))
     window.store.apply("Prior", partial(classes.set_prior, index=0, prior=0.5))
     window.commands["lda"].trigger()
+    bench.finish()
     return _peak_megabytes()
 
 
@@ -55,7 +76,7 @@ def solid_seconds(count: int, frames: int, view: ViewName) -> list[float]:
         "View", lambda now: options.stage(options.choose_model(now, "lda") if view == "space" else now, view)
     )
     for title in ("Turn the view", "Move a class")[: 1 if view == "space" else 2]:
-        QTest.qWait(400)
+        bench.rest(400)
         drawing = bench.window.canvas.drawings[view]
         assert callable(drawing.slide) and drawing.transform
         places = drawing.transform.centre + np.mgrid[-200:200:6, -150:300:6].reshape(2, -1).T
@@ -87,7 +108,7 @@ def peak_megabytes(count: int, edits: int) -> float:
         with bench.holding(bench.at(start)):
             end = bench.at(start + round_a_circle(edit) / 2)
             bench.frame(partial(QTest.mouseMove, bench.window.windowHandle(), end))
-    QTest.qWait(4000)  # for the recovery copy to be written
+    bench.rest(4000)  # for the recovery copy to be written
     return _peak_megabytes()
 
 

@@ -48,7 +48,7 @@ def _turn_axis(bench: Bench) -> float:
 
 def _whiten(bench: Bench) -> float:
     bench.window.left.open_only(["whitening"])
-    QTest.qWait(100)
+    bench.rest(100)
     slider = bench.window.left.sections["whitening"].findChild(QSlider)
     assert slider
     with bench.holding(bench.at(np.array([10, 5]), slider)):
@@ -65,7 +65,7 @@ def _side_by_side(bench: Bench) -> float:
 
 def _formula_tab(bench: Bench) -> float:
     bench.window.right.choose("Formula")
-    QTest.qWait(1500)
+    bench.rest(1500)
     return bench.plain()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from timeit import repeat
+from timeit import timeit
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from benchmarks.data import measurements
 from gdaviz.model import fit
 
+_SECONDS = 1  # for which the two take turns
 _PEERS = {
     "qda": QuadraticDiscriminantAnalysis,
     "lda": LinearDiscriminantAnalysis,
@@ -30,10 +31,11 @@ def predict_seconds(count: int, dimension: int) -> dict[str, list[float]]:
     """Of each model and its peer, which are fitted to 5,000 other rows of five classes."""
     values, labels = measurements(count + 5_000, dimension, 5)
     training, new = (values[count:], labels[count:]), values[:count]
-    return {
-        name: [
-            float(np.median(repeat(partial(model.predict, new), number=1, repeat=5)))
-            for model in (fit(*training, name), peer().fit(*training))
-        ]
-        for name, peer in _PEERS.items()
-    }
+    found = {}
+    for name, peer in _PEERS.items():
+        calls = [partial(model.predict, new) for model in (fit(*training, name), peer().fit(*training))]
+        rounds: list[list[float]] = []
+        while len(rounds) < 5 or np.sum(rounds) < _SECONDS:
+            rounds.append([timeit(call, number=1) for call in calls])
+        found[name] = np.median(rounds, axis=0).tolist()
+    return found

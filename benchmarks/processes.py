@@ -44,6 +44,24 @@ print(model.means_, model.covariance_, (model.predict(X) != y).sum())
 """
 
 
+_SCIKIT_LEARN = """
+import sys, numpy
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.model_selection import cross_val_predict
+with numpy.load(sys.argv[1]) as arrays:
+    X, y = arrays["X"], arrays["y"]
+if sys.argv[2] == "folds":
+    print((cross_val_predict(LinearDiscriminantAnalysis(solver="lsqr"), X, y, cv=10) != y).sum())
+else:
+    kind = LinearDiscriminantAnalysis if sys.argv[2] == "lda" else QuadraticDiscriminantAnalysis
+    print((kind().fit(X, y).predict(X) != y).sum())
+"""
+_COUNT_MODULES = """
+stop = os._exit
+os._exit = lambda _: stop(print(sum(each.startswith("gdaviz") for each in sys.modules), flush=True) or 0)
+"""
+
+
 def in_process(module: str, function: str, *arguments: object) -> Any:
     """Calls a function of this package in a fresh interpreter."""
     code = f"import json, os; from benchmarks.{module} import {function} as f; "
@@ -54,6 +72,20 @@ def in_process(module: str, function: str, *arguments: object) -> Any:
 def launch_seconds(runs: int) -> list[float]:
     """Of gdaviz, and of a bare pyqtgraph window."""
     return _in_turns([["-c", _STOP_AT_FIRST_PAINT + code] for code in (_GDAVIZ, _BARE)], runs)
+
+
+def modules_at_launch() -> int:
+    """How many of gdaviz's own modules are imported by the first paint."""
+    code = _STOP_AT_FIRST_PAINT + _COUNT_MODULES + _GDAVIZ
+    return int(subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def arrays_fit_seconds(path: Path, work: str, runs: int) -> list[float]:
+    """Of `gdaviz fit` on an .npz file, and of scikit-learn. The work is `lda`, `qda` or `folds`."""
+    options = ["--model", "lda", "--folds", "10"] if work == "folds" else ["--model", work]
+    return _in_turns(
+        [["-m", "gdaviz", "fit", str(path), *options], ["-c", _SCIKIT_LEARN, str(path), work]], runs
+    )
 
 
 def fit_seconds(path: Path, model: str, runs: int, delimiter: str = ",") -> list[float]:

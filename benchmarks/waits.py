@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QApplication, QProgressDialog
 from benchmarks.bench import Bench
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, options, points
-from gdaviz.ui.core.background import process_events_until
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.report_window import ReportWindow
 from gdaviz.ui.shell.application import preload
@@ -38,7 +37,7 @@ def _actions(bench: Bench, path: Path) -> Iterator[Action]:
     yield "open", partial(window.files.open, path)
     yield "a prior", partial(store.apply, "Prior", partial(classes.set_prior, index=0, prior=0.6))
     yield "another prior", partial(store.apply, "Prior", partial(classes.set_prior, index=0, prior=0.3))
-    yield "a reject level", partial(store.apply, "Reject", partial(options.settings, reject=0.6))
+    yield "a reject level", partial(store.apply, "Reject", partial(options.settings, reject_cost=0.4))
     yield from commands("undo", "counted-priors", "lda")
     yield (
         "another plane",
@@ -71,14 +70,14 @@ def _answer_dialogs(store: Store, started: float) -> None:
     elif dialog:
         dialog.close()
     elif is_long:
-        store.refitter.stop_asked.emit()
+        store.stop()
 
 
 def waits(path: str) -> dict[str, list[float]]:
     """For each action, the longest gap between the ticks of a quick timer, and the time to its end."""
     bench, found, ticks = Bench(frames=0), {}, list[float]()
     preload()
-    process_events_until(lambda: False, 1000)
+    bench.rest(1000)
     heart = QTimer(bench, interval=2)
     heart.timeout.connect(lambda: ticks.append(time.perf_counter()))
     heart.timeout.connect(lambda: _answer_dialogs(bench.window.store, ticks[0]))
@@ -94,7 +93,8 @@ def waits(path: str) -> dict[str, list[float]]:
         for place, (name, action) in enumerate(_actions(bench, Path(path)), 1):
             ticks[:] = [time.perf_counter()]
             action()
+            bench.finish()
             took = time.perf_counter() - ticks[0]
-            process_events_until(lambda: False, _SETTLE_MS)
+            bench.rest(_SETTLE_MS)
             found[f"{place}. {name}"] = [float(np.diff(ticks).max()), took]
     return found

@@ -1,8 +1,10 @@
 """The array types used throughout, and the passes over large arrays that must be quick."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -21,6 +23,8 @@ def within(array: Floats, limit: float) -> Floats:
 
 def is_ordinary(values: Floats, limit: float) -> bool:
     """Say whether no value is NaN or beyond ±limit. One pass settles nearly every case."""
+    if not (values.flags.c_contiguous or values.flags.f_contiguous) and values.size > _BATCH:
+        return bool(-limit <= values.min() and values.max() <= limit)  # ravel would copy them
     flat = values.ravel("K")
     with np.errstate(over="ignore", invalid="ignore"):
         return bool(flat @ flat <= limit**2 or np.all(np.abs(flat) <= limit))
@@ -41,3 +45,14 @@ def projected(values: Floats, centre: Floats, axes: Any) -> Floats:
         coordinates -= (centre @ axes)[:, None]
         return coordinates
     return np.hstack([axes.T @ (batch - centre).T for batch in batches(values)])
+
+
+def side_by_side(columns: Sequence[Floats]) -> Floats | None:
+    """Return an (n, D) view of columns that lie evenly spaced in one array. None if they do not."""
+    first, starts = columns[0], [each.ctypes.data for each in columns]
+    is_alike = all(
+        each.base is first.base and (each.shape, each.strides) == (first.shape, (8,)) for each in columns
+    )
+    if first.base is None or not is_alike or len(steps := np.unique(np.diff(starts))) != 1 or steps[0] <= 0:
+        return None
+    return as_strided(first, (len(first), len(columns)), (8, int(steps[0])), writeable=False)

@@ -17,6 +17,7 @@ from gdaviz.model.matrices import LowRank, Matrix, dense
 EPSILON = float(np.finfo(float).eps)
 # Far enough to lose every comparison, near enough for its square to be finite.
 FARTHEST = 1e140
+_RUN = 160  # columns: enough for a matrix product at full speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,9 +118,21 @@ class Gaussian:
         checkpoint()
         if self._feature_weights is not None:
             return np.square(offsets, out=offsets) @ self._feature_weights
-        z = offsets @ self.whitener
-        squares: Floats = np.einsum("nr,nr->n", z, z)
+        squares = np.zeros(len(offsets))
+        for rows, columns in self._whitener_parts:
+            z = offsets[:, :rows] @ columns
+            squares += np.einsum("nr,nr->n", z, z)
         return squares
+
+    @lazy
+    def _whitener_parts(self) -> list[tuple[int, Matrix]]:
+        """Runs of the whitener's columns, each cut below its last entry: a triangular one is half zeros."""
+        whitener = self.whitener
+        if isinstance(whitener, LowRank) or self.rank <= _RUN or whitener[-1, 0]:
+            return [(len(whitener), whitener)]
+        runs = [whitener[:, at : at + _RUN] for at in range(0, self.rank, _RUN)]
+        heights = [int(np.flatnonzero(run.any(axis=1)).max(initial=-1)) + 1 for run in runs]
+        return [(height, run[:height]) for height, run in zip(heights, runs, strict=True)]
 
     def density(self, values: Floats) -> Floats:
         constant = self.log_det + self.rank * math.log(2 * math.pi)

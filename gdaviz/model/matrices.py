@@ -116,3 +116,14 @@ def eigenpairs(covariance: Matrix) -> tuple[Floats, Floats]:
         return variances, directions
     directions, sizes, _ = np.linalg.svd(covariance.left * np.sqrt(covariance.weights), full_matrices=False)
     return np.square(sizes[::-1]), directions[:, ::-1]
+
+
+def triangular_inverse(lower: Floats) -> Floats:
+    """Invert a lower triangular matrix by halves. scipy's routine would hold up every other thread."""
+    if (half := len(lower) // 2) < 32:
+        return np.tril(np.linalg.inv(lower.T).T)
+    inverse = np.zeros_like(lower)
+    inverse[:half, :half] = first = triangular_inverse(lower[:half, :half])
+    inverse[half:, half:] = second = triangular_inverse(lower[half:, half:])
+    inverse[half:, :half] = -second @ (lower[half:, :half] @ first)
+    return inverse

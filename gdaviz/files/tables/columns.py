@@ -36,19 +36,19 @@ class ColumnBuilder:
     that the classes 1.1 and 1.10 stay two.
     """
 
-    def __init__(self, decimal: str = ".", keeps_spelling: bool = False) -> None:
+    def __init__(self, decimal: str = ".", keeps_spelling: bool = False, room: Floats | None = None) -> None:
+        """Start with no cells. Their numbers are written into `room`, for as long as it lasts."""
         self._decimal = decimal
         self.keeps_spelling = keeps_spelling
         self.has_gaps = False
-        self._numbers: list[Floats] = []
+        self._numbers, self._count = np.empty(0) if room is None else room, 0
         self._codes: list[Ints] = []
         self._code_of_cell: dict[str, int] = {"": NO_WORD}
         self._code_of_word: dict[str, int] = {}
         self._word_numbers: list[float] = []
 
     def add_numbers(self, numbers: Floats) -> None:
-        self._numbers.append(numbers)
-        self._codes.append(no_words(len(numbers)))
+        self._add(numbers, no_words(len(numbers)))
 
     def add_cells(self, cells: Sequence[str]) -> None:
         numbers = np.full(len(cells), np.nan)
@@ -64,13 +64,12 @@ class ColumnBuilder:
                 meanings = {text: self._learn(text) for text in dict.fromkeys(texts)}
                 numbers[unseen], codes[unseen] = zip(*map(meanings.__getitem__, texts), strict=True)
         self.has_gaps = self.has_gaps or bool(np.isnan(numbers).any())
-        self._numbers.append(numbers)
-        self._codes.append(codes)
+        self._add(numbers, codes)
 
     def finish(self, name: str, named: bool = True) -> Column:
-        numbers = np.concatenate(self._numbers)
+        numbers = self._numbers[: self._count]
         codes = np.concatenate(self._codes) if self._code_of_word else no_words(len(numbers))
-        self._numbers, self._codes = [], []
+        self._codes = []
         words, spelled = tuple(self._code_of_word), np.array([*self._word_numbers, np.nan])
         if not np.isnan(spelled).all():
             rows = np.flatnonzero(codes != NO_WORD)
@@ -82,6 +81,13 @@ class ColumnBuilder:
             codes[rows] = np.where(is_kept, np.cumsum(is_kept) - 1, NO_WORD)[codes[rows]]
             codes = codes if words else no_words(len(numbers))
         return Column(name, numbers, codes, words, named)
+
+    def _add(self, numbers: Floats, codes: Ints) -> None:
+        start, self._count = self._count, self._count + len(numbers)
+        if self._count > len(self._numbers):
+            self._numbers = np.concatenate([self._numbers[:start], np.empty(len(numbers) + start // 2)])
+        self._numbers[start : self._count] = numbers
+        self._codes.append(codes)
 
     def _ordinary_numbers(self, texts: Sequence[str]) -> Floats | None:
         """Parse the texts all at once, or return None unless each is an ordinary number."""
@@ -119,8 +125,9 @@ def column_of_array(name: str, values: NDArray[Any], named: bool = True) -> Colu
     if values.dtype.kind not in "biuf":
         return column_of_cells(name, [cell_text(value) for value in values.tolist()], named)
     with np.errstate(invalid="ignore", over="ignore"):
-        numbers = values.astype(float)
-    numbers[np.isinf(numbers)] = np.nan
+        numbers = np.ascontiguousarray(values, float)
+    if (is_infinite := np.isinf(numbers)).any():
+        numbers = np.where(is_infinite, np.nan, numbers)
     return Column(name, numbers, no_words(len(numbers)), named=named)
 
 

@@ -50,14 +50,18 @@ def given_header(names: Row, rows: list[Row]) -> Header:
 
 
 class Grid:
-    def __init__(self, header: Header, options: ReadOptions, most_cells: int = MAX_CELLS) -> None:
+    def __init__(
+        self, header: Header, options: ReadOptions, most_cells: int = MAX_CELLS, rows: int = 0
+    ) -> None:
+        """Start with room for so many `rows` in one matrix, which the points can then share."""
         self.header, self.width, self._options = header, len(header.names), options
         check_size(0, self.width - 1)  # one may be only a trailing separator
         self.sample = list(zip(*header.sample, strict=True)) or [()] * self.width
         self.decimals = DecimalEvidence(self.sample, options)
         coded = _coded_columns(header.names, self.sample)
         marks = self.decimals.assumed.by_column
-        self.builders = [ColumnBuilder(mark, at in coded) for at, mark in enumerate(marks)]
+        room = np.empty((self.width, rows))
+        self.builders = [ColumnBuilder(mark, at in coded, room[at]) for at, mark in enumerate(marks)]
         self._most_cells = most_cells
         self._count = self._comments = 0
         self._short: list[int] = []

@@ -12,7 +12,8 @@ from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.limits import MAX_CLASSES
 
 FEW_CODES = 5  # with no more levels, a column of whole numbers is hardly a measurement
-_SAMPLE_ROWS = 20_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 2_000_000
+_FEWEST_SAMPLE_ROWS = 2_000
 _TINY = 8  # rows: in so few, a class may well appear only once
 _CLEAR_F = 10  # an F ratio that chance seldom reaches, even as the best of many features
 _MOST_MEASUREMENTS = 30
@@ -25,11 +26,17 @@ class Profile:
     is_corner: bool = False  # the first column, with no name although the others have
     is_coordinate: bool = False  # named like an axis, beside another; typed points may well have x = 1, 2, 3
 
+    sample_rows: int = _SAMPLE_ROWS
+
     @cached_property
     def sample(self) -> Column:
         """Rows from all over the table, in their order. They are the same rows for every column."""
         count = len(self.column.numbers)
-        return self.column if count <= _SAMPLE_ROWS else self.column.take(_sample_rows(count))
+        return (
+            self.column
+            if count <= self.sample_rows
+            else self.column.take(_sample_rows(count, self.sample_rows))
+        )
 
     @cached_property
     def numbers(self) -> Floats:
@@ -131,9 +138,10 @@ class Profile:
             or self.bounds[1] - self.bounds[0] >= 1.2 * self.levels
         ):
             return False
-        counts, steps = np.bincount(self.groups[self.groups >= 0]), np.diff(self.numbers)
-        is_even = bool((counts == np.median(counts)).mean() >= 0.8)
-        return is_even and (self.is_grouped or bool((steps == 1).mean() >= 0.8))
+        if not (self.is_grouped or (np.diff(self.numbers) == 1).mean() >= 0.8):
+            return False
+        counts = np.bincount(self.groups[self.groups >= 0])
+        return bool((counts == np.median(counts)).mean() >= 0.8)
 
     def counts_rows_of(self, label: "Profile") -> bool:
         """Say whether it numbers the rows of each class, from any start, though a few may be missing."""
@@ -180,11 +188,12 @@ def profiles_of(table: Table) -> list[Profile]:
             and not column.named
             and any(each.named for each in table.columns[1:-1] or table.columns),
             column.named and len(axes) > 1 and column.name in axes,
+            min(_SAMPLE_ROWS, max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS)),
         )
         for position, column in enumerate(table.columns)
     ]
 
 
 @lru_cache(1)
-def _sample_rows(count: int) -> Ints:
-    return np.unique(np.random.default_rng(0).integers(count, size=_SAMPLE_ROWS))
+def _sample_rows(count: int, size: int) -> Ints:
+    return np.unique(np.random.default_rng(0).integers(count, size=size))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gdaviz.files.tables.formats.delimited import checked_delimiter
 from gdaviz.files.tables.formats.isolation import read_apart
+from gdaviz.files.tables.formats.numpy_files import read_numpy
 from gdaviz.files.tables.formats.signatures import BookReader, binary_reader, unpacked
 from gdaviz.files.tables.formats.text import (
     Encoding,
@@ -65,6 +66,8 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
     progress(0)
     stored, data = len(data), unpacked(name, data, partial(progress, 0))
     if reader := binary_reader(name, data):
+        if reader is read_numpy:  # it checks every size first, and has no compiled parser that could crash
+            return _read_binary(reader, name, data, options, progress)
         return read_apart(partial(_read_binary, reader), name, data, options, progress)
     # DOS ended a file with Ctrl-Z. In UTF-16 that byte may be half of a letter.
     if b"\x1a" in data[-3:] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):

@@ -185,12 +185,16 @@ class EvidenceClassifier(Classifier):
         return scores
 
     def block_scores(self, block: Block) -> Floats:
-        if block.values.shape[1] < max(len(self.classes), 3):  # the scores would outweigh the rows
-            return self.scores(block.values)
+        return self.block_evidence(block) + self.constants[:, None]
+
+    def block_evidence(self, block: Block) -> Floats:
+        """Return the evidence of a block's rows, which is remembered and must not be changed."""
+        if block.values.shape[1] < max(len(self.classes), 3):  # it would outweigh the rows
+            return self.evidence(block.values)
         if (evidence := self._evidence.get(block)) is None:
             checkpoint()
             evidence = self._evidence[block] = self.evidence(block.values)
-        return evidence + self.constants[:, None]
+        return evidence
 
     def with_priors(self, priors: Floats) -> Self:
         changed = super().with_priors(priors)

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import add
+from operator import add, iadd
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.matrices import LowRank, Matrix, low_rank
+from gdaviz.model.matrices import LowRank, Matrix, dense, low_rank
 from gdaviz.model.parallel import each_of
+
+_LEAST_LEFT = 1e-2  # of a column's scatter
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,5 +74,18 @@ def merge(parts: Sequence[Moments]) -> Moments:
     shifted -= offset
     is_wide = isinstance(parts[0].scatter, LowRank)
     between = low_rank(shifted.T, weights=counts) if is_wide else (shifted.T * counts) @ shifted
-    scatter = reduce(add, (part.scatter for part in parts), between)
+    scatter = reduce(iadd, (part.scatter for part in parts), between)
     return Moments(int(counts.sum()), parts[0].mean + offset, scatter)
+
+
+def less(whole: Moments, part: Moments) -> Moments | None:
+    """Return the moments of the other rows. None where the subtraction would leave too few true digits."""
+    if (count := whole.count - part.count) < 2:
+        return None
+    gap = whole.mean - part.mean
+    scatter = np.outer(gap * (-part.count * whole.count / count), gap)
+    scatter += dense(whole.scatter)
+    scatter -= dense(part.scatter)
+    if (scatter.diagonal() < _LEAST_LEFT * whole.scatter.diagonal()).any():
+        return None
+    return Moments(count, whole.mean + gap * (part.count / count), scatter)

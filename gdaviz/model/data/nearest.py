@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _MOST_TREE_FEATURES = 12  # beyond, a tree reads nearly every row, and a matrix product does that faster
 _FEW_QUERIES = 20_000  # for which a second thread is not worth starting
 _CHUNK = 2**21  # numbers
+_MOST_COARSE = 1e36  # a squared size that single precision can still hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,11 @@ class NearestRows:
         """(n, D + 1): −2 r and |r|² of each row, which (x, 1) turns into |r|² − 2 r·x."""
         return np.column_stack([-2 * self.rows, np.einsum("nd,nd->n", self.rows, self.rows)])
 
+    @lazy
+    def _coarse_terms(self) -> Floats:
+        """The same in single precision, which is twice as quick and mostly gives as short a list."""
+        return self._terms.astype(np.float32)
+
     def _candidates(self, values: Floats, count: int) -> tuple[Floats, Ints]:
         """Return the ascending (m, count) distances to the nearest rows, and their indices, ties anyhow."""
         if self.rows.shape[1] <= _MOST_TREE_FEATURES or not len(values):
@@ -103,13 +109,13 @@ class NearestRows:
     def _by_products(self, values: Floats, count: int) -> tuple[Floats, Ints]:
         """Shortlist by |r|² − 2 r·x, which is quick but rounded, and measure the shortlist exactly."""
         checkpoint()
-        rough = np.column_stack([values, np.ones(len(values))]) @ self._terms.T
         sizes = self._terms[:, -1].max() + np.einsum("md,md->m", values, values)
-        # Among the nearest of each of many groups, the count-th is at least as far as the count-th of all.
-        groups = min(max(16 * count, 256), len(self.rows))
-        least = rough[:, : len(self.rows) // groups * groups].reshape(len(values), -1, groups).min(axis=1)
-        limits = np.partition(least, count - 1, axis=1)[:, count - 1] + 64 * EPSILON * sizes
-        owners, indices = np.divmod(np.flatnonzero(rough <= limits[:, None]), len(self.rows))
+        listed = (
+            self._shortlist(values, self._coarse_terms, sizes, count) if sizes.max() < _MOST_COARSE else None
+        )
+        if listed is None or len(listed) > 16 * count * len(values):
+            listed = self._shortlist(values, self._terms, sizes, count)
+        owners, indices = np.divmod(listed, len(self.rows))
         distances, step = np.empty(len(owners)), max(_CHUNK // 32 // values.shape[1], 1)
         for part in (slice(at, at + step) for at in range(0, len(owners), step)):
             offsets = self.rows[indices[part]] - values[owners[part]]
@@ -117,3 +123,16 @@ class NearestRows:
         firsts = np.searchsorted(owners, np.arange(len(values)))
         nearest = np.lexsort((distances, owners))[firsts[:, None] + np.arange(count)]
         return distances[nearest], indices[nearest]
+
+    def _shortlist(self, values: Floats, terms: Floats, sizes: Floats, count: int) -> Ints:
+        """Return the flat (m, n) places of all rows that could be among the nearest, in the terms'
+        precision.
+        """
+        rough = np.column_stack([values.astype(terms.dtype), np.ones(len(values), terms.dtype)]) @ terms.T
+        # Among the nearest of each of many groups, the count-th is at least as far as the count-th of all.
+        groups = min(max(16 * count, 256), len(self.rows))
+        least = rough[:, : len(self.rows) // groups * groups].reshape(len(values), -1, groups).min(axis=1)
+        precision = np.finfo(terms.dtype)
+        rounding = (2 * terms.shape[1] + 38) * (precision.eps * sizes + precision.tiny)
+        limits = np.partition(least, count - 1, axis=1)[:, count - 1] + rounding.astype(terms.dtype)
+        return np.flatnonzero(rough <= limits[:, None])

@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gdaviz.model.arrays import Bools, Floats, Ints, is_ordinary
 from gdaviz.model.cache import checkpoint, lazy
-from gdaviz.model.data.moments import Moments, merge, moments_by_class
+from gdaviz.model.data.moments import Moments, less, merge, moments_by_class
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import FEWEST_WIDE_FEATURES, MAX_MAGNITUDE, MAX_ROWS
 
@@ -26,6 +26,7 @@ UNLABELLED = -1
 BLOCK_ROWS = 16_384
 MAX_ROW_NUMBER = 2**30
 _MOST_REMEMBERED_FEATURES = 200
+_WORTH_SUBTRACTING = 1e8  # multiplications
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,8 @@ def _joined(blocks: tuple[Block, ...]) -> list[NDArray[Any]]:
 class Points:
     dimension: int
     blocks: tuple[Block, ...] = ()
+    # Of a fold: the points that it came from, and their training rows that it holds out.
+    fold_of: tuple[Points, Block] | None = None
 
     @staticmethod
     def of(
@@ -191,6 +194,16 @@ class Points:
         if self.is_wide:
             training = self.take(np.flatnonzero(self.fitted_labels >= 0))
             return moments_by_class(training.values, training.labels, wide=True)
+        if (
+            self.fold_of
+            and not self.fold_of[0].is_wide
+            and len(self) * self.dimension**2 > _WORTH_SUBTRACTING
+        ):
+            whole, held_out = self.fold_of
+            own = moments_by_class(held_out.values, held_out.labels)
+            left = {k: less(each, own[k]) if k in own else each for k, each in whole.moments.items()}
+            if all(left.values()):
+                return {index: each for index, each in left.items() if each}
         parts: dict[int, list[Moments]] = defaultdict(list)
         for block in self.blocks:
             checkpoint()

@@ -86,6 +86,7 @@ def values_of(
         values = reduction.scores(values)
     for at, name in enumerate(reduction.names if reduction else schema.features):
         if patch := cells.recipe.edits.scores.get(name):
+            values = values if values.flags.writeable else values.copy("F")
             values[:, at] = patch.applied(Variable(name, values[:, at]), rows).as_numbers()
     return values
 

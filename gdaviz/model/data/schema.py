@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.arrays import Floats, Ints, side_by_side
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.variables import GAP, Variable
 
@@ -100,8 +100,12 @@ class Schema:
     ) -> Floats:
         """Return the (count, D) features of the rows at those places, with NaN in a gap.
 
-        Text gives a 0/1 feature for each level but the first.
+        Text gives a 0/1 feature for each level but the first. The result may be a view of the table itself.
         """
+        if isinstance(places, slice) and not any(column.levels for column in self.columns):
+            shared = side_by_side([variables[column.name].as_numbers()[places] for column in self.columns])
+            if shared is not None:
+                return shared
         values, at = np.empty((count, len(self.features)), order="F"), 0
         for column in self.columns:
             variable = variables[column.name]

@@ -15,10 +15,11 @@ from gdaviz.model.cache import lazy
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.gaussian import EPSILON, Gaussian
 from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, plus_diagonal
+from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, plus_diagonal, triangular_inverse
 
 NO_SPREAD = 1e-12  # as shares of the total variance in the same direction
 FLOOR = 1e-3
+_MANY_FEATURES = 100  # from here on, eigenvectors take several times as long as a Cholesky factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +127,8 @@ class Span(Columns):
     def exact(self, mean: Floats, covariance: Matrix, most: int) -> Gaussian | None:
         if most < self.rank:
             return None
+        if gaussian := self._clearly_regular(mean, covariance):
+            return gaussian
         variances, directions = self._spectrum(covariance)
         if self._flat(variances, most).any():
             return None
@@ -140,8 +143,33 @@ class Span(Columns):
         return (restored + restored.T) / 2
 
     def clipped(self, mean: Floats, covariance: Matrix, least: float = NO_SPREAD) -> Gaussian:
+        if gaussian := self._clearly_regular(mean, covariance):
+            return gaussian
         variances, directions = self._spectrum(covariance)
         return self._gaussian(mean, covariance, variances.clip(least), directions)
+
+    @lazy
+    def _total(self) -> tuple[Floats, Floats]:
+        """The (D, D) total covariance, and its inverse."""
+        return self.back @ self.back.T, self.basis @ self.basis.T
+
+    def _clearly_regular(self, mean: Floats, covariance: Matrix) -> Gaussian | None:
+        """Factorise a large covariance by Cholesky, if it is provably far from what `_flat` would flag."""
+        if self.rank < _MANY_FEATURES or self.lost.size or isinstance(covariance, LowRank):
+            return None
+        total, inverse = self._total
+        trace = float(np.vdot(inverse, covariance))  # of its reduced form, so no eigenvalue is larger
+        margin = 2 * max(NO_SPREAD, min(self.noise, FLOOR) * trace)
+        inner = (...,) if self.varying.all() else np.ix_(self.varying, self.varying)
+        try:
+            np.linalg.cholesky((covariance - margin * total)[inner])
+            lower = np.linalg.cholesky(covariance[inner])
+        except np.linalg.LinAlgError:
+            return None
+        whitener = np.zeros(self.basis.shape, order="F")
+        whitener[self.varying] = triangular_inverse(lower).T
+        whole = covariance if self.varying.all() else covariance + self.outside
+        return Gaussian(mean, whole, whitener, float(2 * np.log(lower.diagonal()).sum()))
 
     def _spectrum(self, covariance: Matrix) -> tuple[Floats, Floats]:
         return eigenpairs(self.basis.T @ covariance @ self.basis)

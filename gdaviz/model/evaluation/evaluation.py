@@ -9,7 +9,7 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Job, Progress, lazy
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import or_reason
-from gdaviz.model.evaluation.folds import Fold, Folds, Unseen, cross_validate
+from gdaviz.model.evaluation.folds import Folds, Unseen, cross_validate
 from gdaviz.model.evaluation.leave_one_out import leave_one_out
 from gdaviz.model.evaluation.repeats import repeated_rows
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
@@ -105,7 +105,7 @@ class CrossValidation:
         )
 
     @lazy
-    def _split(self) -> list[Fold]:
+    def _split(self) -> list[Ints]:
         return self.folds.split(self.points, self.seed)
 
 

@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.classifiers.decision import DecisionRule
-from gdaviz.model.data.points import UNLABELLED, Block, Points
+from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.errors import InputError
 from gdaviz.model.fit import Fit
+from gdaviz.model.parallel import each_of
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 
 MOST_FOLDS = 1_000
 _VISIBLE_BIAS = 0.005  # in an area under the ROC curve
-
-
-class Fold(NamedTuple):
-    indices: Ints  # of the rows that it holds out
-    held_out: Block
-    rest: Points
-
-    @staticmethod
-    def of(points: Points, indices: Ints) -> Fold:
-        return Fold(indices, points.take(indices), points.with_held_out(indices, True))
 
 
 @dataclass(frozen=True)
@@ -57,13 +49,10 @@ class Folds:
             dealt += len(rows) * self.shuffle
         return numbers
 
-    def split(self, points: Points, seed: int) -> list[Fold]:
-        """Return the folds that have any rows."""
+    def split(self, points: Points, seed: int) -> list[Ints]:
+        """Return the indices of the rows of each fold that has any."""
         numbers = self.numbers(points.fitted_labels, seed)
-        return [
-            Fold.of(points, np.flatnonzero(numbers == number))
-            for number in range(numbers.max(initial=-1) + 1)
-        ]
+        return [np.flatnonzero(numbers == number) for number in range(numbers.max(initial=-1) + 1)]
 
 
 class Unseen:
@@ -115,27 +104,31 @@ class Unseen:
             only = np.inf if rule.classes[0] == self._rule.classes[0] else -np.inf
             self._ratios[indices] = scores[0] - scores[1] if len(scores) == 2 else only
 
-    def refit(self, folds: Iterable[Fold], names: Sequence[str]) -> Iterator[None]:
+    def refit(self, folds: Iterable[Ints], names: Sequence[str]) -> Iterator[None]:
         """Judge each fold's rows by the model fitted to the rest, and yield after each."""
-        fit = self._fit
-        for indices, held_out, rest in folds:
-            fold = fit.refitted(rest)
-            if fold.rule is None:
-                raise InputError(f"{self._method} needs more rows: one fold holds them all.")
-            # A class's only row is an error whatever the fold is like.
-            is_only_row = len(indices) == 1 and fold.classes != fit.classes
-            if not is_only_row and _is_another_model(fold, fit):
-                without = f"row {held_out.rows[0]:,}, of class {names[held_out.labels[0]]}"
-                raise InputError(
-                    f"{self._method} is withheld: without {without if len(indices) == 1 else 'one fold'}, a "
-                    "covariance has too few rows and is regularised, so it would judge another kind of "
-                    "model. Hold out test rows instead."
-                )
-            self.record(indices, fold.rule.classifier.scores(held_out.values), fold.rule)
-            yield
+        waiting, points = iter(folds), self._fit.points
+        while pair := list(islice(waiting, 2)):
+            yield from each_of(partial(self._judge, names), pair, len(points) * points.dimension**2)
+
+    def _judge(self, names: Sequence[str], indices: Ints) -> None:
+        fit, held_out = self._fit, self._fit.points.take(indices)
+        rest = replace(fit.points.with_held_out(indices, True), fold_of=(fit.points, held_out))
+        fold = fit.refitted(rest)
+        if fold.rule is None:
+            raise InputError(f"{self._method} needs more rows: one fold holds them all.")
+        # A class's only row is an error whatever the fold is like.
+        is_only_row = len(indices) == 1 and fold.classes != fit.classes
+        if not is_only_row and _is_another_model(fold, fit):
+            without = f"row {held_out.rows[0]:,}, of class {names[held_out.labels[0]]}"
+            raise InputError(
+                f"{self._method} is withheld: without {without if len(indices) == 1 else 'one fold'}, a "
+                "covariance has too few rows and is regularised, so it would judge another kind of "
+                "model. Hold out test rows instead."
+            )
+        self.record(indices, fold.rule.classifier.scores(held_out.values), fold.rule)
 
 
-def cross_validate(fit: Fit, folds: Sequence[Fold], names: Sequence[str], progress: Progress) -> Unseen:
+def cross_validate(fit: Fit, folds: Sequence[Ints], names: Sequence[str], progress: Progress) -> Unseen:
     """Choose all but the priors again in each fold. Raises InputError with the reason for no answer."""
     unseen = Unseen(fit, "Cross-validation")
     for done, _ in enumerate(unseen.refit(folds, names), 1):

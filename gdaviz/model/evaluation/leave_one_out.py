@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.arrays import Floats, projected
 from gdaviz.model.cache import Progress, checkpoint
 from gdaviz.model.classifiers.decision import DecisionRule
+from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.points import BLOCK_ROWS, Block
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.evaluation.folds import Fold, Unseen
+from gdaviz.model.evaluation.folds import Unseen
 from gdaviz.model.fit import Fit
 from gdaviz.model.parallel import each_of
 from gdaviz.model.settings import Settings
@@ -44,7 +45,7 @@ def leave_one_out(fit: Fit, names: Sequence[str], progress: Progress) -> Unseen:
         progress(0)
     rows = np.concatenate(unsure)
     _check_work(len(rows), fit)
-    for done, _ in enumerate(unseen.refit((Fold.of(points, row) for row in rows[:, None]), names), 1):
+    for done, _ in enumerate(unseen.refit(rows[:, None], names), 1):
         progress(done / len(rows))
     unseen.withhold_biased_curve()
     return unseen
@@ -61,6 +62,7 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
     ddof, pooled = settings.ddof, settings.pooled_share == 1
     scores = np.full((len(rule.classes), len(block.rows)), np.nan)
     log_dets = np.array([each.log_det for each in estimate.gaussians])[:, None]
+    distances = None if pooled else _squared_distances(estimate, rule, block)
 
     def score_class(own: int) -> None:
         index, moments = rule.classes[own], estimate.moments[own]
@@ -69,21 +71,19 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
         divisor = estimate.count - ddof * len(estimate.moments) if pooled else moments.count - ddof
         if moments.count == 1 or divisor <= 1:
             return
-        values, growth = block.values.T.take(rows, axis=1).T, moments.count / (moments.count - 1)
-        residual = estimate.gaussians[own].whiten(values)
-        squares = np.einsum("rn,rn->n", residual, residual)
+        gaussian, growth = estimate.gaussians[own], moments.count / (moments.count - 1)
+        if distances is None:
+            # Whitened alike, a row's offset from another mean is its residual plus the gap between the means.
+            values = block.values.T.take(rows, axis=1).T
+            gaps = -gaussian.whiten(np.array([each.mean for each in estimate.gaussians]))
+            squares = gaussian.squared_distances(values)
+            along = projected(values, gaussian.mean, gaussian.whitener @ gaps)
+            costs, products = squares + 2 * along + np.square(gaps).sum(axis=0)[:, None], squares + along
+        else:
+            costs = distances[:, rows]
+            squares, products = costs[own].copy(), np.zeros_like(costs)
         kept = 1 - growth * squares / divisor
         kept[kept < _NEARLY_SINGULAR] = np.nan
-        costs = np.empty((len(estimate.gaussians), len(rows)))
-        if pooled:
-            # Whitened alike, a row's offset from another mean is its residual plus the gap between the means.
-            gaps = -estimate.gaussians[own].whiten(np.array([each.mean for each in estimate.gaussians]))
-            along = gaps.T @ residual
-            costs[:], products = squares + 2 * along + np.square(gaps).sum(axis=0)[:, None], squares + along
-        else:
-            for other, gaussian in enumerate(estimate.gaussians):
-                costs[other] = squares if other == own else gaussian.squared_distances(values)
-            products = np.zeros_like(costs)
         costs[own], products[own] = growth**2 * squares, growth * squares
         changed = slice(None) if pooled else slice(own, own + 1)
         costs[changed] += growth * np.square(products[changed]) / divisor / kept
@@ -94,6 +94,13 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
 
     each_of(score_class, range(len(scores)), block.values.size * block.values.shape[1] / len(scores))
     return scores
+
+
+def _squared_distances(estimate: Estimate, rule: DecisionRule, block: Block) -> Floats:
+    """Return each row's (K, m) squared distances. QDA has them already, from counting its errors."""
+    if isinstance(classifier := rule.classifier, GaussianClassifier) and not classifier.is_linear:
+        return -2 * classifier.block_evidence(block)
+    return np.array([each.squared_distances(block.values) for each in estimate.gaussians])
 
 
 def _check_work(refits: int, fit: Fit) -> None:

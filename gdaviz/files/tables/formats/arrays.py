@@ -158,7 +158,9 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     matrix = variables.matrices[key].T if is_turned else variables.matrices[key]
     count, width = matrix.shape
     check_size(count, width)
-    columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(matrix.T, 1)]
+    with np.errstate(invalid="ignore", over="ignore"):
+        numbers = np.ascontiguousarray(matrix.T).astype(float, copy=False)
+    columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(numbers, 1)]
     labels = _labels_for(variables, key, count)
     if _is_declared(labels):
         label, beside = width, labels

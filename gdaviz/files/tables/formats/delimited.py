@@ -59,7 +59,7 @@ class Text:
     def grid(self, header: Header, options: ReadOptions) -> Grid:
         """Make the grid for its rows, unless they would be too many cells."""
         self.check_size(len(header.names) - 1)
-        return Grid(header, options, self.most_cells)
+        return Grid(header, options, self.most_cells, self.lines + 1)
 
 
 def delimited_sheet(text: Text, head: list[str], given: ReadOptions) -> Sheet:

@@ -14,7 +14,7 @@ from gdaviz.files.tables.header import Row, is_blank, is_remark
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
 from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import Profile
+from gdaviz.files.tables.profiles import profiles_of
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Sheet
 from gdaviz.files.tables.table import Table, distinct_names
@@ -83,7 +83,7 @@ def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
     if evidence == Evidence.NAMED or (evidence > Evidence.WEAK and headings.is_commented):
         return None
     own, label = likeliest_label(replace(table, columns=table.columns[:-1], label=None))
-    if label and own > Evidence.WEAK and label.is_constant_within(Profile(0, table.columns[-1])):
+    if label and own > Evidence.WEAK and label.is_constant_within(profiles_of(table)[-1]):
         return None  # a column says the same as the headings
     if evidence > Evidence.WEAK or headings.is_doubtful or min(len(block.rows) for block in blocks) < 2:
         return asking(
