@@ -4,14 +4,21 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.data import write_table
-from benchmarks.processes import fit_seconds, in_process, launch_seconds
+from benchmarks.data import write_bytes, write_table
+from benchmarks.processes import (
+    arrays_fit_seconds,
+    fit_seconds,
+    in_process,
+    launch_seconds,
+    modules_at_launch,
+)
 from gdaviz.model.classifiers.models import MODELS
 
 COUNTS = 300, 10_000, 100_000, 1_000_000
@@ -25,7 +32,8 @@ TABLES = (
     (63, 2_308, 4),
     (200, 9_999, 5),
 )
-IMAGES = 60_000, 784, 10
+IMAGES, BYTES = (60_000, 784, 10), (20_000, 784, 10)
+PREDICTED = (10_000, 784), (100_000, 50)
 
 
 def row(cells: Iterable[object]) -> None:
@@ -57,6 +65,18 @@ def table(shape: tuple[int, int, int], decimal: str = ".") -> Path:
     return path
 
 
+@cache
+def predict_seconds() -> list[dict[str, list[float]]]:
+    return [in_process("predicting", "predict_seconds", *shape) for shape in PREDICTED]
+
+
+@cache
+def waits_with(shape: tuple[int, int, int]) -> dict[str, list[float]]:
+    found: dict[str, list[float]] = in_process("waits", "waits", str(table(shape)))
+    return found
+
+
+@cache
 def frame_seconds(count: int) -> list[float]:
     """Of gdaviz, the peer, a whole click, and a display scale of 2. They take turns, as the pace drifts."""
     rounds = []
@@ -97,15 +117,52 @@ def slowdowns(count: int) -> dict[str, float]:
     return {name: float(np.median([each[name] for each in rounds])) for name in rounds[0]}
 
 
+def goal(work: str, own: str, ratio: float, must: float, aim: float) -> None:
+    """Print a row of the goals. Where the aim is above the `must`, more is better."""
+    is_met = ratio >= must if aim > must else ratio <= must
+    row([work, own, f"{ratio:.2f}×", f"{must:g}×", f"{aim:g}×", "met" if is_met else "missed"])
+
+
+def goals() -> None:
+    heading("Work", "gdaviz", "Ratio", "Must reach", "Aim", "")
+    for count in COUNTS[:2]:
+        _, peer, click, _ = frame_seconds(count)
+        goal(f"A whole click, {count:,} points: faster by", f"{1000 * click:.1f} ms", peer / click, 10, 20)
+    wait = max(gap for shape in TABLES for gap, _ in waits_with(shape).values())
+    goal("Longest wait of the window", f"{1000 * wait:.0f} ms", wait / frame_seconds(COUNTS[0])[1], 1.5, 0.5)
+    own, peer = launch_seconds(runs=11)
+    goal("Launch to first paint", f"{own:.2f} s", own / peer, 1.4, 1.2)
+    write_bytes(path := Path(os.environ["GDAVIZ_HOME"], "bytes.npz"), *BYTES)
+    for work, title, must, aim in (
+        ("lda", f"`fit`, LDA, {size(BYTES)} bytes", 0.5, 0.25),
+        ("qda", "The same, QDA", 0.75, 0.5),
+        ("folds", "The same, LDA with ten folds", 0.5, 0.25),
+    ):
+        own, peer = arrays_fit_seconds(path, work, runs=5)
+        goal(title, f"{own:.2f} s", own / peer, must, aim)
+    own, peer = max(
+        (times for each in predict_seconds() for times in each.values()), key=lambda t: t[0] / t[1]
+    )
+    goal("`predict` from Python, the worst model", f"{1000 * own:.0f} ms", own / peer, 1, 0.5)
+    own, plain = in_process("frames", "side_by_side_seconds", COUNTS[-1], FRAMES // 2)
+    goal(f"Models side by side, {COUNTS[-1]:,} points", f"{1000 * own:.0f} ms", own / plain, 3, 2)
+    peak = in_process("frames", "opened_megabytes", str(table(IMAGES)))
+    goal(f"Peak memory, {size(IMAGES)}", f"{peak:,.0f} MB", peak * 2**20 / (IMAGES[0] * IMAGES[1] * 8), 3, 2)
+
+
+def counts() -> None:
+    heading("Count", "gdaviz")
+    row(["Python calls in a frame", f"{in_process('frames', 'calls_in_a_frame'):,}"])
+    row(["Own modules imported at launch", modules_at_launch()])
+
+
 def frames() -> None:
     heading("Work", "gdaviz", "Peer", "Ratio")
     more = {}
     for count in COUNTS:
-        own, peer, click, at_scale_2 = frame_seconds(count)
+        own, peer, _, at_scale_2 = frame_seconds(count)
         more[count] = {"Display scale 2": at_scale_2 / own}
         faster(f"Frame, {count:,} points", own, peer)
-        if click:
-            faster(f"A whole click, {count:,} points", click, peer)
     for model, count in product(("logistic", "knn"), COUNTS[:2]):
         faster(f"Frame, {count:,} points, {MODELS[model].title.lower()}", *rival_seconds(count, model))
     for view, count in product(("densities", "space"), COUNTS[:2]):
@@ -129,7 +186,6 @@ def frames() -> None:
 
 def processes() -> None:
     heading("Work", "gdaviz", "Peer", "Ratio")
-    share("Launch to first paint", *launch_seconds(runs=11))
     share(f"`fit`, {size(TABLES[0])}", *fit_seconds(table(TABLES[0]), "qda", runs=3))
     share(f"`fit`, {size(TABLES[1])}, decimal commas", *fit_seconds(table(TABLES[1], ","), "qda", 3, ";"))
     for model in ("lda", "qda"):
@@ -138,25 +194,16 @@ def processes() -> None:
 
 
 def predicting() -> None:
-    shapes = (10_000, 784), (100_000, 50)
-    heading("`predict`, as a share of the peer's time", *map(size, shapes))
-    columns = [in_process("predicting", "predict_seconds", *shape) for shape in shapes]
+    heading("`predict`, as a share of the peer's time", *map(size, PREDICTED))
     for name, kind in MODELS.items():
-        row(
-            [
-                kind.title,
-                *(
-                    f"{own / peer:.2f} ({1000 * own:,.0f} ms)"
-                    for own, peer in (each[name] for each in columns)
-                ),
-            ]
-        )
+        times = (each[name] for each in predict_seconds())
+        row([kind.title, *(f"{own / peer:.2f} ({1000 * own:,.0f} ms)" for own, peer in times)])
 
 
 def waits() -> None:
     heading("Table", "Classes", "Opening", "A prior", "Median wait", "Longest wait", "In")
     for shape in TABLES:
-        found = in_process("waits", "waits", str(table(shape)))
+        found = waits_with(shape)
         gaps, worst = [gap for gap, _ in found.values()], max(found, key=lambda name: found[name][0])
         times = f"{found['1. open'][1]:.1f} s", f"{1000 * found['3. another prior'][1]:.0f} ms"
         row(
@@ -182,27 +229,12 @@ def memory() -> None:
                 f"{peak - empty:.0f} MB over the empty window",
             ]
         )
-    peak, numbers = (
-        in_process("frames", "opened_megabytes", str(table(IMAGES))),
-        IMAGES[0] * IMAGES[1] * 8 / 2**20,
-    )
-    row(
-        [
-            f"{size(IMAGES)}, opened from CSV",
-            f"{peak:,.0f} MB",
-            f"{peak / numbers:.1f}× the numbers as float64",
-        ]
-    )
 
 
-PARTS = {part.__name__: part for part in (frames, processes, predicting, waits, memory)}
+PARTS = {part.__name__: part for part in (goals, counts, frames, processes, predicting, waits, memory)}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, GDAVIZ_HOME=home):
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         for chosen in sys.argv[1:] or PARTS:
-            # The window holds OpenBLAS to one thread. A peer's process and a script have them all.
-            with patch.dict(
-                os.environ, {"OPENBLAS_NUM_THREADS": "1"} if chosen in ("frames", "waits", "memory") else {}
-            ):
-                PARTS[chosen]()
+            PARTS[chosen]()

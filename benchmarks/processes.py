@@ -1,8 +1,10 @@
 """Whole processes: launching the window, and fitting a large file."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -66,7 +68,12 @@ def in_process(module: str, function: str, *arguments: object) -> Any:
     """Calls a function of this package in a fresh interpreter."""
     code = f"import json, os; from benchmarks.{module} import {function} as f; "
     code += f"print(json.dumps(f(*{arguments!r})), flush=True); os._exit(0)"
-    return json.loads(subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE).stdout)
+    # The window holds OpenBLAS to one thread, and so does the peer of its frames. A script has them all.
+    threads = {} if module == "predicting" else {"OPENBLAS_NUM_THREADS": "1"}
+    with tempfile.TemporaryDirectory() as home:  # or the next launch would offer to recover its work
+        settings = os.environ | threads | {"GDAVIZ_HOME": home}
+        done = subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE, env=settings)
+    return json.loads(done.stdout)
 
 
 def launch_seconds(runs: int) -> list[float]:

@@ -1,9 +1,23 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(arguments)`."""
 
+import gc
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 INTERRUPTED = 130
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """Import libraries. They make many objects and no garbage, so the collector need never search them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -12,7 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         # Imported here, so that Ctrl-C is quiet while numpy loads too.
-        from gdaviz.cli.dispatch import dispatch
+        with nullcontext() if "gdaviz.cli.dispatch" in sys.modules else lasting_objects():
+            from gdaviz.cli.dispatch import dispatch
 
         return dispatch(argv)
     except KeyboardInterrupt:

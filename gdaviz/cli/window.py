@@ -1,9 +1,9 @@
 """Open the window."""
 
 import argparse
-import gc
 from pathlib import Path
 
+from gdaviz.cli import lasting_objects
 from gdaviz.cli.source import add_source_arguments, has_options, load_with_source, source_paths
 from gdaviz.files.examples import EXAMPLE_PREFIX
 from gdaviz.model.estimation.estimate import check_width
@@ -28,12 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
         check_width(document.points)
     prepare_qt(with_window=True)
 
-    # Importing Qt makes many objects and no garbage; searching them, then and ever after, is time lost.
-    gc.disable()
-    from gdaviz.ui.shell.application import run_window
-
-    gc.freeze()
-    gc.enable()
+    with lasting_objects():
+        from gdaviz.ui.shell.application import run_window
 
     name = source.table.name if source else Path((arguments.source or "").removeprefix(EXAMPLE_PREFIX)).name
     return run_window(

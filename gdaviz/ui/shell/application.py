@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
 
 
+SWITCH_SECONDS = 0.001  # or each call from Qt into Python could wait 5 ms for a worker
 _PRELOAD_MS = 700
 _SLOW_IMPORTS = ("ziamath.zmath", "scipy.special", "scipy.linalg", "scipy.spatial", "contourpy")
 
@@ -45,7 +46,7 @@ def run_window(
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
     guard_overrides()
-    sys.setswitchinterval(0.001)  # or each call from Qt into Python could wait 5 ms for a worker
+    sys.setswitchinterval(SWITCH_SECONDS)
     with catching_faults(answer_fault):
         window = _start(content, name, source)
         if hand_back:

@@ -40,9 +40,11 @@ def gaussian_cells(gaussian: Gaussian, like: Gaussian, most: int | None = None) 
     ) <= MOST_IN_MATRIX else ()
 
 
-def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tuple[Cells, Cells]:
+def boundary_cells(
+    boundary: Boundary, first: Gaussian, second: Gaussian, *, most: int | None = None
+) -> tuple[Cells, Cells]:
     """Write W and w to the digits that change f across the two classes. Mere rounding reads as 0."""
-    variances = (first.covariance.diagonal() + second.covariance.diagonal()) / 2
+    variances = (first.variances + second.variances) / 2
     spreads = np.sqrt(variances)
     slope = max(float(np.abs(boundary.w * spreads).max()), _SLIGHT)
     square: Cells = ()
@@ -50,8 +52,8 @@ def boundary_cells(boundary: Boundary, first: Gaussian, second: Gaussian) -> tup
         W = dense(boundary.W)
         bend = max(float(np.abs(W * spreads * spreads[:, None]).max()), _SLIGHT)
         square = matrix_cells(W, [bend / each for each in variances.tolist()] if W.any() else [])
-    sizes = _shared([slope / each for each in spreads.tolist()])
-    linear = tuple((_written(x, size),) for x, size in zip(boundary.w.tolist(), sizes, strict=True))
+    sizes = _shared([slope / each for each in spreads[:most].tolist()])
+    linear = tuple((_written(x, size),) for x, size in zip(boundary.w[:most].tolist(), sizes, strict=True))
     return square, linear
 
 

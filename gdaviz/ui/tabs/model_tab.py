@@ -37,6 +37,7 @@ from gdaviz.ui.widgets.text.page import Page
 
 _DIVISORS = {False: ("nₖ", "nₖ − 1"), True: ("n", "n − K")}  # by whether the classes are pooled
 _MOST_ROWS = 40  # features in a table
+_MOST_CLASS_ROWS = 400  # in all the classes' tables together
 _MOST_TABLES = 12  # of coefficients
 _SHORT = {"coefficient": "coef.", "standard error": "s.e.", "standard deviation": "st. dev."}
 
@@ -172,7 +173,9 @@ class ModelTab(PaintedTab):
         terms = page.words("f(x) = x"), raised, page.words("Wx + w"), raised, page.words("x + w₀")
         page.line(boxes.joined(terms, 0))
         boundary = fit.boundary(a, b)
-        square, linear = boundary_cells(boundary, *(fit.gaussians[fit.classes[place]] for place in (a, b)))
+        square, linear = boundary_cells(
+            boundary, fit.gaussians[fit.classes[a]], fit.gaussians[fit.classes[b]], most=_MOST_ROWS
+        )
         if document.dimension <= 2:
             page.line(page.named("W", square), page.named("w", linear))
         else:
@@ -210,11 +213,10 @@ class ModelTab(PaintedTab):
             heads = [f"axis {place + 1}" for place in range(first.shape[1])]
             assert axis.estimate.loadings is not None
             loadings = axis.estimate.loadings[:, :2]
-            _feature_table(page, ("Loadings", *heads), unit_cells(loadings), np.abs(loadings).max(axis=1))
+            places = _most_telling(loadings)
+            _feature_table(page, ("Loadings", *heads), unit_cells(loadings[places]), places)
             page.note("Each feature's correlation with the score, within the classes.")
-            _feature_table(
-                page, ("Coefficients", *heads), _axis_cells(first, axis), np.abs(loadings).max(axis=1)
-            )
+            _feature_table(page, ("Coefficients", *heads), _axis_cells(first, axis, places), places)
             page.note("Per unit of each feature, as exported: the scores have variance 1 within the classes.")
         if axis.by_hand:
             page.note(f"The axis that you turned by hand has Φ\N{NBSP}=\N{NBSP}{figure(axis.phi)}.")
@@ -234,9 +236,8 @@ class ModelTab(PaintedTab):
         for place, title in zip(("Across", "Up"), projection.titles, strict=True):
             page.note(f"{place}: {title}", quiet=False)
         if (loadings := self.store.analysis.plane_loadings) is not None:
-            _feature_table(
-                page, ("Loadings", "across", "up"), unit_cells(loadings), np.abs(loadings).max(axis=1)
-            )
+            places = _most_telling(loadings)
+            _feature_table(page, ("Loadings", "across", "up"), unit_cells(loadings[places]), places)
             page.note("Each feature's correlation with the component.")
 
     def _against_truth(self, page: Page) -> None:
@@ -308,32 +309,37 @@ def _parameter(title: str, value: float) -> str:
 
 def _gaussian(page: Page, index: int, gaussian: Gaussian, like: Gaussian, deviations: Floats) -> None:
     """Write the Gaussian in use. Beside many features' means go the class's own standard deviations."""
-    colour, (mean, covariance) = page.class_colour(index), gaussian_cells(gaussian, like, _MOST_ROWS)
+    most = min(_MOST_ROWS, _MOST_CLASS_ROWS // len(page.store.document.classes))
+    colour, (mean, covariance) = page.class_colour(index), gaussian_cells(gaussian, like, most)
     if len(mean) <= 2:
         page.line(page.named("μ", mean, colour), page.named("Σ", covariance, colour))
         return
-    own = (_parameter("", each) for each in deviations[:_MOST_ROWS].tolist())
+    own = (_parameter("", each) for each in deviations[:most].tolist())
     _feature_table(page, ("", "mean", "own s.d."), tuple((*x, sd) for x, sd in zip(mean, own, strict=True)))
     if covariance:
         page.line(page.named("Σ", covariance, colour))
 
 
-def _axis_cells(axes: Floats, axis: ScoreAxis) -> Cells:
+def _axis_cells(axes: Floats, axis: ScoreAxis, places: list[int] | slice = slice(None)) -> Cells:
     """Write coefficients to three digits. One that moves no score, but for rounding, reads as 0."""
-    spreads = np.sqrt(axis.estimate.fisher_pooled.gaussian.covariance.diagonal())
+    spreads = np.sqrt(axis.estimate.fisher_pooled.gaussian.variances)
     cleaned = np.where(np.abs(axes) * spreads[:, None] < 1e-9, 0, axes)
-    return tuple(tuple(map(figure, row)) for row in cleaned.tolist())
+    return tuple(tuple(map(figure, row)) for row in cleaned[places].tolist())
 
 
-def _feature_table(page: Page, titles: Sequence[str], cells: Cells, weights: Floats | None = None) -> None:
-    """Write a row for each feature. Of very many, write the first, or those with the largest weights."""
+def _most_telling(loadings: Floats) -> list[int]:
+    """Return the places of all the features, or of very many, those with the largest loadings."""
+    if len(loadings) <= _MOST_ROWS:
+        return list(range(len(loadings)))
+    places: list[int] = np.argsort(-np.abs(loadings).max(axis=1))[:_MOST_ROWS].tolist()
+    return places
+
+
+def _feature_table(page: Page, titles: Sequence[str], cells: Cells, places: list[int] | None = None) -> None:
+    """Write a row of cells for each feature at those places, or for each of the first ones."""
     features = page.store.document.features
-    order = (
-        range(len(features))
-        if weights is None or len(features) <= _MOST_ROWS
-        else np.argsort(-weights).tolist()
-    )
-    page.table(titles, [(features[place], *cells[place]) for place in order[:_MOST_ROWS]])
-    if len(features) > _MOST_ROWS:
-        which = "first" if weights is None else "most telling"
-        page.note(f"These are the {which} {_MOST_ROWS} of {len(features):,} features. Exports hold them all.")
+    names = features if places is None else [features[place] for place in places]
+    page.table(titles, [(name, *row) for name, row in zip(names, cells, strict=False)])
+    if len(features) > len(cells):
+        which = "first" if places is None else "most telling"
+        page.note(f"These are the {which} {len(cells)} of {len(features):,} features. Exports hold them all.")
