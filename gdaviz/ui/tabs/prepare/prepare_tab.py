@@ -1,6 +1,6 @@
 """The Prepare tab: the label, derived columns, and the rows that are kept or held out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -57,6 +57,7 @@ class PrepareTab(Panel):
         self._remove = Button("Remove", "Remove the derived column", "Remove the derived column of that name")
         self._remove.clicked.connect(self._remove_derived)
         self.name.textChanged.connect(self._offer_removal)
+        self._listed: Sequence[tuple[str, Formula]] = ()  # which lags behind the document during a gesture
         self.conditions = {
             which: ExpressionField(store, title, example, partial(self._preview_condition, which))
             for which, (title, example) in _CONDITIONS.items()
@@ -92,7 +93,7 @@ class PrepareTab(Panel):
                 id(self.store.open_document),
             )
         ) != self._shown:
-            self._shown = shown
+            self._shown, self._listed = shown, document.recipe.derived
             self.derived.clear()
             self.derived.addItems([_described(*each) for each in document.recipe.derived])
             self.derived.setVisible(bool(document.recipe.derived))
@@ -182,7 +183,7 @@ class PrepareTab(Panel):
             self.store.apply("Derive a column", edit, then=self._clear)
 
     def _take_up(self) -> None:
-        name, formula = self.store.document.recipe.derived[self.derived.currentRow()]
+        name, formula = self._listed[self.derived.currentRow()]
         self.name.setText(name)
         self.expression.line.setText(formula.text)
 
