@@ -7,7 +7,7 @@ import numpy as np
 
 from gdaviz.files.tables.lookup import named_column, other_sheets
 from gdaviz.files.tables.missing import NONE, check_missing
-from gdaviz.files.tables.names import label_rank
+from gdaviz.files.tables.names import label_rank, names_frequencies
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import Doubt, Judgement, Roles
 from gdaviz.files.tables.table import Ambiguity, Table
@@ -58,9 +58,11 @@ class TableQuestion(Question):
             return []
         names, doubts = self._table.names, self.guess.doubts
         options = list(self.ambiguity.answer if self.ambiguity else ())
-        if self._rivals:
+        if self._rivals and "--label" not in options:
             options += ["--label", self._rivals[0].column.name]
-        if columns := [each for each in doubts if not each.code]:
+        if texts := [names[at] for at in _text_features(self._table, self.guess)]:
+            options += ["--features", _list(texts)]
+        elif columns := [each for each in doubts if not each.code]:
             options += [
                 "--leave-out",
                 _list([names[each.position] for each in columns if each.is_likely] or [NONE]),
@@ -104,6 +106,8 @@ def choose_roles(
     ambiguity = table.ambiguity
     if labelled and label is None and (position is None or position != table.label):
         ambiguity = ambiguity or _lack_of_label(judgement, candidates, roles)
+    if chosen is None and left_out is None:
+        ambiguity = ambiguity or _only_counts(table, roles)
     if ambiguity or roles.doubts or len(candidates) > 1:
         raise TableQuestion(table, roles, candidates, ambiguity)
     return roles
@@ -156,11 +160,38 @@ def _list(names: Sequence[str]) -> str:
     )
 
 
+def _is_only_counts(table: Table, roles: Roles) -> bool:
+    return len(roles.features) == 1 and names_frequencies(table.names[roles.features[0]])
+
+
+def _text_features(table: Table, roles: Roles) -> list[int]:
+    """Return the columns of categories, if the table has no measurement to fit."""
+    if roles.features and not _is_only_counts(table, roles):
+        return []
+    texts = (at for at, each in enumerate(table.columns) if at != roles.label and not each.is_numeric)
+    return [at for at in texts if Profile(at, table.columns[at]).could_be_classes]
+
+
+def _only_counts(table: Table, roles: Roles) -> Ambiguity | None:
+    if not (_is_only_counts(table, roles) and _text_features(table, roles)):
+        return None
+    return Ambiguity(
+        f"{quoted(table.names[roles.features[0]])} could count how often each row occurs.",
+        "If so, give --layout counts. Either way, choose the features with --features.",
+        "If so, choose the layout with a count in each row, and tick the features.",
+        ("--layout", "counts"),
+    )
+
+
 def _lack_of_label(judgement: Judgement, candidates: list[Profile], roles: Roles) -> Ambiguity | None:
     """Say why no column will do as the label, or why the only one that might is suspect."""
     profiles = judgement.profiles
-    if suspicion := _too_many_classes(candidates[:1] or profiles) or _named_measurement(profiles, candidates):
-        return suspicion
+    rank = max((label_rank(each.column.name) for each in candidates[:1]), default=0)
+    better_named = [each for each in profiles if label_rank(each.column.name) > max(rank, 1)]
+    suspicion = _too_many_classes([*candidates[:1], *better_named] if candidates else profiles)
+    if suspicion := suspicion or _named_measurement(profiles, candidates):
+        others = [each.column.name for each in candidates if each.could_be_classes]
+        return replace(suspicion, answer=("--label", others[0])) if others else suspicion
     return _one_row_a_class(candidates[0], roles) if candidates else _no_candidate(judgement.table)
 
 

@@ -41,6 +41,7 @@ _DATE_NUMBERS = (
 class Sign(IntEnum):
     """What a column's values say of it."""
 
+    UNLIKELY = -1  # they speak against its name
     NONE = 0
     FITTING = 1  # nothing by themselves, but they bear its name out
     POSSIBLE = 2  # enough to ask, though it is likelier to be a measurement
@@ -77,10 +78,12 @@ def judge(profile: Profile, label: Profile | None, others: int) -> Verdict | Non
     doubts = []
     for kind in _KINDS:
         is_named, sign = kind.is_named(profile, label), kind.sign(profile, label)
-        if is_named and sign:
+        if is_named and sign > Sign.NONE:
             return Verdict(kind.reason)
         if is_named or (sign > Sign.FITTING and profile.filled >= _ENOUGH and not profile.is_coordinate):
-            doubts.append(Verdict(kind.reason, kind.doubt, is_named or sign == Sign.LIKELY))
+            doubts.append(
+                Verdict(kind.reason, kind.doubt, sign == Sign.LIKELY or (is_named and sign == Sign.NONE))
+            )
     return max(doubts, key=lambda each: each.is_likely, default=None) if others else None
 
 
@@ -121,13 +124,14 @@ def _id_sign(profile: Profile, label: Profile | None) -> Sign:
     if (is_distinct and (steps == 1).sum() >= 0.7 * len(steps)) or (
         is_large_and_first and profile.is_distinct
     ):
-        return Sign.LIKELY
+        return Sign.POSSIBLE if name_key(profile.column.name) in names.STEPPED else Sign.LIKELY
     if profile.repeats_in_step or (label and profile.counts_rows_of(label)):
         return Sign.LIKELY
     if is_distinct and profile.filled**2 > 20 * (high - low + 1):  # too close never to repeat by chance
         return Sign.POSSIBLE
-    is_fitting = profile.is_distinct or profile.is_grouped or names.id_rank(profile.column.name) == 2
-    return Sign.FITTING if is_fitting else Sign.NONE
+    if profile.is_distinct or profile.is_grouped or "id" in names.name_parts(profile.column.name):
+        return Sign.FITTING
+    return Sign.UNLIKELY if names.id_rank(profile.column.name) and not profile.repeats_evenly else Sign.NONE
 
 
 def _is_named_date(profile: Profile, _: Profile | None) -> bool:
@@ -190,6 +194,11 @@ def _is_named_frequency(profile: Profile, _: Profile | None) -> bool:
     return names.names_frequencies(profile.column.name) and profile.is_whole and profile.bounds[0] >= 0
 
 
+def _frequency_sign(profile: Profile, label: Profile | None) -> Sign:
+    """Some rows of a table of frequencies are nearly always rare."""
+    return Sign.UNLIKELY if profile.bounds[0] > 5 else Sign.NONE
+
+
 def _no_sign(profile: Profile, label: Profile | None) -> Sign:
     """A measurement could have just the same values, so such a column is always asked about."""
     return Sign.NONE
@@ -206,7 +215,7 @@ _KINDS = (
         "it counts how often each row occurs",
         "could count how often each row occurs (the layout “counts” repeats each row so often)",
         _is_named_frequency,
-        _no_sign,
+        _frequency_sign,
     ),
 )
 

@@ -143,6 +143,8 @@ def doubtful_classes(label: Column) -> list[str]:
         label.words[code]: count for code, count in counts.items() if label.words[code] not in label.missing
     }
     found = [word for word in words if name_key(word) in _UNKNOWN and len(words) > 2]
+    rare = (word for word, count in words.items() if len(words) > 2 and count < 0.15 * len(label.codes))
+    found += [word for word in rare if len(word) > 3 and is_no_answer(word) and word not in found]
     others = {word: count for word, count in words.items() if word not in NO_LABEL}
     if label.literal or not others or words.get("NA", 0) < max(3, min(others.values()) / 2):
         return found

@@ -24,9 +24,10 @@ _SURE_IDS = _words(
 )
 _POSSIBLE_IDS = _words(
     "row no nr num number nummer № obs observation case sample subject patient participant student record "
-    "item point serial code key name person specimen subj animal trial"
+    "item point serial code key name person specimen subj animal trial pid sid uid school household"
 )
-DATES = _words("date datum fecha datetime timestamp")
+DATES = _words("date datum fecha datetime timestamp dob birthdate dateofbirth")
+STEPPED = _words("age temperature temp dose time day week month")  # measurements that may rise in steps of 1
 REMARKS = _words("notes comment comments remark remarks description bemerkung kommentar")
 FOLDS = _words("train istrain istest fold kfold")
 _PREDICTIONS = _words("ypred yhat phat pred predicted prediction proba discriminant")
@@ -64,7 +65,9 @@ def names_predictions(name: str, label: str) -> bool:
     """Say whether a name is that of a model's results: "y_pred", SPSS's "Dis1_1", or "predlate" for
     "late".
     """
-    if re.match(r"(Dis\d*|PRE|PGR|EST\d+)_\d+\b", name) or not _PREDICTIONS.isdisjoint(name_parts(name)):
+    if re.match(r"(Dis\d*|PRE|PGR|EST\d+)_\d+\b|(x\.)?LD\d\b", name) or not _PREDICTIONS.isdisjoint(
+        name_parts(name)
+    ):
         return True
     return bool(label) and name_key(name).startswith((f"pred{name_key(label)}", f"prob{name_key(label)}"))
 

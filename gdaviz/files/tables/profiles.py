@@ -138,8 +138,10 @@ class Profile:
             or self.bounds[1] - self.bounds[0] >= 1.2 * self.levels
         ):
             return False
-        if not (self.is_grouped or (np.diff(self.numbers) == 1).mean() >= 0.8):
-            return False
+        return bool(self.is_grouped or (np.diff(self.numbers) == 1).mean() >= 0.8) and self.repeats_evenly
+
+    @property
+    def repeats_evenly(self) -> bool:
         counts = np.bincount(self.groups[self.groups >= 0])
         return bool((counts == np.median(counts)).mean() >= 0.8)
 

@@ -94,8 +94,8 @@ class Judgement:
                 yield each.position, verdict
 
     def _verdict(self, profile: Profile, label: Profile | None, others: int) -> Verdict | None:
-        if profile.position in self.table.set_aside:
-            return Verdict("the file says it is no feature")
+        if profile.column.aside:
+            return Verdict(profile.column.aside)
         if self._exported is None:
             return judge(profile, label, max(others, 0))
         if profile.position == self._exported + 1 and marks_test_rows(profile.column):

@@ -1,6 +1,6 @@
 """A table as it was read, before its columns have roles."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -53,6 +53,7 @@ class Column:
     literal: bool = False  # True if NA and the other usual marks can be names of classes
     description: str = ""  # SPSS's and Stata's variable label
     value_labels: tuple[tuple[float, str], ...] = ()  # of a column that keeps its numbers
+    aside: str = ""  # why it is no feature, if the file or its layout says so
 
     def cell(self, row: int) -> str:
         if (code := self.codes[row]) != NO_WORD:
@@ -107,13 +108,20 @@ class Table:
     notes: tuple[str, ...] = ()
     ambiguity: Ambiguity | None = None
     label: int | None = None  # where the file itself says which column it is
-    set_aside: frozenset[int] = frozenset()  # the columns that the file says are no features
     joined: "tuple[Table, Table] | None" = None  # this table without its labels, and the table of labels
     rival: int | None = None  # a column with as good a claim as `label`
     plain: "Table | None" = None  # the file's first table as it lies, if this reading was inferred instead
     dropped: tuple[str, ...] = ()  # the names of columns and sheets that its layout had no place for
     has_comments: bool = False  # among its rows
     is_encoding_unsure: bool = False
+
+    def setting_aside(
+        self, positions: Collection[int], reason: str = "the file says it is no feature"
+    ) -> "Table":
+        columns = (
+            replace(each, aside=reason) if at in positions else each for at, each in enumerate(self.columns)
+        )
+        return replace(self, columns=tuple(columns))
 
     @property
     def row_count(self) -> int:

@@ -17,7 +17,7 @@ from gdaviz.model.data.table import DataTable, difference, is_among, union
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
-from gdaviz.model.edits import points
+from gdaviz.model.edits import classes, points
 from gdaviz.model.edits.following import check_room, followed, with_table
 from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.errors import InputError
@@ -114,7 +114,10 @@ def add_test_rows(document: Document, rows: DataTable) -> Document:
     offset = document.next_row - 1
     check_room(document, len(rows.rows))
     if document.table:
-        return followed(replace(document, table=document.table.with_test_file(rows, offset)))
+        joined = followed(replace(document, table=document.table.with_test_file(rows, offset)))
+        for level in _unlabelled_levels(document) & set(joined.levels):
+            joined = classes.to_be_classified(joined, joined.levels.index(level))
+        return joined
     added = matched.points
     return replace(
         document,
@@ -122,6 +125,19 @@ def add_test_rows(document: Document, rows: DataTable) -> Document:
         classes=named_classes(matched.levels, document.classes),
         last_row=offset + len(rows.rows),
         notes=(*document.notes, *(f"Test rows: {note}" for note in notes_of(rows, matched))),
+    )
+
+
+def _unlabelled_levels(document: Document) -> set[str]:
+    """Return the classes of the table that were marked as to be classified."""
+    if document.schema.label is None or document.label not in document.recipe.edits.cells:
+        return set()
+    cells = document.cells()
+    is_bare, as_read = cells[document.label].places_among(document.levels) < 0, cells.unedited(document.label)
+    return (
+        set(as_read.levels(is_bare))
+        - {*document.levels, *as_read.levels(~is_bare)}
+        - set(cells[document.label].levels(is_bare))
     )
 
 

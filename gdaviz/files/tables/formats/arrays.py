@@ -122,8 +122,24 @@ def _frame_table(variables: Variables, key: str) -> Table:
     table = variables.frames[key]
     labels = _labels_for(variables, key, table.row_count)
     if not _is_declared(labels) or likeliest_label(table)[0] == Evidence.NAMED:
+        labels = []
+    if not (beside := labels + _apart(variables, key, table.row_count, labels)):
         return table
-    return replace(table_of_columns(table.name, [*table.columns, *labels]), label=len(table.columns))
+    whole = table_of_columns(table.name, [*table.columns, *beside])
+    return replace(table, columns=whole.columns, label=len(table.columns) if labels else table.label)
+
+
+def _apart(variables: Variables, key: str, count: int, labels: list[Column]) -> list[Column]:
+    """Return the other measurements beside a table. They can be chosen, but are no features by default."""
+    is_test = split_role(key)[0] == "test"
+    return [
+        replace(each, aside="it is stored apart from the other features")
+        for each in variables.vectors.values()
+        if len(each.numbers) == count
+        and (split_role(each.name)[0] == "test") == is_test
+        and each not in labels
+        and Profile(0, each).is_measurement
+    ]
 
 
 def _matrix_sheet(variables: Variables, key: str, layout: str | None) -> Sheet:
@@ -163,7 +179,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(numbers, 1)]
     labels = _labels_for(variables, key, count)
     if _is_declared(labels):
-        label, beside = width, labels
+        label, beside = width, labels + (_apart(variables, key, count, labels) if count > width else [])
     else:  # beside a square matrix, a vector is more likely a mean than a feature
         label = None
         beside = [

@@ -140,4 +140,4 @@ def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
     table = replace(table, columns=tuple(mark_missing(c, ["~"] * ("~" in c.words)) for c in table.columns))
     labels = flagged("class", "c")
     aside = flagged("meta", "m", "ignore", "i", "weight", "w") + labels[1:]
-    return replace(table, label=labels[0] if labels else None, set_aside=frozenset(aside))
+    return replace(table, label=labels[0] if labels else None).setting_aside(aside)

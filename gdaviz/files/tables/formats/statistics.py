@@ -65,7 +65,9 @@ def read_statistics(name: str, data: bytes, options: ReadOptions, progress: Prog
     formats = (about.original_variable_types.get(key) or "" for key in about.column_names)
     dates = frozenset(at for at, each in enumerate(formats) if _DATE_FORMAT.match(each))
     shown = None if reader == "read_por" else encoding or (about.file_encoding or "utf-8").lower()
-    return book_of(replace(table, options=ReadOptions(encoding=shown), ambiguity=ambiguity, set_aside=dates))
+    return book_of(
+        replace(table, options=ReadOptions(encoding=shown), ambiguity=ambiguity).setting_aside(dates)
+    )
 
 
 def _read(read: Callable[..., Any], data: bytes, encoding: str | None) -> Any:

@@ -22,4 +22,4 @@ def repeated(table: Table) -> Table:
     check_size(int(counts.sum()), len(table.columns))
     rows = np.repeat(np.arange(len(counts)), counts.astype(int))
     columns = tuple(column.take(rows) for column in table.columns)
-    return replace(table, columns=columns, set_aside=table.set_aside | {position})
+    return replace(table, columns=columns).setting_aside([position], "it gave the counts")

@@ -48,7 +48,7 @@ def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     table = _merged(plain, run)
     if not (rest := tuple(column for at, column in enumerate(plain.columns) if at not in taken)):
         return table if len(runs) == 1 and len(run) > 2 else None  # a file of labels
-    evidence, label = likeliest_label(replace(plain, columns=rest, set_aside=frozenset()))
+    evidence, label = likeliest_label(replace(plain, columns=rest))
     is_last = label is not None and label.column is plain.columns[-1]
     is_named = bool(label_rank(table.columns[run.start].name)) and table.columns[run.start].name != "class"
     if evidence == Evidence.NAMED or (evidence > Evidence.WEAK and is_last):
@@ -86,9 +86,8 @@ def _merged(table: Table, run: range) -> Table:
     others = [*table.columns[: run.start], *table.columns[run.stop :]]
     name = distinct_names([*(column.name for column in others), heading])[-1]
     others.insert(run.start, column_of_classes(name, codes, [name.removeprefix(prefix) for name in names]))
-    aside = frozenset(at if at < run.start else at - len(run) + 1 for at in table.set_aside if at not in run)
     options = replace(table.options, layout="one-hot")
-    return replace(table, columns=tuple(others), options=options, label=run.start, set_aside=aside)
+    return replace(table, columns=tuple(others), options=options, label=run.start)
 
 
 def fill_down(sheet: Sheet) -> Table:
@@ -115,9 +114,7 @@ def infer_fill_down(sheet: Sheet, plain: Table | None) -> Table | None:
     if len(set(written)) < 2 or any(map(str.__eq__, written, written[1:])):
         return None  # a few rows of each class have a label, and the rest are to be classified
     rest = tuple(other for at, other in enumerate(table.columns) if at not in gapped)
-    evidence = (
-        likeliest_label(replace(table, columns=rest, set_aside=frozenset()))[0] if rest else Evidence.NONE
-    )
+    evidence = likeliest_label(replace(table, columns=rest))[0] if rest else Evidence.NONE
     is_named = bool(label_rank(column.name))
     if not is_named and (evidence == Evidence.NAMED or (evidence > Evidence.WEAK and filled.label != 0)):
         return None

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.style import Style
 from gdaviz.files.tables import Roles, Table, TableQuestion, build_document
 from gdaviz.files.tables.asking import classes_of, missing_codes, without
+from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.roles import Doubt, Judgement
 from gdaviz.model.display import Show
 from gdaviz.model.errors import InputError
@@ -57,7 +58,7 @@ class QuestionDialog(QDialog):
         self.labels.setFixedHeight(round(rows * self.labels.cell.height()) + 4)
         self._doubts = named(QScrollArea(widgetResizable=True), "Doubts")
         self._doubts.setFrameShape(QScrollArea.Shape.NoFrame)
-        self._lay_out("Which column holds the classes?" if count > 1 else "The classes")
+        self._lay_out("Which column holds the classes?" if count > 1 else "Is this how to read it?")
         self.labels.currentRowChanged.connect(self._show_doubts)
         self.labels.clicked_on.connect(self._accept_if_sure)
         self._show_doubts()
@@ -125,12 +126,17 @@ class QuestionDialog(QDialog):
             box.setChecked(doubt in ticked)
             box.toggled.connect(partial(self._answers.__setitem__, (doubt.position, doubt.code)))
             grid.addWidget(box, row, 0)
-            grid.addWidget(
-                caption(f"{doubt.words if doubt.code else doubt.words.replace(name, 'It', 1)}."), row, 1
-            )
+            grid.addWidget(caption(self._reason(doubt)), row, 1)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(grid.rowCount(), 1)
         self._doubts.setWidget(body)
+
+    def _reason(self, doubt: Doubt) -> str:
+        column = self._table.columns[doubt.position]
+        if doubt.code:
+            return f"{doubt.words}."
+        cells = "; ".join(column.cell(row)[:12] for row in range(min(self._table.row_count, 4)))
+        return f"{doubt.words.replace(quoted(column.name), 'It', 1)}. It begins {cells}…"
 
     def _accept_if_sure(self) -> None:
         if not self._guess.doubts:
@@ -141,7 +147,12 @@ class QuestionDialog(QDialog):
         table, roles = self._table, self._guess_for(label)
         rows = np.unique(np.linspace(0, table.row_count - 1, _MOST_ROWS).astype(int))
         used = [label, *roles.features[:: len(roles.features) // _MOST_FEATURES + 1]]
-        sample = replace(table, columns=tuple(table.columns[at].take(rows) for at in used))
+        gaps = [each for each in roles.doubts if each.code and each.is_likely]
+        columns = (
+            mark_missing(table.columns[at].take(rows), [each.code for each in gaps if each.position == at])
+            for at in used
+        )
+        sample = replace(table, columns=tuple(columns))
         try:
             scene = build_document(sample, Roles(0, tuple(range(1, len(used)))))
             return thumbnail(

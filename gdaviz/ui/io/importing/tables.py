@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -135,18 +136,26 @@ def _answered(
     """Ask with pictures. A doubt about how the file is written needs the cells in view."""
     from gdaviz.ui.io.importing.question import MORE_CHOICES, QuestionDialog
 
-    reason = str(question)
-    if question.candidates and not question.ambiguity:
+    if question.ambiguity or not question.candidates:
+        return _ask_for_columns(
+            parent, source.table, source.roles, source.reread, source.options, str(question)
+        )
+    while True:
         dialog = QuestionDialog(parent, source.table, question, style)
         if not (result := run(dialog)):
             raise Cancelled
-        source, reason = source.answered(dialog.roles, dialog.missing), ""
+        own, reason = source.answered(dialog.roles, dialog.missing), ""
         try:
             if result != MORE_CHOICES:
-                return source, run_with_progress(parent, "Reading the columns…", lambda _: source.document())
+                return own, run_with_progress(parent, "Reading the columns…", partial(_document_of, own))
         except InputError as error:
             reason = str(error)
-    return _ask_for_columns(parent, source.table, source.roles, source.reread, source.options, reason)
+        with suppress(Cancelled):  # which leads back to the question
+            return _ask_for_columns(parent, own.table, own.roles, own.reread, own.options, reason)
+
+
+def _document_of(source: Source, _: object) -> Document:
+    return source.document()
 
 
 def _narrow_enough(parent: QWidget, document: Document) -> Document:
