@@ -23,6 +23,7 @@ _HALVINGS = 4
 _MOST_ROUNDS = 24  # of following an edge from cell to cell
 _LINE_STEP = 0.25  # pixels, where decisions depend on x alone
 _OUTSIDE = -1
+_CROWD = 4  # landmarks at one node
 
 
 class Landmarks(NamedTuple):
@@ -47,10 +48,25 @@ def sample_plane(
     inside = (np.abs(landmarks.positions) < [half_width, half_height]).all(axis=1)
     positions, nodes = landmarks.positions[inside], grid.nearest_nodes(landmarks.positions[inside])
     likely = landmarks.decisions[inside]
+    telling = _telling(nodes, likely)
+    positions, nodes, likely = positions[telling], nodes[telling], likely[telling]
     grid.refine(nodes[grid.decisions.take(nodes) != likely])
     if len(unmet := np.flatnonzero(grid.decisions.take(nodes) != likely)):
         grid.move_nodes(nodes[unmet], positions[unmet], decide(positions[unmet]))
     return grid.regions()
+
+
+def _telling(nodes: Ints, decisions: Ints) -> Bools:
+    """Choose the landmarks to heed.
+
+    In a crowd, a minority's would hand it a node that is mostly another's.
+    """
+    crowds = np.bincount(nodes).take(nodes)
+    if crowds.max(initial=0) <= _CROWD:
+        return np.ones(len(nodes), bool)
+    kinds = nodes * (int(decisions.max()) + 1) + decisions
+    telling: Bools = (crowds <= _CROWD) | (2 * np.bincount(kinds).take(kinds) > crowds)
+    return telling
 
 
 def sample_line(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
@@ -26,13 +27,29 @@ class Cancelled(Exception):
 
 
 class _Courier(QObject):
-    """Carries calls from any thread to the GUI's. It is never deleted, so a worker can always reach it."""
+    """Carries calls from any thread to the GUI's. It is never deleted, so a worker can always reach it.
+
+    It also holds back Python's collector of cycles while any worker runs. The collector starts on whichever
+    thread allocates, and Qt's objects must be deleted on the GUI thread.
+    """
 
     posted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._workers, self._was_collecting = 0, False
+
+    def add_worker(self) -> None:
+        if not self._workers:
+            self._was_collecting = gc.isenabled()
+            gc.disable()
+        self._workers += 1
+
+    def remove_worker(self) -> None:
+        self._workers -= 1
+        if not self._workers and self._was_collecting:
+            gc.enable()
 
     def _deliver(self, call: Callable[[], None]) -> None:
         call()
@@ -44,17 +61,26 @@ def _courier() -> _Courier:
 
 
 class _Worker(Generic[T]):
-    """The half of a Task that the other thread sees. It holds nothing of Qt's but the courier."""
+    """The half of a Task that the other thread sees.
 
-    def __init__(self, task: Task[T]) -> None:
+    The work and its result may refer to Qt's objects, so only the GUI thread lets go of them.
+    """
+
+    def __init__(self, task: Task[T], work: Callable[[Progress], T]) -> None:
         self.future: Future[T] = Future()
+        self._work: Callable[[Progress], T] | None = work
         self.unwanted, self.share = Event(), 0.0
         self._task, self._courier = weakref.ref(task), _courier()
+        self._courier.add_worker()
 
-    def run(self, work: Callable[[Progress], T]) -> None:
+    def release(self) -> None:
+        self._work, self.future = None, Future()
+
+    def run(self) -> None:
+        assert self._work
         token = on_checkpoint.set(lambda: self._report(self.share))
         try:
-            self.future.set_result(work(self._report))
+            self.future.set_result(self._work(self._report))
         except Exception as error:
             self.future.set_exception(error)
         on_checkpoint.reset(token)
@@ -72,9 +98,11 @@ class _Worker(Generic[T]):
             task.progressed.emit()
 
     def _finish(self) -> None:
+        self._courier.remove_worker()
         if not self.unwanted.is_set() and (task := self._task()):
             task.cancel()
             task.finished.emit()
+        self.release()
 
 
 class Task(QObject, Generic[T]):
@@ -92,13 +120,13 @@ class Task(QObject, Generic[T]):
     ) -> None:
         """Start the work: on a thread of its own, or in its turn on the executor's."""
         super().__init__(parent)
-        self._worker = _Worker(self)
+        self._worker = _Worker(self, work)
         unwanted = self._worker.unwanted
         self.destroyed.connect(lambda: unwanted.set())
         if executor:
-            executor.submit(self._worker.run, work)
+            executor.submit(self._worker.run)
         else:
-            Thread(target=self._worker.run, args=(work,), daemon=True).start()
+            Thread(target=self._worker.run, daemon=True).start()
 
     @property
     def share(self) -> float:
@@ -112,8 +140,8 @@ class Task(QObject, Generic[T]):
 
     def result(self) -> T:
         """Hand over, once, what the work returned or raised. It blocks until the work has ended."""
-        wait([self._worker.future])
-        future, self._worker.future = self._worker.future, Future()  # a task outlives its use by an event
+        wait([future := self._worker.future])
+        self._worker.release()  # a task outlives its use by an event
         return future.result()
 
     def cancel(self) -> None:

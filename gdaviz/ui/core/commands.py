@@ -30,6 +30,10 @@ class Command:
     interrupts: bool = True  # whether a gesture ends before it runs
     waits: bool = True  # for a slow change that is under way; one that leaves the document alone need not
 
+    @property
+    def title(self) -> str:
+        return self.text.replace("&", "").removesuffix("…")
+
 
 @dataclass(frozen=True)
 class Menu:

@@ -37,9 +37,10 @@ class Gesture:
     """
 
     def __init__(self, store: Shown, title: str, on_plot: bool) -> None:
-        self._store, self._title, self._on_plot = store, title, on_plot
+        self._store, self.title, self._on_plot = store, title, on_plot
         self.start = store.document  # as the user saw it, and from the gesture's turn on, as it then was
         self.is_live = self.took = True
+        self.shows_sample = False  # in place of all the points, until its last edit is fitted
         self.on_interrupt: Callable[[], None] = self.cancel
         self._before: tuple[Version, Analysis] | None = None  # from its turn until its end
         self._waiting: list[Edit] = []
@@ -84,7 +85,7 @@ class Gesture:
     def take_turn(self) -> None:
         store = self._store
         if not _is_still_meant(self.start, store.document, self._on_plot):
-            store.show_message(f"Not done, as the plot changed meanwhile: {self._title.lower()}.")
+            store.warned.emit(f"Not done, as the plot changed meanwhile: {self.title.lower()}.")
             self.abandon()
             store.gesture_ended.emit()
         else:
@@ -159,7 +160,7 @@ class Gesture:
 
         def step(_: Progress) -> UndoStep[Version]:
             _check_savable(after.document, before.document)
-            return work.history.step_from(before, after, self._title, ending.tag, extended)
+            return work.history.step_from(before, after, self.title, ending.tag, extended)
 
         def add(result: Callable[[], UndoStep[Version]]) -> None:
             self._must_take = True

@@ -77,7 +77,8 @@ class Asking:
     def __call__(self, job: Job[T]) -> Known[T]:
         if job.is_quick:
             return Known.now(job)
-        key = job.function, sum(function is job.function for function, _ in self.asked)
+        alike = [each for (function, _), each in self.asked.items() if function is job.function]
+        key = job.function, alike.index(job) if job in alike else len(alike)
         self.asked[key] = job
         done, latest = self._known.get(key, (None, None))
         if job in self._stopped:
@@ -96,12 +97,19 @@ class Jobs(QObject):
         self.has_deferred = False  # some work waits for a drawing that may start it
         self._runners: dict[Key, LatestJob[Any]] = {}
         self._asked: list[Job[Any]] = []
+        self._drawing: Task[Any] | None = None
         self._stopped: list[Job[Any]] = []
 
     @property
     def share(self) -> float | None:
         """How much of the slowest running job is done; None if there is none."""
-        return min((each.share for each in self._runners.values() if each.share is not None), default=None)
+        shares = [each.share for each in self._runners.values() if each.share is not None]
+        return min(shares, default=self._drawing.share if self._drawing else None)
+
+    def watch(self, drawing: Task[Any] | None) -> None:
+        """Count a slow drawing as work that is under way."""
+        self._drawing = drawing
+        self.progressed.emit()
 
     @property
     def is_stopped(self) -> bool:

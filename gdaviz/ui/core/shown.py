@@ -34,6 +34,7 @@ class Shown(QObject):
         self.open_document = OpenDocument(document)
         self.selection = NOTHING  # ascending indices of points
         self.turns = Turns(self)
+        self.reverted = object()  # a new one whenever controls may show what was asked for and not done
         self.drawers: list[Callable[[], Draw | None]] = []  # each is asked just before a Task starts
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
@@ -52,6 +53,10 @@ class Shown(QObject):
 
     def show_message(self, message: str) -> None:
         self.message_shown.emit(message)
+
+    def revert_controls(self) -> None:
+        self.reverted = object()
+        self.notify()
 
     def notify(self) -> None:
         self._timer.start()

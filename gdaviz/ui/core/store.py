@@ -15,12 +15,13 @@ from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Progress
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.viewport import Viewport
-from gdaviz.model.wording import plural
+from gdaviz.model.wording import listed
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.history import UndoStep
 from gdaviz.ui.core.open_document import OpenDocument, Prepared, Version
 from gdaviz.ui.core.shown import NOTHING, Shown
 from gdaviz.ui.core.sizes import is_large
+from gdaviz.ui.core.turns import Waiting
 
 
 class Store(Shown):
@@ -57,10 +58,11 @@ class Store(Shown):
     def class_colour(self, index: int) -> Colour:
         return self.style.class_colour(index, self.document.classes[index])
 
-    def when_ready(self, action: Callable[[], object]) -> None:
+    def when_ready(self, title: str, action: Callable[[], object]) -> None:
         """Do something now, or else after all that was asked for before it."""
         if self.is_busy:
-            self.turns.waiting.append(action)
+            self.turns.waiting.append(Waiting(title, action))
+            self.turns.progressed.emit()
         else:
             action()
 
@@ -92,11 +94,14 @@ class Store(Shown):
         """Begin a gesture. One `on_plot` speaks of places in the plane that is on show."""
         self.interrupt()
         gesture = Gesture(self, title, on_plot)
-        self.when_ready(partial(self._give_turn, gesture))
+        self.when_ready(title, partial(self._give_turn, gesture))
         return gesture
 
     def animate(self, title: str, at: Callable[[Document, float], Document], seconds: float) -> None:
         """Play an edit as one undo step. `at` gives the document a share of the way along."""
+        if is_large(self.document):  # each frame would be a slow fit
+            self.apply(title, lambda document: at(document, 1.0))
+            return
         gesture = self.begin(title, on_plot=False)
         animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=math.ceil(1000 * seconds))
 
@@ -125,26 +130,25 @@ class Store(Shown):
 
     def stop(self) -> None:
         """Take back whatever is under way, and drop all that waits for it."""
-        waiting = len(self.turns.waiting)
+        dropped = list(dict.fromkeys(each.title for each in self.turns.waiting))
         self.turns.waiting.clear()
         self.turns.drop_task()
         if self.gesture:
             self.gesture.abandon()
-        if waiting:
-            self.show_message(
-                f"Cancelled, and so {'was' if waiting == 1 else 'were'} {plural(waiting, 'later action')}."
-            )
+        self.revert_controls()
+        if dropped:
+            self.warned.emit(f"Cancelled, together with what waited for it: {listed(dropped)}.")
 
     def undo(self, then: Callable[[], object] | None = None) -> None:
         """Undo the last step, or in mid-gesture, the gesture alone."""
         if self.gesture and self.gesture.is_live:
             self.cancel()
         else:
-            self.when_ready(partial(self._travel, True, then))
+            self.when_ready("Undo", partial(self._travel, True, then))
 
     def redo(self) -> None:
         self.cancel()
-        self.when_ready(partial(self._travel, False, None))
+        self.when_ready("Redo", partial(self._travel, False, None))
 
     def switch(self, open_document: OpenDocument) -> None:
         """Show other work. Whoever still holds the earlier work can switch back to it."""
@@ -176,7 +180,7 @@ class Store(Shown):
         if gesture.wants_turn:
             self.interrupt()
             if self.is_busy:
-                self.turns.waiting.appendleft(partial(self._give_turn, gesture))
+                self.turns.waiting.appendleft(Waiting(gesture.title, partial(self._give_turn, gesture)))
             else:
                 self.gesture = gesture
                 gesture.take_turn()
@@ -186,7 +190,7 @@ class Store(Shown):
 
     def _go_on(self) -> None:
         while self.turns.waiting and not self.is_busy:
-            self.turns.waiting.popleft()()
+            self.turns.waiting.popleft().run()
 
     def _travel(self, is_undo: bool, then: Callable[[], object] | None) -> None:
         self.about_to_undo.emit()

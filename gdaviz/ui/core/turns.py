@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,13 +15,18 @@ from gdaviz.ui.core.background import Task
 T = TypeVar("T")
 
 
+class Waiting(NamedTuple):
+    title: str
+    run: Callable[[], object]
+
+
 class Turns(QObject):
-    progressed = Signal()  # `share` has changed
+    progressed = Signal()  # `share` or `waiting` has changed
     freed = Signal()  # the work in the background has ended, and its result was taken
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.waiting: deque[Callable[[], object]] = deque()
+        self.waiting: deque[Waiting] = deque()
         self._task: Task[Any] | None = None
 
     @property

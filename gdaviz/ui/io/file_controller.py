@@ -80,7 +80,7 @@ class FileController(QObject):
         """Open a file, or several tables as one. False if that fails, or has to wait for its turn."""
         self._store.interrupt()
         if self._store.is_busy:
-            self._store.when_ready(partial(self.open, *paths))
+            self._store.when_ready("Open", partial(self.open, *paths))
             return False
         what = (
             f"{paths[0].name} cannot be opened."

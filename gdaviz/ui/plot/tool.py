@@ -95,6 +95,7 @@ class SketchDrag(Drag):
     def move(self, pointer: Pointer) -> None:
         if self._edit or has_moved(self._press, pointer):
             edit = self._edit = self._edit_at(pointer)
+            self.gesture.shows_sample = True
             if self.gesture.preview(lambda _: edit(self._sample)):
                 self._store.show_message(
                     f"A sample of {len(self._sample.points):,} points stands in until you let go."

@@ -132,6 +132,7 @@ class ViewRow(MarksView):
 
         def finish() -> None:
             self._task = None
+            self.jobs.watch(None)
             task.result()()
             self.compose()
 
@@ -139,12 +140,14 @@ class ViewRow(MarksView):
             task.result()()
         else:
             self._task = task
+            self.jobs.watch(task)
             task.finished.connect(finish)
 
     def _stop_drawing(self) -> None:
         if self._task:
             self._task.cancel()
             self._task = None
+            self.jobs.watch(None)
 
     def _forget(self) -> None:
         self._stop_drawing()

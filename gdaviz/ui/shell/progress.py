@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
+from gdaviz.model.wording import listed
 from gdaviz.ui.core.background import QUIET_MS
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store
@@ -44,6 +45,13 @@ class Progress(QWidget):
             return self._store.turns.share
         return min((each.share for each in self._jobs if each.share is not None), default=None)
 
+    @property
+    def _words(self) -> str:
+        store = self._store
+        shown = "a sample" if store.gesture and store.gesture.shows_sample else "the old figure"
+        waiting = list(dict.fromkeys(each.title for each in store.turns.waiting))
+        return f"Working: this is still {shown}" + (f". Then: {listed(waiting, 2)}" if waiting else "")
+
     def _become_due(self) -> None:
         self._is_due = True
         self._refresh()
@@ -59,7 +67,7 @@ class Progress(QWidget):
             self._is_outdated = is_outdated
             self.outdated.emit(is_outdated)
         if is_shown := self._is_due or any(each.is_stopped for each in self._jobs):
-            self.words.setText("Working: this is still the old figure" if is_outdated else "")
+            self.words.setText(self._words if is_outdated else "")
             self.bar.setValue(round(100 * (share or 0)))
             self.button.setText("Run again" if share is None else "Cancel")
         if is_shown == self.isHidden():

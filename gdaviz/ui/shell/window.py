@@ -137,7 +137,7 @@ class Window(QMainWindow):
         event.ignore()  # or an exception on the way to saving would close the window
         self.store.interrupt()
         if self.store.is_busy:
-            self.store.when_ready(lambda: QTimer.singleShot(0, self, self.close))
+            self.store.when_ready("Close", lambda: QTimer.singleShot(0, self, self.close))
             return
         if self.appearance.presenting:  # so that what was kept without a question is now asked about
             self.appearance.present(False)

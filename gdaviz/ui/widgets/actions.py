@@ -118,16 +118,21 @@ class Actions:
         if command.interrupts:
             self._store.interrupt()
         if command.waits:
-            self._store.when_ready(partial(self._run_now, command))
+            self._wait_to_run(command)
         else:
             self._run_now(command)
+        if self._store.is_busy:  # a ticked action has ticked itself, before its time
+            self.refresh([command.name])
+
+    def _wait_to_run(self, command: Command) -> None:
+        self._store.when_ready(command.title, partial(self._run_now, command))
 
     def _run_now(self, command: Command) -> None:
         if command.interrupts:
             self._store.interrupt()
         # The action's own state can be a step old: it rests during a gesture.
         if command.waits and self._store.is_busy:
-            self._store.when_ready(partial(self._run_now, command))
+            self._wait_to_run(command)
         elif command.why_not and (reason := command.why_not(self._store)):
             self._store.show_message(reason)
         else:

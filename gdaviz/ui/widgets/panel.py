@@ -17,7 +17,7 @@ class Panel(QWidget):
 
     def watched(self) -> tuple[object, ...]:
         """Return what the panel shows, to be compared by identity."""
-        return self.store.analysis, self.store.style, self.store.gesture is None
+        return self.store.analysis, self.store.style, self.store.gesture is None, self.store.reverted
 
     def refresh(self) -> None:
         raise NotImplementedError

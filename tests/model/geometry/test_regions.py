@@ -8,6 +8,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.conics import conic_name
+from gdaviz.model.geometry.sampled import Landmarks, sample_plane
 from tests.model import scenes
 from tests.model.samples import clouds, fitted
 from tests.model.scenes import Scene, faults
@@ -100,3 +101,16 @@ def test_a_ring_is_one_closed_line_of_the_right_radius(deviation, scale, offset)
 )
 def test_conics_are_named(conic, name):
     assert conic_name(conic) == name
+
+
+def test_a_crowd_of_landmarks_does_not_push_a_sampled_boundary():
+    rng = np.random.default_rng(0)
+    positions = rng.uniform(-30, 30, (60_000, 2))
+
+    def decide(places):
+        return (places[:, 0] + places[:, 1] > 0.4).astype(int)
+
+    crowded = sample_plane(decide, 100, 100, Landmarks(positions, decide(positions)))
+    bare = sample_plane(decide, 100, 100, Landmarks(positions[:0], decide(positions[:0])))
+    offsets = [np.concatenate(found.boundaries).sum(axis=1) for found in (crowded, bare)]
+    assert np.nanmax(np.abs(offsets[0] - 0.4)) <= np.nanmax(np.abs(offsets[1] - 0.4)) + 0.5

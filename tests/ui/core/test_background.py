@@ -1,5 +1,6 @@
 """Slow fits run away from the GUI thread. Here they wait at a gate, so that nothing depends on the clock."""
 
+import gc
 import threading
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, options, points
 from gdaviz.model.estimation import estimate
+from gdaviz.ui.core.background import Task
 from tests.model.samples import document_of
 from tests.ui.hand import LEFT
 
@@ -77,7 +79,7 @@ def test_cancelling_takes_the_change_back_and_fits_nothing(hand, gate, qtbot, ho
     qtbot.waitUntil(hand.window.progress.isVisible)
     hand.keys("Esc") if how == "Esc" else QTest.mouseClick(hand.window.progress.button, LEFT)
     assert hand.store.analysis is before and not hand.store.open_document.history.done
-    assert "1 later action" in hand.window.status.message.whole
+    assert "what waited for it: Fisher" in hand.window.notice.label.text().replace("Glide to ", "")
     (worker,) = gate.threads
     worker.join()
 
@@ -106,7 +108,7 @@ def test_an_edit_of_rows_that_have_moved_meanwhile_is_refused_with_a_word(hand, 
     for _ in range(2):
         hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
     let_through(hand, gate)
-    assert len(hand.document.points) == 295 and "changed meanwhile" in hand.window.status.message.whole
+    assert len(hand.document.points) == 295 and "changed meanwhile" in hand.window.notice.label.text()
 
 
 def test_a_slow_undo_can_be_cancelled(hand, gate):
@@ -178,3 +180,22 @@ def test_every_view_and_tab_takes_more_features_than_rows(hand, model):
         )
         hand.settle()
     assert hand.store.analysis.full.predictions.training.total == 18
+
+
+def test_a_worker_neither_collects_cycles_nor_frees_what_its_work_held(hand, qtbot):
+    freed_on = []
+
+    class Held:
+        def __del__(self):
+            freed_on.append(threading.current_thread())
+
+    def work(held, _):
+        return [[] for _ in range(100_000)]
+
+    cycle = Held()
+    cycle.itself = cycle
+    task = Task(hand.window, partial(work, Held()))
+    del cycle
+    qtbot.waitSignal(task.finished).wait()
+    gc.collect()
+    assert freed_on == [threading.main_thread()] * 2

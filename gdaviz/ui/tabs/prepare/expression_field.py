@@ -7,7 +7,7 @@ from PySide6.QtCore import QStringListModel, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QPalette, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QCompleter, QVBoxLayout, QWidget
 
-from gdaviz.model.data.expressions import FUNCTIONS, SUMMARIES
+from gdaviz.model.data.expressions import FUNCTIONS, SUMMARIES, Formula
 from gdaviz.model.data.syntax import LONGEST_EXPRESSION, ExpressionError, quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits.preparing import column_names
@@ -31,6 +31,7 @@ class ExpressionField(QWidget):
     def __init__(self, store: Store, name: str, example: str, preview: Callable[[str], str]) -> None:
         super().__init__()
         self._store, self._preview = store, preview
+        self._followed: object = None
         self.line, self.result = (
             named(LineEdit(placeholderText=example, maxLength=LONGEST_EXPRESSION), name),
             named(caption(), f"Preview: {name}"),
@@ -51,6 +52,13 @@ class ExpressionField(QWidget):
         column.addWidget(self.line)
         column.addWidget(self.result)
         self.result.hide()
+
+    def follow(self, formula: Formula | None, work: object) -> None:
+        """Show the document's formula if it is a new one. What is being typed otherwise stays."""
+        followed = formula.text if formula else "", id(work)
+        if followed != self._followed:
+            self._followed = followed
+            self.line.setText(followed[0])
 
     def check_soon(self) -> None:
         self._pause.start()

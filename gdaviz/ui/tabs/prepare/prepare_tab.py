@@ -88,8 +88,6 @@ class PrepareTab(Panel):
         if (
             shown := (
                 document.recipe.derived,
-                document.recipe.where,
-                document.recipe.test_where,
                 id(self.store.open_document),
             )
         ) != self._shown:
@@ -100,8 +98,8 @@ class PrepareTab(Panel):
             self.derived.setFixedHeight(
                 sum(map(self.derived.sizeHintForRow, range(min(self.derived.count(), _MOST_ROWS)))) + 6
             )
-            for which, field in self.conditions.items():
-                field.line.setText(formula.text if (formula := getattr(document.recipe, which)) else "")
+        for which, field in self.conditions.items():
+            field.follow(getattr(document.recipe, which), self.store.open_document)
         for field in (self.expression, *self.conditions.values()):
             field.check_soon()
         self._offer_removal()
