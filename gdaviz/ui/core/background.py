@@ -121,7 +121,7 @@ class Task(QObject, Generic[T]):
         """Start the work: on a thread of its own, or in its turn on the executor's."""
         super().__init__(parent)
         self._worker = _Worker(self, work)
-        unwanted = self._worker.unwanted
+        self._future, unwanted = self._worker.future, self._worker.unwanted
         self.destroyed.connect(lambda: unwanted.set())
         if executor:
             executor.submit(self._worker.run)
@@ -134,14 +134,15 @@ class Task(QObject, Generic[T]):
 
     def wait(self) -> bool:
         """Block for a moment, and say if the work has ended. If so, `finished` no longer comes."""
-        if has_ended := bool(wait([self._worker.future], INSTANT_SECONDS).done):
+        if has_ended := bool(wait([self._future], INSTANT_SECONDS).done):
             self.cancel()
         return has_ended
 
     def result(self) -> T:
         """Hand over, once, what the work returned or raised. It blocks until the work has ended."""
-        wait([future := self._worker.future])
-        self._worker.release()  # a task outlives its use by an event
+        wait([future := self._future])
+        self._future = Future()  # a task outlives its use by an event
+        self._worker.release()
         return future.result()
 
     def cancel(self) -> None:

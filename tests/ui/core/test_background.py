@@ -19,6 +19,8 @@ from gdaviz.model.estimation import estimate
 from gdaviz.ui.core.background import Task
 from tests.model.samples import document_of
 from tests.ui.hand import LEFT
+import time
+from gdaviz.ui.core.background import run_with_progress
 
 
 def measured(rows=300, width=30):
@@ -199,3 +201,8 @@ def test_a_worker_neither_collects_cycles_nor_frees_what_its_work_held(hand, qtb
     qtbot.waitSignal(task.finished).wait()
     gc.collect()
     assert freed_on == [threading.main_thread()] * 2
+
+
+
+def test_work_behind_a_dialog_hands_over_its_result_however_long_it_takes(hand):
+    assert run_with_progress(hand.window, "Waiting…", lambda _: time.sleep(0.4) or "done") == "done"
