@@ -49,7 +49,7 @@ def _turn_axis(bench: Bench) -> float:
 def _whiten(bench: Bench) -> float:
     bench.window.left.open_only(["whitening"])
     bench.rest(100)
-    slider = bench.window.left.sections["whitening"].findChild(QSlider)
+    slider = bench.window.left.sections["whitening"].contents.findChild(QSlider)
     assert slider
     with bench.holding(bench.at(np.array([10, 5]), slider)):
         handle = bench.window.windowHandle()

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dpi", type=float, help="of a PNG (default 192) or a GIF (default 96)")
     add("--title", default="", help="a line above the figure")
     add("--panels", choices=("both", "plot", "histogram"), help="default: both, or as the scene has it")
-    add("--ground", choices=("light", "dark", "transparent"), default="light")
+    add("--background", "--ground", choices=("light", "dark", "transparent"), default="light")
     add("--greyscale", "--grayscale", action="store_true", help="a style that reads without colour")
     add("--shading", choices=list(SHADING_TITLES), help="what lies under the points")
     add(
@@ -63,6 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--names-at-means", action="store_true", help="write each class's name at its mean")
     add("--no-caption", action="store_true", help="leave out the model and its errors")
     add("--no-contour-labels", action="store_true", help="leave out “d = 1” and the like")
+    add("--no-cards", action="store_true", help="leave out the scene's cards of numbers")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -85,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
         dpi=PIXELS_PER_INCH * (1 if is_gif else 2) if arguments.dpi is None else arguments.dpi,
         title=arguments.title,
         panels=arguments.panels or ("both" if band_views(analysis) and not arguments.view else "plot"),
-        theme=arguments.ground,
+        theme=arguments.background,
         greyscale=arguments.greyscale,
         scale=None if arguments.text_size is None else (arguments.text_size or -1) / POINTS_AT_SCALE_1,
         lettering=Lettering(
@@ -94,6 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
             not arguments.no_caption,
             not arguments.no_contour_labels,
             arguments.names_at_means,
+            not arguments.no_cards,
         ),
         x_limits=arguments.x_limits,
         y_limits=arguments.y_limits,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gdaviz.cli import lasting_objects
 from gdaviz.cli.source import add_source_arguments, has_options, load_with_source, source_paths
-from gdaviz.files.examples import EXAMPLE_PREFIX
+from gdaviz.files.examples import EXAMPLE_PREFIX, staged_example
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.ui.core.system import prepare_qt
 
@@ -24,6 +24,8 @@ def run(arguments: argparse.Namespace) -> int:
         and not (has_options(arguments) or arguments.hand_back)
     )
     document, source = (None, None) if is_plain else load_with_source(arguments)
+    if (arguments.source or "").startswith(EXAMPLE_PREFIX) and not has_options(arguments):
+        document = staged_example(arguments.source.removeprefix(EXAMPLE_PREFIX))
     if document:
         check_width(document.points)
     prepare_qt(with_window=True)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from gdaviz.figure.marks import Boxes, Group, Label, Rect
 from gdaviz.figure.numbers import Ticks, ticks
 from gdaviz.figure.style import Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import fitted
 from gdaviz.figure.transform import Transform
 
 # Margins are fixed, so that a longer tick label never moves the plot.
@@ -47,8 +47,8 @@ def bottom_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
         for share, text in zip(marked.shares, marked.labels, strict=True)
     ]
     if title:
-        text = _titled(title, marked, rect.width, style)
-        labels.append(Label(text, rect.centre[0], rect.bottom + 27 * scale, style.ink, style.text_size, 0.5))
+        text, size = _titled(title, marked, rect.width, style)
+        labels.append(Label(text, rect.centre[0], rect.bottom + 27 * scale, style.ink, size, 0.5))
     return Group(Rect(rect.left - 60 * scale, rect.bottom + 3, rect.width + 120 * scale, 36 * scale), labels)
 
 
@@ -62,8 +62,9 @@ def left_axis(rect: Rect, marked: Ticks, title: str, style: Style) -> Group:
         for share, text in zip(marked.shares, marked.labels, strict=True)
     ]
     if title:
-        x, text = rect.left - (LEFT_MARGIN - 11) * scale, _titled(title, marked, rect.height, style)
-        labels.append(Label(text, x, rect.centre[1], style.ink, style.text_size, 0.5, angle=90))
+        text, size = _titled(title, marked, rect.height, style)
+        x = rect.left - (LEFT_MARGIN - 11) * scale
+        labels.append(Label(text, x, rect.centre[1], style.ink, size, 0.5, angle=90))
     reach = LEFT_MARGIN * scale
     return Group(Rect(rect.left - reach, rect.top - 20 * scale, reach - 3, rect.height + 40 * scale), labels)
 
@@ -73,6 +74,13 @@ def heading_room(rect: Rect, style: Style) -> Rect:
     return Rect(rect.left, rect.top - 23 * style.scale, rect.width + 1, 23 * style.scale - 1)
 
 
-def _titled(title: str, marked: Ticks, room: float, style: Style) -> str:
-    room += 30 * style.scale - style.measure(marked.note, style.text_size, False)
-    return shortened(title, room, style, style.text_size) + marked.note
+def beside_title(rect: Rect, marked: Ticks, title: str, style: Style) -> Rect:
+    """Return the room to the right of the bottom axis's title."""
+    left = rect.centre[0] + style.measure(title + marked.note, style.text_size, False) / 2 + 24 * style.scale
+    return Rect(left, rect.bottom + 19 * style.scale, rect.right - left, 16 * style.scale)
+
+
+def _titled(title: str, marked: Ticks, room: float, style: Style) -> tuple[str, float]:
+    room += 8 * style.scale - style.measure(marked.note, style.text_size, False)
+    text, size = fitted(title, room, style, style.text_size)
+    return text + marked.note, size

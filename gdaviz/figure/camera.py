@@ -13,7 +13,7 @@ import numpy as np
 from gdaviz.figure.marks import Label, Mark, Rect, Segments
 from gdaviz.figure.numbers import ticks
 from gdaviz.figure.style import Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import fitted
 from gdaviz.model.arrays import Floats, within
 from gdaviz.model.cache import lazy
 from gdaviz.model.display import Pair
@@ -32,15 +32,17 @@ class Camera:
     elevation: float
     scale: float = 1.0  # pixels to a unit of the box
     origin: Pair = (0.0, 0.0)  # on the page
+    stretch: float = 1.0  # of the scale across the page, to use a wide room
 
     @staticmethod
-    def fitting(orbit: Pair, corners: Floats, area: Rect) -> Camera:
+    def fitting(orbit: Pair, corners: Floats, area: Rect, most_stretch: float) -> Camera:
         """Look from that side, so that the (n, 3) corners just fill the area."""
         page = Camera(*orbit).to_page(corners)
         low, high = page.min(axis=0), page.max(axis=0)
         scale = float((np.array([area.width, area.height]) / (high - low)).min())
-        x, y = (area.centre - scale * (low + high) / 2).tolist()
-        return Camera(*orbit, scale, (x, y))
+        stretch = min(area.width / float(scale * (high - low)[0]), most_stretch)
+        x, y = (area.centre - scale * (low + high) / 2 * [stretch, 1]).tolist()
+        return Camera(*orbit, scale, (x, y), stretch)
 
     @lazy
     def directions(self) -> Floats:
@@ -53,7 +55,7 @@ class Camera:
     @lazy
     def matrix(self) -> Floats:
         """(2, 3): from a step in the box to one on the page."""
-        return self.directions[:2] * [[self.scale], [-self.scale]]
+        return self.directions[:2] * [[self.stretch * self.scale], [-self.scale]]
 
     def to_page(self, points: Floats) -> Floats:
         return within(points @ self.matrix.T + self.origin, _FAR)
@@ -99,5 +101,5 @@ def edge_axis(
         (start + end) / 2 + outward * (abs(outward[0]) * widest + (20 + 10 * abs(outward[1])) * scale)
     ).tolist()
     angle = math.degrees(math.atan2(start[1] - end[1], end[0] - start[0]))
-    text = shortened(title, max(length, 150 * scale), style, style.text_size) + marked.note
-    yield Label(text, x, y, style.ink, style.text_size, 0.5, angle=(angle + 89) % 180 - 89)
+    text, own = fitted(title, max(length, 150 * scale), style, style.text_size)
+    yield Label(text + marked.note, x, y, style.ink, own, 0.5, angle=(angle + 89) % 180 - 89)

@@ -1,22 +1,71 @@
-"""The classes' names above the plot, and the key to its lines inside it."""
+"""The classes' names above the plot, and the key to its lines, which stands outside it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.figure.marks import Card, Dots, Group, Label, Lines, Mark, Rect, Symbol
-from gdaviz.figure.pane import LegendEntry
-from gdaviz.figure.style import Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.marks import Dots, Group, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.style import Colour, Dashes, Style
+from gdaviz.figure.text import shortened, wrapped
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
 from gdaviz.model.document import ClassInfo
 
 ROW_HEIGHT = 19
 _MOST_ROWS = 3
-_LONGEST_NAME = 170
+_LONGEST_NAME = 260
+KEY_ROW, _SAMPLE, _BETWEEN = 16, 29, 16
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """What a kind of line means. An overlay yields it among its marks."""
+
+    text: str
+    colour: Colour | None = None  # None is a remark with no line
+    width: float = 1.0
+    dashes: Dashes = ()
+
+
+class Key(NamedTuple):
+    """Legend entries that are broken into rows of some width."""
+
+    pieces: list[tuple[LegendEntry, float, int]]  # each with its distance from the left, and its row
+    rows: int
+    width: float
+
+    @staticmethod
+    def of(entries: Sequence[LegendEntry], room: float, style: Style, stacked: bool = False) -> "Key":
+        """Run the entries on like words, or give each a row of its own."""
+        pieces, x, row, widest = [], 0.0, -1, 0.0
+        for entry in entries:
+            indent = _SAMPLE * style.scale if entry.colour else 0
+            for place, line in enumerate(wrapped(entry.text, room - indent, style, style.small_size)):
+                width = indent + style.measure(line, style.small_size, False)
+                if row < 0 or stacked or place or x + width > room:
+                    x, row = 0, row + 1
+                piece = LegendEntry(line) if place else replace(entry, text=line)
+                pieces.append((piece, x + indent if place else x, row))
+                widest, x = max(widest, x + width), x + width + _BETWEEN * style.scale
+        return Key(pieces, row + 1, widest)
+
+    def drawn(self, room: Rect, style: Style) -> Group:
+        """Draw the rows that there is room for."""
+        scale, marks = style.scale, list[Mark]()
+        for entry, offset, row in self.pieces:
+            x, y = room.left + offset, room.top + (row + 0.5) * KEY_ROW * scale
+            if y > room.bottom:
+                break
+            if entry.colour:
+                sample = np.array([[x, y], [x + (_SAMPLE - 5) * scale, y]])
+                marks.append(Lines([sample], entry.colour, entry.width, entry.dashes))
+                x += _SAMPLE * scale
+            marks.append(
+                Label(entry.text, x, y, style.ink if entry.colour else style.muted, style.small_size)
+            )
+        return Group(room.grown(2), marks)
 
 
 def class_legend(analysis: Analysis, room: Rect, style: Style) -> tuple[Group, int]:
@@ -58,36 +107,3 @@ def _legend(
         ]
         x += width + 14 * scale
     return Group(room._replace(height=(row + 1) * ROW_HEIGHT * scale).grown(3), marks), row + 1
-
-
-def line_legend(
-    keys: Sequence[LegendEntry],
-    rect: Rect,
-    style: Style,
-    avoid: Floats | None = None,
-    any_corner: bool = False,
-) -> Iterator[Mark]:
-    """Draw the legend of lines at the bottom left, or in a corner where it hides fewer of `avoid`."""
-    style = replace(style, scale=min(style.scale, max(rect.width / 440, 1)))
-    scale, size = style.scale, style.small_size
-    texts = [shortened(key.text, rect.width - 60 * scale, style, size) for key in keys]
-    indents = [(38 if key.colour else 8) * scale for key in keys]
-    width = max(style.measure(text, size, False) + at for text, at in zip(texts, indents, strict=True))
-    height = (16 * len(keys) + 8) * scale
-    card = Rect(rect.left + 8 * scale, rect.bottom - 8 * scale - height, width + 8 * scale, height)
-    if avoid is not None:
-        corners = [card, card._replace(left=rect.right - 8 * scale - card.width)]
-        if any_corner:
-            corners = [each._replace(top=rect.top + 8 * scale) for each in corners[::-1]] + corners[::-1]
-        x, y = avoid.T
-        card = min(
-            corners,
-            key=lambda c: np.count_nonzero((y > c.top) & (y < c.bottom) & (x > c.left) & (x < c.right)),
-        )
-    yield Card(card, style.background.faded(0.9), style.faint, 5 * scale)
-    for row, (key, text, indent) in enumerate(zip(keys, texts, indents, strict=True)):
-        y = card.top + (12 + 16 * row) * scale
-        if key.colour:
-            sample = np.array([[card.left + 8 * scale, y], [card.left + 32 * scale, y]])
-            yield Lines([sample], key.colour, key.width, key.dashes)
-        yield Label(text, card.left + indent, y, style.ink if key.colour else style.muted, size)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +46,9 @@ class Rect(NamedTuple):
 
     def holds(self, x: float, y: float) -> bool:
         return bool(self.left <= x <= self.right and self.top <= y <= self.bottom)
+
+    def contains(self, other: Rect) -> bool:
+        return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
     def overlaps(self, other: Rect) -> bool:
         across = self.left < other.right and other.left < self.right
@@ -152,7 +155,14 @@ class Group:
     marks: Sequence[Mark]
 
 
-Mark = Group | Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped
+@dataclass(eq=False, slots=True)
+class Typeset:
+    """Text that the window has laid out, such as a card's numbers. `paint` is handed the painter."""
+
+    paint: Callable[[Any], None]
+
+
+Mark = Typeset | Group | Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped
 
 
 # Corners, the first one's angle from straight up in turns, and radii that make the shapes look alike in size.

@@ -1,14 +1,17 @@
 """A whole figure as it is exported: its size and look, a title, the main view, and the small ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from gdaviz.figure.cards import figure_cards
+from gdaviz.figure.cards.card import FigureCard
 from gdaviz.figure.marks import Boxes, Label, Mark, Rect
+from gdaviz.figure.rooms import share_out
 from gdaviz.figure.style import Lettering, Style
-from gdaviz.figure.text import shortened
-from gdaviz.figure.views.table import band_height, band_views, draw_band, draw_stage
-from gdaviz.figure.views.view import Drawing, ViewContext
+from gdaviz.figure.text import shrunk
+from gdaviz.figure.views.table import band_views, draw_band, draw_stage
+from gdaviz.figure.views.view import ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known
 from gdaviz.model.display import Pair
@@ -87,6 +90,12 @@ class Layout:
             )
         return viewport.limited() if self.x_limits or self.y_limits else viewport
 
+    def style(self, measure: Callable[[str, float, bool], float]) -> Style:
+        is_dark, is_transparent = self.theme == "dark", self.theme == "transparent"
+        return Style(
+            measure, is_dark, self.drawn_scale, is_transparent, self.greyscale, lettering=self.lettering
+        )
+
     @property
     def page(self) -> Rect:
         return Rect(0, 0, self.width, self.height)
@@ -105,22 +114,15 @@ def compose_page(
     layout: Layout,
     measure: Callable[[str, float, bool], float],
     result: Callable[[Job[Any]], Known[Any]] = Known.now,
+    cards: Sequence[FigureCard] = (),
 ) -> list[Mark]:
-    """Draw a whole figure, of the document's home viewport."""
-    scale = layout.drawn_scale
-    style = Style(
-        measure,
-        layout.theme == "dark",
-        scale,
-        layout.theme == "transparent",
-        layout.greyscale,
-        lettering=layout.lettering,
-    )
+    """Draw a whole figure, of the document's home viewport. `cards` stand above the figure's own."""
+    scale, style = layout.drawn_scale, layout.style(measure)
     marks: list[Mark] = [] if style.transparent else [Boxes([layout.page], style.background)]
     room = layout.page
     if layout.title:
-        title = shortened(layout.title, room.width - 20 * scale, style, 17 * scale, bold=True)
-        marks.append(Label(title, room.centre[0], 21 * scale, style.ink, 17 * scale, 0.5, bold=True))
+        title, size = shrunk(layout.title, room.width - 20 * scale, style, 17 * scale, bold=True)
+        marks.append(Label(title, room.centre[0], 21 * scale, style.ink, size, 0.5, bold=True))
         room = room.inset(0, 36 * scale, 0, 0)
     if layout.panels == "both" and not band_views(analysis):
         analysis = Analysis(
@@ -134,20 +136,24 @@ def compose_page(
         result,
         layout.dpi / PIXELS_PER_INCH,
     )
-    drawings: list[Drawing] = []
     if layout.panels == "histogram":
         plain = options.show(analysis.document, histogram=True, table=False, stage=("plane",))
         alone = replace(context, analysis=Analysis(plain, analysis.carry_over(in_gesture=False)))
         return marks + [mark for drawing in draw_band(alone, room).values() for mark in drawing.marks]
-    if layout.panels == "both" and (height := exported_band_height(analysis, scale, room.height)):
-        if analysis.document.show.band is None:
-            height = min(height, round((0.45 if "table" in band_views(analysis) else 0.3) * room.height))
-        drawings += draw_band(context, room.inset(0, room.height - height, 0, 0)).values()
-        room = room.inset(0, 0, 0, height)
-    drawings += draw_stage(context, room).values()
-    return marks + [mark for drawing in drawings for mark in drawing.marks]
+    cards = [*cards, *figure_cards(analysis, style)] if layout.lettering.cards else []
+    has_band = layout.panels == "both" and has_exported_band(analysis)
+    rooms = share_out(analysis, room, scale, [card.size for card in cards], has_band)
+    drawings = [*draw_band(context, rooms.band).values()] if rooms.band else []
+    drawings += draw_stage(context, rooms.stage).values()
+    marks += [mark for drawing in drawings for mark in drawing.marks]
+    for card, rect in zip(cards, rooms.cards, strict=True):
+        assert rooms.side
+        marks += card.marks(
+            rect._replace(left=rooms.side.left + rect.left, top=rooms.side.top + rect.top), style
+        )
+    return marks
 
 
-def exported_band_height(analysis: Analysis, scale: float, room: float) -> int:
-    """Return the band's height in a figure, which leaves out a histogram that has nothing to show."""
-    return band_height(analysis, scale, room) if analysis.histogram or "table" in band_views(analysis) else 0
+def has_exported_band(analysis: Analysis) -> bool:
+    """Say whether a figure has the band, which it lacks while the histogram has nothing to show."""
+    return bool(analysis.histogram) or "table" in band_views(analysis)

@@ -11,7 +11,7 @@ import numpy as np
 from gdaviz.figure.cloud import in_lanes
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.shapes import TOLERANCE, line_across
-from gdaviz.figure.style import Colour, Dashes, Style
+from gdaviz.figure.style import Colour, Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
@@ -40,16 +40,6 @@ _NARROW = 330  # pixels
 _BLEED = 3.3  # pixels traced beyond the frame, so that lines run right off it
 # Ghosts and true boundaries stay the same from frame to frame.
 _traced: WeakKeyDictionary[DecisionRule, tuple[object, Regions | SampledRegions]] = WeakKeyDictionary()
-
-
-@dataclass(frozen=True)
-class LegendEntry:
-    """What a kind of line means. An overlay yields it among its marks."""
-
-    text: str
-    colour: Colour | None = None  # None is a remark with no line
-    width: float = 1.0
-    dashes: Dashes = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,7 +86,7 @@ def _paint(relief: Relief, ratio: float, samples: int, oversampling: int, progre
     width, height = (
         oversampling * np.ceil((corners.max(axis=0) - [left, top]) * ratio + 1).astype(int)
     ).tolist()
-    across = (left + (np.arange(width) + 0.5) / detail - camera.origin[0]) / camera.scale
+    across = (left + (np.arange(width) + 0.5) / detail - camera.origin[0]) / (camera.stretch * camera.scale)
     fronts, backs = _ground(across, camera.directions[0], relief.halves)
     columns, horizons = [], []
     step = _STRIP if oversampling > 1 else width

@@ -42,15 +42,15 @@ class Colour(NamedTuple):
 
 
 _GREYS = ("#111111", "#707070", "#404040", "#8c8c8c")
-# In the order of the table of models. None is the colour of one of the first classes.
+# In the order of the table of models, and unlike the first classes' colours.
 _MODEL_LOOKS = (
     ("#c2185b", LONG_DASHED),
     ("#00838f", DASHED),
     ("#5b3fb5", DOTTED),
-    ("#9a7400", DASH_DOTTED),
+    ("#1b7a2e", DASH_DOTTED),
     ("#6d6d6d", (2, 2)),
-    ("#1b7a2e", (6, 1.5, 2, 1.5)),
-    ("#795548", (3, 1.5)),
+    ("#946200", (6, 1.5, 2, 1.5)),
+    ("#4e342e", (3, 1.5)),
     ("#8e24aa", (1.5, 1)),
 )
 _GREY_TINTS = (0.02, 0.09, 0.17, 0.25)
@@ -65,6 +65,7 @@ class Lettering:
     caption: bool = True
     contour_labels: bool = True
     names_at_means: bool = False
+    cards: bool = True
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,17 @@ class Style:
         colour = Colour.of(info.colour)
         return colour.towards(Colour(255, 255, 255), 0.2) if self.dark else colour
 
+    def model_colour(self, settings: Settings) -> Colour:
+        """Return the colour that a model has wherever models are compared."""
+        if self.greyscale:
+            return self.ink
+        return Colour.of(_look_of(settings)[0]).towards(Colour(255, 255, 255), 0.35 * self.dark)
+
     def model_look(self, settings: Settings, is_in_use: bool) -> tuple[Colour, Dashes]:
-        """Return how a compared model's lines are drawn. The one in use is solid ink, like its boundary."""
+        """Return how a compared model's lines are drawn. The one in use is solid."""
         if is_in_use:
-            return self.ink, ()
-        code, dashes = _MODEL_LOOKS[list(MODELS).index(settings.model) % len(_MODEL_LOOKS)]
-        colour = Colour.of(code).towards(Colour(255, 255, 255), 0.35 * self.dark)
-        return self.muted if self.greyscale else colour, dashes
+            return self.model_colour(settings), ()
+        return self.muted if self.greyscale else self.model_colour(settings), _look_of(settings)[1]
 
     def text_colour(self, colour: Colour) -> Colour:
         """Return a class's colour, with the contrast that small text and thin lines need."""
@@ -135,3 +140,7 @@ class Style:
             colour, strength = Colour.of(info.colour), 0.2 if self.dark else 0.15
         strength *= boost
         return colour.faded(strength) if self.transparent else self.background.towards(colour, strength)
+
+
+def _look_of(settings: Settings) -> tuple[str, Dashes]:
+    return _MODEL_LOOKS[list(MODELS).index(settings.model) % len(_MODEL_LOOKS)]

@@ -14,6 +14,7 @@ from gdaviz.model.instruments.whitening import Whitening, stages
 from gdaviz.model.viewport import Viewport
 
 FAR = 1e7  # pixels; painters lose precision beyond
+_MOST_GROWTH = 1.5  # of a whitened cloud, to fill its frame again
 _UP = np.array([1.0, -1.0])
 
 
@@ -42,7 +43,7 @@ class Transform:
         return Transform.of(Viewport(*middle, right - left, top - bottom, equal=False), rect)
 
     def whitened(self, whitening: Whitening, progress: float) -> Transform:
-        """Whiten the map. The classes stay about where they are on the page, and take up no more of it."""
+        """Whiten the map. The classes stay about where they are on the page, and take up as much of it."""
         turned, stretched = stages(progress)
         before, deviations = np.abs(np.diag(self.matrix)), np.sqrt(whitening.variances)
         after = math.sqrt(before[0] * deviations[0] * before[1] * deviations[1])
@@ -50,7 +51,9 @@ class Transform:
         offsets, size = whitening.outline - whitening.mean, np.array([self.rect.width, self.rect.height])
         was, now = offsets @ self.matrix.T, offsets @ whitening.matrix(progress).T * scales
         allowed, taken = (np.ptp(was, axis=0) / size).max(), (np.ptp(now, axis=0) / size).max()
-        shrink = allowed / taken if taken > allowed > 0 else 1.0
+        shrink = allowed / taken if min(allowed, taken) > 0 else 1.0
+        if shrink > 1:  # a turn alone must not look like a zoom
+            shrink = min(shrink, _MOST_GROWTH) ** stretched
         scales = scales * shrink
         matrix = scales[:, None] * whitening.matrix(progress)
         inverse = whitening.matrix(min(progress, 1)).T * deviations**stretched / scales

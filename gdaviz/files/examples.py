@@ -12,6 +12,7 @@ from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.resources import resource
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
+from gdaviz.model.edits import options
 from gdaviz.model.edits.following import with_table
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
@@ -29,6 +30,19 @@ _MEASURED = (
         "569 biopsies, benign or malignant, in ten features of their cells' nuclei",
     ),
 )
+
+
+_OVERLAID = {"compare": "overlay", "table": False}
+_STAGING: dict[str, tuple[str | None, dict[str, object]]] = {
+    "spheres": ("nearest-mean", {}),
+    "tilted": ("lda", {}),
+    "unequal": ("lda", {}),
+    "pca-misleads": ("fisher", {"histogram_on_axis": True}),
+    "skewed": ("lda", _OVERLAID | {"compared": ("lda", "logistic")}),
+    "far-cluster": ("least-squares", _OVERLAID | {"compared": ("logistic", "least-squares")}),
+    "masking": ("least-squares", {}),
+    "low-rank": ("fisher", {"stage": ("plane", "rank")}),
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,13 @@ def load_example(name: str) -> Document:
         if example.name == name:
             return example.load()
     raise InputError(f"There is no example named “{name}”.", "List them with: gdaviz examples")
+
+
+def staged_example(name: str) -> Document:
+    """Load an example as the window opens it: on the model and the view that it is about."""
+    document = load_example(name)
+    model, shown = _STAGING.get(name, (None, {}))
+    return options.show(options.choose_model(document, model) if model else document, **shown)
 
 
 def _measurements(name: str) -> Document:

@@ -18,6 +18,10 @@ def _scene_2_to_3(scene: Decoded) -> None:
     from gdaviz.files.version_2 import migrate  # few files need it
 
     migrate(scene)
+    show = scene.get("show", {})
+    # The small ROC curve under the plot now stands beside it.
+    if show.pop("roc", False) and show.get("stage", ["plane"]) == ["plane"] and len(scene["classes"]) == 2:
+        show |= {"stage": ["plane", "roc"], "histogram_elsewhere": show.get("histogram", True)}
 
 
 def _unchanged(_: Decoded) -> None:

@@ -164,6 +164,13 @@ class Fit:
         return not (self.points.moments and (kind.reads_rows or (kind.build_with_text and self.categories)))
 
     @property
+    def is_regularised(self) -> bool:
+        """Whether something stands in for a part that the rows do not determine."""
+        if self.is_gaussian:
+            return self.estimate is not None and any(self.estimate.regularised)
+        return self.classifier is not None and bool(self.classifier.caveat)
+
+    @property
     def has_square_terms(self) -> bool:
         """Whether its boundaries are written with a W, which for LDA shows that W is 0."""
         return self.is_gaussian or not is_linear(self.classifier)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,59 +18,78 @@ _MANY_CLICKS = 20  # a class with more rows is not asked for more
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 
 
+Remedy = Literal["points", "shrink", "features", "standardise", "another model", "priors", "costs", "data"]
+
+
+class Note(NamedTuple):
+    text: str
+    remedy: Remedy
+
+
 def remarks(document: Document, fit: Fit) -> list[str]:
+    return [note.text for note in notes_on(document, fit)]
+
+
+def notes_on(document: Document, fit: Fit) -> list[Note]:
     """Return what a user should know about the model on all the features, the most pressing first."""
     estimate, features = fit.estimate, document.features
     if estimate is None:
         return []
     names = [document.classes[index].name for index in fit.classes]
     assert fit.classifier
-    found = _of_gaussians(estimate, fit, names, features) if fit.is_gaussian else []
-    found += fit.classifier.remarks(Naming(names, features))
-    found += _idle_columns(
-        estimate, features, fit.settings.kind.ignores_repeats and not fit.settings.shrinkage
-    )
+    more: Remedy = "points" if document.drawn else "features"
+    found = _of_gaussians(estimate, fit, names, features, more) if fit.is_gaussian else []
+    own: Remedy = "standardise" if "standardise" in fit.settings.kind.options else "another model"
+    found += [Note(text, own) for text in fit.classifier.remarks(Naming(names, features))]
+    ignores_repeats = fit.settings.kind.ignores_repeats and not fit.settings.shrinkage
+    found += [Note(text, more) for text in _idle_columns(estimate, features, ignores_repeats)]
     if len(names) == 1:
-        found.append("With one class there is no boundary and no Fisher axis.")
+        one = "With one class there is no boundary and no Fisher axis."
+        found.append(Note(one, "points" if document.drawn else "data"))
     elif estimate.fisher is None:
         decides = ", so the priors decide" if fit.settings.pooled_share == 1 else ""
-        found.append(f"The means are equal: there is no Fisher axis{decides}.")
+        found.append(Note(f"The means are equal: there is no Fisher axis{decides}.", more))
     return found + _set_aside(document, fit)
 
 
-def _set_aside(document: Document, fit: Fit) -> list[str]:
+def _set_aside(document: Document, fit: Fit) -> list[Note]:
     """Name the settings that the model cannot use."""
     settings, found = document.settings, []
     if fit.classifier and not fit.classifier.has_posteriors:
         if document.chosen_priors or settings.has_decision_rule:
-            found.append(
-                f"{settings.title} gives no posteriors, so priors, costs and rejection are set aside."
-            )
+            text = f"{settings.title} gives no posteriors, so priors, costs and rejection are set aside."
+            found.append(Note(text, "another model"))
         return found
     if settings.threshold != 1 and len(fit.classes) > 2:
-        found.append("The cut-off is set aside: with more than two classes, the costs do its job.")
+        found.append(
+            Note("The cut-off is set aside: with more than two classes, the costs do its job.", "costs")
+        )
     if document.chosen_priors and not settings.kind.takes_priors:
-        found.append(f"{settings.title} takes the classes as equally likely, so the priors are set aside.")
+        text = f"{settings.title} takes the classes as equally likely, so the priors are set aside."
+        found.append(Note(text, "another model"))
     elif document.chosen_priors and not any(document.classes[index].prior for index in fit.classes):
-        found.append("Every class with points has a prior of 0, so the counts stand in.")
+        found.append(Note("Every class with points has a prior of 0, so the counts stand in.", "priors"))
     return found
 
 
-def _of_gaussians(estimate: Estimate, fit: Fit, names: Sequence[str], features: Sequence[str]) -> list[str]:
+def _of_gaussians(
+    estimate: Estimate, fit: Fit, names: Sequence[str], features: Sequence[str], more: Remedy
+) -> list[Note]:
     pairs = zip(estimate.moments, estimate.singular, strict=True)
     lacks_no_rows = any(is_singular and moments.count > _MANY_CLICKS for moments, is_singular in pairs)
     if has_many_features(estimate) or lacks_no_rows:
-        found = _too_few_rows(estimate, names, features)
+        found = [Note(text, more) for text in _too_few_rows(estimate, names, features)]
     else:
-        found = _missing_spread(estimate, names)
+        found = [Note(text, more) for text in _missing_spread(estimate, names)]
     if noisy := barely_enough_rows(fit):
         cure = "automatic shrinkage" if fit.settings.kind.blends else "LDA with automatic shrinkage"
         whose = f"In {_classes([names[place] for place in noisy])}, the covariance"
         whose = "The pooled covariance" if fit.settings.pooled_share else whose
-        found.append(
+        text = (
             f"{whose} has under {2 * estimate.span.rank:,} rows for {estimate.span.rank:,} features. "
             f"It is exact but noisy, and {cure} usually predicts better."
         )
+        found.append(Note(text, "shrink" if fit.settings.kind.blends else "another model"))
     return found
 
 

@@ -52,7 +52,7 @@ def random_edit(document, rng):
         lambda: options.stage(document, str(rng.choice(["plane", "plane", "plane", "roc", "cutoff"]))),
         lambda: options.show(document, shading=str(rng.choice(list(SHADING_TITLES)))),
         lambda: options.show(
-            document, **{rng.choice(["contours", "errors", "means", "roc"]): rng.random() < 0.5}
+            document, **{rng.choice(["contours", "errors", "means", "coverage"]): rng.random() < 0.5}
         ),
         lambda: options.show(document, compare=str(rng.choice(["off", "overlay", "models", "planes"]))),
         lambda: options.show(document, histogram_of=str(rng.choice(["axis", "log_ratio"]))),

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Card, Clipped, Group, Label, Lines, Raster, Rect
 from gdaviz.figure.numbers import number
 from gdaviz.figure.overlays import contours, one_feature
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.views import space, surface
 from gdaviz.figure.views.table import VIEWS, draw_view

@@ -75,7 +75,7 @@ def drawn():
         last_row=40,
         notes=("Two rows were left out.",),
     )
-    document = options.show(document, roc=True, equation=True, compare="overlay")
+    document = options.show(document, coverage=True, equation=True, compare="overlay")
     document = options.show(
         document,
         compared=("fisher", "knn"),

@@ -7,10 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
 
 from gdaviz.figure.marks import Label
 from gdaviz.ui.core.open_document import OpenDocument
+from gdaviz.ui.shell.left_panel import PAGES
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -104,11 +105,28 @@ class Hand:
             self.settle()
 
     def control(self, name, kind=QWidget):
-        """The visible control with this accessible name, scrolled into sight."""
-        (found,) = [w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()]
-        if self.window.left.isAncestorOf(found):
-            self.window.left.ensureWidgetVisible(found)
-        return found
+        """The visible control with this accessible name, looked for under each of the left panel's tabs."""
+        for page in (None, *PAGES):
+            if page:
+                self.open_page(page)
+            if found := [
+                w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible()
+            ]:
+                break
+        (control,) = found
+        for area in self.window.left.findChildren(QScrollArea):
+            if area.widget().isAncestorOf(control):
+                area.ensureWidgetVisible(control)
+        return control
+
+    def open_page(self, title):
+        bar = self.window.left.tabs.tabBar()
+        self.drag_pixels(bar.tabRect(PAGES.index(title)).center().toTuple(), on=bar)
+
+    def open_instrument(self, name):
+        self.open_page("Instruments")
+        if not (button := self.window.left.sections[name].button).isChecked():
+            self.drag_pixels((30, 10), on=button)
 
     def push(self, name, kind=QWidget):
         control = self.control(name, kind)

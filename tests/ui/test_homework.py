@@ -48,8 +48,7 @@ def from_menu(hand, button, text):
 
 
 def open_instrument(hand, name):
-    hand.window.left.ensureWidgetVisible(hand.window.left.sections[name])
-    hand.drag_pixels((30, 10), on=hand.window.left.sections[name].button)
+    hand.open_instrument(name)
     QTest.qWait(150)
 
 

@@ -1,7 +1,9 @@
-"""The layers of a pane, from the bottom up. Each takes a Pane and yields marks, or legend entries."""
+"""The layers of a pane, from the bottom up. Each takes a Pane and yields marks, tags or legend entries."""
 
 from collections.abc import Callable, Iterable
 
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.overlays import (
     annotations,
@@ -19,9 +21,9 @@ from gdaviz.figure.overlays import (
     slice,
     truth,
 )
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 
-OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
+OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | Tag | LegendEntry]], ...] = (
     regions.draw,
     regions.draw_reject_band,
     gaussians.draw_density,
@@ -36,15 +38,13 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | LegendEntry]], ...] = (
     boundary.draw,
     boundary.draw_equation,
     fisher_axis.draw,
-    contours.draw_labels,
     gaussians.draw_eigenvectors,
     gaussians.draw_means,
     biplot.draw,
     gaussians.draw_names,
     case.draw,
-    gaussians.draw_decomposition,
     slice.draw,
     probe.draw,
     annotations.draw,
-    probe.draw_card,
+    contours.draw_labels,
 )

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Card, Label, Lines, Mark, Rect
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Colour
 from gdaviz.model.annotations import Stroke, Text
 from gdaviz.model.arrays import Floats

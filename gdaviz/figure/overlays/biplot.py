@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Mark
-from gdaviz.figure.overlays.gaussians import names_at_means
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, knob_at
-from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
+from gdaviz.figure.text import one_line
 from gdaviz.model.arrays import Floats
 from gdaviz.model.instruments.biplot import arrows
 
@@ -44,28 +45,15 @@ def drawn_arrows(pane: Pane) -> DrawnArrows | None:
     )
 
 
-def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
     if (drawn := drawn_arrows(pane)) is None:
         return
-    style, taken, labels = pane.style, [rect for *_, rect in names_at_means(pane)], list[Mark]()
+    style = pane.style
     for feature, tip in drawn.tips.items():
         yield from arrow(drawn.origin, tip, style.accent, 1.5 * style.scale)
-        if style.knobs and pane.is_own_plane:
-            labels.append(knob_at(tip, style.accent, style, size=7))
-        across, down = (tip - drawn.origin) / (np.linalg.norm(tip - drawn.origin) or 1)
-        name = shortened(pane.document.features[feature], 150 * style.scale, style, style.small_size)
-        first = tag_rect(
-            name, tip[0] + 7 * style.scale * across, tip[1] + 13 * style.scale * down, style, (1 - across) / 2
-        )
-        places = (
-            kept_inside(first._replace(top=first.top + step * first.height), pane.transform.rect)
-            for step in (0, 1, -1, 2, -2)
-        )
-        if place := next((each for each in places if not any(map(each.overlaps, taken))), None):
-            taken.append(place)
-            labels += tag(name, place, style.accent, style)
-    yield from labels
+        yield Tag.around(one_line(pane.document.features[feature]), style.accent, tip, tip - drawn.origin)
+    if style.knobs and pane.is_own_plane:
+        yield from (knob_at(tip, style.accent, style, size=7) for tip in drawn.tips.values())
     if pane.document.dimension > _MOST:
-        yield LegendEntry(
-            f"the {_MOST} longest arrows of {pane.document.dimension:,}", style.accent, 1.5 * style.scale
-        )
+        text = f"the {_MOST} longest arrows of {pane.document.dimension:,}"
+        yield LegendEntry(text, style.accent, 1.5 * style.scale)

@@ -6,11 +6,12 @@ from itertools import cycle
 
 import numpy as np
 
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.numbers import number, to_resolution
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED, Dashes
-from gdaviz.figure.text import tag, tag_rect
 from gdaviz.model.annotations import LONGEST_TEXT
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, is_linear
 from gdaviz.model.display import NAME_JOINT
@@ -26,13 +27,18 @@ _DIGITS = 4
 _MOST_CUTS = 6  # that are labelled
 
 
-def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
     rule, style = pane.fit.rule, pane.style
     if rule is None or len(rule.classes) < 2 or not pane.show.boundaries:
         return
     paths = pane.boundaries(rule)
     caveat = rule.classifier.caveat
-    look = style.ink, (WIDTH if rule.is_conic else _WINDING_WIDTH) * style.scale, DASHED if caveat else ()
+    colour = (
+        style.model_colour(pane.fit.settings)
+        if pane.show.compares_models and pane.fit.estimate
+        else style.ink
+    )
+    look = colour, (WIDTH if rule.is_conic else _WINDING_WIDTH) * style.scale, DASHED if caveat else ()
     yield Lines(paths, *look)
     if pane.show.compare == "overlay" and pane.fit.estimate:
         yield LegendEntry(f"{pane.fit.title}, {caveat}" if caveat else pane.fit.title, *look)
@@ -40,12 +46,12 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     elif caveat:
         yield LegendEntry(caveat, *look)
     if pane.dimension == 1 and len(paths) <= _MOST_CUTS:
-        for place, path in enumerate(sorted(paths, key=lambda path: path[0, 0])):
+        heights = pane.transform.rect.top + np.arange(12, 200, 8).repeat(2) * style.scale
+        for path in sorted(paths, key=lambda path: path[0, 0]):
             text = to_resolution(pane.transform.to_data(path[0])[0], pane.transform.inverse[0, 0])
-            y = pane.transform.rect.top + (14 + 18 * (place % 2)) * style.scale
-            rect, frame = tag_rect(f"cut at {text}", path[0, 0], y, style), pane.transform.rect
-            inside = rect._replace(left=min(max(rect.left, frame.left), frame.right - rect.width))
-            yield from tag(f"cut at {text}", inside, style.ink, style)
+            anchors = np.column_stack([np.full(len(heights), path[0, 0]), heights])
+            sides = np.resize([[1.0, 0], [-1, 0]], anchors.shape)
+            yield Tag(f"cut at {text}", style.ink, anchors, sides, np.full(len(heights), 9.0))
 
 
 def _other_models(pane: Pane) -> Iterator[Mark | LegendEntry]:

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Dots, Mark, Symbol
 from gdaviz.figure.overlays.gaussians import mean_on_page
-from gdaviz.figure.pane import LegendEntry, Pane
-from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
+from gdaviz.figure.pane import Pane
+from gdaviz.figure.text import one_line
 from gdaviz.model.classifiers.decision import REJECTED
 
 
-def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
     analysis, style, rect = pane.analysis, pane.style, pane.transform.rect
     if (values := analysis.case) is None:
         return
@@ -24,7 +26,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if rule and len(rule.classes) > 1 and pane.show.tells_decisions:
         index = int(rule.predict(values[None])[0])
         name = "rejected" if index == REJECTED else pane.document.classes[index].name
-        text += f": {shortened(name, 120 * style.scale, style, style.small_size)}"
+        text += f": {one_line(name)}"
         if analysis.projection and pane.fit.rule and pane.fit.rule.predict(position[None])[0] != index:
             text += f", by all {pane.document.dimension:,} features"
     if not rect.holds(*at):
@@ -37,6 +39,4 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         ),
     )
     if not pane.is_narrow:
-        yield from tag(
-            text, kept_inside(tag_rect(text, at[0], at[1] + 22 * style.scale, style), rect), style.ink, style
-        )
+        yield Tag.around(text, style.ink, at, (0, 1), is_needed=True)

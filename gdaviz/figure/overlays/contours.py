@@ -1,17 +1,15 @@
-"""Mahalanobis contours, each labelled once with its distance and the share of a Gaussian that it holds."""
+"""Mahalanobis contours, each labelled once with its distance."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from gdaviz.figure.marks import Lines, Mark, Rect
-from gdaviz.figure.overlays.fisher_axis import drawn_axis
-from gdaviz.figure.overlays.knobs import knobs
-from gdaviz.figure.pane import LegendEntry, Pane, at_small_steps
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
+from gdaviz.figure.marks import Lines, Mark
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DASHED
-from gdaviz.figure.text import tag, tag_rect
-from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.gaussian import covariance_factor, coverage, rotation
 
 _WIDTH = 1.3
@@ -53,60 +51,28 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield LegendEntry("pooled covariance, d = 1", style.muted, width)
 
 
-_SMALLEST = 14  # pixels; a contour of less radius would vanish under its label
-_MOST_AVOIDED = 1_500  # points
+_SMALLEST = 14  # pixels; a contour of less radius could not be told by its label
 _AROUND = np.radians(90 + np.array([0, 180, 30, -30, 150, 210, 60, -60, 120, 240, 90, 270]))
 _NORMALS = np.array([np.cos(_AROUND), np.sin(_AROUND)])
 
 
-def draw_labels(pane: Pane) -> Iterator[Mark]:
-    """Label each distance once, beside a contour, if there is a place where that hides nothing."""
-    if (
-        not has_contours(pane)
-        or pane.is_narrow
-        or not (pane.fit.gaussians and pane.style.lettering.contour_labels)
-    ):
+def draw_labels(pane: Pane) -> Iterator[Tag]:
+    """Label each distance once, just outside one of its contours."""
+    gaussians, style = pane.fit.gaussians.values(), pane.style
+    if not has_contours(pane) or pane.is_narrow or not (gaussians and style.lettering.contour_labels):
         return
-    transform, style, rule = pane.transform, pane.style, pane.fit.rule
-    lines = pane.boundaries(rule) if rule and pane.show.boundaries and len(rule.classes) > 1 else []
-    axis = drawn_axis(pane)
-    means = transform.to_page(np.array([each.mean for each in pane.fit.gaussians.values()]))
-    lines = [at_small_steps(line, 12) for line in lines[:20]]
-    seen = [transform.to_page(block.values[:_MOST_AVOIDED]) for block in pane.points.blocks[:1]]
-    taken = [Rect(x, y, 0, 0).grown(70 * style.scale) for x, y in ([axis.knob] if axis else ())]
-    across, down = (
-        np.concatenate([means, knobs(pane), *lines, *seen]).T.clip(-1e9, 1e9).astype(np.float32, order="C")
-    )
-    for distance in sorted(pane.show.distances, reverse=True):
-        for text in (f"d = {distance:.4g} ({coverage(distance):.1%} inside)", f"d = {distance:.4g}"):
-            size = tag_rect(text, 0, 0, style)
-            x, y, owners = _places(pane, means, distance, size)
-            near = np.abs(down - y.astype(np.float32)[:, None]) < size.height / 2 + 4
-            near &= np.abs(across - x.astype(np.float32)[:, None]) < size.width / 2 + 4
-            rects = (
-                (size._replace(left=x[i] + size.left, top=y[i] + size.top), owners[i])
-                for i in np.flatnonzero(~near.any(axis=1))
-            )
-            if found := next(
-                ((rect, index) for rect, index in rects if not any(map(rect.overlaps, taken))), None
-            ):
-                taken.append(found[0])
-                yield from tag(text, found[0], pane.line_colour(found[1]), style)
-                break
-
-
-def _places(pane: Pane, means: Floats, distance: float, label: Rect) -> tuple[Floats, Floats, Ints]:
-    """Return the x and y of labels in the pane that touch a contour from outside, and whose it is."""
-    gaussians, rect = pane.fit.gaussians, pane.transform.rect
-    factors = np.array([covariance_factor(each.covariance) for each in gaussians.values()])
-    arms = (distance * pane.transform.matrix @ factors).clip(-1e9, 1e9)
+    means = pane.transform.to_page(np.array([each.mean for each in gaussians]))
+    factors = np.array([covariance_factor(each.covariance) for each in gaussians])
+    arms = (pane.transform.matrix @ factors).clip(-1e9, 1e9)
     along = arms.transpose(0, 2, 1) @ _NORMALS
     reaches = np.hypot(along[:, 0], along[:, 1])
-    halves = np.array([[label.width], [label.height]]) / 2 - 2
-    touching = means[:, :, None] + arms @ (along / np.maximum(reaches, 1e-9)[:, None])
-    x, y = (touching + halves * np.clip(2 * _NORMALS, -1, 1)).transpose(1, 0, 2)
-    fits = (np.abs(x - rect.centre[0]) < (rect.width - label.width) / 2) & (
-        np.abs(y - rect.centre[1]) < (rect.height - label.height) / 2
-    )
-    fits &= reaches.max(axis=1, keepdims=True) > _SMALLEST * pane.style.scale
-    return x[fits], y[fits], np.array(list(gaussians))[np.nonzero(fits)[0]]
+    offsets = (arms @ (along / np.maximum(reaches, 1e-9)[:, None])).transpose(0, 2, 1)
+    for distance in sorted(pane.show.distances, reverse=True):
+        is_large = distance * reaches.max(axis=1) > _SMALLEST * style.scale
+        anchors = (means[:, None] + distance * offsets)[is_large].reshape(-1, 2)
+        text = f"d = {distance:.4g}"
+        if pane.show.coverage:
+            text += f" ({coverage(distance):.1%} inside)"
+        yield Tag(
+            text, style.muted, anchors, np.resize(_NORMALS.T, anchors.shape), np.full(len(anchors), 8.0)
+        )

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Dots, Lines, Mark, Segments, Symbol
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, knob_at, line_across
 from gdaviz.figure.style import DOTTED
-from gdaviz.figure.text import kept_inside, tag, tag_rect
 from gdaviz.model.arrays import Floats
 from gdaviz.model.gaussian import covariance_factor
 
 _MOST_DROP_LINES = 400
+_ALONG = np.arange(0, 600, 25)[:, None]  # pixels back from the knob, at which its name may stand
 
 
 class DrawnAxis(NamedTuple):
@@ -51,7 +53,7 @@ def drawn_axis(pane: Pane) -> DrawnAxis | None:
     return DrawnAxis(pivot, direction, pivot + reach * direction)
 
 
-def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
+def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
     drawn, axis, style = drawn_axis(pane), pane.fit.axis, pane.style
     if drawn is None or axis is None:
         return
@@ -71,9 +73,9 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if not axis.by_hand and pane.analysis.projection and pane.analysis.projection.kind != "fisher":
         text = "this plane's Fisher axis"
     beside = np.array([-direction[1], direction[0]]) * (1 if direction[0] < 0 else -1)
-    x, y = knob + beside * [12, 18] * scale
-    place = tag_rect(text, x, y, style, (1 - beside[0]) / 2)
-    yield from tag(text, kept_inside(place, rect), style.accent, style)
+    anchors = (knob - _ALONG * scale * direction).repeat(2, axis=0)
+    sides = np.resize([beside, -beside], anchors.shape)
+    yield Tag(text, style.accent, anchors, sides, np.full(len(anchors), 14.0))
 
 
 def draw_drop_lines(pane: Pane) -> Iterator[Mark | LegendEntry]:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.figure.cloud import LANES_TOP
-from gdaviz.figure.marks import Area, Card, Dots, Label, Lines, Mark, Rect, Symbol
-from gdaviz.figure.numbers import fixed, number
-from gdaviz.figure.overlays.knobs import knobs
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import LegendEntry
+from gdaviz.figure.marks import Area, Dots, Lines, Mark, Symbol
+from gdaviz.figure.numbers import number
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, ellipse
-from gdaviz.figure.style import DASHED, Colour, Style
-from gdaviz.figure.text import shortened, tag, tag_rect
+from gdaviz.figure.style import DASHED
+from gdaviz.figure.text import one_line
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import is_linear
-from gdaviz.model.gaussian import covariance_factor, largest_first, principal_axes
-from gdaviz.model.matrices import dense
+from gdaviz.model.gaussian import covariance_factor, principal_axes
 
 
 def mean_on_page(pane: Pane, mean: Floats) -> Floats:
@@ -40,23 +40,16 @@ def draw_means(pane: Pane) -> Iterator[Mark]:
             yield Dots(mean_on_page(pane, gaussian.mean)[None], cross)
 
 
-def draw_names(pane: Pane) -> Iterator[Mark]:
-    for index, name, rect in names_at_means(pane):
-        yield from tag(name, rect, pane.line_colour(index), pane.style)
-
-
-def names_at_means(pane: Pane) -> Iterator[tuple[int, str, Rect]]:
-    style = pane.style
-    for index, gaussian in pane.fit.gaussians.items() if style.lettering.names_at_means else ():
-        name = shortened(pane.document.classes[index].name, 160 * style.scale, style, style.small_size)
-        x, y = mean_on_page(pane, gaussian.mean).tolist()
-        yield index, name, tag_rect(name, x, y - 17 * style.scale, style)
+def draw_names(pane: Pane) -> Iterator[Tag]:
+    for index, gaussian in pane.fit.gaussians.items() if pane.style.lettering.names_at_means else ():
+        name, mean = one_line(pane.document.classes[index].name), mean_on_page(pane, gaussian.mean)
+        yield Tag.around(name, pane.line_colour(index), mean, (0, -1))
 
 
 _MOST_LABELLED = 4  # classes
 
 
-def draw_eigenvectors(pane: Pane) -> Iterator[Mark]:
+def draw_eigenvectors(pane: Pane) -> Iterator[Mark | Tag]:
     """Draw each covariance's eigenvectors, as arrows of length √λ from its mean."""
     gaussians, style = pane.fit.gaussians, pane.style
     if not pane.show.eigenvectors or pane.dimension != 2:
@@ -76,71 +69,8 @@ def draw_eigenvectors(pane: Pane) -> Iterator[Mark]:
             yield from arrow(start, end, style.ink, 1.8 * style.scale)
             length = float(np.linalg.norm(end - start))
             if len(gaussians) <= _MOST_LABELLED and length > 8 and not pane.is_narrow:
-                across, down = (end - start) / length
                 text = f"√λ{subscript} = {number(variance**0.5)}"
-                x, y = end + np.array([4 * across, 11 * down]) * style.scale
-                yield from tag(
-                    text, tag_rect(text, x, y, style, (1 - across) / 2), pane.line_colour(index), style
-                )
-
-
-def draw_decomposition(pane: Pane) -> Iterator[Mark]:
-    """Write Σ = QΛQᵀ in numbers, for the class that is chosen for whitening, or else the first."""
-    gaussians, style, rect = pane.fit.gaussians, pane.style, pane.transform.rect
-    if not (pane.show.decomposition and gaussians) or pane.dimension != 2 or pane.is_narrow:
-        return
-    index = next(each for each in (pane.document.instruments.whitened_class, *gaussians) if each in gaussians)
-    assert index is not None
-    covariance, size, scale = dense(gaussians[index].covariance), style.small_size, style.scale
-    variances, turn = largest_first(covariance)
-    colour = style.ink if pane.fit.settings.pooled_share == 1 else pane.line_colour(index)
-    matrices = [
-        [list(map(written, row)) for row in matrix.tolist()]
-        for matrix, written in (
-            (covariance, number),
-            (turn, fixed),
-            (np.diag(variances), number),
-            (turn.T, fixed),
-        )
-    ]
-    widths = [
-        2 * max(style.measure("−" + cell.lstrip("−"), size, False) for cell in a + b) + 15 * scale
-        for a, b in matrices
-    ]
-    gaps = np.array([17, 4, 4, 0]) * scale
-    card = Rect(
-        rect.left + 8 * scale, rect.top + 8 * scale, sum(widths) + gaps.sum() + 16 * scale, 57 * scale
-    )
-    if any(card.holds(*place) for place in knobs(pane).tolist()):
-        card = card._replace(left=rect.right - 8 * scale - card.width)
-    yield Card(card, style.background.faded(0.92), style.faint, 6 * scale)
-    lefts = (card.left + 8 * scale + np.cumsum([0, *(widths + gaps)[:-1]])).tolist()
-    for name, cells, left, width in zip("ΣQΛQ", matrices, lefts, widths, strict=True):
-        yield from _matrix(cells, Rect(left, card.top + 20 * scale, width, 30 * scale), colour, style)
-        yield Label(name, left + width / 2, card.top + 11 * scale, colour, size, 0.5, bold=True)
-    yield Label(
-        "T", lefts[3] + widths[3] / 2 + 5 * scale, card.top + 7 * scale, colour, 0.72 * size, bold=True
-    )
-    yield Label("=", lefts[1] - 8 * scale, card.top + 35 * scale, colour, size, 0.5)
-
-
-def _matrix(cells: list[list[str]], rect: Rect, colour: Colour, style: Style) -> list[Mark]:
-    lip = 3 * style.scale
-    brackets = [
-        np.array([[x + inward, rect.top], [x, rect.top], [x, rect.bottom], [x + inward, rect.bottom]])
-        for x, inward in ((rect.left, lip), (rect.right, -lip))
-    ]
-    return [Lines(brackets, style.muted, 1)] + [
-        Label(
-            cells[i][j],
-            rect.left + (j + 1) * (rect.width - 5 * style.scale) / 2,
-            rect.top + (i + 0.5) * rect.height / 2,
-            colour,
-            style.small_size,
-            1,
-        )
-        for i, j in np.ndindex(2, 2)
-    ]
+                yield Tag.around(text, pane.line_colour(index), end, end - start)
 
 
 _LEVELS = 9

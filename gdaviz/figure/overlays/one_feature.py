@@ -9,9 +9,10 @@ import numpy as np
 
 from gdaviz.figure.axes import TICK_SPACING
 from gdaviz.figure.cloud import LANES_TOP
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Label, Lines, Mark
 from gdaviz.figure.numbers import Ticks, ticks
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.decision import REJECTED

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gdaviz.figure.cloud import density_image, in_sight
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.model.arrays import Ints
 
 _MANY_RINGS, MOST_RINGS = 80, 1_000

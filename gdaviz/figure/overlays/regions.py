@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Raster, Rect
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import BAND_OPACITY
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Lines, Mark
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import knob_at
 from gdaviz.model.arrays import Floats
 

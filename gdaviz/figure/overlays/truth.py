@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Dots, Lines, Mark, Symbol
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DASH_DOTTED, DOTTED
 from gdaviz.model.classifiers.decision import DecisionRule

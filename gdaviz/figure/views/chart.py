@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gdaviz.figure.axes import LEFT_MARGIN, bottom_axis, left_axis, outline, x_ticks, y_ticks
-from gdaviz.figure.legend import line_legend
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Boxes, Clipped, Dots, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import Ticks
-from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import Colour, Dashes, Style
-from gdaviz.figure.text import shortened, wrapped
+from gdaviz.figure.text import title_label, wrapped
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide
 from gdaviz.model.arrays import Floats
@@ -22,17 +21,15 @@ from gdaviz.model.geometry.sampled import stretches
 _HEADING, _FOOT, _RIGHT = 29, 40, 16
 
 
-def chart_area(rect: Rect, style: Style, aspect: float | None = None) -> Rect:
-    """Return the room inside a large chart's axes. With an aspect, it is no wider than that, and centred."""
+def chart_area(rect: Rect, style: Style) -> Rect:
+    """Return the room inside a large chart's axes."""
     scale = style.scale
-    area = rect.inset(LEFT_MARGIN * scale, _HEADING * scale, _RIGHT * scale, _FOOT * scale)
-    spare = max(area.width - aspect * area.height, 0) / 2 if aspect else 0
-    return area.inset(spare, 0, spare, 0)
+    return rect.inset(LEFT_MARGIN * scale, _HEADING * scale, _RIGHT * scale, _FOOT * scale)
 
 
 @dataclass
 class Chart:
-    """Gathers a large chart's marks. The legend goes into the corner where it hides the fewest of them."""
+    """Gathers a large chart's marks."""
 
     transform: Transform
     style: Style
@@ -40,7 +37,7 @@ class Chart:
     keys: list[LegendEntry] = field(default_factory=list)
     on_top: list[Mark] = field(default_factory=list)  # unclipped, as a knob on the rim must be
     is_stale: bool = False  # faded, while newer figures are worked out
-    _occupied: list[Floats] = field(default_factory=list)
+    spare: Rect | None = None  # beside it, for the legend
 
     def at(self, x: Sequence[float] | Floats, y: Sequence[float] | Floats) -> Floats:
         return self.transform.to_page(np.column_stack([x, y]))
@@ -52,13 +49,6 @@ class Chart:
         if marker:
             self.marks.append(Dots(page[known], Symbol(marker, 6.5 * self.style.scale, colour, None)))
         self.keys.append(LegendEntry(text, colour, width, dashes))
-        self.avoid(page[known])
-
-    def avoid(self, path: Floats) -> None:
-        """Keep the legend off a path, where there is a choice."""
-        if len(path):
-            steps, places = np.linspace(0, len(path) - 1, 200), np.arange(len(path))
-            self._occupied.append(np.column_stack([np.interp(steps, places, each) for each in path.T]))
 
     def level(self, y: float, text: str, colour: Colour, dashes: Dashes) -> None:
         self.curve(self.at(self.transform.ranges[:, 0], [y, y]), text, colour, dashes)
@@ -71,9 +61,6 @@ class Chart:
             (rect.left, round(rect.bottom - share * rect.height), rect.width, 1) for share in heights.shares
         ]
         inside = [Boxes(grid, style.ink.towards(style.background, 0.93)), *self.marks]
-        if self.keys:
-            occupied = np.concatenate([np.empty((0, 2)), *self._occupied])
-            inside += line_legend(self.keys, rect, style, occupied, any_corner=True)
         if self.is_stale:
             inside.append(Boxes([rect], style.background.faded(0.65)))
         marks = [
@@ -85,7 +72,9 @@ class Chart:
             *self.on_top,
         ]
         text = ". ".join([title, *(key.text for key in self.keys)])
-        return Drawing(marks, transform=self.transform, slide=slide, text=text)
+        return Drawing(
+            marks, transform=self.transform, slide=slide, text=text, legend=self.keys, spare=self.spare
+        )
 
 
 def notice(title: str, message: str, rect: Rect, style: Style) -> Drawing:
@@ -112,5 +101,6 @@ def named_ticks(transform: Transform, places: Sequence[float], labels: Sequence[
 
 
 def _heading(title: str, area: Rect, style: Style) -> Label:
-    text = shortened(title, area.width, style, style.text_size, bold=True)
-    return Label(text, area.left, area.top - 13 * style.scale, style.ink, style.text_size, bold=True)
+    return title_label(
+        title, area.left, area.top - 13 * style.scale, area.width + 12 * style.scale, style, bold=True
+    )

@@ -4,9 +4,9 @@ import numpy as np
 
 from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
 from gdaviz.figure.marks import Boxes, Label, Lines, Mark, Rect
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import shrunk
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.figure.views.view import HOW_GOOD, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Edit
@@ -21,6 +21,7 @@ def table_height(models: int, scale: float) -> int:
 
 
 class ComparisonView(View):
+    question = HOW_GOOD
     title, aspect, options = "Table of errors", 3.0, ("models", "rows", "folds")
     help = "The compared models' training, cross-validated, test and true errors, and their ROC areas"
 
@@ -45,7 +46,7 @@ class ComparisonView(View):
         )
         size, row, top = 12 * scale, _ROW * scale, rect.top + _HEAD * scale
         pitch = min((rect.width - _NAMES * scale) / len(table.columns), _WIDEST_COLUMN * scale)
-        names = min(rect.width - pitch * len(table.columns), 1.3 * _NAMES * scale)
+        names = min(rect.width - pitch * len(table.columns), 1.6 * _NAMES * scale)
         body = Rect(rect.left, top, names + pitch * len(table.columns), row * count)
         corner = f"on all {document.dimension:,} features" if analysis.projection else "model"
         marks: list[Mark] = [
@@ -71,19 +72,13 @@ class ComparisonView(View):
                     dashes,
                 )
             )
-            marks.append(
-                Label(
-                    shortened(name, names - _SAMPLE * scale, style, size),
-                    rect.left + _SAMPLE * scale,
-                    y,
-                    style.ink,
-                    size,
-                )
-            )
+            if analysis.compared[place].full.is_regularised:
+                fits = style.measure(name + " (regularised)", 0.8 * size, False) < names - _SAMPLE * scale
+                name += " (regularised)" if fits else "*"
+            text, own = shrunk(name, names - _SAMPLE * scale, style, size)
+            marks.append(Label(text, rect.left + _SAMPLE * scale, y, style.ink, own))
             for column, right in zip(table.columns, rights, strict=True):
-                marks.append(
-                    Label(column.written(place), right, y, style.ink, size, 1, column.is_best(place))
-                )
+                marks.append(Label(column.marked(place), right, y, style.ink, size, 1, column.is_best(place)))
 
         def choose_at(page: Floats) -> Edit:
             settings = analysis.compared_settings[min(max(int((page[1] - top) // row), 0), count - 1)]

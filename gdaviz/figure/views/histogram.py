@@ -7,14 +7,15 @@ from functools import lru_cache, partial
 import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, heading_room, left_axis, outline, x_ticks
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Boxes, Clipped, Group, Label, Lines, Mark, Rect
 from gdaviz.figure.numbers import number, ticks
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.style import BAND_OPACITY, Style
-from gdaviz.figure.text import shortened, tag, tag_rect
+from gdaviz.figure.text import fitted, shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
+from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
@@ -27,12 +28,14 @@ from gdaviz.model.remarks import why_no_threshold
 from gdaviz.model.scoring.score_axis import ScoreAxis
 from gdaviz.model.scoring.threshold import threshold_at
 
+_NARROW = 560  # pixels
 _HEADROOM = 1.2  # the height goes up and down by such steps, and so holds still in most drags
 _Z = 3.6 * np.sinh(np.linspace(-1.2, 1.2, 33)) / math.sinh(1.2)  # closest at the peak, which bends most
 _BELL = np.exp(-_Z * _Z / 2) / math.sqrt(2 * math.pi)
 
 
 class HistogramView(View):
+    question = LOOKS
     title, help = "Histogram", "The classes' scores on the Fisher axis, or the model's log ratio"
 
     def in_band(self, analysis: Analysis) -> bool:
@@ -81,8 +84,10 @@ class HistogramView(View):
             lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))
             if fit.has_threshold and style.knobs:
                 lines.append(knob_at(np.array([x, rect.top + 8 * style.scale]), style.ink, style))
+        legend: list[LegendEntry] = []
         if axis and axis.by_hand and len(axis.means) == 2:
-            lines += _gap_and_spreads(analysis, axis, transform, unit, style)
+            brackets, legend = _gap_and_spreads(analysis, axis, transform, unit, style)
+            lines += brackets
         counts = ticks(0, top, rect.height / (24 * style.scale), least_step=1)
         marks: list[Mark] = [
             Clipped(rect, bars + lines),
@@ -98,9 +103,8 @@ class HistogramView(View):
                 decisions.set_threshold, threshold=threshold_at(axis.log_ratio(score) if axis else score)
             )
 
-        return Drawing(
-            marks, transform=transform, slide=why_no_threshold(fit) or Slide("Move the cut-off", cut_at)
-        )
+        slide = why_no_threshold(fit) or Slide("Move the cut-off", cut_at)
+        return Drawing(marks, transform=transform, slide=slide, legend=legend)
 
 
 def _cuts(
@@ -137,7 +141,7 @@ def _scale_title(axis: ScoreAxis | None) -> str:
 
 def _gap_and_spreads(
     analysis: Analysis, axis: ScoreAxis, transform: Transform, unit: float, style: Style
-) -> list[Mark]:
+) -> tuple[list[Mark], list[LegendEntry]]:
     """Mark the gap between the two means and each class's own standard deviation. Name any pooled one."""
     fit, rect, scale = analysis.plane, transform.rect, style.scale
     own = (own_covariance(each, fit.settings.ddof) for each in axis.estimate.moments)
@@ -147,7 +151,7 @@ def _gap_and_spreads(
     marks.append(
         Lines([np.array([[x, y - 4 * scale], [x, y + 16 * scale]]) for x in middles], style.ink, scale)
     )
-    words = [(f"gap {number(unit * abs(axis.means[0] - axis.means[1]))}", style.ink)]
+    legend = [LegendEntry(f"gap {number(unit * abs(axis.means[0] - axis.means[1]))}", style.ink, 1.4 * scale)]
     for place, (index, middle, spread) in enumerate(zip(fit.classes, middles, spreads, strict=True)):
         colour, half = (
             style.text_colour(style.class_colour(index, analysis.document.classes[index])),
@@ -155,17 +159,10 @@ def _gap_and_spreads(
         )
         level = y + (7 + 6 * place) * scale
         marks.append(Lines([np.array([[middle - half, level], [middle + half, level]])], colour, 3 * scale))
-        words.append((f"spread ±{number(spread)}", colour))
+        legend.append(LegendEntry(f"spread ±{number(spread)}", colour, 3 * scale))
     if fit.settings.within == "pooled":  # which is then what Φ divides by
-        words.append((f"pooled ±{number(unit)}", style.ink))
-    for row, (text, colour) in enumerate(words):
-        marks += tag(
-            text,
-            tag_rect(text, rect.left + 3 * scale, rect.top + (10 + 15 * row) * scale, style, 0),
-            colour,
-            style,
-        )
-    return marks
+        legend.append(LegendEntry(f"pooled ±{number(unit)}"))
+    return marks, legend
 
 
 def _empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
@@ -176,53 +173,51 @@ def _empty(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
     yield outline(rect, style)
     yield from _titles(analysis, rect, style)
     x, y = rect.centre
-    yield Label(
-        shortened(reason, rect.width, style, style.text_size), x, y, style.muted, style.text_size, 0.5
-    )
+    text, size = fitted(reason, rect.width - 8, style, style.text_size)
+    yield Label(text, x, y, style.muted, size, 0.5)
 
 
 def _titles(analysis: Analysis, rect: Rect, style: Style) -> Iterator[Mark]:
-    axis, settings = analysis.histogram_fit.axis, analysis.document.settings
-    title, figures = "Histogram on the Fisher axis", ""
-    if analysis.shows_log_ratio:
-        title = f"Histogram of {settings.title}'s log ratio f(x); the end bins hold the tails"
-        if not analysis.full.is_gaussian:
-            title = f"{analysis.full.title}: histogram of f(x); the end bins hold the tails"
-    elif axis and axis.by_hand:
-        top, bottom = axis.phi_terms
-        title, figures = (
-            "Turned axis" + " of this plane" * bool(analysis.projection) + ", in the data's units",
-            f"Φ = {number(top)} / {number(bottom)} = {number(axis.phi)}",
-        )
-    elif axis:
-        title += f" of all {analysis.document.dimension:,} features" * bool(analysis.projection)
-        title += (
-            ", with Fisher's cut" + "s" * (len(axis.means) > 2) if analysis.document.show.boundaries else ""
-        )
-        figures = f"Φ = {number(axis.phi)}"
-    rule = analysis.histogram_fit.rule
-    if (
-        rule
-        and rule.threshold
-        and analysis.full.has_threshold
-        and (analysis.shows_log_ratio or (axis and rule.threshold != 1))
-    ):
-        figures = f"T = {number(rule.threshold)}    {figures}".strip()
+    axis, rule, figures = analysis.histogram_fit.axis, analysis.histogram_fit.rule, []
+    if rule and rule.threshold and analysis.full.has_threshold:
+        if analysis.shows_log_ratio or (axis and rule.threshold != 1):
+            figures.append(f"odds T = {number(rule.threshold)}")
+    if axis and not analysis.shows_log_ratio:
+        terms = " / ".join(map(number, axis.phi_terms)) + " = " if axis.by_hand else ""
+        figures.append(f"criterion Φ = {terms}{number(axis.phi)}")
     room, y = heading_room(rect, style), rect.top - 11 * style.scale
-    width = 20 * math.ceil(style.measure(figures, style.text_size, True) / 20)
-    yield _title(title, room._replace(width=room.width - width - 4), y, style)
-    if figures:
-        label = Label(figures, rect.right, y, style.accent, style.text_size, 1, bold=True)
+    text = "    ".join(figures)
+    if room.width < _NARROW * style.scale:  # the margin over the counts is then used too
+        room = room.inset(-40 * style.scale, 0, 0, 0)
+    else:
+        text = text.replace("criterion", "Fisher's criterion")
+    text, size = shrunk(text, room.width, style, style.text_size, bold=True)
+    width = 20 * math.ceil(style.measure(text, size, True) / 20)
+    yield _title(_wordings(analysis), room._replace(width=room.width - width - 4), y, style)
+    if text:
+        label = Label(text, rect.right, y, style.accent, size, 1, bold=True)
         yield Group(room._replace(left=room.right - width - 2, width=width + 2), [label])
 
 
+def _wordings(analysis: Analysis) -> tuple[str, ...]:
+    """Say what is counted, from the fullest way to the briefest."""
+    axis, fit = analysis.histogram_fit.axis, analysis.full
+    if analysis.shows_log_ratio:
+        what = f"{fit.short_title}'s log ratio f(x)" if fit.is_gaussian else f"{fit.short_title}'s f(x)"
+        return f"Histogram of {what}; the end bins hold the tails", f"Histogram of {what}", what, "f(x)"
+    if axis and axis.by_hand:
+        title = "Turned axis of this plane" if analysis.projection else "Turned axis"
+        return f"{title}, in the data's units", title, "Turned axis"
+    title = "Fisher axis"
+    if axis and analysis.projection:
+        title += f" of all {analysis.document.dimension:,} features"
+    wordings = f"Histogram on the {title}", f"On the {title}", title, "Fisher axis"
+    if axis and analysis.document.show.boundaries:
+        return f"{wordings[0]}, with Fisher's {'cuts' if len(axis.means) > 2 else 'cut'}", *wordings
+    return wordings
+
+
 @lru_cache(maxsize=4)
-def _title(title: str, room: Rect, y: float, style: Style) -> Group:
-    return Group(
-        room,
-        [
-            Label(
-                shortened(title, room.width, style, style.text_size), room.left, y, style.ink, style.text_size
-            )
-        ],
-    )
+def _title(wordings: tuple[str, ...], room: Rect, y: float, style: Style) -> Group:
+    fitting = [each for each in wordings if style.measure(each, style.text_size, False) <= room.width]
+    return Group(room, [Label(each, room.left, y, style.ink, style.text_size) for each in fitting[:1]])

@@ -7,15 +7,16 @@ from itertools import combinations
 import numpy as np
 
 from gdaviz.figure.axes import outline
-from gdaviz.figure.legend import ROW_HEIGHT, class_legend
+from gdaviz.figure.labels import Tag
+from gdaviz.figure.legend import ROW_HEIGHT, LegendEntry, class_legend
 from gdaviz.figure.marks import Area, Boxes, Clipped, Label, Lines, Mark, Rect
 from gdaviz.figure.numbers import number
 from gdaviz.figure.overlays import boundary, case, points, regions
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import shortened, shrunk
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.view import Drawing, View, ViewContext
+from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.evaluation.discriminants import one_way_wilks
 from gdaviz.model.scoring.predictions import Predictions
@@ -28,6 +29,7 @@ _LAYERS = (regions.draw, points.draw, boundary.draw, case.draw)
 
 
 class PairsView(View):
+    question = LOOKS
     title, aspect = "Pairs of features", 1.15
     help = "Each pair with its own boundary and errors. Click one to open it, or drag to select points"
 
@@ -39,7 +41,7 @@ class PairsView(View):
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, style, scale = context.analysis, context.style, context.style.scale
         document, shown = analysis.document, _shown_features(analysis)
-        inner = rect.inset(60 * scale, 6 * scale, 14 * scale, 22 * scale)
+        inner = rect.inset(60 * scale, 6 * scale, 14 * scale, 6 * scale)
         legend, rows = class_legend(analysis, inner, style)
         inner = inner.inset(-46 * scale, (rows * ROW_HEIGHT + 6) * scale, 0, 0)
         width, height = ((length + _GAP) / len(shown) for length in (inner.width, inner.height))
@@ -60,7 +62,12 @@ class PairsView(View):
             marks += [
                 Clipped(
                     cell(row, column),
-                    [each for layer in _LAYERS for each in layer(pane) if not isinstance(each, LegendEntry)],
+                    [
+                        each
+                        for layer in _LAYERS
+                        for each in layer(pane)
+                        if not isinstance(each, Tag | LegendEntry)
+                    ],
                 )
             ]
             marks.append(outline(cell(row, column), style))
@@ -74,17 +81,7 @@ class PairsView(View):
         text = f"{analysis.full.title} on each pair" + f" of the {len(shown)} features with the largest F" * (
             len(shown) < document.dimension
         )
-        marks.append(
-            Label(
-                shortened(text, inner.width, style, style.small_size),
-                inner.right,
-                inner.bottom + 11 * scale,
-                style.muted,
-                style.small_size,
-                1,
-            )
-        )
-        return Drawing(marks, panes, text=text)
+        return Drawing(marks, panes, text=text, legend=[LegendEntry(text)])
 
 
 def _shown_features(analysis: Analysis) -> list[int]:
@@ -137,7 +134,8 @@ def _distribution(analysis: Analysis, feature: int, rect: Rect, style: Style) ->
         steps = transform.to_page(np.column_stack([edges.repeat(2), np.pad(counts[index + 1].repeat(2), 1)]))
         yield from (Area([steps], colour.faded(0.3)), Lines([steps], colour, style.scale))
     yield outline(rect, style)
-    name = shortened(document.features[feature], rect.width - 6, style, style.small_size, bold=True)
-    span = shortened(f"{number(low)} to {number(high)}", rect.width - 6, style, style.small_size)
-    yield Label(name, rect.centre[0], rect.top + 9 * style.scale, style.ink, style.small_size, 0.5, bold=True)
-    yield Label(span, rect.centre[0], rect.top + 22 * style.scale, style.muted, style.small_size, 0.5)
+    name, size = shrunk(document.features[feature], rect.width - 4, style, style.small_size, bold=True)
+    yield Label(name, rect.centre[0], rect.top + 9 * style.scale, style.ink, size, 0.5, bold=True)
+    span = f"{number(low)} to {number(high)}"
+    if style.measure(span, style.small_size, False) < rect.width - 4:
+        yield Label(span, rect.centre[0], rect.top + 22 * style.scale, style.muted, style.small_size, 0.5)

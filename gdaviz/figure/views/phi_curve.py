@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.axes import bottom_axis, left_axis, outline
-from gdaviz.figure.marks import Dots, Label, Lines, Mark, Rect, Symbol
+from gdaviz.figure.marks import Dots, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import NO_TICKS, Ticks, number, ticks
 from gdaviz.figure.shapes import knob_at
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import title_label
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
+from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import options
@@ -26,6 +26,7 @@ def degrees(direction: Floats) -> float:
 
 
 class PhiView(View):
+    question = LOOKS
     title, aspect = "Φ by angle", 1.9
     help = "Fisher's criterion in every direction of the plane. Drag to turn the axis"
 
@@ -52,9 +53,7 @@ class PhiView(View):
             np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))]).T
         )
         transform = Transform.spanning(rect, 0, 360, 0, 1.14 * best[1])
-        title = shortened(
-            f"Φ by angle; best {number(best[1])}", rect.width + 10 * scale, style, style.text_size
-        )
+        title = f"Φ by angle; best {number(best[1])}"
         heights = ticks(0, 1.14 * best[1], rect.height / (28 * scale))
         marks: list[Mark] = [
             outline(rect, style),
@@ -64,7 +63,7 @@ class PhiView(View):
                 Symbol("circle", 5 * scale, style.accent, None),
             ),
             knob_at(transform.to_page(np.array(now)), style.accent, style),
-            Label(title, rect.left, rect.top - 11 * scale, style.ink, style.text_size),
+            title_label(title, rect.left, rect.top - 11 * scale, rect.width + 10 * scale, style),
             bottom_axis(rect, _ANGLES, "angle of the axis" * large, style),
             left_axis(rect, NO_TICKS if heights.note else heights, "Φ" * large, style),
         ]

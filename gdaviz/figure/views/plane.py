@@ -7,11 +7,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from gdaviz.figure.axes import (
     LEFT_MARGIN,
     RIGHT_MARGIN,
+    beside_title,
     bottom_axis,
     heading_room,
     left_axis,
@@ -19,16 +18,15 @@ from gdaviz.figure.axes import (
     x_ticks,
     y_ticks,
 )
-from gdaviz.figure.legend import ROW_HEIGHT, class_legend, line_legend
-from gdaviz.figure.marks import Card, Clipped, Group, Label, Mark, Rect
+from gdaviz.figure.labels import placed
+from gdaviz.figure.legend import ROW_HEIGHT, LegendEntry, class_legend
+from gdaviz.figure.marks import Clipped, Group, Label, Mark, Rect
 from gdaviz.figure.overlays import OVERLAYS, one_feature
-from gdaviz.figure.overlays.knobs import knobs
-from gdaviz.figure.pane import LegendEntry, Pane
+from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
-from gdaviz.figure.text import shortened
-from gdaviz.figure.views.view import Drawing, View, ViewContext
+from gdaviz.figure.text import fitted
+from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Known
 from gdaviz.model.display import TURNED, WHITENED
 from gdaviz.model.evaluation.truth import true_outcome_job
@@ -82,6 +80,7 @@ class Header(NamedTuple):
 
 
 class PlaneView(View):
+    question = DECIDES
     title, help = "Plane", "The points, with the model's regions and boundaries"
     follows_viewport = True
 
@@ -96,7 +95,7 @@ class PlaneView(View):
         columns = -(-len(wanted) // storeys)
         pitch, depth = (inner.width + gap) / columns, inner.height / storeys
         marks: list[Mark] = [header.legend]
-        panes = []
+        panes, legends = [], []
         for place, (each, shown) in enumerate(wanted):
             row, column = divmod(place, columns)
             area = inner.inset(
@@ -107,9 +106,25 @@ class PlaneView(View):
             )
             pane = Pane.of(each, shown, area, style, is_own_plane=shown is viewport)
             panes.append(pane)
-            marks += _pane(pane, not (column and shared_axis), place + columns >= len(wanted))
+            inside, legend = placed((item for overlay in OVERLAYS for item in overlay(pane)), area, style)
+            legends.append(legend)
+            marks.append(Clipped(area, inside))
+            marks += _rim(pane, not (column and shared_axis), place + columns >= len(wanted))
             marks.append(header.caption(each, area, context, pane.is_narrow))
-        return Drawing(marks, panes)
+        last = panes[-1]
+        spare = beside_title(last.transform.rect, x_ticks(last.transform, style), _across(last), style)
+        return Drawing(marks, panes, legend=_joined(legends, panes), spare=spare)
+
+
+def _joined(legends: list[list[LegendEntry]], panes: list[Pane]) -> list[LegendEntry]:
+    """Make one legend of the panes' own. An entry that only some models have names them."""
+    joined = []
+    for entry in dict.fromkeys(entry for legend in legends for entry in legend):
+        owners = [pane.fit.short_title for pane, own in zip(panes, legends, strict=True) if entry in own]
+        if len(owners) < len(panes) and panes[0].show.compare == "models":
+            entry = replace(entry, text=f"{', '.join(owners)}: {entry.text}")
+        joined.append(entry)
+    return joined
 
 
 def _caption_width(analysis: Analysis) -> int:
@@ -158,6 +173,8 @@ def model_title(fit: Fit, short: bool = False) -> str:
     title, priors = fit.short_title if short else fit.title, rule.classifier.priors
     if fit.settings.stop == "nearest-mean" and priors.min() < priors.max():
         title += " + priors"
+    if fit.is_regularised:
+        title += "*" if short else " (regularised)"
     if rule.costs is None:
         return title
     return f"{title}, cut-off {cutoff_of(rule.threshold):.3g}" if rule.threshold else f"{title}, with costs"
@@ -179,40 +196,21 @@ def _panes(analysis: Analysis, viewport: Viewport) -> list[tuple[Analysis, Viewp
     return [(analysis, viewport)]
 
 
-def _pane(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[Mark]:
+def _rim(pane: Pane, with_left_axis: bool, with_bottom_axis: bool) -> Iterator[Mark]:
     transform, style = pane.transform, pane.style
-    drawn = [item for overlay in OVERLAYS for item in overlay(pane)]
-    keys = list(dict.fromkeys(item for item in drawn if isinstance(item, LegendEntry)))
-    inside = [item for item in drawn if not isinstance(item, LegendEntry)]
-    if keys:
-        inside += line_legend(
-            keys,
-            transform.rect,
-            style,
-            _occupied(pane, [mark.rect for mark in inside if isinstance(mark, Card)]),
-            any_corner=pane.dimension == 1 and len(pane.points) > 0,
-        )
-    yield Clipped(transform.rect, inside)
     yield outline(transform.rect, style)
-    across, up = _axis_titles(pane)
-    across, own_up = style.lettering.x_title or across, style.lettering.y_title
     if with_bottom_axis:
-        yield bottom_axis(transform.rect, x_ticks(transform, style), across, style)
-    if with_left_axis:
-        marked, up = (y_ticks(transform, style), up) if pane.dimension == 2 else one_feature.left_axis(pane)
-        yield left_axis(transform.rect, marked, own_up or up, style)
+        yield bottom_axis(transform.rect, x_ticks(transform, style), _across(pane), style)
+    if with_left_axis and pane.dimension == 2:
+        up = style.lettering.y_title or _axis_titles(pane)[1]
+        yield left_axis(transform.rect, y_ticks(transform, style), up, style)
+    elif with_left_axis:
+        marked, up = one_feature.left_axis(pane)
+        yield left_axis(transform.rect, marked, style.lettering.y_title or up, style)
 
 
-def _occupied(pane: Pane, cards: list[Rect]) -> Floats:
-    """Return page positions for the legend to keep off: the points, and far more so, knobs and cards."""
-    taken = [pane.transform.to_page(block.values) for block in pane.points.blocks[:1]]
-    if pane.dimension == 1 and pane.fit.gaussians:
-        peaks = np.array([[each.mean[0], 0.75] for each in pane.fit.gaussians.values()])
-        taken.append(pane.transform.to_page(peaks))
-    fixed = np.vstack(
-        [knobs(pane), *(np.add(card.centre, [0, card.height * up]) for card in cards for up in (-0.4, 0.4))]
-    )
-    return np.concatenate([*taken, fixed.repeat(sum(map(len, taken)) + 1, axis=0)])
+def _across(pane: Pane) -> str:
+    return pane.style.lettering.x_title or _axis_titles(pane)[0]
 
 
 def _axis_titles(pane: Pane) -> tuple[str, str]:
@@ -232,13 +230,16 @@ def _axis_titles(pane: Pane) -> tuple[str, str]:
 
 @lru_cache(maxsize=8)
 def _caption(title: str, wordings: tuple[str, ...], room: Rect, flush_right: bool, style: Style) -> Group:
-    size = style.text_size
-    title = shortened(title, room.width, style, size, bold=True)
+    size, least = style.text_size, 0.75 * style.text_size
+
+    def needed(errors: str) -> float:
+        return style.measure(title, size, True) + 8 * style.scale + style.measure(errors, size, False)
+
+    while needed(wordings[-1]) > room.width and size - 1 >= least:
+        size -= 1
+    errors = next((each for each in wordings if needed(each) <= room.width), "")
+    title, size = fitted(title, room.width, style, size, bold=True)
     lead = style.measure(title, size, True) + 8 * style.scale
-    errors = next(
-        (each for each in wordings if style.measure(each, size, False) <= room.width - lead), wordings[-1]
-    )
-    errors = shortened(errors, room.width - lead, style, size) if errors else ""
     x = room.right - 1 - lead - style.measure(errors, size, False) if flush_right else room.left
     y = room.bottom + 1 - (ROW_HEIGHT / 2 + 4) * style.scale
     labels = [Label(title, x, y, style.ink, size, bold=True), Label(errors, x + lead, y, style.muted, size)]

@@ -1,11 +1,11 @@
 """Each class's squared Mahalanobis distances against χ², which they follow if the class is Gaussian."""
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Dots, Rect, Symbol
-from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import DASHED
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, notice
-from gdaviz.figure.views.view import Drawing, View, ViewContext
+from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.evaluation.discriminants import Quantiles
 from gdaviz.model.wording import listed
@@ -14,6 +14,7 @@ _MOST_NAMED = 8  # classes in the legend
 
 
 class QuantileView(View):
+    question = LOOKS
     title, aspect = "Q–Q plot of distances", 1.3
     help = "Each class's squared distances against χ². A Gaussian class lies along the line"
 
@@ -45,7 +46,6 @@ class QuantileView(View):
             colour = style.class_colour(index, info)
             chart.marks.append(Dots(page, Symbol(info.marker, 6.5 * style.scale, colour, None)))
             chart.keys += [LegendEntry(info.name, colour, 5 * style.scale)] * (len(found) <= _MOST_NAMED)
-            chart.avoid(page)
         if lacking := [
             document.classes[index].name for index in document.points.moments if index not in found
         ]:

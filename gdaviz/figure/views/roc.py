@@ -5,15 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from gdaviz.figure.axes import bottom_axis, left_axis, outline
-from gdaviz.figure.marks import Area, Label, Lines, Mark, Rect
-from gdaviz.figure.numbers import Ticks
+from gdaviz.figure.legend import LegendEntry
+from gdaviz.figure.marks import Area, Lines, Mark, Rect
 from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.style import DASHED, Style
-from gdaviz.figure.text import kept_inside, shortened, tag, tag_rect
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext, chart_margins, is_large
+from gdaviz.figure.views.view import HOW_GOOD, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Edit
@@ -22,27 +20,30 @@ from gdaviz.model.remarks import why_no_threshold
 from gdaviz.model.scoring.threshold import Roc, threshold_at
 from gdaviz.model.settings import cutoff_of, threshold_of
 
-_ENDS = Ticks((0, 1), ("0", "1"), "")
+_LEGEND_WIDTH = 230
 _NEAR_ENDS = np.geomspace(1e-5, 0.004, 12)
 _CUTOFFS = np.concatenate([_NEAR_ENDS, np.linspace(0.005, 0.995, 397), 1 - _NEAR_ENDS[::-1]])
 
 
 class RocView(View):
+    question = HOW_GOOD
     title, aspect, options = "ROC curve", 1.25, ("rows", "compare", "models")
     help = "The share of the second class that is found, against the false alarms, at every cut-off"
 
     def why_not(self, analysis: Analysis) -> str | None:
         return _why_no_curve(analysis)
 
-    def in_band(self, analysis: Analysis) -> bool:
-        return analysis.document.show.roc and not self.why_not(analysis)
-
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, style = context.analysis, context.style
         roc, of_test = _curve(analysis)
-        large = is_large(rect, style)
-        area = chart_area(rect, style, 1) if large else rect.inset(*chart_margins(style))
-        transform = Transform.spanning(area, 0, 1, 0, 1)
+        room = chart_area(rect, style)
+        room = room.inset(0, 0, 0, max(room.height - 1.15 * room.width, 0))
+        left_over = max(room.width - room.height, 0)
+        before = max(left_over - _LEGEND_WIDTH * style.scale, 0) / 2
+        transform = Transform.spanning(room.inset(before, 0, left_over - before, 0), 0, 1, 0, 1)
+        spare = room.inset(transform.rect.right + 18 * style.scale - room.left, 0, 0, 0)
+        if (below := rect.bottom - room.bottom - 46 * style.scale) > 0:
+            spare = room._replace(top=rect.bottom - below, height=below)
 
         def point_at(page: Floats) -> Edit:
             cuts = roc.cuts()
@@ -50,10 +51,11 @@ class RocView(View):
             return partial(decisions.set_threshold, threshold=threshold_at(float(nearest)))
 
         slide = why_no_threshold(analysis.full) or Slide("Move the cut-off", point_at)
-        return (_large_roc if large else _small_roc)(context, roc, of_test, transform, slide)
+        return _roc(analysis, roc, of_test, Chart(transform, style, spare=spare), slide)
 
 
 class CutoffView(View):
+    question = HOW_GOOD
     title, aspect, options = "Error by cut-off", 1.5, ("rows",)
     help = "How often each class is missed, at every cut-off on the second class's posterior"
 
@@ -69,10 +71,7 @@ class CutoffView(View):
         cuts = np.append(np.log(1 / _CUTOFFS - 1), math.log(rule.threshold or 1))
         alarms, found = 100 * roc.rates(cuts).T
         share = len(roc.positives) / (len(roc.positives) + len(roc.negatives))
-        first, second = (
-            shortened(document.classes[i].name, 110 * style.scale, style, style.small_size)
-            for i in rule.classes
-        )
+        first, second = (document.classes[i].name for i in rule.classes)
         colours = [style.text_colour(style.class_colour(i, document.classes[i])) for i in rule.classes]
         for errors, text, colour, dashes in (
             (100 - found, f"{second} taken for {first} (1 − sensitivity)", colours[1], ()),
@@ -87,7 +86,6 @@ class CutoffView(View):
         if cutoff:
             line = chart.at([cutoff, cutoff], [0, 100])
             chart.marks.insert(0, Lines([line], style.muted, style.scale))
-            chart.avoid(line)
 
         def cut_at(page: Floats) -> Edit:
             chosen = min(max(round(float(chart.transform.to_data(page)[0]), 2), 0.005), 0.995)
@@ -141,59 +139,19 @@ def _under(curve: Floats, transform: Transform, style: Style) -> list[Mark]:
     ]
 
 
-def _small_roc(
-    context: ViewContext, roc: Roc, of_test: bool, transform: Transform, slide: Slide | str
-) -> Drawing:
-    analysis, style, rect = context.analysis, context.style, transform.rect
-    scale, size, cut = style.scale, style.small_size, _present_cut(analysis)
-    curve, (x, y) = _path(roc, transform, 200, cut), rect.centre
-    name = shortened(
-        analysis.document.classes[analysis.full.classes[1]].name, rect.height - 40 * scale, style, size
-    )
-    title = f"{'Test ' * of_test}ROC, area {roc.area:.3f}"
-    marks: list[Mark] = [
-        *_under(curve, transform, style),
-        outline(rect, style),
-        Lines([curve], style.accent, 1.4 * scale),
-        *(knob_at(here, style.ink, style) for here in transform.to_page(roc.rates(np.array(cut)))),
-        Label(title, rect.right, rect.top - 11 * scale, style.ink, style.text_size, 1),
-        Label("false alarms", x, rect.bottom + 11 * scale, style.muted, size, 0.5),
-        Label(f"{name} found", rect.left - 20 * scale, y, style.muted, size, 0.5, angle=90),
-        bottom_axis(rect, _ENDS, "", style),
-        left_axis(rect, _ENDS, "", style),
-    ]
-    return Drawing(marks, transform=transform, slide=slide, text=title)
-
-
-def _large_roc(
-    context: ViewContext, roc: Roc, of_test: bool, transform: Transform, slide: Slide | str
-) -> Drawing:
-    analysis, style, document = context.analysis, context.style, context.analysis.document
-    chart, cut = Chart(transform, style), _present_cut(analysis)
+def _roc(analysis: Analysis, roc: Roc, of_test: bool, chart: Chart, slide: Slide | str) -> Drawing:
+    style, transform, document, cut = chart.style, chart.transform, analysis.document, _present_cut(analysis)
     compared = [each.full for each in analysis.compared] if document.show.compares_models else [analysis.full]
     chart.marks += _under(_path(roc, transform, 600, cut), transform, style)[len(compared) > 1 :]
     for fit in compared:
         if curve := fit.roc(of_test):
             look = style.model_look(fit.settings, fit.settings == document.settings)
             chart.curve(_path(curve, transform, 600, cut), f"{fit.title}: area {curve.area:.3f}", *look)
-    chart.avoid(transform.to_page(np.array([[0.0, 0], [1, 1]])))
     for alarms, found in roc.rates(np.array(cut)).tolist():
-        x, y = here = transform.to_page(np.array([alarms, found]))
-        lines = [f"sensitivity {found:.1%}", f"specificity {1 - alarms:.1%}"]
-        lines[:0] = [f"cut-off {cutoff_of(math.exp(cut[0])):.3g}"] * analysis.full.has_threshold
-        widest = max(
-            (tag_rect(line, x + 14 * style.scale, y + 18 * style.scale, style, 0) for line in lines),
-            key=lambda r: r.width,
-        )
-        block = kept_inside(widest._replace(height=len(lines) * widest.height), transform.rect)
-        for row, line in enumerate(lines):
-            chart.on_top += tag(
-                line,
-                block._replace(top=block.top + row * widest.height, height=widest.height),
-                style.ink,
-                style,
-            )
-        chart.on_top.append(knob_at(here, style.ink, style))
+        if analysis.full.has_threshold:
+            chart.keys.append(LegendEntry(f"at the cut-off {cutoff_of(math.exp(cut[0])):.3g}:"))
+        chart.keys += [LegendEntry(f"sensitivity {found:.1%}"), LegendEntry(f"specificity {1 - alarms:.1%}")]
+        chart.on_top.append(knob_at(transform.to_page(np.array([alarms, found])), style.ink, style))
     first, second = (document.classes[index].name for index in analysis.full.classes)
     return chart.drawing(
         f"ROC curve of the {_rows(of_test)}{_ignoring(analysis)}",

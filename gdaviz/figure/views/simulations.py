@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Dots, Label, Lines, Rect, Symbol
 from gdaviz.figure.numbers import NO_TICKS
-from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import DASH_DOTTED, Colour, Dashes, Style
-from gdaviz.figure.text import shortened
+from gdaviz.figure.text import shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
-from gdaviz.figure.views.view import Drawing, View, ViewContext
+from gdaviz.figure.views.view import HOW_GOOD, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import MARKERS
@@ -21,6 +21,7 @@ _MOST_BANDS = 3  # models; more bands would hide each other
 
 
 class LearningCurveView(View):
+    question = HOW_GOOD
     title, aspect, options = "Learning curve", 1.5, ("models", "repeats")
     help = "The compared models' true errors against the size of the sample"
 
@@ -68,6 +69,7 @@ class LearningCurveView(View):
 
 
 class SamplesView(View):
+    question = HOW_GOOD
     title, aspect, options = "Error over many samples", 1.5, ("models", "repeats")
     help = "Box plots of the compared models' true errors, over samples of the present size"
 
@@ -98,9 +100,8 @@ class SamplesView(View):
                 (_name(settings, short=True), f"median {np.median(errors[place]):.1f}%")
             ):
                 y, ink = area.bottom + (12 + 15 * row) * style.scale, style.muted if row else style.ink
-                chart.on_top.append(
-                    Label(shortened(text, room, style, style.small_size), x, y, ink, style.small_size, 0.5)
-                )
+                text, size = shrunk(text, room, style, style.small_size)
+                chart.on_top.append(Label(text, x, y, ink, size, 0.5))
         sizes = listed([f"{size:,}" for size in found.sizes[0]])
         return chart.drawing(
             f"True error over {errors.shape[1]:,} samples of {sizes} points", "", "true error (%)", NO_TICKS
@@ -142,4 +143,3 @@ def _box(chart: Chart, place: int, errors: Floats, colour: Colour) -> None:
             Symbol("circle", 5 * scale, None, colour, scale),
         ),
     ]
-    chart.avoid(chart.at([place, place], [errors.min(), errors.max()]))

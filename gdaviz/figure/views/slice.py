@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.figure.axes import x_ticks
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Rect
 from gdaviz.figure.numbers import NO_TICKS
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area
-from gdaviz.figure.views.view import Drawing, View, ViewContext
+from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED
@@ -25,6 +26,7 @@ _MOST_LOG_ODDS = 60.0  # that the axis reaches
 
 
 class SliceView(View):
+    question = DECIDES
     title, aspect, options, follows_viewport = "Slice", 1.1, ("compare", "models"), True
     help = "The densities, the posteriors and the log odds along a line that you drag across the plane"
 
@@ -107,10 +109,11 @@ class SliceView(View):
         logs.keys *= bool(others)
         names = [document.classes[fit.classes[place]].name for place in (second, first)]
         titles = [
-            *["prior × density"] * (heights is not None),
+            *["prior × density" if pitch > 100 * style.scale else "density"] * (heights is not None),
             "posterior",
-            f"log odds, {names[0]} to {names[1]}",
+            "log odds",
         ]
+        legend = [LegendEntry(f"log odds of {names[0]} to {names[1]}"), *logs.keys]
         marks: list[Mark] = []
         for chart, title in zip(charts, titles, strict=True):
             heading, is_last = f"{fit.title} along the slice" * (chart is charts[0]), chart is logs
@@ -118,7 +121,7 @@ class SliceView(View):
             marks += chart.drawing(
                 heading, f"{analysis.axis_titles[axis]} on the line" * is_last, title, ticks
             ).marks
-        return Drawing(marks, transform=shares.transform, text=f"{fit.title} along the slice")
+        return Drawing(marks, transform=shares.transform, text=f"{fit.title} along the slice", legend=legend)
 
 
 def _log_odds(fit: Fit, values: Floats, first: int, second: int) -> Floats:

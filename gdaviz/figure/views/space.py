@@ -10,13 +10,13 @@ from itertools import combinations, product
 import numpy as np
 
 from gdaviz.figure.camera import Camera, box_corners, edge_axis, orbiting
-from gdaviz.figure.legend import line_legend
+from gdaviz.figure.labels import uncrowded
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Clipped, Dots, Lines, Mark, Rect, Symbol
-from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.plane import Header, model_title
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import QuadraticClassifier, is_linear
@@ -52,6 +52,7 @@ class Box:
 
 
 class SpaceView(View):
+    question = LOOKS
     title, aspect, options = "Space", 1.25, ("depth", "fisher_view")
     help = "Three features, Fisher axes or principal components, as a cloud that you turn"
 
@@ -71,9 +72,9 @@ class SpaceView(View):
         x, y = area.centre.tolist()
         camera = Camera(*show.orbit, min(area.width / 3.0, area.height / 3.05), (x, y))
         walls = _walls(fit, box) if show.boundaries else []
-        keys: list[LegendEntry] = []
+        keys, below = list[LegendEntry](), rect.inset(0, area.top - rect.top, 0, 0)
         near, far = _points(analysis, fit, box, camera, style, walls)
-        marks: list[Mark] = [*_frame(camera, box, projection.names, style), *far]
+        marks: list[Mark] = [*uncrowded(_frame(camera, box, projection.names, style), below, style), *far]
         for wall in walls:
             page = camera.to_page(wall)
             marks += [
@@ -88,7 +89,6 @@ class SpaceView(View):
             keys.append(LegendEntry(_why_no_wall(fit)))
         if len(fit.points) > MOST_POINTS:
             keys.append(LegendEntry(f"a sample of {len(fit.points.thinned(MOST_POINTS)):,} of the points"))
-        marks += line_legend(keys, area, style, np.empty((0, 2)), any_corner=True) if keys else ()
         errors = ""
         if fit.predictions and analysis.full.predictions and len(fit.classes) > 1 and show.tells_decisions:
             errors = f"this space: {plural(fit.predictions.training.errors, 'error')}"
@@ -100,6 +100,7 @@ class SpaceView(View):
             transform=Transform.spanning(area, 0, 1, 0, 1),
             slide=lambda press: Slide("Turn the view", orbiting(show.orbit, press, -90.0), "free"),
             text=f"Space of {', '.join(projection.names)}. {errors}",
+            legend=keys,
         )
 
 

@@ -10,14 +10,16 @@ from functools import cached_property, partial
 import numpy as np
 
 from gdaviz.figure.camera import Camera, box_corners, edge_axis, orbiting
+from gdaviz.figure.labels import Tag, uncrowded
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Clipped, Dots, Lines, Mark, Rect, Segments, Symbol
 from gdaviz.figure.overlays import boundary, contours, gaussians, points, regions
-from gdaviz.figure.pane import LegendEntry, Pane, at_small_steps
+from gdaviz.figure.pane import Pane, at_small_steps
 from gdaviz.figure.relief import Painting, Relief
 from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.plane import Header
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.figure.views.view import DECIDES, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
@@ -32,6 +34,7 @@ from gdaviz.model.remarks import why_no_posteriors
 from gdaviz.model.viewport import Viewport
 
 _GAP, _RISE = 0.85, 0.95  # between the floor and the surface, and the surface's own; the floor's area is 4
+_STRETCH = 0.75  # the most by which a surface is widened to fill a wide room
 _ASKEW = 25.0  # degrees
 _MESH = [
     np.column_stack([np.full(61, at), np.linspace(-1, 1, 61)])[:, ::way]
@@ -74,6 +77,7 @@ class _Floor(Pane):
 
 
 class SurfaceView(View):
+    question = DECIDES
     aspect, follows_viewport = 1.3, True
 
     def __init__(self, name: SurfaceName) -> None:
@@ -105,8 +109,9 @@ class SurfaceView(View):
         painting: Painting = context.result(relief.fine(context.ratio)).value or relief.draft()
         outline = relief.camera.to_page(np.column_stack([_SQUARE * relief.halves, np.zeros(5)]))
         on_floor = [
-            mark for overlay in _FLOOR for mark in overlay(floor) if not isinstance(mark, LegendEntry)
+            mark for overlay in _FLOOR for mark in overlay(floor) if not isinstance(mark, Tag | LegendEntry)
         ]
+        axes = _axes(relief, outline, analysis, self._height_title(analysis, relief.landscape), style)
         opacity = min(2 * show.tilt, 1)
         raster = painting.raster
         if opacity < 1:
@@ -115,7 +120,7 @@ class SurfaceView(View):
             Clipped(floor.transform.rect, on_floor, outline),
             Lines([outline], style.faint.towards(style.ink, 0.2), 1.3 * style.scale),
             *_posts(relief, style),
-            *_axes(relief, outline, analysis, self._height_title(analysis, relief.landscape), style),
+            *uncrowded(axes, rect.inset(0, area.top - rect.top, 0, 0), style),
             raster,
             *(_on_surface(relief, painting, floor) if opacity == 1 else ()),
         ]
@@ -147,7 +152,7 @@ class SurfaceView(View):
         )
         orbit = tilt * azimuth, 90 + tilt * (max(elevation, LOWEST_ELEVATION) - 90)
         margin = 14 * style.scale * tilt
-        camera = Camera.fitting(orbit, corners, area.inset(margin, margin, 3 * margin, 0))
+        camera = Camera.fitting(orbit, corners, area.inset(margin, 0, 3 * margin, 0), 1 + _STRETCH * tilt)
         shown = document.show.posterior_of
         landscape = Landscape(
             self._name,

@@ -1,10 +1,16 @@
-"""The table of views, and their layout: a main one, over a band of small ones."""
+"""The table of views, and drawing them with their legends: on the stage, and in the band of small ones."""
 
 from __future__ import annotations
 
-from gdaviz.figure.marks import Rect
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
+from gdaviz.figure.legend import KEY_ROW, Key
+from gdaviz.figure.marks import Group, Rect
+from gdaviz.figure.style import Style
 from gdaviz.figure.views.chart import notice
-from gdaviz.figure.views.comparison import ComparisonView, table_height
+from gdaviz.figure.views.comparison import ComparisonView
 from gdaviz.figure.views.histogram import HistogramView
 from gdaviz.figure.views.pairs import PairsView
 from gdaviz.figure.views.phi_curve import PhiView
@@ -41,7 +47,12 @@ VIEWS: dict[ViewName, View] = {
     "samples": SamplesView(),
     "learning": LearningCurveView(),
 }
-_GAP = 46
+_GAP, _NARROWEST_LEGEND = 46, 120
+_MOST_OF_LEGEND = 0.3  # of a view's height
+_UPRIGHT, _WIDEST_STACK = (
+    1.1,
+    1.8,
+)  # width over height, under which the stage's views or the band's are stacked
 
 
 def band_views(analysis: Analysis) -> list[ViewName]:
@@ -53,35 +64,72 @@ def band_views(analysis: Analysis) -> list[ViewName]:
     return names if show.has_histogram else []
 
 
-def band_height(analysis: Analysis, scale: float, room: float) -> int:
-    """Return how much of the room's height the band takes, which is none while it is empty."""
-    names, share = band_views(analysis), analysis.document.show.band
-    if names and share:
-        return round(share * room)
-    table = table_height(len(analysis.compared_settings), scale) if "table" in names else 0
-    return max(round(92 + 44 * scale), table) if names and names != ["table"] else table
-
-
 def draw_view(name: ViewName, context: ViewContext, rect: Rect) -> Drawing:
-    """Draw a view, or in its place the reason why it does not apply."""
-    view = VIEWS[name]
-    reason = view.why_not(context.analysis)
-    return notice(view.title, reason, rect, context.style) if reason else view.draw(context, rect)
+    """Draw a view with its legend, or in its place the reason why it does not apply.
+
+    The legend stands in room that the view has spare, or else takes rows from under it.
+    """
+    view, style = VIEWS[name], context.style
+    if reason := view.why_not(context.analysis):
+        return notice(view.title, reason, rect, style)
+    pitch, rows = KEY_ROW * style.scale, context.legend_rows.get(name, 0)
+
+    def above(rows: int) -> Drawing:
+        return view.draw(context, rect.inset(0, 0, 0, rows * pitch) if rows else rect)
+
+    drawing = above(rows)
+    if not (drawing.legend or rows):
+        return drawing
+    under = rect.inset(LEFT_MARGIN * style.scale, 0, RIGHT_MARGIN * style.scale, 0)
+    key, wanted = Key.of(drawing.legend, under.width, style), 0
+    if drawing.legend and not _in_spare_room(drawing, style):
+        wanted = min(key.rows, int(_MOST_OF_LEGEND * rect.height / pitch))
+    if wanted != rows and not context.holds_still:
+        drawing, rows = above(wanted), wanted
+    legend = _in_spare_room(drawing, style)
+    if rows or not legend:
+        legend = key.drawn(under._replace(top=rect.bottom - rows * pitch - 2, height=rows * pitch), style)
+    return replace(drawing, marks=[*drawing.marks, legend], legend_rows=rows, is_provisional=wanted != rows)
+
+
+def _in_spare_room(drawing: Drawing, style: Style) -> Group | None:
+    room, pitch = drawing.spare, KEY_ROW * style.scale
+    if room is None or room.width < _NARROWEST_LEGEND * style.scale:
+        return None
+    is_column = room.height > 2 * pitch
+    key = Key.of(drawing.legend, room.width, style, stacked=is_column)
+    if key.rows * pitch > room.height + 1:
+        return None
+    return key.drawn(
+        room if is_column else room._replace(left=room.right - key.width, width=key.width), style
+    )
 
 
 def draw_stage(context: ViewContext, rect: Rect) -> dict[ViewName, Drawing]:
     """Draw the main view, or two in equal halves."""
-    names = context.analysis.document.show.stage
-    width = rect.width / len(names)
-    return {
-        name: draw_view(name, context, rect.inset(place * width, 0, (len(names) - 1 - place) * width, 0))
-        for place, name in enumerate(names)
-    }
+    return _in_equal_parts(
+        context.analysis.document.show.stage, context, rect, rect.width < _UPRIGHT * rect.height
+    )
+
+
+def _in_equal_parts(
+    names: Sequence[ViewName], context: ViewContext, rect: Rect, is_column: bool
+) -> dict[ViewName, Drawing]:
+    across, down = (0, rect.height / len(names)) if is_column else (rect.width / len(names), 0)
+    drawings = {}
+    for before, name in enumerate(names):
+        after = len(names) - 1 - before
+        drawings[name] = draw_view(
+            name, context, rect.inset(before * across, before * down, after * across, after * down)
+        )
+    return drawings
 
 
 def draw_band(context: ViewContext, rect: Rect) -> dict[ViewName, Drawing]:
-    """Draw the small views. Each takes its own proportions, and the first all the room that is left."""
+    """Draw the small views: in a column, or in a row in which the first takes all the room that is left."""
     names, margins, drawings = band_views(context.analysis), chart_margins(context.style), {}
+    if len(names) > 1 and rect.width < _WIDEST_STACK * rect.height:
+        return _in_equal_parts(names, context, rect, is_column=True)
     for name in reversed(names[1:]):
         room = rect.inset(*margins)
         width = min((VIEWS[name].aspect or 1.6) * room.height, room.width / 3)

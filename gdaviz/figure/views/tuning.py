@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Dots, Lines, Rect, Symbol
-from gdaviz.figure.pane import LegendEntry
 from gdaviz.figure.style import DASH_DOTTED, DASHED, Colour
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
-from gdaviz.figure.views.view import Drawing, Slide, View, ViewContext
+from gdaviz.figure.views.view import SETTING, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import Edit
@@ -22,6 +22,7 @@ _TEST = Colour.of("#c2185b")
 
 
 class TuningView(View):
+    question = SETTING
     aspect, options = 1.5, ("folds",)
 
     def __init__(self, name: str, axis_title: str) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
+from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Mark, Rect
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
@@ -15,6 +16,7 @@ from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import Job, Known
+from gdaviz.model.display import ViewName
 from gdaviz.model.document import Edit
 from gdaviz.model.viewport import Viewport
 
@@ -28,6 +30,9 @@ class ViewContext:
     viewport: Viewport
     result: Callable[[Job[Any]], Known[Any]] = Known.now  # of slow work, for which the screen does not wait
     ratio: float = 1.0  # pixels of the screen or the image to a page pixel
+    # How many rows each view's legend took in the last frame. While `holds_still`, it gets no more or fewer.
+    legend_rows: Mapping[ViewName, int] = field(default_factory=dict)
+    holds_still: bool = False
 
 
 class Slide(NamedTuple):
@@ -46,6 +51,10 @@ class Drawing:
     # A string says why a drag does nothing just now. A function takes the press's page position.
     slide: Slide | str | Callable[[Floats], Slide] | None = None
     text: str = ""  # what it shows, for a screen reader
+    legend: Sequence[LegendEntry] = ()  # which the layout sets outside the picture
+    spare: Rect | None = None  # room among the marks, in which a short legend can stand
+    legend_rows: int = 0  # that were taken from under it
+    is_provisional: bool = False  # the legend would have another number of rows, if the picture could move
 
 
 Option = Literal[
@@ -53,9 +62,19 @@ Option = Literal[
 ]
 
 
+# The headings of the chooser.
+DECIDES, LOOKS, HOW_GOOD, SETTING = QUESTIONS = (
+    "What does the model decide?",
+    "How do the classes lie?",
+    "How good is it?",
+    "Which setting is best?",
+)
+
+
 class View(Protocol):
     title: str  # in the chooser
     help: str
+    question: str  # that it answers
     aspect: float | None = None  # its own width over its height; None takes whatever room there is
     options: tuple[Option, ...] = ()  # the settings that stand beside it on the stage
     follows_viewport: bool = False

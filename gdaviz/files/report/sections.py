@@ -103,7 +103,7 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
     matrices = [dense(each.covariance) for each in summary.estimate.gaussians]
     shared = len(matrices) > 1 and is_linear(summary.classifier)
     for name, matrix in zip(summary.names, matrices[:1] if shared else matrices, strict=False):
-        title = "Covariance of every class" if shared else f"Covariance of {name}"
+        title = "Pooled covariance" if shared else f"Covariance of {name}"
         is_stand_in = summary.estimate.regularised[summary.names.index(name)]
         yield Title(f"{title} (regularised)" if is_stand_in else title)
         yield Grid(features, features, list(matrix))

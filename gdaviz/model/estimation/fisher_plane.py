@@ -12,7 +12,7 @@ from gdaviz.model.estimation.span import NO_SPREAD
 from gdaviz.model.gaussian import variances_along
 from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, low_rank
 
-_FURTHER = "Main direction of what is left", "Next direction of what is left"
+_FURTHER = "Largest remaining spread", "Next remaining spread"
 
 
 def fisher_projection(estimate: Estimate) -> Projection | None:

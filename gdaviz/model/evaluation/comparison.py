@@ -22,6 +22,7 @@ class Column(NamedTuple):
     )  # for each model, where it has one; None while they are worked out
     is_share: bool = True
     ranks: bool = False  # whether its least value marks the model to choose
+    is_folded: bool = False
 
     def written(self, place: int) -> str:
         if self.values is None:
@@ -30,6 +31,11 @@ class Column(NamedTuple):
         if value is None or self.is_share:
             return "–" if value is None else f"{value:.1%}"
         return f"{value:.3f}" if 0.01 < value < 100 else f"{value:.3g}"
+
+    def marked(self, place: int) -> str:
+        """Write a figure, or that it is withheld. Only a fold's can be: the others just do not apply."""
+        is_withheld = self.is_folded and self.values is not None and self.values[place] is None
+        return "withheld" if is_withheld else self.written(place)
 
     def is_best(self, place: int) -> bool:
         known = {value for value in self.values or () if value is not None}
@@ -59,7 +65,9 @@ class Comparison:
         columns = []
         if any(training):
             columns.append(Column("training error", _each(training, _error)))
-            columns.append(Column(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank))
+            columns.append(
+                Column(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank, is_folded=True)
+            )
             if settings.costs or settings.reject_cost is not None:
                 columns.append(Column(f"{folds}-fold cost", _each(folded, _cost), is_share=False, ranks=True))
             elif first.has_chosen_priors:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -39,6 +39,7 @@ class Command:
 class Menu:
     title: str
     entries: Sequence[Command | Menu | None]  # None is a separator
+    is_listed: bool = True  # or else its commands have a chooser of their own, and the search finds them
 
 
 class MenuGroup(NamedTuple):
@@ -65,3 +66,13 @@ def menus(titles: Sequence[str], groups: Iterable[MenuGroup]) -> list[Menu]:
 def edit_command(store: Store, name: str, text: str, edit: Edit, *more: Any, **options: Any) -> Command:
     """Make a command that applies one edit, as an undo step that is named after it."""
     return Command(name, text, partial(store.apply, text.replace("&", ""), edit), *more, **options)
+
+
+def commands_in(menu: Menu, path: tuple[str, ...] = ()) -> Iterator[tuple[Command, tuple[str, ...]]]:
+    """Yield each command, with the titles of the menus that lead to it."""
+    path = *path, menu.title.replace("&", "")
+    for entry in menu.entries:
+        if isinstance(entry, Menu):
+            yield from commands_in(entry, path)
+        elif entry:
+            yield entry, path

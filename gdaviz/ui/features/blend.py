@@ -3,8 +3,6 @@
 from functools import partial
 from itertools import starmap
 
-from PySide6.QtWidgets import QSizePolicy
-
 from gdaviz.figure.numbers import fixed
 from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS, ModelKind
 from gdaviz.model.document import Document
@@ -70,13 +68,12 @@ def add_models(built: Form, actions: Actions) -> None:
 
 
 def model_options(store: Store) -> Form:
-    """Build the chosen model's own settings, which stand beside it on the toolbar."""
+    """Build the chosen model's own setting, which stands beside it on the toolbar."""
     built = Form(store, across=True)
     axes = setting(
         "axes", "Fisher axes", "How many axes Fisher's model classifies on. With all of them it is LDA."
     )
     neighbours = setting("neighbours", "Neighbours", "k: how many of the nearest training points vote")
-    standardise = setting("standardise", "Standardise", "Measure each feature in its own standard deviations")
 
     def most_axes() -> int:
         return max(min(len(store.document.points.moments) - 1, store.document.dimension), 1)
@@ -84,14 +81,9 @@ def model_options(store: Store) -> Form:
     def has(option: str) -> bool:
         return option in store.document.settings.kind.options
 
-    built.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     axes_row = built.row(built.spin(axes, 1, most_axes, prefix="axes: "))
     built.only_when(axes_row, lambda: has("axes") and max(most_axes(), store.document.settings.axes) > 1)
     built.only_when(built.row(built.spin(neighbours, 1, 999, prefix="k = ")), lambda: has("neighbours"))
-    built.only_when(
-        built.row(built.tick(standardise)),
-        lambda: has("standardise") and (not store.document.drawn or store.document.settings.standardise),
-    )
     return built
 
 
@@ -119,7 +111,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             checked=lambda _: store.document.settings.stop == stop,
         )
 
-    glides = Menu("&Glide to", list(starmap(glide_command, enumerate(BLEND_STOPS, 1))))
+    glides = Menu("&Change smoothly into", list(starmap(glide_command, enumerate(BLEND_STOPS, 1))))
     automatic = edit_command(
         store,
         "shrink-automatically",
@@ -129,11 +121,27 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         checked=lambda _: store.document.settings.shrinkage == "auto",
         why_not=needs.fit,
     )
+    standardise = edit_command(
+        store,
+        "standardise",
+        "&Standardise the features",
+        lambda document: options.settings(document, standardise=not document.settings.standardise),
+        help="Measure each feature in its own standard deviations, when looking for neighbours",
+        checked=lambda _: store.document.settings.standardise and not _why_not_standardised(store),
+        why_not=_why_not_standardised,
+    )
     first, more = (
         [model_command(name, kind) for name, kind in MODELS.items() if (name in FIRST_MODELS) == is_first]
         for is_first in (True, False)
     )
-    return [MenuGroup("Model", 1, [*first, Menu("&More models", more), glides, automatic])]
+    return [
+        MenuGroup("Model", 1, [*first, Menu("&More models", [*more, None, standardise]), glides, automatic])
+    ]
+
+
+def _why_not_standardised(store: Store) -> str | None:
+    is_offered = "standardise" in store.document.settings.kind.options
+    return None if is_offered else "This is a setting of nearest neighbours."
 
 
 def _glide(store: Store, stop: str) -> None:
@@ -144,7 +152,7 @@ def _glide(store: Store, stop: str) -> None:
     def at(document: Document, share: float) -> Document:
         return motions.glide(classes.equal_priors(document) if levels else document, share, stop, shrinkage)
 
-    store.animate(f"Glide to {MODELS[stop].title}", at, 1.0)
+    store.animate(f"Choose {MODELS[stop].title}", at, 1.0)
 
 
-FEATURE = Feature("blend", commands, title="From QDA to nearest mean", form=form)
+FEATURE = Feature("blend", commands, title="Pool, shrink", form=form)

@@ -16,8 +16,8 @@ from gdaviz.ui.tabs.readouts import READOUTS, ReadoutView
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Binding, Form
 from gdaviz.ui.widgets.labels import caption, plain, tip
+from gdaviz.ui.widgets.lazy_page import chain_tabbing
 from gdaviz.ui.widgets.panel import Panel
-from gdaviz.ui.widgets.section import chain_tabbing
 
 _MOST_FIELDS = 64
 
@@ -82,7 +82,7 @@ def add_case(built: Form, actions: Actions) -> None:
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
     add_case(built, actions)
-    built.row(ReadoutView(store, READOUTS["verdict"], fills=True))
+    built.row(ReadoutView(store, READOUTS["verdict"]))
     return built
 
 

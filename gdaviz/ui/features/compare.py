@@ -62,17 +62,27 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Pin the &boundary",
                     partial(_pin_boundary, store),
                     ["B"],
-                    "Keep the present boundary as a ghost, to compare with later ones",
+                    "Keep the present boundary in sight, to compare with later ones",
                     why_not=needs.boundary,
                 ),
                 Command(
                     "clear-ghosts",
-                    "Clear the g&hosts",
-                    partial(store.apply, "Clear ghosts", partial(options.instruments, ghosts=())),
+                    "Clear the earlier boundaries",
+                    partial(
+                        store.apply, "Clear the earlier boundaries", partial(options.instruments, ghosts=())
+                    ),
                     ["Shift+B"],
                     "Remove pinned and resampled boundaries",
-                    why_not=lambda _: None if store.document.instruments.ghosts else "There are no ghosts.",
+                    why_not=lambda _: (
+                        None if store.document.instruments.ghosts else "There are no earlier boundaries."
+                    ),
                 ),
+            ],
+        ),
+        MenuGroup(
+            "File",
+            3.1,
+            [
                 Command(
                     "copy-comparison",
                     "Cop&y the table of models",
@@ -90,7 +100,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     why_not=needs.boundary,
                 ),
             ],
-        )
+        ),
     ]
 
 

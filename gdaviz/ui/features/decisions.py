@@ -133,7 +133,9 @@ def form(store: Store, actions: Actions) -> Form:
     add_costs(built, actions)
     add_reject(built, actions)
     built.row(built.button(actions["reset-threshold"], "Just count errors"))
-    built.row(built.check(actions["show-roc"]), built.check(actions["show-log-ratio"], "Log ratio"))
+    built.row(
+        built.check(actions["show-roc"], "ROC curve"), built.check(actions["show-log-ratio"], "Log ratio")
+    )
     return built
 
 
@@ -240,4 +242,4 @@ def _why_not_reset(store: Store) -> str | None:
     return None if store.document.settings.has_decision_rule else "The largest posterior wins already."
 
 
-FEATURE = Feature("decisions", commands, title="Cut-off and costs", form=form)
+FEATURE = Feature("decisions", commands, title="Cut-off, costs", form=form)

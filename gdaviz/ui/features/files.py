@@ -14,6 +14,7 @@ from gdaviz.model.edits.preparing import why_not_prepared
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.tabs.columns import has_columns
 
 if TYPE_CHECKING:
     from gdaviz.ui.io.exporting.exports import Exporter
@@ -141,8 +142,21 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "&Prepare the table…",
                     partial(context.reveal, "Prepare"),
                     ["Ctrl+D"],
-                    "Derive columns, choose the label, and keep or hold out rows by a condition",
+                    "Derive columns, and choose the label",
                     why_not=lambda _: needs.points(store) or why_not_prepared(store.document),
+                ),
+                Command(
+                    "choose-features",
+                    "Choose features and &rows…",
+                    partial(context.reveal, "Table"),
+                    help="Tick the columns to fit, and keep rows by a condition",
+                    why_not=lambda _: None if has_columns(store.document) else "This is for a table of data.",
+                ),
+                Command(
+                    "test-rows",
+                    "&Split off test rows…",
+                    partial(context.reveal, "Table"),
+                    help="Hold out rows at random, by a condition or from a file",
                 ),
                 Command(
                     "columns",
@@ -194,7 +208,8 @@ def _exporter(context: FeatureContext) -> Exporter:
     from gdaviz.ui.io.exporting.exports import Exporter  # on first use, to keep the start quick
 
     canvas = context.canvas
-    return Exporter(context.parent, context.store, canvas.in_sight, (canvas.width(), canvas.height()))
+    picture = canvas.parentWidget() or canvas  # with the band and the cards
+    return Exporter(context.parent, context.store, canvas.in_sight, (picture.width(), picture.height()))
 
 
 FEATURE = Feature("files", commands)

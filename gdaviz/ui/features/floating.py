@@ -1,4 +1,4 @@
-"""Single controls and a few numbers that float on the plot, in place of whole panels."""
+"""Single controls and a few numbers on cards beside the plot, in place of whole panels."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,10 +11,11 @@ from gdaviz.model.annotations import FloatingName
 from gdaviz.model.edits import annotating
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.features import axis, blend, case, columns, decisions, planes, priors, truth, whitening
+from gdaviz.ui.features import axis, blend, case, decisions, planes, priors, truth, whitening
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.cards import Card
+from gdaviz.ui.tabs import columns
 from gdaviz.ui.tabs.readouts import READOUTS, ReadoutView
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
@@ -35,7 +36,6 @@ CONTROLS: dict[FloatingName, tuple[str, Callable[[Form, Actions], None]]] = {
     "features": ("Features", columns.add_columns),
     "case": ("New case", case.add_case),
 }
-_WIDTH_IN_DIGITS = 25
 
 
 def title_of(name: FloatingName) -> str:
@@ -43,7 +43,7 @@ def title_of(name: FloatingName) -> str:
 
 
 class FloatingCards(QObject):
-    """Keeps a card on the plot for each name in the document. A card is built when it is first wanted."""
+    """Keeps a card beside the plot for each name in the document. A card is built when it is first wanted."""
 
     def __init__(self, store: Store, canvas: Canvas, actions: Actions) -> None:
         super().__init__(canvas)
@@ -60,13 +60,12 @@ class FloatingCards(QObject):
         for name, card in self._cards.items():
             gives_away = name in READOUTS and READOUTS[name].tells_decisions and not show.tells_decisions
             card.setVisible(name in show.floating and not gives_away)
-            if name in CONTROLS and not card.isHidden():
-                card.contents.setFixedWidth(_WIDTH_IN_DIGITS * card.fontMetrics().horizontalAdvance("0"))
 
     def _build(self, name: FloatingName) -> QWidget:
         if name in READOUTS:
             return ReadoutView(self._store, READOUTS[name])
         built = Form(self._store)
+        built.setMinimumWidth(1)  # it takes the width that all cards have
         CONTROLS[name][1](built, self._actions)
         return built
 
@@ -79,17 +78,20 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             f"float-{name}",
             title_of(name),
             partial(_switch, store, name),
+            help=f"Keep {'this control' if name in CONTROLS else 'these numbers'} on a card beside the plot",
             checked=lambda _: name in store.document.show.floating,
         )
 
     names = get_args(FloatingName)
     controls, numbers = ([command(name) for name in names if name in table] for table in (CONTROLS, READOUTS))
-    return [MenuGroup("View", 3.5, [Menu("Float on the p&lot", [*controls, None, *numbers])])]
+    return [
+        MenuGroup("View", 3.5, [Menu("Card with a contro&l", controls), Menu("Card with nu&mbers", numbers)])
+    ]
 
 
 def _switch(store: Store, name: FloatingName) -> None:
     on = name not in store.document.show.floating
-    store.apply("Float a card" if on else "Close a card", partial(annotating.set_floating, name=name, on=on))
+    store.apply("Open a card" if on else "Close a card", partial(annotating.set_floating, name=name, on=on))
 
 
 FEATURE = Feature("floating", commands)

@@ -13,8 +13,11 @@ from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, WhyNot
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
+from gdaviz.ui.features.planes import has_planes, plane_form
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form, shown
+from gdaviz.ui.widgets.labels import heading
+from gdaviz.ui.widgets.lazy_page import LazyPage
 
 _ZOOM_STEP = 1.5
 
@@ -53,10 +56,17 @@ LAYERS = [
         field_now=lambda store: "contours" if store.analysis.plane.is_gaussian else "rival_contours",
     ),
     Layer(
+        "show-coverage",
+        "Share inside each contour",
+        "coverage",
+        help="Write beside each contour how much of a Gaussian it holds",
+        why_not=needs.two_features,
+    ),
+    Layer(
         "show-equation",
         "E&quation",
         "equation",
-        help="Write the boundary's equation on the plot",
+        help="Write the boundary's equation under the plot",
         why_not=needs.boundary,
     ),
     Layer("show-means", "&Means", "means"),
@@ -89,7 +99,7 @@ LAYERS = [
         "show-decomposition",
         "Decomposition of Σ",
         "decomposition",
-        help="Write the covariance's eigenvectors and eigenvalues on the plot",
+        help="Write the covariance's eigenvectors and eigenvalues beside the plot",
         why_not=needs.two_features,
     ),
     Layer(
@@ -111,14 +121,6 @@ LAYERS = [
     ),
     Layer(
         "show-truth", "&Truth", "truth", help="The true contours and the Bayes boundary", applies=needs.truth
-    ),
-    Layer(
-        "show-roc",
-        "ROC c&urve",
-        "roc",
-        help="Drag its point to set the cut-off",
-        why_not=needs.log_ratio,
-        in_band=True,
     ),
     Layer(
         "show-log-ratio",
@@ -154,11 +156,17 @@ def show_form(store: Store, actions: Actions) -> Form:
     form.row(form.choice(shading, SHADING_TITLES))
     for names in _PAIRS:
         form.row(*(form.check(actions[name]) for name in names))
-    form.only_when(form.row(form.check(actions["equal-scales"])), lambda: store.document.dimension > 1)
+    planar = form.row(form.check(actions["show-eigenvectors"]), form.check(actions["equal-scales"]))
+    form.only_when(planar, lambda: store.document.dimension > 1)
     curves = form.row(
         form.check(actions["show-weighted"], "× priors"), form.check(actions["show-posteriors"], "Posteriors")
     )
     form.only_when(curves, lambda: store.document.dimension == 1)
+    plane = form.row(heading("Plane"))
+    plane.setContentsMargins(0, 8, 0, 0)
+    for part in (plane, form.row(LazyPage(partial(plane_form, store, actions)))):
+        form.only_when(part, lambda: has_planes(store.document))
+    form.rows.addStretch()
     return form
 
 
@@ -204,8 +212,15 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                 ),
             ],
         ),
-        MenuGroup("View", 2, [Menu("&Shading", list(map(switch, SHADINGS))), *map(switch, LAYERS)]),
-        MenuGroup("View", 3, list(map(switch, COMPARISONS))),
+        MenuGroup(
+            "View",
+            2,
+            [
+                Menu("&Shading", list(map(switch, SHADINGS))),
+                Menu("S&how", list(map(switch, LAYERS))),
+                Menu("&Compare", list(map(switch, COMPARISONS))),
+            ],
+        ),
     ]
 
 

@@ -42,6 +42,7 @@ def has_planes(document: Document) -> bool:
 
 def plane_form(store: Store, actions: Actions) -> Form:
     form = Form(store)
+    form.rows.setContentsMargins(0, 0, 0, 0)
     add_plane(form, actions)
     form.only_when(form.row(form.check(actions["show-biplot"])), lambda: not needs.biplot(store))
     beside = form.check(actions["compare-planes"])

@@ -1,4 +1,4 @@
-"""Which views take the stage: the commands, the chooser, and the chosen views' settings and progress."""
+"""Which views take the stage: the commands, and the chosen views' settings."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
     def main(name: ViewName) -> Command:
         def toggle() -> None:
-            _choose(store, "plane" if _is_chosen(store, name) else name)
+            choose_view(store, "plane" if is_chosen(store, name) else name)
 
         return Command(
             f"view-{name}",
@@ -46,7 +46,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             toggle,
             [],
             VIEWS[name].help,
-            checked=lambda _: _is_chosen(store, name),
+            checked=lambda _: is_chosen(store, name),
             why_not=lambda _: (
                 None if name in store.document.show.stage else VIEWS[name].why_not(store.analysis)
             ),
@@ -55,15 +55,33 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     following = Command(
         "next-view", "Ne&xt view", partial(_next_view, store), ["Shift+V"], "Go through the views that apply"
     )
-    return [MenuGroup("View", 0, [Menu("Main vie&w", list(map(main, VIEWS))), following])]
+    choosing = Command(
+        "choose-view",
+        "Choose a vie&w…",
+        partial(context.reveal, "Views"),
+        ["Shift+W"],
+        "See a small picture of each view",
+    )
+    roc = Command(
+        "show-roc",
+        "ROC c&urve beside the plot",
+        lambda: place_beside(store, None if "roc" in store.document.show.stage[1:] else "roc"),
+        help="Drag its point to set the cut-off",
+        checked=lambda _: "roc" in store.document.show.stage[1:],
+        why_not=lambda _: (
+            None if "roc" in store.document.show.stage[1:] else VIEWS["roc"].why_not(store.analysis)
+        ),
+    )
+    views = Menu("Views", list(map(main, VIEWS)), is_listed=False)
+    return [MenuGroup("View", 0, [choosing, views, following]), MenuGroup("View", 3, [roc])]
 
 
-def _is_chosen(store: Store, name: ViewName) -> bool:
+def is_chosen(store: Store, name: ViewName) -> bool:
     stage = store.document.show.stage
     return name == ("slice" if stage == ("plane", "slice") else stage[0])
 
 
-def _choose(store: Store, name: ViewName) -> None:
+def choose_view(store: Store, name: ViewName) -> None:
     """Put a view on the stage. The plane and a surface tilt into each other."""
     pair, facing = {name, store.document.show.stage[0]}, faced(store.analysis, name)
     if (
@@ -74,6 +92,10 @@ def _choose(store: Store, name: ViewName) -> None:
         store.animate(_CHANGE, lambda now, share: motions.tilt(facing(now), share, name), _TILT_SECONDS)
     else:
         store.apply(_CHANGE, lambda now: options.stage(facing(now), name))
+
+
+def place_beside(store: Store, name: ViewName | None) -> None:
+    store.apply(_CHANGE, partial(options.stage_beside, name=name))
 
 
 def _turn_to_fisher(store: Store) -> None:
@@ -96,16 +118,18 @@ def grips(pane: Pane) -> Iterator[Grip]:
         yield Grip(np.average(on_page, axis=0, weights=moved), "Move the slice", partial(dragging, moved))
 
 
-def _applicable(store: Store) -> list[ViewName]:
+def applicable_views(store: Store) -> list[ViewName]:
     on_stage = store.document.show.stage
     return [name for name, view in VIEWS.items() if name in on_stage or not view.why_not(store.analysis)]
 
 
 def _next_view(store: Store) -> None:
     names = [
-        name for name in _applicable(store) if name == "slice" or name not in store.document.show.stage[1:]
+        name
+        for name in applicable_views(store)
+        if name == "slice" or name not in store.document.show.stage[1:]
     ]
-    first = next(name for name in names if _is_chosen(store, name))
+    first = next(name for name in names if is_chosen(store, name))
     store.apply(
         _CHANGE,
         partial(options.stage, name=names[(names.index(first) + 1) % len(names)]),
@@ -119,31 +143,6 @@ def _offer(menu: QMenu, text: str, help: str, is_on: bool, run: Callable[[], obj
     action.setCheckable(True)
     action.setChecked(is_on)
     action.setToolTip(help)
-
-
-def view_chooser(store: Store) -> QToolButton:
-    """Build the button that lists the views which apply to the present data."""
-    button = MenuButton("View", "Choose the view", "Choose what the main view shows (Shift+V for the next)")
-    menu, beside = button.menu(), QMenu("Beside it", button.menu(), toolTipsVisible=True)
-
-    def place(name: ViewName | None) -> None:
-        store.apply(_CHANGE, partial(options.stage_beside, name=name))
-
-    def fill() -> None:
-        first, *second = store.document.show.stage
-        menu.clear()
-        beside.clear()
-        _offer(beside, "Nothing", "One view alone", not second, partial(place, None))
-        for name in _applicable(store):
-            words = VIEWS[name].title, VIEWS[name].help
-            _offer(menu, *words, _is_chosen(store, name), partial(_choose, store, name))
-            if name != first:
-                _offer(beside, *words, name in second, partial(place, name))
-        menu.addSeparator()
-        menu.addMenu(beside)
-
-    menu.aboutToShow.connect(fill)
-    return button
 
 
 def stage_options(store: Store) -> set[Option]:

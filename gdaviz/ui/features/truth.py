@@ -42,7 +42,7 @@ def add_true_gaussian(built: Form, _: Actions) -> None:
 
 
 def add_resample(built: Form, actions: Actions) -> None:
-    built.row(built.button(actions["resample"]), built.button(actions["clear-ghosts"], "Clear ghosts"))
+    built.row(built.button(actions["resample"]), built.button(actions["clear-ghosts"], "Clear earlier"))
 
 
 def commands(context: FeatureContext) -> list[MenuGroup]:
@@ -132,4 +132,4 @@ def _why_not_added(store: Store) -> str | None:
     )
 
 
-FEATURE = Feature("truth", commands, title="Truth and samples", form=form)
+FEATURE = Feature("truth", commands, title="Truth, samples", form=form)

@@ -95,10 +95,10 @@ class FileController(QObject):
         return False
 
     def open_example(self, name: str) -> None:
-        from gdaviz.files.examples import load_example
+        from gdaviz.files.examples import staged_example
 
         with messages.reporting(self._parent, "That example cannot be opened."):
-            self.replace_with(OpenDocument.with_progress(self._parent, load_example(name), name))
+            self.replace_with(OpenDocument.with_progress(self._parent, staged_example(name), name))
 
     def open_text(self, text: str) -> None:
         from gdaviz.ui.io.importing.tables import open_pasted_table

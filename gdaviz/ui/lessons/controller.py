@@ -161,14 +161,18 @@ class LessonController(QObject):
         ]
 
     def choose_from_gallery(self) -> None:
-        from gdaviz.files.examples import shipped_lesson
         from gdaviz.ui.lessons.gallery import choose
 
         card = choose(self._host.window, self._host.store.style)
         if card and card.step is not None:
-            self.player.play(shipped_lesson(card.name), index=card.step)
+            self.play_shipped(card.name, card.step)
         elif card:
             self._host.files.open_example(card.name)
+
+    def play_shipped(self, name: str, index: int) -> None:
+        from gdaviz.files.examples import shipped_lesson
+
+        self.player.play(shipped_lesson(name), index=index)
 
     def _switch_movement(self) -> None:
         self._moves = not self._moves

@@ -24,7 +24,8 @@ from gdaviz.ui.widgets.inputs import LineEdit, SpinBox, typed_number
 from gdaviz.ui.widgets.labels import heading, menu_text, named, plain
 
 _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose one", "goal": "Your goal"}
-_WIDTH_IN_DIGITS = {"sketch": 29, "number": 27, "choice": 19, "goal": 19, "": 12}
+# Lines that are kept for how things stand, so that an answer moves nothing.
+_STATUS_LINES = {"sketch": 5, "number": 1, "choice": 2, "goal": 2}
 _WANTED = {"==": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}
 _SYMBOLS = {"phi": "Φ", "auc": "AUC"}
 
@@ -51,13 +52,16 @@ class ExerciseCard(QObject):
         self.verdict.setForegroundRole(QPalette.ColorRole.Link)
         self._help = QToolButton()  # flat, so that it is not taken for a choice
         self._help.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        policy = self._help.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._help.setSizePolicy(policy)
         self._help.clicked.connect(self.help_asked)
-        self._deal = SpinBox(prefix="Deal ", minimum=1, maximum=MOST_DEALS)
+        self._deal = SpinBox(prefix="Set ", minimum=1, maximum=MOST_DEALS)
         self._deal.setKeyboardTracking(False)
-        self._deal.setAccessibleName("Deal")
-        self._deal.setToolTip("Fresh numbers. The same deal gives everyone the same ones")
+        self._deal.setAccessibleName("New numbers")
+        self._deal.setToolTip("New numbers. The same set gives everyone the same ones")
         self._deal.valueChanged.connect(self.dealt)
-        self.card = canvas.cards.add(Card("Exercise", self._arrange()))
+        self.card = canvas.cards.add(Card("Exercise", self._arrange()), on_top=True)
 
     def follow(self, visit: StepState | None) -> None:
         if visit is not self._visit:
@@ -84,6 +88,7 @@ class ExerciseCard(QObject):
             column.addWidget(widget)
         for label in (self.status, self.verdict):
             label.setWordWrap(True)
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         column.addLayout(foot)
         return body
@@ -111,28 +116,21 @@ class ExerciseCard(QObject):
                 if exercise and kind == "choice"
                 else []
             )
-        self.card.title.setText(_TITLES.get(kind, "Fresh numbers"))
-        width = _WIDTH_IN_DIGITS[kind] * self.card.fontMetrics().horizontalAdvance("0")
+        self.card.title.setText(_TITLES.get(kind, "New numbers"))
         for place, button in enumerate(self.choices):
             button.setVisible(place < len(texts))
             if place < len(texts):
                 button.setText(menu_text(texts[place]))
                 button.setAccessibleName(texts[place])
-                width = max(width, button.sizeHint().width() + 10)
-        self.card.contents.setFixedWidth(width)
         for widget in (self.field, self._check):
             widget.setVisible(kind == "number")
-        for label, text in ((self.status, status), (self.verdict, self._marked)):
+        for label, text, lines in (
+            (self.status, status, _STATUS_LINES.get(kind, 0)),
+            (self.verdict, self._marked, 1 if kind in ("number", "choice", "goal") else 0),
+        ):
             label.setText(text)
-            label.setVisible(bool(text))
-            label.setFixedHeight(
-                max(
-                    label.fontMetrics()
-                    .boundingRect(0, 0, width - 10, 0, Qt.TextFlag.TextWordWrap, text)
-                    .height(),
-                    0,
-                )
-            )
+            label.setVisible(bool(text or lines))
+            label.setMinimumHeight(lines * label.fontMetrics().lineSpacing())
         self._help.setText(
             "Hint…" if visit.withholds_hint else "Score it…" if kind == "sketch" else "Show the answer…"
         )

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.figure.style import Style
-from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson
+from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
 from gdaviz.model.document import Document
 from gdaviz.ui.plot.thumbnails import thumbnail
 from gdaviz.ui.widgets.labels import caption, named
@@ -79,7 +79,13 @@ def _cards() -> Iterator[Card]:
         cover = partial(getattr, lesson.steps[len(lesson.steps) // 2], "scene")
         yield Card("Lessons", name, f"{number}. {lesson.title}", shows, cover, step=0)
     for each in data_sets():
-        yield Card(each.group, each.name, each.title, f"{each.shows[0].upper()}{each.shows[1:]}.", each.load)
+        yield Card(
+            each.group,
+            each.name,
+            each.title,
+            f"{each.shows[0].upper()}{each.shows[1:]}.",
+            partial(staged_example, each.name),
+        )
     for number, name in enumerate(lesson_names(), 1):
         lesson = shipped_lesson(name)
         for index, step in enumerate(lesson.steps):

@@ -9,27 +9,25 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPdfWriter
 
 from gdaviz.figure.live_numbers import filled
+from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import Layout, compose_page
+from gdaviz.figure.rooms import GAP
 from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.annotations import FloatingName
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.model.edits import decisions
-from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf, paper_size
-from gdaviz.ui.tabs.cells import brief
-from gdaviz.ui.tabs.readouts import READOUTS
-from gdaviz.ui.widgets.fonts import Face, font, measure
+from gdaviz.ui.tabs.printed_cards import paint_blocks, printed_cards
+from gdaviz.ui.widgets.fonts import font, measure
 from gdaviz.ui.widgets.text.layout import TextBlock
-from gdaviz.ui.widgets.text.page import Page, TextStyle
 
 _STYLE = Style(measure)
 _PROSE = ProseStyle(13, _STYLE.ink, _STYLE.accent, ratio=6)
-_MARGIN, _GAP, _NUMBERS_WIDTH = 56, 18, 200
+_MARGIN, _GAP = 56, 18
 # What stands on paper for a tab, or for a control, that holds numbers.
 _PRINTED: dict[str | None, tuple[FloatingName, ...]] = {
     "Model": ("parameters",), "Formula": ("parameters", "boundary"), "Errors": ("confusion", "unseen"),
@@ -74,59 +72,30 @@ class _Pages:
             if scene
             else 0
         )
-        numbers = _numbers(scene, tab) if scene else []
-        room = max(height, height_of(numbers))
-        if self._top + height_of(prose) + room > self._writer.height() - _MARGIN:
-            self.turn()
-        self._draw(prose, _MARGIN)
-        self._top += height_of(prose)
+        marks: list[Mark] = []
         if scene:
-            self._draw(numbers, _MARGIN + self.width - _NUMBERS_WIDTH)
-            layout = Layout(
-                self.width - (_NUMBERS_WIDTH + 8) * bool(numbers),
-                height,
-                panels="both"
-                if scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
-                else "plot",
-                scale=0.78,
-            )
-            self._painter.save()
-            self._painter.translate(_MARGIN, round(self._top) + 4)
-            MarkPainter(self._painter, 2, vector=True).paint(compose_page(Analysis(scene), layout, measure))
-            self._painter.restore()
-        self._top += room + gap
-
-    def _draw(self, blocks: Sequence[TextBlock], left: int) -> None:
-        for block in blocks:
-            for x, baseline, glyphs, *_ in block.placed:
-                glyphs.draw(self._painter, left + x, round(self._top) + block.top + baseline)
+            has_band = scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
+            layout = Layout(self.width, height, panels="both" if has_band else "plot", scale=0.78)
+            wanted = [name for each in (*scene.show.floating, tab) for name in _PRINTED.get(each, ())]
+            wanted += scene.show.floating
+            cards = printed_cards(analysis := Analysis(scene), layout.style(measure), wanted)
+            height = max(height, round(sum(card.size.height + GAP for card in cards)) + GAP)
+            marks = compose_page(analysis, replace(layout, height=height), measure, cards=cards)
+        if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
+            self.turn()
+        paint_blocks(prose, _MARGIN, round(self._top), self._painter)
+        self._top += height_of(prose)
+        self._painter.save()
+        self._painter.translate(_MARGIN, round(self._top) + 4)
+        MarkPainter(self._painter, 2, vector=True).paint(marks)
+        self._painter.restore()
+        self._top += height + gap
 
     def _foot(self) -> None:
         self._painter.setFont(font(11))
         self._painter.setPen(QColor(*_STYLE.muted))
         place = QRectF(_MARGIN, self._writer.height() - _MARGIN + 8, self.width, 20)
         self._painter.drawText(place, Qt.AlignmentFlag.AlignCenter, str(self._number))
-
-
-def _numbers(scene: Document, tab: str | None) -> list[TextBlock]:
-    """Lay out the numbers that the step has on screen, without any that a hidden boundary keeps back."""
-    store = Store(_STYLE, scene)
-    faces = Face(12), Face(12, "bold"), Face(11), Face(11), Face(14, "math")
-    page = Page(
-        store,
-        TextStyle(_NUMBERS_WIDTH, _PROSE.ratio, *faces, _STYLE.ink, _STYLE.muted, _STYLE.muted, _STYLE.faint),
-    )
-    wanted = [name for each in (*scene.show.floating, tab) for name in _PRINTED.get(each, (each,))]
-    for name, readout in READOUTS.items():
-        if name in wanted and (scene.show.tells_decisions or not readout.tells_decisions):
-            page.heading(readout.title)
-            readout.put_on(page, Reader(store.analysis))
-    if "costs" in scene.show.floating:
-        page.heading("Loss matrix", "true class down")
-        names = [brief(name, 9) for name in scene.class_names]
-        rows = zip(names, decisions.costs(scene).tolist(), strict=True)
-        page.table(("", *names), [(name, *(f"{cost:.4g}" for cost in row)) for name, row in rows])
-    return page.blocks
 
 
 def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
@@ -136,7 +105,7 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         for number, step in enumerate(lesson.steps, 1)
     ]
     is_dealt = any(step.deals for step in steps)
-    pages.heading(lesson.name, lesson.summary + f" Deal {deal}." * is_dealt)
+    pages.heading(lesson.name, lesson.summary + f" Set {deal} of the numbers." * is_dealt)
 
     def laid_out(step: Step, prose: Sequence[Paragraph]) -> list[TextBlock]:
         return lay_out(

@@ -124,7 +124,7 @@ class Player(QObject):
         self._begin_again("Reset the step", self.playing.visit.deal, Turn.RESET)
 
     def deal(self, number: int) -> None:
-        self._begin_again("Deal fresh numbers", number, Deal(number))
+        self._begin_again("New numbers", number, Deal(number))
 
     def _begin_again(self, title: str, deal: int, tag: object) -> None:
         assert self.playing

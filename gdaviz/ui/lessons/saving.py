@@ -44,7 +44,7 @@ class HandoutDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export a handout")
         self.answers = named(QCheckBox("With the answers, on pages of their own"), "With the answers")
-        self.deal = named(QSpinBox(minimum=1, maximum=MOST_DEALS, value=deal), "Deal")
+        self.deal = named(QSpinBox(minimum=1, maximum=MOST_DEALS, value=deal), "New numbers")
         self.deal.setToolTip("Each deal has other numbers. The same deal in the window has the same ones")
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -53,6 +53,6 @@ class HandoutDialog(QDialog):
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow(self.answers)
-        form.addRow("Deal", self.deal)
+        form.addRow("Set of numbers", self.deal)
         form.setRowVisible(self.deal, any(step.deals for step in lesson.steps))
         form.addRow(buttons)

@@ -30,7 +30,7 @@ from gdaviz.model.arrays import Floats
 from gdaviz.model.edits import points
 from gdaviz.model.viewport import Viewport
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.plot.cards import CardLayer
+from gdaviz.ui.plot.cards import CardColumn
 from gdaviz.ui.plot.fingers import Touchpad, Touchscreen
 from gdaviz.ui.plot.tool import Drag, Pointer, Toolbox
 from gdaviz.ui.plot.view_row import ViewRow
@@ -52,7 +52,6 @@ class Canvas(ViewRow):
     def __init__(self, store: Store, toolbox: Toolbox) -> None:
         super().__init__(store, "Plot", draw_stage)
         self.setObjectName("canvas")
-        self.setMinimumSize(280, 200)
         self._toolbox = toolbox
         self._panes: list[Pane] = []  # as they were last drawn
         self._drawn_viewport: Viewport | None = None
@@ -64,7 +63,7 @@ class Canvas(ViewRow):
         self._panning = self._space_down = False
         store.rearranged.connect(self._keep_points_in_sight)
         toolbox.changed.connect(self._display)
-        self.cards = CardLayer(self)
+        self.cards = CardColumn(store, toolbox)  # which the centre of the window sets beside it
         self._touchpad, self._touchscreen = Touchpad(), Touchscreen(self._as_mouse, store.cancel, self._pinch)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         for tool in toolbox.tools.values():

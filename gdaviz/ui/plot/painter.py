@@ -22,6 +22,7 @@ from gdaviz.figure.marks import (
     Mark,
     Raster,
     Segments,
+    Typeset,
 )
 from gdaviz.figure.style import Colour, Dashes
 from gdaviz.model.arrays import Floats
@@ -64,6 +65,8 @@ class MarkPainter:
                     self._cloud(mark)
                 case Raster():
                     draw_raster(self._painter, mark)
+                case Typeset():
+                    mark.paint(self._painter)
                 case Group():
                     self.paint(mark.marks)
                 case Clipped():

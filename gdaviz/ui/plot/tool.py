@@ -127,7 +127,7 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     places_points = False
     follows_mouse = False  # whether its marks do
-    on_toolbar: Literal["always", "presenting", "chosen"] = "always"  # it is there whenever it is chosen
+    on_toolbar: Literal["always", "presenting", "chosen"] = "always"  # a chosen one is shown anyway
     canvas: QWidget  # set by the canvas that it works on
 
     def __init__(self, store: Store, instrument_grips: Callable[[Pane], Iterable[Grip]]) -> None:

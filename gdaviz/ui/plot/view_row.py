@@ -68,7 +68,8 @@ class ViewRow(MarksView):
         if self._jobs_are_for() is not store.open_document:
             self._jobs_are_for = weakref.ref(store.open_document)
             self._forget()
-        has_deferred = store.gesture is None and self.jobs.has_deferred
+        is_provisional = any(each.is_provisional for each in self.drawings.values())
+        has_deferred = store.gesture is None and (self.jobs.has_deferred or is_provisional)
         if (
             self._inputs(store.analysis, store.viewport) != self._drawn_from or has_deferred
         ) and not self._task:
@@ -91,10 +92,13 @@ class ViewRow(MarksView):
     def _drawer(self) -> Draw:
         """Gather all that drawing needs, so that any thread can do it."""
         draw_views, style, page, ratio = self._draw, self.store.style, self.page, self.devicePixelRatioF()
-        asking = self.jobs.answers()
+        asking, rows = self.jobs.answers(), {name: each.legend_rows for name, each in self.drawings.items()}
+        holds_still = self.store.gesture is not None and bool(rows) and not self.store.is_busy
 
         def draw(analysis: Analysis, viewport: Viewport) -> Callable[[], None]:
-            drawings = draw_views(ViewContext(analysis, style, viewport, asking, ratio), page)
+            drawings = draw_views(
+                ViewContext(analysis, style, viewport, asking, ratio, rows, holds_still), page
+            )
 
             def keep() -> None:
                 self._stop_drawing()

@@ -1,27 +1,29 @@
-"""The middle of the window: the plot, the charts under it, and the invitation on an empty one."""
+"""The middle of the window: the plot, the charts and cards beside it, and the invitation on an empty one."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from gdaviz.figure.views.table import band_height, draw_band
+from gdaviz.figure.marks import Rect
+from gdaviz.figure.rooms import share_out
+from gdaviz.figure.views.table import draw_band
 from gdaviz.model.display import LEAST_BAND, MOST_BAND
 from gdaviz.model.edits import options
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.features.stage import options_form, stage_options, view_chooser
+from gdaviz.ui.features.stage import options_form, stage_options
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.view_row import ViewRow
 from gdaviz.ui.widgets.form import Form
-from gdaviz.ui.widgets.labels import Link
+from gdaviz.ui.widgets.labels import Link, named
 
-_LEAST_HEIGHT = 60
 Align = Qt.AlignmentFlag
 _INVITATION = (
-    'Click to add points of one class, right-click for the other, or <a href="three">open an example</a>.'
+    "Click to add points of one class, right-click for the other.<br>"
+    'Or <a href="example">open an example</a>, or <a href="lessons">start a lesson</a>.'
 )
 
 
@@ -53,68 +55,95 @@ class _BandEdge(QWidget):
         self._store.apply("Resize the band", partial(options.show, band=None))
 
 
-class Centre(QWidget):
-    example_chosen = Signal(str)
+class _Picture(QWidget):
+    """The stage, the band and the cards, in the rooms that an export gives them too."""
 
     def __init__(self, store: Store, canvas: Canvas) -> None:
         super().__init__()
+        self.setMinimumSize(280, 260)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._store, self._canvas = store, canvas
         self.charts = ViewRow(store, "Histogram", draw_band)
         self.charts.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.edge = _BandEdge(store, self.height)
+        top = QVBoxLayout(self.charts)
+        top.setContentsMargins(0, 0, 0, 0)
+        top.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        top.addWidget(self.edge, alignment=Align.AlignTop)
+        for part in (canvas, self.charts, canvas.cards):
+            part.setParent(self)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.place)
+        canvas.cards.changed.connect(self._soon.start)
+        store.changed.connect(self.place)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.place()
+
+    def place(self) -> None:
+        store, cards = self._store, self._canvas.cards
+        page = Rect(0, 0, self.width(), self.height())
+        rooms = share_out(store.analysis, page, store.style.scale, cards.sizes())
+        for part, room in ((self._canvas, rooms.stage), (self.charts, rooms.band), (cards, rooms.side)):
+            if room:
+                part.setGeometry(QRectF(*room).toRect())
+            if part.isHidden() == bool(room):
+                part.setVisible(bool(room))
+        if self.edge.isHidden() != rooms.is_band_beside:
+            self.edge.setHidden(rooms.is_band_beside)
+        if rooms.side:
+            cards.arrange(rooms.cards)
+
+
+class Centre(QWidget):
+    link_chosen = Signal(str)  # in the invitation: "example" or "lessons"
+
+    def __init__(self, store: Store, canvas: Canvas) -> None:
+        super().__init__()
+        self._store, self.picture = store, _Picture(store, canvas)
+        self.charts, self.edge = self.picture.charts, self.picture.edge
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
-        self.column.addWidget(canvas, 1)
+        self.column.addWidget(self.picture, 1)
         self.options: Form | None = None  # built when a view first needs it
-        self.column.addWidget(self.charts, 1000)  # it takes all that it may, and never holds the window open
         # Near the top, where a first click is unlikely to land on it.
         self.invitation = Link(_INVITATION)
+        self.invitation.setAlignment(Align.AlignHCenter)
         self.invitation.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self.invitation.linkActivated.connect(self.example_chosen)
-        self.chooser = view_chooser(store)
+        self.invitation.linkActivated.connect(self.link_chosen)
+        self.chooser = named(QToolButton(), "Choose the view")
+        self.chooser.setText("Views")
+        self.chooser.setObjectName("views")
+        self.chooser.setToolTip("Choose what the main view shows (Shift+W)")
+        self.chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chooser.clicked.connect(self.offer_views)
         over = QGridLayout(canvas)
-        over.setContentsMargins(0, 3, 2, 2)
+        over.setContentsMargins(3, 3, 2, 2)
         over.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         over.setRowMinimumHeight(0, 44)
         over.setRowStretch(1, 1)
         over.addWidget(self.invitation, 1, 0, Align.AlignHCenter | Align.AlignTop)
         over.addWidget(self.chooser, 0, 0, Align.AlignAbsolute | Align.AlignLeft | Align.AlignTop)
-        self.edge = _BandEdge(store, lambda: self._room)
-        top = QVBoxLayout(self.charts)
-        top.setContentsMargins(0, 0, 0, 0)
-        top.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
-        top.addWidget(self.edge, alignment=Align.AlignTop)
         store.changed.connect(self._refresh)
         self._refresh()
 
-    @property
-    def _room(self) -> int:
-        """The height that the main view and the band share."""
-        others = (self.column.itemAt(place) for place in range(self.column.count()))
-        taken = sum(
-            item.sizeHint().height()
-            for item in others
-            if item and item.widget() not in (self._canvas, self.charts)
-        )
-        return self.height() - taken
+    def offer_views(self) -> None:
+        from gdaviz.ui.shell.view_chooser import ViewChooser  # on first use, to keep the start quick
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+        self._store.interrupt()
+        ViewChooser(self.chooser, self._store).show()
 
     def _refresh(self) -> None:
         store, stage = self._store, self._store.document.show.stage
         is_empty = not len(store.document.points) and not store.analysis.truth
         self.invitation.setVisible(is_empty and stage[0] == "plane" and not store.presenting)
         self.chooser.setVisible(not is_empty or stage != ("plane",))
-        height = band_height(store.analysis, store.style.scale, self._room)
-        self.charts.setVisible(height > 0)
-        self.charts.setMaximumHeight(height)
-        self.charts.setMinimumHeight(min(height, _LEAST_HEIGHT))
         if (has_options := bool(stage_options(store))) and self.options is None:
             self.options = options_form(store)
-            self.options.setSizePolicy(
-                QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
-            )  # never widens the window
-            self.column.insertWidget(self.column.indexOf(self.charts), self.options)
+            # It never widens the window.
+            self.options.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.column.addWidget(self.options)
         if self.options:
             self.options.setVisible(has_options)

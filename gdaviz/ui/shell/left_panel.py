@@ -1,100 +1,131 @@
-"""The left panel: the classes, what is shown, and the instruments."""
+"""The left panel: the classes, over three tabs: what is shown, the instruments, and the table."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QScrollArea,
+    QSizePolicy,
+    QTabWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.classes import ClassesPanel
-from gdaviz.ui.features.columns import columns_form, has_columns
 from gdaviz.ui.features.layers import show_form
-from gdaviz.ui.features.planes import has_planes, plane_form
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.labels import heading
-from gdaviz.ui.widgets.section import Section
+from gdaviz.ui.widgets.labels import named
+from gdaviz.ui.widgets.lazy_page import LazyPage, chain_tabbing
 
+PAGES = ("Show", "Instruments", "Table")
 _WIDTH_IN_DIGITS = 27
 
 
-class LeftPanel(QScrollArea):
+class Instrument:
+    """A button, and the controls that it opens. They are built when they are first wanted."""
+
+    def __init__(self, title: str, build: Callable[[], QWidget], column: QVBoxLayout) -> None:
+        self._build, self._column = build, column
+        self.contents: QWidget | None = None
+        self.button = named(QToolButton(), title)
+        self.button.setText(title)
+        self.button.setCheckable(True)
+        self.button.setObjectName("instrument")
+        self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button.toggled.connect(self._open)
+
+    def _open(self, is_open: bool) -> None:
+        if self.contents is None:
+            self.contents = self._build()
+            self._column.insertWidget(self._column.count() - 1, self.contents)
+            chain_tabbing(self.contents, self.button)
+        self.contents.setVisible(is_open)
+
+
+class LeftPanel(QWidget):
     def __init__(self, store: Store) -> None:
-        super().__init__(widgetResizable=True)
-        self.setAccessibleName("Classes and instruments")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._store = store
-        self.sections: dict[str, Section] = {}
+        super().__init__(accessibleName="Classes and instruments")
+        self._store, self.tabs = store, named(QTabWidget(), "Panels")
+        self.sections: dict[str, Instrument] = {}
         self._fit_width()
 
     def fill(self, actions: Actions) -> None:
-        store, contents = self._store, QWidget()
-        column = QVBoxLayout(contents)
-        column.setContentsMargins(4, 4, 4, 4)
-        column.setSpacing(0)
+        store = self._store
         self.classes = ClassesPanel(store, actions)
-        self._columns = Section("Features", partial(columns_form, store, actions), bold=True)
-        self._plane = Section("Plane", partial(plane_form, store, actions), bold=True)
-        shown = self._shown = Section("Show", partial(show_form, store, actions), bold=True)
-        shown.button.setChecked(True)
-        title = heading("Instruments")
-        title.setContentsMargins(6, 5, 0, 3)
-        for part in (self.classes, self._columns, self._plane, shown, title):
-            column.addWidget(part)
-        for name, feature in INSTRUMENTS.items():
-            assert feature.form
-            section = self.sections[name] = Section(feature.title, partial(feature.form, store, actions))
-            section.button.clicked.connect(lambda _, name=name: self._clicked(name))
-            section.installEventFilter(self)
-            column.addWidget(section)
-        column.addStretch(1)
-        self.setWidget(contents)
-        self._columns.hide()
-        self._plane.hide()
-        store.changed.connect(self._offer_planes)
+        self.tabs.setUsesScrollButtons(False)
+        pages = (
+            _scrolling(show_form(store, actions), "Show"),
+            self._instruments(actions),
+            _scrolling(LazyPage(partial(_table_page, store, actions)), "Table"),
+        )
+        for title, page in zip(PAGES, pages, strict=True):
+            self.tabs.addTab(page, title)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(4, 4, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.classes)
+        column.addWidget(self.tabs, 1)
+
+    def choose(self, page: str) -> None:
+        self.tabs.setCurrentIndex(PAGES.index(page))
 
     def open_only(self, names: Collection[str]) -> None:
         for name, section in self.sections.items():
             section.button.setChecked(name in names)
-        if opened := [section for name, section in self.sections.items() if name in names]:
-            # Once the panel has grown to hold it.
-            QTimer.singleShot(30, self, lambda: self._make_room(opened[0]))
-
-    def _make_room(self, section: Section) -> None:
-        """Bring a section into sight. Folding others away is better than scrolling the classes out."""
-        spare = next(
-            (each for each in (self._shown, self._plane, self._columns) if each.button.isChecked()), None
-        )
-        if section.geometry().bottom() > self.viewport().height() and spare:
-            spare.button.setChecked(False)
-            QTimer.singleShot(30, self, lambda: self._make_room(section))
-        else:
-            self.ensureWidgetVisible(section, 0, 0)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Keep an instrument in sight as it grows under the user's typing."""
-        if isinstance(watched, Section) and event.type() == QEvent.Type.Resize and watched.button.isChecked():
-            QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(watched, 0, 0))
-        return super().eventFilter(watched, event)
+        if names:
+            self.choose("Instruments")
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._fit_width()
 
+    def _instruments(self, actions: Actions) -> QWidget:
+        page, controls, grid = QWidget(), QWidget(), QGridLayout()
+        stack, column = QVBoxLayout(controls), QVBoxLayout(page)
+        stack.setContentsMargins(0, 0, 4, 0)
+        stack.addStretch(1)
+        grid.setContentsMargins(2, 6, 6, 0)
+        grid.setSpacing(3)
+        for place, (name, feature) in enumerate(INSTRUMENTS.items()):
+            assert feature.form
+            section = self.sections[name] = Instrument(
+                feature.title, partial(feature.form, self._store, actions), stack
+            )
+            section.button.clicked.connect(partial(self._clicked, name))
+            grid.addWidget(section.button, *divmod(place, 2))
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addLayout(grid)
+        column.addWidget(_scrolling(controls, "The instrument's controls"), 1)
+        return page
+
     def _fit_width(self) -> None:
         self.setMinimumWidth(_WIDTH_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"))
 
-    def _clicked(self, name: str) -> None:
+    def _clicked(self, name: str, _checked: bool = False) -> None:
         if self.sections[name].button.isChecked():
             self.open_only([name])
 
-    def _offer_planes(self) -> None:
-        document = self._store.document
-        for section, wanted in ((self._columns, has_columns(document)), (self._plane, has_planes(document))):
-            if wanted == section.isHidden():
-                section.setVisible(wanted)
-                section.button.setChecked(wanted)
+
+def _table_page(store: Store, actions: Actions) -> QWidget:
+    from gdaviz.ui.tabs.table_page import table_page  # on first use, to keep the start quick
+
+    return table_page(store, actions)
+
+
+def _scrolling(contents: QWidget, name: str) -> QScrollArea:
+    area = named(QScrollArea(widgetResizable=True), name)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    contents.setMinimumWidth(1)  # it takes the panel's width
+    area.setWidget(contents)
+    return area

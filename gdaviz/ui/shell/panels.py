@@ -5,7 +5,7 @@ from __future__ import annotations
 from gdaviz.files.lessons.lesson import Controls
 from gdaviz.ui.plot.tool import Toolbox
 from gdaviz.ui.shell.appearance import Appearance
-from gdaviz.ui.shell.left_panel import LeftPanel
+from gdaviz.ui.shell.left_panel import PAGES, LeftPanel
 from gdaviz.ui.shell.right_panel import RightPanel
 
 
@@ -13,7 +13,7 @@ class Panels:
     def __init__(self, toolbox: Toolbox, left: LeftPanel, right: RightPanel, appearance: Appearance) -> None:
         self._toolbox, self._left, self._right, self._appearance = toolbox, left, right, appearance
         self._step: Controls | None = None
-        self._own = Controls()
+        self._own, self._own_page = Controls(), 0
         self._gave_way = False  # the right panel, to the editor
         # Which panels the user had outside presentation mode, for as long as they are not back.
         self._own_shown: tuple[bool, bool] | None = None
@@ -29,7 +29,7 @@ class Panels:
 
     def set_for(self, controls: Controls) -> None:
         if self._step is None:
-            self._own = self.controls(visible_only=False)
+            self._own, self._own_page = self.controls(visible_only=False), self._left.tabs.currentIndex()
         self._step = controls
         self._choose(controls)
 
@@ -37,6 +37,9 @@ class Panels:
         if name in self._left.sections:
             self._left.show()
             self._left.open_only([name])
+        elif name in PAGES:
+            self._left.show()
+            self._left.choose(name)
         else:
             self._right.show()
             self._right.choose(name)
@@ -54,6 +57,7 @@ class Panels:
         self._step = None
         self._choose(self._own)
         self._left.open_only(self._own.instruments or ())
+        self._left.tabs.setCurrentIndex(self._own_page)
 
     def _choose(self, controls: Controls) -> None:
         self._toolbox.choose(controls.tool)
@@ -75,4 +79,5 @@ class Panels:
         self._left.setVisible(shown[0])
         self._right.setVisible(shown[1])
         if step:
+            self._left.choose("Show")
             self._left.open_only(step.instruments or ())

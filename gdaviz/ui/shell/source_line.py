@@ -25,8 +25,7 @@ class _Fitted(QLabel):
     def write(self, wordings: tuple[str, ...]) -> None:
         self._wordings = wordings
         metrics, room = self.fontMetrics(), self.width()
-        fitting = next((text for text in wordings if metrics.horizontalAdvance(text) <= room), wordings[-1])
-        self.setText(metrics.elidedText(fitting, Qt.TextElideMode.ElideRight, room + 1))
+        self.setText(next((text for text in wordings if metrics.horizontalAdvance(text) <= room), ""))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.write(self._wordings)
@@ -44,7 +43,7 @@ class SourceLine(QFrame):
         self.setStyleSheet(_SHEET)
         self.warning, self.facts = QLabel(textFormat=Qt.TextFormat.PlainText), _Fitted()
         self.warning.setForegroundRole(QPalette.ColorRole.BrightText)
-        self.warning.setMinimumWidth(1)
+        self.warning.setWordWrap(True)
         self.facts.setAccessibleName("What was read")
         link = Link('<a href="columns">Change…</a>')
         link.setAccessibleName("Change what is read")
@@ -57,8 +56,8 @@ class SourceLine(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 10, 5)
         row.setSpacing(12)
-        row.addWidget(self.warning)
-        row.addWidget(self.facts, 1)
+        row.addWidget(self.warning, 3)
+        row.addWidget(self.facts, 2)
         row.addWidget(self.restore)
         row.addWidget(link)
         self.hide()

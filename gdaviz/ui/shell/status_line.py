@@ -1,16 +1,19 @@
-"""The line under the window: what is under the mouse, the errors, and a message."""
+"""The line under the window: what is under the mouse, a message, and the way to all the notes."""
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QPalette, QResizeEvent
-from PySide6.QtWidgets import QLabel, QStatusBar, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.model.edits.points import why_fixed
-from gdaviz.model.remarks import barely_enough_rows, remarks
+from gdaviz.model.provenance import data_notes
+from gdaviz.model.remarks import remarks
 from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
@@ -18,13 +21,14 @@ from gdaviz.ui.plot.tool import REACH, Pointer, Toolbox
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tools.picking import nearest
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.labels import Link, tip
+from gdaviz.ui.widgets.labels import Link, named, tip
 
 _SAID_MS = 9_000
 _SELECTION_HINT = "Delete removes them; Shift+L gives them to the current class."
 _MOST_POSTERIORS = 2
 _MOST_SEARCHED = 200_000  # points, for the one under the mouse
-_READOUT_DIGITS, _ERRORS_DIGITS = 44, 17  # widths
+_READOUT_DIGITS = 46  # its width
+_LAST_PART = re.compile(r"(.+[.:;]) ")
 
 
 class _Cell(QLabel):
@@ -33,6 +37,7 @@ class _Cell(QLabel):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleName(name)
+        self.setWordWrap(True)
         self.whole = ""
 
     def write(self, text: str) -> None:
@@ -44,12 +49,18 @@ class _Cell(QLabel):
         self._cut_to_fit()
 
     def _cut_to_fit(self) -> None:
-        metrics, room = self.fontMetrics(), self.width() - 8
-        surely_fits = 1.2 * len(self.whole) * metrics.averageCharWidth() < room
-        self.setText(
-            self.whole if surely_fits else metrics.elidedText(self.whole, Qt.TextElideMode.ElideRight, room)
-        )
-        self.setToolTip("" if self.text() == self.whole else tip(self.whole))
+        """Show it on one line, or in smaller type on two, or as many of its sentences as fit there."""
+        text, room, own = self.whole, self.width() - 8, QFont(self.window().font())
+        if QFontMetrics(own).horizontalAdvance(text) > room:
+            own.setPixelSize(round(own.pixelSize() * 0.86))
+            metrics, wrap = QFontMetrics(own), Qt.TextFlag.TextWordWrap
+            while metrics.boundingRect(0, 0, room, 0, wrap, text).height() > 2.5 * metrics.height():
+                shorter = _LAST_PART.match(text)
+                text = shorter[1] if shorter else text.rpartition(" ")[0]
+        if own.pixelSize() != self.font().pixelSize():
+            self.setFont(own)
+        self.setText(text)
+        self.setToolTip("" if text == self.whole else tip(self.whole))
 
 
 class StatusLine(QStatusBar):
@@ -57,13 +68,19 @@ class StatusLine(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._store, self._toolbox, self._canvas = store, toolbox, canvas
         cells = QWidget()
-        self.readout, self.errors, self.message = (
-            _Cell(cells, name) for name in ("Position", "Errors", "Message")
-        )
+        self.readout, self.message = _Cell(cells, "Position"), _Cell(cells, "Message")
         self.addWidget(cells, 1)
-        self._offers = {name: _offer(actions[name]) for name in ("shrink-automatically", "flatten")}
-        for link in self._offers.values():
-            self.addPermanentWidget(link)
+        self._actions, self._flatten, self.notes = (
+            actions,
+            _offer(actions["flatten"]),
+            named(QToolButton(), "Notes"),
+        )
+        self.notes.setToolTip("Read every note in full, with its remedy")
+        self.notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.notes.clicked.connect(self.show_notes)
+        self._data_notes = 0
+        for part in (self._flatten, self.notes):
+            self.addPermanentWidget(part)
         self._cells = cells
         self._said: tuple[str, object] | None = None  # and the document that it was said of
         self._forget = QTimer(self, singleShot=True, interval=_SAID_MS)
@@ -77,19 +94,31 @@ class StatusLine(QStatusBar):
         super().resizeEvent(event)
         self._place()
 
+    def show_notes(self) -> None:
+        from gdaviz.ui.shell.notes import NotesPopup  # on first use, to keep the start quick
+
+        NotesPopup(self, self._store, self._actions, self._message).show()
+
     def _place(self) -> None:
+        metrics = self.fontMetrics()
+        self.setFixedHeight(round(1.72 * metrics.height()) + 5)
+        self.notes.setFixedWidth(metrics.horizontalAdvance("00 notes") + 16)
         if layout := self.layout():
             layout.activate()
-        digit, left = self.fontMetrics().horizontalAdvance("0"), 8
-        for cell, digits in (
-            (self.readout, _READOUT_DIGITS),
-            (self.errors, _ERRORS_DIGITS),
-            (self.message, 0),
-        ):
-            cell.setGeometry(
-                left, 0, digit * digits or max(self._cells.width() - left, 0), self._cells.height()
-            )
-            left += digit * digits
+        left, height = 8 + _READOUT_DIGITS * metrics.horizontalAdvance("0"), self._cells.height()
+        self.readout.setGeometry(8, 0, left - 8, height)
+        self.message.setGeometry(left, 0, max(self._cells.width() - left, 0), height)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._place()
+
+    @property
+    def _message(self) -> str:
+        """What was last said, while that still holds."""
+        is_fresh = self._said and self._said[1] is self._store.document and self._forget.isActive()
+        return self._said[0] if self._said and is_fresh else ""
 
     def _say(self, message: str) -> None:
         self._said = message, self._store.document
@@ -99,38 +128,27 @@ class StatusLine(QStatusBar):
     def _refresh(self) -> None:
         store = self._store
         analysis, document = store.analysis, store.document
-        predictions = (
-            analysis.full.predictions
-            if len(document.points.moments) > 1 and document.show.tells_decisions
-            else None
-        )
-        counted = plural(len(document.points), "point") if len(document.points) else ""
-        if predictions:
-            out_of = f" of {predictions.training.total:,}" * (
-                predictions.training.total < 10_000
-            )  # more would not fit
-            counted = f"{predictions.training.errors:,}{out_of} wrong"
-        self.errors.write(counted)
-        if self._said and self._said[1] is document and self._forget.isActive():
-            message, pressing = self._said[0], True
+        found = remarks(document, analysis.full)
+        if not store.gesture:
+            self._data_notes = len(data_notes(document))
+        count = len(found) + self._data_notes
+        self.notes.setText(plural(count, "note") if count else "Notes")
+        if self._message:
+            message, pressing = self._message, True
         elif store.presenting:
             message, pressing = "", False
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
             message += " Arrows nudge them." * (not why_fixed(document))
         else:
-            found = remarks(document, analysis.full)
-            message, pressing = " ".join(found) or self._hint, bool(found)
+            message, pressing = found[0] if found else self._hint, bool(found)
         self.message.write(" ".join(message.split()))
         role = QPalette.ColorRole.WindowText if pressing else QPalette.ColorRole.PlaceholderText
         if role != self.message.foregroundRole():
             self.message.setForegroundRole(role)
-        is_noisy = analysis.full.settings.kind.blends and bool(barely_enough_rows(analysis.full))
-        offered = is_noisy, store.analysis.projection is not None and not is_noisy
-        for link, applies in zip(self._offers.values(), offered, strict=True):
-            if link.isHidden() == (wanted := applies and not store.presenting):
-                link.setVisible(wanted)
-                self._place()
+        if self._flatten.isHidden() == (wanted := analysis.projection is not None and not store.presenting):
+            self._flatten.setVisible(wanted)
+            self._place()
 
     @property
     def _hint(self) -> str:
@@ -173,7 +191,5 @@ def _readout(pointer: Pointer) -> str:
         posteriors = classifier.posteriors(position[None])[0]
         for place in sorted(np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()):
             name = pane.document.classes[classifier.classes[place]].name
-            parts.append(
-                f"P({name if len(name) <= 10 else name[:6] + '…' + name[-3:]}) {posteriors[place]:.2f}"
-            )
+            parts.append(f"P({brief(name, 30)}) {posteriors[place]:.2f}")
     return "   ".join(parts)

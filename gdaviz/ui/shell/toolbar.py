@@ -9,11 +9,12 @@ from gdaviz.ui.features.blend import model_options
 from gdaviz.ui.plot.tool import Toolbox
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.inputs import MenuButton
+from gdaviz.ui.widgets.labels import named
 from gdaviz.ui.widgets.theme import TEXT_PIXELS
 
 _BARE, _NAMED = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 _ICON_PIXELS = 18
-_OPTIONS_WIDTH = 104
+_OPTIONS_WIDTH, _MODEL_OPTIONS_WIDTH = 104, 72  # kept for them, so that no button moves
 _EXPORTS = (
     "export-figure",
     "copy-figure",
@@ -36,6 +37,9 @@ class Toolbar(QToolBar):
         self._tools = {name: self._add(f"tool-{name.lower()}", name) for name in toolbox.tools}
         for tool in toolbox.tools.values():
             self._options.addWidget(tool.options() or QWidget())
+        self._rare_tool = named(QToolButton(), "The tool in use")  # one that has no button of its own
+        self._rare_tool.setToolButtonStyle(_NAMED)
+        self._options.addWidget(self._rare_tool)
         self._options.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
         self._options.setContentsMargins(6, 0, 0, 0)
         self.addWidget(self._options)
@@ -62,6 +66,7 @@ class Toolbar(QToolBar):
         scale = self.font().pixelSize() / TEXT_PIXELS
         self.setIconSize(QSize(_ICON_PIXELS, _ICON_PIXELS) * scale)
         self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
+        self.model_options.setFixedWidth(round(_MODEL_OPTIONS_WIDTH * scale))
         for name in _NOT_IN_LECTURES:
             self._slots[name].setVisible(not on)
         self._show_options()
@@ -88,24 +93,24 @@ class Toolbar(QToolBar):
         """Take Export's name away, and then the tools' names, before any button is pushed off the end."""
         bare, metrics = self.widgetForAction(self._slots["undo"]).sizeHint().width(), self.fontMetrics()
         tool_buttons = [button for button, slot in self._tools.values() if slot.isVisible()]
-        named = [*tool_buttons, self._export]
-        spare = self.width() - self.sizeHint().width() + sum(each.sizeHint().width() - bare for each in named)
+        spare = self.width() - self.sizeHint().width()
+        spare += sum(each.sizeHint().width() - bare for each in (*tool_buttons, self._export))
         for buttons in (tool_buttons, [self._export]):
             spare -= sum(metrics.horizontalAdvance(f"  {button.text()}") + 4 for button in buttons)
             for button in buttons:
                 button.setToolButtonStyle(_BARE if spare < 0 else _NAMED)
 
     def _more_button(self) -> QToolButton:
-        """Build the menu of the other models, on a button that names the one in use."""
+        """Build the menu of the other models, on a button that is down while one is in use."""
         button = MenuButton("More", "More models", "Other classifiers, to compare with")
         button.setCheckable(True)
-        others = {self._actions[name]: kind for name, kind in MODELS.items() if name not in FIRST_MODELS}
-        button.menu().addActions(list(others))
+        others = [self._actions[name] for name in MODELS if name not in FIRST_MODELS]
+        button.menu().addActions(others)
+        button.menu().addSeparator()
+        button.menu().addAction(self._actions["standardise"])
 
         def follow() -> None:
-            chosen = next((kind for action, kind in others.items() if action.isChecked()), None)
-            button.setText((chosen.short or chosen.title) if chosen else "More")
-            button.setChecked(chosen is not None)
+            button.setChecked(any(action.isChecked() for action in others))
 
         for action in others:
             action.toggled.connect(follow)
@@ -131,5 +136,10 @@ class Toolbar(QToolBar):
             is_offered = tool.on_toolbar == "always" or (
                 tool.on_toolbar == "presenting" and toolbox.store.presenting
             )
-            self._tools[name][1].setVisible(is_offered or tool is toolbox.tool)
-        self._options.setCurrentIndex(list(self._toolbox.tools).index(self._toolbox.tool.name))
+            self._tools[name][1].setVisible(is_offered)
+        button, slot = self._tools[toolbox.tool.name]
+        if slot.isVisible():
+            self._options.setCurrentIndex(list(toolbox.tools).index(toolbox.tool.name))
+        else:
+            self._rare_tool.setDefaultAction(button.defaultAction())
+            self._options.setCurrentWidget(self._rare_tool)

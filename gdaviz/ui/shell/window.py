@@ -34,7 +34,9 @@ from gdaviz.ui.shell.right_panel import RightPanel
 from gdaviz.ui.shell.source_line import SourceLine
 from gdaviz.ui.shell.status_line import StatusLine
 from gdaviz.ui.shell.toolbar import Toolbar
+from gdaviz.ui.tabs.columns import has_columns
 from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
 from gdaviz.ui.widgets.inputs import abandon_typing
@@ -103,10 +105,11 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         list_recent_in(self.commands.menus["Open recent"], self.files.open)
-        self.centre.example_chosen.connect(self.files.open_example)
+        self.centre.link_chosen.connect(self._accept_invitation)
         self.source_line.change_asked.connect(self._change_columns)
         self.source_line.restore_asked.connect(lambda: self.commands["restore-rows"].trigger())
         self.files.opened.connect(self.toolbox.suit_document)
+        self.files.opened.connect(self._suit_panel)
         self.appearance.presented.connect(self.toolbar.present)
         self.appearance.presented.connect(self.source_line.present)
         self.appearance.presented.connect(lambda _: self.canvas.setFocus())
@@ -167,7 +170,7 @@ class Window(QMainWindow):
         self.notice.tell(message)
 
     def _menu_groups(self) -> list[MenuGroup]:
-        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files, self.panels.reveal)
+        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files, self._reveal)
         escape = Command(
             "escape",
             "Cancel or deselect",
@@ -181,7 +184,7 @@ class Window(QMainWindow):
             *(group for feature in FEATURES for group in feature.commands(context)),
             *self.appearance.commands(),
             *self.lessons.commands(),
-            *help_commands(self, self.commands),
+            *help_commands(self, self.commands, self._search),
             MenuGroup(
                 "File", 1.1, [Command("new-window", "New &window", self.open_another, ["Ctrl+Shift+N"])]
             ),
@@ -193,8 +196,49 @@ class Window(QMainWindow):
                     Command("quit", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q"]),
                 ],
             ),
+            MenuGroup(
+                "Model",
+                5.05,
+                [
+                    Command(
+                        "notes",
+                        "&Notes…",
+                        lambda: self.status.show_notes(),
+                        help="Read every warning in full, with its remedy",
+                    )
+                ],
+            ),
             MenuGroup("Edit", 3.1, [escape]),
         ]
+
+    def _reveal(self, name: str) -> None:
+        if name == "Views":
+            self.centre.offer_views()
+        else:
+            self.panels.reveal(name)
+
+    def _search(self) -> None:
+        from gdaviz.ui.shell.help import search  # on first use, to keep the start quick
+
+        entries = [
+            *search.command_entries(self.store, self.commands),
+            *search.panel_entries(self._reveal),
+            *search.example_entries(self.files.open_example, self.lessons.play_shipped),
+        ]
+        dialog = search.Search(self, entries)
+        if messages.run(dialog) and dialog.chosen:
+            self.store.when_ready(dialog.chosen.title, dialog.chosen.run)
+
+    def _accept_invitation(self, link: str) -> None:
+        if link == "lessons":
+            self.commands.run("gallery")
+        else:
+            self.files.open_example("three")
+
+    def _suit_panel(self) -> None:
+        """A table that has just been read shows its features."""
+        if self.store.open_document.source and has_columns(self.store.document):
+            self.left.choose("Table")
 
     def _change_columns(self) -> None:
         """Read the file again if it is at hand. A scene's table can only be prepared."""

@@ -15,8 +15,9 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure
 from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_weighed
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
-from gdaviz.ui.tabs.split_controls import SplitControls, folds_form
+from gdaviz.ui.tabs.split_controls import folds_form
 from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page
 
@@ -36,7 +37,10 @@ class ErrorsTab(PaintedTab):
         self._folded_job.finished.connect(self._look_again)
         self._folded: Assessment | str | None = None
         self.test = ConfusionView(self.paper, store, "Confusion matrix of the test rows")
-        self.controls = SplitControls(self.paper, store, actions["open-test-file"])
+        self._splitting = Form(store, across=True)
+        self._splitting.row(self._splitting.button(actions["test-rows"]))
+        self._splitting.setParent(self.paper)
+        self._splitting.hide()
         self._job: LatestJob[Evaluation] = LatestJob(self)
         self._job.finished.connect(self._look_again)
         self._evaluation: Evaluation | None = None  # None while it is being worked out
@@ -73,7 +77,9 @@ class ErrorsTab(PaintedTab):
     def _training(self, page: Page) -> None:
         fit = self.store.analysis.full
         assert fit.predictions
-        page.heading("Training", str(fit.predictions.training))
+        page.heading(
+            "Training, regularised" if fit.is_regularised else "Training", str(fit.predictions.training)
+        )
         self.training.put_on(page, Verdicts.on_training(fit.predictions))
         self._rates(page, Assessment.of(fit))
         page.note(MEANINGS["training"])
@@ -158,8 +164,7 @@ class ErrorsTab(PaintedTab):
         else:
             page.heading("Test", "no test rows")
         page.note(MEANINGS["test"])
-        self.controls.refresh()
-        page.embed(self.controls)
+        page.embed(self._splitting)
 
     def _eigenvalues(self, page: Page) -> None:
         fit = self.store.analysis.full.estimate
@@ -172,7 +177,7 @@ class ErrorsTab(PaintedTab):
             (f"Axis {i}", figure(value), exact(share, f"{share:.1%}"))
             for i, (value, share) in enumerate(pairs, 1)
         ]
-        page.table(("", "λ", "share"), rows)
+        page.table(("", "eigenvalue", "share"), rows)
         page.note(MEANINGS["eigenvalues"])
         if fit.fisher_pooled.regularised:
             page.note("The spread within the classes is regularised, and these values depend on that.")

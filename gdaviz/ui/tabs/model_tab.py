@@ -186,7 +186,7 @@ class ModelTab(PaintedTab):
                 page.note("W is too large for this tab. Export the parameters to see it.")
         page.line(page.named("w₀", ((logarithm(boundary.w0),),)))
         threshold = fit.rule.threshold or 1
-        level = "0" if threshold == 1 else f"ln T = {figure(math.log(threshold))}"
+        level = "0" if threshold == 1 else f"ln (odds T) = {figure(math.log(threshold))}"
         verb = "is likelier than" if fit.rule.costs is not None and not fit.rule.threshold else "beats"
         page.note(f"“{first}” {verb} “{second}” where f(x)\N{NBSP}>\N{NBSP}{level}.")
 
@@ -195,21 +195,18 @@ class ModelTab(PaintedTab):
         if axis is None:
             return
         fisher, first = axis.fisher, axis.fisher.axes[:, :2]
-        page.heading("Fisher's axis", f"Φ = {figure(fisher.phi)}")
-        values = [
-            page.named(f"λ{'₁₂'[i]}", ((figure(x),),)) for i, x in enumerate(fisher.eigenvalues[:2].tolist())
-        ]
-        if len(first) <= 2:
-            direction, scaled = (
-                unit_cells(first[:, :1] / np.linalg.norm(first[:, 0])),
-                _axis_cells(first[:, :1], axis),
+        page.heading("Fisher's axis", f"criterion Φ = {figure(fisher.phi)}")
+        page.line(
+            page.named(
+                "eigenvalues" if first.shape[1] > 1 else "eigenvalue",
+                (tuple(map(figure, fisher.eigenvalues[:2].tolist())),),
             )
-            page.line(page.named("ω", direction), page.named("a", scaled), *values)
-            page.note("ω has length 1. Exports give a, whose scores have variance 1 within the classes.")
+        )
+        if len(first) <= 2 and self.store.document.settings.kind.on_axes:
+            page.line(page.named("direction", unit_cells(first[:, :1] / np.linalg.norm(first[:, 0]))))
             if len(axis.means) == 2 and not axis.by_hand:
                 page.note(self._sense(bool(axis.means[0] > axis.means[1])))
-        else:
-            page.line(*values)
+        elif len(first) > 2:
             heads = [f"axis {place + 1}" for place in range(first.shape[1])]
             assert axis.estimate.loadings is not None
             loadings = axis.estimate.loadings[:, :2]
@@ -226,7 +223,7 @@ class ModelTab(PaintedTab):
         document, fit = self.store.document, self.store.analysis.full
         name = brief(document.classes[fit.classes[not towards_first]].name)
         along = f", along LDA's {'w' if towards_first else '−w'}" * (fit.settings.within == "pooled")
-        return f"Both point towards “{name}”{along}."
+        return f"It points towards “{name}”{along}."
 
     def _plane(self, page: Page) -> None:
         projection, estimate = self.store.analysis.projection, self.store.analysis.full.estimate

@@ -1,4 +1,4 @@
-"""A few numbers by themselves, for a card on the plot or for a handout."""
+"""A few numbers by themselves, for a card beside the plot: on screen, in a figure or in a handout."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from gdaviz.figure.live_numbers import written
+from gdaviz.figure.rooms import card_scale
 from gdaviz.model.annotations import FloatingName
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
@@ -34,7 +35,6 @@ class Readout(NamedTuple):
     write: Callable[[Page, Reader], None]
     why_not: WhyNot
     tells_decisions: bool = True  # and so stays away while the boundary is hidden
-    width: int = 200  # pixels, at a scale of 1
 
     def put_on(self, page: Page, reader: Reader) -> None:
         if reason := self.why_not(page.store):
@@ -44,16 +44,13 @@ class Readout(NamedTuple):
 
 
 class ReadoutView(PaintedTab):
-    """As high as its numbers need, with no scrolling. Unless it `fills` its room, it is as wide too."""
+    """As high as its numbers need, with no scrolling."""
 
     margin = 6
 
-    def __init__(self, store: Store, readout: Readout, fills: bool = False) -> None:
+    def __init__(self, store: Store, readout: Readout) -> None:
         super().__init__(store, readout.title)
-        self._fills = fills
-        self.setSizePolicy(
-            QSizePolicy.Policy.Ignored if fills else QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed
-        )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._readout, self._jobs = readout, Jobs(self)
         self._jobs.changed.connect(self._look_again)
         self.area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -62,14 +59,12 @@ class ReadoutView(PaintedTab):
         return [self._write]
 
     def refresh(self) -> None:
-        if not self._fills:
-            self.setFixedWidth(round(self._readout.width * self._scale))
         super().refresh()
         self.setFixedHeight(self.paper.height() - self.margin // 2)
 
     @property
     def _scale(self) -> float:
-        return float(self.store.style.scale**0.8)
+        return card_scale(self.store.style.scale)
 
     @property
     def _room(self) -> int:
@@ -256,20 +251,19 @@ _UNSEEN = [
     ("Leave-one-out", "leave-one-out error"), ("Test", "test error"),
 ]  # fmt: skip
 READOUTS: dict[FloatingName, Readout] = {
-    "parameters": Readout("Parameters", _parameters, _why_no_gaussians, False, 235),
-    "boundary": Readout("Boundary", _boundary, needs.boundary, width=185),
-    "coefficients": Readout("Coefficients", _coefficients, needs.boundary, width=225),
-    "confusion": Readout("Confusion matrix", _confusion, needs.two_classes, width=225),
+    "parameters": Readout("Parameters", _parameters, _why_no_gaussians, False),
+    "boundary": Readout("Boundary", _boundary, needs.boundary),
+    "coefficients": Readout("Coefficients", _coefficients, needs.boundary),
+    "confusion": Readout("Confusion matrix", _confusion, needs.two_classes),
     "rates": Readout("Found of each class", _rates, needs.two_classes),
-    "cost": Readout("Cost", _cost, needs.boundary, width=190),
-    "unseen": Readout("Error rates", partial(write_values, rows=_UNSEEN), needs.two_classes, width=175),
+    "cost": Readout("Cost", _cost, needs.boundary),
+    "unseen": Readout("Error rates", partial(write_values, rows=_UNSEEN), needs.two_classes),
     "truth": Readout(
         "Against the truth",
         partial(write_values, rows=[("True error", "true error"), ("Bayes error", "bayes error")]),
         needs.truth,
-        width=165,
     ),
-    "phi": Readout("Fisher's criterion", partial(write_values, rows=[("Φ", "phi")]), needs.axis, False, 150),
-    "verdict": Readout("The new case's class", _verdict, needs.fit, width=215),
-    "points": Readout("Rows", _points, needs.points, False, 150),
+    "phi": Readout("Fisher's criterion", partial(write_values, rows=[("Φ", "phi")]), needs.axis, False),
+    "verdict": Readout("The new case's class", _verdict, needs.fit),
+    "points": Readout("Rows", _points, needs.points, False),
 }

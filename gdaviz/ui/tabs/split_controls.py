@@ -26,8 +26,8 @@ class _Spin(SpinBox):
 
 
 class SplitControls(QWidget):
-    def __init__(self, parent: QWidget, store: Store, open_file: QAction) -> None:
-        super().__init__(parent)
+    def __init__(self, store: Store, open_file: QAction) -> None:
+        super().__init__()
         self._store = store
         self._seed: int | None = None
         self.share = _Spin("Share of test rows", "The share of each class that Split holds out")
@@ -45,7 +45,7 @@ class SplitControls(QWidget):
         self.drop = Button("Delete test", "Delete the test rows", "Delete the test rows")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 2, 0, 2)
-        grid.setSpacing(6)
+        grid.setSpacing(4)
         for place, widget in enumerate((self.share, self.seed, self.split, self.file, self.merge, self.drop)):
             grid.addWidget(widget, *divmod(place, 2))
             grid.setColumnStretch(place % 2, 1)
@@ -53,7 +53,6 @@ class SplitControls(QWidget):
         self.merge.clicked.connect(lambda: store.apply("Train on all rows", data.train_on_all))
         self.drop.clicked.connect(lambda: store.apply("Delete the test rows", data.remove_test_rows))
         self.file.clicked.connect(open_file.trigger)
-        self.hide()
 
     def refresh(self) -> None:
         document = self._store.document

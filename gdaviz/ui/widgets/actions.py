@@ -59,12 +59,8 @@ class Actions:
     def explain(self, keys: QKeyCombination) -> None:
         """Answer the keys of a disabled command. It may be possible by its turn; if not, that says why."""
         for name, (command, action) in self._actions.items():
-            if not (reason := self._reasons.get(name)) or QKeySequence(keys) not in action.shortcuts():
-                continue
-            if self._store.is_busy:
+            if self._reasons.get(name) and QKeySequence(keys) in action.shortcuts():
                 self._run(command)
-            else:
-                self._store.show_message(reason)
 
     def press(self, keys: QKeyCombination) -> None:
         """Run the command that has those keys, or say why it cannot be run."""
@@ -72,6 +68,10 @@ class Actions:
             if QKeySequence(keys) in action.shortcuts():
                 self._run(command)
                 return
+
+    def run(self, name: str) -> None:
+        """Run a command, or say why it cannot be run."""
+        self._run(self._actions[name][0])
 
     def _refresh(self, name: str, command: Command, action: QAction) -> None:
         if command.checked:
@@ -90,7 +90,9 @@ class Actions:
             if entry is None:
                 built.addSeparator()
             elif isinstance(entry, Menu):
-                built.addMenu(self._menu(entry))
+                inner = self._menu(entry)
+                if entry.is_listed:
+                    built.addMenu(inner)
             else:
                 built.addAction(self._action(entry))
         return built

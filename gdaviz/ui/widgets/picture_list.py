@@ -24,7 +24,7 @@ _PAD = 6
 
 class Picture(NamedTuple):
     title: str
-    draw: Callable[[QSize, float], QPixmap]  # takes its size, and the screen's pixel ratio
+    draw: Callable[[QSize, float], QPixmap] | None  # takes its size, and the screen's pixel ratio
     about: str = ""  # in the tooltip, and under the title if the list has lines for that
     group: str = ""
 
@@ -52,7 +52,7 @@ class PictureList(QListWidget):
         self._fill(pictures, heading=QSize(columns * self.cell.width(), 2 * line))
         self.itemClicked.connect(self._clicked)
         self.choose(0)
-        self._undrawn = list(self._pictures)
+        self._undrawn = [(row, each.draw) for row, each in self._pictures.items() if each.draw]
         QTimer.singleShot(0, self, self._draw_next)
 
     @property
@@ -62,6 +62,10 @@ class PictureList(QListWidget):
 
     def choose(self, place: int) -> None:
         self.setCurrentRow(list(self._places)[place])
+
+    def set_picture(self, place: int, picture: QPixmap) -> None:
+        """Give a picture that was listed without a way to draw it."""
+        self.item(list(self._places)[place]).setData(Role.DecorationRole, picture)
 
     def _fill(self, pictures: Iterable[Picture], heading: QSize) -> None:
         group = ""
@@ -81,10 +85,9 @@ class PictureList(QListWidget):
             self.clicked_on.emit()
 
     def _draw_next(self) -> None:
-        row = self._undrawn.pop(0)
-        drawn = self._pictures[row].draw(self.picture_size, self.devicePixelRatioF())
-        self.item(row).setData(Role.DecorationRole, drawn)
         if self._undrawn:
+            row, draw = self._undrawn.pop(0)
+            self.item(row).setData(Role.DecorationRole, draw(self.picture_size, self.devicePixelRatioF()))
             QTimer.singleShot(0, self, self._draw_next)
 
 

@@ -56,9 +56,9 @@ QToolButton:hover { background: palette(mid); }
 QToolButton:checked, QToolButton:pressed { background: palette(midlight); }
 QToolButton:focus { border-color: palette(highlight); }
 QToolButton::menu-indicator { image: none; }
-QToolButton#fold, QToolButton#section { padding: 2px 0; }
-QToolButton#section { font-weight: 600; }
-QToolButton#section:checked:!hover { background: transparent; }
+QToolButton#views, QToolButton#instrument { border-color: palette(mid); padding: 2px 0; }
+QToolButton#views { color: palette(link); }
+QToolButton#views:focus, QToolButton#instrument:focus { border-color: palette(highlight); }
 QHeaderView::section { border: none; border-bottom: 1px solid palette(mid); padding: 2px 4px;
                        background: palette(base); color: palette(placeholder-text); }
 QTabWidget::pane { border: none; border-top: 1px solid palette(mid); }

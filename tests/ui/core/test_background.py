@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -16,11 +17,9 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, options, points
 from gdaviz.model.estimation import estimate
-from gdaviz.ui.core.background import Task
+from gdaviz.ui.core.background import Task, run_with_progress
 from tests.model.samples import document_of
 from tests.ui.hand import LEFT
-import time
-from gdaviz.ui.core.background import run_with_progress
 
 
 def measured(rows=300, width=30):
@@ -201,7 +200,6 @@ def test_a_worker_neither_collects_cycles_nor_frees_what_its_work_held(hand, qtb
     qtbot.waitSignal(task.finished).wait()
     gc.collect()
     assert freed_on == [threading.main_thread()] * 2
-
 
 
 def test_work_behind_a_dialog_hands_over_its_result_however_long_it_takes(hand):

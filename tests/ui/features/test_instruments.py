@@ -48,7 +48,7 @@ def bare(document):
 
 def test_the_probe_gives_the_distances_of_the_lecture(hand):
     hand.show(of_points(with_moments([0, 0], LECTURE), 0))
-    hand.drag_pixels((30, 10), on=hand.window.left.sections["probe"].button)
+    hand.open_instrument("probe")
     hand.settle()
     hand.type_into("Probe x", "2")
     hand.type_into("Probe y", "2")

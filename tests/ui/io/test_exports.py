@@ -50,7 +50,9 @@ def on_screen(hand):
 
 def with_instruments(document):
     document = options.instruments(document, probes=((1, 1),), axis=(0.6, 0.8), whitening=1.3)
-    return options.show(document, shading="posterior", roc=True, truth=True, compare="overlay", table=False)
+    return options.show(
+        document, shading="posterior", coverage=True, truth=True, compare="overlay", table=False
+    )
 
 
 def far_away():

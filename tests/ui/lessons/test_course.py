@@ -22,7 +22,7 @@ from tests.ui.test_homework import tick
 
 
 def numbers_on_screen(window):
-    texts = [*labels(window.canvas.marks), *labels(window.centre.charts.marks), window.status.errors.text()]
+    texts = [*labels(window.canvas.marks), *labels(window.centre.charts.marks)]
     for card in (card for card in window.canvas.cards.cards if card.isVisible()):
         texts += [each.text for each in card.findChildren(TextView)]
         texts += [each.text() for each in card.findChildren(QLineEdit) if each.isVisible()]

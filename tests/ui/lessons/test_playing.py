@@ -16,7 +16,7 @@ from gdaviz.model.viewport import Viewport
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS
-from tests.ui.hand import naming, pressing
+from tests.ui.hand import labels, naming, pressing
 
 EMPTY_SPOT = (0, 2.2)
 
@@ -39,11 +39,11 @@ def test_page_down_alone_reveals_the_boundary_then_the_answer(hand, teaching, op
     hand.keys("PgDown", "PgDown")
     assert words(teaching) == "Third: Where?"
     assert hand.colour_at((-3, -2)) == tuple(hand.store.style.background[:3])
-    assert "wrong" not in hand.window.status.errors.text()
+    assert "wrong" not in " ".join(labels(hand.window.canvas.marks))
     assert hand.window.right.isHidden()
     hand.keys("PgDown")
     assert hand.colour_at((-3, -2)) == hand.tint(0)
-    assert "wrong" in hand.window.status.errors.text()
+    assert "wrong" in " ".join(labels(hand.window.canvas.marks))
     assert hand.window.right.isVisible()
     assert "Between" not in words(teaching)
     hand.keys("PgDown", "PgDown")

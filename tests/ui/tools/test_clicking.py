@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gdaviz.model.generators import CASES
-from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT
+from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, labels
 
 FIRST = [(-3, -1), (-2, 1), (-4, 0.5), (-2.5, -0.2)]
 SECOND = [(3, 1), (2, -1.2), (4, -0.3), (2.6, 0.2)]
@@ -94,7 +94,7 @@ def test_the_status_line_says_what_is_missing_and_gives_the_posteriors(hand):
     assert "B needs 3 points, not on one line" in hand.window.status.message.whole
     hand.move_to(hand.page((-3, 0)))
     assert "P(A) 1.00" in hand.window.status.readout.whole
-    assert hand.window.status.errors.whole == "0 of 6 wrong"
+    assert "0 of 6 wrong" in " ".join(labels(hand.window.canvas.marks))
 
 
 def test_clearing_can_be_undone(hand):

@@ -154,7 +154,7 @@ class ExportDialog(QDialog):
         form.addRow("&Resolution", self.dpi)
         form.addRow("&Title", self.heading)
         form.addRow("&Panels", self.panels)
-        form.addRow("Gro&und", self.theme)
+        form.addRow("Backgro&und", self.theme)
         form.addRow("", self.greyscale)
         tabs, first = named(QTabWidget(), "Choices"), QWidget()
         first.setLayout(form)

@@ -12,7 +12,8 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, Layout, Theme, exported_band_height
+from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SMALLEST, Layout, Theme, has_exported_band
+from gdaviz.figure.views.table import band_views
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis
@@ -177,12 +178,12 @@ class Exporter:
     @property
     def _on_screen(self) -> Layout:
         store, (width, height) = self.store, self.plot_size
-        band = exported_band_height(
-            store.analysis, store.style.scale, height / (1 - (store.document.show.band or 0))
-        )
+        has_band = bool(band_views(store.analysis)) and has_exported_band(store.analysis)
         theme: Theme = "dark" if store.style.dark else "light"
-        size = min(width, LARGEST), min(height + band, LARGEST)
-        return Layout(*size, panels="both" if band else "plot", theme=theme, scale=store.style.scale)
+        width, height = (min(max(side, SMALLEST), LARGEST) for side in (width, height))
+        return Layout(
+            width, height, panels="both" if has_band else "plot", theme=theme, scale=store.style.scale
+        )
 
 
 def _with_titles(axes: tuple[str, ...], layout: Layout, document: Document) -> Document:

@@ -14,6 +14,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.errors import InputError
 from gdaviz.ui.plot import pictures
+from gdaviz.ui.tabs.printed_cards import printed_cards
 from gdaviz.ui.widgets.fonts import measure
 
 FIGURE_FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -34,13 +35,15 @@ def here(work: Callable[[Progress], T], /) -> T:
 def composed(analysis: Analysis, layout: Layout, aside: Aside = here) -> list[Mark]:
     """Draw a figure's marks. The slow results that they rest on are kept for as long as the analysis is."""
     jobs = _jobs_behind.setdefault(analysis, set())
+    wanted = analysis.document.show.floating if layout.lettering.cards else ()
+    cards = printed_cards(analysis, layout.style(measure), wanted)
 
     def compose(progress: Progress) -> list[Mark]:
         def result(job: Job[T]) -> Known[T]:
             jobs.add(job)
             return Known(value := job.run(progress), value)
 
-        return compose_page(analysis, layout, measure, result)
+        return compose_page(analysis, layout, measure, result, cards)
 
     return aside(compose)
 

@@ -16,6 +16,7 @@ _SWITCHES = {
     "names_at_means": "Class names at the means",
     "caption": "Caption",
     "contour_labels": "Contour labels",
+    "cards": "Cards of numbers",
 }
 
 

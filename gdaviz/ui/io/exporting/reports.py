@@ -47,6 +47,7 @@ def export_report(
     """Write the sections under the figure, which takes its lettering from `look`."""
     title = "".join(filter(str.isprintable, title))
     layout = replace(look, width=680, height=_FIGURE_HEIGHT, panels="plot", theme="light", scale=None)
+    layout = replace(layout, lettering=replace(look.lettering, cards=False))
     marks = composed(analysis, layout, aside)
     if path.suffix.lower() != ".pdf":
         write_atomically(path, as_html.page(title, written, pictures.as_svg(marks, layout.page, title)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from gdaviz.ui.shell.help.manual import Manual
 
 
-def help_commands(parent: QWidget, actions: Actions) -> list[MenuGroup]:
+def help_commands(parent: QWidget, actions: Actions, search: Callable[[], None]) -> list[MenuGroup]:
     @cache
     def manual() -> Manual:
         from gdaviz.ui.shell.help.keys import keys_page
@@ -28,6 +29,14 @@ def help_commands(parent: QWidget, actions: Actions) -> list[MenuGroup]:
         About(parent).exec()
 
     pages = [
+        Command(
+            "search",
+            "&Search…",
+            search,
+            ["Ctrl+F"],
+            "Find a command, a view, an example or a lesson",
+            waits=False,
+        ),
         Command("manual", "&Manual", lambda: manual().appear(), ["F1"], "Read the manual, offline"),
         Command(
             "keys",

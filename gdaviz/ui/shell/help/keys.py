@@ -1,11 +1,11 @@
 """The page of keys, made from the table of commands, so that it cannot fall behind."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from PySide6.QtGui import QKeySequence
 
-from gdaviz.ui.core.commands import Command, Menu
+from gdaviz.ui.core.commands import Command, commands_in
 from gdaviz.ui.widgets.actions import Actions
 
 # The platform's lists also name keys that few keyboards have.
@@ -29,17 +29,13 @@ def keys_page(actions: Actions) -> str:
     """Write the page of keys in Markdown."""
     sections = [_section("On the plot", "Gesture", _GESTURES)]
     for menu in actions.table:
-        rows = [(keys, text) for command, text in _commands(menu) if (keys := _keys(actions, command))]
+        rows = [
+            (keys, ": ".join([*path[1:], command.title]))
+            for command, path in commands_in(menu)
+            if (keys := _keys(actions, command))
+        ]
         sections += [_section(menu.title.replace("&", ""), "Keys", rows)] if rows else []
     return "\n\n".join(["# Keys and mouse", *sections])
-
-
-def _commands(menu: Menu, within: str = "") -> Iterator[tuple[Command, str]]:
-    for entry in menu.entries:
-        if isinstance(entry, Menu):
-            yield from _commands(entry, f"{entry.title}: ")
-        elif entry:
-            yield entry, (within + entry.text).replace("&", "").removesuffix("…")
 
 
 def _keys(actions: Actions, command: Command) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QStringListModel, QTimer, Signal
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QPalette, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QCompleter, QVBoxLayout, QWidget
 
@@ -28,7 +28,9 @@ class ExpressionField(QWidget):
 
     entered = Signal()
 
-    def __init__(self, store: Store, name: str, example: str, preview: Callable[[str], str]) -> None:
+    def __init__(
+        self, store: Store, name: str, example: str, preview: Callable[[str], str], lines: int = 3
+    ) -> None:
         super().__init__()
         self._store, self._preview = store, preview
         self._followed: object = None
@@ -51,7 +53,9 @@ class ExpressionField(QWidget):
         column.setSpacing(3)
         column.addWidget(self.line)
         column.addWidget(self.result)
-        self.result.hide()
+        self.result.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Its lines are kept for it, so that a preview moves nothing. A longer fault gets more.
+        self.result.setMinimumHeight(lines * self.fontMetrics().lineSpacing())
 
     def follow(self, formula: Formula | None, work: object) -> None:
         """Show the document's formula if it is a new one. What is being typed otherwise stays."""
@@ -72,7 +76,6 @@ class ExpressionField(QWidget):
         except InputError as error:
             said, fault = str(error), error
         self.result.setText(said)
-        self.result.setVisible(bool(said))
         self.result.setForegroundRole(
             QPalette.ColorRole.BrightText if fault else QPalette.ColorRole.PlaceholderText
         )

@@ -1,4 +1,4 @@
-"""The Prepare tab: the label, derived columns, and the rows that are kept or held out."""
+"""The Prepare tab: the label, and derived columns."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,7 +18,7 @@ from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.recipe import NO_ROWS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing, suggestions
-from gdaviz.model.edits.preparing import LONGEST_NAME, Condition
+from gdaviz.model.edits.preparing import LONGEST_NAME
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
@@ -28,16 +28,12 @@ from gdaviz.ui.widgets.inputs import Button, LineEdit, MenuButton
 from gdaviz.ui.widgets.labels import caption, heading, menu_text, named
 from gdaviz.ui.widgets.panel import Panel
 
-_CONDITIONS: dict[Condition, tuple[str, str]] = {
-    "where": ("Keep rows where", 'species != "Gentoo"'),
-    "test_where": ("Hold out rows where", "year >= 2009"),
-}
 _ONE_CLICK: dict[str, tuple[str, Callable[[Document, str], Document]]] = {
     "Log of": ("It takes the column's place among the features", suggestions.log),
     "Square of": ("It becomes a feature", suggestions.square),
     "Median split of": ("1 above the median and 0 elsewhere. It becomes the label", suggestions.median_split),
 }
-_MOST_OFFERED, _MOST_ROWS = 200, 5
+_MOST_OFFERED = 200
 
 
 class PrepareTab(Panel):
@@ -58,13 +54,6 @@ class PrepareTab(Panel):
         self._remove.clicked.connect(self._remove_derived)
         self.name.textChanged.connect(self._offer_removal)
         self._listed: Sequence[tuple[str, Formula]] = ()  # which lags behind the document during a gesture
-        self.conditions = {
-            which: ExpressionField(store, title, example, partial(self._preview_condition, which))
-            for which, (title, example) in _CONDITIONS.items()
-        }
-        for which, field in self.conditions.items():
-            field.entered.connect(partial(self._set_condition, which))
-            field.line.editingFinished.connect(partial(self._set_condition, which))
         self._reason, self._body = caption(), self._arrange()
         area = named(QScrollArea(widgetResizable=True), "Prepare")
         area.setFrameShape(QFrame.Shape.NoFrame)
@@ -94,14 +83,7 @@ class PrepareTab(Panel):
             self._shown, self._listed = shown, document.recipe.derived
             self.derived.clear()
             self.derived.addItems([_described(*each) for each in document.recipe.derived])
-            self.derived.setVisible(bool(document.recipe.derived))
-            self.derived.setFixedHeight(
-                sum(map(self.derived.sizeHintForRow, range(min(self.derived.count(), _MOST_ROWS)))) + 6
-            )
-        for which, field in self.conditions.items():
-            field.follow(getattr(document.recipe, which), self.store.open_document)
-        for field in (self.expression, *self.conditions.values()):
-            field.check_soon()
+        self.expression.check_soon()
         self._offer_removal()
 
     def _arrange(self) -> QWidget:
@@ -139,15 +121,13 @@ class PrepareTab(Panel):
         column.setSpacing(5)
         column.addWidget(label)
         column.addSpacing(8)
-        for widget in (heading("Derive a column"), self.derived, self.name, self.expression):
+        for widget in (heading("Derive a column"), self.name, self.expression):
             column.addWidget(widget)
         column.addLayout(adding)
         column.addLayout(quick)
-        for which, field in self.conditions.items():
-            column.addSpacing(8)
-            column.addWidget(heading(_CONDITIONS[which][0]))
-            column.addWidget(field)
-        column.addStretch()
+        column.addSpacing(8)
+        column.addWidget(heading("Derived columns"))
+        column.addWidget(self.derived, 1)
         return body
 
     def _menu_button(self, text: str) -> MenuButton:
@@ -164,9 +144,6 @@ class PrepareTab(Panel):
 
     def _preview(self, text: str) -> str:
         return suggestions.preview_column(self.store.document, self.name.text().strip(), text)
-
-    def _preview_condition(self, which: Condition, text: str) -> str:
-        return suggestions.preview_condition(self.store.document, which, text)
 
     def _derive(self, as_label: bool) -> None:
         text = self.expression.line.text()
@@ -196,14 +173,6 @@ class PrepareTab(Panel):
     def _offer_removal(self) -> None:
         is_derived = self.name.text().strip() in dict(self.store.document.recipe.derived)
         self._remove.forbid(None if is_derived else "Click a derived column first.")
-
-    def _set_condition(self, which: Condition) -> None:
-        field, now = self.conditions[which], getattr(self.store.document.recipe, which)
-        if field.line.text().strip() != (now.text if now else "") and field.check():
-            self.store.apply(
-                _CONDITIONS[which][0].removesuffix(" where"),
-                partial(preparing.set_condition, which=which, text=field.line.text()),
-            )
 
 
 def _described(name: str, formula: Formula) -> str:

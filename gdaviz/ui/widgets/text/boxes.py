@@ -44,11 +44,11 @@ def copied(text: str) -> str:
 
 
 class Glyphs:
-    __slots__ = ("ascent", "descent", "draw", "width")
+    __slots__ = ("ascent", "descent", "draw", "width", "written")
 
-    def __init__(self, width: float, ascent: float, descent: float, draw: Draw) -> None:
+    def __init__(self, width: float, ascent: float, descent: float, draw: Draw, written: str = "") -> None:
         self.width, self.ascent, self.descent = math.ceil(width), math.ceil(ascent), math.ceil(descent)
-        self.draw = draw
+        self.draw, self.written = draw, written  # the letters, if they are plain words
 
 
 class Box(NamedTuple):
@@ -87,7 +87,7 @@ def _words(text: str, face: Face, colour: Colour, room: float) -> Glyphs:
         painter.setPen(qt_colour(colour))
         painter.drawText(x, y, fitting)
 
-    return Glyphs(face.width(fitting), _ASCENT * face.pixels, _DESCENT * face.pixels, draw)
+    return Glyphs(face.width(fitting), _ASCENT * face.pixels, _DESCENT * face.pixels, draw, fitting)
 
 
 @lru_cache(maxsize=16)

@@ -17,7 +17,7 @@ from gdaviz.ui.widgets.labels import tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_MOST_ROWS = 8  # beyond, the list scrolls
+_MOST_ROWS = 7  # beyond, the list scrolls
 
 
 def has_columns(document: Document) -> bool:
@@ -113,10 +113,3 @@ def add_columns(built: Form, _: Actions) -> None:
     view = ColumnsView(built.store)
     built.row(view)
     built.on_refresh(view.refresh)
-
-
-def columns_form(store: Store, actions: Actions) -> Form:
-    built = Form(store)
-    add_columns(built, actions)
-    built.row(built.button(actions["prepare"], "Prepare…"), built.button(actions["report"], "Report…"))
-    return built

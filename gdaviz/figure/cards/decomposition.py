@@ -1,0 +1,77 @@
+"""Σ = QΛQᵀ in numbers, for the class that is chosen for whitening, or else the first."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from gdaviz.figure.cards.card import FigureCard
+from gdaviz.figure.marks import Label, Lines, Mark, Rect
+from gdaviz.figure.numbers import fixed, number
+from gdaviz.figure.rooms import Size, card_scale, card_width
+from gdaviz.figure.style import Colour, Style
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.gaussian import largest_first
+from gdaviz.model.matrices import dense
+
+_PAD, _HEIGHT, _BETWEEN = 8, 106, 4
+
+
+def decomposition_card(analysis: Analysis, style: Style) -> FigureCard | None:
+    if not analysis.document.show.decomposition or analysis.document.dimension < 2:
+        return None
+    size = Size(card_width(style.scale), round(_HEIGHT * card_scale(style.scale)))
+    return FigureCard("Decomposition of Σ", size, partial(_contents, analysis, style))
+
+
+def _contents(analysis: Analysis, style: Style, rect: Rect) -> Iterator[Mark]:
+    fit, document = analysis.plane, analysis.document
+    style = replace(style, scale=(scale := card_scale(style.scale)))
+    if not fit.gaussians:
+        x, y = rect.centre.tolist()
+        yield Label("Σ needs a class with points.", x, y, style.muted, style.small_size, 0.5)
+        return
+    chosen = document.instruments.whitened_class
+    index = chosen if chosen is not None and chosen in fit.gaussians else next(iter(fit.gaussians))
+    covariance = dense(fit.gaussians[index].covariance)
+    variances, turn = largest_first(covariance)
+    colour = style.text_colour(style.class_colour(index, document.classes[index]))
+    if fit.settings.pooled_share == 1:
+        colour = style.ink
+    width = (rect.width - (2 * _PAD + 2 * _BETWEEN) * scale) / 3
+    lefts = (rect.left + _PAD * scale + (width + _BETWEEN * scale) * np.arange(3)).tolist()
+    upper = Rect(lefts[1] - 0.15 * width, rect.top + 9 * scale, 1.3 * width, 30 * scale)
+    y = upper.centre[1]
+    yield Label("Σ =", upper.left - 5 * scale, y, colour, style.small_size, 1, bold=True)
+    yield Label("=", upper.right + 5 * scale, y, colour, style.small_size, bold=True)
+    yield from _matrix([list(map(number, row)) for row in covariance.tolist()], upper, colour, style)
+    factors = ("Q", turn, fixed), ("Λ", np.diag(variances), number), ("Q", turn.T, fixed)
+    for (name, matrix, written), left in zip(factors, lefts, strict=True):
+        cells = [list(map(written, row)) for row in matrix.tolist()]
+        yield from _matrix(cells, Rect(left, rect.top + 66 * scale, width, 30 * scale), colour, style)
+        yield Label(name, left + width / 2, rect.top + 56 * scale, colour, style.small_size, 0.5, bold=True)
+    raised = lefts[2] + width / 2 + 5 * scale, rect.top + 52 * scale
+    yield Label("T", *raised, colour, 0.72 * style.small_size, bold=True)
+
+
+def _matrix(cells: list[list[str]], rect: Rect, colour: Colour, style: Style) -> list[Mark]:
+    lip = 3 * style.scale
+    widths = [max(style.measure(row[j], style.small_size, False) for row in cells) for j in (0, 1)]
+    shrink = min((rect.width - 10 * style.scale) / sum(widths), 1)
+    rights = rect.left + lip + (rect.width - 2 * lip) * widths[0] / sum(widths) - lip / 2, rect.right - lip
+    brackets = [
+        np.array([[x + inward, rect.top], [x, rect.top], [x, rect.bottom], [x + inward, rect.bottom]])
+        for x, inward in ((rect.left, lip), (rect.right, -lip))
+    ]
+    return [Lines(brackets, style.muted, 1)] + [
+        Label(
+            cells[i][j],
+            rights[j],
+            rect.top + (i + 0.5) * rect.height / 2,
+            colour,
+            int(shrink * style.small_size),
+            1,
+        )
+        for i, j in np.ndindex(2, 2)
+    ]

@@ -1,0 +1,71 @@
+"""Every note on the data and the fit in full, each with its remedy."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from gdaviz.model.provenance import data_notes
+from gdaviz.model.remarks import Note, Remedy, notes_on
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.labels import Link, named, plain
+
+_WIDTH_IN_DIGITS = 62
+# What it says, and its command.
+_REMEDIES: dict[Remedy, tuple[str, str]] = {
+    "points": ("Spray more points", "tool-spray"),
+    "shrink": ("Shrink automatically", "shrink-automatically"),
+    "features": ("Choose other features or rows", "choose-features"),
+    "standardise": ("Standardise the features", "standardise"),
+    "another model": ("Choose LDA", "lda"),
+    "priors": ("Take the priors from the counts", "counted-priors"),
+    "costs": ("Open the loss matrix", "float-costs"),
+    "data": ("Change the label or the columns", "prepare"),
+}
+
+
+def all_notes(store: Store) -> list[Note]:
+    document = store.document
+    return [*notes_on(document, store.analysis.full), *(Note(text, "data") for text in data_notes(document))]
+
+
+class NotesPopup(QScrollArea):
+    def __init__(self, over: QWidget, store: Store, actions: Actions, said: str) -> None:
+        """Open above a widget. `said` is the status line's own message, if that is no note."""
+        super().__init__(over.window(), widgetResizable=True)
+        self.setWindowFlags(Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAccessibleName("Notes")
+        self.setWidget(sheet := QWidget())
+        self._actions, self._column = actions, QVBoxLayout(sheet)
+        self._column.setSpacing(3)
+        notes = all_notes(store)
+        if said or not notes:
+            self._write(said or "There is nothing to note about these data or this fit.")
+        for note in notes:
+            self._write(note.text)
+            words, command = _REMEDIES[note.remedy]
+            if command == "prepare" and store.open_document.source:
+                words, command = "Change how the file is read", "columns"
+            if actions[command].isEnabled() and not actions[command].isChecked():
+                link = named(Link(f'<a href="#">{words}</a>'), words)
+                link.linkActivated.connect(partial(self._run, command))
+                self._column.addWidget(link)
+        width = min(_WIDTH_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"), over.window().width())
+        self.resize(width, min(sheet.heightForWidth(width - 4) + 6, over.window().height() * 2 // 3))
+        self.move(over.mapToGlobal(QPoint(over.width() - width, -self.height())))
+
+    def _write(self, text: str) -> None:
+        label = plain(text)
+        label.setWordWrap(True)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        label.setContentsMargins(0, 8 if self._column.count() else 0, 0, 0)
+        self._column.addWidget(label)
+
+    def _run(self, command: str, _link: str) -> None:
+        self.close()
+        self._actions.run(command)

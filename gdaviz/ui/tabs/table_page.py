@@ -1,0 +1,74 @@
+"""A table's work in one place: its features, the rows that are kept, and the test rows."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from gdaviz.model.edits import preparing, suggestions
+from gdaviz.model.edits.preparing import Condition
+from gdaviz.ui.core.store import Store
+from gdaviz.ui.tabs.columns import ColumnsView, has_columns
+from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
+from gdaviz.ui.tabs.split_controls import SplitControls
+from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.form import Form
+from gdaviz.ui.widgets.labels import heading
+
+_CONDITIONS: dict[Condition, tuple[str, str]] = {
+    "where": ("Keep rows where", 'species != "Gentoo"'),
+    "test_where": ("Hold out rows where", "year >= 2009"),
+}
+
+
+def table_page(store: Store, actions: Actions) -> QWidget:
+    built, columns = Form(store), ColumnsView(store)
+    split = SplitControls(store, actions["open-test-file"])
+    built.rows.setContentsMargins(6, 6, 6, 4)
+    built.rows.setSpacing(3)
+    of_a_table = [
+        built.row(heading("Features")),
+        built.row(columns),
+        built.row(built.button(actions["prepare"], "Prepare…"), built.button(actions["report"], "Report…")),
+    ]
+    built.rows.addSpacing(4)
+    conditional = _add_condition(built, "where")
+    built.row(heading("Test rows"))
+    built.row(split)
+    conditional += _add_condition(built, "test_where")
+    built.rows.addStretch()
+    for row in of_a_table:
+        built.only_when(row, lambda: has_columns(store.document))
+    for row in conditional:
+        built.only_when(
+            row, lambda: len(store.document.points) and not preparing.why_not_prepared(store.document)
+        )
+    built.on_refresh(columns.refresh)
+    built.on_refresh(split.refresh)
+    return built
+
+
+def _add_condition(built: Form, which: Condition) -> list[QWidget]:
+    store, (title, example) = built.store, _CONDITIONS[which]
+    field = ExpressionField(
+        store,
+        title,
+        example,
+        lambda text: suggestions.preview_condition(store.document, which, text),
+        lines=1,
+    )
+
+    def enter() -> None:
+        now = getattr(store.document.recipe, which)
+        if field.line.text().strip() != (now.text if now else "") and field.check():
+            edit = partial(preparing.set_condition, which=which, text=field.line.text())
+            store.apply(title.removesuffix(" where"), edit)
+
+    def follow() -> None:
+        if not store.gesture:
+            field.follow(getattr(store.document.recipe, which), store.open_document)
+            field.check_soon()
+
+    field.entered.connect(enter)
+    field.line.editingFinished.connect(enter)
+    built.on_refresh(follow)
+    return [built.row(heading(title) if which == "where" else title), built.row(field)]

@@ -1,0 +1,72 @@
+"""Every example, lesson step and view, on three screens: nothing overlaps, and no text is cut."""
+
+import re
+
+import pytest
+
+from gdaviz.figure.views.table import VIEWS
+from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
+from gdaviz.model.edits import options
+from tests.ui.layout_faults import layout_faults
+
+SCREENS = (1280, 720), (1366, 768), (1920, 1080)
+
+
+def faults_on_each_screen(hand, qtbot):
+    window, found = hand.window, []
+    rows = window.canvas, window.centre.charts
+    for size in SCREENS:
+        window.resize(*size)
+        hand.settle()
+        qtbot.waitUntil(lambda: all(row.jobs.share is None for row in rows), timeout=60_000)
+        hand.settle()
+        hand.settle()
+        found += [f"{size[0]}: {fault}" for fault in layout_faults(window)]
+    return found
+
+
+@pytest.mark.parametrize("name", [each.name for each in data_sets()])
+def test_an_example(hand, qtbot, name):
+    hand.show(staged_example(name))
+    found = faults_on_each_screen(hand, qtbot)
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("name", ["penguins", "tumours", "tilted"])
+def test_every_view(hand, qtbot, name):
+    found = []
+    for view in VIEWS:
+        hand.show(options.stage(options.show(staged_example(name), repeats=10), view))
+        found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("name", ["penguins", "tumours", "tilted"])
+def test_all_the_instruments_together(hand, qtbot, name):
+    document = options.show(
+        staged_example(name), decomposition=True, eigenvectors=True, equation=True, biplot=True
+    )
+    hand.show(options.instruments(document, probes=((0.5, 0.5),), whitening=2.0))
+    hand.keys("X")
+    found = faults_on_each_screen(hand, qtbot)
+    for instrument in hand.window.left.sections:
+        hand.window.panels.reveal(instrument)
+        found += faults_on_each_screen(hand, qtbot)
+    hand.window.panels.reveal("Table")
+    found += faults_on_each_screen(hand, qtbot)
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("is_presented", [False, True])
+@pytest.mark.parametrize("name", lesson_names())
+def test_every_step_of_a_lesson(hand, qtbot, monkeypatch, name, is_presented):
+    window, found = hand.window, []
+    assert not window.commands["move-between-steps"].isChecked()
+    monkeypatch.setattr(window, "showFullScreen", window.show)
+    window.appearance.present(is_presented)
+    for index in range(len(shipped_lesson(name).steps)):
+        window.lessons.play_shipped(name, index)
+        window.lessons.player.show_answer()
+        found += [f"{name}-{index + 1}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
+    found = [each for each in found if not re.match(r"qda-3, .* span", each)]  # it is about the far view
+    assert not found, "\n".join(found)
