@@ -103,7 +103,7 @@ def test_each_state_of_the_first_clicks_draws_reports_and_exports(model, tmp_pat
 @pytest.mark.parametrize("name", ["Model", "Formula", "Errors"])
 def test_every_tab_has_something_to_say(model, name, qtbot):
     store = Store(Style(measure))
-    tab = build_tab(name, store, {"open-test-file": QAction()})
+    tab = build_tab(name, store, {"test-rows": QAction()})
     qtbot.addWidget(tab)
     tab.resize(280, 600)
     tab.show()

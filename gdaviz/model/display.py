@@ -38,7 +38,6 @@ class Show:
     contours: bool = True
     rival_contours: bool = False  # the same switch under a model that uses no Gaussians
     distances: tuple[float, ...] = (1.0, 2.0)
-    coverage: bool = False  # whether a contour's label gives the share of a Gaussian inside it
     errors: bool = True
     fisher_axis: bool = True
     histogram: bool = True
@@ -46,6 +45,7 @@ class Show:
     eigenvectors: bool = False
     truth: bool = True
     histogram_of: HistogramOf = "axis"
+    coverage: bool = False  # whether a contour's label gives the share of a Gaussian inside it
     equation: bool = False
     compare: Compare = "off"
     compared: tuple[str, ...] = ("qda", "lda", "logistic")  # keys of MODELS; the model in use joins them

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from gdaviz.figure.labels import boxes_of, placed
 from gdaviz.figure.legend import LegendEntry
-from gdaviz.figure.marks import Area, Card, Clipped, Group, Label, Lines, Raster, Rect
+from gdaviz.figure.marks import Area, Clipped, Group, Label, Lines, Raster, Rect
 from gdaviz.figure.numbers import number
-from gdaviz.figure.overlays import contours, one_feature
+from gdaviz.figure.overlays import OVERLAYS, one_feature
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.views import space, surface
@@ -208,10 +209,12 @@ def test_in_fisher_s_view_the_line_of_sight_changes_no_score():
 @pytest.mark.parametrize("name", ["spheres", "different", "three", "concentric", "iris", "wine"])
 def test_a_contour_s_label_covers_no_point(name):
     pane = pane_of(load_example(name))
-    marks = list(contours.draw_labels(pane))
-    assert any(isinstance(mark, Label) and mark.text.startswith("d = 2") for mark in marks)
-    for card in (mark for mark in marks if isinstance(mark, Card)):
-        assert not any(card.rect.holds(*place) for place in pane.transform.to_page(pane.points.values))
+    marks, _ = placed(
+        (item for overlay in OVERLAYS for item in overlay(pane)), pane.transform.rect, pane.style
+    )
+    (label,) = [mark for mark in marks if isinstance(mark, Label) and mark.text == "d = 2"]
+    (box,) = boxes_of(label, pane.style)
+    assert not any(box.holds(*place) for place in pane.transform.to_page(pane.points.values))
 
 
 def test_a_turned_axis_keeps_the_data_s_units_and_one_scale():
@@ -221,7 +224,7 @@ def test_a_turned_axis_keeps_the_data_s_units_and_one_scale():
     for angle, analysis in turned.items():
         direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
         first, second = (each.mean @ direction for each in analysis.plane.gaussians.values())
-        words = VIEWS["histogram"].draw(context_of(analysis.document), PAGE).marks
+        words = draw_view("histogram", context_of(analysis.document), PAGE).marks
         assert any(
             f"gap {number(abs(first - second))}" in mark.text
             for mark in flat(words)

@@ -147,6 +147,16 @@ class Hand:
         menu.close()
         self.reactivate()
 
+    def choose_view(self, title):
+        """From the chooser, with the mouse. Return the titles that it offers."""
+        self.push("Choose the view")
+        pictures = QApplication.activePopupWidget().list
+        items = {item.text(): item for item in map(pictures.item, range(pictures.count()))}
+        pictures.scrollToItem(items[title])
+        QTest.mouseClick(pictures.viewport(), LEFT, PLAIN, pictures.visualItemRect(items[title]).center())
+        self.reactivate()
+        return list(items)
+
     def reactivate(self):
         """With no window manager, nothing else hands the keys back after a dialog."""
         self.window.activateWindow()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QMenu,
+    QScrollArea,
     QTabBar,
     QWidget,
 )
@@ -104,7 +105,7 @@ class Monkey(Hand):
 
     def change_lesson(self):
         lesson = shipped_lesson(self.random.choice(lesson_names()))
-        self.store.when_ready(lambda: self.window.lessons.player.play(lesson))
+        self.store.when_ready("Lesson", lambda: self.window.lessons.player.play(lesson))
 
     def close(self):
         """Another window, in the middle of a fit of its own."""
@@ -192,6 +193,7 @@ class Monkey(Hand):
         if self.window.left.isHidden():
             self.command("left-panel")
         section.button.setChecked(True)
+        self.window.left.choose("Instruments")
         self.settle()
         self._work_in(section.contents)
 
@@ -255,8 +257,9 @@ class Monkey(Hand):
         weights = [1 if isinstance(control, QAbstractButton) else 5 for control in usable]
         (control,) = self.random.choices(usable, weights)
         self._note(type(control).__name__, control.accessibleName())
-        if self.window.left.isAncestorOf(control):
-            self.window.left.ensureWidgetVisible(control)
+        for area in self.window.findChildren(QScrollArea):
+            if area.widget() and area.widget().isAncestorOf(control):
+                area.ensureWidgetVisible(control)
         if isinstance(control, QAbstractSlider):
             self._pull(control)
             return

@@ -52,6 +52,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
 
 
 _SMALLEST = 14  # pixels; a contour of less radius could not be told by its label
+_GAPS = (6.0, 9.0, 13.0)
 _AROUND = np.radians(90 + np.array([0, 180, 30, -30, 150, 210, 60, -60, 120, 240, 90, 270]))
 _NORMALS = np.array([np.cos(_AROUND), np.sin(_AROUND)])
 
@@ -73,6 +74,7 @@ def draw_labels(pane: Pane) -> Iterator[Tag]:
         text = f"d = {distance:.4g}"
         if pane.show.coverage:
             text += f" ({coverage(distance):.1%} inside)"
+        gaps = np.repeat(_GAPS, len(anchors))
         yield Tag(
-            text, style.muted, anchors, np.resize(_NORMALS.T, anchors.shape), np.full(len(anchors), 8.0)
+            text, style.muted, np.resize(anchors, (len(gaps), 2)), np.resize(_NORMALS.T, (len(gaps), 2)), gaps
         )

@@ -85,7 +85,11 @@ def draw_view(name: ViewName, context: ViewContext, rect: Rect) -> Drawing:
     if drawing.legend and not _in_spare_room(drawing, style):
         wanted = min(key.rows, int(_MOST_OF_LEGEND * rect.height / pitch))
     if wanted != rows and not context.holds_still:
-        drawing, rows = above(wanted), wanted
+        other = above(wanted)
+        if wanted or not other.legend or _in_spare_room(other, style):
+            drawing, rows = other, wanted
+        else:  # the room was spare only because of those rows
+            wanted = rows
     legend = _in_spare_room(drawing, style)
     if rows or not legend:
         legend = key.drawn(under._replace(top=rect.bottom - rows * pitch - 2, height=rows * pitch), style)

@@ -25,7 +25,7 @@ from gdaviz.ui.widgets.labels import heading, menu_text, named, plain
 
 _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose one", "goal": "Your goal"}
 # Lines that are kept for how things stand, so that an answer moves nothing.
-_STATUS_LINES = {"sketch": 5, "number": 1, "choice": 2, "goal": 2}
+_STATUS_LINES = {"sketch": 5, "goal": 2}
 _WANTED = {"==": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}
 _SYMBOLS = {"phi": "Φ", "auc": "AUC"}
 
@@ -52,9 +52,6 @@ class ExerciseCard(QObject):
         self.verdict.setForegroundRole(QPalette.ColorRole.Link)
         self._help = QToolButton()  # flat, so that it is not taken for a choice
         self._help.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        policy = self._help.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._help.setSizePolicy(policy)
         self._help.clicked.connect(self.help_asked)
         self._deal = SpinBox(prefix="Set ", minimum=1, maximum=MOST_DEALS)
         self._deal.setKeyboardTracking(False)
@@ -135,6 +132,9 @@ class ExerciseCard(QObject):
             "Hint…" if visit.withholds_hint else "Score it…" if kind == "sketch" else "Show the answer…"
         )
         self._help.setAccessibleName(self._help.text().removesuffix("…"))
+        policy = self._help.sizePolicy()
+        policy.setRetainSizeWhenHidden(kind in _STATUS_LINES)  # otherwise the answer's line takes its place
+        self._help.setSizePolicy(policy)
         self._help.setVisible(bool(exercise) and not visit.is_done)
         self._deal.setVisible(visit.step.deals)
         if self._deal.value() != visit.deal:
@@ -159,7 +159,7 @@ class ExerciseCard(QObject):
                 return f"The scene gives {written(reader, exercise.check)}.", is_right
             if visit.answered:
                 right = [each.text for each in exercise.choices if exercise.is_right(reader, each)]
-                return f"Right for this scene: {filled('; '.join(right), reader) or 'none of them'}", is_right
+                return f"Right here: {filled('; '.join(right), reader) or 'none of them'}", is_right
         except Waiting:
             return "Working it out…", False
         except InputError as error:

@@ -79,7 +79,7 @@ class LeftPanel(QWidget):
     def open_only(self, names: Collection[str]) -> None:
         for name, section in self.sections.items():
             section.button.setChecked(name in names)
-        if names:
+        if len(names):
             self.choose("Instruments")
 
     def changeEvent(self, event: QEvent) -> None:

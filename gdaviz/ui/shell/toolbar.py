@@ -24,7 +24,8 @@ _EXPORTS = (
     "export-points",
     "export-comparison",
 )
-_NOT_IN_LECTURES = ("open", "save")
+_SPARED = ("open", "save")  # in a lecture, and in a narrow window
+_NARROW = 60  # lines of text
 
 
 class Toolbar(QToolBar):
@@ -67,7 +68,7 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(_ICON_PIXELS, _ICON_PIXELS) * scale)
         self._options.setFixedWidth(round(_OPTIONS_WIDTH * scale))
         self.model_options.setFixedWidth(round(_MODEL_OPTIONS_WIDTH * scale))
-        for name in _NOT_IN_LECTURES:
+        for name in _SPARED:
             self._slots[name].setVisible(not on)
         self._show_options()
 
@@ -99,6 +100,9 @@ class Toolbar(QToolBar):
             spare -= sum(metrics.horizontalAdvance(f"  {button.text()}") + 4 for button in buttons)
             for button in buttons:
                 button.setToolButtonStyle(_BARE if spare < 0 else _NAMED)
+        is_roomy = self.width() > _NARROW * metrics.height() and not self._toolbox.store.presenting
+        for name in _SPARED:
+            self._slots[name].setVisible(is_roomy)
 
     def _more_button(self) -> QToolButton:
         """Build the menu of the other models, on a button that is down while one is in use."""

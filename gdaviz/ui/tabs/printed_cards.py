@@ -35,7 +35,7 @@ def printed_cards(analysis: Analysis, style: Style, names: Collection[FloatingNa
         Face(text),
         Face(text, "bold"),
         Face(small),
-        Face(small, "figures"),
+        Face(small),
         Face(round(15 * scale), "math"),
     )
     look = TextStyle(width - 2 * _PAD, _RATIO, *faces, style.ink, style.muted, style.muted, style.faint)

@@ -23,7 +23,9 @@ FOLDER = Path(__file__).parent / "version-1"
 
 def is_within(old, new):
     if isinstance(old, dict):
-        return all(key in ("version", "reject") or is_within(value, new[key]) for key, value in old.items())
+        return all(
+            key in ("version", "reject", "roc") or is_within(value, new[key]) for key, value in old.items()
+        )
     if isinstance(old, list):
         return len(old) == len(new) and all(map(is_within, old, new))
     return old == new

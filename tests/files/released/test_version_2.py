@@ -87,3 +87,11 @@ def test_a_recovery_copy_that_lacks_cells_restores_all_that_it_holds(qapp, tmp_p
     assert len(preparing.set_condition(document, "where", "").points) == 29
     save_scene(tmp_path / "again.gdaviz", document)
     assert contents(load_scene(tmp_path / "again.gdaviz")) == contents(document)
+
+
+def test_the_small_roc_curve_comes_back_beside_the_plot(tmp_path):
+    scene = json.loads((FOLDER / "derived.gdaviz").read_bytes())
+    scene["show"] |= {"roc": True, "stage": ["plane"], "histogram": True}
+    (tmp_path / "a.gdaviz").write_text(json.dumps(scene))
+    show = load_scene(tmp_path / "a.gdaviz").show
+    assert show.stage == ("plane", "roc") and show.has_histogram

@@ -80,7 +80,7 @@ def test_cancelling_takes_the_change_back_and_fits_nothing(hand, gate, qtbot, ho
     qtbot.waitUntil(hand.window.progress.isVisible)
     hand.keys("Esc") if how == "Esc" else QTest.mouseClick(hand.window.progress.button, LEFT)
     assert hand.store.analysis is before and not hand.store.open_document.history.done
-    assert "what waited for it: Fisher" in hand.window.notice.label.text().replace("Glide to ", "")
+    assert "what waited for it: Fisher" in hand.window.notice.label.text()
     (worker,) = gate.threads
     worker.join()
 
@@ -93,7 +93,7 @@ def test_what_is_asked_for_meanwhile_happens_in_its_order(hand, gate, tmp_path):
     assert (
         load_scene(tmp_path / "a.gdaviz").settings.model == "lda" and not hand.store.open_document.is_unsaved
     )
-    assert [step.title for step in hand.store.open_document.history.done] == ["Glide to LDA"]
+    assert [step.title for step in hand.store.open_document.history.done] == ["Choose LDA"]
 
 
 def test_closing_waits_for_its_turn(hand, gate, qtbot, when_asked):

@@ -68,7 +68,7 @@ def test_probes_are_dragged_and_pinned_with_the_mouse(hand):
     hand.click((-2, 2), button=RIGHT)
     hand.drag((1, 1), (3, -1))
     assert np.array(hand.document.instruments.probes) == pytest.approx(np.array([[-2, 2], [3, -1]]), abs=0.03)
-    assert "Why this class?" in on_plot(hand)
+    assert "posterior" in hand.control("Why this class?").accessibleDescription()
 
 
 @pytest.mark.parametrize("units", [1, 1000])
@@ -143,11 +143,12 @@ def test_a_prior_shifts_ldas_line_and_does_not_turn_it(hand):
 
 @pytest.mark.parametrize("chart", ["histogram", "roc"])
 def test_the_cut_the_roc_point_and_the_boundary_agree(hand, chart):
-    hand.show(options.show(bare(case("spheres")), roc=True))
+    hand.show(options.show(bare(case("spheres")), stage=("plane", "roc"), histogram_elsewhere=True))
     hand.keys("L")
     band = hand.window.centre.charts
-    target = band.drawings[chart].transform.to_page(np.array([0.7, 5] if chart == "histogram" else [0, 0.7]))
-    hand.drag_pixels(target + np.array([20, 0]), target, on=band)
+    row = band if chart == "histogram" else hand.window.canvas
+    target = row.drawings[chart].transform.to_page(np.array([0.7, 5] if chart == "histogram" else [0, 0.7]))
+    hand.drag_pixels(target + np.array([20, 0]), target, on=row)
     analysis = hand.store.analysis
     cut, crossing = math.log(hand.document.settings.threshold), ink_crossings(hand, 2.5)
     assert abs(cut) > 1
@@ -178,7 +179,7 @@ def test_a_threshold_with_three_classes_says_why_not(hand):
 
 def test_pooling_straightens_the_curve_and_the_stops_have_names(hand):
     hand.show(case("different"))
-    hand.push("From QDA to nearest mean", QToolButton)
+    hand.push("Pool, shrink", QToolButton)
     bends = []
     for share in (0.1, 0.6, 1):
         slide(hand, "Pooling", share)

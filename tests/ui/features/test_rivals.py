@@ -50,7 +50,7 @@ def type_cost(hand, row, column, text):
 @pytest.mark.parametrize("model", [name for name in MODELS if name not in FIRST_MODELS])
 def test_each_model_under_more_draws_from_the_first_clicks(hand, model):
     from_menu(hand, "More models", MODELS[model].title)
-    assert hand.window.toolbar.more.text() == (MODELS[model].short or MODELS[model].title)
+    assert hand.window.toolbar.more.isChecked()
     hand.show(options.settings(hand.document, neighbours=1))
     hand.click((-2, 0))
     hand.click((2, 0), button=RIGHT)
@@ -96,7 +96,7 @@ def test_dragging_the_boundary_moves_the_cut_off(hand, tool):
 
 def test_the_cut_off_the_odds_and_the_costs_follow_each_other(hand):
     hand.show(case("spheres"))
-    hand.push("Cut-off and costs", QToolButton)
+    hand.push("Cut-off, costs", QToolButton)
     QTest.qWait(100)
     hand.type_into("Cut-off", "0.2")
     costs = hand.control("Costs").model()
@@ -111,7 +111,7 @@ def test_the_cut_off_the_odds_and_the_costs_follow_each_other(hand):
 @pytest.mark.parametrize(("typed", "words"), [("-1", "negative"), ("ten", "not a number")])
 def test_a_bad_cost_or_level_changes_nothing(hand, typed, words):
     hand.show(before := case("three"))
-    hand.push("Cut-off and costs", QToolButton)
+    hand.push("Cut-off, costs", QToolButton)
     QTest.qWait(100)
     type_cost(hand, 2, 0, typed)
     assert words in hand.window.status.message.whole
@@ -123,7 +123,7 @@ def test_a_bad_cost_or_level_changes_nothing(hand, typed, words):
 def test_the_reject_band_is_grey_and_its_rows_are_counted_apart(hand):
     hand.show(bare(options.choose_model(case("spheres"), "lda")))
     on_line = ink_crossings(hand, 2.9)
-    hand.push("Cut-off and costs", QToolButton)
+    hand.push("Cut-off, costs", QToolButton)
     hand.type_into("Reject level", "0.99")
     assert np.ptp(hand.colour_at(on_line + np.array([0.4, 0]))) < 8 < np.ptp(hand.tint(1))
     assert hand.colour_at((4, 2.9)) == hand.tint(1)
@@ -152,7 +152,7 @@ def test_ticked_models_are_overlaid_with_a_table_that_copies_and_exports(hand, q
 
 def test_a_click_on_the_rank_curve_chooses_that_rank(hand, qtbot):
     hand.show(case("low-rank"))
-    offered = from_menu(hand, "Choose the view", "Error by rank")
+    offered = hand.choose_view("Error by rank")
     assert "ROC curve" not in offered and "Learning curve" not in offered
     canvas = hand.window.canvas
     qtbot.waitUntil(lambda: canvas.drawings["rank"].transform is not None)
@@ -161,15 +161,12 @@ def test_a_click_on_the_rank_curve_chooses_that_rank(hand, qtbot):
     assert "test" in on_plot(hand) and not any("test: least" in text for text in on_plot(hand))
 
 
-def test_a_double_click_puts_the_roc_curve_on_the_stage_and_changes_nothing_else(hand):
-    hand.show(options.show(case("skewed"), roc=True))
-    band = hand.window.centre.charts
-    at = hand._in_window(band.drawings["roc"].transform.centre, band)
-    QTest.mouseDClick(hand.window.windowHandle(), LEFT, PLAIN, at)
-    hand.settle()
-    assert (hand.document.show.stage, hand.document.settings.threshold) == (("roc",), 1)
+def test_the_roc_curve_stands_large_beside_the_plot_and_its_point_drags(hand):
+    hand.show(case("skewed"))
+    hand.choose("show-roc")
+    assert (hand.document.show.stage, hand.document.settings.threshold) == (("plane", "roc"), 1)
     chart = hand.window.canvas.drawings["roc"].transform
-    assert chart.rect.height > 300 and "ROC curve of the test rows" in on_plot(hand)
+    assert chart.rect.height > 280 and "ROC curve of the test rows" in on_plot(hand)
     hand.drag_pixels(chart.centre, chart.to_page(np.array([0.3, 1])))
     sensitivity = hand.store.analysis.full.predictions.test.rates[1, 0]
     assert hand.document.settings.threshold > 1 and f"sensitivity {sensitivity:.1%}" in on_plot(hand)

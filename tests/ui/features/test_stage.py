@@ -12,7 +12,6 @@ from gdaviz.figure.views.space import fisher_orbit
 from gdaviz.files.examples import load_example
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import options
-from tests.ui.features.test_rivals import from_menu
 from tests.ui.hand import LEFT, PLAIN, RIGHT
 from tests.ui.scenes import case
 
@@ -27,11 +26,11 @@ def where(hand, view, title):
 def test_the_plot_tilts_into_a_surface_and_back_as_one_step_each(hand):
     hand.show(case("different"))
     flat = hand.picture()
-    from_menu(hand, "Choose the view", "Densities")
+    hand.choose_view("Densities")
     assert hand.store.gesture
     hand.finish()
     assert (hand.document.show.stage, hand.document.show.tilt) == (("densities",), 1)
-    from_menu(hand, "Choose the view", "Plane")
+    hand.choose_view("Plane")
     hand.finish()
     assert len(hand.store.open_document.history.done) == 2
     assert np.mean(hand.picture() != flat) < 0.01
@@ -63,7 +62,7 @@ def test_a_surface_gets_smoother_once_it_rests(hand, qtbot):
 
 def test_the_slice_starts_through_the_means_and_its_ends_drag(hand):
     hand.show(case("tilted"))
-    from_menu(hand, "Choose the view", "Slice")
+    hand.choose_view("Slice")
     (start, end), before = hand.store.analysis.slice, hand.document
     for gaussian in hand.store.analysis.plane.gaussians.values():
         assert np.linalg.det([end - start, gaussian.mean - start]) == pytest.approx(0, abs=1e-9)
@@ -74,7 +73,7 @@ def test_the_slice_starts_through_the_means_and_its_ends_drag(hand):
 
 def test_space_orbits_and_turns_to_fisher_s_view(hand):
     hand.show(replace(load_example("iris"), plane=Plane("features")))
-    from_menu(hand, "Choose the view", "Space")
+    hand.choose_view("Space")
     before, middle = hand.picture(), hand.window.canvas.drawings["space"].transform.centre
     hand.drag_pixels(middle, middle + np.array([80, 0]))
     assert np.mean(hand.picture() != before) > 0.03
@@ -85,16 +84,16 @@ def test_space_orbits_and_turns_to_fisher_s_view(hand):
 
 
 def test_the_band_s_edge_drags_and_a_double_click_enlarges_a_small_view(hand):
-    hand.show(options.show(case("different"), roc=True))
+    hand.show(options.turn_to(case("different"), 30))
     band, edge = hand.window.centre.charts, hand.window.centre.edge
     height, top = band.height(), edge.mapTo(hand.window, edge.rect().center())
     hand.drag_pixels((top.x(), top.y()), (top.x(), top.y() - 100), on=hand.window)
     assert band.height() == pytest.approx(height + 100, abs=2)
     hand.drag_pixels((200, 100), button=RIGHT, on=band)
-    middle = hand._in_window(band.drawings["roc"].transform.centre, band)
+    middle = hand._in_window(band.drawings["histogram"].transform.centre, band)
     QTest.mouseDClick(hand.window.windowHandle(), LEFT, PLAIN, middle)
     hand.settle()
-    assert hand.document.show.stage == ("roc",) and hand.document.settings.threshold == 1
+    assert hand.document.show.stage == ("histogram",) and hand.document.settings.threshold == 1
 
 
 def test_one_feature_starts_from_new_and_its_cut_drags(hand):

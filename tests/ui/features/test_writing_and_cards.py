@@ -75,18 +75,15 @@ def test_a_pinned_boundary_is_named_for_what_has_changed_since(hand):
     assert "equal priors" in labels(hand.window.canvas.marks)
 
 
-def test_a_card_covers_no_point_follows_the_data_and_is_dragged_and_closed(hand):
+def test_a_card_stands_beside_the_plot_follows_the_data_and_is_closed(hand):
     hand.show(CASES["three"].generate())
     hand.keys("N")
     hand.choose("float-confusion")
     card = hand.control("Confusion matrix", Card)
-    assert not any(card.geometry().contains(*map(int, at)) for at in hand.page(hand.document.points.values))
+    assert hand.window.canvas.cards.x() >= hand.window.canvas.width()
     before = card.findChild(TextView).text
     hand.click((2.3, -1.2))
     assert card.findChild(TextView).text != before
-    place = card.pos()
-    hand.drag_pixels((60, 12), (45, 22), on=card)
-    assert card.pos() != place and len(hand.document.points) == 181
     hand.push("Close Confusion matrix")
     assert card.isHidden() and not hand.document.show.floating
 

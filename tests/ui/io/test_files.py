@@ -103,7 +103,7 @@ def test_the_line_above_the_plot_says_what_was_read_and_leads_to_the_columns(han
     )
     QApplication.sendEvent(line, QHelpEvent(QEvent.Type.ToolTip, QPoint(5, 5), QPoint(5, 5)))
     assert "missing value in “art”" in line.toolTip() and not line.warning.isVisible()
-    assert line.geometry().bottom() < hand.window.canvas.geometry().top()
+    assert line.geometry().bottom() < hand.window.centre.picture.geometry().top()
 
     def leave_out_art(dialog):
         dialog.preview.use_chosen.emit([2], Use.LEFT_OUT)

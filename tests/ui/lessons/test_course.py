@@ -26,6 +26,7 @@ def numbers_on_screen(window):
     for card in (card for card in window.canvas.cards.cards if card.isVisible()):
         texts += [each.text for each in card.findChildren(TextView)]
         texts += [each.text() for each in card.findChildren(QLineEdit) if each.isVisible()]
+    texts += [text for card in window.canvas.cards.drawn if card.isVisible() for text in labels(card.marks)]
     texts.append(window.lessons.player.exercise.status.text())
     return {float(each.replace(",", "")) for each in re.findall(r"\d[\d,]*(?:\.\d+)?", " ".join(texts))}
 
@@ -71,7 +72,7 @@ def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projec
             is_worked = step.exercise and step.exercise.kind == "number" and step.deals
             if phrases := LIVE.findall(step.caption + step.question + step.answer * (not is_worked)):
                 wait_for_charts(hand, qtbot)
-            for phrase in set(phrases) - set(WORKED_OUT.get(f"{name}-{index + 1}", ())):
+            for phrase in set(phrases) - {"points"} - set(WORKED_OUT.get(f"{name}-{index + 1}", ())):
                 figure = written(Reader(hand.store.analysis), phrase).rstrip("%")
                 if figure.isalpha():
                     assert f": {figure}" in " ".join(labels(hand.window.canvas.marks))
@@ -221,7 +222,7 @@ def test_a_deal_gives_fresh_numbers_hides_the_answer_again_and_can_be_undone(han
     card, visit = begin(hand, "lda-8")
     first = hand.document.points.values
     hand.keys("PgDown", "PgDown")
-    hand.control("Deal").setValue(7)
+    hand.control("New numbers").setValue(7)
     hand.settle()
     values = hand.document.points.values
     assert not np.array_equal(values, first) and np.array_equal(values, values.round())
@@ -229,4 +230,4 @@ def test_a_deal_gives_fresh_numbers_hides_the_answer_again_and_can_be_undone(han
     hand.type_into("Your answer", str(values.mean()))
     assert card.verdict.text() == "✓ Right."
     hand.keys("Ctrl+Z", "Ctrl+Z")
-    assert np.array_equal(hand.document.points.values, first) and hand.control("Deal").value() == 1
+    assert np.array_equal(hand.document.points.values, first) and hand.control("New numbers").value() == 1

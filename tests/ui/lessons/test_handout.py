@@ -64,5 +64,5 @@ def test_a_handout_prints_the_rows_that_a_question_needs_and_its_deal_s_answer(h
     assert " ".join(f"{name} {x:g}" for name, x in zip("AAAABBBB", values, strict=True)) in bare.replace(
         "−", "-"
     )
-    assert "Deal 5" in bare and "Answers" not in bare and "halfway" not in bare and "cut at" not in bare
+    assert "Set 5" in bare and "Answers" not in bare and "halfway" not in bare and "cut at" not in bare
     assert f"LDA by hand {values.mean():.3g}" in full.partition("Answers")[2]

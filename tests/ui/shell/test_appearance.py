@@ -55,7 +55,7 @@ def test_every_control_has_a_name_and_a_tip_and_fits_its_panel(hand, instrument)
     ]
     assert controls
     assert all(each.accessibleName() and each.toolTip() for each in controls)
-    assert left.widget().minimumSizeHint().width() <= left.viewport().width()
+    assert left.sections[instrument].contents.minimumSizeHint().width() <= left.tabs.width()
 
 
 def test_the_equal_scales_switch_says_which_and_changes_it(hand):

@@ -9,12 +9,7 @@ from gdaviz.ui.widgets.theme import apply_theme
 
 
 @pytest.fixture
-def open_test_file(qapp):
-    return QAction()
-
-
-@pytest.fixture
-def open_tab(qtbot, qapp, open_test_file):
+def open_tab(qtbot, qapp):
     """A tab on show, as large as it is in a 1280 × 720 window."""
     apply_theme(qapp, dark=False)
 
@@ -24,7 +19,7 @@ def open_tab(qtbot, qapp, open_test_file):
         tab = build_tab(
             name,
             document if isinstance(document, Store) else Store(Style(measure), document),
-            {"open-test-file": open_test_file},
+            {"test-rows": QAction()},
         )
         qtbot.addWidget(tab)
         held.append(tab)

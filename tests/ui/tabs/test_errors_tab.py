@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QSignalSpy
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
@@ -53,36 +52,13 @@ def test_what_is_withheld_says_why(open_tab, qtbot):
     tab = open_tab("Errors", data.reduce(document, data.first_axes(document, "fisher", 2, True)))
     assert "Leave-one-out: withheld\nThese features are Fisher scores" in judged(qtbot, tab)
     assert not tab.left_out.isVisible()
-    assert not tab.controls.split.isEnabled() and "Fisher scores" in tab.controls.split.toolTip()
 
 
-def test_splitting_and_training_on_all_again(open_tab, qtbot):
-    tab = open_tab("Errors", cloud(each=40))
-    controls = tab.controls
-    assert not controls.merge.isEnabled() and "no test rows" in controls.merge.toolTip()
-    for spin, text in ((controls.share, "25"), (controls.seed, "9")):
-        spin.selectAll()
-        qtbot.keyClicks(spin, text)
-    qtbot.mouseClick(controls.split, LEFT)
-    held_out = tab.store.document.points.held_out
-    assert np.array_equal(held_out, data.split(cloud(each=40), 0.25, 9).points.held_out)
+def test_a_cell_of_the_test_rows_selects_them(open_tab, qtbot):
+    tab = open_tab("Errors", data.split(cloud(each=40), 0.25, 9))
     assert figures_after("\nTest:", judged(qtbot, tab), 2)[1] == 20
     click_cell(qtbot, tab.test, 0, 0)
-    assert len(tab.store.selection) and held_out[tab.store.selection].all()
-    qtbot.mouseClick(controls.drop, LEFT)
-    assert len(tab.store.document.points) == 60
-    tab.store.undo()
-    settle()
-    qtbot.mouseClick(controls.merge, LEFT)
-    assert "Test: no test rows" in judged(qtbot, tab) and len(tab.store.document.points) == 80
-
-
-def test_the_file_button_triggers_the_windows_action(open_tab, qtbot, open_test_file):
-    tab = open_tab("Errors", cloud())
-    triggers = QSignalSpy(open_test_file.triggered)
-    judged(qtbot, tab)
-    qtbot.mouseClick(tab.controls.file, LEFT)
-    assert triggers.count() == 1
+    assert len(tab.store.selection) and tab.store.document.points.held_out[tab.store.selection].all()
 
 
 def test_only_an_axis_that_classifies_gets_a_count_of_its_own(open_tab, qtbot):

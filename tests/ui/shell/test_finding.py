@@ -1,0 +1,134 @@
+"""Finding things without the manual: the search, the chooser of views, the notes, and the Table panel."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
+
+from gdaviz.figure.page import Layout
+from gdaviz.files.examples import load_example
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.classifiers.models import MODELS
+from gdaviz.model.edits import data, options
+from gdaviz.ui.io.exporting.figures import export_figure
+from gdaviz.ui.shell.help.words import OTHER_WORDS
+from tests.ui.hand import LEFT, pixels_of
+from tests.ui.scenes import case
+
+
+def search(hand, word, take=True):
+    """Type a word into the search, and return the titles found and what it says of the first."""
+    seen = []
+
+    def answer(dialog):
+        QTest.keyClicks(dialog.line, word)
+        rows = map(dialog.list.topLevelItem, range(dialog.list.topLevelItemCount()))
+        seen.extend([[row.text(0) for row in rows], dialog.about.text()])
+        assert set(OTHER_WORDS) <= {entry.name for entry in dialog._entries}
+        QTest.keyClick(dialog.line, Qt.Key.Key_Return if take else Qt.Key.Key_Escape)
+
+    with hand.answering(answer):
+        hand.keys("Ctrl+F")
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("word", "title"),
+    [
+        ("cut-off", "Cut-off, costs"),
+        ("threshold", "Cut-off, costs"),
+        ("ROC", "ROC curve"),
+        ("split", "Split off test rows"),
+        ("train/test", "Split off test rows"),
+        ("cross-validation", "Errors tab"),
+        ("knn", "Nearest neighbours"),
+        ("ellipse", "Contours"),
+        ("masking", "Three in a row"),
+        ("dark mode", "Dark"),
+        ("save a picture", "Export figure"),
+    ],
+)
+def test_a_students_word_finds_its_command_first(hand, word, title):
+    hand.show(case("tilted"))
+    assert search(hand, word, take=False)[0][0] == title
+
+
+def test_the_search_runs_what_it_finds_or_says_why_it_cannot(hand):
+    hand.show(case("three"))
+    assert "exactly two classes" in search(hand, "ROC curve beside", take=False)[1]
+    search(hand, "masking")
+    assert hand.document.settings.model == "least-squares"
+    search(hand, "split")
+    assert hand.window.left.tabs.tabText(hand.window.left.tabs.currentIndex()) == "Table"
+
+
+def test_no_menu_has_more_than_twenty_entries(hand):
+    menus = [menu for menu in hand.window.findChildren(QMenu) if menu.title() != "Views"]
+    assert max(sum(not each.isSeparator() for each in menu.actions()) for menu in menus) <= 20
+
+
+def test_the_chooser_pictures_each_view_that_applies(hand, qtbot):
+    hand.show(load_example("iris"))
+    hand.keys("Shift+W")
+    chooser = QApplication.activePopupWidget()
+    qtbot.waitUntil(lambda: not chooser.is_drawing, timeout=30_000)
+    items = [chooser.list.item(row) for row in range(chooser.list.count())]
+    pictures = [each.data(Qt.ItemDataRole.DecorationRole) for each in items if not each.text().endswith("?")]
+    assert "roc" not in chooser.names and len(pictures) == len(chooser.names)
+    assert len({pixels_of(each.toImage()).tobytes() for each in pictures}) == len(pictures)
+    QTest.mouseClick(chooser.beside, LEFT, pos=QPoint(8, 8))
+    chooser.list.choose(chooser.names.index("space"))
+    QTest.keyClick(chooser.list, Qt.Key.Key_Return)
+    assert hand.document.show.stage == ("plane", "space")
+
+
+def test_no_model_or_tool_moves_a_button_of_the_toolbar(hand):
+    hand.window.resize(1280, 720)
+    hand.show(load_example("iris"))
+    buttons = [each for each in hand.window.toolbar.findChildren(QAbstractButton) if each.isVisible()]
+    places = [each.geometry() for each in buttons]
+    for name in (*MODELS, "tool-pen", "tool-spray"):
+        hand.choose(name)
+        assert [each.geometry() for each in buttons] == places, name
+
+
+def test_the_plot_holds_still_under_the_first_click_of_the_probe(hand):
+    hand.show(case("tilted"))
+    hand.keys("O")
+    frame = hand.window.canvas.panes[0].transform.rect
+    hand.press_at(hand.page((1, 1)))
+    assert hand.window.canvas.panes[0].transform.rect == frame
+    hand.release_at(hand.page((1, 1)))
+
+
+def test_a_note_is_read_in_full_and_its_remedy_is_a_click(hand):
+    hand.show(options.choose_model(load_example("wine"), "knn"))
+    assert hand.window.status.notes.text() == "1 note"
+    hand.push("Notes")
+    note, remedy = QApplication.activePopupWidget().findChildren(QLabel)
+    assert note.text().endswith("Standardising evens them out.")
+    remedy.linkActivated.emit("#")
+    hand.settle()
+    assert hand.document.settings.standardise and hand.window.status.notes.text() == "Notes"
+
+
+def test_rows_are_split_deleted_and_taken_back_in_the_table_panel(hand):
+    hand.show(start := case("tilted"))
+    assert "no test rows" in hand.control("Train on all rows").toolTip()
+    hand.control("Share of test rows").setValue(25)
+    hand.control("Seed of the split").setValue(9)
+    hand.push("Split")
+    assert np.array_equal(hand.document.points.held_out, data.split(start, 0.25, 9).points.held_out)
+    hand.push("Delete the test rows")
+    assert len(hand.document.points) == 90
+    hand.keys("Ctrl+Z")
+    hand.push("Train on all rows")
+    assert len(hand.document.points) == 120 and not hand.document.points.has_test
+
+
+def test_cards_of_numbers_are_exported_as_text(qapp, tmp_path):
+    scene = options.place_probe(options.show(case("tilted"), floating=("confusion", "priors")), (1.0, 1.0))
+    export_figure(tmp_path / "a.svg", Analysis(scene), Layout(960, 540))
+    written = (tmp_path / "a.svg").read_text("utf-8")
+    assert "Confusion matrix" in written and "Why this class?" in written and "Priors" not in written
