@@ -200,6 +200,12 @@ def predicting() -> None:
         row([kind.title, *(f"{own / peer:.2f} ({1000 * own:,.0f} ms)" for own, peer in times)])
 
 
+def choosing() -> None:
+    heading("Work", "gdaviz", "Peer", "Ratio")
+    share("Stepwise selection with ten folds, 569 × 30", *in_process("choosing", "selection_seconds"))
+    share("999 permutations of five-fold LDA, iris", *in_process("choosing", "permutation_seconds"))
+
+
 def waits() -> None:
     heading("Table", "Classes", "Opening", "A prior", "Median wait", "Longest wait", "In")
     for shape in TABLES:
@@ -231,7 +237,9 @@ def memory() -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (goals, counts, frames, processes, predicting, waits, memory)}
+PARTS = {
+    part.__name__: part for part in (goals, counts, frames, processes, predicting, choosing, waits, memory)
+}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, GDAVIZ_HOME=home):

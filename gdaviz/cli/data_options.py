@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import csv
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from gdaviz.cli.preparing import PREPARING_OPTIONS, add_preparing_options, is_derived
+from gdaviz.cli.preparing import PREPARING_OPTIONS, add_preparing_options, is_derived, listed_names
 from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.preparation import notes_of, points_of
@@ -38,8 +37,8 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         "data", "Whatever is not given here is worked out from the file."
     ).add_argument
     add("--label", metavar="COLUMN", help="the column of classes: its name, or its position from 1")
-    add("--features", type=_names, metavar="A,B", help="the columns to fit: names, or positions from 1")
-    add("--leave-out", type=_names, metavar="A,B", help="columns that are no features, or none")
+    add("--features", type=listed_names, metavar="A,B", help="the columns to fit: names, or positions from 1")
+    add("--leave-out", type=listed_names, metavar="A,B", help="columns that are no features, or none")
     add("--labels-from", type=Path, metavar="FILE", help="a second file, with a class for each row")
     add(
         "--layout",
@@ -68,9 +67,10 @@ def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> Source:
     is_labelled = not is_derived(arguments.label, arguments)
     features = [word for word in arguments.features or () if not is_derived(word, arguments)] or None
     label = arguments.label if is_labelled else None
-    return open_source(
-        paths, options, label, features, arguments.labels_from, is_labelled, arguments.leave_out
-    )
+    left_out = arguments.leave_out
+    if arguments.groups and not (features or is_derived(arguments.groups, arguments)):
+        left_out = [arguments.groups, *(each for each in left_out or () if each.lower() != "none")]
+    return open_source(paths, options, label, features, arguments.labels_from, is_labelled, left_out)
 
 
 def read_further_table(
@@ -138,11 +138,3 @@ def _codes(text: str) -> tuple[str, ...]:
     from gdaviz.files.tables.missing import parse_codes
 
     return parse_codes(text)
-
-
-def _names(text: str) -> list[str]:
-    """Split a list of names. A name that holds a comma goes in double quotes."""
-    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
-    if names := [cell.strip() for cell in cells if cell.strip()]:
-        return names
-    raise argparse.ArgumentTypeError("name at least one column")

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdaviz.cli.data_options import asked_ids
-from gdaviz.cli.held_out import add_test_options, with_test_rows
-from gdaviz.cli.model_options import add_fold_options, with_fold_options
+from gdaviz.cli.held_out import add_test_options, load_for_judging
+from gdaviz.cli.model_options import add_fold_options
 from gdaviz.cli.output import check_output, emit, print_notes, show
-from gdaviz.cli.source import add_source_arguments, load_document
+from gdaviz.cli.report_options import add_report_options, with_report_options
+from gdaviz.cli.source import add_source_arguments
 from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.as_text import report
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a scene also keeps the unused columns and the rows left out",
     )
     parser.add_argument("--ids", action="store_true", help="the report gives each row's id beside its number")
+    add_report_options(parser)
     add_test_options(parser)
     add_fold_options(parser)
     add_source_arguments(parser)
@@ -52,10 +54,13 @@ def run(arguments: argparse.Namespace) -> int:
     # Before the data are read, which can take a while.
     suffix = output.suffix.lower() if output else SCENE_SUFFIX
     export = format_of(output) if output and suffix not in (SCENE_SUFFIX, *_REPORTS) else None
-    document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
-    summary = Summary(
-        document, arguments.folds is not None, shows_ids=bool(asked_ids(arguments, document.ids))
+    document = load_for_judging(arguments)
+    document = with_report_options(document, arguments)
+    # A training error says little of features that were chosen by it, and nothing of groups.
+    cross_validates = any(
+        (arguments.folds, arguments.permutations, arguments.groups, arguments.select, suffix in _REPORTS)
     )
+    summary = Summary(document, cross_validates, shows_ids=bool(asked_ids(arguments, document.ids)))
     if export:
         emit(export.render(summary), output)
     elif output and suffix in _REPORTS:
@@ -83,9 +88,11 @@ def _write_scene(path: Path, document: Document, is_whole: bool) -> None:
 def _write_report(path: Path, summary: Summary, title: str) -> None:
     prepare_qt(with_window=False)
     from gdaviz.figure.page import Layout
-    from gdaviz.files.report.as_html import html_sections
+    from gdaviz.files.report.as_html import written_parts
     from gdaviz.ui.io.exporting.reports import export_report
     from gdaviz.ui.widgets.theme import qt_application
 
     qt_application()
-    export_report(path, summary.analysis, html_sections(summary), title, Layout().titled(summary.analysis))
+    export_report(
+        path, summary.analysis, written_parts(summary), title, Layout().titled(summary.analysis).lettering
+    )

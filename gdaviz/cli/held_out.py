@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from gdaviz.cli.data_options import read_further_table
-from gdaviz.cli.source import refuse_options
+from gdaviz.cli.model_options import with_fold_options
+from gdaviz.cli.preparing import reduced
+from gdaviz.cli.source import load_with_source, refuse_options
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
@@ -26,12 +28,18 @@ def add_test_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def with_test_rows(document: Document, arguments: argparse.Namespace) -> Document:
+def load_for_judging(arguments: argparse.Namespace) -> Document:
+    """Open SOURCE with its test rows and its folds. The reducer comes last, and so sees no test row."""
+    document = _with_test_rows(load_with_source(arguments)[0], arguments)
+    return with_fold_options(reduced(document, arguments), arguments)
+
+
+def _with_test_rows(document: Document, arguments: argparse.Namespace) -> Document:
     if arguments.test or arguments.split is not None:
         refuse_options(arguments, ["test_where"], "The test rows are given twice.")
     if arguments.test is None:
         refuse_options(arguments, ["test_sheet", "test_labels_from"], "No test file is named with --test.")
-    if arguments.split is None and getattr(arguments, "folds", None) is None:
+    if arguments.split is None and arguments.folds is None and arguments.permutations is None:
         refuse_options(arguments, ["seed"], "Without --split or --folds nothing is drawn at random.")
     if arguments.seed is not None:
         if not 0 <= arguments.seed <= MAX_SEED:

@@ -12,7 +12,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, decisions
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Shrinkage, Towards, Within
-from gdaviz.model.evaluation.folds import Folds
+from gdaviz.model.evaluation.groups import check_groups
 from gdaviz.model.settings import Divisor, Settings
 
 _DECIDING = ("cutoff", "threshold", "costs", "reject", "reject_cost")
@@ -66,16 +66,21 @@ def add_fold_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("cross-validation").add_argument
     add("--folds", type=int, metavar="K", help="cross-validate, with this many stratified folds")
     add("--no-shuffle", action="store_true", default=None, help="deal each class's rows out in their order")
+    add("--permutations", type=int, metavar="N", help="test the error against so many shuffles of the labels")
 
 
 def with_fold_options(document: Document, arguments: argparse.Namespace) -> Document:
     if arguments.folds is None and arguments.no_shuffle:
         raise InputError("Only cross-validation is shuffled.", "Add --folds, or leave out --no-shuffle.")
-    return (
-        document
-        if arguments.folds is None
-        else replace(document, folds=Folds(arguments.folds, not arguments.no_shuffle))
-    )
+    folds = document.folds
+    if arguments.folds is not None:
+        folds = replace(folds, count=arguments.folds, shuffle=not arguments.no_shuffle)
+    if arguments.permutations is not None:
+        folds = replace(folds, permutations=arguments.permutations or -1)  # none at all is refused
+    document = replace(document, folds=folds)
+    if (groups := document.validation.groups) is not None:
+        check_groups(document.points.fitted_labels, groups, document.class_names, folds.count)
+    return document
 
 
 def given_decisions(arguments: argparse.Namespace, model: str, class_count: int) -> dict[str, Any]:
@@ -103,7 +108,7 @@ def with_model_options(document: Document, arguments: argparse.Namespace) -> Doc
         ("pooling", not settings.kind.blend.pooling, "--model qda"),
         ("towards", settings.shrinkage, "--shrinkage"),
     ):
-        if name in given and not applies:
+        if name in given and not applies and not (name == "standardise" and arguments.reduce):
             print_notes([f"--{name} changes the model only with {needs}."])
     costs = deciding.pop("costs") if deciding.get("costs") else None
     document = replace(document, settings=replace(settings, **deciding))
@@ -147,3 +152,10 @@ def _costs(text: str) -> list[list[float]]:
         return [[float(cell) for cell in row] for row in rows if row]
     except ValueError:
         raise argparse.ArgumentTypeError(f"“{text}” is not a matrix of costs, such as '0,1;10,0'") from None
+
+
+def listed_models(text: str) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split())
+    if not names or not set(names) <= set(MODELS):
+        raise argparse.ArgumentTypeError(f"name some of {', '.join(MODELS)}")
+    return names

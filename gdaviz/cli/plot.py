@@ -5,17 +5,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from gdaviz.cli.held_out import add_test_options, with_test_rows
-from gdaviz.cli.model_options import add_fold_options, with_fold_options
+from gdaviz.cli.held_out import add_test_options, load_for_judging
+from gdaviz.cli.model_options import add_fold_options, listed_models
 from gdaviz.cli.output import check_output, print_notes
-from gdaviz.cli.source import add_source_arguments, load_document
+from gdaviz.cli.source import add_source_arguments
 from gdaviz.figure.page import PIXELS_PER_INCH, POINTS_AT_SCALE_1, SIZES, SMALLEST, Layout
 from gdaviz.figure.style import Lettering
 from gdaviz.figure.views.comparison import table_height
 from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.display import SHADING_TITLES, ViewName
 from gdaviz.model.document import Document
@@ -34,7 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif file")
     add("--size", help=f"{', '.join(SIZES)}, or WIDTHxHEIGHT in 96ths of an inch")
     add("--view", type=str.lower, choices=list(VIEWS), help="draw this view alone")
-    add("--compare", type=_models, metavar="A,B", help="overlay these models, with the table of their errors")
+    add(
+        "--compare",
+        type=listed_models,
+        metavar="A,B",
+        help="overlay these models, with the table of their errors",
+    )
     add("--side-by-side", action="store_true", help="give each compared model a pane of its own")
     add("--rows", choices=("training", "test"), help="of a ROC curve (default: test, where there are any)")
     add("--dpi", type=float, help="of a PNG (default 192) or a GIF (default 96)")
@@ -75,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
             "Give both --animate and a name ending in .gif.",
         )
     check_output(arguments)
-    document = with_fold_options(with_test_rows(load_document(arguments), arguments), arguments)
+    document = load_for_judging(arguments)
     if arguments.view not in (None, *document.show.stage):
         document = faced(Analysis(document), arguments.view)(document)
     analysis = Analysis(document := _as_asked(document, arguments))
@@ -148,13 +152,6 @@ def _as_asked(document: Document, arguments: argparse.Namespace) -> Document:
     return options.show(document, **{name: value for name, value in given.items() if value is not None})
 
 
-def _models(text: str) -> tuple[str, ...]:
-    names = tuple(text.lower().replace(",", " ").split())
-    if not names or not set(names) <= set(MODELS):
-        raise argparse.ArgumentTypeError(f"name some of {', '.join(MODELS)}")
-    return names
-
-
 def _limits(text: str) -> tuple[float, float]:
     try:
         low, high = map(float, re.split(r"[,;:\s]+", text.replace("−", "-").strip()))
@@ -166,7 +163,7 @@ def _limits(text: str) -> tuple[float, float]:
 def _own_size(analysis: Analysis, view: ViewName | None) -> tuple[int, int]:
     width, height = SIZES["slide-4x3"][1]
     if view == "table":
-        return width, max(table_height(len(analysis.compared), 1.4), SMALLEST)
+        return width, max(table_height(analysis, 1.4), SMALLEST)
     aspect = VIEWS[view].aspect if view else None
     return (round(600 * aspect), 600) if aspect else (width, height)
 

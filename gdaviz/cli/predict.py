@@ -22,6 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With --on, SOURCE can also be a parameter file (.json) that gdaviz fit wrote."
     add_new_points_options(parser, "classify")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write the CSV to this file")
+    parser.add_argument(
+        "--scores",
+        action="store_true",
+        help="add the scores on Fisher's axes, and the distance from each mean",
+    )
     add_source_arguments(parser)
 
 
@@ -32,10 +37,13 @@ def run(arguments: argparse.Namespace) -> int:
     fitted: Document | Predictor
     if is_parameter_file(arguments.source):
         fitted, notes = _exported(arguments), []
-        rule = fitted.rule
+        rule, scored = fitted.rule, None
+        if arguments.scores:
+            raise InputError("Scores are worked out from a table or a scene.", "Leave out --scores.")
     else:
         summary = Summary(load_document(arguments))
         fitted, notes, rule = summary.document, summary.notes, summary.rule
+        scored = summary.fit if arguments.scores else None
     if isinstance(fitted, Document) and not arguments.on:
         points, names, ids = fitted.points, fitted.class_names, fitted.ids
     else:
@@ -43,7 +51,16 @@ def run(arguments: argparse.Namespace) -> int:
         notes = [*notes, *further_notes]
     ids = asked_ids(arguments, ids)
     emit(
-        points_csv(points, names, "label", rule=rule, sets=False, ids=ids, is_file=bool(arguments.output)),
+        points_csv(
+            points,
+            names,
+            "label",
+            rule=rule,
+            sets=False,
+            ids=ids,
+            is_file=bool(arguments.output),
+            scored=scored,
+        ),
         arguments.output,
     )
     print_notes(notes)

@@ -1,6 +1,7 @@
 """The options that derive columns, and keep rows or hold them out by a condition."""
 
 import argparse
+import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,19 +9,22 @@ from contextlib import contextmanager
 from gdaviz.model.data.syntax import ExpressionError
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.document import Document
-from gdaviz.model.edits import preparing
+from gdaviz.model.edits import data, preparing
 from gdaviz.model.edits.following import with_table
+from gdaviz.model.edits.ordering import in_order
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.wording import listed
 
-PREPARING_OPTIONS = ("derive", "where", "test_where")
+PREPARING_OPTIONS = ("derive", "where", "test_where", "groups", "classes", "select", "reduce")
 
 
 def add_preparing_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "preparing",
         "An expression has columns (in `backticks` unless the name is one word), numbers, quoted text, "
-        "+ - * / **, comparisons, and or not, log log10 exp sqrt abs, and mean or median of a column.",
+        "+ - * / ** %, comparisons, in (…), and or not, log log10 exp sqrt abs floor round, row(), "
+        "and the mean, median or sd of a column.",
     ).add_argument
     add(
         "--derive",
@@ -31,6 +35,15 @@ def add_preparing_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--where", metavar="EXPRESSION", help="keep only the rows for which this holds")
     add("--test-where", metavar="EXPRESSION", help="hold out the rows for which this holds, as test rows")
+    add("--groups", metavar="COLUMN", help="rows with the same value stay together in folds and splits")
+    add(
+        "--classes",
+        type=listed_names,
+        metavar="A,B",
+        help="their order: the second of two is the positive one",
+    )
+    add("--select", metavar="stepwise", help="select features by Wilks' Λ, again in every fold")
+    add("--reduce", metavar="pca:K", help="fit the first K principal components, found again in every fold")
 
 
 def is_derived(word: str | None, arguments: argparse.Namespace) -> bool:
@@ -39,6 +52,26 @@ def is_derived(word: str | None, arguments: argparse.Namespace) -> bool:
 
 def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -> Document:
     """Apply the options. With `chooses`, --features and --label have yet to be applied too."""
+    document = _with_columns(document, arguments, chooses)
+    if arguments.groups is not None:
+        with _reporting("--groups", ""):
+            document = preparing.set_groups(
+                document, _column(arguments.groups, preparing.column_names(document), "--groups")
+            )
+    if arguments.classes:
+        with _reporting("--classes", ""):
+            document = in_order(document, arguments.classes)
+    return document
+
+
+def reduced(document: Document, arguments: argparse.Namespace) -> Document:
+    """Apply --select or --reduce. It comes once the training rows are settled."""
+    standardise = document.plane.standardise if arguments.standardise is None else arguments.standardise
+    reducer = Reducer.named(arguments.select, arguments.reduce, standardise)
+    return data.set_reducer(document, reducer) if reducer else document
+
+
+def _with_columns(document: Document, arguments: argparse.Namespace, chooses: bool) -> Document:
     derived = dict(arguments.derive or ())
     for name, text in arguments.derive or ():
         with _reporting("--derive", text):
@@ -103,3 +136,11 @@ def _derivation(text: str) -> tuple[str, str]:
     if match is None:
         raise argparse.ArgumentTypeError(f"“{text}” needs a name and an expression, as in 'lx = log(x)'")
     return " ".join(match[1].strip("`").split()), match[2]
+
+
+def listed_names(text: str) -> list[str]:
+    """Split a list of names. A name that holds a comma goes in double quotes."""
+    cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    if names := [cell.strip() for cell in cells if cell.strip()]:
+        return names
+    raise argparse.ArgumentTypeError("name at least one column")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from gdaviz.cli.data_options import DATA_OPTIONS, READING_OPTIONS, add_data_options, read_source
 from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_model_options
-from gdaviz.cli.preparing import is_derived, prepared
+from gdaviz.cli.preparing import is_derived, prepared, reduced
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
 from gdaviz.model.data.projection import feature_projection
@@ -50,11 +50,13 @@ def has_options(arguments: argparse.Namespace) -> bool:
 
 def load_document(arguments: argparse.Namespace) -> Document:
     """Open SOURCE and apply the options. No SOURCE gives an empty plot."""
-    return load_with_source(arguments)[0]
+    return reduced(load_with_source(arguments)[0], arguments)
 
 
 def load_with_source(arguments: argparse.Namespace) -> tuple[Document, Source | None]:
-    """Load the document, and also return the tables that it was read from, if any."""
+    """Load the document, still without its reducer, and also return the tables that it was read from,
+    if any.
+    """
     paths = source_paths(arguments)
     if not paths or not _is_table(arguments.source):
         return with_model_options(_opened(arguments), arguments), None
@@ -123,7 +125,7 @@ def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
         ],
         reason,
     )
-    if document.reduction and arguments.features:
+    if document.has_fixed_reduction and arguments.features:
         chosen = list(dict.fromkeys(_position(word, document.features) for word in arguments.features))
         return data.reduce(document, feature_projection(document.features, chosen))
     return prepared(document, arguments, chooses=is_relabelled or arguments.features is not None)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gdaviz.cli import lasting_objects
+from gdaviz.cli.preparing import reduced
 from gdaviz.cli.source import add_source_arguments, has_options, load_with_source, source_paths
 from gdaviz.files.examples import EXAMPLE_PREFIX, staged_example
 from gdaviz.model.estimation.estimate import check_width
@@ -24,6 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
         and not (has_options(arguments) or arguments.hand_back)
     )
     document, source = (None, None) if is_plain else load_with_source(arguments)
+    document = document and reduced(document, arguments)
     if (arguments.source or "").startswith(EXAMPLE_PREFIX) and not has_options(arguments):
         document = staged_example(arguments.source.removeprefix(EXAMPLE_PREFIX))
     if document:

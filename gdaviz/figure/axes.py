@@ -74,12 +74,6 @@ def heading_room(rect: Rect, style: Style) -> Rect:
     return Rect(rect.left, rect.top - 23 * style.scale, rect.width + 1, 23 * style.scale - 1)
 
 
-def beside_title(rect: Rect, marked: Ticks, title: str, style: Style) -> Rect:
-    """Return the room to the right of the bottom axis's title."""
-    left = rect.centre[0] + style.measure(title + marked.note, style.text_size, False) / 2 + 24 * style.scale
-    return Rect(left, rect.bottom + 19 * style.scale, rect.right - left, 16 * style.scale)
-
-
 def _titled(title: str, marked: Ticks, room: float, style: Style) -> tuple[str, float]:
     room += 8 * style.scale - style.measure(marked.note, style.text_size, False)
     text, size = fitted(title, room, style, style.text_size)

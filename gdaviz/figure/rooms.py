@@ -54,7 +54,7 @@ def band_height(analysis: Analysis, scale: float, room: float) -> int:
         return 0
     if share:
         return round(share * room)
-    table = table_height(len(analysis.compared_settings), scale) if "table" in names else 0
+    table = table_height(analysis, scale) if "table" in names else 0
     own = table if names == ["table"] else max(round(92 + 44 * scale), table)
     return min(own, round((0.45 if table else 0.34) * room))
 

@@ -9,7 +9,7 @@ from gdaviz.model.errors import InputError
 # These change at every click. Any value of theirs can be stored, and the points are checked apart.
 _ALWAYS_SOUND = ("points", "draws", "last_row", "omissions", "notes")
 
-_BEHIND_POINTS = ("table", "recipe", "schema", "reduction", "classes")
+_BEHIND_POINTS = ("table", "recipe", "schema", "reduction", "reducer", "classes")
 
 
 def check_savable(document: Document, sound: Document) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Cache, Job, Progress, if_worked_out, lazy
+from gdaviz.model.cache import Cache, Job, Progress, if_worked_out, lazy, part_of
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.parts import Naming
@@ -27,13 +27,15 @@ from gdaviz.model.data.projection import (
     feature_projection,
     principal_components,
 )
-from gdaviz.model.display import Instruments, Orientation
+from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, Truth, plain_schema
+from gdaviz.model.edits import keeping
+from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
 from gdaviz.model.estimation.fisher_plane import fisher_plane
-from gdaviz.model.evaluation.comparison import Comparison, SlowFigures
-from gdaviz.model.evaluation.evaluation import Evaluation
+from gdaviz.model.evaluation.comparison import Comparison, Figures
+from gdaviz.model.evaluation.evaluation import CrossValidation, Evaluation
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.biplot import turned_projection
@@ -44,6 +46,7 @@ from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.write_up import Report
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,15 +167,34 @@ class Analysis:
         return Analysis(replace(self.document, settings=settings), held, self._cache)
 
     @property
-    def comparison_job(self) -> Job[SlowFigures]:
-        return Comparison.job([each.full for each in self.compared], self.document.validation)
+    def tabled(self) -> tuple[Analysis, ...]:
+        """The models in the table, above the kept results.
 
-    def comparison(self, slow: SlowFigures | None) -> Comparison:
-        """Build the table of the compared models, with the result of `comparison_job` if that is known."""
+        Beside those, the ticked ones wait to be compared.
+        """
         document = self.document
-        return Comparison.of(
-            [each.full for each in self.compared], document.folds.count, document.show.of_test, slow
+        if not document.kept or document.show.compares_models:
+            return self.compared
+        return () if keeping.present_result(document) in document.kept else (self,)
+
+    @property
+    def comparison_job(self) -> Job[tuple[Figures, ...]]:
+        document = self.document
+        # Without what only the picture needs, so that the work is not done again for that.
+        bare = replace(
+            document, show=Show(), instruments=Instruments(), plane=Plane(), home=None, report=Report()
         )
+        fits = tuple(each.full for each in self.tabled)
+        return Job(_table_of_models, (fits, document.validation, bare if document.kept else None))
+
+    def comparison(self, slow: tuple[Figures, ...] | None) -> Comparison:
+        """Build the table of models, with the result of `comparison_job` if that is known."""
+        document = self.document
+        rows = slow or (
+            *(Figures.at_once(each.full) for each in self.tabled),
+            *(Figures(keeping.title_of(each)) for each in document.kept),
+        )
+        return Comparison.of(rows, self.full, document.folds.count, document.show.of_test, slow is not None)
 
     @lazy
     def other_plane(self) -> Analysis:
@@ -334,7 +356,7 @@ class Analysis:
 
     @property
     def evaluation(self) -> Job[Evaluation]:
-        return Evaluation.job(self.full, self.document.class_names, self.document.why_seen)
+        return Evaluation.job(self.full, self.document.validation)
 
     @lazy
     def whitening(self) -> Whitening | None:
@@ -461,6 +483,23 @@ class Analysis:
         if equal is None and same_units and spans.max() < 8 * spans.min():
             equal = True
         return Viewport.around(bounds, equal)
+
+
+def _table_of_models(
+    fits: Sequence[Fit], validation: CrossValidation, document: Document | None, progress: Progress
+) -> tuple[Figures, ...]:
+    kept = document.kept if document else ()
+    parts = (part_of(progress, number, len(fits) + len(kept)) for number in range(len(fits) + len(kept)))
+    rows = [Figures.in_full(fit, validation, next(parts)) for fit in fits]
+    for result in kept:
+        assert document
+        try:
+            back = keeping.bring_back(document, result)
+            figures = Figures.in_full(back.fit, back.validation, next(parts))
+        except InputError:  # the present rows do not bear it out
+            figures = Figures("")
+        rows.append(figures._replace(title=keeping.title_of(result)))
+    return tuple(rows)
 
 
 def _loadings(projection: Projection, points: Points) -> Floats:

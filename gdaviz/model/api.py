@@ -15,11 +15,18 @@ from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
 from gdaviz.model.data.points import UNLABELLED, Points
+from gdaviz.model.data.projection import Projection
 from gdaviz.model.document import ClassInfo, Document, plain_schema
+from gdaviz.model.edits.data import set_reducer
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
+from gdaviz.model.estimation.reducer import Reducer
+from gdaviz.model.evaluation.evaluation import CrossValidation
 from gdaviz.model.evaluation.folds import Folds
+from gdaviz.model.evaluation.permutation import PermutationTest
+from gdaviz.model.evaluation.rows import GivenRows
+from gdaviz.model.evaluation.uncertainty import baseline, kappa
 from gdaviz.model.fit import Fit
 from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
 from gdaviz.model.matrices import dense
@@ -34,6 +41,9 @@ class LogisticFit(NamedTuple):
     standard_errors: Floats | None
     deviance: float
     separated: bool
+    null_deviance: float
+    aic: float
+    odds_ratios: Floats | None  # (3, K − 1, 1 + D): each ratio, and the two ends of its 95% interval
 
 
 class CrossValidated(NamedTuple):
@@ -42,16 +52,38 @@ class CrossValidated(NamedTuple):
     confusion: Ints  # (K, K), true class down
     auc: float | None  # with two classes
     predicted: NDArray[Any]  # a label for each training row
+    interval: tuple[float, float]  # 95%, of the error rate
+    baseline: float  # the error rate of always saying the commonest class
+    kappa: float | None
+    auc_interval: tuple[float, float] | None
+
+
+class SelectionStep(NamedTuple):
+    feature: Any  # its name, or else its place from 0
+    action: str
+    wilks: float
+    f: float
+
+
+class _Reduced(NamedTuple):
+    reducer: Reducer
+    projection: Projection
+    unreduced: Points
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A fitted model. Arrays run over `classes`, which are the labels in sorted order."""
+    """A fitted model. Arrays run over `classes`, the labels in sorted or in a given order.
+
+    After a selection or a reduction, its parameters are those of the features that were kept, and its methods
+    still take every column of X.
+    """
 
     classes: NDArray[Any]
     features: tuple[Any, ...] | None  # the columns' names, if X had any
     _fit: Fit
     _rule: DecisionRule
+    _reduced: _Reduced | None = None
 
     @property
     def _estimate(self) -> Estimate:
@@ -59,7 +91,31 @@ class Model:
         return self._fit.estimate
 
     def _table(self, X: Table) -> Floats:
+        if self._reduced:
+            return self._reduced.projection.apply(_table(X, self.features, self._reduced.unreduced.dimension))
         return _table(X, self.features, self._fit.points.dimension)
+
+    @property
+    def selection(self) -> list[SelectionStep]:
+        """The steps of `select="stepwise"`."""
+        if self._reduced is None or isinstance(
+            path := self._reduced.reducer.path(self._reduced.unreduced), Projection
+        ):
+            return []
+        names = self.features or range(self._reduced.unreduced.dimension)
+        steps = path[: self._reduced.reducer.count or None]
+        return [SelectionStep(names[each.feature], each.action, each.wilks, each.f) for each in steps]
+
+    def transform(self, X: Table) -> Floats:
+        """Return the (n, k) scores on Fisher's axes."""
+        if self.fisher is None:
+            raise InputError("There is no Fisher axis: it takes two classes whose means differ.")
+        return (self._table(X) - self.fisher.centre) @ self.fisher.axes
+
+    def distances(self, X: Table) -> Floats:
+        """Return the (n, K) Mahalanobis distances from the classes' means."""
+        values = self._table(X)
+        return np.sqrt(np.column_stack([each.squared_distances(values) for each in self._estimate.gaussians]))
 
     @property
     def priors(self) -> Floats:
@@ -87,7 +143,15 @@ class Model:
         fitted = self._rule.classifier
         if not isinstance(fitted, LogisticRegression):
             return None
-        return LogisticFit(fitted.log_odds, fitted.standard_errors, fitted.deviance, fitted.separated)
+        return LogisticFit(
+            fitted.log_odds,
+            fitted.standard_errors,
+            fitted.deviance,
+            fitted.separated,
+            fitted.null_deviance,
+            fitted.aic,
+            fitted.odds_ratios,
+        )
 
     def scores(self, X: Table) -> Floats:
         """Return (n, K) log posteriors, less a term for each row, or least squares' fitted values."""
@@ -112,36 +176,71 @@ class Model:
 
         return report_on(self._document)
 
-    def cross_validate(self, folds: int = 10, *, shuffle: bool = True, seed: int = 1) -> CrossValidated:
-        """Classify each training row by the model fitted to the other stratified folds."""
-        validation = replace(self._document, folds=Folds(folds, shuffle), seed=seed).validation
-        found = validation.job(self._fit).run()
+    def cross_validate(
+        self, folds: int = 10, *, shuffle: bool = True, seed: int = 1, groups: ArrayLike | None = None
+    ) -> CrossValidated:
+        """Classify each training row by the model fitted to the other stratified folds.
+
+        `groups` has a value for each row; rows with the same one stay in one fold.
+        """
+        found = self._validation(Folds(folds, shuffle), seed, groups).job(self._fit).run()
         if isinstance(found, str):
             raise InputError(found)
         assert found.decisions is not None
         count, confusion = len(self.classes), found.confusion
         predicted = self._labels(found.decisions[self._fit.points.fitted_labels >= 0])
         return CrossValidated(
-            confusion.errors, confusion.error_rate, confusion.counts[:count, :count], found.auc, predicted
+            confusion.errors,
+            confusion.error_rate,
+            confusion.counts[:count, :count],
+            found.auc,
+            predicted,
+            found.interval,
+            baseline(confusion),
+            kappa(confusion),
+            found.auc_interval,
+        )
+
+    def permutation_test(
+        self, permutations: int = 999, folds: int = 10, *, seed: int = 1, groups: ArrayLike | None = None
+    ) -> PermutationTest:
+        """Repeat the cross-validation with shuffled labels. The result has `p`, `errors` and `shuffled`."""
+        validation = self._validation(Folds(folds, permutations=permutations or -1), seed, groups)
+        found = PermutationTest.job(self._fit, validation).run()
+        if isinstance(found, str):
+            raise InputError(found)
+        return found
+
+    def _validation(self, folds: Folds, seed: int, groups: ArrayLike | None) -> CrossValidation:
+        points, reduced = self._fit.points, self._reduced
+        if groups is not None and np.shape(groups) != (len(points),):
+            raise InputError(f"There must be one group for each of the {len(points):,} rows.")
+        numbers = None if groups is None else np.unique(_labels(groups, len(points)), return_inverse=True)[1]
+        rows = GivenRows(reduced.unreduced if reduced else points, numbers)
+        names = tuple(map(str, self.classes.tolist()))
+        return CrossValidation(
+            points, folds, seed, names, self._document.why_seen, rows, reduced.reducer if reduced else None
         )
 
     @property
     def _document(self) -> Document:
         fit = self._fit
-        names = self.features or [f"x{place + 1}" for place in range(fit.points.dimension)]
+        points = self._reduced.unreduced if self._reduced else fit.points
+        names = self.features or _plain_names(points.dimension)
         classes = (
             ClassInfo(str(label), "", "", prior)
             for label, prior in zip(self.classes.tolist(), self.priors.tolist(), strict=True)
         )
         schema = plain_schema(list(map(str, names)), "class")
-        return Document(
-            fit.points,
+        document = Document(
+            points,
             tuple(classes),
             schema,
             drawn=False,
             chosen_priors=fit.priors is not None,
             settings=fit.settings,
         )
+        return set_reducer(document, self._reduced.reducer) if self._reduced else document
 
     def boundary(self, a: object, b: object) -> Boundary:
         """Return f(x) = xᵀWx + wᵀx + w0, which is positive where label a beats label b."""
@@ -163,23 +262,40 @@ def fit(
     cutoff: float | None = None,
     costs: ArrayLike | None = None,
     reject: float | None = None,
+    classes: Sequence[Any] | None = None,
+    select: str | None = None,
+    reduce: str | None = None,
     **options: Any,
 ) -> Model:
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
     values = _table(X)
-    classes, codes = np.unique(_labels(y, len(values)), return_inverse=True)
-    if len(classes) > MAX_CLASSES:
-        raise InputError(f"There are {len(classes):,} different labels; gdaviz takes at most {MAX_CLASSES}.")
-    deciding = decision_settings(len(classes), options.pop("threshold", None), cutoff, costs)
+    order, (labels, codes) = classes, np.unique(_labels(y, len(values)), return_inverse=True)
+    if order is not None:
+        if len(order) != len(labels) or set(order) != set(labels.tolist()):
+            raise InputError(f"`classes` must put these in order: {labels.tolist()}.")
+        places = np.array([labels.tolist().index(each) for each in order])
+        labels, codes = labels[places], np.argsort(places)[codes]
+    reducer = Reducer.named(select, reduce, options.get("standardise", True))
+    if len(labels) > MAX_CLASSES:
+        raise InputError(f"There are {len(labels):,} different labels; gdaviz takes at most {MAX_CLASSES}.")
+    deciding = decision_settings(len(labels), options.pop("threshold", None), cutoff, costs)
     deciding |= reject_settings(reject, options.pop("reject_cost", None))
     settings = Settings(model, **options, **deciding)
     check_applies(settings, priors is not None, settings.has_decision_rule)
-    weights = prior_weights(_in_class_order(priors, classes.tolist()), len(classes))
+    weights = prior_weights(_in_class_order(priors, labels.tolist()), len(labels))
     if weights is not None:
         normalised_priors(weights)  # refuses what a fit would set aside
-    fitted = Fit(Points.of(values, codes), settings, None if weights is None else tuple(enumerate(weights)))
+    points, reduced = Points.of(values, codes), None
+    if reducer:
+        reduced = _Reduced(reducer, reducer.fitted(points, _plain_names(points.dimension)), points)
+        points = reduced.projection.of_points(points)
+    fitted = Fit(points, settings, None if weights is None else tuple(enumerate(weights)))
     assert fitted.rule
-    return Model(classes, _column_names(X), fitted, fitted.rule)
+    return Model(labels, _column_names(X), fitted, fitted.rule, reduced)
+
+
+def _plain_names(count: int) -> list[str]:
+    return [f"x{place + 1}" for place in range(count)]
 
 
 def model_of(document: Document, labels: NDArray[Any]) -> Model:
@@ -200,6 +316,12 @@ def model_of(document: Document, labels: NDArray[Any]) -> Model:
         categories=whole.categories,
     )
     assert fitted.rule
+    if document.reducer and document.reduction:
+        unreduced = Points.of(
+            document.validation.unreduced.values, fitted.points.labels, points.held_out, points.rows
+        )
+        reduced = _Reduced(document.reducer, document.reduction, unreduced)
+        return Model(labels[present], document.schema.features, fitted, fitted.rule, reduced)
     return Model(labels[present], document.features, fitted, fitted.rule)
 
 

@@ -56,3 +56,6 @@ def side_by_side(columns: Sequence[Floats]) -> Floats | None:
     if first.base is None or not is_alike or len(steps := np.unique(np.diff(starts))) != 1 or steps[0] <= 0:
         return None
     return as_strided(first, (len(first), len(columns)), (8, int(steps[0])), writeable=False)
+
+
+Z = 1.959963984540054  # standard deviations on each side of a 95% interval

@@ -13,6 +13,7 @@ SurfaceName = Literal["densities", "scores", "posteriors"]
 ViewName = Literal[
     "plane", SurfaceName, "slice", "space", "pairs", "qq", "table", "histogram", "phi", "roc", "cutoff",
     "rank", "pooling", "shrinkage", "neighbours", "samples", "learning",
+    "permutation", "stepwise", "components", "covariance",
 ]  # fmt: skip
 ProbeShows = Literal["place", "distances", "posteriors", "scores"]
 Pair = tuple[float, float]
@@ -63,7 +64,8 @@ class Show:
     decomposition: bool = False  # Σ = QΛQᵀ, written on the plot
     biplot: bool = False  # the features' arrows, on Fisher's plane or PCA's
     probe_shows: ProbeShows = "scores"
-    floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand on the picture
+    floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand beside the picture
+    correlations: bool = True  # in the view of covariances, in their place
 
     @property
     def layout(self) -> tuple[object, ...]:

@@ -21,12 +21,15 @@ from gdaviz.model.data.schema import Schema, SourceColumn
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.estimation.covariances import Towards
+from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation.evaluation import CrossValidation
 from gdaviz.model.evaluation.folds import Folds
+from gdaviz.model.evaluation.rows import TableRows
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.write_up import KeptResult, Report
 
 # Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.
 PALETTE = (
@@ -138,6 +141,9 @@ class Document:
     titles: Titles = Titles()
     case: tuple[tuple[str, float | str], ...] = ()  # a new case's inputs, by name; it is never fitted
     reduction: Projection | None = None  # from the schema's features to the points' columns
+    reducer: Reducer | None = None  # that fits the reduction anew to the training rows; without, it is fixed
+    kept: tuple[KeptResult, ...] = ()
+    report: Report = field(default_factory=Report)
     drawn: bool = True  # by hand or by a generator, and so in equal units; else measured
     last_row: int = 0  # the highest number that a row of the table has had; none is used twice
     chosen_priors: bool = False
@@ -200,7 +206,17 @@ class Document:
 
     @property
     def validation(self) -> CrossValidation:
-        return CrossValidation(self.points, self.folds, self.seed, self.class_names, self.why_seen)
+        rows = None
+        if self.table and (self.reducer or self.recipe.groups):
+            rows = TableRows(self.points, self.table, self.recipe, self.schema, self.reducer is not None)
+        return CrossValidation(
+            self.points, self.folds, self.seed, self.class_names, self.why_seen, rows, self.reducer
+        )
+
+    @property
+    def has_fixed_reduction(self) -> bool:
+        """Whether scores have taken the columns' place for good, so that those cannot be worked on."""
+        return self.reduction is not None and self.reducer is None
 
     @property
     def dimension(self) -> int:

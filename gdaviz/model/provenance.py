@@ -16,6 +16,7 @@ from gdaviz.model.data.table import difference, is_among, union
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import lost_classes
 from gdaviz.model.edits.preparing import feature_columns, giveaways
+from gdaviz.model.evaluation.rows import is_named_as_subject, repeats_in_groups
 from gdaviz.model.wording import agreeing, counted_rows, joined, listed, plural, quoted, quoted_list
 
 _JOINT = "  ·  "
@@ -38,6 +39,18 @@ def data_notes(document: Document) -> list[str]:
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):
         notes.append(
             f"No label in {counted_rows(points.rows[points.labels == UNLABELLED])}: classified, not fitted."
+        )
+    if subject := unused_subject(document):
+        notes.append(
+            f"{quoted(subject)} repeats like a subject's number. Unless it names the groups, rows of one "
+            "subject "
+            "stand on both sides of a split, and the errors are too low. Choose it under Groups, or give "
+            "--groups."
+        )
+    if shared := _groups_on_both_sides(document):
+        notes.append(
+            f"{plural(shared, 'group')} with both training and test rows: the test error is too low. Split "
+            "again."
         )
     if name := _class_at_the_end(document):
         notes.append(
@@ -101,10 +114,30 @@ def hand_edits(document: Document) -> str:
     return f"{listed(said)} by hand" if said else ""
 
 
+def unused_subject(document: Document) -> str | None:
+    """Name a column that looks like the number of a subject, while no groups are chosen."""
+    if document.table is None or document.recipe.groups:
+        return None
+    names = [*document.table.by_name, *dict(document.recipe.derived)]
+    for name in filter(is_named_as_subject, names):
+        if name != document.label and repeats_in_groups(document.cells(document.points.rows[:20_000])[name]):
+            return name
+    return None
+
+
+def _groups_on_both_sides(document: Document) -> int:
+    points = document.points
+    if not points.has_test or (groups := document.validation.groups) is None:
+        return 0
+    return len(np.intersect1d(groups[points.held_out], groups[points.fitted_labels >= 0]))
+
+
 def is_prepared(document: Document) -> bool:
     """Say whether anything has been done to the table that a reader of the results must be told."""
     recipe = document.recipe
-    return bool(recipe.derived or recipe.conditions or hand_edits(document))
+    return bool(
+        recipe.derived or recipe.conditions or recipe.groups or document.reducer or hand_edits(document)
+    )
 
 
 def preparation(document: Document) -> str:
@@ -115,8 +148,17 @@ def preparation(document: Document) -> str:
     needed = names_in_use(document.schema, recipe)
     if derived := [f"{name} = {written(formula)}" for name, formula in recipe.derived if name in needed]:
         said.append(f"Derived: {'; '.join(derived)}.")
-    if document.reduction:
+    if document.reducer and document.reducer.kind == "stepwise":
+        said.append(f"Stepwise selection kept {listed(document.features, 12)}; it is repeated in every fold.")
+    elif document.reducer:
+        of = " of the standardised features" if document.reducer.standardise else ""
+        said.append(
+            f"The model is fitted to the first {document.reducer.title}{of}, found again in every fold."
+        )
+    elif document.reduction:
         said.append(f"They were reduced to {listed(document.reduction.names, 4)}.")
+    if recipe.groups:
+        said.append(f"Rows with the same “{recipe.groups}” stay together in folds and splits.")
     if recipe.where:
         said.append(f"Only rows where {written(recipe.where)} were kept.")
     if edited := hand_edits(document):
@@ -172,7 +214,11 @@ def _features(document: Document, most: int) -> str:
         said = f"{agreeing(len(names), 'feature', 'features')} {quoted_list(names, most)}"
     else:
         said = plural(len(names), "feature")
-    if reduction := document.reduction:
+    if document.reducer and document.reducer.kind == "stepwise":
+        said += f", of which {document.dimension} selected"
+    elif document.reducer:
+        said += f", reduced to {document.reducer.title}"
+    elif reduction := document.reduction:
         said += f", reduced to {listed(reduction.names, 2) if most else len(reduction.names)}"
     return said
 

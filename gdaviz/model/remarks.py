@@ -18,7 +18,9 @@ _MANY_CLICKS = 20  # a class with more rows is not asked for more
 _FLOORED = "In some direction no class has any spread, so a small variance stands in (regularised)."
 
 
-Remedy = Literal["points", "shrink", "features", "standardise", "another model", "priors", "costs", "data"]
+Remedy = Literal[
+    "points", "shrink", "features", "standardise", "another model", "priors", "costs", "groups", "data"
+]
 
 
 class Note(NamedTuple):

@@ -38,7 +38,7 @@ def test_the_report_explains_its_figures(gdaviz):
     assert status == 0
     for words in (
         *(line[1:] for line in MEANINGS.values()),
-        "--divisor mle",
+        "Covariances are unbiased",
         "on all 4 features:",
         "of 30 wrong",
     ):

@@ -150,7 +150,7 @@ def test_the_html_report_keeps_a_user_s_text_as_text(gdaviz, qapp, tmp_path):
     parser, tags, texts = HTMLParser(), set(), []
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
     parser.feed((tmp_path / "report.html").read_text("ascii"))
-    assert {"img", "details", "table"} <= tags and not {"script", "b"} & tags
+    assert {"img", "thead", "table"} <= tags and "script" not in tags
     assert {"<script>é</script>", "<b>", "Mardia's test of normality"} <= set(texts)
 
 

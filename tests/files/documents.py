@@ -18,9 +18,21 @@ from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Show
 from gdaviz.model.document import Document, Titles, named_classes, plain_schema
-from gdaviz.model.edits import classes, data, decisions, options, points, preparing, sampling
+from gdaviz.model.edits import (
+    classes,
+    data,
+    decisions,
+    keeping,
+    options,
+    points,
+    preparing,
+    reporting,
+    sampling,
+)
+from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.generators import CASES
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.write_up import Paragraph, Report
 
 HOSTILE = (
     "=1+1",
@@ -214,3 +226,25 @@ def survey_text(people=10):
 
 def survey(features=("height", "weight")):
     return document_from_text(survey_text(), "group", list(features))
+
+
+def written_up():
+    """With groups, a selection, a kept result and a report of one's own."""
+    rng = np.random.default_rng(5)
+    lines = [
+        f"{n // 4},{n % 2 + a:.2f},{n % 2 - b:.2f},{c:.2f},{'uv'[n % 2]}"
+        for n, (a, b, c) in enumerate(rng.normal(size=(80, 3)))
+    ]
+    document = document_from_text("\n".join(["subject,a,b,c,kind", *lines]), "kind", ["a", "b", "c"])
+    document = keeping.keep(
+        data.set_reducer(preparing.set_groups(document, "subject"), Reducer("pca", 2, False))
+    )
+    document = options.show(
+        options.folds(data.set_reducer(document, Reducer("stepwise")), permutations=19), correlations=False
+    )
+    parts = (
+        Paragraph("Mine <b>\n\nToo"),
+        "errors",
+        reporting.figure_of(options.stage(document, "roc"), "A & B"),
+    )
+    return replace(document, report=Report("Title", "Author", parts), home=Viewport())

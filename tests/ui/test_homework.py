@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pypdfium2
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListView
 from scipy.io import savemat
@@ -270,8 +270,6 @@ def test_a_paper_s_report_and_its_biplot(hand, penguins, tmp_path, qtbot):
     hand.keys("Ctrl+I")
     report = hand.window.findChild(ReportWindow)
     qtbot.waitUntil(lambda: "Training error" in report.text.toPlainText(), timeout=20_000)
-    assert "Structure coefficients" not in report.text.toPlainText()
-    report.text.anchorClicked.emit(QUrl("Fisher's axes"))
     assert "Structure coefficients" in report.text.toPlainText()
     with hand.answering(naming(tmp_path / "report.pdf")):
         QTest.mouseClick(hand.control("Export the report"), LEFT)
@@ -284,7 +282,7 @@ def test_a_paper_s_report_and_its_biplot(hand, penguins, tmp_path, qtbot):
         "342 rows fitted",
         "Mardia",
         "Standardised coefficients",
-        f"{x[y == 'Adelie'].iloc[:, 0].mean():.6g}",
+        f"{x[y == 'Adelie'].iloc[:, 0].mean():.2f}",
     ):
         assert words in " ".join(printed.split())
 
@@ -342,3 +340,34 @@ def test_one_matrix_a_class_opens_and_can_be_prepared(hand, tmp_path):
     assert hand.document.dimension == 2 and [
         each.count for each in hand.document.points.moments.values()
     ] == [30, 20]
+
+
+def test_sets_of_predictors_are_kept_and_handed_in_with_one_s_own_words(hand, penguins, qtbot, tmp_path):
+    hand.keys("L", "Shift+K")
+    every = hand.document.features
+    tick(hand, every[0])
+    hand.keys("Shift+K")
+    table = hand.window.centre.charts.drawings["table"].transform.rect
+    hand.drag_pixels((table.left + 60, table.top + 5), on=hand.window.centre.charts)
+    assert hand.document.features == every and len(hand.document.kept) == 2
+    hand.choose("stepwise")
+    hand.choose_view("Stepwise selection")
+    qtbot.waitUntil(lambda: hand.window.canvas.drawings["stepwise"].transform is not None, timeout=20_000)
+    hand.drag_pixels(hand.window.canvas.drawings["stepwise"].transform.to_page(np.array([2.0, 5])))
+    assert hand.document.dimension == 2
+    hand.keys("Ctrl+Shift+I", "Ctrl+I")
+    report = hand.window.findChild(ReportWindow)
+    QTest.keyClicks(hand.control("Title of the report"), "Mine <i>")
+    QTest.mouseClick(hand.control("Add text"), LEFT)
+    QTest.keyClicks(report.parts.words, "Two will do.")
+    qtbot.waitUntil(lambda: "Two will do." in report.text.toPlainText(), timeout=20_000)
+    report.parts.list.setCurrentRow(report.parts._parts.index("models"))
+    QTest.mouseClick(hand.control("Copy the part"), LEFT)
+    assert "<table>" in QApplication.clipboard().mimeData().html()
+    QApplication.clipboard().clear()
+    with hand.answering(naming(tmp_path / "report.pdf")):
+        QTest.mouseClick(hand.control("Export the report"), LEFT)
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "report.pdf")]
+    assert pages[0].split()[:5] == ["Mine", "<i>", "Two", "will", "do."] and f"1 of {len(pages)}" in pages[0]
+    assert all(words in " ".join(pages) for words in ("Figure 2.", "McNemar", "95% interval", "entered"))
+    assert "--" not in " ".join(pages)

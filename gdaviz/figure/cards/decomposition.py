@@ -1,4 +1,4 @@
-"""Σ = QΛQᵀ in numbers, for the class that is chosen for whitening, or else the first."""
+"""Σ = QΛQᵀ in numbers, for the covariance that is chosen for whitening."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.cards.card import FigureCard
-from gdaviz.figure.marks import Label, Lines, Mark, Rect
+from gdaviz.figure.marks import Dots, Label, Lines, Mark, Rect, Symbol
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.figure.rooms import Size, card_scale, card_width
 from gdaviz.figure.style import Colour, Style
@@ -32,18 +32,25 @@ def _contents(analysis: Analysis, style: Style, rect: Rect) -> Iterator[Mark]:
         x, y = rect.centre.tolist()
         yield Label("Σ needs a class with points.", x, y, style.muted, style.small_size, 0.5)
         return
-    chosen = document.instruments.whitened_class
-    index = chosen if chosen is not None and chosen in fit.gaussians else next(iter(fit.gaussians))
-    covariance = dense(fit.gaussians[index].covariance)
+    index, name, colour = document.instruments.whitened_class, "pooled Σ =", style.ink
+    if (
+        fit.estimate
+        and len(fit.gaussians) > 1
+        and (index not in fit.gaussians or fit.settings.pooled_share == 1)
+    ):
+        covariance = dense(fit.estimate.pooled.gaussian.covariance)
+    else:
+        index = index if index is not None and index in fit.gaussians else next(iter(fit.gaussians))
+        covariance, info = dense(fit.gaussians[index].covariance), document.classes[index]
+        name, colour = "Σ =", style.text_colour(style.class_colour(index, info))
+        marker = Symbol(info.marker, 9 * scale, style.class_colour(index, info), None)
+        yield Dots(np.array([[rect.left + 22 * scale, rect.top + 24 * scale]]), marker)
     variances, turn = largest_first(covariance)
-    colour = style.text_colour(style.class_colour(index, document.classes[index]))
-    if fit.settings.pooled_share == 1:
-        colour = style.ink
     width = (rect.width - (2 * _PAD + 2 * _BETWEEN) * scale) / 3
     lefts = (rect.left + _PAD * scale + (width + _BETWEEN * scale) * np.arange(3)).tolist()
-    upper = Rect(lefts[1] - 0.15 * width, rect.top + 9 * scale, 1.3 * width, 30 * scale)
+    upper = Rect(lefts[1] + 0.1 * width, rect.top + 9 * scale, 1.3 * width, 30 * scale)
     y = upper.centre[1]
-    yield Label("Σ =", upper.left - 5 * scale, y, colour, style.small_size, 1, bold=True)
+    yield Label(name, upper.left - 5 * scale, y, colour, style.small_size, 1, bold=True)
     yield Label("=", upper.right + 5 * scale, y, colour, style.small_size, bold=True)
     yield from _matrix([list(map(number, row)) for row in covariance.tolist()], upper, colour, style)
     factors = ("Q", turn, fixed), ("Λ", np.diag(variances), number), ("Q", turn.T, fixed)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from gdaviz.figure.axes import (
     LEFT_MARGIN,
     RIGHT_MARGIN,
-    beside_title,
     bottom_axis,
     heading_room,
     left_axis,
@@ -83,6 +82,7 @@ class PlaneView(View):
     question = DECIDES
     title, help = "Plane", "The points, with the model's regions and boundaries"
     follows_viewport = True
+    legend_rows = 1  # so that a first entry does not shift the plot under the hand
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, viewport, style = context.analysis, context.viewport, context.style
@@ -111,9 +111,7 @@ class PlaneView(View):
             marks.append(Clipped(area, inside))
             marks += _rim(pane, not (column and shared_axis), place + columns >= len(wanted))
             marks.append(header.caption(each, area, context, pane.is_narrow))
-        last = panes[-1]
-        spare = beside_title(last.transform.rect, x_ticks(last.transform, style), _across(last), style)
-        return Drawing(marks, panes, legend=_joined(legends, panes), spare=spare)
+        return Drawing(marks, panes, legend=_joined(legends, panes))
 
 
 def _joined(legends: list[list[LegendEntry]], panes: list[Pane]) -> list[LegendEntry]:

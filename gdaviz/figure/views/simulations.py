@@ -13,33 +13,41 @@ from gdaviz.figure.views.view import HOW_GOOD, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats
 from gdaviz.model.document import MARKERS
+from gdaviz.model.evaluation.learning import learning_job
 from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.settings import Settings
 from gdaviz.model.wording import listed
 
+_FEWEST_ROWS = 6  # of a class, from which smaller sets can be drawn
 _MOST_BANDS = 3  # models; more bands would hide each other
 
 
 class LearningCurveView(View):
     question = HOW_GOOD
     title, aspect, options = "Learning curve", 1.5, ("models", "repeats")
-    help = "The compared models' true errors against the size of the sample"
+    help = "The compared models' errors on fresh rows, against the number of rows that they are fitted to"
 
     def why_not(self, analysis: Analysis) -> str | None:
-        return _why_no_truth(analysis)
+        counts = [each.count for each in analysis.document.points.moments.values()]
+        if not _why_no_truth(analysis):
+            return None
+        if len(counts) < 2 or min(counts) < _FEWEST_ROWS:
+            return f"This needs two classes, with {_FEWEST_ROWS} training rows or a true Gaussian each."
+        return analysis.document.why_seen
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, style, document = context.analysis, context.style, context.analysis.document
-        assert analysis.truth
-        known = context.result(
-            Simulation.by_size(
+        if analysis.truth and not _why_no_truth(analysis):
+            job = Simulation.by_size(
                 analysis.truth, analysis.compared_settings, document.seed, document.show.repeats
             )
-        )
+        else:
+            job = learning_job(analysis.full, analysis.compared_settings, document.validation)
+        known = context.result(job)
         found: Simulation | None = known.latest
         if found is None or len(found.sizes) == 1:
             return notice(self.title, known.waiting, rect, style)
-        sizes = [each[0] for each in found.sizes]
+        sizes = [sum(each) if found.bayes_error is None else each[0] for each in found.sizes]
         x, means, quartiles = (
             np.log(sizes),
             100 * found.errors.mean(axis=2),
@@ -59,12 +67,17 @@ class LearningCurveView(View):
             chart.curve(
                 chart.at(x, means[place]), _name(settings), colour, dashes, MARKERS[place % len(MARKERS)]
             )
+        chart.keys += [LegendEntry("Shaded: the middle half of the samples")] * has_bands
+        ticks = named_ticks(chart.transform, x.tolist(), list(map(str, sizes)), style)
+        draws = found.errors.shape[2]
+        if found.bayes_error is None:
+            judges = "the test rows" if document.points.has_test else "rows left out"
+            title = f"Mean error on {judges}, over {draws} draws of each size"
+            return chart.drawing(title, "training rows", "wrong (%)", ticks)
         chart.level(
             100 * found.bayes_error, f"Bayes error, {found.bayes_error:.2%}", style.muted, DASH_DOTTED
         )
-        chart.keys += [LegendEntry("Shaded: the middle half of the samples")] * has_bands
-        title = f"Mean true error over {found.errors.shape[2]:,} samples of each size"
-        ticks = named_ticks(chart.transform, x.tolist(), list(map(str, sizes)), style)
+        title = f"Mean true error over {draws:,} samples of each size"
         return chart.drawing(title, "points in each class", "true error (%)", ticks)
 
 
@@ -84,7 +97,7 @@ class SamplesView(View):
             Simulation.like(document.points, analysis.truth, models, document.seed, document.show.repeats)
         )
         found: Simulation | None = known.latest
-        if found is None or len(found.sizes) > 1:
+        if found is None or found.bayes_error is None or len(found.sizes) > 1:
             return notice(self.title, known.waiting, rect, style)
         errors, floor, area = 100 * found.errors[:, 0], 100 * found.bayes_error, chart_area(rect, style)
         reach = max(errors.max() - floor, 0.1)

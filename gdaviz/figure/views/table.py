@@ -11,11 +11,14 @@ from gdaviz.figure.marks import Group, Rect
 from gdaviz.figure.style import Style
 from gdaviz.figure.views.chart import notice
 from gdaviz.figure.views.comparison import ComparisonView
+from gdaviz.figure.views.covariance import CovarianceView
 from gdaviz.figure.views.histogram import HistogramView
 from gdaviz.figure.views.pairs import PairsView
+from gdaviz.figure.views.permutation import PermutationView
 from gdaviz.figure.views.phi_curve import PhiView
 from gdaviz.figure.views.plane import PlaneView
 from gdaviz.figure.views.qq import QuantileView
+from gdaviz.figure.views.reductions import ReductionView
 from gdaviz.figure.views.roc import CutoffView, RocView
 from gdaviz.figure.views.simulations import LearningCurveView, SamplesView
 from gdaviz.figure.views.slice import SliceView
@@ -35,6 +38,7 @@ VIEWS: dict[ViewName, View] = {
     "space": SpaceView(),
     "pairs": PairsView(),
     "qq": QuantileView(),
+    "covariance": CovarianceView(),
     "table": ComparisonView(),
     "histogram": HistogramView(),
     "phi": PhiView(),
@@ -46,6 +50,9 @@ VIEWS: dict[ViewName, View] = {
     "neighbours": TuningView("neighbours", "number of neighbours, k"),
     "samples": SamplesView(),
     "learning": LearningCurveView(),
+    "permutation": PermutationView(),
+    "stepwise": ReductionView("stepwise"),
+    "components": ReductionView("pca"),
 }
 _GAP, _NARROWEST_LEGEND = 46, 120
 _MOST_OF_LEGEND = 0.3  # of a view's height
@@ -72,7 +79,7 @@ def draw_view(name: ViewName, context: ViewContext, rect: Rect) -> Drawing:
     view, style = VIEWS[name], context.style
     if reason := view.why_not(context.analysis):
         return notice(view.title, reason, rect, style)
-    pitch, rows = KEY_ROW * style.scale, context.legend_rows.get(name, 0)
+    pitch, rows = KEY_ROW * style.scale, context.legend_rows.get(name, view.legend_rows)
 
     def above(rows: int) -> Drawing:
         return view.draw(context, rect.inset(0, 0, 0, rows * pitch) if rows else rect)
@@ -81,9 +88,9 @@ def draw_view(name: ViewName, context: ViewContext, rect: Rect) -> Drawing:
     if not (drawing.legend or rows):
         return drawing
     under = rect.inset(LEFT_MARGIN * style.scale, 0, RIGHT_MARGIN * style.scale, 0)
-    key, wanted = Key.of(drawing.legend, under.width, style), 0
+    key, wanted = Key.of(drawing.legend, under.width, style), view.legend_rows
     if drawing.legend and not _in_spare_room(drawing, style):
-        wanted = min(key.rows, int(_MOST_OF_LEGEND * rect.height / pitch))
+        wanted = max(min(key.rows, int(_MOST_OF_LEGEND * rect.height / pitch)), wanted)
     if wanted != rows and not context.holds_still:
         other = above(wanted)
         if wanted or not other.legend or _in_spare_room(other, style):
@@ -100,13 +107,8 @@ def _in_spare_room(drawing: Drawing, style: Style) -> Group | None:
     room, pitch = drawing.spare, KEY_ROW * style.scale
     if room is None or room.width < _NARROWEST_LEGEND * style.scale:
         return None
-    is_column = room.height > 2 * pitch
-    key = Key.of(drawing.legend, room.width, style, stacked=is_column)
-    if key.rows * pitch > room.height + 1:
-        return None
-    return key.drawn(
-        room if is_column else room._replace(left=room.right - key.width, width=key.width), style
-    )
+    key = Key.of(drawing.legend, room.width, style, stacked=True)
+    return key.drawn(room, style) if key.rows * pitch <= room.height else None
 
 
 def draw_stage(context: ViewContext, rect: Rect) -> dict[ViewName, Drawing]:

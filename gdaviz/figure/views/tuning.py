@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Dots, Lines, Rect, Symbol
-from gdaviz.figure.style import DASH_DOTTED, DASHED, Colour
+from gdaviz.figure.style import DASH_DOTTED, DASHED, Colour, Dashes, Style
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
 from gdaviz.figure.views.view import SETTING, Drawing, Slide, View, ViewContext
@@ -19,6 +20,30 @@ from gdaviz.model.evaluation.tuning import TUNABLES, ValidationCurve
 from gdaviz.model.scoring.predictions import Confusion
 
 _TEST = Colour.of("#c2185b")
+
+
+class Series(NamedTuple):
+    name: str
+    confusions: Sequence[Confusion | None]
+    colour: Colour
+    dashes: Dashes
+    marker: str
+
+
+def error_series(
+    training: Sequence[Confusion | None],
+    folded: Sequence[Confusion | None],
+    test: Sequence[Confusion | None],
+    folds: int,
+    style: Style,
+) -> list[Series]:
+    """Give the three kinds of error the looks that they have on every chart."""
+    test_colour = style.ink if style.greyscale else _TEST.towards(style.ink, 0.3 * style.dark)
+    return [
+        Series("training", training, style.muted, DASHED, "circle"),
+        Series(f"{folds}-fold", folded, style.accent, (), "square"),
+        Series("test", test, test_colour, (), "triangle"),
+    ]
 
 
 class TuningView(View):
@@ -48,18 +73,8 @@ class TuningView(View):
         if curve is None or curve.name != self._name:
             return notice(self.title, known.waiting, rect, style)
         x = np.array([self._place(value) for value in curve.values])
-        series = [
-            ("training", curve.training, style.muted, DASHED, "circle"),
-            (f"{document.folds.count}-fold", curve.cross_validated, style.accent, (), "square"),
-            (
-                "test",
-                curve.test,
-                style.ink if style.greyscale else _TEST.towards(style.ink, 0.3 * style.dark),
-                (),
-                "triangle",
-            ),
-        ]
-        rates = [_percentages(each[1]) for each in series]
+        series = error_series(curve.training, curve.cross_validated, curve.test, document.folds.count, style)
+        rates = [percentages(each[1]) for each in series]
         highest = np.nanmax([*rates, *([] if curve.true is None else [100 * curve.true])])
         pad, top = 0.03 * (x[-1] - x[0]), max(1.12 * highest, 1)
         transform = Transform.spanning(chart_area(rect, style), x[0] - pad, x[-1] + pad, -0.025 * top, top)
@@ -118,5 +133,5 @@ class TuningView(View):
         return math.log(value) if self._name == "neighbours" else value
 
 
-def _percentages(confusions: Sequence[Confusion | None]) -> Floats:
+def percentages(confusions: Sequence[Confusion | None]) -> Floats:
     return np.array([100 * each.error_rate if each else math.nan for each in confusions])

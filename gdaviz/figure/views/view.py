@@ -58,7 +58,17 @@ class Drawing:
 
 
 Option = Literal[
-    "rows", "compare", "models", "folds", "repeats", "weighted", "posterior_of", "depth", "fisher_view"
+    "rows",
+    "compare",
+    "models",
+    "folds",
+    "repeats",
+    "weighted",
+    "posterior_of",
+    "depth",
+    "fisher_view",
+    "permutations",
+    "correlations",
 ]
 
 
@@ -78,6 +88,7 @@ class View(Protocol):
     aspect: float | None = None  # its own width over its height; None takes whatever room there is
     options: tuple[Option, ...] = ()  # the settings that stand beside it on the stage
     follows_viewport: bool = False
+    legend_rows: int = 0  # that it keeps for its legend in any case
 
     def why_not(self, analysis: Analysis) -> str | None:
         """Say why there is nothing to draw, if so."""

@@ -11,8 +11,10 @@ from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
 from gdaviz.files.rules import rival_record
+from gdaviz.model.estimation.stepwise import Step
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.statistics import Statistic
+from gdaviz.model.evaluation.uncertainty import baseline, kappa
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.matrices import LowRank
 from gdaviz.model.scoring.predictions import RATES
@@ -21,7 +23,8 @@ from gdaviz.model.scoring.predictions import RATES
 def render(summary: Summary) -> Iterator[bytes]:
     summary.check_size()
     document, estimate, evaluation = summary.document, summary.estimate, summary.evaluation
-    verdicts = *summary.assessments.values(), evaluation.wilks, evaluation.box_m
+    chance = summary.permutation if document.folds.permutations else None
+    verdicts = *summary.assessments.values(), evaluation.wilks, evaluation.box_m, chance
     cautions = [each.caution for each in verdicts if isinstance(each, Assessment) and each.caution]
     return readable_json(
         {
@@ -40,9 +43,14 @@ def render(summary: Summary) -> Iterator[bytes]:
             **_discriminants(summary),
             **summary.classifier.exported(),
             **{key: _errors(summary, each) for key, each in summary.assessments.items()},
-            "folds": asdict(document.folds) | {"seed": document.seed}
+            "folds": {"count": document.folds.count, "shuffle": document.folds.shuffle, "seed": document.seed}
             if summary.assessments["cross_validation"]
             else None,
+            "groups": document.recipe.groups,
+            "selection": [_step(summary, each) for each in summary.selection] or None,
+            "permutation": None
+            if isinstance(chance, str | None)
+            else {"count": len(chance.shuffled), "p": chance.p},
             "wilks": _statistic("lambda", evaluation.wilks),
             "box_m": _statistic("m", evaluation.box_m),
             "notes": [*summary.notes, *(reason for reason in verdicts if isinstance(reason, str)), *cautions],
@@ -122,11 +130,20 @@ def _errors(summary: Summary, assessment: Assessment | str | None) -> dict[str, 
         "classes": names,
         "confusion": confusion.counts,
         **dict(zip(RATES, confusion.rates.T, strict=True)),
+        "interval": assessment.interval,
+        "baseline": baseline(confusion),
+        "kappa": kappa(confusion),
         "auc": assessment.auc,
+        "auc_interval": assessment.auc_interval,
         "weighted_error": assessment.weighted_error,
         "cost": cost.total if cost else None,
         "expected_cost": cost.expected if cost else None,
     }
+
+
+def _step(summary: Summary, step: Step) -> dict[str, Any]:
+    name = summary.document.schema.features[step.feature]
+    return {"feature": name, "action": step.action, "lambda": step.wilks, "f": step.f}
 
 
 def _statistic(key: str, statistic: Statistic | str) -> dict[str, Any] | None:

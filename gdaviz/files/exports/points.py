@@ -23,17 +23,21 @@ from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
+from gdaviz.model.fit import Fit
 
 
-def export_points(path: Path, document: Document, progress: Progress = lambda _: None) -> None:
+def export_points(
+    path: Path, document: Document, progress: Progress = lambda _: None, with_scores: bool = False
+) -> None:
     """Write the points as CSV, with the predictions of the model on all the features once there is one."""
     chunks = points_csv(
         document.points,
         document.class_names,
         document.label,
         document.features,
-        document.fit.rule,
+        (fit := document.fit).rule,
         ids=document.ids,
+        scored=fit if with_scores else None,
     )
     write_atomically(path, reporting(chunks, len(document.points.blocks) + 2, progress))
 
@@ -48,9 +52,15 @@ def points_csv(
     sets: bool = True,
     ids: Ids | None = None,
     is_file: bool = True,
+    scored: Fit | None = None,
 ) -> Iterator[bytes]:
-    """Yield CSV of the row, any named features, the label, any set, the predictions, and any id."""
+    """Yield CSV of the row, any named features, the label, any set, the predictions, and any id.
+
+    With `scored`, each row also has its scores on that fit's Fisher axes, and its distance from each mean.
+    """
     features = plain_names(features)
+    fisher = scored.estimate.fisher if scored and scored.estimate else None
+    gaussians = scored.gaussians if scored else {}
     has_test = sets and points.has_test
 
     def columns(block: Block) -> Iterator[list[bytes]]:
@@ -65,12 +75,20 @@ def points_csv(
             scores = rule.classifier.block_scores(block)
             yield name_cells([*class_names, REJECTED_NAME], np.minimum(rule.choose(scores), len(class_names)))
             yield number_cells((rule.classifier.posteriors_of(scores) if has_posteriors else scores).T)
+        if fisher:
+            yield number_cells((block.values - fisher.centre) @ fisher.axes)
+        if gaussians:
+            yield number_cells(
+                np.sqrt([each.squared_distances(block.values) for each in gaussians.values()]).T
+            )
         if ids:
             yield list(map(text_cell, ids.of_rows(block.rows)))
 
     has_posteriors = rule is not None and rule.classifier.has_posteriors
     figure = "p" if has_posteriors else "fitted"
     verdicts = ["predicted", *(f"{figure}({class_names[i]})" for i in rule.classes)] if rule else []
+    verdicts += [f"Fisher axis {place + 1}" for place in range(len(fisher.eigenvalues) if fisher else 0)]
+    verdicts += [f"distance({class_names[index]})" for index in gaussians]
     id_texts = [ids.name, *ids.of_rows(points.rows)] if ids and is_file else []
     yield encoding_mark([*features, label, *class_names, *id_texts] if is_file else [])
     yield text_line(
@@ -92,7 +110,7 @@ def selection_table(document: Document, indices: Ints) -> str:
     marks.
     """
     rows = document.points.take(indices)
-    if document.table and not document.reduction:
+    if document.table and not document.has_fixed_reduction:
         cells = document.cells(rows.rows)
         names = list(dict.fromkeys(each.name for each in (*document.schema.columns, *document.schema.inputs)))
         columns = [_column_cells(cells[name]) for name in names]

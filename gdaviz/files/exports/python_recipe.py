@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gdaviz.model.data.expressions import ARITHMETIC, COMPARISONS, FUNCTIONS, Formula
+from gdaviz.model.data.expressions import ARITHMETIC, COMPARISONS, FUNCTIONS, Formula, members
 from gdaviz.model.data.schema import Schema, needs_of
 from gdaviz.model.data.syntax import parse
 from gdaviz.model.document import Document
@@ -157,9 +157,15 @@ class _Translation:
 
     def of(self, node: ast.expr) -> _Code:
         match node:
+            case ast.Call(args=[]):
+                return _Code("np.arange(1.0, 1 + len(next(iter(c.values()))))")
+            case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+                left = self.of(node.left)
+                parts = ", ".join(_compared(ast.Eq(), left, self.of(each)) for each in members(node))
+                return _Code(f"({'1 - ' if isinstance(node.ops[0], ast.NotIn) else ''}_join(True, {parts}))")
             case ast.Call(args=[argument]):
                 function = FUNCTIONS.get(self._leaves[node.func.col_offset].value.lower())
-                if function is None:  # a mean or a median, of the training rows
+                if function is None:  # a summary of the training rows
                     return _Code(f"np.float64({next(self._constants)!r})")
                 return _Code(f"np.{function.__name__}({self.of(argument).text})")
             case ast.UnaryOp(op=ast.Not()):

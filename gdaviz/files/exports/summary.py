@@ -16,8 +16,10 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
+from gdaviz.model.estimation.stepwise import Step, stepwise
 from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
+from gdaviz.model.evaluation.permutation import PermutationTest
 from gdaviz.model.evaluation.repeats import note_on_repeats, repeated_rows
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.matrices import LowRank
@@ -98,7 +100,19 @@ class Summary:
 
     @cached_property
     def discriminants(self) -> Discriminants:
-        return Discriminants.of(self.fit, self.document.why_seen)
+        return Discriminants.of(self.fit, self.document.validation.why_untested)
+
+    @cached_property
+    def selection(self) -> list[Step]:
+        """The steps that chose the features, if they were selected."""
+        reducer = self.document.reducer
+        if reducer is None or reducer.kind != "stepwise":
+            return []
+        return stepwise(list(self.document.validation.unreduced.moments.values()))[: reducer.count or None]
+
+    @cached_property
+    def permutation(self) -> PermutationTest | str:
+        return PermutationTest.job(self.fit, self.document.validation).run()
 
     @cached_property
     def notes(self) -> list[str]:
@@ -106,7 +120,7 @@ class Summary:
         notes = [*data_notes(document), *remarks(document, self.fit)]
         if is_prepared(document):
             notes.append(preparation(document))
-        if repeats := repeated_rows(document.points):
+        if repeats := repeated_rows(document.validation.unreduced):
             notes.append(note_on_repeats(repeats))
         if barely_enough_rows(self.fit):
             notes.append("For automatic shrinkage, give --shrinkage auto, or press Automatic in the window.")

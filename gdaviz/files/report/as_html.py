@@ -1,81 +1,120 @@
-"""The report as HTML, plain enough for Qt to set as well."""
+"""The report as HTML, plain enough for Qt to set as well, and for a word processor to take its tables."""
 
-import base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report.sections import sections
-from gdaviz.model.blocks import Block, Grid, Section, Title
-from gdaviz.model.provenance import preparation
+from gdaviz.files.report.sections import TITLES, blocks_of, parts_of
+from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.write_up import Figure, Paragraph, Part, Report
 
+FIGURE_SIZE = 660, 400
 _MOST_MATRIX_FEATURES, _DIGITS = 16, 4
-_MOST_COLUMNS = 7  # of figures; a wider grid goes on underneath
+_MOST_LETTERS = 92  # across a table; a wider one goes on underneath
 STYLE = """
-h3 { font-size: medium; font-weight: 600; margin-top: 14px; margin-bottom: 3px; }
+h1 { font-size: x-large; font-weight: 600; margin-bottom: 4px; }
+h2 { font-size: large; font-weight: 600; margin-top: 20px; margin-bottom: 0; }
+h3 { font-size: medium; font-weight: 600; margin-top: 12px; margin-bottom: 3px; }
 p { margin-top: 3px; margin-bottom: 3px; }
+p.own, p.figure { margin-top: 12px; white-space: pre-wrap; }
 table { border-collapse: collapse; margin-top: 4px; margin-bottom: 6px; }
-th, td { padding: 2px 9px; }
+th, td { padding: 2px 8px; }
 th { font-weight: 600; border-bottom: 1px solid #9aa0ab; }
 """
 _PAGE = """
 body { font: 15px/1.45 Inter, system-ui, sans-serif; color: #1f2430; max-width: 56em; margin: 2em auto; }
 body { padding: 0 1em; }
-img { max-width: 100%; }
+img { max-width: 100%; height: auto; }
 td { font-variant-numeric: tabular-nums; }
-summary { font-size: 1.2em; font-weight: 600; margin-top: 0.9em; cursor: pointer; }
+table { break-inside: avoid; }
+h2, h3 { break-after: avoid; }
 """
 
 
-def html_sections(summary: Summary) -> list[tuple[Section, str]]:
-    """Return each section that has something to say, with its HTML."""
-    every = [
-        *sections(summary, _MOST_MATRIX_FEATURES),
-        Section(
-            "Notes",
-            lambda: [note for note in summary.notes if note != preparation(summary.document)],
-            leads=True,
-        ),
-    ]
-    written = [(section, "\n".join(_html(section.blocks()))) for section in every]
-    return [each for each in written if each[1]]
+class Written(NamedTuple):
+    part: Part
+    html: str  # of a figure, its caption
+
+    @property
+    def is_figure(self) -> bool:
+        return self.part == "figure" or isinstance(self.part, Figure)
 
 
-def page(title: str, written: Iterable[tuple[Section, str]], svg: bytes) -> bytes:
-    """Make one file that needs no other: the figure, the leading sections, and the rest folded."""
-    figure = f'<img alt="The figure" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
-    parts = (
-        f"<details{' open' * section.leads}><summary>{escape(section.title)}</summary>\n{html}\n</details>"
-        for section, html in written
-    )
+def written_parts(summary: Summary) -> list[Written]:
+    """Write each part that has something to say."""
+    written, figures = [], 0
+    for part in parts_of(summary.document):
+        if isinstance(part, Paragraph):
+            paragraphs = filter(str.strip, part.text.split("\n\n"))
+            html = "\n".join(f'<p class="own">{escape(each.strip())}</p>' for each in paragraphs)
+        elif isinstance(part, Figure) or part == "figure":
+            figures += 1
+            caption = (
+                part.caption
+                if isinstance(part, Figure)
+                else summary.document.titles.figure or _usual_caption(summary)
+            )
+            html = f"<p><b>Figure {figures}.</b> {escape(caption)}</p>"
+        elif html := "\n".join(_html(blocks_of(part, summary, _MOST_MATRIX_FEATURES))):
+            html = f"<h2>{escape(TITLES[part])}</h2>\n{html}"
+        if html:
+            written.append(Written(part, html))
+    return written
+
+
+def _usual_caption(summary: Summary) -> str:
+    stage = summary.document.show.stage
+    return f"The rows, and the regions of {summary.fit.title}." if stage == ("plane",) else ""
+
+
+def body(report: Report, written: Iterable[Written], sources: Sequence[str]) -> str:
+    """Join the parts under the title. `sources` are the addresses of the figures' images, in their order."""
+    parts, waiting = [f"<h1>{escape(report.title)}</h1>"], iter(sources)
+    if report.author:
+        parts.append(f"<p>{escape(report.author)}</p>")
+    for each in written:
+        if each.is_figure:
+            size = 'width="{}" height="{}"'.format(*FIGURE_SIZE)
+            parts.append(f'<p class="figure"><img alt="A figure" {size} src="{next(waiting)}"></p>')
+        parts.append(each.html)
+    return "\n".join(parts)
+
+
+def page(title: str, html: str) -> bytes:
+    """Make one file that needs no other."""
     head = f'<meta charset="utf-8">\n<title>{escape(title)}</title>\n<style>{STYLE}{_PAGE}</style>'
-    lines = [
-        '<!DOCTYPE html>\n<html lang="en">',
-        head,
-        f"<h1>{escape(title)}</h1>",
-        figure,
-        *parts,
-        "</html>\n",
-    ]
-    return "\n".join(lines).encode("ascii", "xmlcharrefreplace")
+    return f'<!DOCTYPE html>\n<html lang="en">\n{head}\n{html}\n</html>\n'.encode(
+        "ascii", "xmlcharrefreplace"
+    )
 
 
 def _html(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
         if isinstance(block, Grid):
-            rows = block.cells(_DIGITS)
-            for start in range(1, len(rows[0]), _MOST_COLUMNS):
-                part = (
-                    _row([row[0], *row[start : start + _MOST_COLUMNS]], "td" if n else "th")
-                    for n, row in enumerate(rows)
-                )
-                yield "<table>\n" + "\n".join(part) + "\n</table>"
+            yield from map(_table, _narrow(block.even_cells(_DIGITS)))
+        elif isinstance(block, Title):
+            yield f"<h3>{escape(block.text)}</h3>"
         else:
-            yield (
-                f"<h3>{escape(block.text)}</h3>"
-                if isinstance(block, Title)
-                else f"<p>{escape(block.strip())}</p>"
-            )
+            yield f"<p>{escape(block.strip())}</p>"
+
+
+def _narrow(rows: list[list[str]]) -> Iterator[list[list[str]]]:
+    """Part a table into ones that fit across a page. Each repeats the rows' names. A heading may wrap."""
+    columns = list(zip(*rows, strict=True))
+    widths = [max(map(len, [*cells, *head.split(), ""])) + 3 for head, *cells in columns]
+    start = 1
+    while start < len(columns):
+        end = start + 1
+        while end < len(columns) and min(widths[0], 30) + sum(widths[start : end + 1]) <= _MOST_LETTERS:
+            end += 1
+        yield [[row[0], *row[start:end]] for row in rows]
+        start = end
+
+
+def _table(rows: list[list[str]]) -> str:
+    below = "\n".join(_row(row, "td") for row in rows[1:])
+    return f"<table>\n<thead>{_row(rows[0], 'th')}</thead>\n{below}\n</table>"
 
 
 def _row(cells: list[str], tag: str) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report.sections import sections
+from gdaviz.files.report.sections import blocks_of, parts_of
 from gdaviz.model.blocks import Block, Grid, Title
 from gdaviz.model.document import Document
 from gdaviz.model.errors import printable
+from gdaviz.model.write_up import Paragraph
 
 _MOST_MATRIX_FEATURES, _DIGITS = 6, 6
 
@@ -17,7 +18,14 @@ def report_on(document: Document) -> str:
 
 
 def report(summary: Summary) -> str:
-    blocks = (block for section in sections(summary, _MOST_MATRIX_FEATURES) for block in section.blocks())
+    """Write the report's words and tables. Its notes go elsewhere, and it has no figures."""
+    own = summary.document.report
+    blocks: list[Block] = list(filter(None, (own.title, own.author)))
+    for part in parts_of(summary.document):
+        if isinstance(part, Paragraph):
+            blocks += ["", *part.text.splitlines()]
+        elif isinstance(part, str) and part != "notes":
+            blocks += blocks_of(part, summary, _MOST_MATRIX_FEATURES)
     return "\n".join(printable(line) for block in blocks for line in _lines(block)).strip()
 
 

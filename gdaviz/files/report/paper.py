@@ -57,6 +57,8 @@ def axes(summary: Summary) -> Iterator[Block]:
     yield Title("Canonical correlations, and tests of the axes")
     if isinstance(found.tests, str) or found.correlations is None:
         yield f"  {found.tests}" if isinstance(found.tests, str) else "  The means are equal."
+        if found.correlations is not None:
+            yield Grid(heads[: len(found.correlations)], ["correlation"], [found.correlations[: len(heads)]])
         return
     yield "  Each test asks whether that axis and the later ones part the classes at all."
     columns = (
@@ -73,6 +75,10 @@ def features(summary: Summary) -> Iterator[Block]:
         yield f"  {tests}"
         return
     yield "  F is how well a feature parts the classes alone, and F to remove what it adds to the others."
+    between, within = len(summary.names) - 1, summary.estimate.count - len(summary.names)
+    given_others = within - summary.document.dimension + 1
+    to_remove = f", and F to remove on {between} and {given_others:,}" if given_others > 0 else ""
+    yield f"  F is on {between} and {within:,} degrees of freedom{to_remove}."
     yield Grid(summary.document.features, ["Wilks' Λ", "F", "p", "F to remove"], list(tests))
 
 

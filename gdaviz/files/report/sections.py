@@ -1,56 +1,95 @@
 """The sections of the report, and those that describe the model in use."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.files.report import paper
-from gdaviz.model.blocks import Block, Grid, Section, Title
+from gdaviz.files.report import judging, paper
+from gdaviz.model.blocks import Block, Grid, Title
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
+from gdaviz.model.document import Document
 from gdaviz.model.edits.classes import priors
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
+from gdaviz.model.evaluation.uncertainty import baseline, kappa, written_interval
 from gdaviz.model.matrices import dense
 from gdaviz.model.provenance import preparation
 from gdaviz.model.scoring.predictions import RATES, RATES_WITH_REJECTION
 from gdaviz.model.settings import cutoff_of
 from gdaviz.model.wording import listed, plural
+from gdaviz.model.write_up import Part, SectionName
 
 _MOST_BOUNDARY_CLASSES = 4
 _DIVISORS = {
-    "unbiased": "Covariances divide by n − 1, or n − K when pooled, as R's MASS does. "
-    "For scikit-learn's numbers, choose the other divisor (--divisor mle).",
-    "mle": "Covariances divide by n, as scikit-learn does. For R's numbers, choose --divisor unbiased.",
+    "unbiased": "Covariances are unbiased: they divide by n − 1, or by n − K when pooled, as in R's MASS.",
+    "mle": "Covariances are maximum likelihood estimates: they divide by n, as in scikit-learn.",
+}
+TITLES: dict[SectionName, str] = {
+    "model": "The model",
+    "figure": "The plot",
+    "selection": "Selection of features",
+    "errors": "Errors",
+    "permutation": "Permutation test",
+    "models": "Models compared",
+    "case": "The new case",
+    "means": "Means and standard deviations",
+    "covariances": "Covariances and correlations",
+    "functions": "Classification functions and boundaries",
+    "axes": "Fisher's axes",
+    "features": "Which features matter",
+    "distances": "Distances between the means",
+    "tests": "Tests and assumptions",
+    "wrong": "Rows that are classified wrongly",
+    "notes": "Notes",
 }
 
 
-def sections(summary: Summary, most: int) -> list[Section]:
-    """List the sections. Matrices of more than `most` features, which would bury the rest, are left out."""
+def parts_of(document: Document) -> tuple[Part, ...]:
+    """Return the user's own parts, or else every section that the document gives a reason for."""
+    if document.report.parts is not None:
+        return document.report.parts
+    is_wanted = {
+        "selection": document.reducer is not None and document.reducer.kind == "stepwise",
+        "permutation": document.folds.permutations > 0 or "permutation" in document.show.stage,
+        "models": bool(document.kept) or document.show.compares_models or "table" in document.show.stage,
+        "case": bool(document.case),
+    }
+    return tuple(name for name in TITLES if is_wanted.get(name, True))
 
-    def of(title: str, *parts: Callable[[Summary], Iterator[Block]], leads: bool = False) -> Section:
-        return Section(title, lambda: [block for part in parts for block in part(summary)], leads)
 
-    return [
-        of("The model", _heading, _classes, _decisions, leads=True),
-        of("Errors", _errors, leads=True),
-        of("Means and standard deviations", _means),
-        of("Covariances and correlations", partial(_covariances, most=most)),
-        of(
-            "Classification functions and boundaries",
-            _parameters,
-            paper.functions,
-            partial(_boundaries, most=most),
-        ),
-        of("Fisher's axes", _fisher, paper.axes),
-        of("Which features matter", paper.features),
-        of("Distances between the means", paper.distances),
-        of("Tests and assumptions", _statistics, paper.normality),
-        of("Rows that are classified wrongly", paper.wrong_rows),
-    ]
+def blocks_of(name: SectionName, summary: Summary, most: int) -> list[Block]:
+    """Write a section. Matrices of more than `most` features, which would bury the rest, are left out."""
+    writers: dict[SectionName, tuple[Callable[[Summary], Iterator[Block]], ...]] = {
+        "model": (_heading, _classes, _decisions),
+        "selection": (judging.selection,),
+        "errors": (_errors,),
+        "permutation": (judging.permutation,),
+        "models": (judging.models,),
+        "case": (judging.case,),
+        "means": (_means,),
+        "covariances": (partial(_covariances, most=most),),
+        "functions": (_parameters, paper.functions, partial(_boundaries, most=most)),
+        "axes": (_fisher, paper.axes),
+        "features": (paper.features,),
+        "distances": (paper.distances,),
+        "tests": (_statistics, paper.normality),
+        "wrong": (paper.wrong_rows,),
+        "notes": (_notes,),
+    }
+    return [block for write in writers.get(name, ()) for block in write(summary)]
+
+
+def _notes(summary: Summary) -> Iterator[Block]:
+    """Yield the notes without their advice on options, which is no concern of a reader's."""
+    for note in summary.notes:
+        sentences = [each for each in re.split(r"(?<=\.) (?=[A-Z])", note) if " --" not in each]
+        if sentences and note != preparation(summary.document):
+            yield " ".join(sentences)
 
 
 def _heading(summary: Summary) -> Iterator[Block]:
@@ -98,7 +137,7 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
     if not summary.gaussians:
         return
     if len(features) > most or summary.is_wide:
-        yield "The covariances are too large to show here: the JSON parameters have them."
+        yield "The covariances are too large to show here."
         return
     matrices = [dense(each.covariance) for each in summary.estimate.gaussians]
     shared = len(matrices) > 1 and is_linear(summary.classifier)
@@ -122,7 +161,7 @@ def _parameters(summary: Summary) -> Iterator[Block]:
         yield Title(table.title)
         yield Grid(table.rows, list(table.columns), list(table.columns.values()))
     for name, value in summary.parameters.numbers.items():
-        yield f"{name.capitalize()}: {value:.7g}"
+        yield f"{name[0].upper() + name[1:]}: {value:.7g}"
 
 
 def _decisions(summary: Summary) -> Iterator[Block]:
@@ -144,8 +183,7 @@ def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
     if len(summary.names) < 2 or not summary.gaussians:
         return
     if len(summary.names) > _MOST_BOUNDARY_CLASSES or (len(features) > most and not linear):
-        held = "all but W" if summary.is_wide and not linear else "them"
-        yield f"The boundaries are too large to show here: the JSON parameters have {held}."
+        yield "The boundaries' equations are too large to show here."
         return
     yield Title(
         f"Boundaries: f(x) = {'' if linear else 'xᵀWx + '}wᵀx + w0 is the log odds of the first class"
@@ -164,17 +202,19 @@ def _fisher(summary: Summary) -> Iterator[Block]:
         yield Title(
             f"Fisher's axes, with unit variance within the classes. On the first, Φ = {fisher.phi:.6g}"
         )
-        columns = np.vstack([fisher.axes, fisher.eigenvalues, fisher.proportions]).T
+        columns = np.vstack([fisher.axes, -fisher.centre @ fisher.axes]).T
         heads = [f"axis {place + 1}" for place in range(len(columns))]
-        yield Grid([*summary.document.features, "(eigenvalue)", "(share)"], heads, list(columns))
+        yield Grid([*summary.document.features, "(constant)"], heads, list(columns))
+        yield Grid(heads, ["eigenvalue", "share"], [fisher.eigenvalues, fisher.proportions])
         yield f"  Eigenvalue: {MEANINGS['eigenvalues'][0].lower()}{MEANINGS['eigenvalues'][1:]}"
 
 
 def _errors(summary: Summary) -> Iterator[Block]:
     analysis, training = summary.analysis, summary.predictions.training
+    by_groups = f", by “{groups}”" if (groups := summary.document.recipe.groups) else ""
     titles = {
         "training": "Training error",
-        "cross_validation": f"{summary.document.folds.count}-fold cross-validation error",
+        "cross_validation": f"{summary.document.folds.count}-fold cross-validation error{by_groups}",
         "leave_one_out": "Leave-one-out error",
         "test": "Test error",
     }
@@ -187,6 +227,7 @@ def _errors(summary: Summary) -> Iterator[Block]:
             continue
         yield Title(f"{titles[key]}: {assessment.confusion}")
         yield f"  {MEANINGS[key]}"
+        yield f"  {_how_sure(assessment)}"
         yield from _assessment(summary, assessment)
         if key == "training" and analysis.projection and analysis.plane.predictions:
             yield (
@@ -194,6 +235,15 @@ def _errors(summary: Summary) -> Iterator[Block]:
                 f"{plural(analysis.plane.predictions.training.errors, 'error')}; "
                 f"on all {summary.document.dimension:,} features: {training.errors:,}."
             )
+
+
+def _how_sure(assessment: Assessment) -> str:
+    confusion = assessment.confusion
+    agreement = "" if (value := kappa(confusion)) is None else f" Cohen's κ = {value:.3f}."
+    return (
+        f"95% interval {written_interval(assessment.interval)}. "
+        f"Always choosing the commonest class gives {baseline(confusion):.1%}.{agreement}"
+    )
 
 
 def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
@@ -210,7 +260,9 @@ def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
         chosen = [f"{prior:.3g}" for prior in priors(summary.document).values()]
         yield f"  Error weighted by the chosen priors ({listed(chosen)}): {assessment.weighted_error:.1%}"
     if assessment.auc is not None:
-        yield f"  Area under the ROC curve: {assessment.auc:.4f}"
+        ends = assessment.auc_interval
+        within = f" (DeLong's 95% interval {ends[0]:.4f} to {ends[1]:.4f})" if ends else ""
+        yield f"  Area under the ROC curve: {assessment.auc:.4f}{within}"
     if summary.fit.settings.costs:
         yield f"  Total cost: {assessment.cost.total:.6g}. Expected cost: {assessment.cost.expected:.6g}"
 
@@ -222,7 +274,7 @@ def _statistics(summary: Summary) -> Iterator[Block]:
         if isinstance(statistic, str):
             yield statistic
             continue
-        p = f"p = {statistic.p:.3g}" if statistic.p >= 1e-300 else "p < 1e-300"
+        p = f"p = {statistic.p:.3g}" if statistic.p >= 0.001 else "p < 0.001"
         yield Title(
             f"{title} = {statistic.value:.6g} (χ² = {statistic.chi2:.6g}, df = {statistic.df:,}, {p})"
         )

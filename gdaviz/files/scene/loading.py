@@ -13,10 +13,15 @@ from gdaviz.files.records import matrix, require, vector
 from gdaviz.files.scene.schema import (
     PACKED,
     ClassRecord,
+    FigureRecord,
     InstrumentsRecord,
     ListedPoints,
     PackedPoints,
+    ParagraphRecord,
+    PlaneRecord,
+    ReducerRecord,
     Scene,
+    ShowRecord,
 )
 from gdaviz.files.scene.table import check_row_numbers
 from gdaviz.model.classifiers.models import MODELS
@@ -27,11 +32,13 @@ from gdaviz.model.data.table import is_among, union
 from gdaviz.model.display import Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, ShelvedClasses, Titles, Truth
 from gdaviz.model.edits.following import followed, tidied
+from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.limits import MAX_ROWS
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
+from gdaviz.model.write_up import Figure, KeptResult, Paragraph, Part, Report, SectionName
 
 
 def from_scene(scene: Scene) -> Document:
@@ -64,9 +71,9 @@ def without_data(scene: Scene, columns: Collection[str]) -> Document:
             used <= known and set(schema.derived) <= set(recipe.derived),
             "A column that is in use is not in the table.",
         )
-    require(set(scene.show.compared) <= set(MODELS), f"A compared model must be one of {', '.join(MODELS)}.")
-    require(len(set(scene.show.stage)) == len(scene.show.stage), "A view cannot stand beside itself.")
-    turned = Turned(**asdict(scene.plane.turned)) if scene.plane.turned else None
+        require(all(set(each.features) <= known for each in scene.kept), "A kept column is not in the table.")
+    require(bool(columns) or not (scene.reducer or scene.kept), "A reducer and kept results need a table.")
+    turned, parts = _plane(scene.plane).turned, scene.report.parts
     require(
         not turned or len(turned.axes) == len(turned.centre) == dimension,
         "The turned plane does not fit the features.",
@@ -82,13 +89,21 @@ def without_data(scene: Scene, columns: Collection[str]) -> Document:
         saves_whole_table=scene.saves_whole_table,
         titles=Titles(**asdict(scene.titles)),
         reduction=reduction,
+        reducer=_reducer(scene.reducer),
+        kept=tuple(
+            KeptResult(Settings(**asdict(each.settings)), each.features, _reducer(each.reducer))
+            for each in scene.kept
+        ),
+        report=Report(
+            scene.report.title, scene.report.author, None if parts is None else tuple(map(_part, parts))
+        ),
         drawn=scene.drawn,
         last_row=scene.last_row,
         chosen_priors=scene.chosen_priors,
         settings=Settings(**asdict(scene.settings)),
         folds=Folds(**asdict(scene.folds)),
-        plane=replace(Plane(**asdict(scene.plane)), turned=turned),
-        show=Show(**asdict(scene.show)),
+        plane=_plane(scene.plane),
+        show=_show(scene.show),
         instruments=_instruments(scene.instruments, min(dimension, 2), count),
         home=Viewport(**asdict(scene.home)).limited() if scene.home else None,
         orientation=Orientation(**asdict(scene.orientation)),
@@ -97,6 +112,29 @@ def without_data(scene: Scene, columns: Collection[str]) -> Document:
         notes=scene.notes,
         case=scene.case,
     )
+
+
+def _show(stored: ShowRecord) -> Show:
+    require(set(stored.compared) <= set(MODELS), f"A compared model must be one of {', '.join(MODELS)}.")
+    require(len(set(stored.stage)) == len(stored.stage), "A view cannot stand beside itself.")
+    return Show(**asdict(stored))
+
+
+def _plane(stored: PlaneRecord) -> Plane:
+    return replace(Plane(**asdict(stored)), turned=Turned(**asdict(stored.turned)) if stored.turned else None)
+
+
+def _reducer(stored: ReducerRecord | None) -> Reducer | None:
+    require(not stored or stored.kind == "stepwise" or stored.count > 0, "A reducer keeps no component.")
+    return Reducer(**asdict(stored)) if stored else None
+
+
+def _part(stored: SectionName | ParagraphRecord | FigureRecord) -> Part:
+    if isinstance(stored, FigureRecord):
+        return Figure(
+            stored.caption, _show(stored.show), _plane(stored.plane), Settings(**asdict(stored.settings))
+        )
+    return stored if isinstance(stored, str) else Paragraph(stored.text)
 
 
 def _classes(stored: list[ClassRecord], dimension: int) -> tuple[ClassInfo, ...]:

@@ -27,6 +27,7 @@ from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
 from gdaviz.model.errors import InputError
 from gdaviz.model.matrices import dense
+from gdaviz.model.write_up import Figure, Part
 
 
 def to_scene(document: Document) -> Scene:
@@ -41,6 +42,7 @@ def without_rows(document: Document) -> Scene:
     ghosts = [
         GhostRecord(RuleRecord.of(each.rule), each.pinned, each.name) for each in document.instruments.ghosts
     ]
+    report = document.report
     fields = {
         **SCENE.heading,
         "classes": [_class(each) for each in document.classes],
@@ -65,12 +67,21 @@ def without_rows(document: Document) -> Scene:
         "saves_whole_table": document.saves_whole_table,
         "case": document.case,
         "reduction": ReductionRecord.of(document.reduction) if document.reduction else None,
+        "reducer": asdict(document.reducer) if document.reducer else None,
+        "kept": list(map(asdict, document.kept)),
+        "report": {**vars(report), "parts": None if report.parts is None else list(map(_part, report.parts))},
         "recipe": RecipeRecord.of(document.recipe),
     }
     try:
         return msgspec.convert(plain(fields), Scene)
     except msgspec.ValidationError as error:
         raise InputError(f"This scene holds a value that cannot be saved: {error}.") from error
+
+
+def _part(part: Part) -> object:
+    if isinstance(part, Figure):
+        return asdict(part) | {"kind": "figure", "show": ShowRecord(**vars(part.show))}
+    return part if isinstance(part, str) else {"kind": "paragraph", "text": part.text}
 
 
 def _class(info: ClassInfo) -> ClassRecord:

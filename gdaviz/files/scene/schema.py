@@ -26,6 +26,7 @@ from gdaviz.files.scene.table import DataRecord, RecipeRecord
 from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
 from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ProbeShows, ViewName
 from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.write_up import LONGEST_PARAGRAPH, MOST_KEPT, MOST_PARTS, SectionName
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]
 Length = Annotated[float, Meta(gt=0, le=1e102)]
@@ -97,6 +98,19 @@ class SettingsRecord(Record, frozen=True):
 class FoldsRecord(Record, frozen=True):
     count: Index = 10
     shuffle: bool = True
+    permutations: Index = 0
+
+
+class ReducerRecord(Record, frozen=True):
+    kind: Literal["pca", "stepwise"]
+    count: Index = 0
+    standardise: bool = True
+
+
+class KeptRecord(Record, frozen=True):
+    settings: SettingsRecord
+    features: Annotated[tuple[str, ...], Meta(min_length=1)]
+    reducer: ReducerRecord | None = None
 
 
 class TurnedRecord(Record, frozen=True):
@@ -150,6 +164,30 @@ class ShowRecord(Record, frozen=True):
     biplot: bool = False
     probe_shows: ProbeShows = "scores"
     floating: tuple[FloatingName, ...] = ()
+    correlations: bool = True
+
+
+Words = Annotated[str, Meta(max_length=LONGEST_PARAGRAPH)]
+
+
+class ParagraphRecord(Record, frozen=True, tag_field="kind", tag="paragraph"):
+    text: Words
+
+
+class FigureRecord(Record, frozen=True, tag_field="kind", tag="figure"):
+    caption: Words = ""
+    show: ShowRecord = ShowRecord()
+    plane: PlaneRecord = PlaneRecord()
+    settings: SettingsRecord = SettingsRecord()
+
+
+class ReportRecord(Record, frozen=True, omit_defaults=True):
+    title: Words = ""
+    author: Words = ""
+    parts: (
+        Annotated[tuple[SectionName | ParagraphRecord | FigureRecord, ...], Meta(max_length=MOST_PARTS)]
+        | None
+    ) = None
 
 
 class GhostRecord(Record, frozen=True):
@@ -189,6 +227,9 @@ class Scene(Record, frozen=True, kw_only=True):
     classes: Classes
     table: TableRecord
     reduction: ReductionRecord | None = None
+    reducer: ReducerRecord | None = None
+    kept: Annotated[tuple[KeptRecord, ...], Meta(max_length=MOST_KEPT)] = ()
+    report: ReportRecord = ReportRecord()
     drawn: bool = False
     last_row: Index = 0
     chosen_priors: bool = False

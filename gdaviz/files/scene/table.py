@@ -134,6 +134,7 @@ class RecipeRecord(Record, frozen=True, omit_defaults=True):
     spared: Integers = field(default_factory=list)
     cells: tuple[PatchRecord, ...] = ()
     scores: tuple[PatchRecord, ...] = ()
+    groups: str | None = None
 
     @staticmethod
     def of(recipe: Recipe) -> RecipeRecord:
@@ -152,6 +153,7 @@ class RecipeRecord(Record, frozen=True, omit_defaults=True):
             packed(edits.spared, "<i4", is_packed),
             patches(edits.cells),
             patches(edits.scores),
+            recipe.groups,
         )
 
     def restored(self, columns: Collection[str]) -> Recipe:
@@ -159,6 +161,7 @@ class RecipeRecord(Record, frozen=True, omit_defaults=True):
         derived = derivations(self.derived, columns)
         known = {*columns, *(each.name for each in derived)}
         require(all(each.name in known for each in self.cells), "An edited column is not in the table.")
+        require(self.groups is None or self.groups in known, "The column of groups is not in the table.")
         edits = HandEdits(
             _row_numbers(self.added),
             _row_numbers(self.deleted),
@@ -172,6 +175,7 @@ class RecipeRecord(Record, frozen=True, omit_defaults=True):
             self.test_where.restored(known) if self.test_where else None,
             self.test_marks.restored() if self.test_marks else None,
             edits,
+            self.groups,
         )
 
 

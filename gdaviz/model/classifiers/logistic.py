@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, projected
+from gdaviz.model.arrays import Bools, Floats, Z, projected
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.linear import INTERCEPT, LINEAR_SCORE, LinearClassifier, without_rounding
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable
@@ -99,6 +99,26 @@ class LogisticRegression(LinearClassifier):
         assert self.solution
         return 2 * self.solution.likelihood.at(self.solution.coefficients).loss
 
+    @property
+    def null_deviance(self) -> float:
+        """That of the intercepts alone."""
+        assert self.solution
+        return -2 * len(self.solution.likelihood.places) * float(self.shares @ np.log(self.shares))
+
+    @property
+    def aic(self) -> float:
+        assert self.solution
+        return self.deviance + 2 * self.solution.coefficients.size
+
+    @lazy
+    def odds_ratios(self) -> Floats | None:
+        """(3, K − 1, 1 + D): e to each coefficient, and the two ends of Wald's 95% interval."""
+        if self.standard_errors is None:
+            return None
+        logs = np.array([self.log_odds, *(self.log_odds + way * Z * self.standard_errors for way in (-1, 1))])
+        with np.errstate(over="ignore"):
+            return np.asarray(np.exp(logs))
+
     @lazy
     def standard_errors(self) -> Floats | None:
         """Of `log_odds`, from the inverse information. NaN marks one that is infinite, or of no effect."""
@@ -141,7 +161,18 @@ class LogisticRegression(LinearClassifier):
                 columns |= {"standard error": self.standard_errors[place], "z": z, "p": p}
             title = f"Log odds of {name} against {first}"
             tables.append(ParameterTable(title, [INTERCEPT, *naming.features], columns, name, first))
-        figures = {"deviance": self.deviance, "separated": self.separated} if later else {}
+        for place, name in enumerate(later) if self.odds_ratios is not None else ():
+            assert self.odds_ratios is not None
+            ratios = dict(
+                zip(("odds ratio", "95% from", "95% to"), self.odds_ratios[:, place, 1:], strict=True)
+            )
+            tables.append(
+                ParameterTable(f"Odds ratios of {name} against {first}", naming.features, ratios, name, first)
+            )
+        figures: dict[str, float | bool] = {}
+        if later:
+            figures = {"deviance": self.deviance, "null deviance": self.null_deviance, "AIC": self.aic}
+            figures["separated"] = self.separated
         return Parameters(tables, figures, " ".join([*self.remarks(naming), *self._shifts(naming)]))
 
     def _shifts(self, naming: Naming) -> list[str]:
@@ -162,6 +193,9 @@ class LogisticRegression(LinearClassifier):
             "coefficients": self.log_odds,
             "standard_errors": self.standard_errors,
             "deviance": self.deviance,
+            "null_deviance": self.null_deviance,
+            "aic": self.aic,
+            "odds_ratios": None if self.odds_ratios is None else self.odds_ratios.transpose(1, 2, 0),
             "separated": self.separated,
             "ridge": RIDGE if self.has_ridge else 0.0,
         }

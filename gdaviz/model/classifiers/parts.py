@@ -37,7 +37,7 @@ class ParameterTable(NamedTuple):
 
 class Parameters(NamedTuple):
     tables: Sequence[ParameterTable] = ()
-    figures: Mapping[str, float | bool] = {}  # single ones, by their names in lower case
+    figures: Mapping[str, float | bool] = {}  # single ones, by their names
     description: str = ""  # how it classifies, where the numbers do not say
 
     @property

@@ -54,9 +54,17 @@ class Cells(Mapping[str, Variable]):
     def unedited(self, name: str) -> Variable:
         """Return a column as it would be if none of its own cells had been changed by hand."""
         if name in self._formulas:
-            return self._formulas[name].evaluate(name, self, len(self.rows))
+            return self._formulas[name].evaluate(name, self, len(self.rows), self.numbers_in_files)
         column = self.table.by_name[name]
         return column if self.rows is self.table.rows else column.take(self._places)
+
+    @lazy
+    def numbers_in_files(self) -> Ints:
+        """The number that each row has in its own file."""
+        numbers = self.rows
+        for file in self.table.test_files:
+            numbers = np.where(file.holds(self.rows), self.rows - file.offset, numbers)
+        return numbers
 
     @lazy
     def _places(self) -> Ints:
@@ -64,7 +72,7 @@ class Cells(Mapping[str, Variable]):
 
     def met(self, condition: Formula) -> Floats:
         """Return 1 where a condition holds, 0 where it does not, and NaN where a gap leaves it open."""
-        value = condition.evaluate("", self, len(self.rows))
+        value = condition.evaluate("", self, len(self.rows), self.numbers_in_files)
         if value.numbers is None:
             text = condition.text
             raise InputError(f'“{text}” is text. Compare it with something, as in {text} == "…".')

@@ -21,10 +21,17 @@ from gdaviz.model.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
 
 FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "log": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
+    "floor": np.floor, "round": np.rint,
 }  # fmt: skip
-SUMMARIES: dict[str, Callable[[Floats], Any]] = {"mean": np.mean, "median": np.median}
+SUMMARIES: dict[str, Callable[[Floats], Any]] = {
+    "mean": np.mean,
+    "median": np.median,
+    "sd": lambda values: np.std(values, ddof=1) if len(values) > 1 else 0.0,
+}
+ROW = "row"  # the function that gives a row's number in its file
 ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+    ast.Mod: np.remainder,
 }  # fmt: skip
 COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
@@ -44,16 +51,18 @@ class Formula:
     constants: tuple[float, ...] = ()
 
     @staticmethod
-    def of(text: str, columns: Mapping[str, Variable], settling: Bools | None = None) -> Formula:
+    def of(
+        text: str, columns: Mapping[str, Variable], settling: Bools | None = None, rows: Ints | None = None
+    ) -> Formula:
         """Check an expression. `settling` marks the rows of which means and medians are taken."""
         names = {token.value: _column_of(token, list(columns)) for token in references(text)}
-        walk = _Walk(text, {typed: columns[name] for typed, name in names.items()}, None, settling)
+        walk = _Walk(text, {typed: columns[name] for typed, name in names.items()}, None, settling, rows=rows)
         walk.value(parse(text)[0])
         return Formula(text.strip(), tuple(walk.constants)).renamed(names)
 
-    def resettled(self, columns: Mapping[str, Variable], settling: Bools) -> Formula:
+    def resettled(self, columns: Mapping[str, Variable], settling: Bools, rows: Ints) -> Formula:
         """Take its means and medians again, of those rows."""
-        walk = _Walk(self.text, columns, None, settling, is_checked=False)
+        walk = _Walk(self.text, columns, None, settling, is_checked=False, rows=rows)
         walk.value(parse(self.text)[0])
         return Formula(self.text, tuple(walk.constants))
 
@@ -82,9 +91,14 @@ class Formula:
             text = text[: token.start] + quoted_name(names.get(token.value, token.value)) + text[token.end :]
         return Formula(text, self.constants)
 
-    def evaluate(self, name: str, columns: Mapping[str, Variable], count: int) -> Variable:
-        """Work it out for a table of so many rows. A row that it cannot serve gets a gap."""
-        value = _Walk(self.text, columns, self.constants).value(parse(self.text)[0])
+    def evaluate(
+        self, name: str, columns: Mapping[str, Variable], count: int, rows: Ints | None = None
+    ) -> Variable:
+        """Work it out for a table of so many rows, with those numbers.
+
+        A row that it cannot serve gets a gap.
+        """
+        value = _Walk(self.text, columns, self.constants, rows=rows).value(parse(self.text)[0])
         if isinstance(value, Variable):
             assert value.codes is not None
             return Variable(name, None, np.broadcast_to(value.codes, count), value.words)
@@ -124,8 +138,10 @@ class _Walk:
         constants: Sequence[float] | None,
         settling: Bools | None = None,
         is_checked: bool = True,
+        rows: Ints | None = None,
     ) -> None:
         self._text, self._columns, self._settling = text, columns, settling
+        self._rows = np.array([np.nan]) if rows is None else rows.astype(float)
         self._is_settling = constants is None
         self._is_new = self._is_settling and is_checked
         self.constants: list[float] = []
@@ -146,6 +162,12 @@ class _Walk:
                 self._token(node.func).kind == "function"
             ):
                 return self._call(node, argument)
+            case ast.Call(func=ast.Name(), args=[]) if self._token(node.func).value.lower() == ROW:
+                return self._rows
+            case ast.Compare(ops=[ast.In() | ast.NotIn()]):
+                return self._membership(node)
+            case ast.Tuple() | ast.Call(args=[_, _, *_]):
+                raise self._fault(node, "Write decimals with a point. A function takes one thing.")
             case ast.UnaryOp(op=ast.Not()):
                 return 1 - self._truth(node.operand)
             case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
@@ -154,13 +176,21 @@ class _Walk:
                 return self._arithmetic(node)
             case ast.BoolOp():
                 return _joined([self._truth(each) for each in node.values], isinstance(node.op, ast.Or))
-            case ast.Compare():
+            case ast.Compare() if all(type(each) in COMPARISONS for each in node.ops):
                 sides = [(each, self.value(each)) for each in (node.left, *node.comparators)]
                 pairs = zip(node.ops, pairwise(sides), strict=True)
                 return _joined([self._compared(sign, *pair) for sign, pair in pairs], either=False)
         raise self._fault(
             node, f"“{source(self._text, node)}” cannot be worked out. A sign or a value is missing."
         )
+
+    def _membership(self, node: ast.Compare) -> Floats:
+        left = node.left, self.value(node.left)
+        matches = [self._compared(ast.Eq(), left, (each, self.value(each))) for each in members(node)]
+        if not matches:
+            raise self._fault(node, "The list is empty.")
+        is_in = _joined(matches, either=True)
+        return 1 - is_in if isinstance(node.ops[0], ast.NotIn) else is_in
 
     def _token(self, node: ast.expr) -> Token:
         token = parse(self._text)[1].get(node.col_offset)
@@ -181,8 +211,10 @@ class _Walk:
         name = self._token(node.func).value.lower()
         if name in FUNCTIONS:
             return FUNCTIONS[name](self._numbers(argument))
+        if name == ROW:
+            raise self._fault(node, "Write row() with nothing in its brackets.")
         if name not in SUMMARIES:
-            known = ", ".join([*FUNCTIONS, *SUMMARIES])
+            known = ", ".join([*FUNCTIONS, *SUMMARIES, ROW])
             raise self._fault(
                 node.func, f"There is no function “{self._token(node.func).value}”. There are {known}."
             )
@@ -239,6 +271,12 @@ class _Walk:
 
     def _fault(self, node: ast.expr, message: str) -> ExpressionError:
         return ExpressionError(message, node.col_offset, node.end_col_offset or 0)
+
+
+def members(node: ast.Compare) -> list[ast.expr]:
+    """Return what stands in the brackets after “in”."""
+    listed = node.comparators[0]
+    return listed.elts if isinstance(listed, ast.Tuple) else [listed]
 
 
 def _joined(truths: Sequence[Floats], either: bool) -> Floats:

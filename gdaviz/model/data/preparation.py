@@ -256,6 +256,10 @@ def notes_on_columns(cells: Cells, schema: Schema) -> Iterator[str]:
 
 
 def names_in_use(schema: Schema, recipe: Recipe) -> set[str]:
-    """Name the label, the features, the columns in conditions, and all that those are derived from."""
+    """Name the label, the features, the groups, the columns in conditions, and all that those are
+    derived from.
+    """
     names = [each.name for each in (*schema.columns, schema.label) if each]
+    if recipe.groups:
+        names.append(recipe.groups)
     return needs_of([*names, *(name for each in recipe.conditions for name in each.columns)], recipe.derived)

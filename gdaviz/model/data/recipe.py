@@ -107,6 +107,7 @@ class Recipe:
     test_where: Formula | None = None  # the rows that are held out
     test_marks: Patch | None = None  # 1 for a test row and 0 for a training row, whatever else says
     edits: HandEdits = NO_EDITS
+    groups: str | None = None  # the column whose equal values keep rows together in folds and splits
 
     @property
     def conditions(self) -> list[Formula]:
@@ -141,4 +142,5 @@ class Recipe:
             self.test_where and self.test_where.renamed(names),
             self.test_marks,
             replace(self.edits, cells={names.get(name, name): own for name, own in self.edits.cells.items()}),
+            self.groups and names.get(self.groups, self.groups),
         )

@@ -17,14 +17,14 @@ _WORD = r"[^\W\d][\w.]*"
 _TOKEN = re.compile(
     rf"""(?P<column>`(?:[^`]|``)+`)|(?P<text>"[^"]*"|'[^']*'|[“„][^“”]*[”“]|‘[^’]*’)"""
     rf"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<word>{_WORD})"
-    r"|(?P<sign>\*\*|[<>=!]=|[-+*/<>()−])|(?P<space>\s+)|(?P<other>.)",
+    r"|(?P<sign>\*\*|[<>=!]=|[-+*/<>()−%,])|(?P<space>\s+)|(?P<other>.)",
     re.DOTALL,
 )
+_BEFORE_IN = re.compile(r"[_)]\s*(not\s+)?$")
 _INSTEAD = {
     "=": "Compare with ==.", "^": "Write ** for a power.", "&": "Write “and”.", "|": "Write “or”.",
     "!": "Write “not”, or != for “is not”.", "≠": "Write !=.", "≤": "Write <=.", "≥": "Write >=.",
-    "%": "Write 0.05 for 5%.",
-    "×": "Write * for a product.", ",": "Write decimals with a point. A function takes one thing.",
+    "×": "Write * for a product.",
     **dict.fromkeys("`\"'“‘", "It is never closed."),
 }  # fmt: skip
 
@@ -71,7 +71,13 @@ def parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
         if kind == "other":
             advice = _INSTEAD.get(value, "A name with such a sign in it goes in `backticks`.")
             raise ExpressionError(f"“{value}” cannot stand here. {advice}", *match.span())
-        if kind in ("sign", "space") or value.lower() in CONNECTIVES:
+        # A column may be called “in”, so that is a sign only between a value and a list.
+        is_in = (
+            value.lower() == "in"
+            and _BEFORE_IN.search(masked)
+            and text[match.end() :].lstrip().startswith("(")
+        )
+        if kind in ("sign", "space") or value.lower() in CONNECTIVES or is_in:
             masked += " " * len(value) if kind == "space" else value.lower().replace("−", "-")
             continue
         if kind in ("column", "text"):
@@ -104,6 +110,8 @@ def parse(text: str) -> tuple[ast.expr, dict[int, Token]]:
 
 
 def _syntax_error(text: str, masked: str, leaves: dict[int, Token], error: Exception) -> ExpressionError:
+    if percent := re.search(r"%\s*($|[)<>=!,]|and|or)", masked):
+        return ExpressionError("% gives a remainder, as in year % 2. Write 0.05 for 5%.", percent.start(), 0)
     for first, second in pairwise(leaves.values()):
         if text[first.end : second.start].isspace():
             advice = "A name with spaces goes in `backticks`, and text in quotes."

@@ -18,10 +18,12 @@ from gdaviz.model.data.variables import Variable
 from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits import classes, points
-from gdaviz.model.edits.following import check_room, followed, with_table
+from gdaviz.model.edits.following import check_room, followed, with_fresh_plane, with_table
 from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher_plane import fisher_projection
+from gdaviz.model.estimation.reducer import Reducer
+from gdaviz.model.evaluation.groups import split_groups
 from gdaviz.model.settings import Settings
 from gdaviz.model.wording import plural
 
@@ -88,7 +90,11 @@ def first_axes(
 
 def reduce(document: Document, projection: Projection) -> Document:
     """Replace the features by their scores. The map is kept, for test rows that come later."""
-    before = document
+    if document.reducer and document.reducer.kind == "stepwise" and projection.kind != "fisher":
+        raise InputError(
+            "End the stepwise selection first: its features could not be chosen again in each fold."
+        )
+    before = document = replace(document, reducer=None)
     document = replace(
         choose_plane(before if before.reduction else with_table(before), Plane()),
         reduction=projection.after(before.reduction),
@@ -101,6 +107,23 @@ def reduce(document: Document, projection: Projection) -> Document:
     columns = map(Variable, projection.names, projection.apply(moved.values).T)
     scores = patched({}, moved.rows, columns) if len(moved.rows) else {}
     return followed(replace(document, recipe=document.recipe.with_edits(scores=scores)))
+
+
+def set_reducer(document: Document, reducer: Reducer | None) -> Document:
+    """Select features, or take principal components, in a way that follows the training rows.
+
+    None ends it.
+    """
+    if document.has_fixed_reduction and reducer:
+        raise InputError(
+            "These features are a reduction already. Undo it first, or choose the columns again."
+        )
+    if reducer == document.reducer:
+        return document
+    document = with_table(document)
+    start = replace(document, reducer=reducer, reduction=None, recipe=document.recipe.with_edits(scores={}))
+    reduced = followed(start)
+    return reduced if reduced.features == document.features else with_fresh_plane(reduced)
 
 
 def add_test_rows(document: Document, rows: DataTable) -> Document:
@@ -149,7 +172,9 @@ def split(document: Document, share: float, seed: int) -> Document:
         raise InputError(f"{reason} Hold the test rows out first, and reduce afterwards.")
     labels, rng = document.points.labels, np.random.default_rng(seed)
     chosen = [np.empty(0, int)]
-    for index in range(len(document.classes)):
+    if (groups := document.validation.groups) is not None:
+        chosen.append(np.flatnonzero(split_groups(labels, groups, share, rng)))
+    for index in range(len(document.classes)) if groups is None else ():
         rows = np.flatnonzero(labels == index)
         chosen.append(rng.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)])
     test = np.sort(np.concatenate(chosen))
@@ -167,7 +192,7 @@ def train_on_all(document: Document) -> Document:
     recipe = replace(document.recipe, test_where=None, test_marks=None).marking(
         table.rows[table.held_out], False
     )
-    if document.recipe.test_where:
+    if document.recipe.test_where or document.reducer:
         return followed(replace(document, recipe=recipe))
     trained = document.points.with_held_out(np.flatnonzero(document.points.held_out), False)
     return replace(document, points=trained, recipe=recipe)

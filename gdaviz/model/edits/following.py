@@ -11,16 +11,19 @@ from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
 from gdaviz.model.data.preparation import Omissions, labels_of, notes_on_columns, prepare, values_of
+from gdaviz.model.data.projection import Plane, Projection
 from gdaviz.model.data.recipe import Recipe, patched, unpatched
 from gdaviz.model.data.schema import SourceColumn, needs_of
 from gdaviz.model.data.table import DataTable, Origin, difference, union
 from gdaviz.model.data.variables import GAP, Variable
+from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document, named_classes, plain_schema, unused_name
 from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_ROWS
 from gdaviz.model.wording import agreeing, quoted_list
 
+FOLLOWS_THE_ROWS = "These features follow from the rows, so a point cannot be placed or moved by them."
 _UNMOVED = 1e-9  # of a score's size: sums in another order differ by less
 
 
@@ -28,7 +31,12 @@ def followed(document: Document, cells: Cells | None = None) -> Document:
     """Make the points and the notes afresh. A level that is no class yet becomes one."""
     known = len(document.classes)
     cells = document.cells() if cells is None else cells
-    points, levels, omissions = prepare(cells, document.schema, document.reduction, document.levels)
+    fixed = None if document.reducer else document.reduction
+    points, levels, omissions = prepare(cells, document.schema, fixed, document.levels)
+    if document.reducer:
+        document = _with_reduction(document, document.reducer.fitted(points, document.schema.features))
+        assert document.reduction
+        points = document.reduction.of_points(points)
     document = replace(
         document,
         points=points,
@@ -39,6 +47,26 @@ def followed(document: Document, cells: Cells | None = None) -> Document:
     if 0 < known < len(document.classes):
         document = _in_order_of_words(document, known, cells[document.label].as_text().words)
     return replace(document, notes=tuple(dict.fromkeys(_notes(document, cells))))
+
+
+def _with_reduction(document: Document, reduction: Projection) -> Document:
+    """Take a reducer's new reduction. Other features need another picture."""
+    if document.reduction is None or document.reduction.names == reduction.names:
+        return replace(document, reduction=reduction)
+    return replace(with_fresh_plane(document), reduction=reduction)
+
+
+def with_fresh_plane(document: Document) -> Document:
+    show = replace(document.show, compare="off") if document.show.compare == "planes" else document.show
+    return replace(
+        document,
+        classes=tuple(replace(each, truth=None) for each in document.classes),
+        plane=Plane(document.plane.kind, standardise=document.plane.standardise),
+        show=show,
+        instruments=Instruments(),
+        home=None,
+        orientation=Orientation(),
+    )
 
 
 def _in_order_of_words(document: Document, known: int, words: Sequence[str]) -> Document:
@@ -107,6 +135,8 @@ def without_table(document: Document, points: Points) -> Document:
         omissions=Omissions(),
         shelved_classes=(),
         reduction=None,
+        reducer=None,
+        kept=(),
         drawn=True,
         notes=(),
     )
@@ -178,7 +208,7 @@ def _has_new_level(document: Document, cells: Cells, labels: Ints) -> bool:
 
 def with_points(document: Document, points: Points) -> Document:
     """Take the points that a hand edit has led to. If a class has come or gone, the notes may change too."""
-    if document.omissions.rows and _present(points) != _present(document.points):
+    if document.reducer or (document.omissions.rows and _present(points) != _present(document.points)):
         return followed(document)
     return replace(document, points=points)
 
@@ -198,6 +228,8 @@ def _coordinates(document: Document, cells: Cells) -> Floats:
 def _written(
     document: Document, rows: Ints, columns: Sequence[Variable], scores: Sequence[Variable]
 ) -> Document:
+    if scores and document.reducer:
+        raise InputError(FOLLOWS_THE_ROWS)
     edits = document.recipe.edits
     recipe = document.recipe.with_edits(
         cells=patched(edits.cells, rows, columns),

@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.model.data.points import UNLABELLED
+from gdaviz.model.data.variables import find_name
 from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
+from gdaviz.model.wording import listed
 
 
 def rearranged(document: Document, order: Sequence[int]) -> Document:
@@ -52,3 +55,13 @@ def _instruments(instruments: Instruments, new_index: dict[int, int]) -> Instrum
         pair=(staying[0], staying[1]),
         ghosts=(),
     )
+
+
+def in_order(document: Document, names: Sequence[str]) -> Document:
+    """Put the named classes first, in that order. Any others follow as they were."""
+    order = []
+    for name in names:
+        if (found := find_name(name, document.class_names)) is None:
+            raise InputError(f"There is no class “{name}”; there are {listed(document.class_names, 20)}.")
+        order.append(document.class_names.index(found))
+    return rearranged(document, list(dict.fromkeys([*order, *range(len(document.classes))])))

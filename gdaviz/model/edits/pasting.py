@@ -76,7 +76,7 @@ class CopiedRows:
 
 def paste(document: Document, rows: DataTable) -> tuple[Document, list[str]]:
     """Add rows whose columns have the document's names. Return it, with notes on rows that cannot be used."""
-    is_scored = bool(document.reduction) and all(name in rows.by_name for name in document.features)
+    is_scored = document.has_fixed_reduction and all(name in rows.by_name for name in document.features)
     if document.label in rows.by_name and rows.by_name[document.label].is_known.any():
         document = following.with_label_column(document)
     if is_scored:

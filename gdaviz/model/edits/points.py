@@ -22,6 +22,8 @@ def why_fixed(document: Document) -> str | None:
     """Return why points cannot be placed or moved on the plot, if that is so."""
     if document.in_columns:
         return None
+    if document.reducer and document.dimension <= 2:
+        return following.FOLLOWS_THE_ROWS
     if document.schema.has_two_inputs and not document.reduction:
         return (
             "These features are derived. To place or move points, choose their own two columns under Plane."
@@ -125,10 +127,11 @@ def hold_out(document: Document, indices: Ints, held_out: bool) -> Document:
     """Make points test rows, or training rows."""
     if held_out and (reason := document.why_seen):
         raise InputError(reason)
-    recipe = document.recipe
-    if document.table:
-        recipe = recipe.marking(document.points.rows_at(indices), held_out)
-    return replace(document, points=document.points.with_held_out(indices, held_out), recipe=recipe)
+    points = document.points.with_held_out(indices, held_out)
+    if document.table is None:
+        return replace(document, points=points)
+    recipe = document.recipe.marking(document.points.rows_at(indices), held_out)
+    return following.with_points(replace(document, recipe=recipe), points)
 
 
 def remove(document: Document, indices: Ints) -> Document:

@@ -16,6 +16,7 @@ from gdaviz.model.document import Document, ShelvedClasses
 from gdaviz.model.edits.following import followed, with_table
 from gdaviz.model.edits.reframing import reframed
 from gdaviz.model.errors import InputError
+from gdaviz.model.evaluation.groups import check_groups
 from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
 from gdaviz.model.wording import listed, quoted
 
@@ -24,7 +25,7 @@ LONGEST_NAME = 80
 
 
 def why_not_prepared(document: Document) -> str | None:
-    if document.reduction:
+    if document.has_fixed_reduction:
         return "These features are a reduction. Undo it first, or choose the columns again."
     return None
 
@@ -65,6 +66,8 @@ def tick(document: Document, name: str, on: bool) -> Document:
     document, now = _ready(document), feature_columns(document)
     if name == label_column(document):
         raise InputError(f"“{name}” is the label, so it cannot be a feature.")
+    if on and name == document.recipe.groups:
+        raise InputError(f"“{name}” names the groups, so it cannot be a feature.")
     if not on:
         features = [each for each in now if each != name]
     elif now == [each for each in column_names(document) if each in now]:
@@ -99,7 +102,7 @@ def formula_for(document: Document, text: str, name: str | None = None) -> tuple
     derived = [each.name for each in document.recipe.derived]
     later = derived[derived.index(name) :] if name in derived else []
     usable = {each: cells[each] for each in cells if each not in later}
-    return Formula.of(text, usable, _summarised_rows(cells, name)), cells
+    return Formula.of(text, usable, _summarised_rows(cells, name), cells.numbers_in_files), cells
 
 
 def derive(document: Document, name: str, text: str, as_feature: bool = False) -> Document:
@@ -129,6 +132,10 @@ def remove_derived(document: Document, name: str) -> Document:
     users = [quoted(each.name) for each in recipe.derived if name in each.formula.columns]
     if any(name in each.columns for each in recipe.conditions):
         users.append("a condition")
+    if name == recipe.groups:
+        users.append("the groups")
+    if any(name in each.features for each in document.kept):
+        users.append("a kept result")
     if users:
         raise InputError(f"“{name}” is needed by {listed(users)}.")
     if name == label_column(document):
@@ -164,6 +171,21 @@ def set_condition(document: Document, which: Condition, text: str) -> Document:
     return prepared
 
 
+def set_groups(document: Document, name: str | None) -> Document:
+    """Keep rows with one value of that column together. It stops being a feature, and caps the folds."""
+    document = _ready(document)
+    if name and name == label_column(document):
+        raise InputError(f"“{name}” is the label, so it cannot name the groups.", "Change --groups.")
+    features = [each for each in feature_columns(document) if each != name]
+    grouped = _prepared(document, replace(document.recipe, groups=name), features, label_column(document))
+    if (groups := grouped.validation.groups) is None:
+        return grouped
+    labels = grouped.points.fitted_labels
+    check_groups(labels, groups, grouped.class_names)
+    count = min(grouped.folds.count, len(np.unique(groups[labels >= 0])))
+    return replace(grouped, folds=replace(grouped.folds, count=count))
+
+
 def rename(document: Document, old: str, new: str) -> Document:
     """Rename a column wherever it is used. Further files still have it under its first name."""
     document, new = _ready(document), _checked_name(new)
@@ -176,7 +198,7 @@ def rename(document: Document, old: str, new: str) -> Document:
         for each in table.variables
     )
     recipe, schema = document.recipe.renamed(names), document.schema.renamed(names)
-    features = dict(zip(document.features, schema.features, strict=True))
+    features = dict(zip(document.schema.features, schema.features, strict=True))
     titles = {features.get(axis, axis): title for axis, title in document.titles.axes}
     return followed(
         replace(
@@ -191,6 +213,10 @@ def rename(document: Document, old: str, new: str) -> Document:
             ),
             case=tuple(
                 (names.get(name, name), value) for name, value in document.case if name != new or name == old
+            ),
+            kept=tuple(
+                replace(each, features=tuple(names.get(own, own) for own in each.features))
+                for each in document.kept
             ),
             titles=replace(document.titles, axes=tuple(titles.items())),
         )
@@ -236,11 +262,18 @@ def _resettled(document: Document, recipe: Recipe) -> Recipe:
     summarising = [each.name for each in recipe.derived if each.formula.constants]
     for name in sorted(summarising, key=lambda name: name not in filtering):
         cells, formulas = Cells(document.table, recipe), dict(recipe.derived)
-        formulas[name] = formulas[name].resettled(cells, _summarised_rows(cells, name))
+        formulas[name] = formulas[name].resettled(
+            cells, _summarised_rows(cells, name), cells.numbers_in_files
+        )
         recipe = replace(recipe, derived=tuple(Derivation(*each) for each in formulas.items()))
     if recipe.test_where and recipe.test_where.constants:
         cells = Cells(document.table, recipe)
-        recipe = replace(recipe, test_where=recipe.test_where.resettled(cells, _summarised_rows(cells, None)))
+        recipe = replace(
+            recipe,
+            test_where=recipe.test_where.resettled(
+                cells, _summarised_rows(cells, None), cells.numbers_in_files
+            ),
+        )
     return recipe
 
 
@@ -253,12 +286,16 @@ def _prepared(
 ) -> Document:
     """Return the document with that recipe and those columns. Refuse it if no row would be left."""
     assert document.table
+    if recipe.groups in (*features, label):
+        recipe = replace(recipe, groups=None)
     cells = Cells(document.table, recipe)
     schema = schema_of(cells, features, label)
     if recipe.edits.scores and (document.reduction or schema.features != document.features):
         cells = Cells(document.table, recipe.with_edits(scores={}))
     is_same_label = label == label_column(document) and not has_new_classes
     changed = document if is_same_label else _with_classes_of(document, label)
+    if (reducer := document.reducer) and reducer.kind == "pca":  # fewer features have fewer components
+        changed = replace(changed, reducer=replace(reducer, count=min(reducer.count, len(schema.features))))
     prepared = followed(replace(changed, recipe=cells.recipe, schema=schema, reduction=None), cells)
     if len(cells.rows) and not len(prepared.points):
         raise InputError(" ".join(["No row would be left.", *prepared.omissions.notes]))
@@ -276,6 +313,7 @@ def _with_classes_of(document: Document, label: str | None) -> Document:
         classes=classes,
         shelved_classes=tuple(ShelvedClasses(*each) for each in shelf.items()),
         chosen_priors=False,
+        kept=(),
         settings=replace(document.settings, costs=None, threshold=1.0),
         show=replace(document.show, posterior_of=1),
         instruments=replace(document.instruments, whitened_class=None, ghosts=(), pair=(0, 1)),

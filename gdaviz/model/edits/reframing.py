@@ -11,9 +11,13 @@ def reframed(document: Document, before: Document, is_same_label: bool) -> Docum
     """Keep the picture where it still shows the same two columns, and otherwise frame the new one."""
     is_alike = document.features == before.features and document.schema.derived == before.schema.derived
     follows_label = document.dimension > 2 and document.plane.kind == "fisher" and not document.in_columns
-    if is_alike and not before.reduction and (is_same_label or not follows_label):
+    if is_alike and not before.has_fixed_reduction and (is_same_label or not follows_label):
         return document
-    is_curved = document.schema.has_two_inputs and (before.in_columns or document.dimension > 2)
+    is_curved = (
+        document.schema.has_two_inputs
+        and not document.reduction
+        and (before.in_columns or document.dimension > 2)
+    )
     document = replace(
         document,
         classes=tuple(replace(each, truth=None) for each in document.classes),

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import Patch
+from gdaviz.model.data.schema import needs_of
 from gdaviz.model.data.table import difference, is_among, union
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import followed
@@ -14,12 +15,17 @@ from gdaviz.model.edits.preparing import column_names
 from gdaviz.model.wording import agreeing, plural, quoted_list
 
 
+def _in_use(document: Document) -> set[str]:
+    kept = [name for each in document.kept for name in each.features]
+    return names_in_use(document.schema, document.recipe) | needs_of(kept, document.recipe.derived)
+
+
 def what_is_unused(document: Document, most: int = 6) -> str:
     """Name all that the table holds and the points do not, or nothing if there is no such thing."""
     table = document.table
     if table is None:
         return ""
-    used, parts = names_in_use(document.schema, document.recipe), []
+    used, parts = _in_use(document), []
     if columns := [name for name in column_names(document) if name not in used]:
         parts.append(f"the unused {agreeing(len(columns), 'column', 'columns')} {quoted_list(columns, most)}")
     if count := document.omissions.rows:
@@ -46,7 +52,7 @@ def only_what_is_in_use(document: Document) -> Document:
     table = document.table
     if table is None:
         return document
-    used, rows = names_in_use(document.schema, document.recipe), document.points.rows
+    used, rows = _in_use(document), document.points.rows
     cells = document.cells()
     unused_rows = difference(cells.rows, rows)
     kept = table.only(used).on_rows(table.rows[is_among(table.rows, rows)])

@@ -9,10 +9,12 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.preparing import Condition
 from gdaviz.model.errors import InputError
+from gdaviz.model.evaluation.rows import is_named_as_subject, repeats_in_groups
 from gdaviz.model.wording import plural
 
 _MOST_MULTIPLIED = 10  # features, which give 55 squares and products
 _SHOWN = 4  # cells or words
+_MOST_LOOKED_AT, _MOST_COLUMNS = 20_000, 60  # rows; and columns, beyond which features are no groups
 
 
 def log(document: Document, name: str) -> Document:
@@ -85,3 +87,18 @@ def preview_condition(document: Document, which: Condition, text: str) -> str:
     if which == "where":
         return f"Keeps {len(after.points):,} of {plural(len(after.points) + after.omissions.rows, 'row')}."
     return f"Holds out {int(after.points.held_out.sum()):,} of {plural(len(after.points), 'row')}."
+
+
+def possible_groups(document: Document) -> list[str]:
+    """Name the columns whose values repeat as a subject's number does, the likeliest first."""
+    if document.table is None or document.has_fixed_reduction:
+        return []
+    cells, features = (
+        document.cells(document.points.rows[:_MOST_LOOKED_AT]),
+        set(preparing.feature_columns(document)),
+    )
+    names = [name for name in cells if name != document.label]
+    if len(names) > _MOST_COLUMNS:
+        names = [name for name in names if name not in features or is_named_as_subject(name)]
+    found = [name for name in names if name == document.recipe.groups or repeats_in_groups(cells[name])]
+    return sorted(found, key=lambda name: (not is_named_as_subject(name), name in features))

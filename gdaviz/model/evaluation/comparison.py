@@ -6,13 +6,44 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gdaviz.model.cache import Job, Progress, part_of
+import numpy as np
+
+from gdaviz.model.arrays import Bools, Ints
+from gdaviz.model.cache import Progress, lazy
+from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
+from gdaviz.model.evaluation.uncertainty import LEVEL, mcnemar
 from gdaviz.model.fit import Fit
 
-# Each model's cross-validation and its true error.
-SlowFigures = tuple[tuple[Assessment | None, float | None], ...]
+
+class Figures(NamedTuple):
+    """One row of the table. None marks a figure that it lacks."""
+
+    title: str
+    training: Assessment | None = None
+    test: Assessment | None = None
+    folded: Assessment | None = None
+    true_error: float | None = None
+    rows: Ints | None = None  # the numbers of the training rows
+    wrong: Bools | None = None  # which of them cross-validation gets wrong
+    is_regularised: bool = False
+
+    @staticmethod
+    def at_once(fit: Fit) -> Figures:
+        return Figures(
+            fit.title, Assessment.of(fit), Assessment.of(fit, True), is_regularised=fit.is_regularised
+        )
+
+    @staticmethod
+    def in_full(fit: Fit, validation: CrossValidation, progress: Progress) -> Figures:
+        true = true_outcome(fit.rule, fit.truth).error if fit.rule and fit.truth else None
+        figures, unseen = Figures.at_once(fit)._replace(true_error=true), validation.assess(fit, progress)
+        if isinstance(unseen, str) or unseen.decisions is None:
+            return figures
+        labels = fit.points.fitted_labels
+        wrong = (unseen.decisions != labels) & (unseen.decisions != REJECTED)
+        return figures._replace(folded=unseen, rows=fit.points.rows[labels >= 0], wrong=wrong[labels >= 0])
 
 
 class Column(NamedTuple):
@@ -44,26 +75,45 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    models: tuple[str, ...]
+    rows: tuple[Figures, ...]
     columns: tuple[Column, ...]
 
-    @staticmethod
-    def job(fits: Sequence[Fit], validation: CrossValidation) -> Job[SlowFigures]:
-        return Job(_slow_figures, (tuple(fits), validation))
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(each.title for each in self.rows)
+
+    @lazy
+    def p_values(self) -> tuple[float | None, ...]:
+        """McNemar's test of each model against the one with the fewest cross-validated errors."""
+        judged = [each for each in self.rows if each.wrong is not None]
+        best = min(judged, key=lambda each: np.mean(each.wrong), default=None)  # type: ignore[arg-type]
+
+        def against_best(each: Figures) -> float | None:
+            if best is None or each is best or each.wrong is None or best.wrong is None:
+                return None
+            return mcnemar(each.wrong, best.wrong) if np.array_equal(each.rows, best.rows) else None  # type: ignore[arg-type]
+
+        return tuple(map(against_best, self.rows))
+
+    def is_tied(self, place: int) -> bool:
+        """Say whether a model's errors cannot be told from the fewest."""
+        p = self.p_values[place]
+        return p is not None and p >= LEVEL
 
     @staticmethod
-    def of(fits: Sequence[Fit], folds: int, of_test: bool, slow: SlowFigures | None) -> Comparison:
+    def of(rows: Sequence[Figures], first: Fit, folds: int, of_test: bool, is_whole: bool) -> Comparison:
         """Gather the columns that apply. The area, and the share rejected, are the test rows' with `of_test`.
 
         One column ranks the models: the cross-validated expected cost, under the priors, the costs and the
         rejection in force. The training rows reward learning by heart, and the test rows must choose nothing.
         """
-        first, settings = fits[0], fits[0].settings
-        training, test = ([Assessment.of(fit, flag) for fit in fits] for flag in (False, True))
-        folded, true = zip(*slow, strict=True) if slow else (None, None)
+        settings = first.settings
+        training, test = [each.training for each in rows], [each.test for each in rows]
+        folded = [each.folded for each in rows] if is_whole else None
+        true = tuple(each.true_error for each in rows) if is_whole else None
         errors_rank = not (settings.has_decision_rule or first.has_chosen_priors)
         columns = []
-        if any(training):
+        if first.points.moments:
             columns.append(Column("training error", _each(training, _error)))
             columns.append(
                 Column(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank, is_folded=True)
@@ -73,7 +123,7 @@ class Comparison:
             elif first.has_chosen_priors:
                 weighted = _each(folded, lambda each: each.weighted_error)
                 columns.append(Column(f"{folds}-fold weighted", weighted, ranks=settings.threshold == 1))
-        if any(test):
+        if any(test) or (first.points.has_test and not is_whole):
             columns.append(Column("test error", _each(test, _error)))
             if settings.costs or settings.reject_cost is not None:
                 columns.append(Column("test cost", _each(test, _cost), is_share=False))
@@ -83,15 +133,15 @@ class Comparison:
             columns.append(
                 Column("true error", true, ranks=not (any(training) or settings.has_decision_rule))
             )
-        name, rows = ("test", test) if of_test and any(test) else ("training", training)
+        name, judged = ("test", test) if of_test and any(test) else ("training", training)
         more = (
-            Column(f"{name} AUC", _each(rows, lambda each: each.auc), is_share=False),
+            Column(f"{name} AUC", _each(judged, lambda each: each.auc), is_share=False),
             Column(
-                f"{name} rejected", _each(rows, lambda each: each.confusion.rejected / each.confusion.total)
+                f"{name} rejected", _each(judged, lambda each: each.confusion.rejected / each.confusion.total)
             ),
         )
         columns += [column for column in more if any(column.values or ())]
-        return Comparison(tuple(fit.title for fit in fits), tuple(columns))
+        return Comparison(tuple(rows), tuple(columns))
 
 
 def _error(assessment: Assessment) -> float:
@@ -106,12 +156,3 @@ def _each(
     assessments: Sequence[Assessment | None] | None, figure: Callable[[Assessment], float | None]
 ) -> tuple[float | None, ...] | None:
     return None if assessments is None else tuple(figure(each) if each else None for each in assessments)
-
-
-def _slow_figures(fits: tuple[Fit, ...], validation: CrossValidation, progress: Progress) -> SlowFigures:
-    found = []
-    for number, fit in enumerate(fits):
-        unseen = validation.assess(fit, part_of(progress, number, len(fits)))
-        folded = unseen if isinstance(unseen, Assessment) else None
-        found.append((folded, true_outcome(fit.rule, fit.truth).error if fit.rule and fit.truth else None))
-    return tuple(found)

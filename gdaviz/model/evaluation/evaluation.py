@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gdaviz.model.arrays import Ints
 from gdaviz.model.cache import Job, Progress, lazy
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import or_reason
-from gdaviz.model.evaluation.folds import Folds, Unseen, cross_validate
-from gdaviz.model.evaluation.leave_one_out import leave_one_out
+from gdaviz.model.errors import InputError, or_reason
+from gdaviz.model.estimation.reducer import Path, Reducer
+from gdaviz.model.evaluation.folds import Folds, Unseen, cross_validate, holding_out
+from gdaviz.model.evaluation.groups import check_groups
+from gdaviz.model.evaluation.leave_one_out import leave_one_out, refit_each_row
 from gdaviz.model.evaluation.repeats import repeated_rows
+from gdaviz.model.evaluation.rows import Rows
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
+from gdaviz.model.evaluation.uncertainty import Interval, area_interval, error_interval
 from gdaviz.model.fit import Cost, Fit
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
@@ -23,7 +26,7 @@ _BIASED_CURVE = (
     "which makes the area too low."
 )
 MEANINGS = {
-    "training": "The rows that the model was fitted to. It has seen them, so this flatters it.",
+    "training": "The rows that the model was fitted to. Errors on them understate the error on new rows.",
     "leave_one_out": "Each row is classified by the model fitted to all the others.",
     "cross_validation": "Each fold of the rows is classified by the model fitted to the other folds.",
     "test": "Rows that took no part in the fit: the fairest guide to new data.",
@@ -39,11 +42,23 @@ class Assessment:
     """How a model did on some rows."""
 
     confusion: Confusion
-    auc: float | None  # with two classes
+    roc: Roc | None  # with two classes
     cost: Cost
     weighted_error: float | None  # with chosen priors
     decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
     caution: str = ""  # why a figure is withheld
+
+    @property
+    def auc(self) -> float | None:
+        return self.roc.area if self.roc else None
+
+    @lazy
+    def auc_interval(self) -> Interval | None:
+        return area_interval(self.roc) if self.roc else None
+
+    @lazy
+    def interval(self) -> Interval:
+        return error_interval(self.confusion)
 
     @staticmethod
     def of(fit: Fit, of_test: bool = False) -> Assessment | None:
@@ -64,8 +79,7 @@ class Assessment:
 
     @staticmethod
     def _of(fit: Fit, confusion: Confusion, roc: Roc | None, decisions: Ints | None = None) -> Assessment:
-        area = roc.area if roc else None
-        return Assessment(confusion, area, fit.cost_of(confusion), fit.weighted_error(confusion), decisions)
+        return Assessment(confusion, roc, fit.cost_of(confusion), fit.weighted_error(confusion), decisions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,20 +92,42 @@ class Evaluation:
     repeated_rows: int  # that are the same as an earlier training row
 
     @staticmethod
-    def job(fit: Fit, names: Sequence[str], why_seen: str | None) -> Job[Evaluation]:
-        """Describe the work for a fit, given all the classes' names and the document's `why_seen`."""
-        return Job(_evaluate, (fit, tuple(names), why_seen))
+    def job(fit: Fit, validation: CrossValidation) -> Job[Evaluation]:
+        # These figures do not depend on the folds.
+        return Job(_evaluate, (fit, replace(validation, folds=Folds(), seed=0)))
 
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """A way of cross-validating a document's rows, which serves for any model."""
+    """A way of cross-validating a document's rows, which serves for any model.
+
+    With a `reducer`, the points are those that it gave for all the training rows, and each fold gets its own
+    from `rows`. The paths that it finds are kept for the next model.
+    """
 
     points: Points
     folds: Folds
     seed: int
     names: tuple[str, ...]  # of all the classes
     why_seen: str | None
+    rows: Rows | None = None  # where there are groups or a reducer
+    reducer: Reducer | None = None
+    paths: dict[bytes, Path] = field(default_factory=dict, compare=False)  # by the fold
+
+    @property
+    def groups(self) -> Ints | None:
+        return self.rows.groups if self.rows else None
+
+    @property
+    def unreduced(self) -> Points:
+        return self.rows.unreduced if self.rows else self.points
+
+    @property
+    def why_untested(self) -> str | None:
+        """Why a test's p would mislead, if it would."""
+        if self.reducer and self.reducer.kind == "stepwise":
+            return "These features were selected with the labels of these very rows."
+        return self.why_seen
 
     def job(self, fit: Fit) -> Job[Assessment | str]:
         return Job(CrossValidation.assess, (self, fit))
@@ -99,26 +135,54 @@ class CrossValidation:
     def assess(self, fit: Fit, progress: Progress) -> Assessment | str:
         """Cross-validate a fit to these points, or give the reason why that cannot be done fairly."""
         if self.why_seen:
-            return f"{self.why_seen} Cross-validation would flatter the model."
+            return f"{self.why_seen} Cross-validation would understate the error."
+        reducing = self.reduced_without if self.reducer else None
         return or_reason(
-            lambda: Assessment.of_unseen(fit, cross_validate(fit, self._split, self.names, progress))
+            lambda: Assessment.of_unseen(fit, cross_validate(fit, self.split, self.names, progress, reducing))
         )
+
+    def reduced_without(self, indices: Ints) -> Points:
+        """Hold those rows out, fit the reducer to the rest, and return all the rows as it reduces them."""
+        rest, key = holding_out(self.unreduced, indices), indices.tobytes()
+        if self.reducer is None:
+            return rest
+        path = self.paths[key] if key in self.paths else self.reducer.path(rest)
+        if len(indices) > 1:
+            self.paths[key] = path
+        return self.reducer.along(path, [""] * rest.dimension).of_points(rest)
 
     @lazy
-    def _split(self) -> list[Ints]:
-        return self.folds.split(self.points, self.seed)
+    def split(self) -> list[Ints]:
+        """The indices of each fold's rows. Raises InputError if the groups do not allow them."""
+        if self.groups is not None:
+            check_groups(self.points.fitted_labels, self.groups, self.names, self.folds.count)
+        return self.folds.split(self.points, self.seed, self.groups)
 
 
-def _evaluate(fit: Fit, names: Sequence[str], why_seen: str | None, progress: Progress) -> Evaluation:
-    if why_seen:
+def _evaluate(fit: Fit, validation: CrossValidation, progress: Progress) -> Evaluation:
+    left_out = or_reason(lambda: Assessment.of_unseen(fit, _left_out(fit, validation, progress)))
+    repeats = 0 if validation.why_seen else repeated_rows(validation.unreduced)
+    if reason := validation.why_untested:
         first, second = (
-            f"{name} is withheld. {why_seen} Its p would mislead, even on pure noise."
+            f"{name} is withheld. {reason} Its p would mislead, even on pure noise."
             for name in TESTS.values()
         )
-        return Evaluation(f"{why_seen} Leave-one-out would flatter the model.", first, second, 0)
+        return Evaluation(left_out, first, second, repeats)
     return Evaluation(
-        or_reason(lambda: Assessment.of_unseen(fit, leave_one_out(fit, names, progress))),
-        or_reason(lambda: wilks(fit.points)),
-        or_reason(lambda: box_m(fit.points)),
-        repeated_rows(fit.points),
+        left_out, or_reason(lambda: wilks(fit.points)), or_reason(lambda: box_m(fit.points)), repeats
     )
+
+
+def _left_out(fit: Fit, validation: CrossValidation, progress: Progress) -> Unseen:
+    if validation.why_seen:
+        raise InputError(f"{validation.why_seen} Leave-one-out would understate the error.")
+    if validation.groups is not None:
+        raise InputError(
+            "Leave-one-out is withheld: a row's own group would stay in the fit. Cross-validation leaves out "
+            "whole groups."
+        )
+    if validation.reducer is None:
+        return leave_one_out(fit, validation.names, progress)
+    count, width = len(fit.points), validation.unreduced.dimension
+    work = count * width * min(count, width)
+    return refit_each_row(fit, validation.names, progress, validation.reduced_without, work)

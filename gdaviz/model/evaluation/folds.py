@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -14,12 +14,13 @@ from gdaviz.model.cache import Progress
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.errors import InputError
+from gdaviz.model.evaluation.groups import folds_of_groups
 from gdaviz.model.fit import Fit
 from gdaviz.model.parallel import each_of
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 
-MOST_FOLDS = 1_000
+MOST_FOLDS, MOST_PERMUTATIONS = 1_000, 99_999
 _VISIBLE_BIAS = 0.005  # in an area under the ROC curve
 
 
@@ -29,10 +30,15 @@ class Folds:
 
     count: int = 10
     shuffle: bool = True
+    permutations: int = 0  # of the labels, for a test; 0 if none was asked for
 
     def __post_init__(self) -> None:
         if not 2 <= self.count <= MOST_FOLDS:
             raise InputError(f"There must be from 2 to {MOST_FOLDS:,} folds.", "Change --folds.")
+        if not 0 <= self.permutations <= MOST_PERMUTATIONS:
+            raise InputError(
+                f"There must be from 1 to {MOST_PERMUTATIONS:,} permutations.", "Change --permutations."
+            )
 
     def numbers(self, labels: Ints, seed: int) -> Ints:
         """Return each row's fold, or −1 for a negative label.
@@ -49,22 +55,35 @@ class Folds:
             dealt += len(rows) * self.shuffle
         return numbers
 
-    def split(self, points: Points, seed: int) -> list[Ints]:
-        """Return the indices of the rows of each fold that has any."""
-        numbers = self.numbers(points.fitted_labels, seed)
+    def split(self, points: Points, seed: int, groups: Ints | None = None) -> list[Ints]:
+        """Return the indices of the rows of each fold that has any. A group stays in one fold."""
+        if groups is None:
+            numbers = self.numbers(points.fitted_labels, seed)
+        else:
+            rng = np.random.default_rng(seed) if self.shuffle else None
+            numbers = folds_of_groups(points.fitted_labels, groups, self.count, rng)
         return [np.flatnonzero(numbers == number) for number in range(numbers.max(initial=-1) + 1)]
+
+
+# Takes the indices of some rows, and gives all the rows as they are reduced while those are held out.
+Reducing = Callable[[Ints], Points]
+
+
+def holding_out(points: Points, indices: Ints) -> Points:
+    return replace(points.with_held_out(indices, True), fold_of=(points, points.take(indices)))
 
 
 class Unseen:
     """What models that had not seen each training row made of it."""
 
-    def __init__(self, fit: Fit, method: str) -> None:
+    def __init__(self, fit: Fit, method: str, reducing: Reducing | None = None) -> None:
         """Start with no row judged. Raises InputError, which names the `method`, if none can be."""
         if fit.rule is None or len(fit.points.moments) < 2:
             raise InputError(f"{method} needs two classes.")
         if fit.is_turned:
             raise InputError("You turned this axis with every row in view, so no row can be left out of it.")
         self._fit, self._rule, self._method = fit, fit.rule, method
+        self._reducing = reducing
         self.decisions = np.full(len(fit.points), UNLABELLED, np.int8)  # UNLABELLED outside the fit
         self._ratios = np.zeros(len(fit.points) * fit.has_log_ratio)
         self.is_curve_withheld = False
@@ -111,9 +130,9 @@ class Unseen:
             yield from each_of(partial(self._judge, names), pair, len(points) * points.dimension**2)
 
     def _judge(self, names: Sequence[str], indices: Ints) -> None:
-        fit, held_out = self._fit, self._fit.points.take(indices)
-        rest = replace(fit.points.with_held_out(indices, True), fold_of=(fit.points, held_out))
-        fold = fit.refitted(rest)
+        fit = self._fit
+        rest = self._reducing(indices) if self._reducing else holding_out(fit.points, indices)
+        fold, held_out = fit.refitted(rest), rest.take(indices)
         if fold.rule is None:
             raise InputError(f"{self._method} needs more rows: one fold holds them all.")
         # A class's only row is an error whatever the fold is like.
@@ -128,9 +147,15 @@ class Unseen:
         self.record(indices, fold.rule.classifier.scores(held_out.values), fold.rule)
 
 
-def cross_validate(fit: Fit, folds: Sequence[Ints], names: Sequence[str], progress: Progress) -> Unseen:
+def cross_validate(
+    fit: Fit,
+    folds: Sequence[Ints],
+    names: Sequence[str],
+    progress: Progress,
+    reducing: Reducing | None = None,
+) -> Unseen:
     """Choose all but the priors again in each fold. Raises InputError with the reason for no answer."""
-    unseen = Unseen(fit, "Cross-validation")
+    unseen = Unseen(fit, "Cross-validation", reducing)
     for done, _ in enumerate(unseen.refit(folds, names), 1):
         progress(done / len(folds))
     return unseen

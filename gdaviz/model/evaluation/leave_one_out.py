@@ -13,7 +13,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.points import BLOCK_ROWS, Block
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.evaluation.folds import Unseen
+from gdaviz.model.evaluation.folds import Reducing, Unseen
 from gdaviz.model.fit import Fit
 from gdaviz.model.parallel import each_of
 from gdaviz.model.settings import Settings
@@ -22,6 +22,7 @@ MOST_REFITS = 2_000
 MOST_REFITTED_FEATURES = 100
 MOST_REFIT_WORK = 500_000  # refits × classes × features, which keeps the wait to seconds
 MOST_OWN_WORK = 10**10  # refits × a model's own `refit_work`, likewise
+_MOST_REDUCING = 1e9
 # A fold that keeps less than this share of the variance in some direction is refitted, not updated.
 _NEARLY_SINGULAR = 1e-6
 
@@ -44,6 +45,23 @@ def leave_one_out(fit: Fit, names: Sequence[str], progress: Progress) -> Unseen:
         earlier += len(rows)
         progress(0)
     rows = np.concatenate(unsure)
+    _check_work(len(rows), fit)
+    for done, _ in enumerate(unseen.refit(rows[:, None], names), 1):
+        progress(done / len(rows))
+    unseen.withhold_biased_curve()
+    return unseen
+
+
+def refit_each_row(
+    fit: Fit, names: Sequence[str], progress: Progress, reducing: Reducing, work: float
+) -> Unseen:
+    """Reduce and fit again without each row. `work` counts the multiplications of one reduction."""
+    unseen, rows = Unseen(fit, "Leave-one-out", reducing), np.flatnonzero(fit.points.fitted_labels >= 0)
+    if len(rows) * work > _MOST_REDUCING:
+        raise InputError(
+            "Leave-one-out would reduce these features again for each row, which takes too long. Use folds "
+            "or test rows instead."
+        )
     _check_work(len(rows), fit)
     for done, _ in enumerate(unseen.refit(rows[:, None], names), 1):
         progress(done / len(rows))

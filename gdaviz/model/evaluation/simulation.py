@@ -26,7 +26,7 @@ class Simulation:
     models: tuple[Settings, ...]
     sizes: tuple[Sizes, ...]
     errors: Floats  # (models, sizes, repeats)
-    bayes_error: float
+    bayes_error: float | None  # unknown for real rows
 
     @staticmethod
     def by_size(
@@ -34,7 +34,7 @@ class Simulation:
     ) -> Job[Simulation]:
         """Describe a learning curve: samples with LEARNING_SIZES points in every class."""
         sizes = tuple((size,) * len(truth.classes) for size in LEARNING_SIZES)
-        return Job(_simulate, (truth, _plain(models), sizes, seed, repeats))
+        return Job(_simulate, (truth, without_decisions(models), sizes, seed, repeats))
 
     @staticmethod
     def like(
@@ -45,10 +45,10 @@ class Simulation:
             points.moments[index].count if index in points.moments else USUAL_SIZE for index in truth.classes
         ]
         sizes = tuple(max(round(count * min(MOST_SIZE / max(counts), 1)), 1) for count in counts)
-        return Job(_simulate, (truth, _plain(models), (sizes,), seed, repeats))
+        return Job(_simulate, (truth, without_decisions(models), (sizes,), seed, repeats))
 
 
-def _plain(models: Sequence[Settings]) -> tuple[Settings, ...]:
+def without_decisions(models: Sequence[Settings]) -> tuple[Settings, ...]:
     """Leave out costs and rejection, with which no error could be set against the Bayes error."""
     return tuple(replace(each, threshold=1.0, costs=None, reject_cost=None) for each in models)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from gdaviz.model.data.schema import SourceColumn
 from gdaviz.model.edits import case
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.commands import Command, MenuGroup, edit_command
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.tabs.cells import brief
@@ -111,7 +111,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Type a case's values, and see its class and why",
         why_not=needs.fit,
     )
-    return [MenuGroup("Model", 5.1, [opening, typical, clear])]
+    return [MenuGroup("Model", 5.1, [Menu("New case", [opening, typical, clear])])]
 
 
 FEATURE = Feature("case", commands, title="New case", form=form)

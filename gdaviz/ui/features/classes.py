@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.style import Colour
 from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
+from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.wording import plural
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
@@ -152,7 +153,12 @@ class ClassesPanel(Panel):
         table.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         table.selectionModel().currentRowChanged.connect(self._chosen)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        table.addActions([actions[name] for name in ("to-be-classified", "remove-class")])
+        table.addActions(
+            [
+                actions[name]
+                for name in ("move-class-up", "move-class-down", "to-be-classified", "remove-class")
+            ]
+        )
         self._laid_out_for: tuple[object, ...] = ()
 
         self.colour, add, remove = QToolButton(), QToolButton(), QToolButton()
@@ -239,13 +245,36 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         help="The current class's points lose their label: they are classified, and no longer fitted",
         why_not=_only_class,
     )
+    moves = [
+        Command(
+            f"move-class-{word}",
+            f"Move the class {word}",
+            partial(_move_class, store, way),
+            help="The first class is the reference, and the second of two is the positive one",
+            why_not=partial(_why_not_moved, way),
+        )
+        for word, way in (("up", -1), ("down", 1))
+    ]
     choices = [
         Command(
             f"class-{n}", f"Choose class {n}", partial(_choose_class, store, n - 1), [str(n)], waits=False
         )
         for n in range(1, 10)
     ]
-    return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, unlabel, None, *choices])])]
+    return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, unlabel, *moves, None, *choices])])]
+
+
+def _why_not_moved(way: int, store: Store) -> str | None:
+    has_room = 0 <= store.current_class + way < len(store.document.classes)
+    return None if has_room else f"The current class is the {'first' if way < 0 else 'last'} already."
+
+
+def _move_class(store: Store, way: int) -> None:
+    index, order = store.current_class, list(range(len(store.document.classes)))
+    order.insert(index + way, order.pop(index))
+    store.apply(
+        "Move a class", partial(rearranged, order=order), then=partial(store.choose_class, index + way)
+    )
 
 
 def _only_class(store: Store) -> str | None:

@@ -119,7 +119,7 @@ class CostView(QTableView):
         row, least = round(1.8 * face.pixels), math.ceil(face.width("0.000")) + 2 * PAD
         bar = self.verticalScrollBar().sizeHint().width()
         room = self.width() - bar * (count > _MOST_ROWS)
-        names = min(max(room - count * least, room // 4), room // 3)
+        names = min(max(room - count * least, room // 4), room // 2)
         self._across.restyle(face, row)
         self._down.restyle(face, names)
         self._across.setDefaultSectionSize(max((room - names) // count, least))

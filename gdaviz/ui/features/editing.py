@@ -99,6 +99,20 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Have the selected points classified, but not fitted",
                     why_not=needs.selection,
                 ),
+                Command(
+                    "hold-out",
+                    "Make them test rows",
+                    partial(_hold_out, store, True),
+                    help="Hold the selected points out of the fit",
+                    why_not=needs.selection,
+                ),
+                Command(
+                    "train-on",
+                    "Make them training rows",
+                    partial(_hold_out, store, False),
+                    help="Fit the selected points",
+                    why_not=needs.selection,
+                ),
             ],
         ),
         MenuGroup(
@@ -153,6 +167,13 @@ def _undo(store: Store) -> None:
 
 def _delete(store: Store) -> None:
     store.apply("Delete points", partial(points.remove, indices=store.selection))
+
+
+def _hold_out(store: Store, held_out: bool) -> None:
+    store.apply(
+        "Hold out rows" if held_out else "Train on rows",
+        partial(points.hold_out, indices=store.selection, held_out=held_out),
+    )
 
 
 def _relabel(store: Store, label: int) -> None:

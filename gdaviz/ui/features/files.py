@@ -40,11 +40,27 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Full &report…",
         show_report,
         ["Ctrl+I"],
-        "Every figure of the model on all the features",
+        "Read the report, choose its sections, and add your own words",
+        why_not=needs.fit,
+    )
+
+    def add_to_report() -> None:
+        from gdaviz.ui.io.report_parts import add_view  # on first use, to keep the start quick
+
+        add_view(store)
+        store.show_message("The view is now a figure of the report (Ctrl+I).")
+
+    adding = Command(
+        "add-to-report",
+        "Add this view to the report",
+        add_to_report,
+        ["Ctrl+Shift+I"],
+        "As a figure, under the present model",
         why_not=needs.fit,
     )
     return [
         MenuGroup("Model", 5, [report]),
+        MenuGroup("View", 0.5, [adding]),
         MenuGroup(
             "File", 1, [Command("new", "&New", files.new, [Key.New], "Start again with an empty plot")]
         ),
@@ -130,6 +146,13 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     ["Ctrl+Shift+P"],
                     "Export the points with predictions and posteriors as CSV",
                     why_not=needs.points,
+                ),
+                Command(
+                    "export-scores",
+                    "Export points with scores…",
+                    lambda: _exporter(context).points(with_scores=True),
+                    help="The same, with each row's scores on Fisher's axes and its distance from each mean",
+                    why_not=needs.fit,
                 ),
             ],
         ),

@@ -240,6 +240,8 @@ def _switch(store: Store, layer: Layer) -> Command:
             if is_on(store)
             else {field(): layer.on} | ({store.document.show.histogram_switch: True} if layer.in_band else {})
         )
+        if layer.on in ("models", "planes") and not is_on(store) and "plane" not in store.document.show.stage:
+            change["stage"] = ("plane",)  # of which the panes are
         store.apply(f"Show or hide {layer.text.replace('&', '').lower()}", partial(options.show, **change))
 
     needed = layer.applies or layer.why_not

@@ -162,7 +162,9 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     lambda: ReduceDialog.ask(context.parent, store),
                     [],
                     "Keep only the first Fisher axes or principal components",
-                    why_not=lambda _: needs.points(store) or needs.two_features(store),
+                    why_not=lambda _: (
+                        needs.points(store) or (None if store.document.reducer else needs.two_features(store))
+                    ),
                 ),
                 Command(
                     "flatten",

@@ -20,7 +20,8 @@ from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, SurfaceName, ViewName
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import motions, options
-from gdaviz.model.evaluation.folds import MOST_FOLDS
+from gdaviz.model.evaluation.folds import MOST_FOLDS, MOST_PERMUTATIONS
+from gdaviz.model.evaluation.permutation import USUAL_PERMUTATIONS
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
@@ -72,7 +73,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             None if "roc" in store.document.show.stage[1:] else VIEWS["roc"].why_not(store.analysis)
         ),
     )
-    views = Menu("Views", list(map(main, VIEWS)), is_listed=False)
+    views = Menu("Choose a view", list(map(main, VIEWS)), is_listed=False)
     return [MenuGroup("View", 0, [choosing, views, following]), MenuGroup("View", 3, [roc])]
 
 
@@ -149,6 +150,8 @@ def stage_options(store: Store) -> set[Option]:
     """Name the settings that the views on the stage have, for the present data."""
     document = store.document
     found = {option for name in document.show.stage for option in VIEWS[name].options}
+    if not store.analysis.truth:
+        found.discard("repeats")
     return found if document.points.has_test else found - {"rows"}
 
 
@@ -165,6 +168,12 @@ def options_form(store: Store) -> Form:
         shown("of_test", "Rows", "The rows that are judged"), {True: "Test rows", False: "Training rows"}, 10
     )
     repeats = shown("repeats", "Samples", "How many samples are drawn from the true Gaussians")
+    permutations = Binding(
+        "Shuffles",
+        "How often the labels are shuffled. The least possible p is 1 over one more than this",
+        lambda document: document.folds.permutations or USUAL_PERMUTATIONS,
+        lambda document, count: options.folds(document, permutations=count),
+    )
     weighted = shown(
         "weighted",
         "Times the priors",
@@ -202,6 +211,10 @@ def options_form(store: Store) -> Form:
         "models": _models_button(store),
         "folds": built.spin(FOLDS, 2, MOST_FOLDS, suffix=" folds"),
         "repeats": built.spin(repeats, MIN_REPEATS, MAX_REPEATS, suffix=" samples"),
+        "permutations": built.spin(permutations, 19, MOST_PERMUTATIONS, suffix=" shuffles"),
+        "correlations": built.tick(
+            shown("correlations", "As correlations", "Divide by the standard deviations")
+        ),
         "weighted": built.tick(weighted),
         "posterior_of": built.choice(whose, posteriors, 16),
         "depth": built.choice(depth, depths, 22),

@@ -13,6 +13,7 @@ from gdaviz.ui.features import (
     editing,
     files,
     floating,
+    judging,
     layers,
     planes,
     priors,
@@ -42,6 +43,7 @@ FEATURES = [
         layers,
         stage,
         planes,
+        judging,
         annotations,
         floating,
     )

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.errors import InputError
+from gdaviz.model.estimation.reducer import Reducer, most_components
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.store import Store
@@ -55,13 +56,17 @@ class ReduceDialog(QDialog):
 
     def _limit(self) -> None:
         points = self._document.points
-        most = len(points) if self.kind.currentText() in _PCA else len(points.moments) - 1
-        self.count.setMaximum(max(min(most, points.dimension, MAX_FIT_FEATURES), 1))
+        if self.kind.currentText() in _PCA:
+            self.count.setMaximum(most_components(self._document.validation.unreduced))
+        else:
+            self.count.setMaximum(max(min(len(points.moments) - 1, points.dimension), 1))
 
     def _reduce(self) -> None:
         document, count, standardise = self._document, self.count.value(), _PCA.get(self.kind.currentText())
 
         def work(_: object) -> Document:
+            if standardise is not None and not document.has_fixed_reduction:
+                return data.set_reducer(document, Reducer("pca", count, standardise))
             axes = data.first_axes(
                 document, "fisher" if standardise is None else "pca", count, bool(standardise)
             )

@@ -1,74 +1,90 @@
-"""The report on the full model, in a window that follows the document."""
+"""The report, in a window that follows the document, beside the list in which it is composed."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
+from typing import Any
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtGui import QHideEvent, QShowEvent, QTextDocument
+from PySide6.QtCore import QMimeData, QTimer, QUrl
+from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent, QTextDocument, QTextDocumentFragment
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
+    QPushButton,
     QTextBrowser,
     QVBoxLayout,
     QWidget,
 )
 
-from gdaviz.figure.page import PIXELS_PER_INCH, Layout, compose_page
+from gdaviz.figure.marks import Mark
+from gdaviz.figure.page import PIXELS_PER_INCH, Layout, Theme, compose_page
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import as_html
+from gdaviz.files.report.as_html import Written
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.blocks import Section
 from gdaviz.model.cache import Job, Known, Progress
 from gdaviz.model.document import Document
 from gdaviz.model.errors import or_reason
 from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
+from gdaviz.ui.io.exporting.reports import figures_of
+from gdaviz.ui.io.report_parts import ReportParts
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.widgets.fonts import measure
+from gdaviz.ui.widgets.inputs import Button
 from gdaviz.ui.widgets.labels import caption, named
 
-Written = list[tuple[Section, str]]
-_PAUSE_MS = 200
-_FIGURE = Layout(640, 330, panels="plot", scale=0.9)
+_PAUSE_MS = 250
+_Drawn = tuple[list[Written], list[list[Mark]]]
 
 
 class ReportWindow(QDialog):
-    """A section's title opens or folds it."""
-
     def __init__(self, parent: QWidget, store: Store, export: Callable[[bool], None]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
-        self._store, self._toggled = store, set[str]()
-        self._shown: Written | str | None = None
-        self._job: LatestJob[Written | str] = LatestJob(self)
+        self._store = store
+        self._shown: _Drawn | str | None = None
+        self._job: LatestJob[_Drawn | str] = LatestJob(self)
         self._job.finished.connect(self._follow)
+        self.parts = ReportParts(store)
         self.text, self.state = named(QTextBrowser(openLinks=False), "The report"), caption()
-        self.text.document().setDefaultStyleSheet(
-            as_html.STYLE + "a { text-decoration: none; } h2 { font-size: large; }"
-        )
+        self.text.document().setDefaultStyleSheet(as_html.STYLE)
         self.text.document().setDocumentMargin(16)
-        self.text.anchorClicked.connect(self._toggle)
         self.ids = named(QCheckBox("Give the rows' &ids"), "Give the rows' ids")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        named(
-            buttons.addButton("&Export…", QDialogButtonBox.ButtonRole.ActionRole), "Export the report"
-        ).clicked.connect(lambda: export(self.ids.isChecked()))
-        buttons.rejected.connect(self.reject)
-        foot, column = QHBoxLayout(), QVBoxLayout(self)
         self.ids.setToolTip("Without this, the report knows each row only by its number")
         self.ids.toggled.connect(self._follow)
+        self._copy = Button(
+            "Copy the part",
+            "Copy the part",
+            "Copy the chosen part, to paste as tables and text",
+            shrinks=False,
+        )
+        self._copy.clicked.connect(self._copy_part)
+        exporting, close = (
+            Button("&Export…", "Export the report", "As PDF or HTML", shrinks=False),
+            Button("Close", "Close", "Close", shrinks=False),
+        )
+        exporting.clicked.connect(lambda: export(self.ids.isChecked()))
+        close.clicked.connect(self.reject)
+        self.parts.part_chosen.connect(self._go_to_part)
+        foot, middle, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         foot.addWidget(self.ids)
         foot.addWidget(self.state, 1)
-        foot.addWidget(buttons)
-        column.addWidget(self.text)
+        for button in (self._copy, exporting, close):
+            foot.addWidget(button)
+        self.parts.setFixedWidth(31 * self.fontMetrics().horizontalAdvance("0"))
+        middle.addWidget(self.parts)
+        middle.addWidget(self.text, 1)
+        column.addLayout(middle)
         column.addLayout(foot)
-        self.resize(730, min(860, self.screen().availableSize().height() - 60))
+        for each in self.findChildren(QPushButton):  # Enter in a field must press none of them
+            each.setAutoDefault(False)
+        self.resize(1010, min(860, self.screen().availableSize().height() - 60))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._follow)
         store.changed.connect(self._pause.start)
+        self.addAction("Undo", QKeySequence.StandardKey.Undo, lambda: store.undo())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -82,54 +98,67 @@ class ReportWindow(QDialog):
         if not self.isVisible() or store.gesture:
             return
         self.ids.setVisible(store.document.ids is not None)
-        written = self._job.result(Job(_written, (store.document, self.ids.isChecked())))
-        self.state.setText(
-            "Working it out. What is shown is old."
-            if written is None and self._shown
-            else "Working it out…" * (written is None)
-        )
-        if written is not None and written is not self._shown:
-            self._shown = written
-            self._draw_figure()
-            self._show()
+        scene = replace(store.open_document.scene, home=store.viewport)
+        drawn = self._job.result(Job(_drawn, (scene, self.ids.isChecked(), store.style.dark)))
+        if drawn is None:
+            self.state.setText("Working it out. What is shown is old." if self._shown else "Working it out…")
+        else:
+            self.state.clear()
+        if drawn is not None and drawn is not self._shown:
+            self._shown = drawn
+            self._show(drawn)
 
-    def _draw_figure(self) -> None:
-        store, ratio = self._store, self.devicePixelRatioF()
-        analysis = Analysis(
-            replace(store.document, home=store.viewport), store.analysis.carry_over(in_gesture=False)
-        )
-        layout = replace(_FIGURE, theme="dark" if store.style.dark else "light")
-        marks = compose_page(
-            analysis,
-            layout,
-            measure,
-            lambda job: Known.now(job) if job.is_quick else Known(None, None, "See the main window."),
-        )
-        self._figure = pictures.as_image(marks, layout.page, PIXELS_PER_INCH * ratio)
-        self._figure.setDevicePixelRatio(ratio)
-
-    def _toggle(self, link: QUrl) -> None:
-        self._toggled ^= {link.path()}
-        self._show()
-
-    def _show(self) -> None:
-        scrolled, written = self.text.verticalScrollBar().value(), self._shown or ""
-        if isinstance(written, str):
-            self.text.setPlainText(written)
+    def _show(self, drawn: _Drawn | str) -> None:
+        if isinstance(drawn, str):
+            self.text.setPlainText(drawn)
             return
-        parts = ['<img src="figure">']
-        for section, html in written:
-            is_open, title = section.leads != (section.title in self._toggled), escape(section.title)
-            parts += [
-                f'<h2><a href="{title}">{"−" if is_open else "+"} {title}</a></h2>',
-                html * is_open,
-            ]
-        self.text.document().addResource(
-            QTextDocument.ResourceType.ImageResource, QUrl("figure"), self._figure
+        (written, figures), ratio = drawn, self.devicePixelRatioF()
+        scrolled, report = self.text.verticalScrollBar().value(), self._store.document.report
+        sources = [f"figure-{number}" for number in range(len(figures))]
+        for source, marks in zip(sources, figures, strict=True):
+            image = pictures.as_image(marks, Layout(*as_html.FIGURE_SIZE).page, PIXELS_PER_INCH * ratio)
+            self.text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(source), image)
+        # Each part's first line gets an anchor, to scroll to.
+        anchored = (
+            each._replace(html=each.html.replace(">", f' id="{n}">', 1)) for n, each in enumerate(written)
         )
-        self.text.setHtml("".join(parts))
+        titled = replace(report, title=report.title or self._store.open_document.name)
+        self.text.setHtml(as_html.body(titled, anchored, sources))
         self.text.verticalScrollBar().setValue(scrolled)
+        self._copy.forbid(None if self._chosen else "Choose a ticked part in the list.")
+
+    @property
+    def _chosen(self) -> tuple[int, Written] | None:
+        written = self._shown[0] if isinstance(self._shown, tuple) else []
+        return next((each for each in enumerate(written) if each[1].part == self.parts.chosen), None)
+
+    def _go_to_part(self) -> None:
+        self._copy.forbid(None if self._chosen else "Choose a ticked part in the list.")
+        if self._chosen:
+            self.text.scrollToAnchor(str(self._chosen[0]))
+            if self._chosen[1].is_figure:  # its anchor is its caption
+                bar = self.text.verticalScrollBar()
+                bar.setValue(bar.value() - as_html.FIGURE_SIZE[1])
+
+    def _copy_part(self) -> None:
+        if self._chosen:
+            html, data = self._chosen[1].html, QMimeData()
+            data.setHtml(as_html.page("", html).decode())
+            data.setText(QTextDocumentFragment.fromHtml(html).toPlainText())
+            QApplication.clipboard().setMimeData(data)
+            self.state.setText("Copied.")
 
 
-def _written(document: Document, shows_ids: bool, _: Progress) -> Written | str:
-    return or_reason(lambda: as_html.html_sections(Summary(document, shows_ids=shows_ids)))
+def _drawn(document: Document, shows_ids: bool, is_dark: bool, progress: Progress) -> _Drawn | str:
+    def result(job: Job[Any]) -> Known[Any]:
+        return Known(value := job.run(progress), value)
+
+    def draw() -> _Drawn:
+        written, analysis = as_html.written_parts(Summary(document, shows_ids=shows_ids)), Analysis(document)
+        figures = figures_of(analysis, written, Layout().titled(analysis).lettering)
+        theme: Theme = "dark" if is_dark else "light"
+        return written, [
+            compose_page(shown, replace(own, theme=theme), measure, result) for shown, own in figures
+        ]
+
+    return or_reason(draw)

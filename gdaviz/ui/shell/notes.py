@@ -23,25 +23,32 @@ _REMEDIES: dict[Remedy, tuple[str, str]] = {
     "another model": ("Choose LDA", "lda"),
     "priors": ("Take the priors from the counts", "counted-priors"),
     "costs": ("Open the loss matrix", "float-costs"),
+    "groups": ("Open the groups and the split", "test-rows"),
     "data": ("Change the label or the columns", "prepare"),
 }
 
 
 def all_notes(store: Store) -> list[Note]:
     document = store.document
-    return [*notes_on(document, store.analysis.full), *(Note(text, "data") for text in data_notes(document))]
+    return [
+        *notes_on(document, store.analysis.full),
+        *(Note(text, "groups" if "group" in text else "data") for text in data_notes(document)),
+    ]
 
 
-class NotesPopup(QScrollArea):
+class NotesPopup(QFrame):
     def __init__(self, over: QWidget, store: Store, actions: Actions, said: str) -> None:
         """Open above a widget. `said` is the status line's own message, if that is no note."""
-        super().__init__(over.window(), widgetResizable=True)
-        self.setWindowFlags(Qt.WindowType.Popup)
+        super().__init__(over.window(), Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setAccessibleName("Notes")
-        self.setWidget(sheet := QWidget())
-        self._actions, self._column = actions, QVBoxLayout(sheet)
+        area, whole = QScrollArea(widgetResizable=True), QVBoxLayout(self)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(sheet := QWidget())
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(area)
+        self._store, self._actions, self._column = store, actions, QVBoxLayout(sheet)
         self._column.setSpacing(3)
         notes = all_notes(store)
         if said or not notes:
@@ -68,4 +75,8 @@ class NotesPopup(QScrollArea):
 
     def _run(self, command: str, _link: str) -> None:
         self.close()
+        if command == "tool-spray":  # for the class that has the fewest
+            counts = {index: each.count for index, each in self._store.document.points.moments.items()}
+            classes = counts if len(counts) > 1 else range(len(self._store.document.classes))
+            self._store.choose_class(min(classes, key=lambda index: counts.get(index, 0)))
         self._actions.run(command)

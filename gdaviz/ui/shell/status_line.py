@@ -28,7 +28,8 @@ _SELECTION_HINT = "Delete removes them; Shift+L gives them to the current class.
 _MOST_POSTERIORS = 2
 _MOST_SEARCHED = 200_000  # points, for the one under the mouse
 _READOUT_DIGITS = 46  # its width
-_LAST_PART = re.compile(r"(.+[.:;]) ")
+_LAST_PART = re.compile(r"(.+\.) ")
+_TOO_LONG = "See Notes."
 
 
 class _Cell(QLabel):
@@ -54,9 +55,9 @@ class _Cell(QLabel):
         if QFontMetrics(own).horizontalAdvance(text) > room:
             own.setPixelSize(round(own.pixelSize() * 0.86))
             metrics, wrap = QFontMetrics(own), Qt.TextFlag.TextWordWrap
-            while metrics.boundingRect(0, 0, room, 0, wrap, text).height() > 2.5 * metrics.height():
+            while text and metrics.boundingRect(0, 0, room, 0, wrap, text).height() > 2.5 * metrics.height():
                 shorter = _LAST_PART.match(text)
-                text = shorter[1] if shorter else text.rpartition(" ")[0]
+                text = shorter[1] if shorter else _TOO_LONG if text != _TOO_LONG else ""
         if own.pixelSize() != self.font().pixelSize():
             self.setFont(own)
         self.setText(text)

@@ -22,6 +22,7 @@ _EXPORTS = (
     "export-parameters",
     "export-report",
     "export-points",
+    "export-scores",
     "export-comparison",
 )
 _SPARED = ("open", "save")  # in a lecture, and in a narrow window

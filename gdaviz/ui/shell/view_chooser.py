@@ -49,7 +49,12 @@ class ViewChooser(QFrame):
         pictures = (Picture(view.title, None, view.help, view.question) for view in views)
         self.list = named(PictureList(pictures, columns, QSize(10, 5)), "Views")
         self.beside, self._about = named(QCheckBox("Beside the main view"), "Beside the main view"), caption()
-        alone = Button("One view alone", "One view alone", "Close the view that stands beside the main one")
+        alone = Button(
+            "One view alone",
+            "One view alone",
+            "Close the view that stands beside the main one",
+            shrinks=False,
+        )
         alone.clicked.connect(partial(self._place, None))
         foot, column = QHBoxLayout(), QVBoxLayout(self)
         foot.addWidget(self._about, 1)

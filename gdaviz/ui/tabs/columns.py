@@ -22,7 +22,7 @@ _MOST_ROWS = 7  # beyond, the list scrolls
 
 def has_columns(document: Document) -> bool:
     """Say whether there is a choice of features to offer."""
-    return not document.reduction and (document.table is not None or document.dimension > 2)
+    return not document.has_fixed_reduction and (document.table is not None or document.dimension > 2)
 
 
 class ColumnsModel(QAbstractListModel):
@@ -35,7 +35,7 @@ class ColumnsModel(QAbstractListModel):
     def refresh(self) -> None:
         document = self._store.document
         ticked = {each.name for each in document.schema.columns}
-        offered = [] if document.reduction else preparing.offered_names(document)
+        offered = [] if document.has_fixed_reduction else preparing.offered_names(document)
         names = [name for name in offered if name != preparing.label_column(document)]
         if len(names) != len(self._names):
             self.beginResetModel()

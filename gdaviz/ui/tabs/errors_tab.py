@@ -9,6 +9,7 @@ from functools import partial
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Evaluation
 from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.model.evaluation.statistics import Statistic
+from gdaviz.model.evaluation.uncertainty import baseline
 from gdaviz.model.scoring.predictions import RATES_WITH_REJECTION
 from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
@@ -90,6 +91,8 @@ class ErrorsTab(PaintedTab):
         )
         if self._job.value and self._job.value.repeated_rows:
             page.note(note_on_repeats(self._job.value.repeated_rows), quiet=False)
+        if groups := self.store.document.recipe.groups:
+            page.note(f"Rows with the same “{groups}” are left out together.", quiet=False)
         page.embed(self.folds)
 
     def _leave_one_out(self, page: Page) -> None:
@@ -129,6 +132,9 @@ class ErrorsTab(PaintedTab):
             or len(assessment.confusion.counts) != len(document.classes)
         ):
             return
+        interval = " to ".join(map(_share, assessment.interval))
+        page.value("95% interval", interval, stale)
+        page.value("Commonest class alone", _share(baseline(assessment.confusion)), stale)
         rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
         if len(classes) == 2:
             first, second = (brief(document.classes[index].name, 10) for index in classes)

@@ -124,7 +124,7 @@ class ModelTab(PaintedTab):
         if len(parameters.tables) > _MOST_TABLES or (parameters.tables and document.dimension > _MOST_ROWS):
             page.note("These are only the first. Exports hold them all.")
         for name, value in parameters.numbers.items():
-            page.value(name.capitalize(), figure(value, 5))
+            page.value(name[0].upper() + name[1:], figure(value, 5))
         if parameters.description:
             page.note(parameters.description, quiet=False)
 

@@ -14,8 +14,7 @@ from gdaviz.model.annotations import FloatingName
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.edits import decisions
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.cells import brief
-from gdaviz.ui.tabs.readouts import READOUTS
+from gdaviz.ui.tabs.readouts import READOUTS, write_square
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text.layout import TextBlock
 from gdaviz.ui.widgets.text.page import Page, TextStyle
@@ -60,10 +59,11 @@ def _writers(
 
 def _costs(page: Page) -> None:
     document = page.store.document
-    names = [brief(name, 9) for name in document.class_names]
-    rows = zip(names, decisions.costs(document).tolist(), strict=True)
-    page.note("True class down")
-    page.table(("", *names), [(name, *(f"{cost:.4g}" for cost in row)) for name, row in rows])
+    write_square(
+        page,
+        document.class_names,
+        [[f"{cost:.4g}" for cost in row] for row in decisions.costs(document).tolist()],
+    )
 
 
 def _marks(blocks: Sequence[TextBlock], rect: Rect) -> list[Mark]:

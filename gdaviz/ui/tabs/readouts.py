@@ -27,6 +27,7 @@ from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
 from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page
 
+_MOST_MIX_UPS = 6
 _MOST_CLASSES, _MOST_READINGS, _MOST_POINTS, _MOST_FEATURES = 4, 8, 12, 8
 
 
@@ -136,9 +137,7 @@ def _coefficients(page: Page, reader: Reader) -> None:
     if not columns:
         page.note("Choose LDA or logistic regression, or tick them under Compare.")
         return
-    first, second = (
-        brief(analysis.document.classes[analysis.full.classes[each]].name, 10) for each in analysis.pair
-    )
+    first, second = (analysis.document.classes[analysis.full.classes[each]].name for each in analysis.pair)
     page.note(f"Log odds of {second} to {first}")
     page.table(titles, list(zip(("intercept", *analysis.document.features), *columns, strict=False)))
     _say_if_more(page, analysis.document.dimension, _MOST_FEATURES, "features")
@@ -147,33 +146,46 @@ def _coefficients(page: Page, reader: Reader) -> None:
 def _confusion(page: Page, reader: Reader) -> None:
     fit, names = reader.analysis.full, reader.analysis.document.class_names
     assert fit.predictions
-    confusion, shown = fit.predictions.test or fit.predictions.training, fit.classes[:_MOST_CLASSES]
-    page.note(f"{'Test' if fit.predictions.test else 'Training'} rows: true class down")
-    rows = [(names[true], *(f"{confusion.counts[true, said]:,}" for said in shown)) for true in shown]
-    page.table(("", *(brief(names[said], 20 // len(shown)) for said in shown)), rows)
-    _say_if_more(page, len(fit.classes), _MOST_CLASSES, "classes")
+    confusion = fit.predictions.test or fit.predictions.training
+    page.note(f"{fit.short_title}, {'test' if fit.predictions.test else 'training'} rows: {confusion}")
+    if len(fit.classes) <= _MOST_CLASSES:
+        cells = [[f"{confusion.counts[true, said]:,}" for said in fit.classes] for true in fit.classes]
+        write_square(page, [names[index] for index in fit.classes], cells)
+        return
+    wrong = confusion.counts * (1 - np.eye(len(names), dtype=int))
+    for cell in np.argsort(-wrong, axis=None, kind="stable")[: min(np.count_nonzero(wrong), _MOST_MIX_UPS)]:
+        true, said = divmod(int(cell), len(names))
+        page.note(f"{wrong[true, said]:,} {names[true]} taken for {names[said]}", quiet=False)
+    _say_if_more(page, int(np.count_nonzero(wrong)), _MOST_MIX_UPS, "kinds of error")
+
+
+def write_square(page: Page, names: Sequence[str], cells: Sequence[Sequence[str]]) -> None:
+    """Write a table with the true class down. Names that do not fit above the columns are numbered."""
+    widths = [page.look.figures.width(name) + page.look.text.pixels for name in names]
+    heads = names
+    if sum(widths) + max(widths) > page.look.width:
+        heads = [f"({number})" for number in range(1, len(names) + 1)]
+        names = [f"{head} {name}" for head, name in zip(heads, names, strict=True)]
+    page.table(("true class", *heads), [(name, *row) for name, row in zip(names, cells, strict=True)])
 
 
 def _rates(page: Page, reader: Reader) -> None:
     fit, names = reader.analysis.full, reader.analysis.document.class_names
     assert fit.predictions
     confusion = fit.predictions.test or fit.predictions.training
-    page.note("Test rows" if fit.predictions.test else "Training rows")
+    page.note(f"{fit.short_title}, {'test' if fit.predictions.test else 'training'} rows")
     for index in fit.classes[:_MOST_CLASSES]:
         right, rows = (
             confusion.counts[index, index],
             confusion.counts[index].sum() + confusion.rejections[index],
         )
-        page.value(f"{brief(names[index], 12)} found", f"{right:,} of {rows:,}")
+        page.value(f"{names[index]} found", f"{right:,} of {rows:,}")
     write_values(page, reader, [("Area under the ROC", "test auc" if fit.predictions.test else "auc")])
 
 
 def _cost(page: Page, reader: Reader) -> None:
     fit = reader.analysis.plane
-    rows = [
-        (f"{brief(name, 12)} wrong", f"full errors of {name}")
-        for name in reader.analysis.document.class_names
-    ]
+    rows = [(f"{name} wrong", f"full errors of {name}") for name in reader.analysis.document.class_names]
     rows = rows * (len(rows) <= _MOST_CLASSES) + [("Rejected", "rejected")] * (
         fit.settings.reject_cost is not None
     )

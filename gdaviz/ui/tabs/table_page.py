@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing, suggestions
 from gdaviz.model.edits.preparing import Condition
 from gdaviz.ui.core.store import Store
@@ -11,7 +12,7 @@ from gdaviz.ui.tabs.columns import ColumnsView, has_columns
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
 from gdaviz.ui.tabs.split_controls import SplitControls
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Form
+from gdaviz.ui.widgets.form import Binding, Form
 from gdaviz.ui.widgets.labels import heading
 
 _CONDITIONS: dict[Condition, tuple[str, str]] = {
@@ -29,12 +30,22 @@ def table_page(store: Store, actions: Actions) -> QWidget:
         built.row(heading("Features")),
         built.row(columns),
         built.row(built.button(actions["prepare"], "Prepare…"), built.button(actions["report"], "Report…")),
+        built.row(
+            built.check(actions["stepwise"], "Stepwise"), built.button(actions["keep-result"], "Keep result")
+        ),
     ]
     built.rows.addSpacing(4)
     conditional = _add_condition(built, "where")
     built.row(heading("Test rows"))
     built.row(split)
     conditional += _add_condition(built, "test_where")
+    groups = Binding(
+        "Groups",
+        "Rows with the same value, such as one subject's, stay together in folds and splits",
+        lambda document: document.recipe.groups,
+        preparing.set_groups,
+    )
+    of_a_table.insert(0, built.row("Groups", built.choice(groups, _group_choices)))
     built.rows.addStretch()
     for row in of_a_table:
         built.only_when(row, lambda: has_columns(store.document))
@@ -45,6 +56,10 @@ def table_page(store: Store, actions: Actions) -> QWidget:
     built.on_refresh(columns.refresh)
     built.on_refresh(split.refresh)
     return built
+
+
+def _group_choices(document: Document) -> dict[str | None, str]:
+    return {None: "None", **{name: name for name in suggestions.possible_groups(document)}}
 
 
 def _add_condition(built: Form, which: Condition) -> list[QWidget]:
@@ -68,7 +83,7 @@ def _add_condition(built: Form, which: Condition) -> list[QWidget]:
             field.follow(getattr(store.document.recipe, which), store.open_document)
             field.check_soon()
 
-    field.entered.connect(enter)
+    field.entered.connect(field.line.clearFocus)  # which finishes the editing, and hands the keys back
     field.line.editingFinished.connect(enter)
     built.on_refresh(follow)
     return [built.row(heading(title) if which == "where" else title), built.row(field)]

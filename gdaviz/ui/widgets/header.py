@@ -81,7 +81,9 @@ class QuietHeader(QHeaderView):
             ascending = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
             mark = icon("arrow-up" if ascending else "arrow-down")
         marked = face.pixels + 1 if self.shows_markers and isinstance(mark, QIcon) else 0
-        text = face.elided(text or "", rect.width() - marked - PAD).removeprefix("…")
+        whole, text = text or "", face.elided(text or "", rect.width() - marked - PAD).removeprefix("…")
+        if marked and text != whole and alignment == Qt.AlignmentFlag.AlignCenter:
+            text = ""  # a class's marker says more than a stump of its name
         spare = rect.width() - marked - round(face.width(text))
         x = rect.left() + min(2 * PAD if orientation == Qt.Orientation.Horizontal else PAD, spare)
         if alignment == Qt.AlignmentFlag.AlignCenter:

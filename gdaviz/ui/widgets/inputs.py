@@ -98,13 +98,14 @@ class JumpSlider(QSlider):
 
 
 class Button(QPushButton):
-    """It takes the width that it is given, and says why when it is disabled."""
+    """It says why when it is disabled. One that `shrinks` takes the width that it is given."""
 
-    def __init__(self, text: str, name: str, purpose: str) -> None:
+    def __init__(self, text: str, name: str, purpose: str, shrinks: bool = True) -> None:
         super().__init__(text)
         self._purpose = purpose
         self.setAccessibleName(name)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if shrinks:
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.forbid(None)
 

@@ -40,7 +40,7 @@ def test_logistic_regression_is_the_maximum_likelihood_fit(counts):
 def test_a_two_by_two_table_has_its_textbook_coefficients_and_errors():
     a, b, c, d = 30, 10, 12, 28
     X, y = np.repeat([[0.0], [0], [1], [1]], (a, b, c, d), axis=0), np.repeat([0, 1, 0, 1], (a, b, c, d))
-    (table,) = fitted(X, y, model="logistic").classifier.parameters(Naming("AB", "x")).tables
+    table, _ = fitted(X, y, model="logistic").classifier.parameters(Naming("AB", "x")).tables
     values, errors, _, p = table.columns.values()
     assert_allclose(values, np.log([b / a, a * d / (b * c)]))
     assert_allclose(errors, np.sqrt([1 / a + 1 / b, 1 / a + 1 / b + 1 / c + 1 / d]))

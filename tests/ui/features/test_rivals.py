@@ -153,7 +153,7 @@ def test_ticked_models_are_overlaid_with_a_table_that_copies_and_exports(hand, q
 def test_a_click_on_the_rank_curve_chooses_that_rank(hand, qtbot):
     hand.show(case("low-rank"))
     offered = hand.choose_view("Error by rank")
-    assert "ROC curve" not in offered and "Learning curve" not in offered
+    assert "ROC curve" not in offered and "Error over many samples" not in offered
     canvas = hand.window.canvas
     qtbot.waitUntil(lambda: canvas.drawings["rank"].transform is not None)
     hand.drag_pixels(canvas.drawings["rank"].transform.to_page(np.array([2.2, 10])))
@@ -202,4 +202,8 @@ def test_every_view_draws_or_says_why_not(hand, qtbot, name):
         qtbot.waitUntil(lambda: hand.window.canvas.jobs.share is None, timeout=60_000)
         hand.settle()
         drawing, reason = hand.window.canvas.drawings[name], VIEWS[name].why_not(hand.store.analysis)
-        assert reason in drawing.text if reason else drawing.panes or drawing.transform or name == "histogram"
+        assert (
+            reason in drawing.text
+            if reason
+            else drawing.panes or drawing.transform or name in ("histogram", "covariance")
+        )

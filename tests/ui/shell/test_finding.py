@@ -64,7 +64,7 @@ def test_the_search_runs_what_it_finds_or_says_why_it_cannot(hand):
 
 
 def test_no_menu_has_more_than_twenty_entries(hand):
-    menus = [menu for menu in hand.window.findChildren(QMenu) if menu.title() != "Views"]
+    menus = [menu for menu in hand.window.findChildren(QMenu) if menu.title() != "Choose a view"]
     assert max(sum(not each.isSeparator() for each in menu.actions()) for menu in menus) <= 20
 
 
@@ -105,7 +105,7 @@ def test_the_plot_holds_still_under_the_first_click_of_the_probe(hand):
 def test_a_note_is_read_in_full_and_its_remedy_is_a_click(hand):
     hand.show(options.choose_model(load_example("wine"), "knn"))
     assert hand.window.status.notes.text() == "1 note"
-    hand.push("Notes")
+    hand.push("Notes", QAbstractButton)
     note, remedy = QApplication.activePopupWidget().findChildren(QLabel)
     assert note.text().endswith("Standardising evens them out.")
     remedy.linkActivated.emit("#")
@@ -132,3 +132,14 @@ def test_cards_of_numbers_are_exported_as_text(qapp, tmp_path):
     export_figure(tmp_path / "a.svg", Analysis(scene), Layout(960, 540))
     written = (tmp_path / "a.svg").read_text("utf-8")
     assert "Confusion matrix" in written and "Why this class?" in written and "Priors" not in written
+
+
+def test_the_notes_close_with_escape_or_a_click_outside(hand):
+    for close in (
+        lambda popup: QTest.keyClick(popup, Qt.Key.Key_Escape),
+        lambda popup: QTest.mouseClick(popup, LEFT, pos=QPoint(-30, -30)),
+    ):
+        hand.push("Notes", QAbstractButton)
+        close(QApplication.activePopupWidget())
+        assert QApplication.activePopupWidget() is None
+        hand.reactivate()

@@ -35,6 +35,7 @@ def test_leave_one_out_is_that_of_all_features(open_tab, qtbot):
 
 def test_slow_figures_are_never_shown_for_other_points(open_tab, qtbot):
     tab = open_tab("Errors", cloud())
+    tab.resize(280, 2000)
     before = judged(qtbot, tab)
     gesture = tab.store.begin("Drag")
     gesture.preview(lambda document: points.move(document, np.array([0]), [-9, -9]))

@@ -74,7 +74,7 @@ class Exporter:
         return layout.titled(self.store.analysis)
 
     def report(self, shows_ids: bool = False) -> None:
-        from gdaviz.files.report.as_html import html_sections
+        from gdaviz.files.report.as_html import written_parts
         from gdaviz.ui.io.exporting.reports import REPORT_FORMATS, export_report
 
         def write(path: Path) -> None:
@@ -82,10 +82,15 @@ class Exporter:
             written = run_with_progress(
                 self.parent,
                 "Writing the report…",
-                lambda _: html_sections(Summary(document, shows_ids=shows_ids)),
+                lambda _: written_parts(Summary(document, shows_ids=shows_ids)),
             )
             export_report(
-                path, self._as_seen, written, self.store.open_document.name, self.lettered, self._aside
+                path,
+                self._as_seen,
+                written,
+                self.store.open_document.name,
+                self.lettered.lettering,
+                self._aside,
             )
 
         self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)
@@ -137,8 +142,8 @@ class Exporter:
             partial(self._in_background, export_parameters),
         )
 
-    def points(self) -> None:
-        write = partial(self._in_background, export_points)
+    def points(self, with_scores: bool = False) -> None:
+        write = partial(self._in_background, partial(export_points, with_scores=with_scores))
         if (
             self._write(self.parent, "the points", "-points.csv", {".csv": "CSV table"}, write)
             and self.store.analysis.full.is_turned

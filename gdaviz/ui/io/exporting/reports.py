@@ -1,15 +1,16 @@
-"""The report with its figure, as HTML or PDF."""
+"""The report with its figures, as HTML or PDF."""
 
-from collections.abc import Sequence
+import base64
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
+    QImage,
     QPainter,
     QPalette,
     QPdfWriter,
@@ -22,83 +23,128 @@ from PySide6.QtGui import (
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import Layout
+from gdaviz.figure.style import Lettering
 from gdaviz.files.report import as_html
+from gdaviz.files.report.as_html import FIGURE_SIZE, Written
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.blocks import Section
+from gdaviz.model.edits.reporting import scene_of
+from gdaviz.model.write_up import Figure
 from gdaviz.ui.io.exporting.figures import Aside, composed, here
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.widgets.fonts import font
 
-REPORT_FORMATS = {".html": "Web page", ".pdf": "PDF document"}
-_MARGIN, _FIGURE_HEIGHT, _TITLE_HEIGHT = 56, 420, 40
+REPORT_FORMATS = {".pdf": "PDF document", ".html": "Web page"}
+_MARGIN = 56
 _INK = QColor("#1f2430")
+_IMAGE = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+
+def figures_of(
+    analysis: Analysis, written: Sequence[Written], lettering: Lettering
+) -> Iterator[tuple[Analysis, Layout]]:
+    """Yield what each figure shows, and how. Only the plot itself takes the user's lettering."""
+    for each in written:
+        if isinstance(each.part, Figure):
+            own = Analysis(scene_of(analysis.document, each.part))
+            layout = Layout(*FIGURE_SIZE, panels="plot", lettering=Lettering(cards=False)).titled(own)
+            yield own, replace(layout, title="")
+        elif each.is_figure:
+            yield analysis, Layout(*FIGURE_SIZE, panels="plot", lettering=replace(lettering, cards=False))
 
 
 def export_report(
     path: Path,
     analysis: Analysis,
-    written: Sequence[tuple[Section, str]],
-    title: str,
-    look: Layout,
+    written: Sequence[Written],
+    name: str,
+    lettering: Lettering,
     aside: Aside = here,
 ) -> None:
-    """Write the sections under the figure, which takes its lettering from `look`."""
-    title = "".join(filter(str.isprintable, title))
-    layout = replace(look, width=680, height=_FIGURE_HEIGHT, panels="plot", theme="light", scale=None)
-    layout = replace(layout, lettering=replace(look.lettering, cards=False))
-    marks = composed(analysis, layout, aside)
-    if path.suffix.lower() != ".pdf":
-        write_atomically(path, as_html.page(title, written, pictures.as_svg(marks, layout.page, title)))
+    """Write the report. `name` is its title unless the user has given one."""
+    own = analysis.document.report
+    report = replace(own, title="".join(filter(str.isprintable, own.title or name)))
+    figures = [composed(shown, layout, aside) for shown, layout in figures_of(analysis, written, lettering)]
+    if path.suffix.lower() == ".pdf":
+        html = as_html.body(report, written, ["figure"] * len(figures))
+        write_atomically(
+            path, pictures.painted_pdf(pictures.paper_size(), report.title, partial(_paint, figures, html))
+        )
         return
-    html = "".join(f"<h2>{escape(section.title)}</h2>{text}" for section, text in written)
-    write_atomically(
-        path, pictures.painted_pdf(pictures.paper_size(), title, partial(_paint, title, marks, html))
-    )
+    drawings = (pictures.as_svg(marks, Layout(*FIGURE_SIZE).page, report.title) for marks in figures)
+    sources = [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawings]
+    write_atomically(path, as_html.page(report.title, as_html.body(report, written, sources)))
 
 
-def _paint(title: str, figure: Sequence[Mark], html: str, writer: QPdfWriter, painter: QPainter) -> None:
+def _paint(figures: Sequence[Sequence[Mark]], html: str, writer: QPdfWriter, painter: QPainter) -> None:
     room, text = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN), QTextDocument()
     text.setDefaultFont(font(12))
     text.setDocumentMargin(0)
-    text.setDefaultStyleSheet(as_html.STYLE + "h2 { font-size: large; margin-top: 20px; margin-bottom: 0; }")
-    # An empty first line keeps the room for the title and the figure.
-    text.setHtml(f'<p style="margin-bottom: {_TITLE_HEIGHT + _FIGURE_HEIGHT}px">&nbsp;</p>{html}')
+    text.setDefaultStyleSheet(as_html.STYLE)
+    text.setHtml(html)
+    # An empty image keeps each figure's room, and the figure is painted there as a drawing.
+    blank = QImage(1, 1, QImage.Format.Format_RGB32)
+    blank.fill(Qt.GlobalColor.white)
+    text.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), blank)
     text.setPageSize(room)
-    _keep_tables_whole(text)
-    painter.translate(_MARGIN, _MARGIN)
-    painter.setFont(font(20, bold=True))
-    painter.setPen(_INK)
-    painter.drawText(
-        0, 22, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(room.width()))
-    )
-    painter.save()
-    painter.translate(0, _TITLE_HEIGHT)
-    MarkPainter(painter, 2, vector=True).paint(figure)
-    painter.restore()
-    context = QAbstractTextDocumentLayout.PaintContext()
+    _break_pages(text)
+    layout, context = text.documentLayout(), QAbstractTextDocumentLayout.PaintContext()
     context.palette.setColor(QPalette.ColorRole.Text, _INK)
+    tops = [
+        layout.blockBoundingRect(block).bottom() - FIGURE_SIZE[1]
+        for block in _blocks(text)
+        if _is_figure(block)
+    ]
     for number in range(text.pageCount()):
         if number:
             writer.newPage()
         painter.save()
-        painter.translate(0, -number * room.height())
+        painter.translate(_MARGIN, _MARGIN - number * room.height())
         context.clip = QRectF(0, number * room.height(), room.width(), room.height())
         painter.setClipRect(context.clip)
-        text.documentLayout().draw(painter, context)
+        layout.draw(painter, context)
+        for top, marks in zip(tops, figures, strict=True):
+            if context.clip.contains(1, top + FIGURE_SIZE[1] / 2):
+                painter.translate(0, round(top))
+                MarkPainter(painter, 2, vector=True).paint(marks)
+                painter.translate(0, -round(top))
         painter.restore()
+        painter.setFont(font(11))
+        painter.setPen(_INK)
+        foot = QRectF(0, writer.height() - _MARGIN + 10, writer.width(), 20)
+        painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, f"{number + 1} of {text.pageCount()}")
 
 
-def _keep_tables_whole(text: QTextDocument) -> None:
-    """Start a new page for a short table that would be cut, together with the lines that lead up to it."""
+def _blocks(text: QTextDocument) -> Iterator[QTextBlock]:
+    return map(text.findBlockByNumber, range(text.blockCount()))
+
+
+def _is_figure(block: QTextBlock) -> bool:
+    return block.text() == _IMAGE and block.begin().fragment().charFormat().isImageFormat()
+
+
+def _break_pages(text: QTextDocument) -> None:
+    """Keep a small table whole, with the lines that lead up to it; a figure with its caption; a heading
+    with more.
+    """
     layout, height = text.documentLayout(), text.pageSize().height()
-    for table in text.rootFrame().childFrames():
-        rect, first = layout.frameBoundingRect(table), text.findBlock(table.firstPosition() - 1)
-        while _leads_up(first.previous(), first):
-            first = first.previous()
-        top = layout.blockBoundingRect(first).top() if first.text() else rect.top()
-        if top // height != rect.bottom() // height and rect.bottom() - top < height / 2:
+    for block in _blocks(text):
+        table, after = QTextCursor(block).currentTable(), block.next()
+        if table and block.position() == table.firstPosition():
+            rect, first = layout.frameBoundingRect(table), block.previous()
+            # Of a long table, only the heading and a few rows need to start on this page.
+            bottom = rect.bottom() if rect.height() < height / 2 else rect.top() + 90
+            while _leads_up(first.previous(), first):
+                first = first.previous()
+        elif not table and (_is_figure(block) or block.blockFormat().headingLevel() > 1):
+            first, bottom = block, layout.blockBoundingRect(after).bottom()
+            while first.previous().blockFormat().headingLevel() > 1:
+                first = first.previous()
+        else:
+            continue
+        top = layout.blockBoundingRect(first).top()
+        if top // height != bottom // height and (bottom - top < 0.7 * height or _is_figure(first)):
             on_a_new_page = QTextBlockFormat()
             on_a_new_page.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(first).mergeBlockFormat(on_a_new_page)

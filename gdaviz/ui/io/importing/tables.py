@@ -84,9 +84,9 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
         fresh = run_with_progress(parent, "Reading the columns…", lambda _: chosen.document())
         settings = replace(document.settings, costs=None)
         return chosen, _narrow_enough(parent, replace(fresh, settings=settings, titles=document.titles))
-    if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.reduction:
+    if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.has_fixed_reduction:
         return source, document
-    if document.reduction and not _may_end_reduction(parent, document):
+    if document.has_fixed_reduction and not _may_end_reduction(parent, document):
         raise Cancelled
     picked = [own[source.table.names[at]] for at in chosen.roles.features] + derived
     new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]

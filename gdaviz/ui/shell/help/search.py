@@ -70,6 +70,10 @@ def panel_entries(reveal: Callable[[str], None]) -> Iterator[Entry]:
             partial(reveal, name),
             weight=1.1,
         )
+    about = (
+        "Double-click a name or a prior to change it. Each class has a colour-blind safe colour, and a marker"
+    )
+    yield Entry("panel-classes", "Classes", "Left panel", about, partial(reveal, "Show"))
     for name in TABS:
         yield Entry(f"tab-{name}", f"{name} tab", "Right panel", "Open this tab", partial(reveal, name))
 

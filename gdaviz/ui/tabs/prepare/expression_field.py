@@ -140,4 +140,8 @@ def _vocabulary(document: Document, of_text: bool) -> list[str]:
         texts = (each for each in variables if each.numbers is None and len(each.words) <= MAX_CLASSES)
         words = [word for each in texts for word in each.words]
         return [f'"{word}"' for word in dict.fromkeys(words or document.class_names)][:_MOST_WORDS]
-    return [*map(quoted_name, column_names(document)), *(f"{name}(" for name in (*FUNCTIONS, *SUMMARIES))]
+    return [
+        *map(quoted_name, column_names(document)),
+        *(f"{name}(" for name in (*FUNCTIONS, *SUMMARIES)),
+        "row()",
+    ]

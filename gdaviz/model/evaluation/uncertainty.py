@@ -1,0 +1,61 @@
+"""How sure a figure is: intervals, what chance would give, and whether two models can be told apart."""
+
+import math
+
+import numpy as np
+
+from gdaviz.model.arrays import Bools, Floats, Z
+from gdaviz.model.scoring.predictions import Confusion
+from gdaviz.model.scoring.threshold import Roc
+
+Interval = tuple[float, float]
+LEVEL = 0.05
+
+
+def error_interval(confusion: Confusion) -> Interval:
+    """Return Clopper and Pearson's 95% interval of the error rate."""
+    from scipy.special import betaincinv  # slow to import
+
+    errors, right = confusion.errors, confusion.total - confusion.errors
+    low = betaincinv(errors, right + 1, LEVEL / 2) if errors else 0
+    high = betaincinv(errors + 1, right, 1 - LEVEL / 2) if right else 1
+    return float(low), float(high)
+
+
+def baseline(confusion: Confusion) -> float:
+    """Return the error rate of always saying the commonest class of those rows."""
+    return 1 - int((confusion.counts.sum(axis=1) + confusion.rejections).max()) / max(confusion.total, 1)
+
+
+def kappa(confusion: Confusion) -> float | None:
+    """Return Cohen's kappa of the rows that were not rejected; None where chance alone agrees fully."""
+    shares = confusion.counts / max(confusion.counts.sum(), 1)
+    chance = float(shares.sum(axis=0) @ shares.sum(axis=1))
+    return (
+        (float(shares.trace()) - chance) / (1 - chance) if shares.sum() > 0 and chance < 1 - 1e-12 else None
+    )
+
+
+def area_interval(roc: Roc) -> Interval | None:
+    """Return DeLong's 95% interval of the area under the curve; None if a class has a single row."""
+
+    def placements(own: Floats, others: Floats) -> Floats:
+        return (np.searchsorted(others, own) + np.searchsorted(others, own, "right")) / 2 / len(others)
+
+    sides = (roc.negatives, roc.positives), (roc.positives, roc.negatives)
+    if min(len(roc.negatives), len(roc.positives)) < 2:
+        return None
+    reach = Z * math.sqrt(sum(placements(own, others).var(ddof=1) / len(own) for own, others in sides))
+    return max(roc.area - reach, 0.0), min(roc.area + reach, 1.0)
+
+
+def mcnemar(first: Bools, second: Bools) -> float:
+    """Return the exact two-sided p that two models are wrong equally often, from where each is wrong."""
+    from scipy.special import bdtr  # slow to import
+
+    only = int((first & ~second).sum()), int((second & ~first).sum())
+    return min(2 * float(bdtr(min(only), sum(only), 0.5)), 1.0) if any(only) else 1.0
+
+
+def written_interval(interval: Interval) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
