@@ -143,7 +143,10 @@ class Hand:
         action = self.window.commands[command]
         menu = next(menu for menu in self.window.commands.menus.values() if action in menu.actions())
         menu.popup(self.window.mapToGlobal(QPoint(40, 40)))
-        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        entry = menu.actionGeometry(action).center()
+        for step in range(8):  # a menu ignores a click where the cursor already was, unless it has moved
+            QTest.mouseMove(menu.windowHandle(), entry + QPoint(8 - step, 0))
+        QTest.mouseClick(menu, LEFT, PLAIN, entry)
         menu.close()
         self.reactivate()
 
