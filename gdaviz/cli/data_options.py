@@ -68,6 +68,8 @@ def read_source(paths: Sequence[Path], arguments: argparse.Namespace) -> Source:
     features = [word for word in arguments.features or () if not is_derived(word, arguments)] or None
     label = arguments.label if is_labelled else None
     left_out = arguments.leave_out
+    if arguments.image:  # pixels are beyond doubt, whatever their values
+        left_out, options = left_out or ["none"], replace(options, missing=options.missing or ("none",))
     if arguments.groups and not (features or is_derived(arguments.groups, arguments)):
         left_out = [arguments.groups, *(each for each in left_out or () if each.lower() != "none")]
     return open_source(paths, options, label, features, arguments.labels_from, is_labelled, left_out)

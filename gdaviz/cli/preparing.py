@@ -6,17 +6,28 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.syntax import ExpressionError
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data, preparing
+from gdaviz.model.edits import data, picturing, preparing
 from gdaviz.model.edits.following import with_table
 from gdaviz.model.edits.ordering import in_order
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.wording import listed
 
-PREPARING_OPTIONS = ("derive", "where", "test_where", "groups", "classes", "select", "reduce")
+PREPARING_OPTIONS = (
+    "derive",
+    "where",
+    "test_where",
+    "groups",
+    "classes",
+    "select",
+    "reduce",
+    "image",
+    "normalise",
+)
 
 
 def add_preparing_options(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +53,10 @@ def add_preparing_options(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="their order: the second of two is the positive one",
     )
+    add("--image", metavar="WIDTHxHEIGHT", help="the rows are pictures of this size")
+    add(
+        "--normalise", "--normalize", action="store_true", default=None, help="give each picture the length 1"
+    )
     add("--select", metavar="stepwise", help="select features by Wilks' Λ, again in every fold")
     add("--reduce", metavar="pca:K", help="fit the first K principal components, found again in every fold")
 
@@ -58,6 +73,10 @@ def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -
             document = preparing.set_groups(
                 document, _column(arguments.groups, preparing.column_names(document), "--groups")
             )
+    if arguments.image:
+        document = picturing.set_format(document, PictureFormat.named(arguments.image))
+    if arguments.normalise:
+        document = picturing.normalise(document)
     if arguments.classes:
         with _reporting("--classes", ""):
             document = in_order(document, arguments.classes)

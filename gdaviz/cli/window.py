@@ -21,7 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Plain files are left to the window, which can show progress, and ask where a table is ambiguous.
     is_plain = (
         bool(paths)
-        and all(path.is_file() for path in paths)
+        and all(path.is_file() or path.is_dir() for path in paths)
         and not (has_options(arguments) or arguments.hand_back)
     )
     document, source = (None, None) if is_plain else load_with_source(arguments)

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,12 +10,16 @@ import numpy as np
 
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.resources import resource
+from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.edits import options
+from gdaviz.model.edits.data import first_layers
 from gdaviz.model.edits.following import with_table
+from gdaviz.model.edits.picturing import set_format
 from gdaviz.model.errors import InputError
 from gdaviz.model.generators import CASES
+from gdaviz.model.lamp import lit_objects
 from gdaviz.model.settings import Settings
 
 EXAMPLE_PREFIX = "example:"
@@ -29,6 +33,11 @@ _MEASURED = (
         "Breast tumours",
         "569 biopsies, benign or malignant, in ten features of their cells' nuclei",
     ),
+    (
+        "digits",
+        "Handwritten digits",
+        "1,797 pictures of 8 × 8 pixels: their means, new ones drawn, and your own",
+    ),
 )
 
 
@@ -41,6 +50,8 @@ _STAGING: dict[str, tuple[str | None, dict[str, object]]] = {
     "skewed": ("lda", _OVERLAID | {"compared": ("lda", "logistic")}),
     "far-cluster": ("least-squares", _OVERLAID | {"compared": ("logistic", "least-squares")}),
     "masking": ("least-squares", {}),
+    "digits": ("lda", {}),
+    "lamp": ("lda", {"compare": "planes"}),
     "low-rank": ("fisher", {"stage": ("plane", "rank")}),
 }
 
@@ -71,6 +82,13 @@ def _in_turn() -> Iterator[Example]:
 def data_sets() -> list[Example]:
     return [
         *(Example(*about, "Real data", partial(_measurements, about[0])) for about in _MEASURED),
+        Example(
+            "lamp",
+            "A moving lamp",
+            "Three objects in changing light: components follow the lamp, and Fisher's axes the object",
+            "Standard cases",
+            lit_objects,
+        ),
         *(
             Example(name, case.title, case.shows, "Standard cases", case.generate)
             for name, case in CASES.items()
@@ -104,7 +122,10 @@ def _measurements(name: str) -> Document:
         settings=Settings(),
         home=None,
     )
-    return with_table(document, name)
+    document = with_table(document, name)
+    if name == "digits":
+        return set_format(replace(document, show=first_layers(len(names))), PictureFormat(8, 8))
+    return document
 
 
 def lesson_names() -> list[str]:

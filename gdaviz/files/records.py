@@ -1,14 +1,16 @@
 """The parts that scenes and parameter files have in common, as they are stored."""
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import astuple
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 from numpy.typing import NDArray
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.expressions import Formula
+from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.data.schema import Derivation, Schema, SourceColumn
 from gdaviz.model.errors import InputError
@@ -88,12 +90,20 @@ def derivations(stored: Sequence[FormulaRecord], columns: Iterable[str]) -> tupl
     return tuple(found)
 
 
+class PictureRecord(Record, frozen=True, omit_defaults=True):
+    height: Index
+    width: Index
+    is_turned: bool = False
+    normalised: bool = False
+
+
 class TableRecord(Record, frozen=True, omit_defaults=True):
     features: Annotated[list[ColumnRecord], Meta(min_length=1)]
     label: ColumnRecord | None
     width: Index
     derived: tuple[FormulaRecord, ...] = ()
     sources: tuple[ColumnRecord, ...] = ()
+    picture: PictureRecord | None = None
 
     @staticmethod
     def of(schema: Schema) -> "TableRecord":
@@ -108,6 +118,7 @@ class TableRecord(Record, frozen=True, omit_defaults=True):
             schema.width,
             derived,
             tuple(map(stored, schema.sources)),
+            PictureRecord(*astuple(schema.picture)) if schema.picture else None,
         )
 
     def restored(self) -> Schema:
@@ -117,8 +128,18 @@ class TableRecord(Record, frozen=True, omit_defaults=True):
 
         label = column(self.label) if self.label else None
         derived = derivations(self.derived, (each.name for each in self.sources))
+        picture = PictureFormat(*structs.astuple(self.picture)) if self.picture else None
         schema = Schema(
-            tuple(map(column, self.features)), label, self.width, derived, tuple(map(column, self.sources))
+            tuple(map(column, self.features)),
+            label,
+            self.width,
+            derived,
+            tuple(map(column, self.sources)),
+            picture,
+        )
+        require(
+            picture is None or picture.height * picture.width == len(schema.features) == len(schema.inputs),
+            "The pictures must have a pixel for each feature.",
         )
         require(schema.features, "There is no feature.")
         return schema

@@ -14,3 +14,9 @@ MAX_SEED = 2**31 - 1
 
 LONGEST_MADE_TEXT = 1_000  # characters in a cell that an expression joins
 MOST_MADE_TEXT = 100_000_000  # characters in all the different cells of a table's derived columns
+
+
+MAX_PICTURES = 70_000  # in a folder
+MAX_FOLDER_ENTRIES = 200_000  # that are looked at, pictures or not
+MAX_PICTURE_PIXELS = 25_000_000
+MAX_FOLDER_PIXELS = 2_000_000_000

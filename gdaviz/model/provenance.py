@@ -145,6 +145,9 @@ def preparation(document: Document) -> str:
     recipe, points, names = document.recipe, document.points, feature_columns(document)
     label = f"The label is “{document.label}”" if document.schema.label else "There is no label"
     said = [f"{label}, and the {agreeing(len(names), 'feature is', 'features are')} {listed(names, 12)}."]
+    if picture := document.schema.picture:
+        said = [f"{label}, and the features are the grey values of pictures of {picture} pixels."]
+        said += ["Each picture is divided by its length."] * picture.normalised
     needed = names_in_use(document.schema, recipe)
     if derived := [f"{name} = {written(formula)}" for name, formula in recipe.derived if name in needed]:
         said.append(f"Derived: {'; '.join(derived)}.")
@@ -210,7 +213,9 @@ def _rows(document: Document) -> str:
 
 def _features(document: Document, most: int) -> str:
     names = feature_columns(document)
-    if len(names) <= most:
+    if picture := document.schema.picture:
+        said = f"{'normalised ' * picture.normalised}pictures of {picture}"
+    elif len(names) <= most:
         said = f"{agreeing(len(names), 'feature', 'features')} {quoted_list(names, most)}"
     else:
         said = plural(len(names), "feature")

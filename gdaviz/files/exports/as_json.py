@@ -46,6 +46,7 @@ def render(summary: Summary) -> Iterator[bytes]:
             "folds": {"count": document.folds.count, "shuffle": document.folds.shuffle, "seed": document.seed}
             if summary.assessments["cross_validation"]
             else None,
+            "image": (picture := document.schema.picture) and [picture.height, picture.width],
             "groups": document.recipe.groups,
             "selection": [_step(summary, each) for each in summary.selection] or None,
             "permutation": None

@@ -72,6 +72,8 @@ def _pieces(summary: Summary) -> Iterator[str]:
         yield f"REGULARISED = {list(summary.estimate.regularised)!r}\n"
     yield from _assignments(script.constants)
     yield python_recipe.functions(document)
+    if document.schema.picture and document.schema.picture.normalised:
+        yield "    X = X / np.linalg.norm(X, axis=1, keepdims=True).clip(1e-300)\n"
     yield "    return (X - CENTRE) @ AXES\n" if reduction else "    return X\n"
     yield "\n" + script.code + (_POSTERIORS if classifier.has_posteriors else _SCORES)
     yield from _predict(summary.rule)

@@ -20,6 +20,7 @@ from gdaviz.model.limits import MAX_COLUMNS, MAX_ROWS
 
 MOST_LISTED = 50_000  # numbers; nobody reads more, and packing them is several times quicker
 
+_MOST_LISTED_COLUMNS = 64
 _ABOUT = ("position", "heading", "missing", "notes", "reason")  # a column, besides its cells
 
 # Each is a list, or else the bytes of a little-endian array.
@@ -32,10 +33,13 @@ class CellsRecord(Record, frozen=True, omit_defaults=True):
     numbers: Numbers | None = None
     codes: Integers | None = None  # an index into `words`, or −1 in a gap
     words: tuple[str, ...] = ()
+    octets: bytes | None = None  # in place of `numbers`, where all are whole and from 0 to 255
 
     def variable(self, count: int, **about: Any) -> Variable:
         damaged = f"The column “{self.name}” is not whole."
         numbers = None if self.numbers is None else unpacked(self.numbers, "<f8")
+        if self.octets is not None:
+            numbers = unpacked(self.octets, "u1").astype(float)
         codes = None if self.codes is None else unpacked(self.codes, "<i4")
         require({len(each) for each in (numbers, codes) if each is not None} == {count}, damaged)
         require(codes is None or np.all((codes >= GAP) & (codes < len(self.words))), damaged)
@@ -86,7 +90,10 @@ class DataRecord(Record, frozen=True, omit_defaults=True):
 
     @staticmethod
     def of(table: DataTable) -> DataRecord:
-        is_packed = len(table.rows) * len(table.variables) > MOST_LISTED
+        is_packed = (
+            len(table.rows) * len(table.variables) > MOST_LISTED
+            or len(table.variables) > _MOST_LISTED_COLUMNS
+        )
         return DataRecord(
             [VariableRecord.of(each, is_packed) for each in table.variables],
             packed(table.rows, "<i4", is_packed),
@@ -188,10 +195,13 @@ def packed(array: NDArray[Any], kind: str, is_packed: bool) -> Any:
     return array.tolist()
 
 
-def _cells(own: Variable, is_packed: bool) -> tuple[Any, Any, tuple[str, ...]]:
-    numbers = None if own.numbers is None else packed(own.numbers, "<f8", is_packed)
+def _cells(own: Variable, is_packed: bool) -> tuple[Any, Any, tuple[str, ...], bytes | None]:
     codes = None if own.codes is None else packed(own.codes, "<i4", is_packed)
-    return numbers, codes, own.words
+    if own.numbers is None:
+        return None, codes, own.words, None
+    if is_packed and len(own.numbers) and np.array_equal(own.numbers, own.numbers.clip(0, 255).round()):
+        return None, codes, own.words, packed(own.numbers, "u1", is_packed)
+    return packed(own.numbers, "<f8", is_packed), codes, own.words, None
 
 
 def _row_numbers(stored: Integers) -> Ints:

@@ -12,10 +12,12 @@ from gdaviz.files.tables.names import id_rank
 from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import LAYOUTS, NO_WORD, Column, Table
 from gdaviz.model.arrays import Bools
+from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.table import DataTable, Origin
 from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import document_from
+from gdaviz.model.edits.picturing import set_format
 from gdaviz.model.errors import InputError
 from gdaviz.model.wording import quoted
 
@@ -30,7 +32,11 @@ def build_document(table: Table, roles: Roles) -> Document:
         )
     names = table.names
     label = None if roles.label is None else names[roles.label]
-    return document_from(kept_table(table, roles), [names[at] for at in roles.features], label)
+    document = document_from(kept_table(table, roles), [names[at] for at in roles.features], label)
+    shape = table.columns[roles.features[0]].pixel_of
+    if shape and roles.features == table.pixel_positions and len(roles.features) == shape[0] * shape[1]:
+        return set_format(document, PictureFormat(*shape))
+    return document
 
 
 def kept_table(table: Table, roles: Roles, known: tuple[str, ...] = ()) -> DataTable:
@@ -115,7 +121,7 @@ def _held_out(table: Table, unused: list[int]) -> Bools:
 
 
 def _origin(table: Table) -> Origin:
-    phrases, layout = [], (table.options.layout or "rows").partition(":")[0]
+    phrases, layout = list(table.phrases), (table.options.layout or "rows").partition(":")[0]
     if table.options.sheet and len(table.sheets) > 1:
         phrases.append(f"From {quoted(table.options.sheet)}")
     if layout != "rows":

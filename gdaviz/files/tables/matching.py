@@ -14,6 +14,7 @@ from gdaviz.files.tables.lookup import exported_label, find_by_name
 from gdaviz.files.tables.missing import mark_missing
 from gdaviz.files.tables.names import label_rank
 from gdaviz.files.tables.percentages import in_unit_of
+from gdaviz.files.tables.pixels import like_fitted
 from gdaviz.files.tables.roles import Roles
 from gdaviz.files.tables.table import Column, Table
 from gdaviz.model.arrays import Floats
@@ -42,6 +43,7 @@ def _best_reading(
     table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None
 ) -> tuple[Table, Roles]:
     """A layout that was inferred is borne out if it gives the fitted classes, and otherwise comes second."""
+    table = like_fitted(table, schema)
     if not table.plain:
         return _match(table, schema, known, centre)
     label = table.label

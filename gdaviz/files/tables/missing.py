@@ -49,6 +49,8 @@ def with_missing(table: Table, given: Sequence[str] | None) -> Table:
     literal = NONE in (given or ())
 
     def marked(column: Column) -> Column:
+        if column.pixel_of and not given:
+            return column
         codes = [code for name, code in map(_split, given or ()) if name in ("", name_key(column.name))]
         codes = [code for code in codes if code != NONE] + ([] if literal else find_codes(column).sure)
         return mark_missing(replace(column, literal=True) if literal else column, codes)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from gdaviz.files.suffixes import PICTURE_SUFFIXES
 from gdaviz.files.tables.formats.delimited import checked_delimiter
+from gdaviz.files.tables.formats.idx_files import read_idx, with_labels_beside
 from gdaviz.files.tables.formats.isolation import read_apart
 from gdaviz.files.tables.formats.numpy_files import read_numpy
 from gdaviz.files.tables.formats.signatures import BookReader, binary_reader, unpacked
@@ -40,6 +42,11 @@ def read_tables(
 ) -> Table:
     """Read one file, or make one table of several: as a rule, one class a file."""
     options = _checked(options)
+    if all(path.is_dir() or path.suffix.lower() in PICTURE_SUFFIXES for path in paths):
+        from gdaviz.files.tables.formats.picture_files import read_pictures  # slow to import
+
+        return _with_gaps(read_pictures(paths, progress), options.missing)
+    paths = with_labels_beside(paths[0]) if len(paths) == 1 else paths
     if len(paths) == 1:
         return _with_gaps(_read_file(paths[0], options, progress), options.missing)
     each = replace(options, layout="rows") if options.layout == "per-sheet" else options
@@ -66,7 +73,10 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
     progress(0)
     stored, data = len(data), unpacked(name, data, partial(progress, 0))
     if reader := binary_reader(name, data):
-        if reader is read_numpy:  # it checks every size first, and has no compiled parser that could crash
+        if reader in (
+            read_numpy,
+            read_idx,
+        ):  # they check every size first, and have no compiled parser that could crash
             return _read_binary(reader, name, data, options, progress)
         return read_apart(partial(_read_binary, reader), name, data, options, progress)
     # DOS ended a file with Ctrl-Z. In UTF-16 that byte may be half of a letter.
@@ -91,7 +101,7 @@ def _read_binary(
 def _read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise InputError(f"{path} is a folder, not a file.")
+            raise InputError(f"{path} is a folder, which cannot be opened together with a table.")
         if (size := path.stat().st_size) <= MAX_FILE_BYTES:
             with path.open("rb") as file:
                 data = file.read(size or MAX_FILE_BYTES + 1)  # a pipe has no size

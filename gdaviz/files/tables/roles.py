@@ -53,7 +53,9 @@ class Judgement:
                 for at in (declared, self.table.rival)
                 if at is not None and at not in features
             ]
-        usable = [each for each in self.usable() if each.position not in features]
+        usable = [
+            each for each in self.usable() if each.position not in features and not each.column.pixel_of
+        ]
         return label_candidates(usable, has_features=bool(features))
 
     def usable(self) -> list[Profile]:
@@ -96,6 +98,8 @@ class Judgement:
     def _verdict(self, profile: Profile, label: Profile | None, others: int) -> Verdict | None:
         if profile.column.aside:
             return Verdict(profile.column.aside)
+        if profile.column.pixel_of:
+            return None
         if self._exported is None:
             return judge(profile, label, max(others, 0))
         if profile.position == self._exported + 1 and marks_test_rows(profile.column):
@@ -123,7 +127,7 @@ class Judgement:
     def _doubtful_codes(self, label: int | None, features: Sequence[int]) -> Iterator[Doubt]:
         columns = self.table.columns
         for at in features if label is None else (label, *features):
-            for code in find_codes(columns[at]).doubtful:
+            for code in () if columns[at].pixel_of else find_codes(columns[at]).doubtful:
                 rows = plural(int(np.count_nonzero(columns[at].numbers == float(code))), "row")
                 meaning = dict(columns[at].value_labels).get(float(code))
                 value = f"{code} ({quoted(meaning)})" if meaning else code

@@ -8,6 +8,7 @@ import numpy as np
 
 from gdaviz.files.tables.cells import is_gap
 from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.data.pictures import Shape
 from gdaviz.model.data.variables import number_text
 from gdaviz.model.errors import InputError
 from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
@@ -54,6 +55,7 @@ class Column:
     description: str = ""  # SPSS's and Stata's variable label
     value_labels: tuple[tuple[float, str], ...] = ()  # of a column that keeps its numbers
     aside: str = ""  # why it is no feature, if the file or its layout says so
+    pixel_of: Shape | None = None  # the pictures of which it is one pixel; its numbers are then beyond doubt
 
     def cell(self, row: int) -> str:
         if (code := self.codes[row]) != NO_WORD:
@@ -114,6 +116,8 @@ class Table:
     dropped: tuple[str, ...] = ()  # the names of columns and sheets that its layout had no place for
     has_comments: bool = False  # among its rows
     is_encoding_unsure: bool = False
+    phrases: tuple[str, ...] = ()  # for the line above the plot
+    is_upright: bool = False  # its pictures come from image files, which never lie on their side
 
     def setting_aside(
         self, positions: Collection[int], reason: str = "the file says it is no feature"
@@ -122,6 +126,10 @@ class Table:
             replace(each, aside=reason) if at in positions else each for at, each in enumerate(self.columns)
         )
         return replace(self, columns=tuple(columns))
+
+    @property
+    def pixel_positions(self) -> tuple[int, ...]:
+        return tuple(at for at, column in enumerate(self.columns) if column.pixel_of)
 
     @property
     def row_count(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats, Ints, side_by_side
 from gdaviz.model.data.expressions import Formula
+from gdaviz.model.data.pictures import PictureFormat, unit_rows
 from gdaviz.model.data.variables import GAP, Variable
 
 Categories = tuple[range, ...]  # for each text column, the places of its levels among the features
@@ -54,6 +55,7 @@ class Schema:
     width: int  # of the table that they came from
     derived: tuple[Derivation, ...] = ()  # all that the features and the label need, in order
     sources: tuple[SourceColumn, ...] = ()  # the table's own columns that those are derived from
+    picture: PictureFormat | None = None
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -102,6 +104,10 @@ class Schema:
 
         Text gives a 0/1 feature for each level but the first. The result may be a view of the table itself.
         """
+        values = self._as_read(variables, count, places)
+        return unit_rows(values) if self.picture and self.picture.normalised else values
+
+    def _as_read(self, variables: Mapping[str, Variable], count: int, places: Ints | slice) -> Floats:
         if isinstance(places, slice) and not any(column.levels for column in self.columns):
             shared = side_by_side([variables[column.name].as_numbers()[places] for column in self.columns])
             if shared is not None:
@@ -146,6 +152,7 @@ class Schema:
             self.width,
             renamed_derivations(self.derived, names),
             tuple(map(column, self.sources)),
+            self.picture,
         )
 
 

@@ -52,10 +52,10 @@ def document_from(table: DataTable, features: Sequence[str], label: str | None) 
             " ".join(["No row has a usable value in every feature.", *document.omissions.notes]),
             "Choose other columns with --features.",
         )
-    return replace(document, show=_first_layers(len(document.classes)))
+    return replace(document, show=first_layers(len(document.classes)))
 
 
-def _first_layers(class_count: int) -> Show:
+def first_layers(class_count: int) -> Show:
     """Choose the layers that a table opens with: the more classes, the fewer."""
     if class_count > _VERY_CROWDED:
         return Show(distances=(1.0,), contours=False, errors=False, fisher_axis=False, histogram=False)

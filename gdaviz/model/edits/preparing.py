@@ -290,6 +290,8 @@ def _prepared(
         recipe = replace(recipe, groups=None)
     cells = Cells(document.table, recipe)
     schema = schema_of(cells, features, label)
+    if schema.features == document.schema.features:
+        schema = replace(schema, picture=document.schema.picture)
     if recipe.edits.scores and (document.reduction or schema.features != document.features):
         cells = Cells(document.table, recipe.with_edits(scores={}))
     is_same_label = label == label_column(document) and not has_new_classes

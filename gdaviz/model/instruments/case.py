@@ -6,6 +6,7 @@ import numpy as np
 
 from gdaviz.model.arrays import Floats
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
+from gdaviz.model.data.pictures import unit_rows
 from gdaviz.model.data.schema import Schema
 from gdaviz.model.data.variables import Variable, one_word
 from gdaviz.model.fit import Fit
@@ -19,6 +20,11 @@ _MOST_NAMED = 3  # features
 def case_features(schema: Schema, case: Sequence[tuple[str, float | str]]) -> Floats | None:
     """Return the (D,) features, with NaN where a derived one has no value. None if an input is missing."""
     given, inputs = dict(case), {}
+    if schema.picture:  # too many columns to make one by one at each stroke
+        pixels = [given.get(name) for name in schema.features]
+        if not set(map(type, pixels)) <= {float, int}:
+            return None
+        return (unit_rows if schema.picture.normalised else np.asarray)(np.array([pixels], float))[0]  # type: ignore[no-any-return]
     for name in (each.name for each in schema.inputs):
         if (value := given.get(name)) is None:
             return None

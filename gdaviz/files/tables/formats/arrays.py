@@ -13,6 +13,7 @@ from gdaviz.files.tables.formats.variables import Array, Variables
 from gdaviz.files.tables.indicators import indicator_runs
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.names import label_rank, split_role
+from gdaviz.files.tables.pixels import as_pictures, fit_for_fitting, pixel_columns, scaling_phrases
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
@@ -61,10 +62,15 @@ def _merit(variables: Variables, sheet: Sheet) -> tuple[bool, bool, bool, bool, 
 
 
 def _flatten_stacks(variables: Variables) -> None:
-    """Make each image of a labelled stack a row, and each page of any other stack a matrix."""
+    """Make a row of each page of a stack that has labels or is of bytes, and a matrix of any other page."""
     for key, stack in variables.stacks.items():
-        if labelled := [axis for axis in (0, -1) if _labels_for(variables, key, stack.shape[axis])]:
-            variables.matrices[key] = np.moveaxis(stack, labelled[0], 0).reshape(stack.shape[labelled[0]], -1)
+        labelled = [axis for axis in (0, -1) if _labels_for(variables, key, stack.shape[axis])]
+        points = np.moveaxis(stack, labelled[0], 0) if labelled else stack
+        pictures = as_pictures(points) if labelled or stack.dtype == np.uint8 else None
+        if labelled or pictures is not None:
+            variables.matrices[key] = points.reshape(len(points), -1)
+            if pictures is not None:
+                variables.pictures[key] = pictures
         elif stack.ndim == 3 and min(stack.shape[0], stack.shape[-1]) <= MAX_CLASSES:
             # MATLAB counts pages last, and numpy first. The rows are the longest side.
             pages = np.moveaxis(stack, -1, 0) if stack.shape[0] > stack.shape[1] else stack
@@ -143,7 +149,7 @@ def _apart(variables: Variables, key: str, count: int, labels: list[Column]) -> 
 
 
 def _matrix_sheet(variables: Variables, key: str, layout: str | None) -> Sheet:
-    is_turned = layout != "rows" and _has_points_in_columns(variables, key)
+    is_turned = layout != "rows" and key not in variables.pictures and _has_points_in_columns(variables, key)
     sheet = typed_sheet(variables.file, key, partial(_matrix_table, variables, key, is_turned))
     return replace(sheet, turn=partial(_matrix_table, variables, key, True))
 
@@ -173,10 +179,16 @@ def _ends_with_labels(matrix: Array) -> bool:
 def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     matrix = variables.matrices[key].T if is_turned else variables.matrices[key]
     count, width = matrix.shape
-    check_size(count, width)
-    with np.errstate(invalid="ignore", over="ignore"):
-        numbers = np.ascontiguousarray(matrix.T).astype(float, copy=False)
-    columns = [column_of_array(f"{key or 'column '}{at}", row, False) for at, row in enumerate(numbers, 1)]
+    prefix, phrases = key or "column ", tuple[str, ...]()
+    if key in variables.pictures and not is_turned:
+        pictures = fit_for_fitting(variables.pictures[key])
+        columns = pixel_columns(pictures, prefix)
+        width, phrases = len(columns), scaling_phrases(variables.pictures[key].shape[1:], pictures.shape[1:])
+    else:
+        check_size(count, width)
+        with np.errstate(invalid="ignore", over="ignore"):
+            numbers = np.ascontiguousarray(matrix.T).astype(float, copy=False)
+        columns = [column_of_array(f"{prefix}{at}", row, False) for at, row in enumerate(numbers, 1)]
     labels = _labels_for(variables, key, count)
     if _is_declared(labels):
         label, beside = width, labels + (_apart(variables, key, count, labels) if count > width else [])
@@ -192,6 +204,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
         options=ReadOptions(layout="columns" if is_turned else None),
         notes=("Read each column as a point.",) * is_turned,
         label=label,
+        phrases=phrases,
     )
 
 

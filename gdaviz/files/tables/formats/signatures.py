@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable
 from importlib import import_module
 
+from gdaviz.files.tables.formats import idx_files
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.matlab import read_mat
 from gdaviz.files.tables.formats.numpy_files import read_numpy, refuse_pickle
@@ -38,7 +39,6 @@ _NOT_READ = {
     re.escape(_HDF5): ("an HDF5 file, but not one of MATLAB's", _SAVE_AS_CSV),
     rb"CDF[\x01\x02\x05]": ("a NetCDF file", _SAVE_AS_CSV),
     rb"Octave-1-[LB]": ("in Octave's own format", "Save it again with -v7."),
-    rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]\0": ("in the IDX format of MNIST", _SAVE_AS_CSV),
     rb"MTB\d\d +\w+ .{0,40}\0": ("a Minitab worksheet", _SAVE_AS_CSV),
     rb"\xff\xff\0\0[\x03-\x07]\0\0\0": ("a JMP table", _SAVE_AS_CSV),
     rb"%PDF-": ("a PDF document", "Copy its table, and paste that."),
@@ -89,6 +89,8 @@ def binary_reader(name: str, data: bytes) -> BookReader | None:
         return read_mat
     if data.startswith(b"\x93NUMPY"):
         return read_numpy
+    if idx_files.SIGNATURE.match(data):
+        return idx_files.read_idx
     if _R.match(data):
         return read_r
     if statistics_format(data):

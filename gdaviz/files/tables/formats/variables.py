@@ -25,6 +25,7 @@ class Variables:
     vectors: dict[str, Column] = field(default_factory=dict)
     matrices: dict[str, Array] = field(default_factory=dict)
     stacks: dict[str, Array] = field(default_factory=dict)  # with three dimensions or more
+    pictures: dict[str, Array] = field(default_factory=dict)  # the stacks that those matrices were made of
     frames: dict[str, Table] = field(default_factory=dict)  # with named columns
     grids: dict[str, Sheet] = field(default_factory=dict)  # cells that mix numbers and text
     _cells: int = 0
