@@ -54,6 +54,7 @@ def add_preparing_options(parser: argparse.ArgumentParser) -> None:
         help="their order: the second of two is the positive one",
     )
     add("--image", metavar="WIDTHxHEIGHT", help="the rows are pictures of this size")
+    add("--turn", action="store_true", default=None, help="they lie on their side, as MATLAB's do")
     add(
         "--normalise", "--normalize", action="store_true", default=None, help="give each picture the length 1"
     )
@@ -75,6 +76,8 @@ def prepared(document: Document, arguments: argparse.Namespace, chooses: bool) -
             )
     if arguments.image:
         document = picturing.set_format(document, PictureFormat.named(arguments.image))
+    if arguments.turn:
+        document = picturing.turn(document)
     if arguments.normalise:
         document = picturing.normalise(document)
     if arguments.classes:

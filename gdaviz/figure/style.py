@@ -144,3 +144,6 @@ class Style:
 
 def _look_of(settings: Settings) -> tuple[str, Dashes]:
     return _MODEL_LOOKS[list(MODELS).index(settings.model) % len(_MODEL_LOOKS)]
+
+
+NEGATIVE, POSITIVE = Colour.of("#2166ac"), Colour.of("#b2182b")  # the ends of a signed scale

@@ -41,6 +41,7 @@ from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.biplot import turned_projection
 from gdaviz.model.instruments.case import case_features
 from gdaviz.model.instruments.histogram import Bins, Histogram
+from gdaviz.model.instruments.pictures import Pictures
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter
@@ -227,6 +228,19 @@ class Analysis:
         if values is None or np.isnan(values).any():
             return None
         return reduction.apply(values) if reduction else values
+
+    @lazy
+    def pictures(self) -> Pictures | None:
+        own = self.document
+        if not (own.schema.picture and own.table and len(own.points)):
+            return None
+        return self._cache(Pictures.of, own.points, own.table, own.recipe, own.schema, bool(own.reduction))
+
+    def picture_at(self, position: Floats) -> Floats:
+        """Return the greys of the picture that a place in the plane stands for."""
+        assert self.pictures
+        pixels_at = self._cache(Pictures.behind, self.pictures, self.plane.points)
+        return self.pictures.greys(pixels_at(position[: self.plane.points.dimension]))
 
     @lazy
     def truth(self) -> GaussianClassifier | None:

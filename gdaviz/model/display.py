@@ -13,8 +13,9 @@ SurfaceName = Literal["densities", "scores", "posteriors"]
 ViewName = Literal[
     "plane", SurfaceName, "slice", "space", "pairs", "qq", "table", "histogram", "phi", "roc", "cutoff",
     "rank", "pooling", "shrinkage", "neighbours", "samples", "learning",
-    "permutation", "stepwise", "components", "covariance",
+    "permutation", "stepwise", "components", "covariance", "images",
 ]  # fmt: skip
+PicturesOf = Literal["overview", "means", "components", "axes", "weights", "covariances", "drawn", "wrong"]
 ProbeShows = Literal["place", "distances", "posteriors", "scores"]
 Pair = tuple[float, float]
 
@@ -66,6 +67,8 @@ class Show:
     probe_shows: ProbeShows = "scores"
     floating: tuple[FloatingName, ...] = ()  # the controls and numbers that stand beside the picture
     correlations: bool = True  # in the view of covariances, in their place
+    thumbnails: bool = True  # of rows that are pictures, where there is room
+    pictures_of: PicturesOf = "overview"
 
     @property
     def layout(self) -> tuple[object, ...]:

@@ -19,6 +19,7 @@ from gdaviz.figure.overlays import (
     probe,
     regions,
     slice,
+    thumbnails,
     truth,
 )
 from gdaviz.figure.pane import Pane
@@ -37,6 +38,7 @@ OVERLAYS: tuple[Callable[[Pane], Iterable[Mark | Tag | LegendEntry]], ...] = (
     contours.draw,
     boundary.draw,
     boundary.draw_equation,
+    thumbnails.draw,
     fisher_axis.draw,
     gaussians.draw_eigenvectors,
     gaussians.draw_means,

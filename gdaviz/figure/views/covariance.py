@@ -9,7 +9,7 @@ from gdaviz.figure.axes import outline
 from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Label, Mark, Raster, Rect
 from gdaviz.figure.numbers import fixed, number
-from gdaviz.figure.style import Colour, Style
+from gdaviz.figure.style import NEGATIVE, POSITIVE, Colour, Style
 from gdaviz.figure.text import one_line, shrunk
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
@@ -18,7 +18,6 @@ from gdaviz.model.data.moments import within_scatter
 from gdaviz.model.matrices import dense
 
 _MOST_CLASSES, _MOST_FEATURES = 11, 1_100
-_NEGATIVE, _POSITIVE = Colour.of("#2166ac"), Colour.of("#b2182b")
 _TITLE, _GAP, _LONGEST_NAME = 20, 12, 120
 
 
@@ -74,7 +73,7 @@ class CovarianceView(View):
         what = "correlation" if document.show.correlations else "covariance"
         legend = [
             LegendEntry(f"{what} of {'−' if way < 0 else '+'}{number(largest)}", colour, 9 * scale)
-            for way, colour in ((-1, _NEGATIVE), (1, _POSITIVE))
+            for way, colour in ((-1, NEGATIVE), (1, POSITIVE))
         ]
         legend.append(LegendEntry("the columns are in the order of the rows"))
         if len(moments) > _MOST_CLASSES:
@@ -101,7 +100,7 @@ def _heat_map(
     matrix: Floats, largest: float, square: Rect, style: Style, is_correlation: bool
 ) -> Iterator[Mark]:
     shares, plain = np.nan_to_num(matrix / largest)[..., None], np.array(style.background)
-    pixels = plain + np.abs(shares) * (np.where(shares < 0, _NEGATIVE, _POSITIVE) - plain)
+    pixels = plain + np.abs(shares) * (np.where(shares < 0, NEGATIVE, POSITIVE) - plain)
     yield Raster(pixels.astype(np.uint8), square, smooth=len(matrix) > square.width)
     yield outline(square, style)
     cell = square.width / len(matrix)

@@ -13,6 +13,7 @@ from gdaviz.figure.views.chart import notice
 from gdaviz.figure.views.comparison import ComparisonView
 from gdaviz.figure.views.covariance import CovarianceView
 from gdaviz.figure.views.histogram import HistogramView
+from gdaviz.figure.views.images import ImagesView
 from gdaviz.figure.views.pairs import PairsView
 from gdaviz.figure.views.permutation import PermutationView
 from gdaviz.figure.views.phi_curve import PhiView
@@ -39,6 +40,7 @@ VIEWS: dict[ViewName, View] = {
     "pairs": PairsView(),
     "qq": QuantileView(),
     "covariance": CovarianceView(),
+    "images": ImagesView(),
     "table": ComparisonView(),
     "histogram": HistogramView(),
     "phi": PhiView(),

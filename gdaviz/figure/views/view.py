@@ -69,6 +69,8 @@ Option = Literal[
     "fisher_view",
     "permutations",
     "correlations",
+    "pictures_of",
+    "draw_again",
 ]
 
 

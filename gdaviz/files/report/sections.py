@@ -2,17 +2,20 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import judging, paper
+from gdaviz.model.arrays import Ints
 from gdaviz.model.blocks import Block, Grid, Title
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
+from gdaviz.model.display import PicturesOf, Show
 from gdaviz.model.document import Document
 from gdaviz.model.edits.classes import priors
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
@@ -22,13 +25,19 @@ from gdaviz.model.provenance import preparation
 from gdaviz.model.scoring.predictions import RATES, RATES_WITH_REJECTION
 from gdaviz.model.settings import cutoff_of
 from gdaviz.model.wording import listed, plural
-from gdaviz.model.write_up import Part, SectionName
+from gdaviz.model.write_up import Figure, Part, SectionName
 
 _MOST_BOUNDARY_CLASSES = 4
 _DIVISORS = {
     "unbiased": "Covariances are unbiased: they divide by n − 1, or by n − K when pooled, as in R's MASS.",
     "mle": "Covariances are maximum likelihood estimates: they divide by n, as in scikit-learn.",
 }
+_BY_FEATURE = ("means", "covariances", "functions", "axes", "features", "distances", "tests", "wrong")
+_PICTURED: dict[PicturesOf, str] = {
+    "overview": "The means, the axes and the weights, as pictures.",
+    "wrong": "The pictures that are classified wrongly.",
+}
+_MOST_CONFUSED_CLASSES = 16
 TITLES: dict[SectionName, str] = {
     "model": "The model",
     "figure": "The plot",
@@ -59,6 +68,13 @@ def parts_of(document: Document) -> tuple[Part, ...]:
         "models": bool(document.kept) or document.show.compares_models or "table" in document.show.stage,
         "case": bool(document.case),
     }
+    if document.schema.picture:  # a picture says what pages of a number for each pixel would not
+        kept = [name for name in TITLES if is_wanted.get(name, name not in _BY_FEATURE)]
+        figures = [
+            Figure(caption, replace(Show(), stage=("images",), pictures_of=what), settings=document.settings)
+            for what, caption in _PICTURED.items()
+        ]
+        return (*kept[:2], *figures, *kept[2:])
     return tuple(name for name in TITLES if is_wanted.get(name, True))
 
 
@@ -251,7 +267,10 @@ def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
     rejects = bool(summary.rule.rejects)
     heads = [*names, *[REJECTED_NAME] * rejects, *RATES]
     columns = [*confusion.counts.T, *[confusion.rejections] * rejects, *confusion.rates.T.round(4)]
-    yield Grid(names, heads, columns, corner="true \\ predicted")
+    if len(names) <= _MOST_CONFUSED_CLASSES:
+        yield Grid(names, heads, columns, corner="true \\ predicted")
+    else:
+        yield from _errors_by_class(names, confusion.counts)
     if assessment.caution:
         yield f"  {assessment.caution}"
     if rejects:
@@ -265,6 +284,21 @@ def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
         yield f"  Area under the ROC curve: {assessment.auc:.4f}{within}"
     if summary.fit.settings.costs:
         yield f"  Total cost: {assessment.cost.total:.6g}. Expected cost: {assessment.cost.expected:.6g}"
+
+
+def _errors_by_class(names: Sequence[str], counts: Ints) -> Iterator[Block]:
+    """List what a confusion matrix of dozens of classes would bury among its zeros."""
+    wrong = counts - np.diag(counts.diagonal())
+    if not (rows := np.flatnonzero(wrong.any(axis=1)).tolist()):
+        return
+    taken = [
+        listed(
+            [f"{names[j]} ({wrong[i, j]:,})" for j in np.argsort(-wrong[i], kind="stable") if wrong[i, j]], 4
+        )
+        for i in rows
+    ]
+    columns = [counts.sum(axis=1)[rows], wrong.sum(axis=1)[rows], taken]
+    yield Grid([names[i] for i in rows], ["rows", "wrong", "taken for"], columns, corner="class with errors")
 
 
 def _statistics(summary: Summary) -> Iterator[Block]:

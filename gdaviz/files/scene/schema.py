@@ -24,7 +24,15 @@ from gdaviz.files.rules import CostValue, RuleRecord
 from gdaviz.files.scene.annotations import AnnotationsRecord
 from gdaviz.files.scene.table import DataRecord, RecipeRecord
 from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
-from gdaviz.model.display import LEAST_BAND, MAX_REPEATS, MIN_REPEATS, MOST_BAND, ProbeShows, ViewName
+from gdaviz.model.display import (
+    LEAST_BAND,
+    MAX_REPEATS,
+    MIN_REPEATS,
+    MOST_BAND,
+    PicturesOf,
+    ProbeShows,
+    ViewName,
+)
 from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.write_up import LONGEST_PARAGRAPH, MOST_KEPT, MOST_PARTS, SectionName
 
@@ -165,6 +173,8 @@ class ShowRecord(Record, frozen=True):
     probe_shows: ProbeShows = "scores"
     floating: tuple[FloatingName, ...] = ()
     correlations: bool = True
+    thumbnails: bool = True
+    pictures_of: PicturesOf = "overview"
 
 
 Words = Annotated[str, Meta(max_length=LONGEST_PARAGRAPH)]

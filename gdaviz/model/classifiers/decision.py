@@ -105,6 +105,16 @@ class DecisionRule:
     def without_rejection(self) -> DecisionRule:
         return replace(self, reject_cost=None)
 
+    def posterior_of_choice(self, scores: Floats) -> Floats:
+        """Return the posterior of the class that (K, m) scores lead to, or if none, the largest.
+
+        A model without posteriors gives that class's score.
+        """
+        chosen, classifier = self.choose(scores), self.classifier
+        figures = classifier.posteriors_of(scores) if classifier.has_posteriors else scores
+        places = np.where(chosen == REJECTED, figures.argmax(axis=0), np.searchsorted(self.classes, chosen))
+        return np.asarray(figures[places, np.arange(len(places))])
+
     def choose(self, scores: Floats) -> Ints:
         """Return the class, by the document's index, that each column of (K, n) scores gets, or REJECTED."""
         classifier, offsets = self.classifier, self.decision_offsets

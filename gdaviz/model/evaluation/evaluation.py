@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from gdaviz.model.arrays import Ints
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import Job, Progress, lazy
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError, or_reason
@@ -47,6 +47,7 @@ class Assessment:
     weighted_error: float | None  # with chosen priors
     decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
     caution: str = ""  # why a figure is withheld
+    posteriors: Floats | None = None  # of those decisions
 
     @property
     def auc(self) -> float | None:
@@ -75,6 +76,7 @@ class Assessment:
     @staticmethod
     def of_unseen(fit: Fit, unseen: Unseen) -> Assessment:
         assessment = Assessment._of(fit, unseen.confusion, unseen.roc, unseen.decisions)
+        assessment = replace(assessment, posteriors=unseen.posteriors)
         return replace(assessment, caution=_BIASED_CURVE) if unseen.is_curve_withheld else assessment
 
     @staticmethod

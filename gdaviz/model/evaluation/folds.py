@@ -16,6 +16,7 @@ from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.errors import InputError
 from gdaviz.model.evaluation.groups import folds_of_groups
 from gdaviz.model.fit import Fit
+from gdaviz.model.limits import MAX_PICTURES
 from gdaviz.model.parallel import each_of
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
@@ -87,6 +88,10 @@ class Unseen:
         self.decisions = np.full(len(fit.points), UNLABELLED, np.int8)  # UNLABELLED outside the fit
         self._ratios = np.zeros(len(fit.points) * fit.has_log_ratio)
         self.is_curve_withheld = False
+        is_kept = fit.rule.classifier.has_posteriors and len(fit.points) <= MAX_PICTURES
+        self.posteriors = (
+            np.zeros(len(fit.points)) if is_kept else None
+        )  # of each row's decision, for pictures
 
     @property
     def confusion(self) -> Confusion:
@@ -119,6 +124,8 @@ class Unseen:
     def record(self, indices: Ints, scores: Floats, rule: DecisionRule) -> None:
         """Note the (K, m) scores that a fold's rule gave those rows."""
         self.decisions[indices] = rule.choose(scores)
+        if self.posteriors is not None:
+            self.posteriors[indices] = rule.posterior_of_choice(scores)
         if len(self._ratios):
             only = np.inf if rule.classes[0] == self._rule.classes[0] else -np.inf
             self._ratios[indices] = scores[0] - scores[1] if len(scores) == 2 else only

@@ -68,11 +68,15 @@ def reasons(
         and (len(values) > 1 or not fit.is_gaussian)
     ):
         yield from _by_feature(fit, values, (first.index, second.index), (name, other), features)
-    if fit.is_gaussian:
-        from scipy.special import chdtrc  # slow to import
 
-        if chdtrc(len(values), min(each.mahalanobis for each in readings) ** 2) < _UNUSUAL:
-            yield "It is far from every class, which posteriors do not show. Check its values and units."
+
+def far_from_all(fit: Fit, readings: Sequence[ProbeReading]) -> str:
+    """Warn of a case that no class's Gaussian would give, or else return nothing."""
+    from scipy.special import chdtrc  # slow to import
+
+    if readings and chdtrc(fit.points.dimension, min(each.mahalanobis for each in readings) ** 2) < _UNUSUAL:
+        return "It is far from every class, which posteriors do not show. Check its values and units."
+    return ""
 
 
 def _by_feature(

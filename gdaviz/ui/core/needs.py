@@ -81,3 +81,7 @@ def plane(store: Store) -> str | None:
 
 def truth(store: Store) -> str | None:
     return None if store.analysis.truth else "There is no true Gaussian. Drag one out with the Gaussian tool."
+
+
+def pictures(store: Store) -> str | None:
+    return None if store.document.schema.picture else "This is for rows that are pictures."

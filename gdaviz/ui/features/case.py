@@ -27,18 +27,24 @@ class CaseFields(Panel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._column, self._inputs, self._fields = QVBoxLayout(self), tuple[SourceColumn, ...](), Form(store)
+        self._column, self._fields = QVBoxLayout(self), Form(store)
+        self._inputs: tuple[SourceColumn, ...] | None = None  # there are none to type for a picture
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addWidget(self._fields)
 
     def refresh(self) -> None:
-        if (inputs := self.store.document.schema.inputs) == self._inputs:
+        schema = self.store.document.schema
+        if (inputs := () if schema.picture else schema.inputs) == self._inputs:
             return
         self._fields.hide()
         self._fields.deleteLater()
         self._inputs, built = inputs, Form(self.store)
         built.rows.setContentsMargins(0, 0, 0, 0)
         built.rows.setSpacing(2)
+        if schema.picture:
+            from gdaviz.ui.features.pad import Pad  # slow to import
+
+            built.row(Pad(self.store))
         if len(inputs) > _MOST_FIELDS:
             built.row(
                 caption(

@@ -69,6 +69,13 @@ LAYERS = [
         help="Write the boundary's equation under the plot",
         why_not=needs.boundary,
     ),
+    Layer(
+        "show-thumbnails",
+        "Thumbnails",
+        "thumbnails",
+        help="Draw rows as their pictures, where there is room",
+        applies=needs.pictures,
+    ),
     Layer("show-means", "&Means", "means"),
     Layer("show-errors", "E&rrors", "errors", help="Ring the points that are classified wrongly"),
     Layer("show-fisher-axis", "Fisher &axis", "fisher_axis", why_not=needs.two_features),
@@ -162,6 +169,7 @@ def show_form(store: Store, actions: Actions) -> Form:
         form.check(actions["show-weighted"], "× priors"), form.check(actions["show-posteriors"], "Posteriors")
     )
     form.only_when(curves, lambda: store.document.dimension == 1)
+    form.only_when(form.row(form.check(actions["show-thumbnails"])), lambda: store.document.schema.picture)
     plane = form.row(heading("Plane"))
     plane.setContentsMargins(0, 8, 0, 0)
     for part in (plane, form.row(LazyPage(partial(plane_form, store, actions)))):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from gdaviz.figure.overlays.slice import drawn_ends
 from gdaviz.figure.pane import Pane
+from gdaviz.figure.views import images
 from gdaviz.figure.views.space import fisher_orbit
 from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS
@@ -152,6 +153,8 @@ def stage_options(store: Store) -> set[Option]:
     found = {option for name in document.show.stage for option in VIEWS[name].options}
     if not store.analysis.truth:
         found.discard("repeats")
+    if document.show.pictures_of not in ("overview", "drawn"):
+        found.discard("draw_again")
     return found if document.points.has_test else found - {"rows"}
 
 
@@ -205,7 +208,13 @@ def options_form(store: Store) -> Form:
     fisher_view.setAccessibleName(fisher_view.text())
     fisher_view.setToolTip("Turn until Fisher's axes lie in the page, where the classes stand farthest apart")
     fisher_view.clicked.connect(lambda: _turn_to_fisher(store))
+    again = QPushButton("Draw again")
+    again.setAccessibleName(again.text())
+    again.setToolTip("Draw other pictures from the classes' Gaussians")
+    again.clicked.connect(lambda: store.apply(again.text(), lambda document: document.draw_random()[0]))
     controls: dict[Option, QWidget] = {
+        "pictures_of": built.choice(shown("pictures_of", "Pictures of", "What is shown"), images.TITLES, 18),
+        "draw_again": again,
         "rows": rows,
         "compare": built.tick(compare),
         "models": _models_button(store),

@@ -15,6 +15,7 @@ from gdaviz.ui.features import (
     floating,
     judging,
     layers,
+    pictures,
     planes,
     priors,
     probe,
@@ -44,6 +45,7 @@ FEATURES = [
         stage,
         planes,
         judging,
+        pictures,
         annotations,
         floating,
     )

@@ -32,6 +32,7 @@ class FileController(QObject):
         super().__init__(parent)
         self._parent, self._store = parent, store
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files that are not work
+        self.takers: list[Callable[[Path], bool]] = []  # each may take a single file into the open work
         self.before_discarding: list[Callable[[], bool]] = []  # each can call it off
         self._shelved: list[OpenDocument] = []  # unsaved work that was left while presenting
 
@@ -88,6 +89,8 @@ class FileController(QObject):
             else "These files cannot be opened together."
         )
         with messages.reporting(self._parent, what):
+            if len(paths) == 1 and any(takes(paths[0]) for takes in self.takers):
+                return True
             opener = self.openers.get(paths[0].suffix.lower()) if len(paths) == 1 else None
             if opener(paths[0]) if opener else self.replace_with(self._read(paths)):
                 remember(*paths)

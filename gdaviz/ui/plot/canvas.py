@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -58,6 +59,8 @@ class Canvas(ViewRow):
         self._selection = store.selection
         self._selected: list[list[Mark]] = []
         self._mouse: tuple[int, Floats] | None = None  # the pane that it acts on, and its page position
+        self.under_cursor: Callable[[Pointer], list[Mark]] = lambda _: []  # whatever the tool
+        self._hovered: list[Mark] = []
         self._drag: Drag | None = None
         self._held = Button.NoButton
         self._panning = self._space_down = False
@@ -281,18 +284,20 @@ class Canvas(ViewRow):
         if not self._space_down:
             own = Cursor.PointingHandCursor if pointer and pointer.pane.opens else None
             self.set_cursor((own or tool.cursor_at(pointer)) if pointer else off_the_plane)
-        if tool.follows_mouse:
+        if tool.follows_mouse or self._hovered or (pointer and pointer.pane.analysis.pictures):
             self._display()
         self.pointed.emit()
 
     def _display(self) -> None:
         marks, pointer, dragging = self.marks, self.pointer, self._live_drag()
+        self._hovered = self.under_cursor(pointer) if pointer and not (dragging or self._panning) else []
         for pane, selected in zip(self._panes, self._selected, strict=True):
             here = pointer if pointer and pointer.pane is pane else None
             live = [
                 *selected,
                 *(() if pane.opens else self._toolbox.tool.marks(pane, here)),
                 *(dragging.marks() if dragging and here else ()),
+                *(self._hovered if here else ()),
             ]
             if live:
                 marks.append(Clipped(pane.transform.rect, live))

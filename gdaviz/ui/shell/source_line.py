@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy
 
+from gdaviz.model.edits.picturing import offered_format
 from gdaviz.model.edits.points import has_hand_edits
 from gdaviz.model.provenance import data_notes, digest, preparation
 from gdaviz.ui.core.store import Store
@@ -34,6 +35,8 @@ class _Fitted(QLabel):
 class SourceLine(QFrame):
     change_asked = Signal()
     restore_asked = Signal()
+    pictures_asked = Signal()
+    turn_asked = Signal()
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -53,11 +56,19 @@ class SourceLine(QFrame):
         self.restore.setAccessibleName("Back to the rows as read")
         self.restore.setToolTip("Take back every row that was deleted, added, moved or relabelled by hand")
         self.restore.linkActivated.connect(self.restore_asked)
+        self.pictures, self.turn = Link(""), Link('<a href="turn">Turn the pictures</a>')
+        self.pictures.setAccessibleName("Show the rows as pictures")
+        self.pictures.linkActivated.connect(self.pictures_asked)
+        self.turn.setAccessibleName("Turn the pictures")
+        self.turn.setToolTip("If they lie on their side, as MATLAB's do")
+        self.turn.linkActivated.connect(self.turn_asked)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 4, 10, 5)
         row.setSpacing(12)
         row.addWidget(self.warning, 3)
         row.addWidget(self.facts, 2)
+        row.addWidget(self.pictures)
+        row.addWidget(self.turn)
         row.addWidget(self.restore)
         row.addWidget(link)
         self.hide()
@@ -80,6 +91,10 @@ class SourceLine(QFrame):
             self.warning.setText(said.warning)
             self.warning.setVisible(bool(said.warning))
             self.restore.setVisible(has_hand_edits(document))
+            offered = offered_format(document)
+            self.pictures.setText(f'<a href="pictures">Show as pictures of {offered}</a>')
+            self.pictures.setVisible(offered is not None)
+            self.turn.setVisible(document.schema.picture is not None)
             self.facts.write(said.lines)
 
     def event(self, event: QEvent) -> bool:

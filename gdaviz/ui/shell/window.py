@@ -107,6 +107,8 @@ class Window(QMainWindow):
         list_recent_in(self.commands.menus["Open recent"], self.files.open)
         self.centre.link_chosen.connect(self._accept_invitation)
         self.source_line.change_asked.connect(self._change_columns)
+        self.source_line.pictures_asked.connect(lambda: self.commands["as-pictures"].trigger())
+        self.source_line.turn_asked.connect(lambda: self.commands["turn-pictures"].trigger())
         self.source_line.restore_asked.connect(lambda: self.commands["restore-rows"].trigger())
         self.files.opened.connect(self.toolbox.suit_document)
         self.files.opened.connect(self._suit_panel)

@@ -19,12 +19,13 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
-from gdaviz.model.arrays import Ints
+from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure, percent
+from gdaviz.ui.tabs.picture_grid import MOST_PICTURES, PictureGrid
 from gdaviz.ui.widgets.fonts import Face, palette_colour, qt_colour
 from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
 from gdaviz.ui.widgets.labels import tip
@@ -39,6 +40,7 @@ ROOT = QModelIndex()
 class Verdicts(NamedTuple):
     confusion: Confusion
     rows: Callable[[], tuple[Ints, Ints]]  # every point's label, negative if it is not counted, and decision
+    unseen: Assessment | None = None  # where those are not the fit's own
 
     @staticmethod
     def on_training(predictions: Predictions) -> Verdicts:
@@ -93,6 +95,15 @@ class ConfusionModel(QAbstractTableModel):
         labels, decisions = self._verdicts.rows()
         return np.flatnonzero((labels == index.row()) & (decisions == index.column()))
 
+    def posteriors(self, members: Ints) -> Floats | None:
+        """Return the posterior with which each of those points got its class, if the model has any."""
+        fit, unseen = self.store.analysis.full, self._verdicts and self._verdicts.unseen
+        if not (fit.rule and fit.rule.classifier.has_posteriors):
+            return None
+        if unseen:
+            return None if unseen.posteriors is None else unseen.posteriors[members]
+        return fit.rule.posterior_of_choice(fit.rule.classifier.scores(fit.points.take(members).values))
+
     def as_text(self) -> str:
         names = [each.name for each in self.headings]
         rows = ([name, *map(str, row)] for name, row in zip(names, self.counts, strict=True))
@@ -136,6 +147,7 @@ class ConfusionView(QTableView):
         self._face, self._height = Face(12, "figures"), 0
         self._fitted_to: object = None
         self._members: Ints | None = None  # the points that the selected cell selected
+        self.pictures = PictureGrid(parent, store)  # of that cell
         self.setHorizontalHeader(self._across)
         self.setVerticalHeader(self._down)
         self.setModel(self.matrix)
@@ -155,6 +167,18 @@ class ConfusionView(QTableView):
         self.matrix.show(verdicts)
         self._fit(page.look)
         page.embed(self, self.matrix.as_text() if verdicts and not self.store.gesture else "")
+        cells = self.selectedIndexes() if self.store.analysis.pictures else ()
+        if cells and (members := self.matrix.members(cells[0])) is not None and len(members):
+            shown = members[:MOST_PICTURES]
+            true, said = (self.matrix.headings[i].name for i in (cells[0].row(), cells[0].column()))
+            posteriors = self.matrix.posteriors(shown)
+            some = f"The first {len(shown)} of " * (len(shown) < len(members))
+            sure = f", each with its posterior of {said}" * (posteriors is not None)
+            page.note(
+                f"{some}{plural(len(members), 'picture')} of {true} classified as {said}{sure}:", quiet=False
+            )
+            self.pictures.display(shown, posteriors)
+            page.embed(self.pictures)
 
     def hasHeightForWidth(self) -> bool:
         return True

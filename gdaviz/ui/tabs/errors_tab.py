@@ -46,6 +46,10 @@ class ErrorsTab(PaintedTab):
         self._job.finished.connect(self._look_again)
         self._evaluation: Evaluation | None = None  # None while it is being worked out
 
+    def watched(self) -> tuple[object, ...]:
+        """A selected cell shows its pictures."""
+        return *super().watched(), self.store.document.schema.picture and self.store.selection
+
     def parts(self) -> Sequence[Writer]:
         analysis = self.store.analysis
         if analysis.full.estimate is None:
@@ -117,7 +121,7 @@ class ErrorsTab(PaintedTab):
         if now:
             points, decisions = self.store.document.points, now.decisions
             assert decisions is not None
-            view.put_on(page, Verdicts(now.confusion, lambda: (points.fitted_labels, decisions)))
+            view.put_on(page, Verdicts(now.confusion, lambda: (points.fitted_labels, decisions), now))
         elif not isinstance(last, str):
             view.put_on(page, None)
         if not isinstance(shown := now or last, str):

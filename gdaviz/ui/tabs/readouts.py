@@ -15,7 +15,7 @@ from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.geometry.field import boundary_name
-from gdaviz.model.instruments.case import case_features, reasons
+from gdaviz.model.instruments.case import case_features, far_from_all, reasons
 from gdaviz.model.instruments.probe import read_probe
 from gdaviz.model.wording import listed
 from gdaviz.ui.core import needs
@@ -217,6 +217,9 @@ def _points(page: Page, reader: Reader) -> None:
 
 def _verdict(page: Page, reader: Reader) -> None:
     document, fit, values = reader.analysis.document, reader.analysis.full, reader.analysis.case
+    if values is None and document.schema.picture:
+        page.note("Draw on the pad, or drop a picture on the window.")
+        return
     if values is None:
         features = case_features(document.schema, document.case)
         lacking = [each.name for each in document.schema.inputs if each.name not in dict(document.case)]
@@ -230,6 +233,8 @@ def _verdict(page: Page, reader: Reader) -> None:
     readings, names = read_probe(fit, values), document.class_names
     for index in (each.index for each in readings if each.wins):
         page.class_heading(index, fit.short_title)
+    if not document.schema.picture and (warning := far_from_all(fit, readings)):
+        page.note(warning, quiet=False)
     shown = sorted(
         sorted(readings, key=lambda each: -each.score)[:_MOST_READINGS], key=lambda each: each.index
     )
@@ -241,7 +246,7 @@ def _verdict(page: Page, reader: Reader) -> None:
     page.table(
         ("", *columns), list(zip((names[each.index] for each in shown), *columns.values(), strict=True))
     )
-    for reason in reasons(fit, values, readings, names, document.features):
+    for reason in () if document.schema.picture else reasons(fit, values, readings, names, document.features):
         page.note(reason, quiet=False)
 
 

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.document import Document
-from gdaviz.model.edits import preparing, suggestions
+from gdaviz.model.edits import data, preparing, suggestions
 from gdaviz.model.edits.preparing import Condition
+from gdaviz.model.estimation.reducer import Reducer, most_components
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.columns import ColumnsView, has_columns
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
@@ -26,9 +27,24 @@ def table_page(store: Store, actions: Actions) -> QWidget:
     split = SplitControls(store, actions["open-test-file"])
     built.rows.setContentsMargins(6, 6, 6, 4)
     built.rows.setSpacing(3)
+    title = built.row(heading("Features"))
+    listed = built.row(columns)
+    components = Binding(
+        "Principal components",
+        "Fit the model to so many of them, found again in every fold",
+        lambda document: document.dimension if document.reducer else 0,
+        lambda document, count: data.set_reducer(document, Reducer("pca", count, False) if count else None),
+    )
+    count = built.spin(components, 0, lambda: _most_components(store), suffix=" components")
+    count.setSpecialValueText("All the pixels")
+    of_pictures = [
+        built.row(count),
+        built.row(
+            built.check(actions["normalise"], "Normalise"), built.button(actions["turn-pictures"], "Turn")
+        ),
+    ]
     of_a_table = [
-        built.row(heading("Features")),
-        built.row(columns),
+        title,
         built.row(built.button(actions["prepare"], "Prepare…"), built.button(actions["report"], "Report…")),
         built.row(
             built.check(actions["stepwise"], "Stepwise"), built.button(actions["keep-result"], "Keep result")
@@ -49,13 +65,20 @@ def table_page(store: Store, actions: Actions) -> QWidget:
     built.rows.addStretch()
     for row in of_a_table:
         built.only_when(row, lambda: has_columns(store.document))
+    built.only_when(listed, lambda: has_columns(store.document) and not store.document.schema.picture)
+    for row in of_pictures:
+        built.only_when(row, lambda: has_columns(store.document) and store.document.schema.picture)
     for row in conditional:
         built.only_when(
             row, lambda: len(store.document.points) and not preparing.why_not_prepared(store.document)
         )
-    built.on_refresh(columns.refresh)
+    built.on_refresh(lambda: None if store.document.schema.picture else columns.refresh())
     built.on_refresh(split.refresh)
     return built
+
+
+def _most_components(store: Store) -> int:
+    return most_components(pictures.points) if (pictures := store.analysis.pictures) else 0
 
 
 def _group_choices(document: Document) -> dict[str | None, str]:

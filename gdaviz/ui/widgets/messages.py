@@ -74,6 +74,11 @@ def paths_to_open(parent: QWidget, title: str) -> list[Path]:
     return [_remembered(Path(each)) for each in chosen]
 
 
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title, _last_folder())
+    return _remembered(Path(chosen)) if chosen else None
+
+
 def path_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """Ask for a name to save under. `kinds` are titles by suffix; a bare name gets the chosen one."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}

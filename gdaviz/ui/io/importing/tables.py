@@ -25,6 +25,7 @@ from gdaviz.files.tables.source import Reread, Source, read_further, with_labels
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.data import NoTestLabels
+from gdaviz.model.edits.options import choose_model
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
 from gdaviz.model.wording import plural
@@ -127,6 +128,8 @@ def _open(parent: QWidget, style: Style, title: str, read: Reread) -> OpenDocume
         source, document = _answered(parent, style, Source(table, question.guess, read, options), question)
     except InputError as error:
         source, document = _ask_for_columns(parent, table, Roles(None, ()), read, options, str(error))
+    if document.schema.picture:  # no class has the rows for a covariance of its own
+        document = choose_model(document, "lda")
     return OpenDocument.with_progress(parent, _narrow_enough(parent, document), table.name, source=source)
 
 

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
+from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.points import UNLABELLED, Block
 from gdaviz.model.document import Document
 
-Kind = Literal["row", "id", "feature", "class", "test", "predicted", "posterior"]
+Kind = Literal["row", "id", "feature", "class", "test", "predicted", "posterior", "picture"]
 
 
 class Column(NamedTuple):
@@ -55,8 +55,15 @@ def columns_of(document: Document) -> tuple[Column, ...]:
         else Column("posterior", "Fit", "The fitted value of the predicted class's indicator"),
     ]
     rest = features + verdicts if document.dimension <= 2 else verdicts + features
+    if document.schema.picture:
+        rest = [
+            Column("picture", "Image", "The row's picture"),
+            *verdicts,
+            *(features if document.reduction else ()),
+        ]
     name = document.ids and document.ids.name
-    return Column("row", "#", "The row's number"), *([Column("id", name, name)] if name else []), *rest
+    ids = [Column("id", name, name)] if name else []
+    return Column("row", "#", "The row's number"), *(rest + ids if document.schema.picture else ids + rest)
 
 
 def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
@@ -87,7 +94,7 @@ def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
 
     def of(block: Block) -> NDArray[Any]:
         match column.kind:
-            case "row":
+            case "row" | "picture":
                 return block.rows
             case "feature":
                 return block.values[:, column.feature]
@@ -119,7 +126,4 @@ def _verdicts(rule: DecisionRule | None, values: Floats) -> tuple[Ints, Floats]:
     if rule is None:
         return np.full(len(values), UNLABELLED), np.zeros(len(values))
     scores = rule.classifier.scores(values)
-    predicted = rule.choose(scores)
-    figures = rule.classifier.posteriors_of(scores) if rule.classifier.has_posteriors else scores
-    places = np.where(predicted == REJECTED, figures.argmax(axis=0), np.searchsorted(rule.classes, predicted))
-    return predicted, figures[places, np.arange(len(values))]
+    return rule.choose(scores), rule.posterior_of_choice(scores)

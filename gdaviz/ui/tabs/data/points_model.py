@@ -94,6 +94,8 @@ class PointsModel(QAbstractTableModel):
         match column.kind:
             case "row":
                 return str(row.number)
+            case "picture":
+                return ""
             case "id":
                 return row.id
             case "feature":

@@ -20,12 +20,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gdaviz.figure.marks import Rect
+from gdaviz.figure.pictures import raster, sized
 from gdaviz.model.arrays import Ints
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
 from gdaviz.ui.core.shown import NOTHING
 from gdaviz.ui.core.store import Store
+from gdaviz.ui.plot.cloud_layer import draw_raster
 from gdaviz.ui.tabs.choosers import ClassCombo
 from gdaviz.ui.tabs.confusion import Index
 from gdaviz.ui.tabs.data.point_rows import Column, Row, coordinate
@@ -37,6 +40,7 @@ from gdaviz.ui.widgets.icons import marker_icon
 Key, Modifier, Role = Qt.Key, Qt.KeyboardModifier, QPalette.ColorRole
 
 _SMALLEST_TYPE = 11
+_PICTURE = 3  # in units of the font's size
 _MOST_RANGES = 200
 _KEEP = QItemSelectionModel.SelectionFlag.NoUpdate
 _DELETING = (Key.Key_Delete, Key.Key_Backspace)
@@ -153,6 +157,10 @@ class PointsView(QTableView):
     def _paint_cell(
         self, painter: QPainter, palette: QPalette, row: Row, column: Column, cell: QRect
     ) -> None:
+        if column.kind == "picture" and (pictures := self.points.analysis.pictures):
+            width, height = sized(pictures.format.shown_shape, cell.height() - 2)
+            rect = Rect(cell.left(), cell.top() + 1, width, height)
+            draw_raster(painter, raster(pictures.at(np.array([row.point]))[0], rect))
         face, text, x = self._face, self.points.text(row, column), cell.left()
         role = Role.PlaceholderText if column.kind == "row" else Role.Text
         if column.is_numeric:
@@ -187,9 +195,11 @@ class PointsView(QTableView):
             if sum(widths) <= room:
                 break
         height = round(1.85 * self._face.pixels)
+        self._header.restyle(self._face, height + 2)
+        if self.points.analysis.document.schema.picture:
+            height = round(_PICTURE * self._face.pixels)
         if self.verticalHeader().defaultSectionSize() != height:
             self.verticalHeader().setDefaultSectionSize(height)
-        self._header.restyle(self._face, height + 2)
         for place, width in enumerate(widths):
             self._header.resizeSection(place, width)
 
@@ -261,6 +271,8 @@ def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
                 least = max(figures.width(coordinate(x, resolution)) for x in bounds[column.feature])
             case "posterior":
                 least = figures.width("0.00")
+            case "picture":
+                least = _PICTURE * face.pixels
             case "test":
                 least = title - PAD
             case _:
