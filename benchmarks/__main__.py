@@ -12,10 +12,13 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.data import write_bytes, write_table
+from benchmarks.pictures import PEER as FACES_PEER
+from benchmarks.pictures import write_faces
 from benchmarks.processes import (
     arrays_fit_seconds,
     fit_seconds,
     in_process,
+    in_turns,
     launch_seconds,
     modules_at_launch,
 )
@@ -206,6 +209,21 @@ def choosing() -> None:
     share("999 permutations of five-fold LDA, iris", *in_process("choosing", "permutation_seconds"))
 
 
+def pictures() -> None:
+    heading("Work", "gdaviz", "Ratio", "Must reach", "Aim", "")
+    stroke, probe, plain = in_process("pictures", "stroke_seconds", FRAMES)
+    goal("A move on the pad, in plain frames", f"{1000 * stroke:.1f} ms", stroke / plain, 2, 1)
+    goal("A move of the probe, in plain frames", f"{1000 * probe:.1f} ms", probe / plain, 2, 1)
+    write_faces(folder := Path(os.environ["GDAVIZ_HOME"], "faces"))
+    own = in_process("pictures", "opening_seconds", str(folder))
+    (peer,) = in_turns([["-c", FACES_PEER, str(folder)]], runs=3)
+    goal("Opening 400 faces of 32 × 32", f"{own:.2f} s", own / peer, 1, 0.5)
+    wait = max(gap for gap, _ in in_process("waits", "waits", str(folder)).values())
+    goal(
+        "Longest wait with those faces", f"{1000 * wait:.0f} ms", wait / frame_seconds(COUNTS[0])[1], 1.5, 0.5
+    )
+
+
 def waits() -> None:
     heading("Table", "Classes", "Opening", "A prior", "Median wait", "Longest wait", "In")
     for shape in TABLES:
@@ -238,7 +256,8 @@ def memory() -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (goals, counts, frames, processes, predicting, choosing, waits, memory)
+    part.__name__: part
+    for part in (goals, counts, frames, processes, predicting, choosing, pictures, waits, memory)
 }
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ def in_process(module: str, function: str, *arguments: object) -> Any:
 
 def launch_seconds(runs: int) -> list[float]:
     """Of gdaviz, and of a bare pyqtgraph window."""
-    return _in_turns([["-c", _STOP_AT_FIRST_PAINT + code] for code in (_GDAVIZ, _BARE)], runs)
+    return in_turns([["-c", _STOP_AT_FIRST_PAINT + code] for code in (_GDAVIZ, _BARE)], runs)
 
 
 def modules_at_launch() -> int:
@@ -90,7 +90,7 @@ def modules_at_launch() -> int:
 def arrays_fit_seconds(path: Path, work: str, runs: int) -> list[float]:
     """Of `gdaviz fit` on an .npz file, and of scikit-learn. The work is `lda`, `qda` or `folds`."""
     options = ["--model", "lda", "--folds", "10"] if work == "folds" else ["--model", work]
-    return _in_turns(
+    return in_turns(
         [["-m", "gdaviz", "fit", str(path), *options], ["-c", _SCIKIT_LEARN, str(path), work]], runs
     )
 
@@ -98,10 +98,10 @@ def arrays_fit_seconds(path: Path, work: str, runs: int) -> list[float]:
 def fit_seconds(path: Path, model: str, runs: int, delimiter: str = ",") -> list[float]:
     """Of `gdaviz fit`, and of pandas with scikit-learn."""
     own = ["-m", "gdaviz", "fit", str(path), "--model", model]
-    return _in_turns([own, ["-c", _PANDAS, str(path), model, delimiter]], runs)
+    return in_turns([own, ["-c", _PANDAS, str(path), model, delimiter]], runs)
 
 
-def _in_turns(commands: list[list[str]], runs: int) -> list[float]:
+def in_turns(commands: list[list[str]], runs: int) -> list[float]:
     """Medians, after a round that warms the disk's cache."""
 
     def seconds(command: list[str]) -> float:

@@ -26,6 +26,7 @@ PREPARING_OPTIONS = (
     "select",
     "reduce",
     "image",
+    "turn",
     "normalise",
 )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gdaviz.figure.marks import Boxes, Label, Mark, Raster, Rect
 from gdaviz.figure.style import NEGATIVE, POSITIVE, Colour, Style
-from gdaviz.figure.text import fitted
+from gdaviz.figure.text import shrunk
 from gdaviz.model.arrays import Floats
 from gdaviz.model.data.pictures import Shape
 from gdaviz.model.document import Document
@@ -69,6 +69,6 @@ def tile_marks(
         colour = None if tile.owner is None else style.class_colour(tile.owner, document.classes[tile.owner])
         yield from framed(tile.picture, rect, colour or style.faint, 2 if colour else 1, tile.is_signed)
         if tile.caption:
-            text, size = fitted(tile.caption, width + gap - 2, style, style.small_size)
+            text, size = shrunk(tile.caption, width + gap - 2, style, style.small_size)
             ink = style.text_colour(colour) if colour else style.muted
             yield Label(text, rect.centre[0], rect.bottom + 2 + caption / 2, ink, size, 0.5)

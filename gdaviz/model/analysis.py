@@ -513,6 +513,11 @@ def _table_of_models(
         except InputError:  # the present rows do not bear it out
             figures = Figures("")
         rows.append(figures._replace(title=keeping.title_of(result)))
+    counts = [each.training.confusion.total if each.training else 0 for each in rows]
+    if len(set(counts) - {0}) > 1:  # a feature with gaps costs rows
+        return tuple(
+            own._replace(title=f"{own.title} ({n:,} rows)") for own, n in zip(rows, counts, strict=True)
+        )
     return tuple(rows)
 
 

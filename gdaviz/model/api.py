@@ -195,7 +195,7 @@ class Model:
             confusion.counts[:count, :count],
             found.auc,
             predicted,
-            found.interval,
+            found.group_interval or found.interval,
             baseline(confusion),
             kappa(confusion),
             found.auc_interval,

@@ -37,7 +37,7 @@ class Grid(NamedTuple):
             for head, column in zip(self.heads, self.columns, strict=True)
         ]
         known = [each for each in wanted if each is not None]
-        is_alike = bool(known) and max(known) - min(known) <= 2
+        is_alike = bool(known) and (max(known) - min(known) <= 2 or list(self.names) == list(self.heads))
         columns = (
             [
                 head,

@@ -67,10 +67,11 @@ class ClassInfo:
 
 
 class ShelvedClasses(NamedTuple):
-    """The classes of a column that was the label, for when it is the label again."""
+    """The classes and the kept results of a column that was the label, for when it is the label again."""
 
     label: str
     classes: tuple[ClassInfo, ...]
+    kept: tuple[KeptResult, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -212,6 +213,11 @@ class Document:
         return CrossValidation(
             self.points, self.folds, self.seed, self.class_names, self.why_seen, rows, self.reducer
         )
+
+    @property
+    def every_kept(self) -> list[KeptResult]:
+        """The kept results of this label, and of those before it."""
+        return [*self.kept, *(result for each in self.shelved_classes for result in each.kept)]
 
     @property
     def has_fixed_reduction(self) -> bool:

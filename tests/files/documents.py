@@ -24,6 +24,7 @@ from gdaviz.model.edits import (
     decisions,
     keeping,
     options,
+    picturing,
     points,
     preparing,
     reporting,
@@ -226,6 +227,14 @@ def survey_text(people=10):
 
 def survey(features=("height", "weight")):
     return document_from_text(survey_text(), "group", list(features))
+
+
+def pictured():
+    """Turned and normalised pictures, with a new case and a result that was kept under another label."""
+    digits = preparing.set_condition(load_example("digits"), "where", "row() <= 60")
+    digits = preparing.set_label(preparing.derive(keeping.keep(digits), "odd", "row() % 2"), "odd")
+    digits = picturing.set_case(picturing.normalise(picturing.turn(digits)), np.eye(8))
+    return options.show(digits, thumbnails=False, pictures_of="drawn")
 
 
 def written_up():

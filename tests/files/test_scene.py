@@ -22,7 +22,16 @@ from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.generators import CASES
 from gdaviz.model.settings import Settings
 from gdaviz.model.viewport import Viewport
-from tests.files.documents import contents, document_of, drawn, hostile, prepared, reduced, written_up
+from tests.files.documents import (
+    contents,
+    document_of,
+    drawn,
+    hostile,
+    pictured,
+    prepared,
+    reduced,
+    written_up,
+)
 
 
 def large():
@@ -183,7 +192,13 @@ def test_a_scene_that_opens_can_be_edited_and_saved(path, place):
 
 def test_every_field_of_the_document_is_tried_away_from_its_default(path):
     """So that a new field which saving or loading forgets fails the round trip."""
-    made = replace(drawn(), orientation=Orientation((0,), (1,), 0.5)), reduced(), prepared(), written_up()
+    made = (
+        replace(drawn(), orientation=Orientation((0,), (1,), 0.5)),
+        reduced(),
+        prepared(),
+        written_up(),
+        pictured(),
+    )
     for each in made:
         save_scene(path, each)
         assert contents(load_scene(path)) == contents(each)
@@ -206,4 +221,4 @@ def test_the_format_changes_only_with_its_version():
     """If this fails and version 3 has been released, add a version and a migration. Then renew the mark."""
     outline = json.dumps(outline_of(msgspec.inspect.type_info(LessonRecord)), sort_keys=True)
     mark = hashlib.sha256(outline.encode()).hexdigest()[:12]
-    assert (SCENE.version, LESSON.version, mark) == (3, 3, "22cb1842758c")
+    assert (SCENE.version, LESSON.version, mark) == (3, 3, "0b6363e67e57")

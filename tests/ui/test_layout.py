@@ -7,6 +7,7 @@ import pytest
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
 from gdaviz.model.edits import options
+from gdaviz.ui.core.jobs import Jobs
 from tests.ui.layout_faults import layout_faults
 
 SCREENS = (1280, 720), (1366, 768), (1920, 1080)
@@ -14,11 +15,10 @@ SCREENS = (1280, 720), (1366, 768), (1920, 1080)
 
 def faults_on_each_screen(hand, qtbot):
     window, found = hand.window, []
-    rows = window.canvas, window.centre.charts
     for size in SCREENS:
         window.resize(*size)
         hand.settle()
-        qtbot.waitUntil(lambda: all(row.jobs.share is None for row in rows), timeout=60_000)
+        qtbot.waitUntil(lambda: all(each.share is None for each in window.findChildren(Jobs)), timeout=60_000)
         hand.settle()
         hand.settle()
         found += [f"{size[0]}: {fault}" for fault in layout_faults(window)]
@@ -32,7 +32,7 @@ def test_an_example(hand, qtbot, name):
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("name", ["penguins", "tumours", "tilted"])
+@pytest.mark.parametrize("name", ["penguins", "tumours", "tilted", "lamp"])
 def test_every_view(hand, qtbot, name):
     found = []
     for view in VIEWS:

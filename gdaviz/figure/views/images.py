@@ -58,7 +58,7 @@ class ImagesView(View):
             )
         room = rect.inset(14 * scale, 6 * scale, 14 * scale, 0)
         if shelves[0].owner is None:
-            marks = list(_under_titles(shelves, room, context))
+            marks = list(_with_titles(shelves, room, context))
         else:
             marks = list(_beside_names(shelves, _heading(what, analysis), room, context))
         legend = [LegendEntry(_KEYS[what])] if what in _KEYS else []
@@ -79,20 +79,26 @@ def _heading(what: PicturesOf, analysis: Analysis) -> str:
     return f"Each class's mean, and new pictures drawn from {source}"
 
 
-def _under_titles(shelves: Sequence[Shelf], room: Rect, context: ViewContext) -> Iterator[Mark]:
+def _with_titles(shelves: Sequence[Shelf], room: Rect, context: ViewContext) -> Iterator[Mark]:
+    """Set each shelf under its title, or beside it if that makes the pictures larger."""
     style, scale, shape = context.style, context.style.scale, shelves[0].tiles[0].picture.shape
-    gap, heading, caption = _GAP * scale, _HEADING * scale, CAPTION * scale
-    share = room._replace(height=room.height / len(shelves) - heading)
-    count = max(len(each.tiles) for each in shelves)
-    side, columns = grid_of(count, shape, share, caption, gap, _LARGEST * scale)
+    gap, caption, count = _GAP * scale, CAPTION * scale, max(len(each.tiles) for each in shelves)
+    longest = max(style.measure(each.title, style.text_size, True) for each in shelves) + 2 * gap
+
+    def laid_out(beside: float, above: float) -> tuple[float, int, float, float]:
+        share = Rect(0, 0, room.width - beside, room.height / len(shelves) - above)
+        return *grid_of(count, shape, share, caption, gap, _LARGEST * scale), beside, above
+
+    under = laid_out(0, _HEADING * scale)
+    side, columns, beside, above = max(under, laid_out(longest, 0)) if len(shelves) > 1 else under
     (width, height), rows = sized(shape, side), -(-count // columns)
-    left = room.left + (room.width - columns * (width + gap) + gap) / 2
+    left = room.left + (room.width + beside - columns * (width + gap) + gap) / 2
     for place, shelf in enumerate(shelves):
-        top = room.top + place * (heading + rows * (height + caption + gap))
-        text, size = fitted(shelf.title, room.right - left, style, style.text_size, bold=True)
-        yield Label(text, left, top + heading / 2 - scale, style.ink, size, bold=True)
+        top = room.top + place * (above + rows * (height + caption + gap))
+        text, size = fitted(shelf.title, room.right - left + beside, style, style.text_size, bold=True)
+        yield Label(text, left - beside, top + (above or height) / 2 - scale, style.ink, size, bold=True)
         yield from tile_marks(
-            shelf.tiles, (left, top + heading), side, columns, gap, context.analysis.document, style
+            shelf.tiles, (left, top + above), side, columns, gap, context.analysis.document, style
         )
 
 

@@ -119,7 +119,7 @@ class ReductionView(View):
             )
         chart.on_top += uncrowded(names, rect, style)
         return chart.drawing(
-            f"{analysis.full.title} after each step of selection", "", "wrong (%)", ticks, slide
+            f"{analysis.full.title} after each step of selection", "", "wrong (%), and Λ × 100", ticks, slide
         )
 
     def _reducer(self, document: Document) -> Reducer:

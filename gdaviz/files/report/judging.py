@@ -7,8 +7,10 @@ import numpy as np
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.arrays import Floats
 from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.edits.keeping import title_of
 from gdaviz.model.estimation.stepwise import F_TO_ENTER, F_TO_REMOVE
-from gdaviz.model.evaluation.uncertainty import LEVEL, written_interval
+from gdaviz.model.evaluation.uncertainty import LEVEL
+from gdaviz.model.instruments.case import far_from_all
 from gdaviz.model.instruments.probe import read_probe
 from gdaviz.model.wording import listed
 
@@ -17,6 +19,7 @@ _MOST_INPUTS = 40
 
 def selection(summary: Summary) -> Iterator[Block]:
     if not (steps := summary.selection):
+        yield "No features were selected: the model has all that were chosen for it."
         return
     names = summary.document.schema.features
     yield Title("Stepwise selection by Wilks' Λ")
@@ -62,9 +65,12 @@ def models(summary: Summary) -> Iterator[Block]:
     names = [each.title + (" (regularised)" if each.is_regularised else "") for each in table.rows]
     yield Title("The models' errors")
     yield Grid(names, heads, columns)
+    for result in () if summary.document.schema.picture else summary.document.kept:
+        if (features := listed(result.features, _MOST_INPUTS)) not in (title := title_of(result)):
+            yield f"  “{title}” starts from {features}."
     if any(each.folded for each in table.rows):
         yield Title("How sure the cross-validated errors are")
-        intervals = [written_interval(each.folded.interval) if each.folded else "–" for each in table.rows]
+        intervals = [each.folded.written_interval if each.folded else "–" for each in table.rows]
         yield Grid(names, ["95% interval", "p"], [intervals, np.array(table.p_values, float)])
         yield "  Each p is McNemar's exact test against the model with the fewest errors, on the same rows."
     if tied := [table.models[place] for place in places if table.is_tied(place)]:
@@ -86,6 +92,8 @@ def case(summary: Summary) -> Iterator[Block]:
             f"{name} = {value if isinstance(value, str) else format(value, '.12g')}" for name, value in given
         ]
         yield f"  It has {listed(written, _MOST_INPUTS)}."
+    if not document.schema.picture and (warning := far_from_all(summary.fit, readings)):
+        yield f"  {warning}"
     columns: dict[str, Floats] = {}
     if summary.classifier.has_posteriors:
         columns["prior"] = summary.classifier.priors
@@ -96,4 +104,4 @@ def case(summary: Summary) -> Iterator[Block]:
         columns["Mahalanobis distance"] = np.array([each.mahalanobis for each in readings])
     if functions := summary.discriminants.functions:
         columns["classification function"] = functions[0] @ values + functions[1]
-    yield Grid(summary.names, list(columns), list(columns.values()), least_digits=5)
+    yield Grid(summary.names, list(columns), list(columns.values()), least_digits=7 if functions else 5)

@@ -19,7 +19,7 @@ from gdaviz.model.display import PicturesOf, Show
 from gdaviz.model.document import Document
 from gdaviz.model.edits.classes import priors
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
-from gdaviz.model.evaluation.uncertainty import baseline, kappa, written_interval
+from gdaviz.model.evaluation.uncertainty import baseline, kappa
 from gdaviz.model.matrices import dense
 from gdaviz.model.provenance import preparation
 from gdaviz.model.scoring.predictions import RATES, RATES_WITH_REJECTION
@@ -257,7 +257,7 @@ def _how_sure(assessment: Assessment) -> str:
     confusion = assessment.confusion
     agreement = "" if (value := kappa(confusion)) is None else f" Cohen's κ = {value:.3f}."
     return (
-        f"95% interval {written_interval(assessment.interval)}. "
+        f"95% interval {assessment.written_interval}{', over the groups' * bool(assessment.group_interval)}. "
         f"Always choosing the commonest class gives {baseline(confusion):.1%}.{agreement}"
     )
 

@@ -1,6 +1,6 @@
 """From a scene to its document. The schema has checked each value; here they must fit together."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -15,6 +15,7 @@ from gdaviz.files.scene.schema import (
     ClassRecord,
     FigureRecord,
     InstrumentsRecord,
+    KeptRecord,
     ListedPoints,
     PackedPoints,
     ParagraphRecord,
@@ -71,7 +72,8 @@ def without_data(scene: Scene, columns: Collection[str]) -> Document:
             used <= known and set(schema.derived) <= set(recipe.derived),
             "A column that is in use is not in the table.",
         )
-        require(all(set(each.features) <= known for each in scene.kept), "A kept column is not in the table.")
+        kept = [*scene.kept, *(result for each in scene.shelved_classes for result in each.kept)]
+        require(all(set(each.features) <= known for each in kept), "A kept column is not in the table.")
     require(bool(columns) or not (scene.reducer or scene.kept), "A reducer and kept results need a table.")
     turned, parts = _plane(scene.plane).turned, scene.report.parts
     require(
@@ -84,16 +86,14 @@ def without_data(scene: Scene, columns: Collection[str]) -> Document:
         schema=schema,
         recipe=recipe,
         shelved_classes=tuple(
-            ShelvedClasses(each.label, _classes(each.classes, dimension)) for each in scene.shelved_classes
+            ShelvedClasses(each.label, _classes(each.classes, dimension), _kept(each.kept))
+            for each in scene.shelved_classes
         ),
         saves_whole_table=scene.saves_whole_table,
         titles=Titles(**asdict(scene.titles)),
         reduction=reduction,
         reducer=_reducer(scene.reducer),
-        kept=tuple(
-            KeptResult(Settings(**asdict(each.settings)), each.features, _reducer(each.reducer))
-            for each in scene.kept
-        ),
+        kept=_kept(scene.kept),
         report=Report(
             scene.report.title, scene.report.author, None if parts is None else tuple(map(_part, parts))
         ),
@@ -122,6 +122,13 @@ def _show(stored: ShowRecord) -> Show:
 
 def _plane(stored: PlaneRecord) -> Plane:
     return replace(Plane(**asdict(stored)), turned=Turned(**asdict(stored.turned)) if stored.turned else None)
+
+
+def _kept(stored: Sequence[KeptRecord]) -> tuple[KeptResult, ...]:
+    return tuple(
+        KeptResult(Settings(**asdict(each.settings)), each.features, _reducer(each.reducer))
+        for each in stored
+    )
 
 
 def _reducer(stored: ReducerRecord | None) -> Reducer | None:

@@ -18,7 +18,6 @@ from gdaviz.files.scene.schema import (
     ListedPoints,
     PackedPoints,
     Scene,
-    ShelvedRecord,
     ShowRecord,
     TruthRecord,
 )
@@ -62,7 +61,8 @@ def without_rows(document: Document) -> Scene:
         "notes": () if document.table else document.notes,
         "titles": asdict(document.titles),
         "shelved_classes": [
-            ShelvedRecord(label, list(map(_class, own))) for label, own in document.shelved_classes
+            {"label": label, "classes": list(map(_class, own)), "kept": list(map(asdict, kept))}
+            for label, own, kept in document.shelved_classes
         ],
         "saves_whole_table": document.saves_whole_table,
         "case": document.case,

@@ -78,11 +78,6 @@ class ClassRecord(Record, frozen=True):
 Classes = Annotated[list[ClassRecord], Meta(min_length=1, max_length=MAX_CLASSES)]
 
 
-class ShelvedRecord(Record, frozen=True):
-    label: str
-    classes: Classes
-
-
 class TitlesRecord(Record, frozen=True, omit_defaults=True):
     figure: str = ""
     axes: tuple[tuple[str, str], ...] = ()
@@ -177,6 +172,15 @@ class ShowRecord(Record, frozen=True):
     pictures_of: PicturesOf = "overview"
 
 
+Kept = Annotated[tuple[KeptRecord, ...], Meta(max_length=MOST_KEPT)]
+
+
+class ShelvedRecord(Record, frozen=True):
+    label: str
+    classes: Classes
+    kept: Kept = ()
+
+
 Words = Annotated[str, Meta(max_length=LONGEST_PARAGRAPH)]
 
 
@@ -238,7 +242,7 @@ class Scene(Record, frozen=True, kw_only=True):
     table: TableRecord
     reduction: ReductionRecord | None = None
     reducer: ReducerRecord | None = None
-    kept: Annotated[tuple[KeptRecord, ...], Meta(max_length=MOST_KEPT)] = ()
+    kept: Kept = ()
     report: ReportRecord = ReportRecord()
     drawn: bool = False
     last_row: Index = 0

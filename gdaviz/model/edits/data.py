@@ -182,7 +182,11 @@ def split(document: Document, share: float, seed: int) -> Document:
         raise InputError(
             f"{share:.0%} of each class is no row at all, with {plural(len(labels), 'row')} in all."
         )
-    return replace(points.hold_out(train_on_all(document), test, True), seed=seed)
+    held = replace(points.hold_out(train_on_all(document), test, True), seed=seed)
+    if groups is None:
+        return held
+    count = min(held.folds.count, len(np.unique(groups[held.points.fitted_labels >= 0])))
+    return replace(held, folds=replace(held.folds, count=max(count, 2)))
 
 
 def train_on_all(document: Document) -> Document:

@@ -19,6 +19,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.evaluation.groups import check_groups
 from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
 from gdaviz.model.wording import listed, quoted
+from gdaviz.model.write_up import KeptResult
 
 Condition = Literal["where", "test_where"]
 LONGEST_NAME = 80
@@ -134,7 +135,7 @@ def remove_derived(document: Document, name: str) -> Document:
         users.append("a condition")
     if name == recipe.groups:
         users.append("the groups")
-    if any(name in each.features for each in document.kept):
+    if any(name in each.features for each in document.every_kept):
         users.append("a kept result")
     if users:
         raise InputError(f"“{name}” is needed by {listed(users)}.")
@@ -200,6 +201,12 @@ def rename(document: Document, old: str, new: str) -> Document:
     recipe, schema = document.recipe.renamed(names), document.schema.renamed(names)
     features = dict(zip(document.schema.features, schema.features, strict=True))
     titles = {features.get(axis, axis): title for axis, title in document.titles.axes}
+
+    def renamed(kept: Sequence[KeptResult]) -> tuple[KeptResult, ...]:
+        return tuple(
+            replace(each, features=tuple(names.get(own, own) for own in each.features)) for each in kept
+        )
+
     return followed(
         replace(
             document,
@@ -209,15 +216,13 @@ def rename(document: Document, old: str, new: str) -> Document:
             ),
             schema=schema,
             shelved_classes=tuple(
-                each._replace(label=names.get(each.label, each.label)) for each in document.shelved_classes
+                each._replace(label=names.get(each.label, each.label), kept=renamed(each.kept))
+                for each in document.shelved_classes
             ),
             case=tuple(
                 (names.get(name, name), value) for name, value in document.case if name != new or name == old
             ),
-            kept=tuple(
-                replace(each, features=tuple(names.get(own, own) for own in each.features))
-                for each in document.kept
-            ),
+            kept=renamed(document.kept),
             titles=replace(document.titles, axes=tuple(titles.items())),
         )
     )
@@ -306,16 +311,17 @@ def _prepared(
 
 def _with_classes_of(document: Document, label: str | None) -> Document:
     """Shelve the classes, and take out those that another label had. Its levels will give any others."""
-    shelf, before = dict(document.shelved_classes), label_column(document)
+    shelf, before = {each.label: each for each in document.shelved_classes}, label_column(document)
     if before and before != label:
-        shelf[before] = tuple(replace(each, truth=None) for each in document.classes)
-    classes = shelf.pop(label, ()) if label else ()
+        classes = tuple(replace(each, truth=None) for each in document.classes)
+        shelf[before] = ShelvedClasses(before, classes, document.kept)
+    own = shelf.pop(label or "", ShelvedClasses("", (), document.kept if label == before else ()))
     return replace(
         document,
-        classes=classes,
-        shelved_classes=tuple(ShelvedClasses(*each) for each in shelf.items()),
+        classes=own.classes,
+        shelved_classes=tuple(shelf.values()),
         chosen_priors=False,
-        kept=(),
+        kept=own.kept,
         settings=replace(document.settings, costs=None, threshold=1.0),
         show=replace(document.show, posterior_of=1),
         instruments=replace(document.instruments, whitened_class=None, ghosts=(), pair=(0, 1)),

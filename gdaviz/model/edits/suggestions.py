@@ -56,7 +56,7 @@ def median_split(document: Document, name: str) -> Document:
 def preview_column(document: Document, name: str, text: str) -> str:
     formula, cells = preparing.formula_for(document, text, name)
     kept = np.flatnonzero(cells.verdicts == 1)
-    own = formula.evaluate("", cells, len(cells.rows)).take(kept)
+    own = formula.evaluate("", cells, len(cells.rows), cells.numbers_in_files).take(kept)
     known, said = (
         np.flatnonzero(own.is_known),
         [f"{each} is {value:.6g}." for each, value in formula.summaries],

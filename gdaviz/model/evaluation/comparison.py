@@ -11,6 +11,7 @@ import numpy as np
 from gdaviz.model.arrays import Bools, Ints
 from gdaviz.model.cache import Progress, lazy
 from gdaviz.model.classifiers.decision import REJECTED
+from gdaviz.model.data.table import is_among
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
 from gdaviz.model.evaluation.uncertainty import LEVEL, mcnemar
@@ -84,14 +85,19 @@ class Comparison:
 
     @lazy
     def p_values(self) -> tuple[float | None, ...]:
-        """McNemar's test of each model against the one with the fewest cross-validated errors."""
+        """McNemar's test of each model against the one with the fewest cross-validated errors, on their
+        common rows.
+        """
         judged = [each for each in self.rows if each.wrong is not None]
         best = min(judged, key=lambda each: np.mean(each.wrong), default=None)  # type: ignore[arg-type]
 
         def against_best(each: Figures) -> float | None:
             if best is None or each is best or each.wrong is None or best.wrong is None:
                 return None
-            return mcnemar(each.wrong, best.wrong) if np.array_equal(each.rows, best.rows) else None  # type: ignore[arg-type]
+            assert each.rows is not None and best.rows is not None
+            return mcnemar(
+                each.wrong[is_among(each.rows, best.rows)], best.wrong[is_among(best.rows, each.rows)]
+            )
 
         return tuple(map(against_best, self.rows))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from gdaviz.model.arrays import Floats, Ints
 from gdaviz.model.cache import Job, Progress, lazy
+from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import Points
 from gdaviz.model.errors import InputError, or_reason
 from gdaviz.model.estimation.reducer import Path, Reducer
@@ -15,7 +16,13 @@ from gdaviz.model.evaluation.leave_one_out import leave_one_out, refit_each_row
 from gdaviz.model.evaluation.repeats import repeated_rows
 from gdaviz.model.evaluation.rows import Rows
 from gdaviz.model.evaluation.statistics import Statistic, box_m, wilks
-from gdaviz.model.evaluation.uncertainty import Interval, area_interval, error_interval
+from gdaviz.model.evaluation.uncertainty import (
+    Interval,
+    area_interval,
+    error_interval,
+    group_interval,
+    written_interval,
+)
 from gdaviz.model.fit import Cost, Fit
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
@@ -48,6 +55,7 @@ class Assessment:
     decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
     caution: str = ""  # why a figure is withheld
     posteriors: Floats | None = None  # of those decisions
+    group_interval: Interval | None = None  # where whole groups were left out
 
     @property
     def auc(self) -> float | None:
@@ -59,7 +67,12 @@ class Assessment:
 
     @lazy
     def interval(self) -> Interval:
-        return error_interval(self.confusion)
+        return error_interval(self.confusion.errors, self.confusion.total)
+
+    @property
+    def written_interval(self) -> str:
+        """The interval that a reader should go by."""
+        return written_interval(self.group_interval or self.interval)
 
     @staticmethod
     def of(fit: Fit, of_test: bool = False) -> Assessment | None:
@@ -139,9 +152,14 @@ class CrossValidation:
         if self.why_seen:
             return f"{self.why_seen} Cross-validation would understate the error."
         reducing = self.reduced_without if self.reducer else None
-        return or_reason(
+        found = or_reason(
             lambda: Assessment.of_unseen(fit, cross_validate(fit, self.split, self.names, progress, reducing))
         )
+        if isinstance(found, str) or self.groups is None or found.decisions is None:
+            return found
+        labels = self.points.fitted_labels
+        wrong = (found.decisions != labels) & (found.decisions != REJECTED)
+        return replace(found, group_interval=group_interval(wrong[labels >= 0], self.groups[labels >= 0]))
 
     def reduced_without(self, indices: Ints) -> Points:
         """Hold those rows out, fit the reducer to the rest, and return all the rows as it reduces them."""

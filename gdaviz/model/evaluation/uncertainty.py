@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Z
+from gdaviz.model.arrays import Bools, Floats, Ints, Z
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 
@@ -12,14 +12,31 @@ Interval = tuple[float, float]
 LEVEL = 0.05
 
 
-def error_interval(confusion: Confusion) -> Interval:
+def error_interval(errors: float, total: float) -> Interval:
     """Return Clopper and Pearson's 95% interval of the error rate."""
     from scipy.special import betaincinv  # slow to import
 
-    errors, right = confusion.errors, confusion.total - confusion.errors
+    right = total - errors
     low = betaincinv(errors, right + 1, LEVEL / 2) if errors else 0
     high = betaincinv(errors + 1, right, 1 - LEVEL / 2) if right else 1
     return float(low), float(high)
+
+
+def group_interval(wrong: Bools, groups: Ints) -> Interval:
+    """Return Korn and Graubard's 95% interval of the error rate, where the rows of a group are alike.
+
+    It is Clopper and Pearson's, for as many independent rows as would vary as much as the groups do.
+    """
+    from scipy.special import stdtrit  # slow to import
+
+    own = np.unique(groups, return_inverse=True)[1]
+    sizes, rate, total = np.bincount(own), float(wrong.mean()), len(wrong)
+    variance = (
+        np.square(np.bincount(own, wrong) - rate * sizes).sum() / total**2 * len(sizes) / (len(sizes) - 1)
+    )
+    effective = min(rate * (1 - rate) / variance, total) if variance else total
+    effective *= (stdtrit(total - 1, 1 - LEVEL / 2) / stdtrit(len(sizes) - 1, 1 - LEVEL / 2)) ** 2
+    return error_interval(rate * effective, effective)
 
 
 def baseline(confusion: Confusion) -> float:

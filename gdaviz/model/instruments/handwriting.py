@@ -91,7 +91,7 @@ class Handwriting:
     def _scales(self, extent: Floats, wanted: Floats) -> Floats:
         """Fill the usual box, without stretching a thin figure, such as a 1, out of its shape."""
         scales = wanted / extent.clip(1e-9 * extent.max() or 1)
-        return scales.clip(max=_MOST_STRETCH * scales.min())
+        return np.asarray(scales.clip(max=_MOST_STRETCH * scales.min()))
 
     def _centred(self, inks: Floats, fine: float) -> Floats:
         """Cut the picture out of a finer sheet, with its mass where the training pictures have theirs."""

@@ -95,6 +95,12 @@ class Shelf(NamedTuple):
     owner: int | None = None
 
 
+def mean_tiles(pictures: Pictures, names: Sequence[str]) -> list[Tile]:
+    return [
+        Tile(pictures.greys(own.mean), names[index], index) for index, own in pictures.points.moments.items()
+    ]
+
+
 def gallery_job(
     pictures: Pictures,
     fit: Fit,
@@ -135,10 +141,7 @@ class _Gallery:
     seed: int
 
     def means(self) -> Shelf:
-        moments = self.pictures.points.moments
-        return Shelf(
-            "Means", [Tile(self.pictures.greys(own.mean), self.names[i], i) for i, own in moments.items()]
-        )
+        return Shelf("Means", mean_tiles(self.pictures, self.names))
 
     def components(self) -> Shelf:
         found = principal_components(self.pictures.points, standardise=False)

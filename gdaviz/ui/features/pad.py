@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,8 +10,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 
-from gdaviz.figure.marks import Rect
+from gdaviz.figure.marks import Label, Rect
 from gdaviz.figure.pictures import framed, sized
+from gdaviz.figure.text import shrunk
+from gdaviz.model.classifiers.decision import REJECTED, REJECTED_NAME
 from gdaviz.model.document import Edit
 from gdaviz.model.edits.picturing import set_case
 from gdaviz.model.instruments.case import case_features
@@ -83,6 +86,7 @@ class Pad(Panel):
                 MarkPainter(painter, self.devicePixelRatioF()).paint(
                     framed(pictures.greys(values), rect, store.style.faint, 1)
                 )
+                MarkPainter(painter, self.devicePixelRatioF()).paint(list(self._verdict(rect)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(palette.mid().color())
             painter.setBrush(palette.base())
@@ -97,6 +101,25 @@ class Pad(Panel):
             for stroke in self._strokes:
                 painter.drawPoint(stroke[0])
                 painter.drawPolyline(stroke)
+
+    def _verdict(self, under: Rect) -> Iterator[Label]:
+        """Write the class and its posterior, since the table of all of them may be out of sight."""
+        style, analysis, x = self.store.style, self.store.analysis, under.centre[0]
+        if (
+            analysis.case is None
+            or not (rule := analysis.full.rule)
+            or not analysis.document.show.tells_decisions
+        ):
+            return
+        scores = rule.classifier.scores(analysis.case[None])
+        index = int(rule.choose(scores)[0])
+        name = REJECTED_NAME if index == REJECTED else analysis.document.classes[index].name
+        text, size = shrunk(name, _SEEN + _GAP, style, 26 if len(name) < 3 else 13, bold=True)
+        yield Label(text, x, under.bottom + 24, style.ink, size, 0.5, bold=True)
+        if rule.classifier.has_posteriors:
+            yield Label(
+                f"P {rule.posterior_of_choice(scores)[0]:.2f}", x, under.bottom + 50, style.muted, 12, 0.5
+            )
 
     @property
     def _sheet(self) -> QRectF:

@@ -26,15 +26,21 @@ from gdaviz.ui.widgets.panel import Panel
 _TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
-def add_view(store: Store, after: int | None = None) -> None:
-    """Add the main view, as it stands, as a figure: after that part, or else after the last figure."""
+def add_view(store: Store) -> None:
+    """Add the main view, as it stands, as a figure after the last one."""
+    store.apply("Add a figure to the report", partial(reporting.set_parts, parts=_with_view(store)[0]))
+
+
+def _with_view(store: Store, after: int | None = None) -> tuple[list[Part], int]:
+    """Return the parts with the main view after that one, or else after the last figure, and its place."""
     document = store.document
     views = " and ".join(VIEWS[name].title for name in document.show.stage)
-    figure = reporting.figure_of(document, f"{views}, under {store.analysis.full.title}.")
+    what = "The rows and the regions" if document.show.stage == ("plane",) else views
     parts = list(parts_of(document))
     figures = [place for place, each in enumerate(parts) if each == "figure" or isinstance(each, Figure)]
-    parts.insert(1 + (max(figures, default=len(parts)) if after is None else after), figure)
-    store.apply("Add a figure to the report", partial(reporting.set_parts, parts=parts))
+    place = min(1 + (max(figures, default=len(parts)) if after is None else after), len(parts))
+    parts.insert(place, reporting.figure_of(document, f"{what}, under {store.analysis.full.title}."))
+    return parts, place
 
 
 class ReportParts(Panel):
@@ -70,10 +76,11 @@ class ReportParts(Panel):
                 (
                     "Add the view",
                     "Add the main window's view as a figure",
-                    lambda: add_view(store, self._place),
+                    self._add_view,
                 ),
                 ("Move up", "Move the chosen part up", partial(self._move, -1)),
                 ("Move down", "Move the chosen part down", partial(self._move, 1)),
+                ("Remove", "Take the chosen part out of the report", self._remove),
             )
         ):
             self._buttons[text] = Button(text, text, purpose)
@@ -101,7 +108,9 @@ class ReportParts(Panel):
             for row, part in enumerate(self._listed):
                 item = self.list.item(row) or QListWidgetItem(self.list)
                 item.setText(_title(part))
-                item.setCheckState(_TICKS[row < len(parts)])
+                item.setData(
+                    Qt.ItemDataRole.CheckStateRole, _TICKS[row < len(parts)] if part in TITLES else None
+                )
         self._show_words()
 
     @property
@@ -127,6 +136,7 @@ class ReportParts(Panel):
         if words != self.words.toPlainText() and not self.store.is_busy:
             with QSignalBlocker(self.words):
                 self.words.setPlainText(words)
+        self._buttons["Remove"].forbid("Choose a part of the report." if place is None else None)
         self._buttons["Move up"].forbid(None if place else "Choose a ticked part that is not the first.")
         is_last = place is None or place == len(self._parts) - 1
         self._buttons["Move down"].forbid("Choose a ticked part that is not the last." if is_last else None)
@@ -150,14 +160,23 @@ class ReportParts(Panel):
         """Take a part out, or put a section back where it usually stands."""
         row, parts = self.list.row(item), self._parts
         if row < len(parts):
-            self._set(
-                "Take a part out of the report", parts[:row] + parts[row + 1 :], min(row, len(parts) - 2)
-            )
+            self._take_out(row)
             return
         order, part = list[Part](TITLES), self._listed[row]
         earlier = [place for place, each in enumerate(parts) if each in order[: order.index(part)]]
         parts.insert(place := max(earlier, default=-1) + 1, part)
         self._set("Add a section to the report", parts, place)
+
+    def _take_out(self, row: int) -> None:
+        parts = self._parts
+        self._set("Take a part out of the report", parts[:row] + parts[row + 1 :], min(row, len(parts) - 2))
+
+    def _remove(self) -> None:
+        if self._place is not None:
+            self._take_out(self._place)
+
+    def _add_view(self) -> None:
+        self._set("Add a figure to the report", *_with_view(self.store, self._place))
 
     def _add_text(self) -> None:
         parts = self._parts

@@ -31,17 +31,24 @@ class ColumnsModel(QAbstractListModel):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._names, self._ticked = store, list[str](), set[str]()
+        self._passed_over = set[str]()  # ticked, and not selected
 
     def refresh(self) -> None:
         document = self._store.document
         ticked = {each.name for each in document.schema.columns}
         offered = [] if document.has_fixed_reduction else preparing.offered_names(document)
         names = [name for name in offered if name != preparing.label_column(document)]
+        before, self._passed_over = self._passed_over, set()
+        if document.reducer and document.reducer.kind == "stepwise":
+            chosen = set(document.features)
+            self._passed_over = {
+                each.name for each in document.schema.columns if chosen.isdisjoint(each.features)
+            }
         if len(names) != len(self._names):
             self.beginResetModel()
             self._names, self._ticked = names, ticked
             self.endResetModel()
-        elif (names, ticked) != (self._names, self._ticked):
+        elif (names, ticked, before) != (self._names, self._ticked, self._passed_over):
             self._names, self._ticked = names, ticked
             self.dataChanged.emit(self.index(0), self.index(len(names) - 1))
 
@@ -65,6 +72,8 @@ class ColumnsModel(QAbstractListModel):
                 + (f" = {formula.text}" if formula else "")
                 + "\nTick it to fit it. Double-click to rename it."
             )
+        if role == Role.DisplayRole and name in self._passed_over:
+            return f"{name} (not selected)"
         return name if role in (Role.DisplayRole, Role.EditRole) else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

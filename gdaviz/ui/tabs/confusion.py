@@ -147,7 +147,7 @@ class ConfusionView(QTableView):
         self._face, self._height = Face(12, "figures"), 0
         self._fitted_to: object = None
         self._members: Ints | None = None  # the points that the selected cell selected
-        self.pictures = PictureGrid(parent, store)  # of that cell
+        self.pictures = PictureGrid(parent, store, "The selected cell's pictures")
         self.setHorizontalHeader(self._across)
         self.setVerticalHeader(self._down)
         self.setModel(self.matrix)

@@ -46,10 +46,6 @@ class ErrorsTab(PaintedTab):
         self._job.finished.connect(self._look_again)
         self._evaluation: Evaluation | None = None  # None while it is being worked out
 
-    def watched(self) -> tuple[object, ...]:
-        """A selected cell shows its pictures."""
-        return *super().watched(), self.store.document.schema.picture and self.store.selection
-
     def parts(self) -> Sequence[Writer]:
         analysis = self.store.analysis
         if analysis.full.estimate is None:
@@ -136,8 +132,8 @@ class ErrorsTab(PaintedTab):
             or len(assessment.confusion.counts) != len(document.classes)
         ):
             return
-        interval = " to ".join(map(_share, assessment.interval))
-        page.value("95% interval", interval, stale)
+        interval = " to ".join(map(_share, assessment.group_interval or assessment.interval))
+        page.value("95%, over groups" if assessment.group_interval else "95% interval", interval, stale)
         page.value("Commonest class alone", _share(baseline(assessment.confusion)), stale)
         rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
         if len(classes) == 2:

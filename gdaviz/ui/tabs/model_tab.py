@@ -18,6 +18,7 @@ from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.instruments.pictures import mean_tiles
 from gdaviz.model.provenance import data_notes
 from gdaviz.model.remarks import remarks
 from gdaviz.model.scoring.score_axis import ScoreAxis
@@ -29,6 +30,7 @@ from gdaviz.ui.tabs.choosers import PairChooser
 from gdaviz.ui.tabs.confusion import ConfusionView, Verdicts, write_weighed
 from gdaviz.ui.tabs.gaussian_editor import gaussian_editor
 from gdaviz.ui.tabs.painted_tab import PaintedTab, Writer
+from gdaviz.ui.tabs.picture_grid import PictureGrid
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.text import boxes
@@ -47,6 +49,7 @@ class ModelTab(PaintedTab):
         super().__init__(store, "The fitted model")
         self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")
         self.pair = PairChooser(self.paper, store)
+        self._pictures = PictureGrid(self.paper, store, "The classes' means")
         self._editors: dict[tuple[int, int], Form] = {}  # by the class and the number of features
         self._true_errors: LatestJob[tuple[TrueOutcome, float, float | None]] = LatestJob(self)
         self._true_errors.finished.connect(self._look_again)
@@ -60,6 +63,8 @@ class ModelTab(PaintedTab):
         ]
         if fit.estimate is None:
             return [self._title, *errors, *truths, self._boundary, self._notes]
+        if analysis.pictures:
+            return [self._title, self._training, self._means, self._notes]
         classes: list[Writer] = [partial(self._class, place) for place in range(len(fit.classes))]
         rest: list[Writer] = [self._boundary, self._fisher, self._plane]
         if not fit.is_gaussian:
@@ -104,6 +109,17 @@ class ModelTab(PaintedTab):
         self.confusion.put_on(page, Verdicts.on_training(predictions))
         page.note("True class down, predicted class across.")
         write_weighed(page, Assessment.of_counts(self.store.analysis.full, predictions.training))
+
+    def _means(self, page: Page) -> None:
+        pictures = self.store.analysis.pictures
+        assert pictures
+        page.heading("Means")
+        self._pictures.tiles = mean_tiles(pictures, self.store.document.class_names)
+        self._pictures.update()
+        page.embed(self._pictures)
+        page.note(
+            "The Pictures view has the axes, the weights and the covariances. Exports hold the numbers."
+        )
 
     def _rival(self, page: Page) -> None:
         document, classifier = self.store.document, self.store.analysis.full.classifier

@@ -54,6 +54,10 @@ class PaintedTab(Panel):
         else:
             super()._follow()
 
+    def watched(self) -> tuple[object, ...]:
+        """A selected cell of a confusion matrix shows its pictures."""
+        return *super().watched(), self.store.document.schema.picture and self.store.selection
+
     def parts(self) -> Sequence[Writer]:
         """List the writers of the tab's parts.
 

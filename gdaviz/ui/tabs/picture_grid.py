@@ -1,4 +1,4 @@
-"""A few of the rows as pictures, each over a posterior."""
+"""A few pictures in a tab, each over its caption."""
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -14,8 +14,8 @@ _SIDE, _GAP = 48, 5
 
 
 class PictureGrid(QWidget):
-    def __init__(self, parent: QWidget, store: Store) -> None:
-        super().__init__(parent, accessibleName="The cell's pictures")
+    def __init__(self, parent: QWidget, store: Store, name: str) -> None:
+        super().__init__(parent, accessibleName=name)
         self._store, self.tiles = store, list[Tile]()
         self.hide()
 
@@ -37,7 +37,7 @@ class PictureGrid(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         store, columns = self._store, self._columns(self.width())
-        marks = tile_marks(self.tiles, (1, 1), max(self._size), columns, _GAP, store.document, store.style)
+        marks = tile_marks(self.tiles, (2, 2), max(self._size), columns, _GAP, store.document, store.style)
         with QPainter(self) as painter:
             MarkPainter(painter, self.devicePixelRatioF()).paint(list(marks))
 

@@ -331,6 +331,8 @@ def _mirror(action: QAction, button: QAbstractButton) -> None:
     """Have a button do what a command does, and be checked, disabled and explained as it is."""
 
     def follow() -> None:
+        if button.hasFocus() and not action.isEnabled():
+            button.clearFocus()  # or Qt hands the keys to the next control, which may take them as text
         button.setEnabled(action.isEnabled())
         button.setChecked(action.isChecked())
         button.setToolTip(action.toolTip())

@@ -231,7 +231,6 @@ def test_a_matlab_object_is_named_where_it_may_hold_the_label(tmp_path, one_proc
         (b"SQLite format 3\0\x10\0", "SQLite"),
         (b"\x89HDF\r\n\x1a\n\0\0", "HDF5"),
         (b"%PDF-1.4\n1 0 obj\n", "PDF"),
-        (b"\0\0\x08\x03\0\0\xea\x60", "MNIST"),
         (b"iris.csv".ljust(257, b"\0") + b"ustar\0", "tar archive"),
         (b"GIF89a\x01\0\x01\0\0\0\0", "image/gif"),
         (zipped({"iris.csv": TEXT}), "zip archive.*“iris.csv”"),

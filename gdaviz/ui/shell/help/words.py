@@ -8,7 +8,8 @@ OTHER_WORDS = {
     "export-parameters": "coefficients code python latex json",
     "export-points": "predictions posteriors scores csv save",
     "export-report": "hand in homework print pdf html",
-    "report": "summary output statistics wilks box tests assumptions loadings kappa odds ratio interval",
+    "report": "summary output statistics wilks box tests assumptions loadings kappa odds ratio interval "
+    "classification functions",
     "prepare": "derive transform log square median label target response new column",
     "choose-features": "predictors variables columns select filter subset rows drop remove exclude",
     "test-rows": "split train test holdout hold out validation groups subject speaker",
