@@ -29,6 +29,7 @@ PAGES = {
     KEYS: "Keys and mouse",
     "teaching": "Teaching",
     "homework": "Homework",
+    "pictures": "Pictures",
     "data-files": "Data files",
     "mathematics": "The mathematics",
     "comparing": "Comparing classifiers",
