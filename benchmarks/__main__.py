@@ -166,7 +166,7 @@ def frames() -> None:
         own, peer, _, at_scale_2 = frame_seconds(count)
         more[count] = {"Display scale 2": at_scale_2 / own}
         faster(f"Frame, {count:,} points", own, peer)
-    for model, count in product(("logistic", "knn"), COUNTS[:2]):
+    for model, count in product(("logistic", "knn", "mixture"), COUNTS[:2]):
         faster(f"Frame, {count:,} points, {MODELS[model].title.lower()}", *rival_seconds(count, model))
     for view, count in product(("densities", "space"), COUNTS[:2]):
         own, plain, peer = solid_seconds(count, view)

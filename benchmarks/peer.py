@@ -11,9 +11,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from scipy.stats import multivariate_normal
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.linear_model import LogisticRegression
+from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.data import sample
@@ -26,7 +28,25 @@ _MODELS: dict[str, Callable[[], Any]] = {
     "qda": partial(QuadraticDiscriminantAnalysis, store_covariance=True),
     "logistic": partial(LogisticRegression, C=np.inf),
     "knn": KNeighborsClassifier,
+    "mixture": lambda: _Mixtures(),
 }
+
+
+class _Mixtures(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Two Gaussians for each class, from as many starts as gdaviz takes."""
+
+    def fit(self, values: Floats, labels: Ints) -> "_Mixtures":
+        self.classes_, self.counts_ = np.unique(labels, return_counts=True)
+        self.mixtures_ = [
+            GaussianMixture(2, n_init=8, random_state=0).fit(values[labels == each]) for each in self.classes_
+        ]
+        return self
+
+    def predict(self, values: Floats) -> Ints:
+        scores = np.column_stack([each.score_samples(values) for each in self.mixtures_]) + np.log(
+            self.counts_
+        )
+        return np.asarray(self.classes_[scores.argmax(axis=1)])
 
 
 def frame_seconds(count: int, frames: int, model: str = "qda") -> float:

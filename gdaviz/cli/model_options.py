@@ -37,6 +37,8 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--towards", choices=get_args(Towards), help="that shape (default: diagonal; sphere for drawn points)"
     )
+    add("--components", type=int, metavar="M", help="the Gaussians in each class of a mixture (default: 2)")
+    add("--em-steps", type=int, metavar="N", help="stop the mixture's EM after so many steps")
     add("--neighbours", "--neighbors", type=int, metavar="K", help="how many vote under knn (default: 5)")
     add(
         "--standardise",

@@ -41,6 +41,7 @@ from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.biplot import turned_projection
 from gdaviz.model.instruments.case import case_features
 from gdaviz.model.instruments.histogram import Bins, Histogram
+from gdaviz.model.instruments.likelihood import Likelihood
 from gdaviz.model.instruments.pictures import Pictures
 from gdaviz.model.instruments.whitening import Whitening
 from gdaviz.model.matrices import dense
@@ -209,16 +210,26 @@ class Analysis:
                 plain_schema(self.axis_titles, document.label),
                 document.settings.as_model("qda"),
             )
-            return self._aside(replace(document, points=self.plane.points, schema=schema, settings=settings))
+            return self._without_instruments(
+                replace(document, points=self.plane.points, schema=schema, settings=settings)
+            )
         kind: Kind = "pca" if document.plane.kind == "fisher" else "fisher"
-        return self._aside(replace(document, plane=Plane(kind, standardise=document.plane.standardise)))
+        return self._without_instruments(
+            replace(document, plane=Plane(kind, standardise=document.plane.standardise))
+        )
 
     def on_features(self, across: int, up: int) -> Analysis:
         """Return the plane of two features, for a picture too small for rings round its errors."""
         show = replace(self.document.show, errors=False)
-        return self._aside(replace(self.document, plane=Plane("features", (across, up)), show=show))
+        return self._without_instruments(
+            replace(self.document, plane=Plane("features", (across, up)), show=show)
+        )
 
-    def _aside(self, document: Document) -> Analysis:
+    def aside(self, document: Document) -> Analysis:
+        """Analyse another document with the same points, sharing what is worked out and changing no state."""
+        return Analysis(document, CarryOver().facing(self.orientation or document.orientation), self._cache)
+
+    def _without_instruments(self, document: Document) -> Analysis:
         return Analysis(replace(document, instruments=Instruments()), CarryOver(), self._cache)
 
     @lazy
@@ -228,6 +239,11 @@ class Analysis:
         if values is None or np.isnan(values).any():
             return None
         return reduction.apply(values) if reduction else values
+
+    @lazy
+    def likelihood(self) -> Likelihood | None:
+        candidate = self.document.instruments.candidate
+        return Likelihood.of(candidate, self.plane.points) if candidate else None
 
     @lazy
     def pictures(self) -> Pictures | None:

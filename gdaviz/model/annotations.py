@@ -7,7 +7,7 @@ Stroke = tuple[tuple[float, float], ...]
 FloatingName = Literal[
     "model", "priors", "cutoff", "costs", "reject", "pooling", "shrinkage", "axis", "whitening", "gaussian",
     "resample", "plane", "features", "case", "parameters", "boundary", "coefficients", "confusion", "rates",
-    "cost", "unseen", "truth", "phi", "points", "verdict",
+    "cost", "unseen", "truth", "phi", "points", "verdict", "em", "scatter",
 ]  # fmt: skip
 
 MOST_STROKES, MOST_STROKE_POINTS, MOST_TEXTS, LONGEST_TEXT = 500, 5_000, 100, 120

@@ -16,6 +16,7 @@ ViewName = Literal[
     "permutation", "stepwise", "components", "covariance", "images",
 ]  # fmt: skip
 PicturesOf = Literal["overview", "means", "components", "axes", "weights", "covariances", "drawn", "wrong"]
+Scatter = Literal["none", "within", "between", "both"]
 ProbeShows = Literal["place", "distances", "posteriors", "scores"]
 Pair = tuple[float, float]
 
@@ -69,6 +70,8 @@ class Show:
     correlations: bool = True  # in the view of covariances, in their place
     thumbnails: bool = True  # of rows that are pictures, where there is room
     pictures_of: PicturesOf = "overview"
+    scatter: Scatter = "none"
+    marks_best: bool = True  # whether a curve of errors says where it is least
 
     @property
     def layout(self) -> tuple[object, ...]:
@@ -103,6 +106,15 @@ class Ghost:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A Gaussian that is placed by hand over the first class's points, to see how likely it makes them."""
+
+    mean: Pair
+    deviations: Pair  # along its own two axes; with one feature, only the first counts
+    angle: float = 0.0  # of the first, in radians
+
+
+@dataclass(frozen=True)
 class Instruments:
     """All in the coordinates of the plane on show, so choosing another plane puts them away."""
 
@@ -114,6 +126,7 @@ class Instruments:
     pair: tuple[int, int] = (0, 1)  # the classes whose boundary is written out
     slice: tuple[Pair, Pair] | None = None  # its ends; None runs through that pair's means
     annotations: Annotations = NO_ANNOTATIONS
+    candidate: Candidate | None = None
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,11 @@ import numpy as np
 from gdaviz.model.arrays import Floats
 from gdaviz.model.cache import lazy
 from gdaviz.model.classifiers.decision import threshold_costs
+from gdaviz.model.classifiers.mixture import MOST_COMPONENTS
 from gdaviz.model.classifiers.models import MODELS, Blend, ModelKind
 from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator, Shrinkage, Towards, Within
+from gdaviz.model.estimation.expectation_maximisation import MOST_STEPS
 from gdaviz.model.limits import MAX_CLASSES, MAX_ROWS
 
 Divisor = Literal["unbiased", "mle"]
@@ -38,6 +40,8 @@ class Settings:
     standardise: bool = False  # the features, before neighbours are found
     costs: Costs | None = None  # true class down; any error about a class beyond its size costs 1
     reject_cost: float | None = None  # of giving a point no class; None if every point must get one
+    components: int = 2  # Gaussians in each class of a mixture
+    em_steps: int | None = None  # after which its fit is stopped, to be looked at; None lets it settle
 
     def __post_init__(self) -> None:
         for name, value, allowed in (
@@ -52,6 +56,12 @@ class Settings:
             raise InputError("The number of Fisher axes must be a whole number, and at least 1.")
         if not isinstance(self.neighbours, Integral) or not 1 <= self.neighbours <= MAX_ROWS:
             raise InputError(f"The number of neighbours must be a whole number, from 1 to {MAX_ROWS:,}.")
+        if not isinstance(self.components, Integral) or not 1 <= self.components <= MOST_COMPONENTS:
+            raise InputError(f"The number of components must be a whole number, from 1 to {MOST_COMPONENTS}.")
+        if self.em_steps is not None and not (
+            isinstance(self.em_steps, Integral) and 0 <= self.em_steps <= MOST_STEPS
+        ):
+            raise InputError(f"The number of EM's steps must be a whole number, from 0 to {MOST_STEPS}.")
         if not 0 < self.threshold < math.inf:
             raise InputError("The threshold must be a number above 0.")
         if self.reject_cost is not None and not 0 <= self.reject_cost <= MOST_COST:
@@ -96,8 +106,8 @@ class Settings:
         return self.blend == MODELS[model].blend and model in (self.model, self.stop)
 
     def as_model(self, model: str) -> Settings:
-        """Return the settings of that plain model, with no pooling or shrinkage left over."""
-        return replace(self, model=model, pooling=0.0, shrinkage=0.0)
+        """Return the settings of that plain model, with no pooling, shrinkage or stopped EM left over."""
+        return replace(self, model=model, pooling=0.0, shrinkage=0.0, em_steps=None)
 
     def blended(self, pooling: float, shrinkage: Shrinkage, towards: Towards | None = None) -> Settings:
         """Return the settings of that blend of QDA and LDA. Without `towards`, the target stays."""

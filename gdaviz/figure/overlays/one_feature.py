@@ -45,14 +45,14 @@ def on_curve(pane: Pane, x: Floats, mean: float, variance: float, prior: float) 
     """Return the page positions of a Gaussian's curve at (n,) values."""
     z = ((x - mean) / math.sqrt(variance)).clip(-30, 30)
     peak = (prior if pane.show.weighted else 1) / math.sqrt(math.tau * variance) / pane.analysis.density_top
-    return _on_page(pane, x, min(peak, 1e6) * np.exp(-z * z / 2))
+    return on_page(pane, x, min(peak, 1e6) * np.exp(-z * z / 2))
 
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if pane.dimension != 1:
         return
     fit, style, truth = pane.fit, pane.style, pane.analysis.truth
-    floor = _on_page(pane, pane.transform.bounds[:, 0], np.zeros(2))
+    floor = on_page(pane, pane.transform.bounds[:, 0], np.zeros(2))
     yield Lines([floor], style.faint, style.scale)
     if fit.classifier is None:
         return
@@ -85,7 +85,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield from _posteriors(pane)
 
 
-def _on_page(pane: Pane, x: Floats, shares: Floats) -> Floats:
+def on_page(pane: Pane, x: Floats, shares: Floats) -> Floats:
     return pane.transform.to_page(np.column_stack([x, LANES_TOP + (1 - LANES_TOP) * shares]))
 
 
@@ -109,7 +109,7 @@ def _error_areas(pane: Pane, model: GaussianClassifier, is_true: bool) -> Iterat
     assert rule
     outcome, base = (
         true_outcome(rule, model, rough=not rule.is_conic),
-        float(_on_page(pane, np.zeros(1), np.zeros(1))[0, 1]),
+        float(on_page(pane, np.zeros(1), np.zeros(1))[0, 1]),
     )
     cuts = pane.transform.to_data(np.reshape([line[0] for line in pane.boundaries(rule)], (-1, 2)))[:, 0]
     for index, gaussian, prior, missed in zip(
@@ -145,12 +145,12 @@ def _posteriors(pane: Pane) -> Iterator[Mark | LegendEntry]:
     scores, dashes = classifier.scores(x[:, None]), LONG_DASHED if shows_densities(pane) else ()
     shares = classifier.posteriors_of(scores) if classifier.has_posteriors else scores.clip(-1e3, 1e3)
     for index, own in zip(classifier.classes, shares, strict=True):
-        yield Lines([_on_page(pane, x, _CERTAIN * own)], pane.line_colour(index), 1.7 * style.scale, dashes)
+        yield Lines([on_page(pane, x, _CERTAIN * own)], pane.line_colour(index), 1.7 * style.scale, dashes)
     if shows_densities(pane):
         what = "posterior" if classifier.has_posteriors else "fitted value"
         yield LegendEntry(f"{what}, on the right-hand scale", style.muted, 1.7 * style.scale, dashes)
         for level, (_, y) in zip(
-            ("0", "0.5", "1"), _on_page(pane, x[:3], _CERTAIN * np.array([0, 0.5, 1])).tolist(), strict=True
+            ("0", "0.5", "1"), on_page(pane, x[:3], _CERTAIN * np.array([0, 0.5, 1])).tolist(), strict=True
         ):
             yield Lines([np.array([[rect.right - 5 * style.scale, y], [rect.right, y]])], style.muted, 1)
             yield Label(

@@ -85,7 +85,10 @@ class TuningView(View):
                 chart.keys += [LegendEntry(f"{name} is withheld: the Errors tab says why")] * (name != "test")
                 continue
             page, exact = chart.at(x, errors), np.where(apart, np.nan, errors)
-            if confusions is curve.cross_validated and not np.isnan(exact).all():  # test rows choose nothing
+            is_marked = (
+                document.show.marks_best and confusions is curve.cross_validated
+            )  # test rows choose nothing
+            if is_marked and not np.isnan(exact).all():
                 best = int(np.nanargmin(exact))
                 least = confusions[best]
                 name += f": least at {curve.values[best]:g}, {least}"
@@ -103,7 +106,11 @@ class TuningView(View):
             chart.keys.append(LegendEntry("hollow: too few rows, so a stand-in was fitted"))
         if curve.true is not None:
             best = int(np.where(apart, np.inf, curve.true).argmin())
-            text = f"true: least at {curve.values[best]:g} ({curve.true[best]:.1%})"
+            text = (
+                f"true: least at {curve.values[best]:g} ({curve.true[best]:.1%})"
+                if document.show.marks_best
+                else "true"
+            )
             chart.curve(chart.at(x, np.where(apart, np.nan, 100 * curve.true)), text, style.ink, DASH_DOTTED)
         if (present := self._tunable.present(analysis.full)) is not None:
             line = chart.at([self._place(present)] * 2, transform.ranges[:, 1])

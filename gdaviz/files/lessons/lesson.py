@@ -1,8 +1,9 @@
 """A lesson in memory."""
 
+import re
 from dataclasses import dataclass, replace
 
-from gdaviz.model.course.exercise import Exercise
+from gdaviz.model.course.exercise import Attempt, Exercise
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.edits.dealing import deal
@@ -12,13 +13,17 @@ MOST_STEPS = 200
 # In characters. A step's words must leave the screen to its plot.
 LONGEST = {
     "title": 80, "summary": 200, "caption": 500, "task": 250, "question": 300, "answer": 500,
-    "hint": 250, "check": 400, "choice": 60,
+    "hint": 250, "check": 400, "choice": 60, "derivation": 3_000,
 }  # fmt: skip
 # What a guess turns off, since each would give the boundary away.
 _HIDDEN: dict[str, object] = {
     "boundaries": False, "errors": False, "fisher_axis": False, "truth": False, "compare": "off",
     "posterior_curves": False, "probe_shows": "place",
 }  # fmt: skip
+# The quantities that can be read off the plot, its caption or the probe's card.
+_SHOWN = re.compile(
+    r"\b(errors?|euclid|mahalanobis|density|score|posterior|log odds|winner|case|cut|boundary)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -45,29 +50,60 @@ class Step:
     exercise: Exercise | None = None
     carries_on: bool = False  # with the points of the step before, if those were changed
     deals: bool = False  # whether it offers fresh numbers
+    derivation: str = ""  # lines of algebra, which are revealed one by one
+    solution: Document | None = None  # of a goal; it may have test rows that the scene keeps back
+    attempt: Attempt | None = None
 
     @property
     def hides(self) -> bool:
-        return self.guess or (self.exercise is not None and self.exercise.kind == "sketch")
+        """Whether the decisions are hidden: for a guess, or where they would show an exercise's answer."""
+        if self.exercise is None or self.exercise.kind == "goal":
+            return self.guess
+        return (
+            self.guess or self.exercise.kind == "sketch" or any(map(_SHOWN.search, self.exercise.conditions))
+        )
+
+    @property
+    def is_goal(self) -> bool:
+        return self.exercise is not None and self.exercise.kind == "goal"
+
+    @property
+    def is_question(self) -> bool:
+        """Whether it asks for a number or a choice, which are marked on the scene as it began."""
+        return self.exercise is not None and self.exercise.kind in ("number", "choice")
 
     @property
     def hint(self) -> str:
         return self.exercise.hint.strip() if self.exercise else ""
 
     def dealt(self, number: int) -> "Step":
-        return replace(self, scene=deal(self.scene, number)) if self.deals else self
+        return replace(self, scene=deal(self.scene, number), solution=None) if self.deals else self
 
     @property
     def opening(self) -> Document:
         """For a guess, without all that would give the boundary away. A probe that is asked about stays."""
+        scene = options.show(self.scene, marks_best=False) if self.is_goal else self.scene
         if not self.hides:
-            return self.scene
+            return scene
         shading = "density" if self.scene.show.shading == "density" else "none"
-        hidden = options.show(self.scene, shading=shading, **_HIDDEN)
+        hidden = options.show(scene, shading=shading, **_HIDDEN)
         if not self.scene.points.moments:  # the true Gaussians are then all that there is to go on
             hidden = options.show(hidden, truth=self.scene.show.truth)
-        asks = self.exercise is not None and self.exercise.kind in ("number", "choice")
-        return hidden if asks else options.instruments(hidden, probes=())
+        return hidden if self.is_question else options.instruments(hidden, probes=())
+
+    def solved(self, document: Document, is_met: bool) -> Document:
+        """Go to a goal's solution. One's own stays, and is given any test rows that were kept back."""
+        solution = self.solution
+        if solution and not is_met:
+            return solution
+        if (
+            solution
+            and solution.points.has_test
+            and not document.points.has_test
+            and document.points is self.scene.points
+        ):
+            return replace(solution, settings=document.settings, home=document.home)
+        return document
 
     def revealed(self, document: Document) -> Document:
         """Put back what `opening` hid, keeping whatever has been done to the document since."""

@@ -13,17 +13,28 @@ from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, S
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
+from gdaviz.model.course.exercise import MOST_CHOICES, Attempt, Choice, Exercise, ExerciseKind
+from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.errors import InputError
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
 InstrumentName = Literal[
-    "probe", "whitening", "blend", "priors", "decisions", "axis", "compare", "truth", "case", "conventions"
+    "probe",
+    "whitening",
+    "blend",
+    "priors",
+    "decisions",
+    "axis",
+    "compare",
+    "truth",
+    "case",
+    "conventions",
+    "estimates",
 ]
 TabName = Literal["Model", "Formula", "Errors", "Data", "Prepare"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
-_WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals")
+_WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals", "derivation")
 
 
 class ControlsRecord(Record, frozen=True):
@@ -52,6 +63,12 @@ class ExerciseRecord(Record, frozen=True, omit_defaults=True):
         return Exercise(self.kind, self.check, choices, self.tolerance, self.hint)
 
 
+class AttemptRecord(Record, frozen=True):
+    answer: Check
+    is_right: bool
+    tries: Annotated[int, Meta(ge=1)] = 1
+
+
 class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     title: Title = ""
     caption: Annotated[str, Meta(max_length=LONGEST["caption"])] = ""
@@ -63,7 +80,10 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     carries_on: bool = False
     deals: bool = False
     controls: ControlsRecord = ControlsRecord()
+    derivation: Annotated[str, Meta(max_length=LONGEST["derivation"])] = ""
+    attempt: AttemptRecord | None = None
     scene: Scene
+    solution: Scene | None = None
 
 
 class LessonRecord(Record, frozen=True, kw_only=True):
@@ -79,15 +99,15 @@ def load_lesson(path: Path) -> Lesson:
     steps = []
     for number, step in enumerate(stored.steps, 1):
         try:
-            scene = from_scene(step.scene)
+            scene, solution = from_scene(step.scene), from_scene(step.solution) if step.solution else None
         except InputError as error:
             raise InputError(f"Step {number} of “{path.name}” is damaged. {error}") from error
         controls = Controls(**msgspec.structs.asdict(step.controls))
         exercise = step.exercise.restored() if step.exercise else None
+        attempt = Attempt(*msgspec.structs.astuple(step.attempt)) if step.attempt else None
+        words = {name: getattr(step, name) for name in _WORDS}
         steps.append(
-            Step(
-                scene, controls=controls, exercise=exercise, **{name: getattr(step, name) for name in _WORDS}
-            )
+            Step(scene, controls=controls, exercise=exercise, solution=solution, attempt=attempt, **words)
         )
     return Lesson(stored.title, stored.summary, tuple(steps))
 
@@ -97,12 +117,18 @@ def save_lesson(path: Path, lesson: Lesson, whole_tables: bool = False) -> None:
 
     The file is read back before it takes the place of an earlier one.
     """
+
+    def stored_scene(scene: Document) -> Scene:
+        return to_scene(scene if whole_tables else only_what_is_in_use(scene))
+
     steps = [
         {name: getattr(step, name) for name in _WORDS}
         | {"exercise": step.exercise and asdict(step.exercise)}
         | {
             "controls": asdict(step.controls),
-            "scene": to_scene(step.scene if whole_tables else only_what_is_in_use(step.scene)),
+            "scene": stored_scene(step.scene),
+            "solution": step.solution and stored_scene(step.solution),
+            "attempt": step.attempt and step.attempt._asdict(),
         }
         for step in lesson.steps
     ]

@@ -30,7 +30,7 @@ from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Plane, Turned
 from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.table import is_among, union
-from gdaviz.model.display import Ghost, Instruments, Orientation, Show
+from gdaviz.model.display import Candidate, Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, ShelvedClasses, Titles, Truth
 from gdaviz.model.edits.following import followed, tidied
 from gdaviz.model.estimation.reducer import Reducer
@@ -167,6 +167,7 @@ def _instruments(stored: InstrumentsRecord, dimension: int, class_count: int) ->
     require(stored.axis is None or any(stored.axis), "The turned axis has no direction.")
     ghosts = tuple(Ghost(each.rule.restored(dimension), each.pinned, each.name) for each in stored.ghosts)
     fields: dict[str, Any] = asdict(stored) | {"ghosts": ghosts, "annotations": stored.annotations.restored()}
+    fields["candidate"] = stored.candidate and Candidate(**asdict(stored.candidate))
     return Instruments(**fields)
 
 

@@ -31,6 +31,7 @@ from gdaviz.model.display import (
     MOST_BAND,
     PicturesOf,
     ProbeShows,
+    Scatter,
     ViewName,
 )
 from gdaviz.model.limits import MAX_CLASSES
@@ -93,6 +94,8 @@ class SettingsRecord(Record, frozen=True):
     shrinkage: Share | Literal["auto"] = 0.0
     towards: Literal["sphere", "diagonal"] = "diagonal"
     neighbours: Index = 5
+    components: Index = 2
+    em_steps: Index | None = None
     standardise: bool = False
     costs: tuple[tuple[CostValue, ...], ...] | None = None
     reject_cost: CostValue | None = None
@@ -169,6 +172,8 @@ class ShowRecord(Record, frozen=True):
     floating: tuple[FloatingName, ...] = ()
     correlations: bool = True
     thumbnails: bool = True
+    scatter: Scatter = "none"
+    marks_best: bool = True
     pictures_of: PicturesOf = "overview"
 
 
@@ -210,6 +215,14 @@ class GhostRecord(Record, frozen=True):
     name: Annotated[str, Meta(max_length=LONGEST_TEXT)] = ""
 
 
+class CandidateRecord(Record, frozen=True):
+    mean: tuple[Coordinate, Coordinate]
+    deviations: tuple[
+        Annotated[float, Meta(ge=1e-102, le=1e102)], Annotated[float, Meta(ge=1e-102, le=1e102)]
+    ]
+    angle: Annotated[float, Meta(ge=-10, le=10)] = 0.0
+
+
 class InstrumentsRecord(Record, frozen=True):
     probes: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=100)] = ()
     whitening: Annotated[float, Meta(ge=0, le=2)] = 0.0
@@ -219,6 +232,7 @@ class InstrumentsRecord(Record, frozen=True):
     pair: tuple[ClassIndex, ClassIndex] = (0, 1)
     slice: tuple[tuple[Coordinate, Coordinate], tuple[Coordinate, Coordinate]] | None = None
     annotations: AnnotationsRecord = AnnotationsRecord()
+    candidate: CandidateRecord | None = None
 
 
 class OrientationRecord(Record, frozen=True):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier, nearest_mean_classifier
 from gdaviz.model.classifiers.linear import LeastSquares, least_squares
 from gdaviz.model.classifiers.logistic import LogisticRegression, logistic_regression
+from gdaviz.model.classifiers.mixture import Mixture, mixture
 from gdaviz.model.classifiers.naive_bayes import CategoricalNaiveBayes, categorical_naive_bayes
 from gdaviz.model.classifiers.neighbours import NearestNeighbours, nearest_neighbours
 from gdaviz.model.classifiers.protocol import Classifier, Rival
@@ -103,6 +104,17 @@ MODELS = {
         takes_priors=False,
         ignores_units=False,
         ignores_repeats=False,
+    ),
+    "mixture": ModelKind(
+        "Mixture",
+        "Several Gaussians for each class, fitted by EM",
+        mixture,
+        ("components", "em_steps", "ddof"),
+        rival=Mixture,
+        titled=lambda _, components, steps, __: (
+            f"Mixture of {components}" + f", EM step {steps}" * (steps is not None)
+        ),
+        reads_rows=True,
     ),
     "logistic": ModelKind(
         "Logistic regression",

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from gdaviz.model.course.reading import Reader
+from gdaviz.model.course.mistakes import mistakes
+from gdaviz.model.course.reading import Reader, Reading
+from gdaviz.model.data.expressions import Formula
 from gdaviz.model.errors import InputError
 
 ExerciseKind = Literal["sketch", "number", "choice", "goal"]
@@ -18,24 +21,54 @@ class Choice:
     when: str = ""  # the condition under which it is right; with none, it never is
 
 
+class Attempt(NamedTuple):
+    """What a student last answered, and its mark."""
+
+    answer: str
+    is_right: bool
+    tries: int = 1
+
+
 @dataclass(frozen=True)
 class Exercise:
     kind: ExerciseKind
-    check: str = ""  # a number's phrase, or a goal's condition
+    check: str = ""  # a number's phrase or the number itself, or a goal's condition
     choices: tuple[Choice, ...] = ()
     tolerance: float | None = None  # of a number; None is what rounding by hand needs
     hint: str = ""
 
-    def miss(self, reader: Reader, typed: float) -> float:
-        """Return 0 for a right number, and otherwise by how much it is too high."""
-        value, kind = reader.read(self.check)
+    @property
+    def conditions(self) -> list[str]:
+        """All that it reads from the scene."""
+        return [each.when for each in self.choices] if self.kind == "choice" else [self.check]
+
+    def wanted(self, reader: Reader) -> Reading:
+        if (fixed := calculated(self.check)) is not None:
+            return Reading(fixed, "number")
+        return reader.read(self.check)
+
+    def fault_of(self, reader: Reader, typed: float) -> str:
+        """Say what is wrong with a number, or nothing if it is right."""
+        value, kind = self.wanted(reader)
         if value is None or isinstance(value, str):
-            raise InputError("The scene has no such number just now. Reset the step to bring it back.")
+            raise InputError("The scene has no such number.")
         if kind in ("share", "probability") and 1 < abs(typed) <= 100:  # a percentage without its sign
             typed /= 100
-        usual = {"count": 0.0, "share": 0.005, "probability": 0.01}.get(kind, max(0.02 * abs(value), 1e-9))
-        allowed = usual if self.tolerance is None else self.tolerance
-        return 0.0 if abs(typed - value) <= allowed * (1 + 1e-9) else typed - value
+
+        def is_near(target: float) -> bool:
+            usual = {"count": 0.0, "share": 0.005, "probability": 0.01}.get(
+                kind, max(0.02 * abs(target), 1e-9)
+            )
+            return abs(typed - target) <= (usual if self.tolerance is None else self.tolerance) * (1 + 1e-9)
+
+        for mistaken, reply in (
+            () if calculated(self.check) is not None else mistakes(reader, self.check, value)
+        ):
+            # Within the tolerance it counts against the student only if it has the mistake's very digits.
+            is_its_own = abs(typed - mistaken) < abs(typed - value) / (4 if is_near(value) else 1) - 1e-9
+            if is_near(mistaken) and is_its_own:
+                return reply
+        return "" if is_near(value) else f"That is too {'high' if typed > value else 'low'}."
 
     def is_right(self, reader: Reader, choice: Choice) -> bool:
         return bool(choice.when.strip()) and reader.holds(choice.when)
@@ -43,9 +76,9 @@ class Exercise:
     def verify(self, reader: Reader) -> None:
         """Raise InputError, with the reason, if it could not be marked on that scene."""
         if self.kind == "number":
-            if reader.read(self.check).kind == "word":
+            if self.wanted(reader).kind == "word":
                 raise InputError(f"“{self.check}” is a word. Ask for it with choices.")
-            self.miss(reader, 0)
+            self.fault_of(reader, 0)
         elif self.kind == "goal":
             if reader.holds(self.check):
                 raise InputError("The goal is met before anything has been done.")
@@ -54,3 +87,14 @@ class Exercise:
                 raise InputError("None of the choices is right for this scene.")
         elif len(reader.analysis.plane.classes) < 2:
             raise InputError("There is no boundary to guess: it takes two classes.")
+
+
+def calculated(text: str) -> float | None:
+    """Work out arithmetic such as sqrt(14/3). None for any other text."""
+    try:
+        if Formula(text).columns:
+            return None
+        value = float(Formula.of(text, {}).evaluate("", {}, 1).as_numbers()[0])
+    except InputError:
+        return None
+    return value if math.isfinite(value) else None

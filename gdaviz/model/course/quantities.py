@@ -155,6 +155,11 @@ def _probe(asked: Asked, axis: int) -> Value:
     return probes[-1][axis] if probes else None
 
 
+def _log_odds(asked: Asked) -> Value:
+    readings = asked.readings
+    return readings[0].score - readings[1].score if len(readings) > 1 else None
+
+
 def _winner(asked: Asked) -> Value:
     names, readings = asked.analysis.document.class_names, asked.readings
     return next((names[at.index] for at in readings if at.wins), "none") if readings else None
@@ -256,6 +261,15 @@ QUANTITIES = {
     "smaller eigenvalue": Quantity(
         "Of a class's covariance", "number", _of_gaussian(lambda _, s: largest_first(s)[0][1], 2), "always"
     ),
+    "log-likelihood": Quantity(
+        "Under the Gaussian that is placed by hand",
+        "number",
+        lambda a: (own := a.analysis.likelihood) and own.total,
+    ),
+    "likelihood gap": Quantity(
+        "How far that is below its peak", "number", lambda a: (own := a.analysis.likelihood) and own.gap
+    ),
+    "log odds": Quantity("Of the first class against the second, at the probe", "number", _log_odds),
     "boundary": Quantity("Its name, such as “line” or “ellipse”", "word", _boundary),
     "constant": Quantity("w₀ in the boundary's equation", "number", _constant),
     "cut": Quantity("With one feature, where the classes part", "number", lambda a: _cut(a, 0)),

@@ -6,17 +6,19 @@ import ast
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known
+from gdaviz.model.cache import Job, Known, lazy
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.course.quantities import QUANTITIES, Asked, Kind, Value
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.syntax import parse
 from gdaviz.model.data.variables import GAP, Variable
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 
 ALWAYS = "always"
@@ -24,8 +26,10 @@ _MODEL_NAMES = {
     name.casefold(): key for key, kind in MODELS.items() for name in (key, kind.title, kind.short) if name
 }
 _PHRASE = re.compile(
-    rf"({'|'.join(QUANTITIES)})(?: of (.+?))?(?: under ({'|'.join(_MODEL_NAMES)}))?", re.IGNORECASE
+    rf"({'|'.join(QUANTITIES)})(?: of (.+?))?(?: under ({'|'.join(_MODEL_NAMES)}))?( at first)?",
+    re.IGNORECASE,
 )
+_OF_THE_MODEL = ("pooling", "shrinkage")
 
 
 class Reading(NamedTuple):
@@ -62,22 +66,50 @@ def _is_always(condition: str) -> bool:
     return condition.strip().casefold() == ALWAYS
 
 
-class Reader:
-    """Reads one scene. Slow quantities raise Waiting until `result` knows them."""
+def as_spoken_of(now: Document, start: Document) -> Document:
+    """Give a scene the model, the plane and the axis with which its step began, if they still apply."""
+    deciding = {name: getattr(now.settings, name) for name in ("threshold", "costs", "reject_cost")}
+    settings = replace(start.settings, **deciding)
+    if now.features == start.features and now.plane != start.plane:
+        now = replace(now, plane=start.plane, instruments=start.instruments)
+    if now.plane == start.plane and now.instruments.axis != start.instruments.axis:
+        now = replace(now, instruments=replace(now.instruments, axis=start.instruments.axis))
+    return now if settings == now.settings else replace(now, settings=settings)
 
-    def __init__(self, analysis: Analysis, result: Callable[[Job[Any]], Known[Any]] = Known.now) -> None:
-        self.analysis, self.result = analysis, result
+
+class Reader:
+    """Reads one scene. Slow quantities raise Waiting until `result` knows them.
+
+    A step's words speak of the model and the plane with which it began. So given that `start`, a number
+    follows the points, the priors, the costs and the probe, but stays with that model and plane.
+    """
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        result: Callable[[Job[Any]], Known[Any]] = Known.now,
+        start: Analysis | None = None,
+    ) -> None:
+        self.analysis, self.result, self._start = analysis, result, start or analysis
+
+    @lazy
+    def _spoken_of(self) -> Analysis:
+        tied = as_spoken_of(self.analysis.document, self._start.document)
+        return self.analysis if tied is self.analysis.document else self.analysis.aside(tied)
 
     def read(self, phrase: str) -> Reading:
-        """Read “NAME [of CLASS] [under MODEL]”. Raises InputError for any other phrase."""
+        """Read “NAME [of CLASS] [under MODEL] [at first]”. Raises InputError for any other phrase."""
         match = _PHRASE.fullmatch(" ".join(phrase.split()))
         if match is None:
             raise InputError(f"“{phrase.strip()}” names no number of a scene.")
-        name, whose, model = match.groups()
+        name, whose, model, at_first = match.groups()
         quantity, index = QUANTITIES[name.lower()], None if whose is None else self._class(whose)
         if quantity.of_class == ("always" if whose is None else "never"):
             raise InputError(f"Write “{name} of” a class." if whose is None else f"“{name}” takes no class.")
-        analysis = self.analysis.under(_MODEL_NAMES[model.casefold()]) if model else self.analysis
+        analysis = (
+            self._start if at_first else self.analysis if name.lower() in _OF_THE_MODEL else self._spoken_of
+        )
+        analysis = analysis.under(_MODEL_NAMES[model.casefold()]) if model else analysis
         value = quantity.read(Asked(analysis, index, self.result))
         return Reading(None if isinstance(value, float) and math.isnan(value) else value, quantity.kind)
 

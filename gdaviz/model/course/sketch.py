@@ -70,7 +70,7 @@ class Sketch(Classifier):
 class Verdict(NamedTuple):
     """How a guess and the model each do."""
 
-    agreement: float  # the chance that they give a point from the classes' Gaussians the same class
+    agreement: float  # the share of the training rows, or without any of new points, that get the same class
     errors: tuple[int, int] | None  # on the training rows
     true_errors: tuple[float, float, float] | None  # and the Bayes error
 
@@ -83,6 +83,9 @@ def _judge(strokes: tuple[Stroke, ...], fit: Fit, _: Progress) -> Verdict:
     assert fit.rule
     rules = DecisionRule(Sketch.of(strokes, fit)), fit.rule.without_rejection
     values, weights = _likely_points(fit)
+    if fit.points.moments:
+        values = fit.points.training[0]
+        weights = np.full(len(values), 1 / len(values))
     agreement = float(weights @ (rules[0].predict(values) == rules[1].predict(values)))
     yours, its = (
         (Predictions.of(fit.points, rule, fit.class_count).training.errors for rule in rules)

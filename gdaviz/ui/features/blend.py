@@ -4,6 +4,7 @@ from functools import partial
 from itertools import starmap
 
 from gdaviz.figure.numbers import fixed
+from gdaviz.model.classifiers.mixture import MOST_COMPONENTS
 from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS, ModelKind
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, motions, options
@@ -84,6 +85,10 @@ def model_options(store: Store) -> Form:
     axes_row = built.row(built.spin(axes, 1, most_axes, prefix="axes: "))
     built.only_when(axes_row, lambda: has("axes") and max(most_axes(), store.document.settings.axes) > 1)
     built.only_when(built.row(built.spin(neighbours, 1, 999, prefix="k = ")), lambda: has("neighbours"))
+    components = setting("components", "Components", "M: how many Gaussians each class has")
+    built.only_when(
+        built.row(built.spin(components, 1, MOST_COMPONENTS, prefix="M = ")), lambda: has("components")
+    )
     return built
 
 

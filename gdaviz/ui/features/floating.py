@@ -11,7 +11,7 @@ from gdaviz.model.annotations import FloatingName
 from gdaviz.model.edits import annotating
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.features import axis, blend, case, decisions, planes, priors, truth, whitening
+from gdaviz.ui.features import axis, blend, case, decisions, estimates, planes, priors, truth, whitening
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.cards import Card
@@ -35,6 +35,8 @@ CONTROLS: dict[FloatingName, tuple[str, Callable[[Form, Actions], None]]] = {
     "plane": ("Plane", planes.add_plane),
     "features": ("Features", columns.add_columns),
     "case": ("New case", case.add_case),
+    "em": ("EM", estimates.add_em),
+    "scatter": ("Scatter", estimates.add_scatter),
 }
 
 

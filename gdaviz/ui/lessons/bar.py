@@ -31,6 +31,7 @@ class LessonBar(QToolBar):
     """As high as the lesson's longest step, so that the plot does not jump."""
 
     step_chosen = Signal(int)
+    resized = Signal()
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__("Lesson", movable=False)
@@ -68,14 +69,20 @@ class LessonBar(QToolBar):
         self._playing, store = playing, self._store
         visit, count = playing.visit, len(playing.lesson.steps)
         with self._jobs.asking(start=store.gesture is None) as result:
-            fill = partial(filled, reader=Reader(store.analysis, result))
-            self.words.write(with_numbers(paragraphs(visit.step, visit.hinted, visit.answered), fill))
+            fill = partial(filled, reader=visit.reader(store.analysis, result))
+            prose = paragraphs(visit.step, visit.hinted, visit.answered)
+            written = with_numbers(prose, fill)
+            if visit.solved and visit.answered and visit.step.answer.strip():
+                written[-1:] = with_numbers(prose[-1:], partial(filled, reader=Reader(visit.solved, result)))
+            self.words.write(written)
         if store.gesture:
             return
         self._count.setText(f"Step {playing.index + 1} of {count}")
         self._count.setToolTip(tip(playing.lesson.name))
         self._progress.mark(playing.index, count)
-        if visit.withholds_hint:
+        if visit.withholds_lines:
+            text, meaning = "Next line", "Show the derivation's next line (Page Down)"
+        elif visit.withholds_hint:
             text, meaning = "Hint", "Show a hint (Page Down)"
         elif visit.is_hidden:
             text, meaning = "Reveal", "Show what is hidden (Page Down)"
@@ -94,6 +101,7 @@ class LessonBar(QToolBar):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+        self.resized.emit()
 
     def _button(self, name: str) -> QToolButton:
         button = QToolButton()

@@ -104,6 +104,14 @@ class LessonController(QObject):
                         why_not=no_lesson,
                     ),
                     Command(
+                        "save-answers",
+                        "&Save the lesson with my answers…",
+                        lambda: self.player.save_with_answers(),
+                        [],
+                        "A copy that keeps what you answered, and its marks",
+                        why_not=no_lesson,
+                    ),
+                    Command(
                         "leave-lesson",
                         "&Leave the lesson",
                         lambda: self.player.leave(),

@@ -48,7 +48,7 @@ class Editor(QDockWidget):
         self.draft.changed.connect(host.autosaver.watch)
         self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
         self.steps = StepList(self.draft, host.store, self.add_step, self._replace_scene)
-        self.form = StepForm(self.draft)
+        self.form = StepForm(self.draft, lambda: self._player.scene)
         self._needing_steps = [
             push_button("&Play step", "Show this step in the window, as a class will", self._play),
             push_button("Handout…", "Export the lesson as a PDF", self._export),

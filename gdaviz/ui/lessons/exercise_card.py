@@ -1,5 +1,6 @@
 """The card on which a step's exercise is answered, and marked against the live scene."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +9,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from gdaviz.figure.live_numbers import filled, written
-from gdaviz.model.course.exercise import MOST_CHOICES, Exercise
+from gdaviz.model.course.exercise import MOST_CHOICES, Exercise, calculated
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader, comparisons
 from gdaviz.model.course.sketch import Verdict
@@ -27,6 +28,7 @@ _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose on
 # Lines that are kept for how things stand, so that an answer moves nothing.
 _STATUS_LINES = {"sketch": 5, "goal": 2}
 _WANTED = {"==": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}
+_RIGHT, _WRONG = "✓", "✗"
 _SYMBOLS = {"phi": "Φ", "auc": "AUC"}
 
 
@@ -40,7 +42,7 @@ class ExerciseCard(QObject):
         self._store, self._canvas, self._jobs = store, canvas, Jobs(self)
         self._visit: StepState | None = None
         self._given: str | int | None = None  # a typed number or a choice's place, until it is marked
-        self._marked = ""
+        self._marked, self.is_goal_met = "", False
         self._jobs.changed.connect(self._refresh)
         self.field = named(LineEdit(placeholderText="A number"), "Your answer")
         self.field.returnPressed.connect(self._enter)
@@ -49,7 +51,6 @@ class ExerciseCard(QObject):
         self.status, self.verdict = plain(), heading("")
         self.status.setAccessibleName("How it stands")
         self.verdict.setAccessibleName("Verdict")
-        self.verdict.setForegroundRole(QPalette.ColorRole.Link)
         self._help = QToolButton()  # flat, so that it is not taken for a choice
         self._help.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._help.clicked.connect(self.help_asked)
@@ -67,8 +68,11 @@ class ExerciseCard(QObject):
         self._refresh()
 
     def clear(self) -> None:
-        self._given, self._marked = None, ""
+        """Start afresh, but for an answer that was kept with the lesson."""
+        self._given, self._marked, self.is_goal_met = None, "", False
         self.field.clear()
+        if self._visit and (attempt := self._visit.attempt) and self._visit.step.attempt:
+            self._marked = f"{_RIGHT if attempt.is_right else _WRONG} Your answer was: {attempt.answer}"
 
     def _arrange(self) -> QWidget:
         body, typing, foot = QWidget(), QHBoxLayout(), QHBoxLayout()
@@ -106,7 +110,11 @@ class ExerciseCard(QObject):
             return
         kind = exercise.kind if exercise else ""
         with self._jobs.asking(start=store.gesture is None) as result:
-            reader = Reader(store.analysis, result)
+            reader = (
+                visit.reader(store.analysis, result)
+                if visit.step.is_question
+                else Reader(store.analysis, result)
+            )
             status, is_solved = self._stand(visit, exercise, reader) if exercise else ("", False)
             texts = (
                 [filled(choice.text, reader) for choice in exercise.choices]
@@ -128,8 +136,10 @@ class ExerciseCard(QObject):
             label.setText(text)
             label.setVisible(bool(text or lines))
             label.setMinimumHeight(lines * label.fontMetrics().lineSpacing())
+        is_right = self._marked.startswith(_RIGHT)
+        self.verdict.setForegroundRole(QPalette.ColorRole.Link if is_right else QPalette.ColorRole.BrightText)
         self._help.setText(
-            "Hint…" if visit.withholds_hint else "Score it…" if kind == "sketch" else "Show the answer…"
+            "Hint…" if visit.withholds_hint else "Compare…" if kind == "sketch" else "Show the answer…"
         )
         self._help.setAccessibleName(self._help.text().removesuffix("…"))
         policy = self._help.sizePolicy()
@@ -150,16 +160,24 @@ class ExerciseCard(QObject):
             if exercise.kind == "sketch":
                 return _score(visit, reader), False
             if exercise.kind == "goal":
-                is_met = reader.holds(exercise.check)
-                self._marked = "✓ Goal met." if is_met else ""
+                self.is_goal_met = False  # while it is worked out
+                is_met = self.is_goal_met = reader.holds(exercise.check)
+                if is_met and self._store.gesture is None:
+                    visit.record("the goal was met", True)
+                is_own = visit.attempt and visit.attempt.is_right
+                self._marked = f"{_RIGHT} {'Goal met' if is_own else 'This is a solution'}." if is_met else ""
                 return _progress(exercise.check, reader), is_met
-            is_right = self._given is not None and self._mark(exercise, reader, self._given)
+            is_right = self._given is not None and self._mark(visit, exercise, reader, self._given)
             self._given = None
             if exercise.kind == "number" and visit.answered:
-                return f"The scene gives {written(reader, exercise.check)}.", is_right
+                is_fixed = calculated(exercise.check) is not None
+                return (
+                    f"The answer is {exercise.check if is_fixed else written(reader, exercise.check)}.",
+                    is_right,
+                )
             if visit.answered:
                 right = [each.text for each in exercise.choices if exercise.is_right(reader, each)]
-                return f"Right here: {filled('; '.join(right), reader) or 'none of them'}", is_right
+                return f"The answer: {filled('; '.join(right), reader) or 'none of them'}", is_right
         except Waiting:
             return "Working it out…", False
         except InputError as error:
@@ -167,14 +185,21 @@ class ExerciseCard(QObject):
             return "", False
         return "", is_right
 
-    def _mark(self, exercise: Exercise, reader: Reader, given: str | int) -> bool:
+    def _mark(self, visit: StepState, exercise: Exercise, reader: Reader, given: str | int) -> bool:
         if isinstance(given, int):
-            is_right, wrong = exercise.is_right(reader, exercise.choices[given]), "Not that one."
+            answer = filled(exercise.choices[given].text, reader)
+            fault = "" if exercise.is_right(reader, exercise.choices[given]) else "Not that one."
         else:
-            miss = exercise.miss(reader, typed_number(given))
-            is_right, wrong = not miss, f"Not yet: that is too {'high' if miss > 0 else 'low'}."
-        self._marked = "✓ Right." if is_right else wrong
-        return is_right
+            is_arithmetic = not re.fullmatch(r"[-−+\d.,/% ]*", given)
+            typed = calculated(given.replace("−", "-").replace("^", "**")) if is_arithmetic else None
+            answer, fault = given, exercise.fault_of(reader, typed_number(given) if typed is None else typed)
+        visit.record(answer, not fault)
+        now, start = self._store.document, visit.start(visit.deal)
+        is_moved = now.points is not start.points or now.instruments.probes != start.instruments.probes
+        if fault and is_moved and not visit.step.carries_on:
+            fault += " The question is about the step as it began."
+        self._marked = f"{_WRONG} {fault}" if fault else f"{_RIGHT} Right."
+        return not fault
 
 
 def _progress(goal: str, reader: Reader) -> str:
@@ -197,7 +222,7 @@ def _progress(goal: str, reader: Reader) -> str:
 
 def _score(visit: StepState, reader: Reader) -> str:
     fit, strokes = reader.analysis.plane, reader.analysis.document.instruments.annotations.guess
-    if visit.is_hidden:
+    if visit.is_hidden and not (strokes and len(fit.classes) > 1):
         return "Draw the boundary on the plot. The right button rubs out."
     if not strokes or len(fit.classes) < 2:
         return "Nothing was drawn. Reset the step to guess again."
@@ -205,7 +230,16 @@ def _score(visit: StepState, reader: Reader) -> str:
     if verdict is None:
         raise Waiting
     model = "Bayes' rule" if fit.is_bayes else fit.short_title
-    lines = [f"You and {model} agree on {verdict.agreement:.0%} of points."]
+    if visit.is_hidden:
+        wrong = (
+            f"{verdict.errors[0]:,} of these points"
+            if verdict.errors
+            else f"{(verdict.true_errors or [0])[0]:.1%} of new points"
+        )
+        return f"Your boundary gets {wrong} wrong. The right button rubs out."
+    lines = [
+        f"You and {model} agree on {verdict.agreement:.0%} of {'these' if verdict.errors else 'new'} points."
+    ]
     if verdict.errors:
         lines.append(f"Wrong here: you {verdict.errors[0]:,}, {model} {verdict.errors[1]:,}.")
     if verdict.true_errors:

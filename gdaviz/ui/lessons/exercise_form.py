@@ -11,9 +11,10 @@ from gdaviz.files.lessons.lesson import LONGEST
 from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
 from gdaviz.model.course.quantities import QUANTITIES
 from gdaviz.model.data.syntax import quoted_name
+from gdaviz.model.document import Document
 from gdaviz.model.errors import InputError
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.widgets.inputs import ComboBox, MenuButton, typed_number
+from gdaviz.ui.widgets.inputs import Button, ComboBox, MenuButton, typed_number
 from gdaviz.ui.widgets.labels import named
 
 _KINDS: dict[ExerciseKind | None, str] = {
@@ -23,7 +24,7 @@ _KINDS: dict[ExerciseKind | None, str] = {
     "choice": "Pick a choice",
     "goal": "Reach a goal",
 }
-_EXAMPLES = {"number": "posterior of A", "goal": "phi > 6 and `test error` < 0.1"}
+_EXAMPLES = {"number": "posterior of A, or a fixed number", "goal": "phi > 6 and `test error` < 0.1"}
 
 
 def number_menu(text: str, draft: Draft, chosen: Callable[[str], object]) -> MenuButton:
@@ -40,7 +41,7 @@ def number_menu(text: str, draft: Draft, chosen: Callable[[str], object]) -> Men
 
 
 class ExerciseForm(QWidget):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, present_scene: Callable[[], Document]) -> None:
         super().__init__()
         self._draft, self._form = draft, QFormLayout(self, verticalSpacing=4)
         self._kind = named(ComboBox(), "Exercise")
@@ -69,6 +70,9 @@ class ExerciseForm(QWidget):
             row.addWidget(when)
             self._form.addRow(f"Choice {number}", row)
             self._choices.append((row, text, when))
+        self._solution = Button("", "Take the solution", "Page Down will go to what the window shows now")
+        self._solution.clicked.connect(lambda: draft.set("solution", present_scene()))
+        self._form.addRow("Solution", self._solution)
         self._form.addRow("Hint", self._hint)
         self._is_typing = False
         draft.changed.connect(self._fill)
@@ -132,6 +136,11 @@ class ExerciseForm(QWidget):
             (self._check, _EXAMPLES),
             (self._numbers, _EXAMPLES),
             (self._tolerance, ["number"]),
+            (self._solution, ["goal"]),
         ):
             self._form.setRowVisible(widget, kind in kinds)
+        has_solution = self._draft.step and self._draft.step.solution
+        self._solution.setText(
+            "Replace it with the window's scene" if has_solution else "Take the window's scene"
+        )
         self._form.setRowVisible(self._hint, kind is not None)

@@ -16,8 +16,11 @@ from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.annotations import FloatingName
+from gdaviz.model.course.derivation import lines_of
+from gdaviz.model.course.exercise import calculated
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
+from gdaviz.ui.lessons.derivation_card import lay_out_lines
 from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf, paper_size
@@ -28,6 +31,7 @@ from gdaviz.ui.widgets.text.layout import TextBlock
 _STYLE = Style(measure)
 _PROSE = ProseStyle(13, _STYLE.ink, _STYLE.accent, ratio=6)
 _MARGIN, _GAP = 56, 18
+_BLANK = "_" * 60
 # What stands on paper for a tab, or for a control, that holds numbers.
 _PRINTED: dict[str | None, tuple[FloatingName, ...]] = {
     "Model": ("parameters",), "Formula": ("parameters", "boundary"), "Errors": ("confusion", "unseen"),
@@ -107,6 +111,8 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
     is_dealt = any(step.deals for step in steps)
     pages.heading(lesson.name, lesson.summary + f" Set {deal} of the numbers." * is_dealt)
 
+    pages.add(lay_out([Paragraph("Name", _BLANK)], pages.width, _PROSE))
+
     def laid_out(step: Step, prose: Sequence[Paragraph]) -> list[TextBlock]:
         return lay_out(
             with_numbers(prose, partial(filled, reader=Reader(Analysis(step.scene)))), pages.width, _PROSE
@@ -121,21 +127,31 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
                 for letter, each in zip(ascii_lowercase, choices, strict=False)
             ),
         ]
+        prose += [Paragraph("Your answer", _BLANK)] * bool(
+            step.question.strip() and not (choices or (step.hides and not step.is_question))
+        )
         is_asked = _answer(step) or (step.hides and not answers)
         pages.add(laid_out(step, prose), step.opening if is_asked else step.scene, step.controls.tab)
+        if lines := [filled(each, Reader(Analysis(step.scene))) for each in lines_of(step.derivation)]:
+            pages.add(lay_out_lines(lines, pages.width, _PROSE.size, _PROSE.ratio, step.scene, _STYLE).blocks)
     if answers and (answered := [step for step in steps if _answer(step)]):
         pages.turn()
         pages.heading("Answers")
         for step in answered:
             prose = [Paragraph(step.title, _answer(step), True)]
-            pages.add(laid_out(step, prose), step.scene if step.hides else None, step.controls.tab)
+            shown = step.solution or (step.scene if step.hides else None)
+            pages.add(laid_out(replace(step, scene=shown or step.scene), prose), shown, step.controls.tab)
 
 
 def _answer(step: Step) -> str:
     """Return the worked answer, after the right number or choice where the step has one."""
     exercise, short = step.exercise, ""
     if exercise and exercise.kind == "number":
-        short = "{{" + exercise.check + "}}. "
+        short = (
+            f"{exercise.check}. "
+            if calculated(exercise.check) is not None
+            else "{{" + exercise.check + "}}. "
+        )
     elif exercise and exercise.kind == "choice":
         reader, lettered = Reader(Analysis(step.scene)), zip(ascii_lowercase, exercise.choices, strict=False)
         short = "".join(f"({letter}) " for letter, choice in lettered if exercise.is_right(reader, choice))

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from gdaviz.figure.live_numbers import filled
 from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.model.analysis import Analysis
+from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.model.wording import listed
+from gdaviz.model.wording import listed, plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument, work_out
 from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.lessons.bar import LessonBar
+from gdaviz.ui.lessons.derivation_card import DerivationCard
 from gdaviz.ui.lessons.exercise_card import ExerciseCard
 from gdaviz.ui.lessons.host import LessonHost
 from gdaviz.ui.lessons.movement import Movement
@@ -41,11 +45,13 @@ class Player(QObject):
         window.addToolBar(self.bar)
         self.bar.step_chosen.connect(self.go_to)
         self.exercise = ExerciseCard(self._store, host.canvas)
+        self.derivation = DerivationCard(self._store, host.canvas)
         self.exercise.dealt.connect(self.deal)
         self.exercise.help_asked.connect(self.forward)
         self.exercise.solved.connect(self.show_answer)
         host.files.before_discarding.append(self.leave)
         self._store.changed.connect(self._refresh)
+        self.bar.resized.connect(self._refresh)
 
     @property
     def scene(self) -> Document:
@@ -82,15 +88,18 @@ class Player(QObject):
             self.playing = self._aside = None
             self.bar.hide()
             self.exercise.follow(None)
+            self.derivation.follow(None)
             self._panels.put_back()
             self._host.canvas.setFocus()
         return True
 
     def forward(self) -> None:
-        """Go on as a clicker does: give the hint, show the boundary, then the answer, then the next step."""
+        """Go on as a clicker does: the next line, the hint, the boundary, the answer, and the next step."""
         assert self.playing
         visit = self.playing.visit
-        if visit.withholds_hint:
+        if visit.withholds_lines:
+            visit.lines_shown += 1
+        elif visit.withholds_hint:
             visit.hinted = True
         elif visit.step.exercise and not visit.is_done:
             self.show_answer()
@@ -107,8 +116,14 @@ class Player(QObject):
 
     def show_answer(self) -> None:
         assert self.playing
-        self.playing.visit.answered = True
-        if self.playing.visit.is_hidden:
+        visit, store = self.playing.visit, self._store
+        visit.answered = True
+        if visit.step.is_goal:
+            solved = visit.step.solved(store.document, self.exercise.is_goal_met)
+            visit.solved = Analysis(solved)
+            if solved is not store.document:
+                store.apply("Show the solution", lambda _: solved)
+        if visit.is_hidden:
             self._reveal()
         self._store.notify()
 
@@ -130,6 +145,7 @@ class Player(QObject):
         assert self.playing
         visit, start = self.playing.visit, self.playing.visit.start(deal)
         visit.hinted = visit.answered = False
+        visit.lines_shown = 1
         self._store.apply(title, lambda _: start, tag)
         self._store.set_viewport(start.home or self._store.viewport)
         self.exercise.clear()
@@ -200,6 +216,19 @@ class Player(QObject):
         if self.playing:
             self.bar.follow(self.playing)
             self.exercise.follow(self.playing.visit)
+            reader = Reader(self._store.analysis, start=self.playing.visit.began)
+            self.derivation.follow(self.playing.visit, partial(filled, reader=reader))
+
+    def save_with_answers(self) -> None:
+        assert self.playing
+        edited = self.playing.as_edited()
+        if path := save(self._host.window, edited, name=f"{edited.name} (my answers)"):
+            marks = [each.attempt.is_right for each in edited.steps if each.attempt]
+            self._store.show_message(
+                f"Saved {path.name}, with {sum(marks)} right of {plural(len(marks), 'answer')}."
+            )
+            for visit in self.playing.visits.values():
+                visit.open_document.saved = visit.open_document.document
 
     def _own_steps(self, played: LessonState) -> list[int]:
         """Number the steps whose work is in no file, nor in any other lesson at hand."""

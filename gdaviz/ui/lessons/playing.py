@@ -1,14 +1,18 @@
 """A lesson as it is being gone through: each step's own work, and what has been revealed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
-from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.files.lessons.lesson import LONGEST, Lesson, Step
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.cache import Job, Known
+from gdaviz.model.course.derivation import lines_of
+from gdaviz.model.course.exercise import Attempt
+from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits.following import without_table
 from gdaviz.ui.core.open_document import OpenDocument, framed
@@ -35,6 +39,10 @@ class StepState:
         self.open_document = OpenDocument(step.opening, name)
         self._starts = {1: self.open_document.document}
         self.hinted = self.answered = False
+        self.lines_shown, self.attempt = 1, step.attempt
+        self._began: Analysis | None = None
+        self.solved: Analysis | None = None  # the scene of which a goal's answer speaks
+        self._reader: Reader | None = None
 
     @property
     def deal(self) -> int:
@@ -43,6 +51,32 @@ class StepState:
     @property
     def step(self) -> Step:
         return self._dealt(self.deal)
+
+    @property
+    def began(self) -> Analysis:
+        """The scene that the words were written for, with nothing hidden."""
+        if self._began is None or self._began.document is not self.step.scene:
+            self._began = Analysis(self.step.scene)
+        return self._began
+
+    def reader(self, now: Analysis, result: Callable[[Job[Any]], Known[Any]]) -> Reader:
+        """Read the step's numbers. A question is about the scene as it began, whatever is moved since."""
+        analysis = self.began if self.step.is_question and not self.step.carries_on else now
+        if self._reader is None or self._reader.analysis is not analysis:
+            self._reader = Reader(analysis, result, self.began)
+        self._reader.result = result
+        return self._reader
+
+    def record(self, answer: str, is_right: bool) -> None:
+        """Keep an answer, unless the right one has been shown or given."""
+        if not (self.answered or (self.attempt and self.attempt.is_right)):
+            self.attempt = Attempt(
+                answer[: LONGEST["check"]], is_right, self.attempt.tries + 1 if self.attempt else 1
+            )
+
+    @property
+    def withholds_lines(self) -> bool:
+        return self.lines_shown < len(lines_of(self.step.derivation))
 
     def start(self, deal: int) -> Document:
         """Return the document with which the step begins, on that deal."""
@@ -62,11 +96,11 @@ class StepState:
 
     @property
     def withholds_answer(self) -> bool:
-        return bool(self.step.answer.strip()) and not self.answered
+        return bool(self.step.answer.strip() or self.step.solution) and not self.answered
 
     @property
     def is_done(self) -> bool:
-        return not (self.is_hidden or self.withholds_hint or self.withholds_answer)
+        return not (self.withholds_lines or self.is_hidden or self.withholds_hint or self.withholds_answer)
 
     @property
     def scene(self) -> Document:
@@ -80,7 +114,7 @@ class StepState:
         """
         now, known = (
             _work(self.open_document.document),
-            (*self._starts.values(), self.open_document.saved, *kept),
+            (*self._starts.values(), self.step.solution, self.open_document.saved, *kept),
         )
         return all(each is None or _work(each) != now for each in known)
 
@@ -122,7 +156,9 @@ class LessonState:
     def as_edited(self) -> Lesson:
         lesson = self.lesson
         for index, visit in self.visits.items():
-            lesson = lesson.with_step(index, replace(visit.step, scene=visit.scene))
+            is_marked_on_it = visit.step.exercise and not visit.has_own_work()
+            scene = visit.step.scene if is_marked_on_it else visit.scene
+            lesson = lesson.with_step(index, replace(visit.step, scene=scene, attempt=visit.attempt))
         return lesson
 
 

@@ -37,8 +37,7 @@ def paragraphs(step: Step, hinted: bool = False, answered: bool = False) -> list
     """Return a step's words. A question with no caption before it follows the title, which saves a line."""
     opening, question = (step.caption, step.question) if step.caption.strip() else (step.question, "")
     help_given = ("Answer", step.answer) if answered else ("Hint", step.hint * hinted)
-    is_goal = step.exercise is not None and step.exercise.kind == "goal"
-    rest = [("Try", step.task), ("Goal" if is_goal else "Question", question), help_given]
+    rest = [("Try", step.task), ("Goal" if step.is_goal else "Question", question), help_given]
     return [Paragraph(step.title, opening, True), *(Paragraph(*each) for each in rest if each[1].strip())]
 
 

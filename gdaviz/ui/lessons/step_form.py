@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.live_numbers import LIVE, MATHS, filled
 from gdaviz.files.lessons.lesson import LONGEST, Step
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.course.derivation import THINGS, lines_of, pieces
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
@@ -31,7 +32,7 @@ from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu
-from gdaviz.ui.lessons.prose import ProseView, paragraphs, with_numbers
+from gdaviz.ui.lessons.prose import Paragraph, ProseView, paragraphs, with_numbers
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.inputs import ComboBox
@@ -46,6 +47,7 @@ _PASSAGES = {
     "task": ("Try", "A thing to do on the plot", 2),
     "question": ("Question", "Optional", 2),
     "answer": ("Answer", "Hidden until Page Down", 2),
+    "derivation": ("Derivation", r"A line for each Page Down. [[A: $\mu_A$]] is a term in A's colour", 9),
 }
 _SWITCHES = {
     "guess": "Hide the boundary until it is revealed",
@@ -89,7 +91,7 @@ class _Passage(QPlainTextEdit):
 
 
 class StepForm(QWidget):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, present_scene: Callable[[], Document]) -> None:
         super().__init__()
         self._draft, self._jobs = draft, Jobs(self)
         self._analysis = Analysis(Document())
@@ -108,7 +110,8 @@ class StepForm(QWidget):
         }
         self.tabs = named(QTabWidget(), "Parts of the step")
         self.tabs.addTab(self._words(), "Words")
-        self.tabs.addTab(ExerciseForm(draft), "Exercise")
+        self.tabs.addTab(self._passages["derivation"], "Derivation")
+        self.tabs.addTab(ExerciseForm(draft, present_scene), "Exercise")
         self.tabs.addTab(self._controls(), "Controls")
         self.preview, self.fault = ProseView("Preview", _PREVIEW_PIXELS), caption()
         self.fault.setAccessibleName("What is wrong with the step")
@@ -125,6 +128,7 @@ class StepForm(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._pause.timeout.connect(self._show_preview)
         self._jobs.changed.connect(self._show_preview)
+        self.tabs.currentChanged.connect(self._show_preview)
         draft.changed.connect(self._fill)
         self._fill()
 
@@ -142,7 +146,8 @@ class StepForm(QWidget):
         for field, passage in self._passages.items():
             passage.edited.connect(partial(self._draft.set, field))
             passage.entered.connect(partial(setattr, self, "_typing_in", passage))
-            form.addRow(passage.accessibleName(), passage)
+            if field != "derivation":
+                form.addRow(passage.accessibleName(), passage)
         form.addRow("", number_menu("Insert a live number", self._draft, self._insert))
         return page
 
@@ -159,7 +164,7 @@ class StepForm(QWidget):
             switch.clicked.connect(partial(self._switch, field))
             form.addRow(switch)
         form.addRow(
-            caption("Sliders and numbers on the picture belong to the scene: see View > Float on the plot.")
+            caption("Sliders and numbers on the picture belong to the scene: see View > Card with a control.")
         )
         return page
 
@@ -201,6 +206,9 @@ class StepForm(QWidget):
             reader = Reader(self._analysis, result)
             parts = with_numbers(paragraphs(step, answered=True), partial(filled, reader=reader))
             self.fault.setText(fault_in(step, reader))
+            if self.tabs.currentWidget() is self._passages["derivation"]:
+                lines = ("".join(piece.text for piece in pieces(each)) for each in lines_of(step.derivation))
+                parts = [Paragraph("", filled(each, reader)) for each in lines] or parts
         self.fault.setVisible(bool(self.fault.text()))
         self.preview.write(parts)
         self.preview.fit([parts], _PREVIEW_PIXELS, self.preview.height())
@@ -214,6 +222,9 @@ def fault_in(step: Step, reader: Reader) -> str:
     ]
     if step.exercise:
         checks.append(partial(step.exercise.verify, reader))
+    for piece in (piece for line in lines_of(step.derivation) for piece in pieces(line)):
+        if piece.tag and piece.thing_in(step.scene) is None:
+            return f"“{piece.tag}” is no class, and none of {', '.join(THINGS)}."
     for check in checks:
         try:
             with suppress(Waiting):

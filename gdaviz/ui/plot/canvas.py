@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -61,6 +61,7 @@ class Canvas(ViewRow):
         self._mouse: tuple[int, Floats] | None = None  # the pane that it acts on, and its page position
         self.under_cursor: Callable[[Pointer], list[Mark]] = lambda _: []  # whatever the tool
         self._hovered: list[Mark] = []
+        self._lit: Callable[[Pane], Iterable[Mark]] | None = None
         self._drag: Drag | None = None
         self._held = Button.NoButton
         self._panning = self._space_down = False
@@ -102,6 +103,11 @@ class Canvas(ViewRow):
         self._bring_up_to_date()
         self._display()
         self.pointed.emit()
+
+    def light(self, marks: Callable[[Pane], Iterable[Mark]] | None) -> None:
+        """Lay marks over each pane, on screen only, until None takes them away."""
+        self._lit = marks
+        self._display()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         if not self._own_panes:
@@ -295,6 +301,7 @@ class Canvas(ViewRow):
             here = pointer if pointer and pointer.pane is pane else None
             live = [
                 *selected,
+                *(self._lit(pane) if self._lit else ()),
                 *(() if pane.opens else self._toolbox.tool.marks(pane, here)),
                 *(dragging.marks() if dragging and here else ()),
                 *(self._hovered if here else ()),
