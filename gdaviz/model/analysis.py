@@ -175,9 +175,10 @@ class Analysis:
         Beside those, the ticked ones wait to be compared.
         """
         document = self.document
-        if not document.kept or document.show.compares_models:
+        if not document.kept:
             return self.compared
-        return () if keeping.present_result(document) in document.kept else (self,)
+        offered = self.compared if document.show.compares_models else (self,)
+        return tuple(each for each in offered if keeping.present_result(each.document) not in document.kept)
 
     @property
     def comparison_job(self) -> Job[tuple[Figures, ...]]:

@@ -191,8 +191,10 @@ def digest(document: Document) -> Digest:
         [*origin.phrases, rows, label, _features(document, 8), _omitted(document, 4)],
         [*origin.phrases, rows, label, _features(document, 0), _omitted(document, 4)],
         [*origin.phrases, rows, label, _features(document, 0), _omitted(document, 0)],
+        *[[*origin.phrases, rows, _features(document, 0)]] * bool(document.schema.picture),
         [rows, label, _features(document, 0), _omitted(document, 0)],
         [rows, _features(document, 0)],
+        *[[_features(document, 0)]] * bool(document.schema.picture),
         [rows],
     )
     warning = _JOINT.join(filter(None, [given_away(document), lost_classes(document), origin.warning]))

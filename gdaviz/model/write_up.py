@@ -27,6 +27,7 @@ class KeptResult:
     settings: Settings
     features: tuple[str, ...]  # columns
     reducer: Reducer | None = None
+    normalised: bool = False  # of pictures
 
 
 @dataclass(frozen=True)

@@ -183,7 +183,7 @@ def test_the_report_s_confusion_matrix_has_the_true_classes_down(gdaviz):
 def test_a_typed_number_is_right_to_within_two_percent():
     reader, exercise = Reader(Analysis(document_of(*clouds(0)))), Exercise("number", "variance of C0")
     value = reader.read(exercise.check).value
-    assert [exercise.miss(reader, value * each) == 0 for each in (0.97, 0.985, 1.015, 1.03)] == [
+    assert [not exercise.fault_of(reader, value * each) for each in (0.97, 0.985, 1.015, 1.03)] == [
         False,
         True,
         True,

@@ -10,13 +10,14 @@ from gdaviz.files.rules import rival_record
 from gdaviz.files.tables import build_document, choose_roles, parse_table
 from gdaviz.model.annotations import Annotations, Text
 from gdaviz.model.classifiers.linear import LinearClassifier
+from gdaviz.model.classifiers.mixture import Mixture
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, Turned
 from gdaviz.model.data.recipe import Patch
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
-from gdaviz.model.display import Show
+from gdaviz.model.display import Candidate, Show
 from gdaviz.model.document import Document, Titles, named_classes, plain_schema
 from gdaviz.model.edits import (
     classes,
@@ -147,7 +148,7 @@ def reduced():
 
 def contents(value):
     """Plain values that are equal only where every field and every number is."""
-    if isinstance(value, LinearClassifier | NearestNeighbours):
+    if isinstance(value, LinearClassifier | NearestNeighbours | Mixture):
         return plain(rival_record(value, value.classes))  # without what only saves time
     if isinstance(value, Document) and value.reduction and value.table:  # its scores are summed afresh
         own = value.points
@@ -234,7 +235,9 @@ def pictured():
     digits = preparing.set_condition(load_example("digits"), "where", "row() <= 60")
     digits = preparing.set_label(preparing.derive(keeping.keep(digits), "odd", "row() % 2"), "odd")
     digits = picturing.set_case(picturing.normalise(picturing.turn(digits)), np.eye(8))
-    return options.show(digits, thumbnails=False, pictures_of="drawn")
+    digits = options.settings(digits, components=3, em_steps=4)
+    digits = options.instruments(digits, candidate=Candidate((1.0, 2.0), (0.5, 3.0), 0.25))
+    return options.show(digits, thumbnails=False, pictures_of="drawn", scatter="both", marks_best=False)
 
 
 def written_up():

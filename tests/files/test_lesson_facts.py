@@ -9,10 +9,12 @@ from scipy.spatial.distance import mahalanobis
 from scipy.stats import chi2
 from sklearn.decomposition import PCA
 
-from gdaviz.figure.live_numbers import LIVE
+from gdaviz.figure.live_numbers import LIVE, filled
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.course.reading import Reader, comparisons
+from gdaviz.model.data.projection import Plane
+from gdaviz.model.edits import data, options
 from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.scoring.score_axis import first_component, mean_difference
 
@@ -136,7 +138,8 @@ def test_every_live_number_has_a_value_and_every_exercise_can_be_marked_on_any_d
     for step in (STEPS[name].dealt(number) for number in range(1, 30 if STEPS[name].deals else 2)):
         reader = Reader(Analysis(step.scene))
         for phrase in LIVE.findall(f"{step.caption} {step.task} {step.question} {step.answer} {step.hint}"):
-            assert reader.read(phrase).value is not None
+            is_solved = step.solution and phrase in step.answer
+            assert (Reader(Analysis(step.solution)) if is_solved else reader).read(phrase).value is not None
         if step.exercise:
             step.exercise.verify(reader)
 
@@ -171,6 +174,9 @@ CLAIMS = {
     "limits-4": "`true error` < `true error under QDA` and errors <= `errors under QDA`",
     "limits-5": "`true error` < `true error under LDA` and errors < `errors under LDA`",
     "limits-8": "errors == 0",
+    "limits-9": "`test error` < 0.3 and `true error` > 0.49",
+    "limits-11": "errors == 0",
+    "pictures-7": "errors == 0",
     "homework-3": "`test error` < 0.03 and `test error under nearest mean` > 0.15",
     "homework-6": 'case == "Chinstrap" and features == 4',
 }
@@ -241,3 +247,55 @@ def test_the_other_claims():
     assert np.array_equal(facts("limits-3").values, facts("limits-4").values)
     outlier = facts("limits-2").analysis.plane.rule
     assert outlier.predict(np.array([[-2.0, 0], [1.3, 0], [5, 0]])).tolist() == [0, 1, 0]
+
+
+GOALS = [name for name, step in STEPS.items() if step.is_goal]
+
+
+@pytest.mark.parametrize("name", GOALS)
+def test_a_goal_has_a_solution_and_is_never_judged_by_test_rows(name):
+    step = STEPS[name]
+    assert Reader(Analysis(step.solution)).holds(step.exercise.check)
+    assert "test" not in step.exercise.check and not step.opening.points.has_test
+    assert not step.opening.show.marks_best
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, step in STEPS.items() if "{{" in step.caption + step.question]
+)
+def test_a_steps_numbers_stay_with_its_model_and_its_plane_whatever_is_chosen(name):
+    step, start = STEPS[name], Analysis(STEPS[name].scene)
+    words = f"{step.caption} {step.question}".replace("{{pooling}}", "")
+    others = [options.choose_model(step.scene, model) for model in ("qda", "lda", "naive-bayes")]
+    if step.scene.dimension > 2:
+        others.append(data.choose_plane(step.scene, Plane("features", (1, 2))))
+    elif step.scene.dimension == 2:
+        others.append(options.turn_to(step.scene, 10))
+    for other in others:
+        assert filled(words, Reader(Analysis(other), start=start)) == filled(words, Reader(start))
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake", "reply"),
+    [
+        ("distance-8", lambda read: read("euclid of A"), "Euclid"),
+        ("distance-8", lambda read: read("mahalanobis of A") ** 2, "square root"),
+        (
+            "bayes-4",
+            lambda read: read("density of ill") / (read("density of ill") + read("density of healthy")),
+            "priors",
+        ),
+        ("estimation-1", lambda read: read("variance of A") * 5 / 4, "divisor"),
+    ],
+)
+def test_a_usual_mistake_gets_its_own_reply_on_any_deal(name, mistake, reply):
+    for step in map(STEPS[name].dealt, range(1, 30)):
+        reader = Reader(Analysis(step.scene))
+        right, wrong = (
+            reader.read(step.exercise.check).value,
+            mistake(lambda each, r=reader: r.read(each).value),
+        )
+        assert not step.exercise.fault_of(reader, float(f"{right:.3g}"))
+        assert math.isclose(right, wrong, rel_tol=0.005) or step.exercise.fault_of(reader, wrong)
+    first = Reader(Analysis(STEPS[name].scene))
+    assert reply in STEPS[name].exercise.fault_of(first, mistake(lambda each: first.read(each).value))

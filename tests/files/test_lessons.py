@@ -96,11 +96,15 @@ def test_revealing_brings_back_all_that_a_guess_hides():
 
 
 def test_the_course_is_in_order_past_nine_lessons_and_every_step_has_something_to_do():
-    assert lesson_names()[:3] == ["distance", "gaussian", "bayes"] and lesson_names()[9] == "estimation"
+    assert (
+        lesson_names()[:4] == ["gaussian", "distance", "likelihood", "bayes"]
+        and lesson_names()[9] == "fisher"
+    )
     for lesson in map(shipped_lesson, lesson_names()):
         assert any(step.exercise for step in lesson.steps)
         assert all(
-            step.title and (step.task or step.question or "$$" in step.caption) for step in lesson.steps
+            step.title and (step.task or step.question or step.derivation or "$$" in step.caption)
+            for step in lesson.steps
         )
         assert all(step.controls.instruments is None and step.controls.tab is None for step in lesson.steps)
 

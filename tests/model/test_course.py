@@ -123,9 +123,10 @@ def test_a_class_s_name_stays_text_in_and_out_of_formulas():
 
 def test_a_number_is_marked_to_what_rounding_needs():
     value, exercise = reader().read("posterior of B").value, Exercise("number", "posterior of B")
-    assert [exercise.miss(reader(), typed) for typed in (round(value, 2), round(100 * value))] == [0, 0]
-    assert exercise.miss(reader(), value - 0.02) < 0
-    assert Exercise("number", "points").miss(reader(), 81) == 1
+    assert not any(exercise.fault_of(reader(), typed) for typed in (round(value, 2), round(100 * value)))
+    assert "too low" in exercise.fault_of(reader(), value - 0.02)
+    assert "too high" in Exercise("number", "points").fault_of(reader(), 81)
+    assert not Exercise("number", "sqrt(2)").fault_of(reader(), 1.41)
 
 
 def judged(name, *strokes):

@@ -39,7 +39,7 @@ def test_the_lecture(hand, tmp_path):
 
 
 def open_a_lesson_and_present(hand):
-    with hand.answering(typing(Qt.Key.Key_Return)):
+    with hand.answering(typing(Qt.Key.Key_Right, Qt.Key.Key_Return)):
         hand.keys("Ctrl+L")
     hand.keys("F5")
     assert hand.window.isFullScreen()

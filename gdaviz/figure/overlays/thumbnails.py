@@ -25,7 +25,12 @@ def draw(pane: Pane) -> Iterator[Mark]:
     side = (_COARSE_SIDE if max(pictures.format.shown_shape) <= 12 or pane.is_narrow else _SIDE) * style.scale
     colours = (*map(pane.colour, range(len(pane.document.classes))), style.muted)
     origin, matrix = tuple(transform.origin), tuple(transform.matrix.ravel())
-    yield from _thumbnails(pictures, pane.points, transform.rect, origin, matrix, side, colours)
+    means = (
+        tuple(tuple(each.mean.tolist()) for each in pane.fit.gaussians.values())
+        if pane.show.means and pane.dimension == 2
+        else ()
+    )
+    yield from _thumbnails(pictures, pane.points, transform.rect, origin, matrix, side, colours, means)
 
 
 @lru_cache(maxsize=4)
@@ -37,10 +42,14 @@ def _thumbnails(
     matrix: tuple[float, ...],
     side: float,
     colours: tuple[Colour, ...],
+    means: tuple[tuple[float, ...], ...],
 ) -> list[Mark]:
     """Take the rows in a fixed shuffle, each if no earlier one is near, so that a pan changes few."""
     positions = (points.values - origin) @ np.reshape(matrix, (2, 2)).T + rect.centre
     is_inside = (np.abs(positions - rect.centre) < (np.array(rect[2:]) - side) / 2 - 2).all(axis=1)
+    for mean in means:  # whose crosses stay in sight
+        at = np.subtract(mean, origin) @ np.reshape(matrix, (2, 2)).T + rect.centre
+        is_inside &= np.abs(positions - at).max(axis=1) > 0.85 * side
     order = np.random.default_rng(0).permutation(len(points))
     waiting, chosen = order[is_inside[order]][:_MOST_TRIED], list[int]()
     while len(waiting) and len(chosen) < _MOST:

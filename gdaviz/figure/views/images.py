@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gdaviz.figure.axes import LEFT_MARGIN
 from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Label, Mark, Rect
 from gdaviz.figure.pictures import CAPTION, grid_of, sized, tile_marks
@@ -11,7 +12,7 @@ from gdaviz.figure.views.chart import notice
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.display import PicturesOf
-from gdaviz.model.instruments.pictures import IN_A_ROW, Shelf, gallery_job
+from gdaviz.model.instruments.pictures import IN_A_ROW, Shelf, gallery_job, mean_tiles
 
 TITLES: dict[PicturesOf, str] = {
     "overview": "A row of each",
@@ -52,11 +53,13 @@ class ImagesView(View):
             analysis.pictures, analysis.full, document.reduction, document.class_names, what, seed
         )
         shelves: list[Shelf] | None = (known := context.result(job)).value
+        if shelves is None and what == "overview":  # its first row takes no time
+            shelves = [Shelf(TITLES["means"], mean_tiles(analysis.pictures, document.class_names))]
         if not (shelves and shelves[0].tiles):
             return notice(
                 self.title, f"{shelves[0].title}: nothing to show." if shelves else known.waiting, rect, style
             )
-        room = rect.inset(14 * scale, 6 * scale, 14 * scale, 0)
+        room = rect.inset(LEFT_MARGIN * scale + 8, 6 * scale, 14 * scale, 0)
         if shelves[0].owner is None:
             marks = list(_with_titles(shelves, room, context))
         else:

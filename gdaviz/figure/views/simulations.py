@@ -68,6 +68,10 @@ class LearningCurveView(View):
                 chart.at(x, means[place]), _name(settings), colour, dashes, MARKERS[place % len(MARKERS)]
             )
         chart.keys += [LegendEntry("Shaded: the middle half of the samples")] * has_bands
+        if min(filter(None, found.sizes[0])) <= document.dimension and document.dimension > 2:
+            chart.keys.append(
+                LegendEntry(f"A covariance from {document.dimension} rows or fewer is regularised")
+            )
         ticks = named_ticks(chart.transform, x.tolist(), list(map(str, sizes)), style)
         draws = found.errors.shape[2]
         if found.bayes_error is None:

@@ -65,7 +65,11 @@ def written_parts(summary: Summary) -> list[Written]:
 
 def _usual_caption(summary: Summary) -> str:
     stage = summary.document.show.stage
-    return f"The rows, and the regions of {summary.fit.title}." if stage == ("plane",) else ""
+    return (
+        f"The rows, and the regions of {summary.fit.title}."
+        if stage == ("plane",)
+        else f"Under {summary.fit.title}."
+    )
 
 
 def body(report: Report, written: Iterable[Written], sources: Sequence[str]) -> str:

@@ -258,7 +258,7 @@ def _how_sure(assessment: Assessment) -> str:
     agreement = "" if (value := kappa(confusion)) is None else f" Cohen's κ = {value:.3f}."
     return (
         f"95% interval {assessment.written_interval}{', over the groups' * bool(assessment.group_interval)}. "
-        f"Always choosing the commonest class gives {baseline(confusion):.1%}.{agreement}"
+        f"Always choosing the commonest class gets {baseline(confusion):.1%} wrong.{agreement}"
     )
 
 

@@ -126,7 +126,7 @@ def _plane(stored: PlaneRecord) -> Plane:
 
 def _kept(stored: Sequence[KeptRecord]) -> tuple[KeptResult, ...]:
     return tuple(
-        KeptResult(Settings(**asdict(each.settings)), each.features, _reducer(each.reducer))
+        KeptResult(Settings(**asdict(each.settings)), each.features, _reducer(each.reducer), each.normalised)
         for each in stored
     )
 

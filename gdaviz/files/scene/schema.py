@@ -117,6 +117,7 @@ class KeptRecord(Record, frozen=True):
     settings: SettingsRecord
     features: Annotated[tuple[str, ...], Meta(min_length=1)]
     reducer: ReducerRecord | None = None
+    normalised: bool = False
 
 
 class TurnedRecord(Record, frozen=True):

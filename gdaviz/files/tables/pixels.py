@@ -47,6 +47,12 @@ def scaling_phrases(before: Shape, after: Shape) -> tuple[str, ...]:
     return (f"Scaled down from {written_size(before)}",) * (before != after)
 
 
+def scaling_notes(before: Shape, after: Shape) -> tuple[str, ...]:
+    return (f"The pictures were scaled down from {written_size(before)} to {written_size(after)}.",) * (
+        before != after
+    )
+
+
 def pixel_columns(pictures: NDArray[Any], prefix: str = "pixel ") -> list[Column]:
     with np.errstate(invalid="ignore", over="ignore"):
         numbers = np.ascontiguousarray(pictures.reshape(len(pictures), -1).T).astype(float, copy=False)
@@ -69,8 +75,8 @@ def like_fitted(table: Table, schema: Schema) -> Table:
         pictures, own = pictures.swapaxes(1, 2), own[::-1]
     if not 1 / _MOST_STRETCH < own[0] / own[1] * wanted[1] / wanted[0] < _MOST_STRETCH:
         raise InputError(
-            f"The pictures of {quoted(table.name)} are {written_size(own)}, and the fitted ones "
-            f"{written_size(wanted)}: that is another shape."
+            f"The pictures of {quoted(table.name)} have another shape than the fitted ones, which are "
+            f"{written_size(wanted)}."
         )
     pixels = pixel_columns(np.array([scaled(each, wanted) for each in pictures]))
     named = [

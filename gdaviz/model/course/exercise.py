@@ -65,8 +65,8 @@ class Exercise:
             () if calculated(self.check) is not None else mistakes(reader, self.check, value)
         ):
             # Within the tolerance it counts against the student only if it has the mistake's very digits.
-            is_its_own = abs(typed - mistaken) < abs(typed - value) / (4 if is_near(value) else 1) - 1e-9
-            if is_near(mistaken) and is_its_own:
+            is_its_own = abs(typed - mistaken) < abs(typed - value) / (20 if is_near(value) else 1) - 1e-9
+            if is_near(mistaken) and is_its_own and not math.isclose(mistaken, value, rel_tol=0.005):
                 return reply
         return "" if is_near(value) else f"That is too {'high' if typed > value else 'low'}."
 

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data, preparing
+from gdaviz.model.edits import data, picturing, preparing
 from gdaviz.model.edits.following import with_table
 from gdaviz.model.errors import InputError
+from gdaviz.model.settings import Settings
 from gdaviz.model.wording import listed, plural
 from gdaviz.model.write_up import MOST_KEPT, KeptResult
 
@@ -15,7 +17,13 @@ _LONGEST_LIST = 44  # letters of features' names in a title
 def present_result(document: Document) -> KeptResult:
     """Describe the model in use, without the costs and the rejection, by which every result is judged."""
     plain = replace(document.settings, threshold=1.0, costs=None, reject_cost=None)
-    return KeptResult(plain, tuple(preparing.feature_columns(document)), document.reducer)
+    unused = {name for kind in MODELS.values() for name in kind.options} - {*plain.kind.options, "ddof"}
+    plain, picture = (
+        replace(plain, **{name: getattr(Settings(), name) for name in unused}),
+        document.schema.picture,
+    )
+    features = tuple(preparing.feature_columns(document))
+    return KeptResult(plain, features, document.reducer, bool(picture and picture.normalised))
 
 
 def why_not_kept(document: Document) -> str | None:
@@ -48,6 +56,8 @@ def bring_back(document: Document, result: KeptResult) -> Document:
         plain = data.set_reducer(document, None)
         chosen = preparing.choose(plain, result.features, preparing.label_column(plain))
         document = data.set_reducer(chosen, result.reducer)
+    if document.schema.picture and present.normalised != result.normalised:
+        document = picturing.normalise(document, result.normalised)
     settings = replace(result.settings, threshold=now.threshold, costs=now.costs, reject_cost=now.reject_cost)
     return replace(document, settings=settings)
 
@@ -57,6 +67,7 @@ def title_of(result: KeptResult) -> str:
     model = settings.title
     if settings.kind.titled:
         model = settings.kind.titled(settings.neighbours, *settings.options).replace(" nearest", "")
+    model += ", normalised," * result.normalised
     if result.reducer and result.reducer.kind == "pca":
         return f"{model} on {result.reducer.title}"
     if len(names) > _LONGEST_LIST:

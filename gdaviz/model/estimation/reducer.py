@@ -16,6 +16,7 @@ from gdaviz.model.estimation.stepwise import F_TO_ENTER, Step, stepwise
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.model.wording import plural
 
+_NO_SPREAD = 1e-20  # of the variance: such a component is only rounding
 # All that a kind of reducer finds in some rows, whatever its count.
 Path = Projection | list[Step]
 
@@ -61,7 +62,10 @@ class Reducer:
     def along(self, path: Path, names: Sequence[str]) -> Projection:
         """Stop a path at the count, or at its end. Where no feature enters, a constant stands in."""
         if isinstance(path, Projection):
-            return path.pick(range(min(self.count, len(path.names))))
+            spread = sum(
+                (share or 0) > _NO_SPREAD for share in path.shares
+            )  # a fold has fewer than the whole
+            return path.pick(range(min(self.count, max(spread, 1))))
         if steps := path[: self.count or None]:
             return feature_projection(names, steps[-1].features)
         return replace(feature_projection(names, [0]), axes=np.zeros((len(names), 1)))

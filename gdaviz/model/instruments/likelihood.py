@@ -44,7 +44,7 @@ class Likelihood(NamedTuple):
 
     @property
     def gap(self) -> float:
-        return max(self.peak - self.total, 0.0)
+        return max(round(self.peak - self.total, 9), 0.0)
 
 
 def arms_of(candidate: Candidate, dimension: int) -> Floats:

@@ -22,7 +22,7 @@ from gdaviz.model.display import PicturesOf
 from gdaviz.model.fit import Fit
 from gdaviz.model.matrices import eigenpairs
 
-MOST_TILES = 64
+MOST_TILES = 80
 IN_A_ROW = 10
 _MOST_REGRESSED = 5_000  # rows
 

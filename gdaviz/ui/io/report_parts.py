@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from gdaviz.figure.views import images
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.report.sections import TITLES, parts_of
 from gdaviz.model.edits import reporting
@@ -202,4 +203,7 @@ class ReportParts(Panel):
 def _title(part: Part) -> str:
     if isinstance(part, Paragraph):
         return f"Text: {' '.join(part.text.split()[:4])}"
-    return f"Figure: {VIEWS[part.show.stage[0]].title}" if isinstance(part, Figure) else TITLES[part]
+    if isinstance(part, Figure):
+        view = part.show.stage[0]
+        return f"Figure: {images.TITLES[part.show.pictures_of] if view == 'images' else VIEWS[view].title}"
+    return TITLES[part]

@@ -24,7 +24,7 @@ from gdaviz.ui.widgets.text.boxes import Box, Glyphs
 from gdaviz.ui.widgets.text.layout import Placed, TextBlock, Word, break_lines, place_line, split_words
 from gdaviz.ui.widgets.text.text_view import TextView
 
-_SHARE_OF_WINDOW, _MOST_OF_HEIGHT = 0.45, 0.53
+_SHARE_OF_WINDOW, _BESIDE_TWO_VIEWS, _MOST_OF_HEIGHT = 0.45, 0.25, 0.53
 _LARGEST, _SMALLEST = 16, 11  # pixels of text, at a scale of 1
 
 
@@ -116,7 +116,8 @@ class DerivationCard:
             self._light(None)
             return
         store, window = self._store, self._canvas.window()
-        width, ratio = round(_SHARE_OF_WINDOW * window.width()), self.lines.devicePixelRatioF()
+        share = _SHARE_OF_WINDOW if len(visit.step.scene.show.stage) == 1 else _BESIDE_TWO_VIEWS
+        width, ratio = round(share * window.width()), self.lines.devicePixelRatioF()
         lay_out = partial(lay_out_lines, width=width, ratio=ratio, document=store.document, style=store.style)
         if self._fitted != (fitted := (lines, window.size(), store.style.scale)):
             self._fitted, widest = fitted, [LIVE.sub("−00.00", each) for each in lines]

@@ -56,7 +56,7 @@ class SourceLine(QFrame):
         self.restore.setAccessibleName("Back to the rows as read")
         self.restore.setToolTip("Take back every row that was deleted, added, moved or relabelled by hand")
         self.restore.linkActivated.connect(self.restore_asked)
-        self.pictures, self.turn = Link(""), Link('<a href="turn">Turn the pictures</a>')
+        self.pictures, self.turn = Link(""), Link('<a href="turn">Turn</a>')
         self.pictures.setAccessibleName("Show the rows as pictures")
         self.pictures.linkActivated.connect(self.pictures_asked)
         self.turn.setAccessibleName("Turn the pictures")

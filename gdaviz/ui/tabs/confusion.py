@@ -244,8 +244,11 @@ class ConfusionView(QTableView):
             if size * least + marked + look.small.width("00") <= look.width:
                 break
         longest = math.ceil(max(look.small.width(each.name) for each in headings))
+        is_numbered = longest <= look.small.width("000")  # so short that a marker would save nothing
+        least = max(least, longest + PAD) if is_numbered else least
         scrolls = size * least + marked > look.width
         names = min(marked + longest, look.width // 3, look.width if scrolls else look.width - size * least)
+        names = marked + longest if is_numbered else names
         bar, row = self.verticalScrollBar().sizeHint().width(), round(1.75 * look.small.pixels)
         room = look.width - names - bar * (size > _MOST_ROWS)
         width = max(room // size, least)

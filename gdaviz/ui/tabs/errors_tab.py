@@ -134,7 +134,7 @@ class ErrorsTab(PaintedTab):
             return
         interval = " to ".join(map(_share, assessment.group_interval or assessment.interval))
         page.value("95%, over groups" if assessment.group_interval else "95% interval", interval, stale)
-        page.value("Commonest class alone", _share(baseline(assessment.confusion)), stale)
+        page.value("Baseline error", _share(baseline(assessment.confusion)), stale)
         rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
         if len(classes) == 2:
             first, second = (brief(document.classes[index].name, 10) for index in classes)

@@ -35,8 +35,8 @@ def table_page(store: Store, actions: Actions) -> QWidget:
         lambda document: document.dimension if document.reducer else 0,
         lambda document, count: data.set_reducer(document, Reducer("pca", count, False) if count else None),
     )
-    count = built.spin(components, 0, lambda: _most_components(store), suffix=" components")
-    count.setSpecialValueText("All the pixels")
+    count = built.spin(components, 0, lambda: _most_components(store), suffix=" principal components")
+    count.setSpecialValueText("No principal components")
     of_pictures = [
         built.row(count),
         built.row(

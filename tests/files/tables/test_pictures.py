@@ -21,8 +21,11 @@ from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import ReadOptions
 from gdaviz.files.tables.formats import picture_files
 from gdaviz.files.tables.source import open_source
+from gdaviz.model import fit
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.data.pictures import PictureFormat
-from gdaviz.model.edits.picturing import offered_format, set_format
+from gdaviz.model.edits import keeping, options
+from gdaviz.model.edits.picturing import normalise, offered_format, set_format
 from gdaviz.model.errors import InputError
 from gdaviz.model.provenance import digest
 
@@ -119,9 +122,9 @@ def test_pictures_are_offered_for_pixels_and_not_for_other_squares(tmp_path):
 def test_normalised_components_agree_with_scikit_learn_also_in_every_export(tmp_path, capsys):
     values, labels = load_digits(return_X_y=True)
     np.savetxt(tmp_path / "d.csv", np.column_stack([values, labels]), "%d", ",")
-    options = [str(tmp_path / "d.csv"), "--label", "65", "--image", "8x8", "--normalise", "--reduce", "pca:9"]
+    given = [str(tmp_path / "d.csv"), "--label", "65", "--image", "8x8", "--normalise", "--reduce", "pca:9"]
     for name in ("m.json", "m.py"):
-        assert main(["fit", *options, "--model", "lda", "--divisor", "mle", "-o", str(tmp_path / name)]) == 0
+        assert main(["fit", *given, "--model", "lda", "--divisor", "mle", "-o", str(tmp_path / name)]) == 0
     said = (
         make_pipeline(PCA(9), LinearDiscriminantAnalysis())
         .fit(normalize(values), labels)
@@ -132,7 +135,7 @@ def test_normalised_components_agree_with_scikit_learn_also_in_every_export(tmp_
     capsys.readouterr()
     assert main(["predict", str(tmp_path / "m.json"), "--on", str(tmp_path / "d.csv")]) == 0
     assert [int(line.split(",")[2]) for line in capsys.readouterr().out.splitlines()[1:]] == said.tolist()
-    assert main(["fit", *options[:3], "--image", "7x9"]) == 2 and "63 pixels" in capsys.readouterr().err
+    assert main(["fit", *given[:3], "--image", "7x9"]) == 2 and "63 pixels" in capsys.readouterr().err
 
 
 def test_further_pictures_are_brought_to_the_fitted_size(tmp_path, capsys):
@@ -156,3 +159,20 @@ def test_further_pictures_are_brought_to_the_fitted_size(tmp_path, capsys):
     )
     test = json.loads(capsys.readouterr().out)["test"]
     assert (test["n"], test["errors"]) == (12, 0)
+
+
+def test_names_that_start_alike_are_different_classes(tmp_path):
+    assert opened(write(tmp_path, "dr_{name}_{number}.png")).class_names == ("dr_ant", "dr_bee", "dr_cat")
+
+
+def test_a_fold_with_fewer_rows_than_components_is_not_judged_by_rounding():
+    digits = load_digits()
+    model = fit(digits.data[:50], digits.target[:50], "lda", reduce="pca:48", standardise=False)
+    assert model.cross_validate(5).error_rate < 0.4
+
+
+def test_a_kept_result_stays_as_it_was_when_the_pictures_are_normalised():
+    document = keeping.keep(options.choose_model(load_example("digits"), "lda"))
+    (plain,) = Analysis(document).comparison_job.run()
+    now, kept = Analysis(normalise(document)).comparison_job.run()
+    assert kept.folded.confusion.errors == plain.folded.confusion.errors != now.folded.confusion.errors

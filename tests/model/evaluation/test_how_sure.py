@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import scipy.stats
 from scipy import stats
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.decomposition import PCA
@@ -20,7 +21,7 @@ from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation import permutation
 from gdaviz.model.evaluation.learning import learning_job
-from gdaviz.model.evaluation.uncertainty import mcnemar
+from gdaviz.model.evaluation.uncertainty import group_interval, mcnemar
 from tests.files.documents import document_from_text, written_up
 
 IRIS, SPECIES = load_iris(return_X_y=True)
@@ -173,3 +174,16 @@ def test_the_learning_curve_of_real_rows_falls():
 def test_further_expressions(text, values):
     document = document_from_text("x,in,k\n1,7,a\n4,8,b\n-0.5,5,a", "k", ["x"])
     assert preparing.derive(document, "new", text).cells()["new"].numbers == pytest.approx(values)
+
+
+def test_the_interval_over_groups_is_as_wide_as_the_groups_differ():
+    rates = np.array([26, 58, 30, 45, 50, 28, 44, 42]) / 66
+    wrong = np.concatenate([np.arange(66) < round(66 * rate) for rate in rates])
+    peer = scipy.stats.ttest_1samp(rates, 0).confidence_interval()
+    assert group_interval(wrong, np.arange(528) // 66) == pytest.approx(peer, abs=0.025)
+
+
+def test_kept_results_come_back_with_their_label():
+    start = data.set_reducer(written_up(), None)
+    other = preparing.set_label(preparing.derive(start, "high", "c > 0"), "high")
+    assert not other.kept and preparing.set_label(other, "kind").kept == start.kept

@@ -9,11 +9,13 @@ import pytest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
 from gdaviz.figure.live_numbers import LIVE, written
+from gdaviz.figure.overlays.estimates import handles
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
 from gdaviz.figure.pane import at_small_steps
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.gaussian import largest_first
+from gdaviz.model.instruments.likelihood import arms_of, at_the_peak
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.widgets.text.text_view import TextView
 from gdaviz.ui.widgets.theme import apply_theme
@@ -52,7 +54,15 @@ def projector(hand):
 
 
 # Figures that a step's own worked answer derives, or that need the button which it names.
-WORKED_OUT = {"bayes-1": ["points of Adelie", "points of Chinstrap"], "distance-7": ["errors under LDA"]}
+WORKED_OUT = {
+    "bayes-1": ["points of Adelie", "points of Chinstrap"],
+    "distance-7": ["errors under LDA"],
+    "qda-2": ["boundary"],
+    "pictures-1": ["features"],
+    "costs-5": ["auc", "test error of malignant", "test error of benign"],
+    "reduction-8": ["cross-validated error", "test error"],
+    "estimation-5": ["test error"],
+}
 
 
 @pytest.mark.parametrize("name", lesson_names())
@@ -79,7 +89,7 @@ def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projec
                     continue
                 decimals = len(figure.partition(".")[2])
                 shown = {round(each, decimals) for each in numbers_on_screen(hand.window)}
-                assert float(figure) in shown, f"step {index + 1}: {phrase}"
+                assert float(figure.lstrip("−")) in shown, f"step {index + 1}: {phrase}"
             hand.keys("PgDown")
 
 
@@ -115,7 +125,7 @@ def test_a_number_is_marked_and_is_not_in_view_before(hand, key):
     card, visit = begin(hand, key)
     assert not re.search(r"cut|cut-off|Mahalanobis|posterior", " ".join(labels(hand.window.canvas.marks)))
     hand.type_into("Your answer", "-3")
-    assert card.verdict.text() == "Not yet: that is too low." and not visit.answered
+    assert card.verdict.text() == "✗ That is too low." and not visit.answered
     hand.type_into("Your answer", NUMBERS[key])
     assert card.verdict.text() == "✓ Right." and visit.is_done
 
@@ -194,6 +204,13 @@ def along_chart(name, share):
     return act
 
 
+def onto_the_points(hand):
+    best, pane = at_the_peak(hand.document.points), hand.window.canvas.panes[0]
+    mean = np.array(best.mean[: pane.dimension])
+    for place, target in enumerate([mean, *(mean + arms_of(best, pane.dimension).T)]):
+        hand.drag_pixels(handles(hand.window.canvas.panes[0])[place], hand.page(np.append(target, 0.5)[:2]))
+
+
 GOALS = {
     "bayes-5": lambda hand: hand.drag((5 - math.log(9) / 2, 0.5), (5, 0.5)),
     "qda-8": shrink_a,
@@ -203,9 +220,11 @@ GOALS = {
     "fisher-1": turn_to_fisher,
     "reduction-1": lambda hand: pick(hand, "Choose the vertical axis", "flavanoids"),
     "reduction-8": along_chart("rank", 0.27),
-    "estimation-5": lambda hand: hand.type_into("Shrinkage", "0.95"),
+    "estimation-5": lambda hand: hand.type_into("Shrinkage", "1"),
     "homework-2": lambda hand: [tick(hand, name) for name in ("flipper length (mm)", "body mass (g)")],
-    "limits-8": along_chart("neighbours", 0.47),
+    "limits-8": along_chart("neighbours", 0.27),
+    "likelihood-1": onto_the_points,
+    "likelihood-2": onto_the_points,
 }
 
 
@@ -215,6 +234,8 @@ def test_a_goal_can_be_reached_by_hand_and_is_then_said_to_be_met(hand, qtbot, k
     wait_for_charts(hand, qtbot)
     assert not card.verdict.text()
     GOALS[key](hand)
+    wait_for_charts(hand, qtbot)
+    wait_for_charts(hand, qtbot)
     assert card.verdict.text() == "✓ Goal met." and visit.is_done
 
 

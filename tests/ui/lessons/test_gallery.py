@@ -18,7 +18,7 @@ def typing(*keys):
 def test_the_keyboard_opens_a_lesson(hand, teaching):
     with hand.answering(typing(Key.Key_Right, Key.Key_Down, Key.Key_Return)):
         hand.keys("Ctrl+L")
-    assert teaching.playing.lesson.title == "Priors and thresholds"
+    assert teaching.playing.lesson.title == "LDA: one shared covariance"
 
 
 def test_the_arrows_pass_over_headings_and_data_asks_about_unsaved_work(hand):

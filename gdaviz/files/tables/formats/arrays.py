@@ -13,7 +13,13 @@ from gdaviz.files.tables.formats.variables import Array, Variables
 from gdaviz.files.tables.indicators import indicator_runs
 from gdaviz.files.tables.labelling import Evidence
 from gdaviz.files.tables.names import label_rank, split_role
-from gdaviz.files.tables.pixels import as_pictures, fit_for_fitting, pixel_columns, scaling_phrases
+from gdaviz.files.tables.pixels import (
+    as_pictures,
+    fit_for_fitting,
+    pixel_columns,
+    scaling_notes,
+    scaling_phrases,
+)
 from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.roles import likeliest_label
 from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
@@ -179,11 +185,11 @@ def _ends_with_labels(matrix: Array) -> bool:
 def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     matrix = variables.matrices[key].T if is_turned else variables.matrices[key]
     count, width = matrix.shape
-    prefix, phrases = key or "column ", tuple[str, ...]()
+    prefix, sizes = key or "column ", ((0, 0), (0, 0))
     if key in variables.pictures and not is_turned:
         pictures = fit_for_fitting(variables.pictures[key])
         columns = pixel_columns(pictures, prefix)
-        width, phrases = len(columns), scaling_phrases(variables.pictures[key].shape[1:], pictures.shape[1:])
+        width, sizes = len(columns), (variables.pictures[key].shape[1:], pictures.shape[1:])
     else:
         check_size(count, width)
         with np.errstate(invalid="ignore", over="ignore"):
@@ -202,9 +208,9 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     return replace(
         table_of_columns(variables.file, columns),
         options=ReadOptions(layout="columns" if is_turned else None),
-        notes=("Read each column as a point.",) * is_turned,
+        notes=("Read each column as a point.",) * is_turned + scaling_notes(*sizes),
         label=label,
-        phrases=phrases,
+        phrases=scaling_phrases(*sizes),
     )
 
 

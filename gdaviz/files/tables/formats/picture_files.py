@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 from gdaviz.files.suffixes import PICTURE_SUFFIXES
 from gdaviz.files.tables.columns import column_of_classes, table_of_columns
 from gdaviz.files.tables.names import split_role
-from gdaviz.files.tables.pixels import pixel_columns, scaled, scaling_phrases
+from gdaviz.files.tables.pixels import pixel_columns, scaled, scaling_notes, scaling_phrases
 from gdaviz.files.tables.table import Column, Table, TooLarge
 from gdaviz.model.cache import Progress
 from gdaviz.model.data.pictures import fitting_shape, written_size
@@ -63,6 +63,7 @@ def read_pictures(sources: Sequence[Path], progress: Progress) -> Table:
         table_of_columns(name, [*pixel_columns(np.array(pictures)), *further]),
         label=math.prod(shape) if classes else None,
         phrases=scaling_phrases(first.shape, shape),
+        notes=scaling_notes(first.shape, shape),
         is_upright=True,
     )
 
@@ -146,14 +147,13 @@ def _classes(paths: Sequence[Path]) -> list[str]:
         [part for part in each.parent.parts if split_role(part)[1] or not split_role(part)[0]]
         for each in paths
     ]
-    candidates = (
-        [own[0] if own else "" for own in folders],
-        [re.split(r"[-_. ]", each.name)[0] for each in paths],
-        [re.sub(r"[-_. (]*\d+\)?$", "", each.stem) for each in paths],
-    )
-    if len(set(candidates[0]) - {""}) > 1:
-        return candidates[0]
-    return next((each for each in candidates[1:] if 1 < len(set(each)) < len(paths)), [])
+    if len(set(by_folder := [own[0] if own else "" for own in folders]) - {""}) > 1:
+        return by_folder
+    unnumbered = [re.sub(r"[-_. (]*\d+\)?$", "", each.stem) for each in paths]
+    if len(counts := Counter(unnumbered)) > 1 and min(counts.values()) > 1 and all(unnumbered):
+        return unnumbered
+    starts = [re.split(r"[-_. ]", each.name)[0] for each in paths]
+    return next((each for each in (starts, unnumbered) if 1 < len(set(each)) < len(paths)), [])
 
 
 def _words(name: str, words: Sequence[str]) -> Column:

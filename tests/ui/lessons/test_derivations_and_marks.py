@@ -1,0 +1,102 @@
+"""Derivations, goals and marks, as a class meets them."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from gdaviz.files.examples import lesson_names, shipped_lesson
+from gdaviz.files.lessons.storing import load_lesson
+from gdaviz.model.course.reading import Reader
+from gdaviz.model.edits import options
+from gdaviz.ui.core.jobs import Jobs
+from tests.ui.hand import naming
+
+
+def play(hand, name):
+    lesson, number = name.rsplit("-", 1)
+    hand.window.lessons.play_shipped(lesson, int(number) - 1)
+    hand.settle()
+    return hand.window.lessons.player
+
+
+def rest(hand, qtbot):
+    hand.settle()
+    qtbot.waitUntil(
+        lambda: all(each.share is None for each in hand.window.findChildren(Jobs)), timeout=30_000
+    )
+    hand.settle()
+
+
+def test_page_down_reveals_lines_without_moving_the_plot_and_a_term_lights_its_class(hand):
+    player = play(hand, "lda-3")
+    lines, rect = player.derivation.lines, hand.window.canvas.panes[0].transform.rect
+    for count in (1, 2, 3):
+        assert len(lines.blocks) == count
+        hand.keys("PgDown")
+    assert hand.window.canvas.panes[0].transform.rect == rect and player.playing.index == 2
+    before = hand.picture()
+    hand.move_to(next(at for at, thing in lines.terms if thing == 1).center().toTuple(), on=lines)
+    hand.settle()
+    changed = (hand.picture() != before).any(axis=2)
+    x, y = hand.page(hand.store.analysis.plane.gaussians[1].mean).round().astype(int)
+    other_x, other_y = hand.page(hand.store.analysis.plane.gaussians[0].mean).round().astype(int)
+    assert changed[y - 12, x] and not changed[other_y - 12, other_x]
+    hand.keys("PgDown")
+    assert player.playing.index == 3 and player.derivation.card.isHidden()
+
+
+GOALS = [
+    f"{name}-{at}"
+    for name in lesson_names()
+    for at, step in enumerate(shipped_lesson(name).steps, 1)
+    if step.is_goal
+]
+
+
+@pytest.mark.parametrize("name", GOALS)
+def test_page_down_states_a_goals_answer_over_a_scene_that_meets_it(hand, qtbot, name):
+    visit = play(hand, name).playing.visit
+    hand.keys(*["PgDown"] * (1 + bool(visit.step.hint)))
+    rest(hand, qtbot)
+    assert visit.is_done and Reader(hand.store.analysis).holds(visit.step.exercise.check)
+    assert visit.attempt is None and not visit.has_own_work()
+
+
+def test_the_test_rows_come_once_cross_validation_has_chosen(hand, qtbot):
+    player = play(hand, "limits-8")
+    assert not hand.document.points.has_test
+    hand.store.apply("Neighbours", lambda now: options.settings(now, neighbours=3))
+    qtbot.waitUntil(lambda: hand.document.points.has_test, timeout=30_000)
+    rest(hand, qtbot)
+    assert hand.document.settings.neighbours == 3 and "12.5%" in player.bar.words.text
+
+
+def test_moving_the_probe_fools_no_marking_and_the_answer_is_saved_with_the_lesson(hand, tmp_path):
+    player = play(hand, "distance-8")
+    right = Reader(player.playing.visit.began).read("mahalanobis of A").value
+    hand.click(hand.store.analysis.plane.gaussians[0].mean)
+    hand.type_into("Your answer", "0")
+    wrong_role = player.exercise.verdict.foregroundRole()
+    assert player.exercise.verdict.text().startswith("✗")
+    hand.type_into("Your answer", f"sqrt({3 * right**2:.6g}/3)")
+    assert (
+        player.exercise.verdict.text() == "✓ Right."
+        and player.exercise.verdict.foregroundRole() != wrong_role
+    )
+    with hand.answering(naming(tmp_path / "mine.gdalesson")):
+        hand.choose("save-answers")
+    attempt = load_lesson(tmp_path / "mine.gdalesson").steps[7].attempt
+    assert attempt.is_right and attempt.tries == 2 and attempt.answer.startswith("sqrt")
+
+
+def test_em_is_stepped_and_played_until_it_settles(hand):
+    play(hand, "limits-10")
+    before = hand.picture()
+    hand.push("Take a step of EM")
+    assert hand.document.settings.em_steps == 1 and (hand.picture() != before).any()
+    hand.push("Play EM")
+    QTest.qWait(20)
+    hand.store.interrupt()
+    hand.finish()
+    assert (
+        hand.document.settings.em_steps is None and hand.store.analysis.full.predictions.training.errors == 0
+    )
