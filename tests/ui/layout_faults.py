@@ -76,7 +76,7 @@ def layout_faults(window):
         if own.intersects(other):
             yield f"{first} lies on {second}"
     if cards.isVisible() and cards.verticalScrollBar().maximum():
-        yield "the cards do not all fit"
+        yield f"the cards do not all fit: {[rect.getRect() for _, rect in rects]}"
     yield from widget_faults(window)
 
 

@@ -16,7 +16,7 @@ from gdaviz.model.estimation.stepwise import F_TO_ENTER, Step, stepwise
 from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.model.wording import plural
 
-_NO_SPREAD = 1e-20  # of the variance: such a component is only rounding
+_NO_SPREAD = 1e-14  # of the variance: such a component is only rounding
 # All that a kind of reducer finds in some rows, whatever its count.
 Path = Projection | list[Step]
 
