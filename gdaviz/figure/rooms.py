@@ -14,7 +14,7 @@ from gdaviz.model.analysis import Analysis
 
 GAP = 6  # pixels around a card
 _CARD_WIDTH = 226
-_MOST_OF_SIDE = 0.5  # of the page's width
+_MOST_OF_SIDE = 0.52  # of the page's width
 _WIDE = 1.7  # a page's width over its height, from which the band may stand at the side
 _BAND_SHARE = 0.32  # of the width, when it does
 _LEAST_VIEW, _TALLEST_VIEW = 112, 232  # pixels, for each of its views
