@@ -12,12 +12,16 @@ InstallDir "$LOCALAPPDATA\Programs\gdaviz"
 !define PROGRAM "$INSTDIR\runtime\pythonw.exe"
 !define ARGUMENTS "-m gdaviz.cli.windowed"
 !define ICON "$INSTDIR\runtime\gdaviz.ico"
+; Windows has this folder on each user's PATH, so no setting need be changed.
+!define COMMANDS "$LOCALAPPDATA\Microsoft\WindowsApps"
 !define MUI_ICON "${FILES}/runtime/gdaviz.ico"
 !define MUI_UNICON "${MUI_ICON}"
 !define MUI_WELCOMEPAGE_TEXT "This installs gdaviz ${VERSION} for you alone. It needs no administrator and no Python."
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !define MUI_FINISHPAGE_RUN_PARAMETERS "${ARGUMENTS}"
 !include MUI2.nsh
+!include Win\COM.nsh
+!include Win\Propkey.nsh
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
@@ -25,19 +29,49 @@ InstallDir "$LOCALAPPDATA\Programs\gdaviz"
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
 
+; A program that is running cannot be opened for writing.
+!macro WaitUntilClosed FILE
+  ${DoWhile} ${FileExists} "${FILE}"
+    ClearErrors
+    FileOpen $0 "${FILE}" a
+    ${IfNot} ${Errors}
+      FileClose $0
+      ${Break}
+    ${EndIf}
+    MessageBox MB_RETRYCANCEL "gdaviz is open. Close it, then choose Retry." /SD IDCANCEL IDRETRY +2
+    Abort
+  ${Loop}
+!macroend
+
 ; Only gdaviz's own two folders are ever removed, and never while it runs.
 !macro RemoveProgram
   ${If} ${FileExists} "$INSTDIR\runtime\gdaviz.ico"
-    ${Do}
-      Delete "${PROGRAM}"
-      ${IfNot} ${FileExists} "${PROGRAM}"
-        ${Break}
-      ${EndIf}
-      MessageBox MB_RETRYCANCEL "gdaviz is open. Close it, then choose Retry." /SD IDCANCEL IDRETRY +2
-      Abort
-    ${Loop}
+    !insertmacro WaitUntilClosed "${PROGRAM}"
+    !insertmacro WaitUntilClosed "$INSTDIR\runtime\python.exe"
     RMDir /r "$INSTDIR\runtime"
     RMDir /r "$INSTDIR\licences"
+  ${EndIf}
+!macroend
+
+; Gives a shortcut the AppUserModelID that the process sets, so that pinning to the taskbar joins the two.
+!macro NameShortcut FILE
+  !insertmacro ComHlpr_CreateInProcInstance ${CLSID_ShellLink} ${IID_IShellLink} r0 ""
+  ${If} $0 P<> 0
+    ${IUnknown::QueryInterface} $0 '("${IID_IPersistFile}",.r1)'
+    ${IUnknown::QueryInterface} $0 '("${IID_IPropertyStore}",.r2)'
+    ${If} $1 P<> 0
+    ${AndIf} $2 P<> 0
+      ${IPersistFile::Load} $1 '("${FILE}",2)'
+      System::Call '*${SYSSTRUCT_PROPERTYKEY}(${PKEY_AppUserModel_ID})p.r3'
+      System::Call '*(&w16 "gdaviz")p.r4'
+      System::Call '*${SYSSTRUCT_PROPVARIANT}(${VT_LPWSTR},,p r4)p.r5'
+      ${IPropertyStore::SetValue} $2 '($3,$5)'
+      ${IPropertyStore::Commit} $2 ""
+      ${IPersistFile::Save} $1 '("${FILE}",1)'
+      ${IUnknown::Release} $2 ""
+      ${IUnknown::Release} $1 ""
+    ${EndIf}
+    ${IUnknown::Release} $0 ""
   ${EndIf}
 !macroend
 
@@ -65,10 +99,17 @@ Section
   FileOpen $0 "$INSTDIR\gdaviz.cmd" w
   FileWrite $0 '@"%~dp0runtime\python.exe" -m gdaviz %*$\r$\n'
   FileClose $0
+  ${If} $INSTDIR == "$LOCALAPPDATA\Programs\gdaviz"
+    CreateDirectory "${COMMANDS}"
+    FileOpen $0 "${COMMANDS}\gdaviz.cmd" w
+    FileWrite $0 '@"%~dp0..\..\Programs\gdaviz\runtime\python.exe" -m gdaviz %*$\r$\n'
+    FileClose $0
+  ${EndIf}
   WriteUninstaller "$INSTDIR\uninstall.exe"
 
   SetOutPath "$DOCUMENTS" ; where the shortcut starts, so that no work is saved among the program's files
   CreateShortcut "$SMPROGRAMS\gdaviz.lnk" "${PROGRAM}" "${ARGUMENTS}" "${ICON}"
+  !insertmacro NameShortcut "$SMPROGRAMS\gdaviz.lnk"
   !insertmacro Associate ".gdaviz" "gdaviz.scene" "gdaviz scene"
   !insertmacro Associate ".gdalesson" "gdaviz.lesson" "gdaviz lesson"
   !insertmacro TellExplorer
@@ -86,6 +127,7 @@ SectionEnd
 Section Uninstall
   !insertmacro RemoveProgram
   Delete "$INSTDIR\gdaviz.cmd"
+  Delete "${COMMANDS}\gdaviz.cmd"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\gdaviz.lnk"

@@ -17,10 +17,14 @@ class Figure:
         self._command, path = command, command.folder / "figure.png"
         self.notes = self._draw(path)
         self._png = path.read_bytes()
+        command.clear()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as .png, .svg or .pdf, or with `animate` as .gif."""
-        self._draw(Path(path))
+        try:
+            self._draw(Path(path))
+        finally:
+            self._command.clear()
 
     def _draw(self, path: Path) -> list[str]:
         still = {} if path.suffix.lower() == ".gif" else {"animate": None}

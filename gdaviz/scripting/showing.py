@@ -14,6 +14,7 @@ from gdaviz.files.scene import load_scene
 from gdaviz.model.api import Model, model_of
 from gdaviz.model.arrays import Bools, Floats
 from gdaviz.model.document import Document
+from gdaviz.model.errors import InputError
 from gdaviz.scripting.command import Command, failure
 
 
@@ -29,6 +30,7 @@ class Session:
 
     def __init__(self, command: Command) -> None:
         self._command, self._scene = command, command.folder / "edited.gdaviz"
+        self._last: Document | None = None
         log = command.folder / "errors.txt"
         with log.open("wb") as errors:
             # In a session of its own, so that interrupting a notebook does not end it.
@@ -63,6 +65,8 @@ class Session:
     def wait(self) -> Session:
         """Return once the window has been closed."""
         self._process.wait()
+        with suppress(InputError):
+            self._document()
         return self
 
     def close(self) -> None:
@@ -84,8 +88,15 @@ class Session:
         return any(line.strip() == b"written" for line in self._process.stdout)
 
     def _document(self) -> Document:
-        self._fetch()
-        return load_scene(self._scene)
+        """Read the window's document. Once it has closed, keep that in memory and no longer on the disk."""
+        if self._last:
+            return self._last
+        is_open, document = self._fetch(), load_scene(self._scene)
+        if not is_open:
+            self._process.wait()
+            self._last = document
+            self._command.clear()
+        return document
 
     def _labels(self, document: Document) -> NDArray[Any]:
         """Return each class's label as it was given, or its name if it was made or renamed in the window."""

@@ -126,3 +126,26 @@ def test_a_model_reports_and_cross_validates():
     assert found.predicted.tolist() == expected.tolist()
     assert found.errors == (expected != y).sum() == 150 - found.confusion.trace()
     assert "3 of 150 wrong" in model.report() and "32.1919" in model.report()
+
+
+def test_frames_and_arrays_are_taken_as_they_are():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        np.column_stack([np.arange(1, 21), rng.normal(size=(20, 2)), np.arange(20) // 10, np.arange(20) % 2])
+    )
+    window = gdaviz.show(frame, label=4, block=False)
+    points = window.points
+    window.close()
+    assert np.array_equal(points.y, frame[4]) and np.array_equal(points.X, frame[[0, 1, 2, 3]])
+    values, labels = rng.normal(size=(9, 2)), ["a", "b"] * 4 + ["Total"]
+    values[-1] = values[:-1].sum(axis=0)
+    window = gdaviz.show(values, labels, block=False)
+    window.close()
+    assert window.points.y.tolist() == labels and not any(window._command.folder.iterdir())
+
+
+def test_a_stack_is_drawn_as_pictures_and_a_figure_leaves_no_data_on_the_disk():
+    figure = gdaviz.plot(
+        np.random.default_rng(0).random((12, 5, 4)), np.arange(12) % 2, view="images", dpi=96
+    )
+    assert figure._repr_png_().startswith(b"\x89PNG") and not any(figure._command.folder.iterdir())

@@ -13,6 +13,7 @@ from threading import Lock, Thread
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
+from gdaviz.files.suffixes import HANDED_DATA
 from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.errors import InputError
 from gdaviz.ui.core.store import Store
@@ -41,6 +42,10 @@ class HandBack(QObject):
                 else:
                     self._write()
                     os.write(1, b"written\n")
+            with self._lock:  # the script has gone, and if it was killed, it could not take its data away
+                self._is_wanted = False
+                for path in (self._path, self._path.with_name(HANDED_DATA)):
+                    path.unlink(missing_ok=True)
         self._is_wanted = False
 
     def _write(self) -> None:

@@ -63,8 +63,10 @@ class FileOpener(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QFileOpenEvent) and event.file()):
             return False
-        # macOS also sends what is on the command line, which is being opened already.
-        if (path := Path(event.file())) not in [Path(word).absolute() for word in sys.argv]:
+        # macOS also sends what is on the command line, as it was typed: the launcher, and files that are
+        # being opened.
+        path = Path(event.file())
+        if path.resolve() not in [Path(word).resolve() for word in (*sys.orig_argv, *sys.argv)]:
             QTimer.singleShot(0, self, lambda: _empty_window().files.open(path))
         return True
 

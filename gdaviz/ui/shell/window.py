@@ -6,7 +6,7 @@ import gc
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
@@ -151,6 +151,15 @@ class Window(QMainWindow):
             event.accept()
             self.autosaver.close()
             self.appearance.save_layout()
+
+    def event(self, event: QEvent) -> bool:
+        """Keep a digit's key from the shortcut of the sign that it types, such as + on a Czech keyboard."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = as_american(event)
+            if keys and keys.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
+                event.accept()
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if keys := as_american(event):

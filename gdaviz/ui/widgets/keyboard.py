@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 _ROWS = {2: "1234567890", 16: "QWERTYUIOP", 30: "ASDFGHJKL", 44: "ZXCVBNM"}
 _BY_SCAN_CODE = {first + place: key for first, row in _ROWS.items() for place, key in enumerate(row)}
 _BY_MAC_CODE = dict(enumerate("ASDFHGZXCV BQWERYT123465=97-80]OU[IP LJ'K;\\,/NM"))
+_PUNCTUATION = {"Q": ";/", "W": "'"}  # that Greek and Hebrew keyboards have in those letters' places
 
 
 def as_american(event: QKeyEvent) -> QKeyCombination | None:
@@ -20,6 +21,7 @@ def as_american(event: QKeyEvent) -> QKeyCombination | None:
     else:
         key = _BY_SCAN_CODE.get(event.nativeScanCode() - 8 * (sys.platform != "win32"), "")
     is_character = event.key() < Qt.Key.Key_Escape
-    if is_character and (key.isdigit() or (key.isalpha() and event.key() > 0x7F)) and ord(key) != event.key():
+    is_other_letter = key.isalpha() and (event.key() > 0x7F or chr(event.key()) in _PUNCTUATION.get(key, ""))
+    if is_character and (key.isdigit() or is_other_letter) and ord(key) != event.key():
         return QKeyCombination(event.modifiers(), Qt.Key(ord(key)))
     return None

@@ -44,6 +44,7 @@ _OWN_FONTS = (
     "QHeaderView",
     "QTipLabel",
     "QStatusBar",
+    "QTabBar",
     "QToolButton",
     "QComboBox",
     "QListView",

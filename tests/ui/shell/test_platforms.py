@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QTableView
 from gdaviz.cli import windowed
 from gdaviz.files.examples import load_example
 from gdaviz.files.scene import save_scene
+from gdaviz.ui.shell import application
 from gdaviz.ui.shell.application import FileOpener
 from gdaviz.ui.shell.window import open_windows
 from tests.ui.hand import PLAIN
@@ -129,3 +130,26 @@ def test_the_windowed_entry_point_needs_no_streams_and_shows_why_it_failed(monke
     monkeypatch.setattr("gdaviz.cli.dispatch._run", lambda _: __import__("a_missing_library"))
     assert windowed.main([]) == 1
     assert "nothing" in shown[0] and "a_missing_library" in shown[1]
+
+
+def test_finder_does_not_open_the_words_of_the_command_line(qtbot, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", [".venv/bin/gdaviz"])
+    monkeypatch.setattr(application, "_empty_window", lambda: pytest.fail("the launcher was opened"))
+    opener = FileOpener()
+    assert opener.eventFilter(opener, QFileOpenEvent(".venv/bin/gdaviz"))
+    QApplication.processEvents()
+
+
+@pytest.mark.parametrize(
+    ("character", "code", "model", "chosen"), [("+", 10, "lda", 0), (";", 24, "qda", 1), ("/", 24, "qda", 1)]
+)
+def test_czech_greek_and_hebrew_keys_go_by_their_place(hand, monkeypatch, character, code, model, chosen):
+    hand.keys("L", "2")
+    monkeypatch.setattr(sys, "platform", "linux")
+    for kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
+        event = QKeyEvent(kind, ord(character), PLAIN, code, code, 0, character)
+        QApplication.sendEvent(hand.window.canvas, event)
+        assert event.isAccepted()
+    hand.settle()
+    assert (hand.document.settings.model, hand.store.current_class) == (model, chosen)

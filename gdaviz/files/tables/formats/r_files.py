@@ -28,7 +28,8 @@ def read_r(name: str, data: bytes, options: ReadOptions, progress: Progress) -> 
     if find_spec("rdata") is None:
         raise InputError(
             f"{quoted(name)} is one of R's data files, which need an optional part of gdaviz. To install it, "
-            'run this in the folder that gdaviz came in: python -m pip install ".[r]" — or save the table '
+            'run this in the folder that gdaviz came in: python -m pip install ".[r]", or with uv, '
+            "start it with uv run --extra r gdaviz. Or save the table "
             "from R with write.csv."
         )
     import rdata
