@@ -149,7 +149,7 @@ def test_czech_greek_and_hebrew_keys_go_by_their_place(hand, monkeypatch, charac
     monkeypatch.setattr(sys, "platform", "linux")
     for kind in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
         event = QKeyEvent(kind, ord(character), PLAIN, code, code, 0, character)
-        QApplication.sendEvent(hand.window.canvas, event)
-        assert event.isAccepted()
+        event.ignore()
+        assert hand.window.event(event)  # sendEvent would try the shortcuts without the key's place
     hand.settle()
     assert (hand.document.settings.model, hand.store.current_class) == (model, chosen)
