@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.data import sample
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.ui.core.open_document import OpenDocument

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.gaussian import rotation
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.gaussian import rotation
 
 
 def sample(count: int, classes: int = 3, dimension: int = 2) -> tuple[Floats, Ints]:

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 
 from benchmarks.bench import WARM_UP, Bench, round_a_circle
 from benchmarks.gestures import GESTURES
-from gdaviz.model.display import ViewName
 from gdaviz.model.edits import classes, options
+from gdaviz.model.showing.display import ViewName
 
 _TOOLS = ("Point", "Spray", "Move", "Erase")
 

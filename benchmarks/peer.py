@@ -19,7 +19,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.data import sample
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 
 _PLOT_INCHES = 9.3, 8.1  # at 100 dpi, the size of gdaviz's plot and histogram in a 1440 × 900 window
 _CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 100)), np.sin(np.linspace(0, 2 * np.pi, 100))])

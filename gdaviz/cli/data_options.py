@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gdaviz.cli.preparing import PREPARING_OPTIONS, add_preparing_options, is_derived, listed_names
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.preparation import notes_of, points_of
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 if TYPE_CHECKING:
     from gdaviz.files.parameters import Predictor
@@ -105,7 +105,7 @@ class NewPoints(NamedTuple):
 def read_new_points(arguments: argparse.Namespace, fitted: Document | Predictor) -> NewPoints:
     """Read the rows of --on, as the model takes them."""
     from gdaviz.files.tables import match_schema
-    from gdaviz.files.tables.lookup import exported_label
+    from gdaviz.files.tables.judging.lookup import exported_label
     from gdaviz.files.tables.matching import class_spellings
 
     table = read_further_table(arguments.on, arguments.on_sheet, arguments)
@@ -137,6 +137,6 @@ def _read_options(arguments: argparse.Namespace, sheet: str | None) -> ReadOptio
 
 
 def _codes(text: str) -> tuple[str, ...]:
-    from gdaviz.files.tables.missing import parse_codes
+    from gdaviz.files.tables.content.missing import parse_codes
 
     return parse_codes(text)

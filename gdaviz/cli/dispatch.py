@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from gdaviz.cli.output import show, tell
-from gdaviz.model.errors import InputError, Question
+from gdaviz.model.basics.errors import InputError, Question
 
 BAD_INPUT, PIPE_CLOSED = 2, 141
 

@@ -14,9 +14,9 @@ from gdaviz.files.exports import PARAMETER_FORMATS, as_json, format_of
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.as_text import report
 from gdaviz.files.scene import SCENE_SUFFIX, save_scene
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.system import prepare_qt
 
 _REPORTS = (".html", ".htm", ".pdf")

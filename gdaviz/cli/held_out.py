@@ -8,10 +8,10 @@ from gdaviz.cli.data_options import read_further_table
 from gdaviz.cli.model_options import with_fold_options
 from gdaviz.cli.preparing import reduced
 from gdaviz.cli.source import load_with_source, refuse_options
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_SEED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_SEED
 
 
 def add_test_options(parser: argparse.ArgumentParser) -> None:

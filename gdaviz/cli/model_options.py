@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from gdaviz.cli.output import print_notes
 from gdaviz.model.api import check_applies, decision_settings, prior_weights, reject_settings
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, decisions
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Shrinkage, Towards, Within
 from gdaviz.model.evaluation.groups import check_groups
 from gdaviz.model.settings import Divisor, Settings

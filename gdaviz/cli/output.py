@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.errors import InputError, printable
+from gdaviz.model.basics.errors import InputError, printable
 
 _INPUTS = ("source", "labels_from", "test", "test_labels_from", "on")
 

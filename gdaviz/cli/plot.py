@@ -15,13 +15,13 @@ from gdaviz.figure.views.comparison import table_height
 from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import SHADING_TITLES, ViewName
+from gdaviz.model.describing.provenance import data_notes
+from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import data_notes
-from gdaviz.model.remarks import remarks
+from gdaviz.model.showing.display import SHADING_TITLES, ViewName
 from gdaviz.ui.core.system import prepare_qt
 
 

@@ -13,8 +13,8 @@ from gdaviz.cli.source import add_source_arguments, is_parameter_file, load_docu
 from gdaviz.files.exports.points import points_csv
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.parameters import Predictor, load_parameters
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
 
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.syntax import ExpressionError
 from gdaviz.model.data.variables import find_name
@@ -13,9 +15,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import data, picturing, preparing
 from gdaviz.model.edits.following import with_table
 from gdaviz.model.edits.ordering import in_order
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.reducer import Reducer
-from gdaviz.model.wording import listed
 
 PREPARING_OPTIONS = (
     "derive",

@@ -7,9 +7,9 @@ from gdaviz.cli.data_options import add_new_points_options, asked_ids, read_new_
 from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.edits.data import first_axes
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import data_notes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

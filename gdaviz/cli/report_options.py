@@ -5,11 +5,11 @@ import argparse
 from gdaviz.cli.model_options import listed_models
 from gdaviz.cli.preparing import listed_names
 from gdaviz.files.report.sections import TITLES
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.data.variables import find_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import case, options, reporting
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import listed
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:

@@ -12,11 +12,11 @@ from gdaviz.cli.model_options import MODEL_OPTIONS, add_model_options, with_mode
 from gdaviz.cli.preparing import is_derived, prepared, reduced
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.data.projection import feature_projection
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import listed
 
 if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source

@@ -35,7 +35,7 @@ def show_failure(message: str) -> None:
     if sys.platform == "win32":
         ctypes.WinDLL("user32").MessageBoxW(None, message, _TITLE, _ERROR_ICON)
         return
-    from gdaviz.model.errors import InputError
+    from gdaviz.model.basics.errors import InputError
     from gdaviz.ui.core.system import prepare_qt
 
     try:

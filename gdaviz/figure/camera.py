@@ -14,11 +14,11 @@ from gdaviz.figure.marks import Label, Mark, Rect, Segments
 from gdaviz.figure.numbers import ticks
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import fitted
-from gdaviz.model.arrays import Floats, within
-from gdaviz.model.cache import lazy
-from gdaviz.model.display import Pair
+from gdaviz.model.basics.arrays import Floats, within
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import options
+from gdaviz.model.showing.display import Pair
 
 _DEGREES_A_PIXEL = 0.4
 _FAR = 1e7  # pixels

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdaviz.figure.marks import Cloud, Raster, Rect
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.data.points import Block, Points
 
 _REACH = 12  # pixels from which a marker can still poke into the frame

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from gdaviz.figure.legend import LegendEntry
-from gdaviz.figure.marks import Card, Cloud, Dots, Label, Lines, Mark, Rect, Segments
+from gdaviz.figure.marks import Cloud, Dots, Label, Lines, Mark, Rect, RoundedBox, Segments
 from gdaviz.figure.style import Colour, Style
-from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.basics.arrays import Bools, Floats
 
 _CELL = 4  # pixels along a side of the grid on which ink is noted
 _MOST_POINTS = 20_000  # of more, an even sample stands for them
@@ -102,7 +102,7 @@ class _Room:
 
     def __init__(self, frame: Rect, marks: Sequence[Mark], style: Style) -> None:
         self._frame, self._marks, self._style = frame, marks, style
-        self._taken = [mark.rect for mark in marks if isinstance(mark, Card)]
+        self._taken = [mark.rect for mark in marks if isinstance(mark, RoundedBox)]
         self._taken += [box for mark in marks if isinstance(mark, Label) for box in boxes_of(mark, style)]
 
     def place(self, tag: Tag) -> list[Mark]:

@@ -4,9 +4,9 @@ import re
 from functools import partial
 
 from gdaviz.figure.numbers import fixed, number
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
-from gdaviz.model.errors import InputError
 
 LIVE = re.compile(r"\{\{([^{}]+)\}\}")
 # As in Pandoc, so that "$5 and $6" is no formula. \$ is a dollar sign.

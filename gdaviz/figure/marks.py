@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.figure.style import Colour, Dashes
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import rotation
 from gdaviz.model.data.points import Points
-from gdaviz.model.gaussian import rotation
 
 
 class Rect(NamedTuple):
@@ -87,7 +87,7 @@ class Boxes:
 
 
 @dataclass(eq=False, slots=True)
-class Card:
+class RoundedBox:
     rect: Rect
     colour: Colour
     edge: Colour | None
@@ -162,7 +162,9 @@ class Typeset:
     paint: Callable[[Any], None]
 
 
-Mark = Typeset | Group | Area | Lines | Segments | Boxes | Card | Dots | Cloud | Raster | Label | Clipped
+Mark = (
+    Typeset | Group | Area | Lines | Segments | Boxes | RoundedBox | Dots | Cloud | Raster | Label | Clipped
+)
 
 
 # Corners, the first one's angle from straight up in turns, and radii that make the shapes look alike in size.

@@ -13,12 +13,12 @@ from gdaviz.figure.text import shrunk
 from gdaviz.figure.views.table import band_views, draw_band, draw_stage
 from gdaviz.figure.views.view import ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known
-from gdaviz.model.display import Pair
+from gdaviz.model.basics.cache import Job, Known
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
 from gdaviz.model.edits import options
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import Pair
+from gdaviz.model.showing.viewport import Viewport
 
 PIXELS_PER_INCH = 96  # of the page
 MOST_IMAGE_PIXELS = 120_000_000

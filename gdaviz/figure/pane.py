@@ -14,14 +14,13 @@ from gdaviz.figure.shapes import TOLERANCE, line_across
 from gdaviz.figure.style import Colour, Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Show
 from gdaviz.model.document import Document
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.geometry.regions import Regions, trace
 from gdaviz.model.geometry.sampled import (
@@ -33,7 +32,8 @@ from gdaviz.model.geometry.sampled import (
     sample_line,
     sample_plane,
 )
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import Show
+from gdaviz.model.showing.viewport import Viewport
 
 _DENSE = 3_000  # points
 _NARROW = 330  # pixels

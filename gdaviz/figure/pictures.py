@@ -7,7 +7,7 @@ import numpy as np
 from gdaviz.figure.marks import Boxes, Label, Mark, Raster, Rect
 from gdaviz.figure.style import NEGATIVE, POSITIVE, Colour, Style
 from gdaviz.figure.text import shrunk
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.data.pictures import Shape
 from gdaviz.model.document import Document
 from gdaviz.model.instruments.pictures import Tile

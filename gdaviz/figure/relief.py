@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from gdaviz.figure.camera import Camera, box_corners
 from gdaviz.figure.marks import Raster, Rect
 from gdaviz.figure.style import Colour
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import Job, Progress
-from gdaviz.model.display import Pair
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.instruments.landscape import Landscape
+from gdaviz.model.showing.display import Pair
 
 _LIGHT = np.array([-0.5, -0.45, 0.74])  # towards it: from the left, the front and above
 _DARKEST, _BRIGHTEST, _WALL = 0.5, 1.2, 0.88  # of the light on level ground

@@ -9,7 +9,7 @@ import numpy as np
 from gdaviz.figure.marks import Area, Dots, Lines, Mark, Rect, Symbol
 from gdaviz.figure.style import Colour, Style
 from gdaviz.figure.transform import FAR, Transform
-from gdaviz.model.arrays import Floats, within
+from gdaviz.model.basics.arrays import Floats, within
 
 TOLERANCE = 0.2  # pixels by which a path may stray from its curve
 _LARGE = 4_000  # pixels; a larger ellipse is refined only where it can be seen

@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from gdaviz.figure.marks import Rect
-from gdaviz.model.arrays import Floats, within
+from gdaviz.model.basics.arrays import Floats, within
 from gdaviz.model.instruments.whitening import Whitening, stages
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 
 FAR = 1e7  # pixels; painters lose precision beyond
 _MOST_GROWTH = 1.5  # of a whitened cloud, to fill its frame again

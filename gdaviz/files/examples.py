@@ -10,6 +10,7 @@ import numpy as np
 
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.resources import resource
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
@@ -17,9 +18,8 @@ from gdaviz.model.edits import options
 from gdaviz.model.edits.data import first_layers
 from gdaviz.model.edits.following import with_table
 from gdaviz.model.edits.picturing import set_format
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
-from gdaviz.model.lamp import lit_objects
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.samples.lamp import lit_objects
 from gdaviz.model.settings import Settings
 
 EXAMPLE_PREFIX = "example:"

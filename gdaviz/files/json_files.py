@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_FILE_BYTES
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
 Decoded = dict[str, Any]

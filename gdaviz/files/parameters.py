@@ -22,14 +22,14 @@ from gdaviz.files.records import (
     vector,
 )
 from gdaviz.files.rules import CostValue, FactorisedRecord, RivalRecord, RuleRecord
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.matrices import low_rank
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.data.schema import Schema
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.matrices import low_rank
 from gdaviz.model.settings import Settings, reject_cost_of
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 from numpy.typing import NDArray
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.data.schema import Derivation, Schema, SourceColumn
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
 
 # Wider than any value that gdaviz makes, and narrow enough for their products to stay finite.
 Coordinate = Annotated[float, Meta(ge=-1e102, le=1e102)]

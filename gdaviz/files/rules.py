@@ -20,17 +20,17 @@ from gdaviz.files.records import (
     require,
     vector,
 )
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import quoted_list
 from gdaviz.model.classifiers.decision import DecisionRule, threshold_costs
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.parts import Stored
 from gdaviz.model.classifiers.protocol import Classifier, Rival
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.matrices import dense
-from gdaviz.model.wording import quoted_list
 
 CostValue = Annotated[float, Meta(ge=0)]
 

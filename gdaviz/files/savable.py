@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.recipe import NO_EDITS
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 # These change at every click. Any value of theirs can be stored, and the points are checked apart.
 _ALWAYS_SOUND = ("points", "draws", "last_row", "omissions", "notes")

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 
 from gdaviz.files.json_files import Decoded
 from gdaviz.files.records import Index, Record, TableRecord, matrix, require, unpacked
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.wording import counted_rows, quoted_list
 from gdaviz.model.data.schema import Schema, SourceColumn
 from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import unused_name
 from gdaviz.model.settings import reject_cost_of
-from gdaviz.model.wording import counted_rows, quoted_list
 
 # Notes that now follow from the table, and would be said twice.
 _DERIVED_NOTE = re.compile(

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from gdaviz.model.cache import Progress, checkpoint
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.cache import Progress, checkpoint
+from gdaviz.model.basics.errors import InputError
 
 _REASONS = {
     errno.ENOENT: "its folder does not exist",

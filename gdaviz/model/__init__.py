@@ -4,6 +4,6 @@ The names below are the public API, which docs/python.md describes.
 """
 
 from gdaviz.model.api import Model, fit
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 
 __all__ = ["InputError", "Model", "fit"]

@@ -11,8 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Cache, Job, Progress, if_worked_out, lazy, part_of
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Cache, Job, Progress, if_worked_out, lazy, part_of
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.parts import Naming
@@ -27,27 +30,24 @@ from gdaviz.model.data.projection import (
     feature_projection,
     principal_components,
 )
-from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, Truth, plain_schema
 from gdaviz.model.edits import keeping
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes, Sides
 from gdaviz.model.estimation.fisher_plane import fisher_plane
 from gdaviz.model.evaluation.comparison import Comparison, Figures
 from gdaviz.model.evaluation.evaluation import CrossValidation, Evaluation
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.biplot import turned_projection
 from gdaviz.model.instruments.case import case_features
 from gdaviz.model.instruments.histogram import Bins, Histogram
 from gdaviz.model.instruments.likelihood import Likelihood
 from gdaviz.model.instruments.pictures import Pictures
 from gdaviz.model.instruments.whitening import Whitening
-from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter
 from gdaviz.model.settings import Settings
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import Instruments, Orientation, Show
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.model.write_up import Report
 
 

@@ -10,7 +10,10 @@ from typing import Any, Literal, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdaviz.model.arrays import Floats, Ints, is_ordinary
+from gdaviz.model.basics.arrays import Floats, Ints, is_ordinary
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_MAGNITUDE
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.logistic import LogisticRegression
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, normalised_priors
@@ -18,7 +21,6 @@ from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Projection
 from gdaviz.model.document import ClassInfo, Document, plain_schema
 from gdaviz.model.edits.data import set_reducer
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.estimation.reducer import Reducer
@@ -28,8 +30,6 @@ from gdaviz.model.evaluation.permutation import PermutationTest
 from gdaviz.model.evaluation.rows import GivenRows
 from gdaviz.model.evaluation.uncertainty import baseline, kappa
 from gdaviz.model.fit import Fit
-from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.matrices import dense
 from gdaviz.model.settings import Settings, reject_cost_of, threshold_of
 
 Priors = Sequence[float] | Mapping[Any, float] | Literal["equal"] | None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.data.cells import Cells

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.data.cells import Cells, Ids
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.preparation import Omissions
@@ -19,16 +20,15 @@ from gdaviz.model.data.projection import Plane, Projection
 from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.schema import Schema, SourceColumn
 from gdaviz.model.data.table import DataTable
-from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.estimation.covariances import Towards
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation.evaluation import CrossValidation
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.evaluation.rows import TableRows
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.settings import Settings
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import Instruments, Orientation, Show
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.model.write_up import KeptResult, Report
 
 # Okabe and Ito's colours, ordered for contrast, then Paul Tol's muted ones.

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import Cache, lazy
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import Cache, lazy
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import (
@@ -24,8 +26,6 @@ from gdaviz.model.data.schema import Categories
 from gdaviz.model.estimation.covariances import Estimator
 from gdaviz.model.estimation.estimate import Estimate, check_width, estimate_moments, estimate_points
 from gdaviz.model.estimation.fisher import Sides
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.scoring.incremental import IncrementalCounter
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 from gdaviz.model.scoring.score_axis import ScoreAxis

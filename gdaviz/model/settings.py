@@ -10,15 +10,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_ROWS
 from gdaviz.model.classifiers.decision import threshold_costs
 from gdaviz.model.classifiers.mixture import MOST_COMPONENTS
 from gdaviz.model.classifiers.models import MODELS, Blend, ModelKind
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator, Shrinkage, Towards, Within
 from gdaviz.model.estimation.expectation_maximisation import MOST_STEPS
-from gdaviz.model.limits import MAX_CLASSES, MAX_ROWS
 
 Divisor = Literal["unbiased", "mle"]
 Costs = tuple[tuple[float, ...], ...]

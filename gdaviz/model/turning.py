@@ -6,7 +6,7 @@ from dataclasses import replace
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.document import Document
 from gdaviz.model.instruments.biplot import Turn
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 
 _MOST_TURNED = 500_000  # coordinates, past which the frames would be too slow
 _USUAL_ASPECT = 1.5  # of the frame

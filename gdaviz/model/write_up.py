@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import Show
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.settings import Settings
+from gdaviz.model.showing.display import Show
 
 MOST_KEPT, MOST_PARTS = 12, 100
 LONGEST_PARAGRAPH = 20_000
@@ -36,7 +36,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Figure:
+class ReportFigure:
     """A view under some model. It is drawn from the data as they are when the report is made."""
 
     caption: str = ""
@@ -45,7 +45,7 @@ class Figure:
     settings: Settings = field(default_factory=Settings)
 
 
-Part = SectionName | Paragraph | Figure
+Part = SectionName | Paragraph | ReportFigure
 
 
 @dataclass(frozen=True)

@@ -15,15 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.suffixes import HANDED_DATA
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import unused_name
-from gdaviz.model.errors import InputError
 
 _RUN = "import sys; sys.path[:] = {!r}; from gdaviz.cli import main; sys.exit(main())"
 _REPEATED = ("derive",)
 _NAMING = {"label", "features", "leave_out", "groups"}  # the options that name columns
 
 
-class Command:
+class Invocation:
     """It has a private folder, in which the data lie only while a command needs them."""
 
     def __init__(self, data: Any, y: Any, options: Mapping[str, Any]) -> None:

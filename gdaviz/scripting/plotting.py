@@ -7,13 +7,13 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from gdaviz.scripting.command import Command, failure
+from gdaviz.scripting.command import Invocation, failure
 
 
 class Figure:
     """A drawn figure. `notes` are the remarks on its data and its fit."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Invocation) -> None:
         self._command, path = command, command.folder / "figure.png"
         self.notes = self._draw(path)
         self._png = path.read_bytes()
@@ -50,4 +50,4 @@ class Figure:
 
 def plot(data: Any, y: Any = None, **options: Any) -> Figure:
     """Draw a data frame, a file or `"example:iris"`, or X with labels y. Options are `gdaviz plot`'s."""
-    return Figure(Command(data, y, options))
+    return Figure(Invocation(data, y, options))

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from gdaviz.files.scene import load_scene
 from gdaviz.model.api import Model, model_of
-from gdaviz.model.arrays import Bools, Floats
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
-from gdaviz.scripting.command import Command, failure
+from gdaviz.scripting.command import Invocation, failure
 
 
 class EditedPoints(NamedTuple):
@@ -28,7 +28,7 @@ class EditedPoints(NamedTuple):
 class Session:
     """An open window, or one that was closed. `points` and `model` are as it has them at that moment."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Invocation) -> None:
         self._command, self._scene = command, command.folder / "edited.gdaviz"
         self._last: Document | None = None
         log = command.folder / "errors.txt"
@@ -109,6 +109,6 @@ def show(data: Any = None, y: Any = None, *, block: bool | None = None, **option
 
     A script waits until it is closed; a notebook or a prompt goes on. `block` decides otherwise.
     """
-    session = Session(Command(data, y, options))
+    session = Session(Invocation(data, y, options))
     is_interactive = hasattr(sys, "ps1") or "ipykernel" in sys.modules
     return session.wait() if (not is_interactive if block is None else block) else session

@@ -18,12 +18,12 @@ from gdaviz.model import fit
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.course.exercise import Exercise
 from gdaviz.model.course.reading import Reader
+from gdaviz.model.describing.provenance import digest
 from gdaviz.model.edits import classes, options, suggestions
 from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.repeats import repeated_rows
 from gdaviz.model.instruments.case import reasons
 from gdaviz.model.instruments.probe import read_probe
-from gdaviz.model.provenance import digest
 from tests.model.samples import clouds, document_of, fitted
 
 

@@ -12,7 +12,7 @@ from gdaviz.cli import examples
 from gdaviz.cli.dispatch import COMMANDS
 from gdaviz.cli.source import add_source_arguments, has_options, load_document
 from gdaviz.files.scene import save_scene
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 ROOT = Path(__file__).parents[2]
 

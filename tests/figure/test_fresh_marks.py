@@ -10,8 +10,8 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import SHADING_TITLES
 from gdaviz.model.edits import classes, data, decisions, options, points
+from gdaviz.model.showing.display import SHADING_TITLES
 from tests.model.samples import clouds, document_of
 
 

@@ -7,9 +7,9 @@ from gdaviz.figure.marks import Rect
 from gdaviz.figure.numbers import number, ticks, to_resolution
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.transform import Transform
-from gdaviz.model.gaussian import Gaussian
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.instruments.whitening import Whitening
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 
 RECT = Rect(60, 30, 800, 500)
 

@@ -10,7 +10,7 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 from tests.model.samples import clouds, document_of
 from tests.model.scenes import distances, filled, ovals
 

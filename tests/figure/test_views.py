@@ -18,7 +18,7 @@ from gdaviz.figure.views.table import VIEWS, draw_view
 from gdaviz.figure.views.view import ViewContext
 from gdaviz.files.examples import data_sets, load_example
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Known
+from gdaviz.model.basics.cache import Known
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document

@@ -8,7 +8,6 @@ from gdaviz.files.examples import load_example
 from gdaviz.files.json_files import plain
 from gdaviz.files.rules import rival_record
 from gdaviz.files.tables import build_document, choose_roles, parse_table
-from gdaviz.model.annotations import Annotations, Text
 from gdaviz.model.classifiers.linear import LinearClassifier
 from gdaviz.model.classifiers.mixture import Mixture
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
@@ -17,7 +16,6 @@ from gdaviz.model.data.projection import Plane, Turned
 from gdaviz.model.data.recipe import Patch
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
-from gdaviz.model.display import Candidate, Show
 from gdaviz.model.document import Document, Titles, named_classes, plain_schema
 from gdaviz.model.edits import (
     classes,
@@ -32,8 +30,10 @@ from gdaviz.model.edits import (
     sampling,
 )
 from gdaviz.model.estimation.reducer import Reducer
-from gdaviz.model.generators import CASES
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.showing.annotations import Annotations, Text
+from gdaviz.model.showing.display import Candidate, Show
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.model.write_up import Paragraph, Report
 
 HOSTILE = (

@@ -4,8 +4,8 @@ from sklearn import datasets
 
 from gdaviz.files.examples import examples, load_example
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.samples.generators import CASES
 
 
 @pytest.mark.parametrize(("name", "load"), [("iris", datasets.load_iris), ("wine", datasets.load_wine)])

@@ -14,11 +14,11 @@ from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_po
 from gdaviz.files.exports.as_latex import latex_text
 from gdaviz.files.parameters import load_parameters
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from tests.files.documents import HOSTILE, document_of, drawn, hostile, reduced
 
 IRIS, TWO = load_example("iris"), CASES["different"].generate(20)

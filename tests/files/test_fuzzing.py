@@ -12,10 +12,10 @@ from gdaviz.files.exports import export_parameters
 from gdaviz.files.parameters import load_parameters
 from gdaviz.files.scene import load_scene, save_scene, saving
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.decision import REJECTED
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
 from gdaviz.model.geometry.field import ScoreField
+from gdaviz.model.samples.generators import CASES
 from tests.files.documents import drawn, reduced
 
 ROUNDS = 250

@@ -10,10 +10,10 @@ from gdaviz.files.examples import examples, lesson_names, load_example, shipped_
 from gdaviz.files.lessons.lesson import Controls, Lesson, Step
 from gdaviz.files.lessons.storing import load_lesson, save_lesson
 from gdaviz.files.scene import to_scene
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import Choice, Exercise
 from gdaviz.model.edits import options
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 SCENE = options.instruments(CASES["different"].generate(3), probes=((1.0, 2.0),))
 FULL = Step(SCENE, "Σ <b>", 'a "$x$"\n', "try", "why?", "so", True, Controls("Probe", ("axis",), "Errors"))

@@ -13,15 +13,15 @@ from gdaviz.files.formats import LESSON, SCENE
 from gdaviz.files.lessons.storing import LessonRecord
 from gdaviz.files.scene import Scene, from_scene, load_scene, save_scene, schema, to_scene
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, data, options, sampling, shaping
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from gdaviz.model.settings import Settings
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import Instruments, Orientation, Show
+from gdaviz.model.showing.viewport import Viewport
 from tests.files.documents import (
     contents,
     document_of,

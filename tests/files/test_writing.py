@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 

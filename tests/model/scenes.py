@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from gdaviz.model.basics.gaussian import Gaussian, rotation
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import normalised_priors
-from gdaviz.model.gaussian import Gaussian, rotation
 from gdaviz.model.geometry.field import ScoreField
 from gdaviz.model.geometry.regions import OUTSIDE, trace
 from tests.model.samples import MODELS, clicks, fitted

@@ -8,12 +8,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import roc_auc_score
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.data.projection import Plane
+from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.edits import classes, data, options, points, shaping
-from gdaviz.model.generators import CASES
-from gdaviz.model.remarks import remarks
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.showing.viewport import Viewport
 from tests.model.samples import MODELS, clicks, clouds, document_of, fitted, scipy_posteriors
 
 PARTS = [name for name, member in vars(Analysis).items() if isinstance(member, lazy)]

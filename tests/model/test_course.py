@@ -14,15 +14,15 @@ from sklearn.metrics import roc_auc_score
 
 from gdaviz.figure.live_numbers import filled
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import Exercise
 from gdaviz.model.course.quantities import QUANTITIES
 from gdaviz.model.course.reading import Reader
-from gdaviz.model.course.sketch import Verdict
+from gdaviz.model.course.sketch import GuessScore
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, decisions, options, transition
 from gdaviz.model.edits.dealing import deal
-from gdaviz.model.errors import InputError
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 PROBE = (1.0, 2.0)
 SCENE = options.instruments(CASES["skewed"].generate(40), probes=(PROBE,))
@@ -130,7 +130,7 @@ def test_a_number_is_marked_to_what_rounding_needs():
 
 
 def judged(name, *strokes):
-    return Verdict.job(strokes, Analysis(CASES[name].generate()).plane).run()
+    return GuessScore.job(strokes, Analysis(CASES[name].generate()).plane).run()
 
 
 def test_a_short_stroke_runs_on_and_has_the_true_error_of_its_line():

@@ -7,10 +7,10 @@ from scipy.spatial.distance import mahalanobis
 from scipy.stats import chi2, multivariate_normal
 
 from gdaviz.model import InputError
-from gdaviz.model.display import TURNED, WHITENED
-from gdaviz.model.gaussian import Gaussian, coverage, principal_axes, rotation
+from gdaviz.model.basics.gaussian import Gaussian, coverage, principal_axes, rotation
 from gdaviz.model.instruments.probe import read_probe
 from gdaviz.model.instruments.whitening import Whitening
+from gdaviz.model.showing.display import TURNED, WHITENED
 from tests.model.samples import clouds, document_of, scipy_scores, textbook
 
 LECTURE = Gaussian.of([0, 0], [[2, 1.7], [1.7, 2]])

@@ -5,11 +5,11 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
+from gdaviz.files.tables.content.table import ReadOptions
 from gdaviz.files.tables.source import open_source
-from gdaviz.files.tables.table import ReadOptions
 from gdaviz.model import fit
-from gdaviz.model.arrays import side_by_side
-from gdaviz.model.matrices import triangular_inverse
+from gdaviz.model.basics.arrays import side_by_side
+from gdaviz.model.basics.matrices import triangular_inverse
 
 
 def table(rows=1500, width=170, seed=0):

@@ -4,7 +4,7 @@ import numpy as np
 
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 
 def case(name, size=60):

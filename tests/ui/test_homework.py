@@ -18,7 +18,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from gdaviz.figure.overlays.biplot import drawn_arrows
 from gdaviz.files.resources import resource
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from gdaviz.ui.io.report_window import ReportWindow
 from gdaviz.ui.widgets.text.text_view import TextView
 from tests.ui.hand import LEFT, labels, naming

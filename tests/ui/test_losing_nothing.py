@@ -12,11 +12,11 @@ from gdaviz.figure.legend import class_legend
 from gdaviz.figure.marks import Rect
 from gdaviz.files.exports import export_parameters
 from gdaviz.files.scene import load_scene, save_scene
-from gdaviz.model.annotations import FloatingName
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import preparation
 from gdaviz.model.edits import classes, data, options, points, preparing, suggestions
 from gdaviz.model.edits.sharing import only_what_is_in_use
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import preparation
+from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.io.exporting.dialog import ExportDialog
 from tests.files.documents import document_from_text, survey, survey_text
 from tests.ui.hand import naming

@@ -18,7 +18,7 @@ from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, preparing, suggestions
 from gdaviz.model.edits.sharing import only_what_is_in_use
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from gdaviz.ui.core.open_document import work_out
 from gdaviz.ui.plot.marks_view import MarksView
 from gdaviz.ui.tabs.painted_tab import PaintedTab

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gdaviz.figure.marks import Card, Mark, Rect
+from gdaviz.figure.marks import Mark, Rect, RoundedBox
 from gdaviz.figure.rooms import Size
 from gdaviz.figure.style import Style
 
@@ -16,4 +16,4 @@ class FigureCard(NamedTuple):
     contents: Callable[[Rect], Iterable[Mark]]  # in the room that it is given
 
     def marks(self, rect: Rect, style: Style) -> list[Mark]:
-        return [Card(rect.grown(-0.5), style.background, style.faint, 7), *self.contents(rect)]
+        return [RoundedBox(rect.grown(-0.5), style.background, style.faint, 7), *self.contents(rect)]

@@ -12,8 +12,8 @@ from gdaviz.figure.numbers import fixed, number
 from gdaviz.figure.rooms import Size, card_scale, card_width
 from gdaviz.figure.style import Colour, Style
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.gaussian import largest_first
-from gdaviz.model.matrices import dense
+from gdaviz.model.basics.gaussian import largest_first
+from gdaviz.model.basics.matrices import dense
 
 _PAD, _HEIGHT, _BETWEEN = 8, 106, 4
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gdaviz.figure.legend import LegendEntry
-from gdaviz.figure.marks import Card, Label, Lines, Mark, Rect
+from gdaviz.figure.marks import Label, Lines, Mark, Rect, RoundedBox
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Colour
-from gdaviz.model.annotations import Stroke, Text
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.showing.annotations import Stroke, Text
 
 _PEN, _DARK_PEN = Colour(200, 20, 90), Colour(255, 120, 170)
 _TEXT_PIXELS = 15
@@ -28,7 +28,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Lines(paths(pane, own.strokes), pen, 2.6 * style.scale)
     for each in own.texts:
         rect = text_rect(pane, each)
-        yield Card(rect, style.background.faded(0.8), None, 4 * style.scale)
+        yield RoundedBox(rect, style.background.faded(0.8), None, 4 * style.scale)
         yield Label(
             each.text, rect.centre[0], rect.centre[1], pen, _TEXT_PIXELS * style.scale, 0.5, bold=True
         )

@@ -12,7 +12,7 @@ from gdaviz.figure.marks import Mark
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, knob_at
 from gdaviz.figure.text import one_line
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.instruments.biplot import arrows
 
 _MOST = 13  # of very many features, the longest arrows

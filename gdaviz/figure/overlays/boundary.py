@@ -12,14 +12,14 @@ from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.numbers import number, to_resolution
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED, Dashes
-from gdaviz.model.annotations import LONGEST_TEXT
+from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, is_linear
-from gdaviz.model.display import NAME_JOINT
 from gdaviz.model.fit import Fit
 from gdaviz.model.geometry.field import boundary_name
-from gdaviz.model.matrices import dense
 from gdaviz.model.settings import cutoff_of
-from gdaviz.model.wording import plural
+from gdaviz.model.showing.annotations import LONGEST_TEXT
+from gdaviz.model.showing.display import NAME_JOINT
 
 WIDTH = 2.0
 _WINDING_WIDTH = 1.6  # of a boundary that is no conic, and may have islands

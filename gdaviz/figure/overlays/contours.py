@@ -10,7 +10,7 @@ from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DASHED
-from gdaviz.model.gaussian import covariance_factor, coverage, rotation
+from gdaviz.model.basics.gaussian import covariance_factor, coverage, rotation
 
 _WIDTH = 1.3
 

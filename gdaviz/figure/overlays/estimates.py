@@ -13,12 +13,12 @@ from gdaviz.figure.overlays.points import point_size
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse, knob_at
 from gdaviz.figure.style import DASHED
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.mixture import ClassMixture, Mixture
 from gdaviz.model.data.moments import within_scatter
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.likelihood import arms_of
-from gdaviz.model.matrices import dense
 
 _MOST_ROWS = 1_500  # that get a line or a disc of their own
 _LARGEST_DISC, _SHADES = 26, 6

@@ -12,8 +12,8 @@ from gdaviz.figure.marks import Area, Dots, Lines, Mark, Segments, Symbol
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, knob_at, line_across
 from gdaviz.figure.style import DOTTED
-from gdaviz.model.arrays import Floats
-from gdaviz.model.gaussian import covariance_factor
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor
 
 _MOST_DROP_LINES = 400
 _ALONG = np.arange(0, 600, 25)[:, None]  # pixels back from the knob, at which its name may stand

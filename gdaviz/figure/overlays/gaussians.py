@@ -14,9 +14,9 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import arrow, ellipse
 from gdaviz.figure.style import DASHED
 from gdaviz.figure.text import one_line
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor, principal_axes
 from gdaviz.model.classifiers.protocol import is_linear
-from gdaviz.model.gaussian import covariance_factor, principal_axes
 
 
 def mean_on_page(pane: Pane, mean: Floats) -> Floats:

@@ -9,9 +9,9 @@ from gdaviz.figure.overlays.gaussians import mean_on_page
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse, line_across
 from gdaviz.figure.style import Colour, Style
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.course.derivation import Thing
 from gdaviz.model.document import Document
-from gdaviz.model.gaussian import covariance_factor
 
 
 def colour_of(thing: Thing | None, document: Document, style: Style) -> Colour:

@@ -14,11 +14,11 @@ from gdaviz.figure.marks import Area, Label, Lines, Mark
 from gdaviz.figure.numbers import Ticks, ticks
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.evaluation.truth import bayes_error, true_outcome
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.sampled import stretches
 
 _CERTAIN = 0.93  # of the curves' room, where a posterior of 1 lies

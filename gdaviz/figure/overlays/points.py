@@ -7,7 +7,7 @@ from gdaviz.figure.cloud import density_image, in_sight
 from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
 from gdaviz.figure.pane import Pane
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
 
 _MANY_RINGS, MOST_RINGS = 80, 1_000
 _SIZES = ((400, 8.5), (1_500, 7.0), (5_000, 5.5))  # up to so many points, so many pixels

@@ -14,9 +14,9 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
 from gdaviz.figure.text import one_line
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.classifiers.parts import Witnesses
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.instruments.probe import ProbeReading, read_probe
 
 MOST_CLASSES = 4

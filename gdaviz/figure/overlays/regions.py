@@ -8,7 +8,7 @@ from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Raster, Rect
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import BAND_OPACITY
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 
 _CELL = 6  # pixels between samples of the posterior

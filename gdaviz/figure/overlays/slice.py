@@ -6,7 +6,7 @@ from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import knob_at
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 
 
 def drawn_ends(pane: Pane) -> Floats | None:

@@ -9,7 +9,7 @@ from gdaviz.figure.marks import Mark, Rect
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.pictures import framed, sized
 from gdaviz.figure.style import Colour
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.data.points import Points
 from gdaviz.model.instruments.pictures import Pictures
 

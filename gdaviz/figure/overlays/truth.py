@@ -8,9 +8,9 @@ from gdaviz.figure.marks import Dots, Lines, Mark, Symbol
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DASH_DOTTED, DOTTED
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
-from gdaviz.model.gaussian import covariance_factor
 
 
 def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:

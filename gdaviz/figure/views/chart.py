@@ -15,7 +15,7 @@ from gdaviz.figure.style import Colour, Dashes, Style
 from gdaviz.figure.text import title_label, wrapped
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import Drawing, Slide
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.geometry.sampled import stretches
 
 _HEADING, _FOOT, _RIGHT = 29, 40, 16

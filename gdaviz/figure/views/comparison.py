@@ -10,7 +10,7 @@ from gdaviz.figure.text import fitted, shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import HOW_GOOD, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import keeping, options
 

@@ -13,9 +13,9 @@ from gdaviz.figure.style import NEGATIVE, POSITIVE, Colour, Style
 from gdaviz.figure.text import one_line, shrunk
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.data.moments import within_scatter
-from gdaviz.model.matrices import dense
 
 _MOST_CLASSES, _MOST_FEATURES = 11, 1_100
 _TITLE, _GAP, _LONGEST_NAME = 20, 12, 120

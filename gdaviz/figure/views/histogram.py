@@ -17,14 +17,14 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
 from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.gaussian import principal_axes
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
+from gdaviz.model.describing.remarks import why_no_threshold
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions
 from gdaviz.model.estimation.covariances import own_covariance
-from gdaviz.model.gaussian import principal_axes
 from gdaviz.model.geometry.sampled import NO_LANDMARKS, SampledRegions, sample_line
-from gdaviz.model.remarks import why_no_threshold
 from gdaviz.model.scoring.score_axis import ScoreAxis
 from gdaviz.model.scoring.threshold import threshold_at
 

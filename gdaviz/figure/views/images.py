@@ -11,8 +11,8 @@ from gdaviz.figure.text import fitted, shrunk
 from gdaviz.figure.views.chart import notice
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import PicturesOf
 from gdaviz.model.instruments.pictures import IN_A_ROW, Shelf, gallery_job, mean_tiles
+from gdaviz.model.showing.display import PicturesOf
 
 TITLES: dict[PicturesOf, str] = {
     "overview": "A row of each",

@@ -18,10 +18,10 @@ from gdaviz.figure.text import shortened, shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.evaluation.discriminants import one_way_wilks
 from gdaviz.model.scoring.predictions import Predictions
-from gdaviz.model.viewport import Viewport
-from gdaviz.model.wording import plural
+from gdaviz.model.showing.viewport import Viewport
 
 _MOST = 6  # features; of more, those that part the classes best by themselves
 _GAP, _BINS = 5, 24

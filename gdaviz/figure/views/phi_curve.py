@@ -14,7 +14,7 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
 from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.edits import options
 
 _ANGLES = Ticks((0, 0.5, 1), ("0°", "180°", "360°"), "")

@@ -26,18 +26,18 @@ from gdaviz.figure.style import Style
 from gdaviz.figure.text import fitted
 from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known
-from gdaviz.model.display import TURNED, WHITENED
+from gdaviz.model.basics.cache import Job, Known
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.evaluation.truth import true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.settings import cutoff_of
-from gdaviz.model.viewport import Viewport
-from gdaviz.model.wording import plural
+from gdaviz.model.showing.display import TURNED, WHITENED
+from gdaviz.model.showing.viewport import Viewport
 
 _MOST_IN_A_ROW = 3  # panes
 
 
-class Header(NamedTuple):
+class PlotHeading(NamedTuple):
     """The classes' names above a plot, and the room for each pane's caption."""
 
     legend: Group
@@ -46,14 +46,14 @@ class Header(NamedTuple):
     beside: float  # the width of a caption that stands beside the names; 0 if it has its own line
 
     @staticmethod
-    def of(analysis: Analysis, rect: Rect, style: Style, panes: int = 1) -> Header:
+    def of(analysis: Analysis, rect: Rect, style: Style, panes: int = 1) -> PlotHeading:
         scale = style.scale
         inner = rect.inset(LEFT_MARGIN * scale, 6 * scale, RIGHT_MARGIN * scale, 38 * scale)
         # The caption's room does not depend on its words, or the plot would move as they change.
         reserved = _caption_width(analysis) * scale
         beside = reserved * (panes == 1 and inner.width > reserved + 250 * scale)
         legend, rows = class_legend(analysis, inner.inset(0, 0, beside, 0), style)
-        return Header(
+        return PlotHeading(
             legend,
             inner.inset(0, rows * ROW_HEIGHT * scale, 0, 0),
             (ROW_HEIGHT * (not beside) + 4) * scale,
@@ -87,7 +87,7 @@ class PlaneView(View):
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, viewport, style = context.analysis, context.viewport, context.style
         scale, wanted = style.scale, _panes(analysis, viewport)
-        header = Header.of(analysis, rect, style, len(wanted))
+        header = PlotHeading.of(analysis, rect, style, len(wanted))
         inner, heading = header.inner, header.height
         shared_axis = all(shown is viewport for _, shown in wanted)
         gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale

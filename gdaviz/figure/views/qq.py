@@ -7,8 +7,8 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, notice
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.evaluation.discriminants import Quantiles
-from gdaviz.model.wording import listed
 
 _MOST_NAMED = 8  # classes in the legend
 

@@ -16,7 +16,7 @@ from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
 from gdaviz.figure.views.tuning import error_series, percentages
 from gdaviz.figure.views.view import SETTING, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import data, preparing
 from gdaviz.model.estimation.reducer import Reducer

@@ -13,10 +13,10 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area
 from gdaviz.figure.views.view import HOW_GOOD, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.describing.remarks import why_no_threshold
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions
-from gdaviz.model.remarks import why_no_threshold
 from gdaviz.model.scoring.threshold import Roc, threshold_at
 from gdaviz.model.settings import cutoff_of, threshold_of
 

@@ -11,12 +11,12 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
 from gdaviz.figure.views.view import HOW_GOOD, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.document import MARKERS
 from gdaviz.model.evaluation.learning import learning_job
 from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.settings import Settings
-from gdaviz.model.wording import listed
 
 _FEWEST_ROWS = 6  # of a class, from which smaller sets can be drawn
 _MOST_BANDS = 3  # models; more bands would hide each other

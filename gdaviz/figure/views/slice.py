@@ -14,12 +14,12 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area
 from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
+from gdaviz.model.describing.remarks import why_no_posteriors
 from gdaviz.model.fit import Fit
 from gdaviz.model.instruments.landscape import densities
-from gdaviz.model.remarks import why_no_posteriors
 
 _SAMPLES = 400
 _MOST_LOG_ODDS = 60.0  # that the axis reaches

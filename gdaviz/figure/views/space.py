@@ -15,16 +15,16 @@ from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Clipped, Dots, Lines, Mark, Rect, Symbol
 from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.plane import Header, model_title
+from gdaviz.figure.views.plane import PlotHeading, model_title
 from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.protocol import QuadraticClassifier, is_linear
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Pair
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import covariance_factor
-from gdaviz.model.wording import plural
+from gdaviz.model.showing.display import Pair
 
 MOST_POINTS = 5_000
 _MOST_WALLED = 6  # classes; the walls between more would hide everything
@@ -34,18 +34,18 @@ _CUBE = box_corners(-np.ones(3), np.ones(3))
 
 
 @dataclass(frozen=True, eq=False)
-class Box:
+class Cube:
     """The data's three directions, each from −1 to 1."""
 
     centre: Floats
     halves: Floats
 
     @staticmethod
-    def around(points: Points) -> Box:
+    def around(points: Points) -> Cube:
         low, high = points.bounds
         halves = 0.55 * (high - low)
         least = np.maximum(1e-11 * np.abs(high), 1e-100)
-        return Box((low + high) / 2, np.where(halves > least, halves, np.maximum(least, 1)))
+        return Cube((low + high) / 2, np.where(halves > least, halves, np.maximum(least, 1)))
 
     def inside(self, values: Floats) -> Floats:
         return (values - self.centre) / self.halves
@@ -66,8 +66,8 @@ class SpaceView(View):
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, style, show = context.analysis, context.style, context.analysis.document.show
         assert analysis.space
-        (projection, fit), header = analysis.space, Header.of(analysis, rect, style)
-        area, box = header.inner.inset(0, header.height, 0, 0), Box.around(fit.points)
+        (projection, fit), header = analysis.space, PlotHeading.of(analysis, rect, style)
+        area, box = header.inner.inset(0, header.height, 0, 0), Cube.around(fit.points)
         # One scale for every side, so that the cloud keeps its size as it turns.
         x, y = area.centre.tolist()
         camera = Camera(*show.orbit, min(area.width / 3.0, area.height / 3.05), (x, y))
@@ -109,7 +109,7 @@ def fisher_orbit(analysis: Analysis) -> Pair | None:
     estimate = analysis.space[1].estimate if analysis.space else None
     if analysis.space is None or estimate is None or estimate.fisher is None:
         return None
-    gradients = estimate.fisher.axes[:, :2].T * Box.around(analysis.space[1].points).halves
+    gradients = estimate.fisher.axes[:, :2].T * Cube.around(analysis.space[1].points).halves
     free, now = (
         np.linalg.svd(gradients)[2][len(gradients) :],
         Camera(*analysis.document.show.orbit).directions[2],
@@ -120,7 +120,7 @@ def fisher_orbit(analysis: Analysis) -> Pair | None:
     return azimuth, math.degrees(math.asin(min(max(z, -1), 1)))
 
 
-def _frame(camera: Camera, box: Box, titles: tuple[str, ...], style: Style) -> Iterator[Mark]:
+def _frame(camera: Camera, box: Cube, titles: tuple[str, ...], style: Style) -> Iterator[Mark]:
     """Draw the three far sides of the cube, and an axis along an outer edge for each direction."""
     far, middle = -np.where(camera.directions[2] < 0, -1, 1), np.array(camera.origin)
     for axis in range(3):
@@ -140,7 +140,7 @@ def _frame(camera: Camera, box: Box, titles: tuple[str, ...], style: Style) -> I
 
 
 def _points(
-    analysis: Analysis, fit: Fit, box: Box, camera: Camera, style: Style, walls: list[Floats]
+    analysis: Analysis, fit: Fit, box: Cube, camera: Camera, style: Style, walls: list[Floats]
 ) -> tuple[list[Mark], list[Mark]]:
     """Return the points that are in front of every wall, and those that lie behind one."""
     points, classes = fit.points.thinned(MOST_POINTS), analysis.document.classes
@@ -172,7 +172,7 @@ def _points(
     return layers
 
 
-def _ellipsoids(analysis: Analysis, fit: Fit, box: Box, camera: Camera, style: Style) -> Iterator[Mark]:
+def _ellipsoids(analysis: Analysis, fit: Fit, box: Cube, camera: Camera, style: Style) -> Iterator[Mark]:
     """Draw each ellipsoid's outline, and the near halves of the three ellipses between its axes."""
     distance = max(analysis.document.show.distances, default=1)
     for index, gaussian in fit.gaussians.items():
@@ -203,7 +203,7 @@ def _why_no_wall(fit: Fit) -> str:
     )
 
 
-def _walls(fit: Fit, box: Box) -> list[Floats]:
+def _walls(fit: Fit, box: Cube) -> list[Floats]:
     """Return the (m, 3) corners, in the box, of each flat piece of boundary."""
     rule, classifier = fit.rule, fit.classifier
     if not (

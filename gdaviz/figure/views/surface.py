@@ -18,20 +18,20 @@ from gdaviz.figure.pane import Pane, at_small_steps
 from gdaviz.figure.relief import Painting, Relief
 from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.plane import Header
+from gdaviz.figure.views.plane import PlotHeading
 from gdaviz.figure.views.view import DECIDES, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.display import LOWEST_ELEVATION, Show, SurfaceName, ViewName
+from gdaviz.model.describing.remarks import why_no_posteriors
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import options, shaping
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.geometry.sampled import stretches
 from gdaviz.model.instruments.landscape import Landscape
-from gdaviz.model.remarks import why_no_posteriors
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import LOWEST_ELEVATION, Show, SurfaceName, ViewName
+from gdaviz.model.showing.viewport import Viewport
 
 _GAP, _RISE = 0.85, 0.95  # between the floor and the surface, and the surface's own; the floor's area is 4
 _STRETCH = 0.75  # the most by which a surface is widened to fill a wide room
@@ -102,7 +102,7 @@ class SurfaceView(View):
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
         analysis, style, show = context.analysis, context.style, context.analysis.document.show
-        header = Header.of(analysis, rect, style)
+        header = PlotHeading.of(analysis, rect, style)
         area = header.inner.inset(0, header.height, 0, 0)
         relief = self.relief(context, area)
         floor = _floor(relief, context)

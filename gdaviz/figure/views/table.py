@@ -28,7 +28,7 @@ from gdaviz.figure.views.surface import SurfaceView
 from gdaviz.figure.views.tuning import TuningView
 from gdaviz.figure.views.view import Drawing, View, ViewContext, chart_margins
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import ViewName
+from gdaviz.model.showing.display import ViewName
 
 VIEWS: dict[ViewName, View] = {
     "plane": PlaneView(),

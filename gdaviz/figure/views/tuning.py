@@ -14,7 +14,7 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
 from gdaviz.figure.views.view import SETTING, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Edit
 from gdaviz.model.evaluation.tuning import TUNABLES, ValidationCurve
 from gdaviz.model.scoring.predictions import Confusion

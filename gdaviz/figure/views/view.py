@@ -14,11 +14,11 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.transform import Transform
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job, Known
-from gdaviz.model.display import ViewName
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Job, Known
 from gdaviz.model.document import Edit
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import ViewName
+from gdaviz.model.showing.viewport import Viewport
 
 
 @dataclass(frozen=True)

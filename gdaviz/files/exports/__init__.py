@@ -8,9 +8,9 @@ from gdaviz.files.exports import as_csv, as_json, as_latex, as_python, as_r
 from gdaviz.files.exports.points import export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.writing import reporting, write_atomically
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 __all__ = ["PARAMETER_FORMATS", "ParameterFormat", "export_parameters", "export_points", "format_of"]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from gdaviz.files.exports.cells import encoding_mark, plain_names, text_cell, text_line
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.arrays import Floats
-from gdaviz.model.matrices import dense
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.matrices import dense
 
 _IN_ASCII = str.maketrans(dict(zip("“”’×−–₁₂", '""\'x--12', strict=True)) | {"…": "..."})
 

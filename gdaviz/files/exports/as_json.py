@@ -11,12 +11,12 @@ from gdaviz.files.formats import PARAMETERS
 from gdaviz.files.json_files import readable_json
 from gdaviz.files.records import ReductionRecord, TableRecord
 from gdaviz.files.rules import rival_record
-from gdaviz.model.estimation.stepwise import Step
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import LowRank
+from gdaviz.model.estimation.stepwise import StepwiseMove
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.statistics import Statistic
 from gdaviz.model.evaluation.uncertainty import baseline, kappa
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import LowRank
 from gdaviz.model.scoring.predictions import RATES
 
 
@@ -143,7 +143,7 @@ def _errors(summary: Summary, assessment: Assessment | str | None) -> dict[str, 
     }
 
 
-def _step(summary: Summary, step: Step) -> dict[str, Any]:
+def _step(summary: Summary, step: StepwiseMove) -> dict[str, Any]:
     name = summary.document.schema.features[step.feature]
     return {"feature": name, "action": step.action, "lambda": step.wilks, "f": step.f}
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.protocol import Boundary, is_linear
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.matrices import dense
 
 DIGITS = 6
 MOST_FEATURES = 40

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdaviz.files.exports import python_recipe
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.classifiers.decision import DecisionRule
 
 _HEAD = '''\

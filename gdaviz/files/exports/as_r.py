@@ -6,8 +6,8 @@ import numpy as np
 
 from gdaviz.files.exports.cells import lines, number_cells
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.errors import InputError
-from gdaviz.model.matrices import dense
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.matrices import dense
 
 _HEAD = """\
 # {title} as gdaviz fitted it, fitted again in R.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 
 _AT_A_TIME = 20_000  # numbers; the encoder lets no other thread run meanwhile
 _CLICKED = {"x₁": "x1", "x₂": "x2"}

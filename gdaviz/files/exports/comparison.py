@@ -6,7 +6,7 @@ from pathlib import Path
 from gdaviz.files.exports.as_latex import latex_text
 from gdaviz.files.exports.cells import text_line
 from gdaviz.files.writing import write_atomically
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.evaluation.comparison import Comparison
 
 COMPARISON_FORMATS = {".csv": "CSV table", ".tex": "LaTeX table"}

@@ -16,8 +16,8 @@ from gdaviz.files.exports.cells import (
     text_line,
 )
 from gdaviz.files.writing import reporting, write_atomically
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Progress
 from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
 from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Block, Points

@@ -8,25 +8,25 @@ from itertools import combinations
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import LowRank
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.classifiers.decision import reject_level
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Naming, Parameters
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
+from gdaviz.model.describing.provenance import data_notes, is_prepared, preparation
+from gdaviz.model.describing.remarks import barely_enough_rows, remarks
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.estimation.stepwise import Step, stepwise
+from gdaviz.model.estimation.stepwise import StepwiseMove, stepwise
 from gdaviz.model.evaluation.discriminants import Discriminants
 from gdaviz.model.evaluation.evaluation import Assessment, Evaluation
 from gdaviz.model.evaluation.permutation import PermutationTest
 from gdaviz.model.evaluation.repeats import note_on_repeats, repeated_rows
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import LowRank
-from gdaviz.model.provenance import data_notes, is_prepared, preparation
-from gdaviz.model.remarks import barely_enough_rows, remarks
 from gdaviz.model.scoring.predictions import Confusion, Predictions
-from gdaviz.model.wording import listed, plural
 
 # About half a gigabyte of text. W alone has D² numbers for each pair of classes.
 MOST_NUMBERS = 25_000_000
@@ -103,7 +103,7 @@ class Summary:
         return Discriminants.of(self.fit, self.document.validation.why_untested)
 
     @cached_property
-    def selection(self) -> list[Step]:
+    def selection(self) -> list[StepwiseMove]:
         """The steps that chose the features, if they were selected."""
         reducer = self.document.reducer
         if reducer is None or reducer.kind != "stepwise":

@@ -13,10 +13,10 @@ from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Controls, Lesson, S
 from gdaviz.files.records import Record
 from gdaviz.files.scene import Scene, from_scene, to_scene
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import MOST_CHOICES, Attempt, Choice, Exercise, ExerciseKind
 from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import only_what_is_in_use
-from gdaviz.model.errors import InputError
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
 InstrumentName = Literal[

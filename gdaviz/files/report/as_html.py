@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.sections import TITLES, blocks_of, parts_of
-from gdaviz.model.blocks import Block, Grid, Title
-from gdaviz.model.write_up import Figure, Paragraph, Part, Report
+from gdaviz.model.describing.blocks import Block, NumberTable, Title
+from gdaviz.model.write_up import Paragraph, Part, Report, ReportFigure
 
 FIGURE_SIZE = 660, 400
 _MOST_MATRIX_FEATURES, _DIGITS = 16, 4
@@ -38,7 +38,7 @@ class Written(NamedTuple):
 
     @property
     def is_figure(self) -> bool:
-        return self.part == "figure" or isinstance(self.part, Figure)
+        return self.part == "figure" or isinstance(self.part, ReportFigure)
 
 
 def written_parts(summary: Summary) -> list[Written]:
@@ -48,11 +48,11 @@ def written_parts(summary: Summary) -> list[Written]:
         if isinstance(part, Paragraph):
             paragraphs = filter(str.strip, part.text.split("\n\n"))
             html = "\n".join(f'<p class="own">{escape(each.strip())}</p>' for each in paragraphs)
-        elif isinstance(part, Figure) or part == "figure":
+        elif isinstance(part, ReportFigure) or part == "figure":
             figures += 1
             caption = (
                 part.caption
-                if isinstance(part, Figure)
+                if isinstance(part, ReportFigure)
                 else summary.document.titles.figure or _usual_caption(summary)
             )
             html = f"<p><b>Figure {figures}.</b> {escape(caption)}</p>"
@@ -95,7 +95,7 @@ def page(title: str, html: str) -> bytes:
 
 def _html(blocks: Iterable[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Grid):
+        if isinstance(block, NumberTable):
             yield from map(_table, _narrow(block.even_cells(_DIGITS)))
         elif isinstance(block, Title):
             yield f"<h3>{escape(block.text)}</h3>"

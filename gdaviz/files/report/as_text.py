@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.sections import blocks_of, parts_of
-from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.basics.errors import printable
+from gdaviz.model.describing.blocks import Block, NumberTable, Title
 from gdaviz.model.document import Document
-from gdaviz.model.errors import printable
 from gdaviz.model.write_up import Paragraph
 
 _MOST_MATRIX_FEATURES, _DIGITS = 6, 6
@@ -32,7 +32,7 @@ def report(summary: Summary) -> str:
 def _lines(block: Block) -> Iterator[str]:
     if isinstance(block, Title):
         yield from ("", block.text)
-    elif isinstance(block, Grid):
+    elif isinstance(block, NumberTable):
         cells = block.cells(_DIGITS)
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         for name, *rest in cells:

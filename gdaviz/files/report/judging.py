@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.arrays import Floats
-from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import listed
+from gdaviz.model.describing.blocks import Block, NumberTable, Title
 from gdaviz.model.edits.keeping import title_of
 from gdaviz.model.estimation.stepwise import F_TO_ENTER, F_TO_REMOVE
 from gdaviz.model.evaluation.uncertainty import LEVEL
 from gdaviz.model.instruments.case import far_from_all
 from gdaviz.model.instruments.probe import read_probe
-from gdaviz.model.wording import listed
 
 _MOST_INPUTS = 40
 
@@ -27,7 +27,7 @@ def selection(summary: Summary) -> Iterator[Block]:
         f"  A feature enters at an F of {F_TO_ENTER} and leaves below {F_TO_REMOVE}. Each F is the best of "
         "several, so it is no test. The cross-validated error repeats the selection in every fold."
     )
-    yield Grid(
+    yield NumberTable(
         [str(number) for number in range(1, len(steps) + 1)],
         ["feature", "action", "Wilks' Λ", "F"],
         [
@@ -64,14 +64,14 @@ def models(summary: Summary) -> Iterator[Block]:
     columns: list[list[str]] = [[column.marked(place) for place in places] for column in table.columns]
     names = [each.title + (" (regularised)" if each.is_regularised else "") for each in table.rows]
     yield Title("The models' errors")
-    yield Grid(names, heads, columns)
+    yield NumberTable(names, heads, columns)
     for result in () if summary.document.schema.picture else summary.document.kept:
         if (features := listed(result.features, _MOST_INPUTS)) not in (title := title_of(result)):
             yield f"  “{title}” starts from {features}."
     if any(each.folded for each in table.rows):
         yield Title("How sure the cross-validated errors are")
         intervals = [each.folded.written_interval if each.folded else "–" for each in table.rows]
-        yield Grid(names, ["95% interval", "p"], [intervals, np.array(table.p_values, float)])
+        yield NumberTable(names, ["95% interval", "p"], [intervals, np.array(table.p_values, float)])
         yield "  Each p is McNemar's exact test against the model with the fewest errors, on the same rows."
     if tied := [table.models[place] for place in places if table.is_tied(place)]:
         yield f"  At the {LEVEL:.0%} level, that model cannot be told apart from: {'; '.join(tied)}."
@@ -104,4 +104,6 @@ def case(summary: Summary) -> Iterator[Block]:
         columns["Mahalanobis distance"] = np.array([each.mahalanobis for each in readings])
     if functions := summary.discriminants.functions:
         columns["classification function"] = functions[0] @ values + functions[1]
-    yield Grid(summary.names, list(columns), list(columns.values()), least_digits=7 if functions else 5)
+    yield NumberTable(
+        summary.names, list(columns), list(columns.values()), least_digits=7 if functions else 5
+    )

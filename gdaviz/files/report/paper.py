@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.decision import REJECTED
+from gdaviz.model.describing.blocks import Block, NumberTable, Title
 from gdaviz.model.evaluation.discriminants import Mardia
-from gdaviz.model.wording import plural
 
 _MOST_WRONG = 40  # rows
 
@@ -25,7 +25,7 @@ def functions(summary: Summary) -> Iterator[Block]:
                 "The class with the highest sum is the likeliest, but the cut-off, costs or rejection decide."
             )
         yield f"  {meaning} The constant includes the log of the prior."
-        yield Grid(
+        yield NumberTable(
             [*summary.document.features, "(constant)"],
             summary.names,
             list(np.column_stack(found)),
@@ -53,19 +53,21 @@ def axes(summary: Summary) -> Iterator[Block]:
         ),
         ("Centroids", "Each class's mean score.", summary.names, found.canonical.centroids),
     ):
-        yield from (Title(title), f"  {meaning}", Grid(names, heads, list(table.T)))
+        yield from (Title(title), f"  {meaning}", NumberTable(names, heads, list(table.T)))
     yield Title("Canonical correlations, and tests of the axes")
     if isinstance(found.tests, str) or found.correlations is None:
         yield f"  {found.tests}" if isinstance(found.tests, str) else "  The means are equal."
         if found.correlations is not None:
-            yield Grid(heads[: len(found.correlations)], ["correlation"], [found.correlations[: len(heads)]])
+            yield NumberTable(
+                heads[: len(found.correlations)], ["correlation"], [found.correlations[: len(heads)]]
+            )
         return
     yield "  Each test asks whether that axis and the later ones part the classes at all."
     columns = (
         np.array([getattr(each, name) for each in found.tests]) for name in ("value", "chi2", "df", "p")
     )
     names = [f"axis {place + 1}" for place in range(len(found.tests))]
-    yield Grid(names, ["correlation", "Wilks' Λ", "χ²", "df", "p"], [found.correlations, *columns])
+    yield NumberTable(names, ["correlation", "Wilks' Λ", "χ²", "df", "p"], [found.correlations, *columns])
 
 
 def features(summary: Summary) -> Iterator[Block]:
@@ -79,13 +81,13 @@ def features(summary: Summary) -> Iterator[Block]:
     given_others = within - summary.document.dimension + 1
     to_remove = f", and F to remove on {between} and {given_others:,}" if given_others > 0 else ""
     yield f"  F is on {between} and {within:,} degrees of freedom{to_remove}."
-    yield Grid(summary.document.features, ["Wilks' Λ", "F", "p", "F to remove"], list(tests))
+    yield NumberTable(summary.document.features, ["Wilks' Λ", "F", "p", "F to remove"], list(tests))
 
 
 def distances(summary: Summary) -> Iterator[Block]:
     found = summary.discriminants.distances
     yield Title("Squared Mahalanobis distances between the means, by the pooled covariance")
-    yield f"  {found}" if isinstance(found, str) else Grid(summary.names, summary.names, list(found))
+    yield f"  {found}" if isinstance(found, str) else NumberTable(summary.names, summary.names, list(found))
 
 
 def normality(summary: Summary) -> Iterator[Block]:
@@ -96,7 +98,7 @@ def normality(summary: Summary) -> Iterator[Block]:
     )
     if tested := {name: each for name, each in every.items() if isinstance(each, Mardia)}:
         yield "  A small p says that the class is not Gaussian. With many rows, a harmless departure will do."
-        yield Grid(
+        yield NumberTable(
             list(tested), ["skewness χ²", "p", "kurtosis z", "p"], list(np.array(list(tested.values())).T)
         )
 
@@ -134,4 +136,4 @@ def wrong_rows(summary: Summary) -> Iterator[Block]:
             columns[head] = np.array(
                 [each_class[k][at] if k in each_class else np.nan for at, k in enumerate(classes)]
             )
-    yield Grid(list(map(str, rows.rows.tolist())), list(columns), list(columns.values()), "row")
+    yield NumberTable(list(map(str, rows.rows.tolist())), list(columns), list(columns.values()), "row")

@@ -10,22 +10,22 @@ import numpy as np
 
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import judging, paper
-from gdaviz.model.arrays import Ints
-from gdaviz.model.blocks import Block, Grid, Title
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
-from gdaviz.model.display import PicturesOf, Show
+from gdaviz.model.describing.blocks import Block, NumberTable, Title
+from gdaviz.model.describing.provenance import preparation
 from gdaviz.model.document import Document
 from gdaviz.model.edits.classes import priors
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment
 from gdaviz.model.evaluation.uncertainty import baseline, kappa
-from gdaviz.model.matrices import dense
-from gdaviz.model.provenance import preparation
 from gdaviz.model.scoring.predictions import RATES, RATES_WITH_REJECTION
 from gdaviz.model.settings import cutoff_of
-from gdaviz.model.wording import listed, plural
-from gdaviz.model.write_up import Figure, Part, SectionName
+from gdaviz.model.showing.display import PicturesOf, Show
+from gdaviz.model.write_up import Part, ReportFigure, SectionName
 
 _MOST_BOUNDARY_CLASSES = 4
 _DIVISORS = {
@@ -71,7 +71,9 @@ def parts_of(document: Document) -> tuple[Part, ...]:
     if document.schema.picture:  # a picture says what pages of a number for each pixel would not
         kept = [name for name in TITLES if is_wanted.get(name, name not in _BY_FEATURE)]
         figures = [
-            Figure(caption, replace(Show(), stage=("images",), pictures_of=what), settings=document.settings)
+            ReportFigure(
+                caption, replace(Show(), stage=("images",), pictures_of=what), settings=document.settings
+            )
             for what, caption in _PICTURED.items()
         ]
         return (*kept[:2], *figures, *kept[2:])
@@ -133,19 +135,19 @@ def _classes(summary: Summary) -> Iterator[Block]:
         for name, flag in zip(summary.names, estimate.regularised, strict=True)
     ]
     counts = np.array([each.count for each in estimate.moments])
-    yield Grid(names, ["rows", "prior"], [counts, summary.classifier.priors])
+    yield NumberTable(names, ["rows", "prior"], [counts, summary.classifier.priors])
 
 
 def _means(summary: Summary) -> Iterator[Block]:
     estimate = summary.estimate
     yield Title("Means")
-    yield Grid(
+    yield NumberTable(
         summary.document.features, summary.names, [each.mean for each in estimate.gaussians], least_digits=6
     )
     ddof = summary.fit.settings.ddof
     yield Title(f"Standard deviations (divisor {'n − 1' if ddof else 'n'})")
     deviations = [own_deviations(each, ddof) for each in estimate.moments]
-    yield Grid(summary.document.features, summary.names, deviations)
+    yield NumberTable(summary.document.features, summary.names, deviations)
 
 
 def _covariances(summary: Summary, most: int) -> Iterator[Block]:
@@ -161,10 +163,10 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
         title = "Pooled covariance" if shared else f"Covariance of {name}"
         is_stand_in = summary.estimate.regularised[summary.names.index(name)]
         yield Title(f"{title} (regularised)" if is_stand_in else title)
-        yield Grid(features, features, list(matrix))
+        yield NumberTable(features, features, list(matrix))
         if len(features) > 1:
             deviations = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), np.nan))
-            yield Grid(
+            yield NumberTable(
                 features,
                 features,
                 list((matrix / deviations / deviations[:, None]).round(4)),
@@ -175,7 +177,7 @@ def _covariances(summary: Summary, most: int) -> Iterator[Block]:
 def _parameters(summary: Summary) -> Iterator[Block]:
     for table in summary.parameters.tables:
         yield Title(table.title)
-        yield Grid(table.rows, list(table.columns), list(table.columns.values()))
+        yield NumberTable(table.rows, list(table.columns), list(table.columns.values()))
     for name, value in summary.parameters.numbers.items():
         yield f"{name[0].upper() + name[1:]}: {value:.7g}"
 
@@ -184,7 +186,7 @@ def _decisions(summary: Summary) -> Iterator[Block]:
     rule, names = summary.rule, summary.names
     if rule.costs is not None and summary.fit.settings.costs:
         yield Title("Costs")
-        yield Grid(names, names, list(rule.costs.T), corner="true \\ predicted")
+        yield NumberTable(names, names, list(rule.costs.T), corner="true \\ predicted")
     if rule.costs is not None and rule.threshold:
         yield (
             f"  {names[1]} is chosen where its posterior exceeds {cutoff_of(rule.threshold):g}. "
@@ -210,7 +212,7 @@ def _boundaries(summary: Summary, most: int) -> Iterator[Block]:
         heads, columns = (
             ([], []) if linear else ([f"W: {name}" for name in features], list(dense(boundary.W)))
         )
-        yield Grid(features, ["w", *heads], [boundary.w, *columns], least_digits=6)
+        yield NumberTable(features, ["w", *heads], [boundary.w, *columns], least_digits=6)
 
 
 def _fisher(summary: Summary) -> Iterator[Block]:
@@ -220,8 +222,8 @@ def _fisher(summary: Summary) -> Iterator[Block]:
         )
         columns = np.vstack([fisher.axes, -fisher.centre @ fisher.axes]).T
         heads = [f"axis {place + 1}" for place in range(len(columns))]
-        yield Grid([*summary.document.features, "(constant)"], heads, list(columns))
-        yield Grid(heads, ["eigenvalue", "share"], [fisher.eigenvalues, fisher.proportions])
+        yield NumberTable([*summary.document.features, "(constant)"], heads, list(columns))
+        yield NumberTable(heads, ["eigenvalue", "share"], [fisher.eigenvalues, fisher.proportions])
         yield f"  Eigenvalue: {MEANINGS['eigenvalues'][0].lower()}{MEANINGS['eigenvalues'][1:]}"
 
 
@@ -268,7 +270,7 @@ def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
     heads = [*names, *[REJECTED_NAME] * rejects, *RATES]
     columns = [*confusion.counts.T, *[confusion.rejections] * rejects, *confusion.rates.T.round(4)]
     if len(names) <= _MOST_CONFUSED_CLASSES:
-        yield Grid(names, heads, columns, corner="true \\ predicted")
+        yield NumberTable(names, heads, columns, corner="true \\ predicted")
     else:
         yield from _errors_by_class(names, confusion.counts)
     if assessment.caution:
@@ -298,7 +300,9 @@ def _errors_by_class(names: Sequence[str], counts: Ints) -> Iterator[Block]:
         for i in rows
     ]
     columns = [counts.sum(axis=1)[rows], wrong.sum(axis=1)[rows], taken]
-    yield Grid([names[i] for i in rows], ["rows", "wrong", "taken for"], columns, corner="class with errors")
+    yield NumberTable(
+        [names[i] for i in rows], ["rows", "wrong", "taken for"], columns, corner="class with errors"
+    )
 
 
 def _statistics(summary: Summary) -> Iterator[Block]:

@@ -8,8 +8,8 @@ from gdaviz.files.scene.loading import from_scene
 from gdaviz.files.scene.saving import to_scene
 from gdaviz.files.scene.schema import Scene
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 __all__ = ["SCENE_SUFFIX", "Scene", "from_scene", "load_scene", "save_scene", "to_scene"]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from gdaviz.files.records import Coordinate, Record
-from gdaviz.model.annotations import (
+from gdaviz.model.showing.annotations import (
     LONGEST_TEXT,
     MOST_STROKE_POINTS,
     MOST_STROKES,

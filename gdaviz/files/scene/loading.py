@@ -25,21 +25,21 @@ from gdaviz.files.scene.schema import (
     ShowRecord,
 )
 from gdaviz.files.scene.table import check_row_numbers
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_ROWS
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Plane, Turned
 from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.table import is_among, union
-from gdaviz.model.display import Candidate, Ghost, Instruments, Orientation, Show
 from gdaviz.model.document import MARKERS, ClassInfo, Document, ShelvedClasses, Titles, Truth
 from gdaviz.model.edits.following import followed, tidied
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation.folds import Folds
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_ROWS
 from gdaviz.model.settings import Settings
-from gdaviz.model.viewport import Viewport
-from gdaviz.model.write_up import Figure, KeptResult, Paragraph, Part, Report, SectionName
+from gdaviz.model.showing.display import Candidate, Ghost, Instruments, Orientation, Show
+from gdaviz.model.showing.viewport import Viewport
+from gdaviz.model.write_up import KeptResult, Paragraph, Part, Report, ReportFigure, SectionName
 
 
 def from_scene(scene: Scene) -> Document:
@@ -138,7 +138,7 @@ def _reducer(stored: ReducerRecord | None) -> Reducer | None:
 
 def _part(stored: SectionName | ParagraphRecord | FigureRecord) -> Part:
     if isinstance(stored, FigureRecord):
-        return Figure(
+        return ReportFigure(
             stored.caption, _show(stored.show), _plane(stored.plane), Settings(**asdict(stored.settings))
         )
     return stored if isinstance(stored, str) else Paragraph(stored.text)

@@ -22,11 +22,11 @@ from gdaviz.files.scene.schema import (
     TruthRecord,
 )
 from gdaviz.files.scene.table import MOST_LISTED, DataRecord, RecipeRecord
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import ClassInfo, Document
-from gdaviz.model.errors import InputError
-from gdaviz.model.matrices import dense
-from gdaviz.model.write_up import Figure, Part
+from gdaviz.model.write_up import Part, ReportFigure
 
 
 def to_scene(document: Document) -> Scene:
@@ -79,7 +79,7 @@ def without_rows(document: Document) -> Scene:
 
 
 def _part(part: Part) -> object:
-    if isinstance(part, Figure):
+    if isinstance(part, ReportFigure):
         return asdict(part) | {"kind": "figure", "show": ShowRecord(**vars(part.show))}
     return part if isinstance(part, str) else {"kind": "paragraph", "text": part.text}
 

@@ -23,8 +23,9 @@ from gdaviz.files.records import (
 from gdaviz.files.rules import CostValue, RuleRecord
 from gdaviz.files.scene.annotations import AnnotationsRecord
 from gdaviz.files.scene.table import DataRecord, RecipeRecord
-from gdaviz.model.annotations import LONGEST_TEXT, FloatingName
-from gdaviz.model.display import (
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.showing.annotations import LONGEST_TEXT, FloatingName
+from gdaviz.model.showing.display import (
     LEAST_BAND,
     MAX_REPEATS,
     MIN_REPEATS,
@@ -34,7 +35,6 @@ from gdaviz.model.display import (
     Scatter,
     ViewName,
 )
-from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.model.write_up import LONGEST_PARAGRAPH, MOST_KEPT, MOST_PARTS, SectionName
 
 Weight = Annotated[float, Meta(ge=0, le=1e300)]

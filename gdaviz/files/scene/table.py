@@ -11,12 +11,12 @@ from msgspec import Meta, field, structs
 from numpy.typing import NDArray
 
 from gdaviz.files.records import FormulaRecord, Index, Record, derivations, require, unpacked
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.limits import MAX_COLUMNS, MAX_ROWS
 from gdaviz.model.data.points import MAX_ROW_NUMBER
 from gdaviz.model.data.recipe import HandEdits, Patch, Patches, Recipe
 from gdaviz.model.data.table import DataTable, Origin, TestFile, is_among
 from gdaviz.model.data.variables import GAP, Variable
-from gdaviz.model.limits import MAX_COLUMNS, MAX_ROWS
 
 MOST_LISTED = 50_000  # numbers; nobody reads more, and packing them is several times quicker
 

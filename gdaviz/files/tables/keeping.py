@@ -4,22 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.bookkeeping import held_out_rows, marks_test_rows
-from gdaviz.files.tables.columns import spelled_out
-from gdaviz.files.tables.levels import TooManyLevels, find_levels, taken_as_missing
-from gdaviz.files.tables.lookup import exported_label
-from gdaviz.files.tables.names import id_rank
-from gdaviz.files.tables.roles import Roles
-from gdaviz.files.tables.table import LAYOUTS, NO_WORD, Column, Table
-from gdaviz.model.arrays import Bools
+from gdaviz.files.tables.content.columns import spelled_out
+from gdaviz.files.tables.content.levels import TooManyLevels, find_levels, taken_as_missing
+from gdaviz.files.tables.content.names import id_rank
+from gdaviz.files.tables.content.table import LAYOUTS, NO_WORD, Column, Table
+from gdaviz.files.tables.judging.bookkeeping import held_out_rows, marks_test_rows
+from gdaviz.files.tables.judging.lookup import exported_label
+from gdaviz.files.tables.judging.roles import Roles
+from gdaviz.model.basics.arrays import Bools
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.table import DataTable, Origin
 from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import document_from
 from gdaviz.model.edits.picturing import set_format
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
 
 
 def build_document(table: Table, roles: Roles) -> Document:

@@ -8,23 +8,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.files.tables.content.levels import TooManyLevels
+from gdaviz.files.tables.content.missing import mark_missing
+from gdaviz.files.tables.content.names import label_rank
+from gdaviz.files.tables.content.percentages import in_unit_of
+from gdaviz.files.tables.content.pixels import like_fitted
+from gdaviz.files.tables.content.table import Column, Table
+from gdaviz.files.tables.judging.lookup import exported_label, find_by_name
+from gdaviz.files.tables.judging.roles import Roles
 from gdaviz.files.tables.keeping import categories_of, kept_table, numbers_of, variable_of
-from gdaviz.files.tables.levels import TooManyLevels
-from gdaviz.files.tables.lookup import exported_label, find_by_name
-from gdaviz.files.tables.missing import mark_missing
-from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.percentages import in_unit_of
-from gdaviz.files.tables.pixels import like_fitted
-from gdaviz.files.tables.roles import Roles
-from gdaviz.files.tables.table import Column, Table
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import plural, quoted, quoted_list
 from gdaviz.model.data.schema import Schema, SourceColumn, needs_of
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import plural, quoted, quoted_list
 
 
 def match_schema(

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from gdaviz.files.suffixes import PICTURE_SUFFIXES
+from gdaviz.files.tables.content.missing import with_missing
+from gdaviz.files.tables.content.table import ReadOptions, Table, check_size
 from gdaviz.files.tables.formats.delimited import checked_delimiter
 from gdaviz.files.tables.formats.idx_files import read_idx, with_labels_beside
 from gdaviz.files.tables.formats.isolation import read_apart
@@ -19,15 +21,13 @@ from gdaviz.files.tables.formats.text import (
     read_text,
     with_encoding,
 )
+from gdaviz.files.tables.judging.lookup import exported_label
 from gdaviz.files.tables.layouts.choosing import checked_layout
 from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
-from gdaviz.files.tables.lookup import exported_label
-from gdaviz.files.tables.missing import with_missing
-from gdaviz.files.tables.table import ReadOptions, Table, check_size
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_FILE_BYTES
-from gdaviz.model.wording import quoted
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_FILE_BYTES
+from gdaviz.model.basics.wording import quoted
 
 _DETECT = ReadOptions()
 

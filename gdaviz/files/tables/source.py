@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from gdaviz.files.tables.asking import choose_roles
-from gdaviz.files.tables.joining import with_labels
+from gdaviz.files.tables.content.missing import with_missing
+from gdaviz.files.tables.content.table import ReadOptions, Table, TooLarge
+from gdaviz.files.tables.judging.asking import choose_roles
+from gdaviz.files.tables.judging.lookup import find_column
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.files.tables.judging.roles import Roles
 from gdaviz.files.tables.keeping import build_document
-from gdaviz.files.tables.lookup import find_column
+from gdaviz.files.tables.layouts.joining import with_labels
 from gdaviz.files.tables.matching import match_document
-from gdaviz.files.tables.missing import with_missing
-from gdaviz.files.tables.profiles import Profile
 from gdaviz.files.tables.reading import read_table, read_tables
-from gdaviz.files.tables.roles import Roles
-from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
 from gdaviz.model.edits.data import add_test_rows
-from gdaviz.model.errors import InputError
 
 Reread = Callable[[ReadOptions, Progress], Table]
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier
 from gdaviz.model.data.points import Block
-from gdaviz.model.limits import MAX_CLASSES
 
 REJECTED = MAX_CLASSES  # the decision for a point that is given no class
 REJECTED_NAME = "(rejected)"

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, projected, within
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats, projected, within
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import EPSILON, FARTHEST, Gaussian
+from gdaviz.model.basics.matrices import LowRank, dense
+from gdaviz.model.basics.parallel import each_of
 from gdaviz.model.classifiers.gaussian_script import gaussian_script
 from gdaviz.model.classifiers.parts import Script
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.gaussian import EPSILON, FARTHEST, Gaussian
-from gdaviz.model.matrices import LowRank, dense
-from gdaviz.model.parallel import each_of
 
 _ALIKE = 1e-12  # in standard deviations
 _LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import LowRank, dense
 from gdaviz.model.classifiers.parts import Script
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import LowRank, dense
 
 _SHARED_COVARIANCE = """
 def _evidence(X):

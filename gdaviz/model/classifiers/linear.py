@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, projected, within
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats, projected, within
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import FARTHEST
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable, Script, Stored
 from gdaviz.model.classifiers.protocol import Boundary, Classifier, QuadraticClassifier, Rival
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.estimation.span import Span
-from gdaviz.model.gaussian import FARTHEST
 
 _ALIKE = 1e-8  # of coefficients on whitened features
 _LARGEST = 1e70  # keeps a plane's coefficients, and products of two of them, finite

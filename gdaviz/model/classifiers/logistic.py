@@ -8,17 +8,17 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Z, projected
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Floats, Z, projected
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed, quoted_list
 from gdaviz.model.classifiers.linear import INTERCEPT, LINEAR_SCORE, LinearClassifier, without_rounding
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.likelihood import Likelihood
+from gdaviz.model.estimation.newton import LogisticLikelihood
 from gdaviz.model.estimation.separation import Limit, limit_of, parts_classes
 from gdaviz.model.estimation.span import Span
-from gdaviz.model.wording import listed, quoted_list
 
 # Separable classes are fitted with RIDGE / 2 times the squared standardised slopes added to −ln L.
 RIDGE = 0.01
@@ -55,7 +55,7 @@ score <- t(t(log_odds) - log(shares))
 class Solution(NamedTuple):
     """What the fit found, on whitened features."""
 
-    likelihood: Likelihood
+    likelihood: LogisticLikelihood
     span: Span
     coefficients: Floats  # (K − 1, 1 + r)
     parting: Floats | None  # coefficients that part separable classes, if they were found
@@ -250,7 +250,7 @@ def logistic_regression(points: Points, earlier: Classifier | None = None) -> Lo
     span, shares = Span.of(total), np.array([each.count / total.count for each in points.moments.values()])
     values, places = points.training
     design = np.vstack([np.ones(len(values)), projected(values, span.centre, span.basis)])
-    likelihood = Likelihood(design, places, len(classes))
+    likelihood = LogisticLikelihood(design, places, len(classes))
     flat = np.log(shares[1:] / shares[0])[:, None] * np.eye(1, len(design))
     start, parting, was_separated = _carried_over(earlier, classes, span)
     found: Solution | Floats | None = parting
@@ -273,7 +273,7 @@ def logistic_regression(points: Points, earlier: Classifier | None = None) -> Lo
 
 
 def _maximum(
-    likelihood: Likelihood, span: Span, flat: Floats, near: Floats | None
+    likelihood: LogisticLikelihood, span: Span, flat: Floats, near: Floats | None
 ) -> Solution | Floats | None:
     """Find the maximum, or else its limit. Failing both, return any direction that parts whole classes."""
     best = None if near is None else likelihood.maximise(near, is_near=True)[0]

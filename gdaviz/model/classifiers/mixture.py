@@ -8,17 +8,17 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import agreeing, quoted_list
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable, Script, Stored
 from gdaviz.model.classifiers.protocol import Classifier, EvidenceClassifier, Rival, softmax
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator
 from gdaviz.model.estimation.estimate import estimate_points
 from gdaviz.model.estimation.expectation_maximisation import fit_components
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import dense
-from gdaviz.model.wording import agreeing, quoted_list
 
 MOST_COMPONENTS = 12
 _SCRIPT = """

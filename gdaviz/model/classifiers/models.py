@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier, nearest_mean_classifier
 from gdaviz.model.classifiers.linear import LeastSquares, least_squares
 from gdaviz.model.classifiers.logistic import LogisticRegression, logistic_regression
@@ -14,7 +15,6 @@ from gdaviz.model.classifiers.naive_bayes import CategoricalNaiveBayes, categori
 from gdaviz.model.classifiers.neighbours import NearestNeighbours, nearest_neighbours
 from gdaviz.model.classifiers.protocol import Classifier, Rival
 from gdaviz.model.estimation.covariances import Shrinkage, Towards
-from gdaviz.model.wording import plural
 
 
 class Blend(NamedTuple):

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, ParameterTable, Script, Stored
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier, Rival
@@ -16,7 +17,6 @@ from gdaviz.model.data.points import Points
 from gdaviz.model.data.schema import Categories
 from gdaviz.model.estimation.covariances import Estimator
 from gdaviz.model.estimation.estimate import estimate_points
-from gdaviz.model.gaussian import Gaussian
 
 UNSEEN_SHARE = 0.001  # of a level that a class never has, as in R's e1071
 _SCRIPT = """

@@ -8,15 +8,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints, within
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats, Ints, within
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import EPSILON, FARTHEST
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, Script, Stored, Witnesses
 from gdaviz.model.classifiers.protocol import Classifier, EvidenceClassifier, Rival, softmax
 from gdaviz.model.data.nearest import NearestRows
 from gdaviz.model.data.points import Block, Points, checked_coordinates
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import EPSILON, FARTHEST
-from gdaviz.model.wording import plural
 
 _NO_VOTE = 1e-300  # keeps every score finite, so that a prior of 0 leaves the other classes comparable
 _MOST_CHANGED = 24  # rows, for an earlier fit's votes to be worth checking

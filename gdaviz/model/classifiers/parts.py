@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.errors import InputError
 
 _LARGEST = 1e150  # wider than any number that a fit makes, and narrow enough for products to stay finite
 

@@ -11,12 +11,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.cache import checkpoint, lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.matrices import Matrix
 from gdaviz.model.classifiers.parts import Formulas, Naming, Parameters, Script, Stored, Witnesses
 from gdaviz.model.data.points import Block
-from gdaviz.model.errors import InputError
-from gdaviz.model.matrices import Matrix
 
 
 class Classifier(Protocol):

@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.mistakes import mistakes
 from gdaviz.model.course.reading import Reader, Reading
 from gdaviz.model.data.expressions import Formula
-from gdaviz.model.errors import InputError
 
 ExerciseKind = Literal["sketch", "number", "choice", "goal"]
 MOST_CHOICES = 6

@@ -10,15 +10,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known
+from gdaviz.model.basics.cache import Job, Known
+from gdaviz.model.basics.gaussian import largest_first
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import largest_first
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.probe import ProbeReading, read_probe
-from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.settings import cutoff_of
 

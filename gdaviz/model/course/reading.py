@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known, lazy
+from gdaviz.model.basics.cache import Job, Known, lazy
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.course.quantities import QUANTITIES, Asked, Kind, Value
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.syntax import parse
 from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 ALWAYS = "always"
 _MODEL_NAMES = {
@@ -37,13 +37,13 @@ class Reading(NamedTuple):
     kind: Kind
 
 
-class Comparison(NamedTuple):
+class Requirement(NamedTuple):
     phrase: str
     sign: str
     other: float | str  # a number or a word
 
 
-def comparisons(condition: str) -> list[Comparison] | None:
+def comparisons(condition: str) -> list[Requirement] | None:
     """Split “phi > 6 and errors < 10” into its parts; None unless each sets a quantity against a value."""
     if _is_always(condition):
         return []
@@ -58,7 +58,7 @@ def comparisons(condition: str) -> list[Comparison] | None:
         if phrase.kind != "column" or other.kind == "column":
             return None
         value = float(other.value) if other.kind == "number" else other.value
-        found.append(Comparison(phrase.value, condition[phrase.end : other.start].strip(" ()"), value))
+        found.append(Requirement(phrase.value, condition[phrase.end : other.start].strip(" ()"), value))
     return found
 
 

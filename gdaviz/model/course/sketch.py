@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.annotations import Stroke
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.cache import Job, Progress
+from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.evaluation.truth import bayes_error, sunflower, true_outcome
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import covariance_factor
 from gdaviz.model.scoring.predictions import Predictions
+from gdaviz.model.showing.annotations import Stroke
 
 _CELLS = 720  # along each side
 _REACH = 4.5  # standard deviations around each class that the cells cover
@@ -67,7 +67,7 @@ class Sketch(Classifier):
         return scores
 
 
-class Verdict(NamedTuple):
+class GuessScore(NamedTuple):
     """How a guess and the model each do."""
 
     agreement: float  # the share of the training rows, or without any of new points, that get the same class
@@ -75,11 +75,11 @@ class Verdict(NamedTuple):
     true_errors: tuple[float, float, float] | None  # and the Bayes error
 
     @staticmethod
-    def job(strokes: tuple[Stroke, ...], fit: Fit) -> Job[Verdict]:
+    def job(strokes: tuple[Stroke, ...], fit: Fit) -> Job[GuessScore]:
         return Job(_judge, (strokes, fit))
 
 
-def _judge(strokes: tuple[Stroke, ...], fit: Fit, _: Progress) -> Verdict:
+def _judge(strokes: tuple[Stroke, ...], fit: Fit, _: Progress) -> GuessScore:
     assert fit.rule
     rules = DecisionRule(Sketch.of(strokes, fit)), fit.rule.without_rejection
     values, weights = _likely_points(fit)
@@ -95,7 +95,7 @@ def _judge(strokes: tuple[Stroke, ...], fit: Fit, _: Progress) -> Verdict:
     true = None
     if truth := fit.truth:
         true = true_outcome(rules[0], truth).error, true_outcome(rules[1], truth).error, bayes_error(truth)
-    return Verdict(agreement, (yours, its) if fit.points.moments else None, true)
+    return GuessScore(agreement, (yours, its) if fit.points.moments else None, true)
 
 
 def _likely_points(fit: Fit) -> tuple[Floats, Floats]:

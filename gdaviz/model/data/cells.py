@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.cache import checkpoint, lazy
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.expressions import Formula, check_made_text
 from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.table import DataTable, difference, is_among, places_of, union
 from gdaviz.model.data.variables import Variable, taken
-from gdaviz.model.errors import InputError
 
 
 class Cells(Mapping[str, Variable]):

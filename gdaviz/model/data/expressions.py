@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
 from gdaviz.model.data.syntax import ExpressionError, Token, parse, quoted_name, references, source
 from gdaviz.model.data.variables import GAP, Variable, find_name, one_word
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
 
 FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "log": np.log, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,

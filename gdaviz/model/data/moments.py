@@ -7,9 +7,9 @@ from operator import add, iadd
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.matrices import LowRank, Matrix, dense, low_rank
-from gdaviz.model.parallel import each_of
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.matrices import LowRank, Matrix, dense, low_rank
+from gdaviz.model.basics.parallel import each_of
 
 _LEAST_LEFT = 1e-2  # of a column's scatter
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import checkpoint, lazy
-from gdaviz.model.gaussian import EPSILON
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import checkpoint, lazy
+from gdaviz.model.basics.gaussian import EPSILON
 
 if TYPE_CHECKING:
     from scipy.spatial import KDTree

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_COLUMNS, MAX_FIT_FEATURES
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_COLUMNS, MAX_FIT_FEATURES
 
 Shape = tuple[int, int]  # height and width
 

@@ -16,11 +16,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gdaviz.model.arrays import Bools, Floats, Ints, is_ordinary
-from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.basics.arrays import Bools, Floats, Ints, is_ordinary
+from gdaviz.model.basics.cache import checkpoint, lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import FEWEST_WIDE_FEATURES, MAX_MAGNITUDE, MAX_ROWS
 from gdaviz.model.data.moments import Moments, less, merge, moments_by_class
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import FEWEST_WIDE_FEATURES, MAX_MAGNITUDE, MAX_ROWS
 
 UNLABELLED = -1
 BLOCK_ROWS = 16_384

@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_MAGNITUDE
+from gdaviz.model.basics.wording import counted_rows, plural, quoted, quoted_list
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Projection
@@ -16,9 +19,6 @@ from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.schema import Schema, SourceColumn, needs_of
 from gdaviz.model.data.table import DataTable, is_among
 from gdaviz.model.data.variables import GAP, Variable
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.wording import counted_rows, plural, quoted, quoted_list
 
 _MOST_ODD_CAUSES = 5  # that get a note of their own
 

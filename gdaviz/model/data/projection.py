@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, projected
+from gdaviz.model.basics.arrays import Floats, projected
+from gdaviz.model.basics.gaussian import EPSILON
+from gdaviz.model.basics.limits import MAX_FIT_FEATURES
+from gdaviz.model.basics.matrices import Matrix, dense
 from gdaviz.model.data.points import Points
-from gdaviz.model.gaussian import EPSILON
-from gdaviz.model.limits import MAX_FIT_FEATURES
-from gdaviz.model.matrices import Matrix, dense
 
 Kind = Literal["features", "fisher", "pca"]
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.schema import Derivation, renamed_derivations
 from gdaviz.model.data.table import difference, is_among, places_of, union

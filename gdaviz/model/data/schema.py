@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints, side_by_side
+from gdaviz.model.basics.arrays import Floats, Ints, side_by_side
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.pictures import PictureFormat, unit_rows
 from gdaviz.model.data.variables import GAP, Variable

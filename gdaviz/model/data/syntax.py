@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 
 CONNECTIVES = ("and", "or", "not")
 _DEEPEST = 120  # signs within signs

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Ints
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.data.variables import Variable, taken
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
 
 GAP = -1  # the code of an empty cell
 

@@ -5,7 +5,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gdaviz.model.annotations import (
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
+from gdaviz.model.document import Document
+from gdaviz.model.edits import options
+from gdaviz.model.showing.annotations import (
     LONGEST_TEXT,
     MOST_STROKE_POINTS,
     MOST_STROKES,
@@ -14,11 +18,7 @@ from gdaviz.model.annotations import (
     Stroke,
     Text,
 )
-from gdaviz.model.display import Pair
-from gdaviz.model.document import Document
-from gdaviz.model.edits import options
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE
+from gdaviz.model.showing.display import Pair
 
 Ink = Literal["strokes", "guess"]
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import with_table
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_MAGNITUDE
 
 
 def set_input(document: Document, name: str, value: float | str) -> Document:

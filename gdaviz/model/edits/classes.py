@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.preparation import labels_of
 from gdaviz.model.data.recipe import patched
@@ -15,8 +17,6 @@ from gdaviz.model.data.variables import GAP, Variable
 from gdaviz.model.document import Document, new_class
 from gdaviz.model.edits import following, points
 from gdaviz.model.edits.ordering import rearranged
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
 
 
 def change(document: Document, index: int, **fields: Any) -> Document:

@@ -8,24 +8,24 @@ from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.preparation import labels_of, notes_of, points_of, schema_of
 from gdaviz.model.data.projection import Plane, Projection, principal_components
 from gdaviz.model.data.recipe import Recipe, patched
 from gdaviz.model.data.table import DataTable, difference, is_among, union
 from gdaviz.model.data.variables import Variable
-from gdaviz.model.display import Instruments, Orientation, Show
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits import classes, points
 from gdaviz.model.edits.following import check_room, followed, with_fresh_plane, with_table
 from gdaviz.model.edits.ordering import rearranged
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.fisher_plane import fisher_projection
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation.groups import split_groups
 from gdaviz.model.settings import Settings
-from gdaviz.model.wording import plural
+from gdaviz.model.showing.display import Instruments, Orientation, Show
 
 _CROWDED = 5  # classes; beyond, one contour each is all that can be read
 _VERY_CROWDED = 6  # classes, past which contours and rings hide the points

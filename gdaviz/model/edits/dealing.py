@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.edits.following import without_table
-from gdaviz.model.gaussian import Gaussian
 
 MOST_DEALS = 9_999
 _TRIES = 20

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.settings import MOST_COST, Settings

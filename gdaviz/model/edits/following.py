@@ -7,7 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_ROWS
+from gdaviz.model.basics.wording import agreeing, quoted_list
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
 from gdaviz.model.data.preparation import Omissions, labels_of, notes_on_columns, prepare, values_of
@@ -16,12 +19,9 @@ from gdaviz.model.data.recipe import Recipe, patched, unpatched
 from gdaviz.model.data.schema import SourceColumn, needs_of
 from gdaviz.model.data.table import DataTable, Origin, difference, union
 from gdaviz.model.data.variables import GAP, Variable
-from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document, named_classes, plain_schema, unused_name
 from gdaviz.model.edits.ordering import rearranged
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_ROWS
-from gdaviz.model.wording import agreeing, quoted_list
+from gdaviz.model.showing.display import Instruments, Orientation
 
 FOLLOWS_THE_ROWS = "These features follow from the rows, so a point cannot be placed or moved by them."
 _UNMOVED = 1e-9  # of a score's size: sums in another order differ by less

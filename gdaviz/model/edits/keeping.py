@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, picturing, preparing
 from gdaviz.model.edits.following import with_table
-from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
-from gdaviz.model.wording import listed, plural
 from gdaviz.model.write_up import MOST_KEPT, KeptResult
 
 _LONGEST_LIST = 44  # letters of features' names in a title

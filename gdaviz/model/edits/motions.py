@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.display import Pair, ViewName
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.settings import BLEND_STOPS
+from gdaviz.model.showing.display import Pair, ViewName
 
 
 def whiten(document: Document, share: float, target: float) -> Document:

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import rotation
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.display import Ghost, Pair, ViewName
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Shrinkage, Towards
-from gdaviz.model.gaussian import rotation
-from gdaviz.model.limits import MAX_MAGNITUDE
 from gdaviz.model.settings import Settings
+from gdaviz.model.showing.display import Ghost, Pair, ViewName
 
 MOST_PINNED = 6
 MOST_FADING = 20

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.variables import find_name
-from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.model.settings import Settings
-from gdaviz.model.wording import listed
+from gdaviz.model.showing.display import Instruments
 
 
 def rearranged(document: Document, order: Sequence[int]) -> Document:

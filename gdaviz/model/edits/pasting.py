@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.data.preparation import notes_of, points_of
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import followed, with_fresh_plane, with_table
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import plural
 
 _LEAST_SIDE, _JUDGED_ROWS = 8, 200
 _LEAST_LIKENESS = 0.25  # the correlation of a pixel with its neighbours

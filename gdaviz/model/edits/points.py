@@ -8,14 +8,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.points import UNLABELLED, checked_coordinates
 from gdaviz.model.data.recipe import HandEdits, unpatched
 from gdaviz.model.data.table import difference, is_among
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
 from gdaviz.model.edits import following
-from gdaviz.model.errors import InputError
 
 
 def why_fixed(document: Document) -> str | None:

@@ -6,7 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools
+from gdaviz.model.basics.arrays import Bools
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_COLUMNS
+from gdaviz.model.basics.wording import listed, quoted
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.preparation import schema_of
@@ -15,10 +18,7 @@ from gdaviz.model.data.schema import Derivation, needs_of
 from gdaviz.model.document import Document, ShelvedClasses
 from gdaviz.model.edits.following import followed, with_table
 from gdaviz.model.edits.reframing import reframed
-from gdaviz.model.errors import InputError
 from gdaviz.model.evaluation.groups import check_groups
-from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
-from gdaviz.model.wording import listed, quoted
 from gdaviz.model.write_up import KeptResult
 
 Condition = Literal["where", "test_where"]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import Instruments, Orientation
 from gdaviz.model.document import Document
+from gdaviz.model.showing.display import Instruments, Orientation
 
 
 def reframed(document: Document, before: Document, is_same_label: bool) -> Document:

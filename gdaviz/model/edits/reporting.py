@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gdaviz.model.display import Instruments, Orientation
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
-from gdaviz.model.write_up import LONGEST_PARAGRAPH, MOST_PARTS, Figure, Paragraph, Part
+from gdaviz.model.showing.display import Instruments, Orientation
+from gdaviz.model.write_up import LONGEST_PARAGRAPH, MOST_PARTS, Paragraph, Part, ReportFigure
 
 
 def set_heading(document: Document, **fields: str) -> Document:
@@ -22,11 +22,11 @@ def set_parts(document: Document, parts: Sequence[Part]) -> Document:
     return replace(document, report=replace(document.report, parts=tuple(parts)))
 
 
-def figure_of(document: Document, caption: str) -> Figure:
-    return Figure(caption, replace(document.show, floating=()), document.plane, document.settings)
+def figure_of(document: Document, caption: str) -> ReportFigure:
+    return ReportFigure(caption, replace(document.show, floating=()), document.plane, document.settings)
 
 
-def scene_of(document: Document, figure: Figure) -> Document:
+def scene_of(document: Document, figure: ReportFigure) -> Document:
     """Return the present data, as a figure shows them."""
     return replace(
         document,

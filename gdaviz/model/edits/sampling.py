@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options, points
 from gdaviz.model.edits.options import CURVED_GHOST
-from gdaviz.model.errors import InputError
 
 
 def spray(document: Document, centres: Floats, spread: Floats, label: int) -> Document:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import EPSILON, Gaussian, covariance_factor, principal_axes, rotation
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.document import Document, Truth
 from gdaviz.model.edits import classes, points
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import own_covariance
-from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor, principal_axes, rotation
-from gdaviz.model.matrices import dense
 
 HANDLE_DISTANCE = 2.0  # the contour that carries the handles; with one feature they stand at ±σ
 _FLAT = 1e-12  # a class whose variances are further apart than this lies on a line

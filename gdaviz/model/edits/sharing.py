@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.model.basics.wording import agreeing, plural, quoted_list
 from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import Patch
 from gdaviz.model.data.schema import needs_of
@@ -12,7 +13,6 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits.following import followed
 from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.edits.preparing import column_names
-from gdaviz.model.wording import agreeing, plural, quoted_list
 
 
 def _in_use(document: Document) -> set[str]:

@@ -4,13 +4,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.preparing import Condition
-from gdaviz.model.errors import InputError
 from gdaviz.model.evaluation.rows import is_named_as_subject, repeats_in_groups
-from gdaviz.model.wording import plural
 
 _MOST_MULTIPLIED = 10  # features, which give 55 squares and products
 _SHOWN = 4  # cells or words

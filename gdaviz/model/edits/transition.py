@@ -8,13 +8,13 @@ from typing import get_args
 
 import numpy as np
 
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import SurfaceName
 from gdaviz.model.document import ClassInfo, Document, Truth
 from gdaviz.model.edits import classes, motions, options
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import dense
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import SurfaceName
+from gdaviz.model.showing.viewport import Viewport
 
 _MOST_MOVED = 20_000  # coordinates
 

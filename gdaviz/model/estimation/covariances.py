@@ -13,15 +13,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import checkpoint, lazy
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import checkpoint, lazy
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
+from gdaviz.model.basics.matrices import LowRank, Matrix, dense, plus_diagonal
+from gdaviz.model.basics.parallel import each_of
 from gdaviz.model.data.moments import Moments, within_scatter
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage
 from gdaviz.model.estimation.span import NO_SPREAD, Columns
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.matrices import LowRank, Matrix, dense, plus_diagonal
-from gdaviz.model.parallel import each_of
 
 # With no spread to go by, the closest two means are put this many standard deviations apart.
 SPHERE_GAP = 6.0

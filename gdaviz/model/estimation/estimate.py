@@ -9,18 +9,18 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.limits import MAX_FIT_FEATURES
 from gdaviz.model.data.moments import Moments, merge, on_one_factor
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.data.projection import correlations
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Covariances, Estimator, Pooled, is_short
 from gdaviz.model.estimation.fisher import FisherAxes, fisher_axes
 from gdaviz.model.estimation.shrinkage import AutomaticShrinkage, ledoit_wolf
 from gdaviz.model.estimation.span import Columns, Span
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.limits import MAX_FIT_FEATURES
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import checkpoint
 
 FLOOR = 1e-3  # added to each component's variances, as a share of the class's own
 _STARTS, _TRIAL_STEPS, MOST_STEPS = 8, 8, 200

@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import EPSILON, Gaussian, variances_along
+from gdaviz.model.basics.matrices import Matrix
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.estimation.covariances import Within
-from gdaviz.model.gaussian import EPSILON, Gaussian, variances_along
-from gdaviz.model.matrices import Matrix
 
 # Which way earlier axes pointed: as those (D, j) axes, or for the very same data, as their flips.
 Sides = Floats | tuple[int, ...]

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdaviz.model.basics.gaussian import variances_along
+from gdaviz.model.basics.matrices import LowRank, Matrix, eigenpairs, low_rank
 from gdaviz.model.data.projection import Projection, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.span import NO_SPREAD
-from gdaviz.model.gaussian import variances_along
-from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, low_rank
 
 _FURTHER = "Largest remaining spread", "Next remaining spread"
 

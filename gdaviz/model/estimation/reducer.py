@@ -9,16 +9,16 @@ from typing import Literal
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_FIT_FEATURES
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Projection, feature_projection, principal_components
-from gdaviz.model.errors import InputError
-from gdaviz.model.estimation.stepwise import F_TO_ENTER, Step, stepwise
-from gdaviz.model.limits import MAX_FIT_FEATURES
-from gdaviz.model.wording import plural
+from gdaviz.model.estimation.stepwise import F_TO_ENTER, StepwiseMove, stepwise
 
 _NO_SPREAD = 1e-14  # of the variance: such a component is only rounding
 # All that a kind of reducer finds in some rows, whatever its count.
-Path = Projection | list[Step]
+Path = Projection | list[StepwiseMove]
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.estimation.likelihood import Likelihood
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.estimation.newton import LogisticLikelihood
 
 _HELPED = 1e-6  # of the most that a direction helps any row
 _NO_CURVATURE = 1e-10  # of the largest
@@ -23,19 +23,19 @@ _MOST_ROUNDS = 20
 class Limit(NamedTuple):
     """The fit as the coefficients that part some rows go to infinity. Arrays are as in `Likelihood`."""
 
-    likelihood: Likelihood  # with its `ruled_out` and `flat`
+    likelihood: LogisticLikelihood  # with its `ruled_out` and `flat`
     finite: Floats  # its maximum
     runaway: Floats  # added to that, it makes every class that is ruled out impossible to the last digit
 
 
-def parts_classes(likelihood: Likelihood, direction: Floats) -> bool:
+def parts_classes(likelihood: LogisticLikelihood, direction: Floats) -> bool:
     """Say whether moving that way harms no row, and rules some class out for all the rows of another."""
     return likelihood.is_parted_by(direction) and _is_whole(
         likelihood, _helped(likelihood.margins(direction))
     )
 
 
-def limit_of(likelihood: Likelihood, start: Floats, parting: Floats | None) -> Limit | Floats | None:
+def limit_of(likelihood: LogisticLikelihood, start: Floats, parting: Floats | None) -> Limit | Floats | None:
     """Follow a direction that parts some rows to the limit, and then any other that is left.
 
     Return that limit; or if there is none worth having, any direction that parts whole classes.
@@ -67,7 +67,7 @@ def _helped(margins: Floats) -> Bools:
     return np.asarray(margins > _HELPED * margins.max())
 
 
-def _is_whole(likelihood: Likelihood, ruled_out: Bools) -> bool:
+def _is_whole(likelihood: LogisticLikelihood, ruled_out: Bools) -> bool:
     return any(ruled_out[:, likelihood.places == place].all(axis=1).any() for place in range(len(ruled_out)))
 
 
@@ -75,14 +75,14 @@ def _undecided_rows(ruled_out: Bools) -> int:
     return int(np.count_nonzero((~ruled_out).sum(axis=0) > 1))
 
 
-def _without(likelihood: Likelihood, ruled_out: Bools) -> Likelihood:
+def _without(likelihood: LogisticLikelihood, ruled_out: Bools) -> LogisticLikelihood:
     limited = replace(likelihood, ruled_out=ruled_out)
     even = limited.at(np.zeros((likelihood.class_count - 1, len(likelihood.design))))
     curvatures, directions = np.linalg.eigh(limited.information(even))
     return replace(limited, flat=directions[:, curvatures < _NO_CURVATURE * curvatures[-1]].T)
 
 
-def _limit(limited: Likelihood, finite: Floats, runaway: Floats) -> Limit | None:
+def _limit(limited: LogisticLikelihood, finite: Floats, runaway: Floats) -> Limit | None:
     assert limited.flat is not None and limited.ruled_out is not None
     runaway = (limited.flat.T @ (limited.flat @ runaway.ravel())).reshape(finite.shape)
     gains, leads = (limited.margins(each)[limited.ruled_out] for each in (runaway, finite))

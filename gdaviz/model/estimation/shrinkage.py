@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.arrays import Bools
+from gdaviz.model.basics.cache import checkpoint
+from gdaviz.model.basics.matrices import LowRank, Matrix, dense, plus_diagonal
 from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Block
 from gdaviz.model.estimation.span import NO_SPREAD, Columns
-from gdaviz.model.matrices import LowRank, Matrix, dense, plus_diagonal
 
 
 def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], columns: Bools) -> float:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import EPSILON, Gaussian
+from gdaviz.model.basics.limits import MAX_MAGNITUDE
+from gdaviz.model.basics.matrices import LowRank, Matrix, eigenpairs, plus_diagonal, triangular_inverse
 from gdaviz.model.data.moments import Moments
-from gdaviz.model.gaussian import EPSILON, Gaussian
-from gdaviz.model.limits import MAX_MAGNITUDE
-from gdaviz.model.matrices import LowRank, Matrix, eigenpairs, plus_diagonal, triangular_inverse
 
 NO_SPREAD = 1e-12  # as shares of the total variance in the same direction
 FLOOR = 1e-3

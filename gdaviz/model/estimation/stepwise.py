@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import checkpoint
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.data.moments import Moments, merge, within_scatter
-from gdaviz.model.errors import InputError
-from gdaviz.model.matrices import dense
 
 F_TO_ENTER, F_TO_REMOVE, LEAST_TOLERANCE = 3.84, 2.71, 0.001
 MOST_CANDIDATES = 2_500
 
 
-class Step(NamedTuple):
+class StepwiseMove(NamedTuple):
     feature: int
     has_entered: bool  # or else it was removed
     wilks: float  # after the step
@@ -27,7 +27,7 @@ class Step(NamedTuple):
         return "entered" if self.has_entered else "removed"
 
 
-def stepwise(classes: Sequence[Moments]) -> list[Step]:
+def stepwise(classes: Sequence[Moments]) -> list[StepwiseMove]:
     """Enter and remove features until none qualifies. The list is empty if none ever does."""
     if len(classes) < 2:
         return []
@@ -39,7 +39,7 @@ def stepwise(classes: Sequence[Moments]) -> list[Step]:
     units = np.sqrt(np.where(varies, within.diagonal(), 1))
     # Swept, the diagonal holds what is left of a feature that is out, and −1 over that for one that is in.
     swept = np.array([within, total]) / units / units[:, None]
-    is_in, wilks, steps = np.zeros(width, bool), 1.0, list[Step]()
+    is_in, wilks, steps = np.zeros(width, bool), 1.0, list[StepwiseMove]()
     while len(steps) < 4 * width:
         checkpoint()
         own, whole = np.abs(swept.diagonal(axis1=1, axis2=2))
@@ -57,7 +57,9 @@ def stepwise(classes: Sequence[Moments]) -> list[Step]:
         _sweep(swept, feature)
         is_in[feature] = enters = not is_in[feature]
         wilks *= float(ratios[feature]) ** (-1 if enters else 1)
-        steps.append(Step(feature, enters, wilks, float(f[feature]), tuple(np.flatnonzero(is_in).tolist())))
+        steps.append(
+            StepwiseMove(feature, enters, wilks, float(f[feature]), tuple(np.flatnonzero(is_in).tolist()))
+        )
     return steps
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Ints
-from gdaviz.model.cache import Progress, lazy
+from gdaviz.model.basics.arrays import Bools, Ints
+from gdaviz.model.basics.cache import Progress, lazy
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.table import is_among
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
@@ -47,7 +47,7 @@ class Figures(NamedTuple):
         return figures._replace(folded=unseen, rows=fit.points.rows[labels >= 0], wrong=wrong[labels >= 0])
 
 
-class Column(NamedTuple):
+class FigureColumn(NamedTuple):
     title: str
     values: (
         tuple[float | None, ...] | None
@@ -77,7 +77,7 @@ class Column(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     rows: tuple[Figures, ...]
-    columns: tuple[Column, ...]
+    columns: tuple[FigureColumn, ...]
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -120,29 +120,33 @@ class Comparison:
         errors_rank = not (settings.has_decision_rule or first.has_chosen_priors)
         columns = []
         if first.points.moments:
-            columns.append(Column("training error", _each(training, _error)))
+            columns.append(FigureColumn("training error", _each(training, _error)))
             columns.append(
-                Column(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank, is_folded=True)
+                FigureColumn(f"{folds}-fold error", _each(folded, _error), ranks=errors_rank, is_folded=True)
             )
             if settings.costs or settings.reject_cost is not None:
-                columns.append(Column(f"{folds}-fold cost", _each(folded, _cost), is_share=False, ranks=True))
+                columns.append(
+                    FigureColumn(f"{folds}-fold cost", _each(folded, _cost), is_share=False, ranks=True)
+                )
             elif first.has_chosen_priors:
                 weighted = _each(folded, lambda each: each.weighted_error)
-                columns.append(Column(f"{folds}-fold weighted", weighted, ranks=settings.threshold == 1))
+                columns.append(
+                    FigureColumn(f"{folds}-fold weighted", weighted, ranks=settings.threshold == 1)
+                )
         if any(test) or (first.points.has_test and not is_whole):
-            columns.append(Column("test error", _each(test, _error)))
+            columns.append(FigureColumn("test error", _each(test, _error)))
             if settings.costs or settings.reject_cost is not None:
-                columns.append(Column("test cost", _each(test, _cost), is_share=False))
+                columns.append(FigureColumn("test cost", _each(test, _cost), is_share=False))
             elif first.has_chosen_priors:
-                columns.append(Column("test weighted", _each(test, lambda each: each.weighted_error)))
+                columns.append(FigureColumn("test weighted", _each(test, lambda each: each.weighted_error)))
         if first.truth:
             columns.append(
-                Column("true error", true, ranks=not (any(training) or settings.has_decision_rule))
+                FigureColumn("true error", true, ranks=not (any(training) or settings.has_decision_rule))
             )
         name, judged = ("test", test) if of_test and any(test) else ("training", training)
         more = (
-            Column(f"{name} AUC", _each(judged, lambda each: each.auc), is_share=False),
-            Column(
+            FigureColumn(f"{name} AUC", _each(judged, lambda each: each.auc), is_share=False),
+            FigureColumn(
                 f"{name} rejected", _each(judged, lambda each: each.confusion.rejected / each.confusion.total)
             ),
         )

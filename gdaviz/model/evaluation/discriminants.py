@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Job, Progress
+from gdaviz.model.basics.errors import InputError, or_reason
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.moments import Moments, merge, within_scatter
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import correlations
-from gdaviz.model.errors import InputError, or_reason
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.evaluation.statistics import Statistic, axis_tests, plain_estimate
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import dense
 
 _MOST_PRODUCTS = 2e9  # for Mardia's skewness, which is about a second's work
 _MOST_QUANTILES = 400

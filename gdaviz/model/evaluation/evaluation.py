@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import Job, Progress, lazy
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import Job, Progress, lazy
+from gdaviz.model.basics.errors import InputError, or_reason
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import InputError, or_reason
 from gdaviz.model.estimation.reducer import Path, Reducer
 from gdaviz.model.evaluation.folds import Folds, Unseen, cross_validate, holding_out
 from gdaviz.model.evaluation.groups import check_groups

@@ -9,15 +9,15 @@ from itertools import islice
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_PICTURES
+from gdaviz.model.basics.parallel import each_of
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.points import UNLABELLED, Points
-from gdaviz.model.errors import InputError
 from gdaviz.model.evaluation.groups import folds_of_groups
 from gdaviz.model.fit import Fit
-from gdaviz.model.limits import MAX_PICTURES
-from gdaviz.model.parallel import each_of
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 

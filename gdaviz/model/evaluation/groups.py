@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Ints
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
+from gdaviz.model.basics.arrays import Bools, Ints
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 
 
 def counts_by_group(labels: Ints, groups: Ints) -> Ints:

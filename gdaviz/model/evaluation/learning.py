@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.evaluation.evaluation import CrossValidation
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.evaluation.simulation import Simulation, without_decisions

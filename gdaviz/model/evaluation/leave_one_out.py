@@ -6,16 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, projected
-from gdaviz.model.cache import Progress, checkpoint
+from gdaviz.model.basics.arrays import Floats, projected
+from gdaviz.model.basics.cache import Progress, checkpoint
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.parallel import each_of
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.points import BLOCK_ROWS, Block
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.evaluation.folds import Reducing, Unseen
 from gdaviz.model.fit import Fit
-from gdaviz.model.parallel import each_of
 from gdaviz.model.settings import Settings
 
 MOST_REFITS = 2_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Job, Progress
-from gdaviz.model.errors import InputError, or_reason
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Job, Progress
+from gdaviz.model.basics.errors import InputError, or_reason
 from gdaviz.model.evaluation.evaluation import CrossValidation
 from gdaviz.model.evaluation.groups import counts_by_group
 from gdaviz.model.evaluation.rows import GivenRows

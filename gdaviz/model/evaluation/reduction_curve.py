@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from gdaviz.model.cache import Cache, Job, Progress, part_of
+from gdaviz.model.basics.cache import Cache, Job, Progress, part_of
+from gdaviz.model.basics.errors import or_reason
 from gdaviz.model.data.projection import Projection
-from gdaviz.model.errors import or_reason
 from gdaviz.model.estimation.reducer import Reducer, most_components
-from gdaviz.model.estimation.stepwise import Step
+from gdaviz.model.estimation.stepwise import StepwiseMove
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.rows import GivenRows
 from gdaviz.model.fit import Fit
@@ -24,7 +24,7 @@ class ReductionCurve:
 
     reducer: Reducer
     counts: tuple[int, ...]
-    steps: list[Step]  # of a selection
+    steps: list[StepwiseMove]  # of a selection
     training: list[Confusion | None]
     cross_validated: list[Confusion | None]
     test: list[Confusion | None]

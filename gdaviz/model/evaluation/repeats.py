@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.cache import checkpoint
+from gdaviz.model.basics.wording import agreeing, plural
 from gdaviz.model.data.points import Points
-from gdaviz.model.wording import agreeing, plural
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that different rows all but never hash alike
 _FIRST_COLUMNS = 16  # spread over the table; these mostly tell its rows apart

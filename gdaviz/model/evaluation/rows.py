@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.preparation import values_of

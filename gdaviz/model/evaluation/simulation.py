@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.points import Points
 from gdaviz.model.evaluation.truth import bayes_error, true_outcome

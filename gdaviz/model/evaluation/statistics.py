@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.points import Points
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.covariances import Estimator
 from gdaviz.model.estimation.estimate import Estimate, estimate_points
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Job, Progress
+from gdaviz.model.basics.gaussian import Gaussian, covariance_factor
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian, covariance_factor
 from gdaviz.model.geometry.field import ScoreField, where_ahead
 
 _REACH = 9.0  # standard deviations; less than 1e-17 of a Gaussian lies beyond

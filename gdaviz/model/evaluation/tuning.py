@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats
-from gdaviz.model.cache import Cache, Job, Progress, part_of
+from gdaviz.model.basics.arrays import Bools, Floats
+from gdaviz.model.basics.cache import Cache, Job, Progress, part_of
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
 from gdaviz.model.fit import Fit

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints, Z
+from gdaviz.model.basics.arrays import Bools, Floats, Ints, Z
 from gdaviz.model.scoring.predictions import Confusion
 from gdaviz.model.scoring.threshold import Roc
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 
 # Crowded towards both ends, where an arc may turn fastest.
 _FIRST_CUTS = (1 - np.cos(np.linspace(0, np.pi, 9))) / 2

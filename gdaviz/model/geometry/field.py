@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.gaussian import EPSILON, Gaussian, covariance_factor
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
-from gdaviz.model.gaussian import EPSILON, Gaussian, covariance_factor
 from gdaviz.model.geometry.conics import conic_name
 
 _LOWEST = -1e140  # keeps products of two coefficients finite

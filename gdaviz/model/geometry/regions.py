@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.geometry.conics import Chords, arcs
 from gdaviz.model.geometry.field import ScoreField, where_ahead
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
 
 Decide = Callable[[Floats], Ints]  # from (n, 2) positions, measured from the rectangle's centre
 

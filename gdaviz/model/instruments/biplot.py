@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.matrices import Matrix, diagonal_matrix
 from gdaviz.model.data.moments import Moments
 from gdaviz.model.data.projection import Plane, Projection, Turned, feature_scales
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.matrices import Matrix, diagonal_matrix
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 
 _ROUNDS = 40  # of moving the arrow and squaring the plane up again
 

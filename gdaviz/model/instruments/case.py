@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.data.pictures import unit_rows
 from gdaviz.model.data.schema import Schema
 from gdaviz.model.data.variables import Variable, one_word
 from gdaviz.model.fit import Fit
 from gdaviz.model.instruments.probe import ProbeReading
-from gdaviz.model.wording import listed
 
 _UNUSUAL = 0.001  # the chance that a class's own point lies farther out
 _MOST_NAMED = 3  # features

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.data.points import Points
 from gdaviz.model.scoring.incremental import IncrementalCounter, Partition

@@ -8,12 +8,12 @@ from itertools import combinations
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import lazy
 from gdaviz.model.classifiers.decision import argmax_rows
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import Classifier
-from gdaviz.model.display import Pair, SurfaceName
+from gdaviz.model.showing.display import Pair, SurfaceName
 
 _BELOW_PEAKS, _BELOW_PASSES = 7.0, 3.0  # how far down the scores are shown
 _DEEPEST = 1e4

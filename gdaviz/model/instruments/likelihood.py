@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import principal_axes, rotation
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Candidate
-from gdaviz.model.gaussian import principal_axes, rotation
-from gdaviz.model.matrices import dense
+from gdaviz.model.showing.display import Candidate
 
 _FLATTEST = 1e-12  # the least variance that is no rounding, as a share of the largest
 

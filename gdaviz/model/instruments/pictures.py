@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
-from gdaviz.model.cache import Job, Progress, lazy
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.cache import Job, Progress, lazy
+from gdaviz.model.basics.matrices import eigenpairs
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.data.points import Points
@@ -18,9 +19,8 @@ from gdaviz.model.data.projection import Projection, principal_components
 from gdaviz.model.data.recipe import Recipe
 from gdaviz.model.data.schema import Schema
 from gdaviz.model.data.table import DataTable
-from gdaviz.model.display import PicturesOf
 from gdaviz.model.fit import Fit
-from gdaviz.model.matrices import eigenpairs
+from gdaviz.model.showing.display import PicturesOf
 
 MOST_TILES = 80
 IN_A_ROW = 10

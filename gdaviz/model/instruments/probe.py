@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import FARTHEST, covariance_factor
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import FARTHEST, covariance_factor
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats
-from gdaviz.model.display import TURNED
-from gdaviz.model.gaussian import Gaussian, covariance_factor, principal_axes, rotation
-from gdaviz.model.matrices import dense
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import Gaussian, covariance_factor, principal_axes, rotation
+from gdaviz.model.basics.matrices import dense
+from gdaviz.model.showing.display import TURNED
 
 _RIM = 3 * np.array([rotation(step * math.pi / 8)[0] for step in range(16)])
 

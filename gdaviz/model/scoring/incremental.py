@@ -11,8 +11,8 @@ from typing import Protocol
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.cache import checkpoint
 from gdaviz.model.data.points import Block, Points
 
 _FEW_BLOCKS = 2  # which are quicker to count afresh

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Bools, Floats, Ints
-from gdaviz.model.cache import lazy
+from gdaviz.model.basics.arrays import Bools, Floats, Ints
+from gdaviz.model.basics.cache import lazy
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule, argmax_rows
 from gdaviz.model.data.points import Block, Points
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.field import ScoreField
-from gdaviz.model.matrices import dense
 from gdaviz.model.scoring.incremental import IncrementalCounter, Partition, count_afresh
 
 RATES = ("sensitivity", "specificity", "precision")

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, projected
+from gdaviz.model.basics.arrays import Floats, projected
+from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.estimation.estimate import Estimate
 from gdaviz.model.estimation.fisher import FisherAxes
-from gdaviz.model.gaussian import covariance_factor
-from gdaviz.model.matrices import dense
 
 
 @dataclass(frozen=True, eq=False)

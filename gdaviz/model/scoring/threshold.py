@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.data.points import Points
 

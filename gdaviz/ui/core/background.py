@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressBar, QProgressDialog, QWidget
 
-from gdaviz.model.cache import Progress, on_checkpoint
+from gdaviz.model.basics.cache import Progress, on_checkpoint
 
 T = TypeVar("T")
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from gdaviz.files.savable import check_savable
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import Document, Edit
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.history import UndoStep
-from gdaviz.ui.core.open_document import Prepared, Version
+from gdaviz.ui.core.open_document import ReadyToShow, Version
 from gdaviz.ui.core.shown import Shown
 from gdaviz.ui.core.sizes import is_large
 
@@ -79,7 +79,7 @@ class Gesture:
         self.is_live, self.took, self._ending, self._waiting = False, False, None, []
         if self._before:
             self._store.turns.drop_task()
-            self._store.show(Prepared(self._before[1]))
+            self._store.show(ReadyToShow(self._before[1]))
             self._end()
 
     def take_turn(self) -> None:
@@ -125,7 +125,7 @@ class Gesture:
                 prepare = store.preparer(is_slow := is_large(document))
                 store.turns.work(is_slow, lambda progress: prepare(analyse(document, None), progress), show)
 
-        def show(result: Callable[[], Prepared]) -> None:
+        def show(result: Callable[[], ReadyToShow]) -> None:
             if prepared := self._taken(result):
                 store.show(prepared)
                 self._work_on()

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gdaviz.model.cache import Job, Known
+from gdaviz.model.basics.cache import Job, Known
 from gdaviz.ui.core.background import Task
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """Why a control cannot be used just now. Each gives the reason, or None if it can."""
 
-from gdaviz.model.remarks import why_no_posteriors, why_no_threshold
+from gdaviz.model.describing.remarks import why_no_posteriors, why_no_threshold
 from gdaviz.ui.core.store import Store
 
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.analysis import Analysis, CarryOver
-from gdaviz.model.cache import Progress
-from gdaviz.model.display import Orientation
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
-from gdaviz.model.snapshot import Snapshot
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.edits.snapshot import Snapshot
+from gdaviz.model.showing.display import Orientation
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.history import History
 from gdaviz.ui.core.sizes import is_large
@@ -34,7 +34,7 @@ class Version(NamedTuple):
     source: Source | None
 
 
-class Prepared(NamedTuple):
+class ReadyToShow(NamedTuple):
     """An analysis that is ready to be shown, and what puts the drawings that came with it on screen."""
 
     analysis: Analysis

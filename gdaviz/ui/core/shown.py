@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Progress, part_of
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Progress, part_of
 from gdaviz.model.document import Document
-from gdaviz.model.viewport import Viewport
-from gdaviz.ui.core.open_document import OpenDocument, Prepared, work_out
+from gdaviz.model.showing.viewport import Viewport
+from gdaviz.ui.core.open_document import OpenDocument, ReadyToShow, work_out
 from gdaviz.ui.core.turns import Turns
 
 NOTHING: Ints = np.empty(0, int)
@@ -61,24 +61,24 @@ class Shown(QObject):
     def notify(self) -> None:
         self._timer.start()
 
-    def preparer(self, is_slow: bool) -> Callable[[Analysis, Progress], Prepared]:
+    def preparer(self, is_slow: bool) -> Callable[[Analysis, Progress], ReadyToShow]:
         """Return how to make an analysis ready to be shown. A quick one can be left to the window."""
         if not is_slow:
-            return lambda analysis, _: Prepared(analysis)
+            return lambda analysis, _: ReadyToShow(analysis)
         draws = [draw for each in self.drawers if (draw := each())]
         home, viewport = self.document.home, self.viewport
 
-        def prepare(analysis: Analysis, progress: Progress) -> Prepared:
+        def prepare(analysis: Analysis, progress: Progress) -> ReadyToShow:
             work_out(analysis, part_of(progress, 0, 1.25))
             own = analysis.document.home
-            return Prepared(
+            return ReadyToShow(
                 analysis,
                 tuple(draw(analysis, own if own and own is not home else viewport) for draw in draws),
             )
 
         return prepare
 
-    def show(self, prepared: Prepared) -> None:
+    def show(self, prepared: ReadyToShow) -> None:
         """Show another version, and bring the view and the selection along."""
         before, now = self.document, prepared.analysis.document
         self.open_document.show(prepared.analysis)

@@ -11,17 +11,17 @@ from weakref import WeakSet
 from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signal
 
 from gdaviz.figure.style import Colour, Style
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.document import Document, Edit
-from gdaviz.model.viewport import Viewport
-from gdaviz.model.wording import listed
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.history import UndoStep
-from gdaviz.ui.core.open_document import OpenDocument, Prepared, Version
+from gdaviz.ui.core.open_document import OpenDocument, ReadyToShow, Version
 from gdaviz.ui.core.shown import NOTHING, Shown
 from gdaviz.ui.core.sizes import is_large
-from gdaviz.ui.core.turns import Waiting
+from gdaviz.ui.core.turns import Queued
 
 
 class Store(Shown):
@@ -61,7 +61,7 @@ class Store(Shown):
     def when_ready(self, title: str, action: Callable[[], object]) -> None:
         """Do something now, or else after all that was asked for before it."""
         if self.is_busy:
-            self.turns.waiting.append(Waiting(title, action))
+            self.turns.waiting.append(Queued(title, action))
             self.turns.progressed.emit()
         else:
             action()
@@ -87,7 +87,7 @@ class Store(Shown):
         assert self.gesture is None
         work = self.open_document
         before = work.version(self.document)
-        self.show(Prepared(self.analysis.restated(**fields)))
+        self.show(ReadyToShow(self.analysis.restated(**fields)))
         work.history.record(title, before, work.version(self.document))
 
     def begin(self, title: str, on_plot: bool = True) -> Gesture:
@@ -180,7 +180,7 @@ class Store(Shown):
         if gesture.wants_turn:
             self.interrupt()
             if self.is_busy:
-                self.turns.waiting.appendleft(Waiting(gesture.title, partial(self._give_turn, gesture)))
+                self.turns.waiting.appendleft(Queued(gesture.title, partial(self._give_turn, gesture)))
             else:
                 self.gesture = gesture
                 gesture.take_turn()
@@ -202,11 +202,11 @@ class Store(Shown):
         is_slow = is_slow or (version is not None and is_large(version.document))
         prepare = self.preparer(is_slow)
 
-        def travel(progress: Progress) -> tuple[Version, UndoStep[Version], Prepared]:
+        def travel(progress: Progress) -> tuple[Version, UndoStep[Version], ReadyToShow]:
             own, returning = (version, back) if version and back else work.history.travelled(step, present)
             return own, returning, prepare(analyse(own.document, own.orientation), progress)
 
-        def arrive(result: Callable[[], tuple[Version, UndoStep[Version], Prepared]]) -> None:
+        def arrive(result: Callable[[], tuple[Version, UndoStep[Version], ReadyToShow]]) -> None:
             own, returning, prepared = result()
             work.history.move(returning, is_undo)
             work.source = own.source

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from ctypes import CDLL
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 
 _FROM_SYSTEM32 = 0x800
 # What Qt loads on Linux, and the Debian package that holds each. Without one it aborts with a riddle.

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
 from gdaviz.ui.core.background import Task
 
 T = TypeVar("T")
 
 
-class Waiting(NamedTuple):
+class Queued(NamedTuple):
     title: str
     run: Callable[[], object]
 
@@ -26,7 +26,7 @@ class Turns(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.waiting: deque[Waiting] = deque()
+        self.waiting: deque[Queued] = deque()
         self._task: Task[Any] | None = None
 
     @property

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from gdaviz.model.annotations import NO_ANNOTATIONS
 from gdaviz.model.edits import options
+from gdaviz.model.showing.annotations import NO_ANNOTATIONS
 from gdaviz.ui.core.commands import MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext

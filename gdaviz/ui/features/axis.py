@@ -6,7 +6,7 @@ from functools import partial
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.views.phi_curve import degrees
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import motions, options
 from gdaviz.model.scoring.score_axis import ScoreAxis, first_component, mean_difference

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.figure.style import Colour
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
 from gdaviz.model.edits.ordering import rearranged
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext

@@ -7,8 +7,8 @@ from typing import get_args
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from gdaviz.model.annotations import FloatingName
 from gdaviz.model.edits import annotating
+from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features import axis, blend, case, decisions, estimates, planes, priors, truth, whitening

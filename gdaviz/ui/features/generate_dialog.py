@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import caption
 

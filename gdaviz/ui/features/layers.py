@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, get_args
 
-from gdaviz.model.display import SHADING_TITLES, Show, SurfaceName
 from gdaviz.model.edits import options
+from gdaviz.model.showing.display import SHADING_TITLES, Show, SurfaceName
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, WhyNot
 from gdaviz.ui.core.store import Store

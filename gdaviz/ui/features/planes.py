@@ -8,11 +8,11 @@ from gdaviz.figure.overlays.biplot import drawn_arrows
 from gdaviz.figure.pane import Pane
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.display import Instruments
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import data, preparing
 from gdaviz.model.edits.motions import eased
 from gdaviz.model.instruments.biplot import pulled
+from gdaviz.model.showing.display import Instruments
 from gdaviz.model.turning import plane_turn
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup

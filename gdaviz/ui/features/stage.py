@@ -18,11 +18,11 @@ from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Option
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.display import MAX_REPEATS, MIN_REPEATS, SurfaceName, ViewName
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import motions, options
 from gdaviz.model.evaluation.folds import MOST_FOLDS, MOST_PERMUTATIONS
 from gdaviz.model.evaluation.permutation import USUAL_PERMUTATIONS
+from gdaviz.model.showing.display import MAX_REPEATS, MIN_REPEATS, SurfaceName, ViewName
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext

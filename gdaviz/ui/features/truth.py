@@ -3,9 +3,9 @@
 from functools import partial
 
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Show
 from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import sampling, shaping
+from gdaviz.model.showing.display import Show
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.open_document import OpenDocument

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from gdaviz.model.display import WHITENED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
+from gdaviz.model.showing.display import WHITENED
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.store import Store

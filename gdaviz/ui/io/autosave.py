@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.files.lessons.lesson import Lesson
-from gdaviz.model.cache import Progress, on_checkpoint
+from gdaviz.model.basics.cache import Progress, on_checkpoint
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.background import Task
 from gdaviz.ui.core.open_document import Unsaved
 from gdaviz.ui.core.settings import recovery_folder

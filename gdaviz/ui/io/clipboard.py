@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.preparation import points_of
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import pasting
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store

@@ -10,11 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.model.provenance import data_notes
 from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store

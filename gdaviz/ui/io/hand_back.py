@@ -14,8 +14,8 @@ from threading import Lock, Thread
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from gdaviz.files.suffixes import HANDED_DATA
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.edits.sharing import only_what_is_in_use
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.store import Store
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
-from gdaviz.model.wording import listed
+from gdaviz.model.basics.wording import listed
 from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.widgets.labels import menu_text, tip
 

@@ -32,10 +32,10 @@ from gdaviz.files.scene.saving import without_rows
 from gdaviz.files.scene.schema import PACKED
 from gdaviz.files.scene.table import DataRecord
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.points import Block
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 
 _LESSON = f"draft{LESSON_SUFFIX}"
 

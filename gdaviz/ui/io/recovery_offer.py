@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.files.lessons.storing import load_lesson
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import plural
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.settings import recovery_folder

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_FIT_FEATURES
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.reducer import Reducer, most_components
-from gdaviz.model.limits import MAX_FIT_FEATURES
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import caption

@@ -18,7 +18,7 @@ from gdaviz.figure.views import images
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.report.sections import TITLES, parts_of
 from gdaviz.model.edits import reporting
-from gdaviz.model.write_up import Figure, Paragraph, Part
+from gdaviz.model.write_up import Paragraph, Part, ReportFigure
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.inputs import Button
 from gdaviz.ui.widgets.labels import named
@@ -38,7 +38,9 @@ def _with_view(store: Store, after: int | None = None) -> tuple[list[Part], int]
     views = " and ".join(VIEWS[name].title for name in document.show.stage)
     what = "The rows and the regions" if document.show.stage == ("plane",) else views
     parts = list(parts_of(document))
-    figures = [place for place, each in enumerate(parts) if each == "figure" or isinstance(each, Figure)]
+    figures = [
+        place for place, each in enumerate(parts) if each == "figure" or isinstance(each, ReportFigure)
+    ]
     place = min(1 + (max(figures, default=len(parts)) if after is None else after), len(parts))
     parts.insert(place, reporting.figure_of(document, f"{what}, under {store.analysis.full.title}."))
     return parts, place
@@ -129,8 +131,14 @@ class ReportParts(Panel):
 
     def _show_words(self) -> None:
         part, place = self.chosen, self._place
-        words = part.text if isinstance(part, Paragraph) else part.caption if isinstance(part, Figure) else ""
-        self.words.setEnabled(isinstance(part, Paragraph | Figure))
+        words = (
+            part.text
+            if isinstance(part, Paragraph)
+            else part.caption
+            if isinstance(part, ReportFigure)
+            else ""
+        )
+        self.words.setEnabled(isinstance(part, Paragraph | ReportFigure))
         self.words.setPlaceholderText(
             "Your own words" if self.words.isEnabled() else "Choose a text or a figure to write."
         )
@@ -193,7 +201,7 @@ class ReportParts(Panel):
 
     def _write(self) -> None:
         part, place, parts, words = self.chosen, self._place, self._parts, self.words.toPlainText()
-        if place is not None and isinstance(part, Paragraph | Figure):
+        if place is not None and isinstance(part, Paragraph | ReportFigure):
             parts[place] = Paragraph(words) if isinstance(part, Paragraph) else replace(part, caption=words)
             self.store.apply(
                 "Write in the report", partial(reporting.set_parts, parts=parts), place, merge=True
@@ -203,7 +211,7 @@ class ReportParts(Panel):
 def _title(part: Part) -> str:
     if isinstance(part, Paragraph):
         return f"Text: {' '.join(part.text.split()[:4])}"
-    if isinstance(part, Figure):
+    if isinstance(part, ReportFigure):
         view = part.show.stage[0]
         return f"Figure: {images.TITLES[part.show.pictures_of] if view == 'images' else VIEWS[view].title}"
     return TITLES[part]

@@ -23,9 +23,9 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import as_html
 from gdaviz.files.report.as_html import Written
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known, Progress
+from gdaviz.model.basics.cache import Job, Known, Progress
+from gdaviz.model.basics.errors import or_reason
 from gdaviz.model.document import Document
-from gdaviz.model.errors import or_reason
 from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.exporting.reports import figures_of

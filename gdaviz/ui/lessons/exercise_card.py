@@ -9,13 +9,13 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from gdaviz.figure.live_numbers import filled, written
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import MOST_CHOICES, Exercise, calculated
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader, comparisons
-from gdaviz.model.course.sketch import Verdict
+from gdaviz.model.course.sketch import GuessScore
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.edits.dealing import MOST_DEALS
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.lessons.playing import StepState
@@ -226,7 +226,7 @@ def _score(visit: StepState, reader: Reader) -> str:
         return "Draw the boundary on the plot. The right button rubs out."
     if not strokes or len(fit.classes) < 2:
         return "Nothing was drawn. Reset the step to guess again."
-    verdict: Verdict | None = reader.result(Verdict.job(strokes, fit)).value
+    verdict: GuessScore | None = reader.result(GuessScore.job(strokes, fit)).value
     if verdict is None:
         raise Waiting
     model = "Bayes' rule" if fit.is_bayes else fit.short_title

@@ -8,11 +8,11 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLineEdit, QWidget
 
 from gdaviz.files.lessons.lesson import LONGEST
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import MOST_CHOICES, Choice, Exercise, ExerciseKind
 from gdaviz.model.course.quantities import QUANTITIES
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.widgets.inputs import Button, ComboBox, MenuButton, typed_number
 from gdaviz.ui.widgets.labels import named

@@ -24,7 +24,7 @@ from gdaviz.ui.widgets.messages import run
 from gdaviz.ui.widgets.picture_list import Picture, PictureList
 
 
-class Card(NamedTuple):
+class GalleryEntry(NamedTuple):
     group: str
     name: str
     title: str
@@ -33,7 +33,7 @@ class Card(NamedTuple):
     step: int | None = None  # at which the lesson opens; None for data
 
 
-def choose(parent: QWidget, style: Style) -> Card | None:
+def choose(parent: QWidget, style: Style) -> GalleryEntry | None:
     gallery = Gallery(parent, style)
     return gallery.card if run(gallery) else None
 
@@ -65,21 +65,21 @@ class Gallery(QDialog):
         self.resize(1, min(40 * self.fontMetrics().height(), self.screen().availableSize().height() - 60))
 
     @property
-    def card(self) -> Card | None:
+    def card(self) -> GalleryEntry | None:
         return None if self.list.chosen is None else self._cards[self.list.chosen]
 
     def _describe(self) -> None:
         self._about.setText(self.card.shows if self.card else "")
 
 
-def _cards() -> Iterator[Card]:
+def _cards() -> Iterator[GalleryEntry]:
     for number, name in enumerate(lesson_names(), 1):
         lesson = shipped_lesson(name)
         shows = f"{lesson.summary} {len(lesson.steps)} steps."
         cover = partial(getattr, lesson.steps[len(lesson.steps) // 2], "scene")
-        yield Card("Lessons", name, f"{number}. {lesson.title}", shows, cover, step=0)
+        yield GalleryEntry("Lessons", name, f"{number}. {lesson.title}", shows, cover, step=0)
     for each in data_sets():
-        yield Card(
+        yield GalleryEntry(
             each.group,
             each.name,
             each.title,
@@ -91,4 +91,6 @@ def _cards() -> Iterator[Card]:
         for index, step in enumerate(lesson.steps):
             shows = f"Opens the lesson at step {index + 1} of {len(lesson.steps)}."
             scene = partial(getattr, step, "scene")
-            yield Card(f"Steps of lesson {number}: {lesson.title}", name, step.title, shows, scene, index)
+            yield GalleryEntry(
+                f"Steps of lesson {number}: {lesson.title}", name, step.title, shows, scene, index
+            )

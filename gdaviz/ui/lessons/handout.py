@@ -15,13 +15,13 @@ from gdaviz.figure.rooms import GAP
 from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.annotations import FloatingName
 from gdaviz.model.course.derivation import lines_of
 from gdaviz.model.course.exercise import calculated
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
+from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.lessons.derivation_card import lay_out_lines
-from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs, with_numbers
+from gdaviz.ui.lessons.prose import Passage, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.plot.pictures import painted_pdf, paper_size
 from gdaviz.ui.tabs.printed_cards import paint_blocks, printed_cards
@@ -60,8 +60,8 @@ class _Pages:
         self._foot()
 
     def heading(self, title: str, summary: str = "") -> None:
-        self.add(lay_out([Paragraph(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
-        self.add(lay_out([Paragraph("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
+        self.add(lay_out([Passage(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
+        self.add(lay_out([Passage("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
     def add(
         self,
@@ -111,9 +111,9 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
     is_dealt = any(step.deals for step in steps)
     pages.heading(lesson.name, lesson.summary + f" Set {deal} of the numbers." * is_dealt)
 
-    pages.add(lay_out([Paragraph("Name", _BLANK)], pages.width, _PROSE))
+    pages.add(lay_out([Passage("Name", _BLANK)], pages.width, _PROSE))
 
-    def laid_out(step: Step, prose: Sequence[Paragraph]) -> list[TextBlock]:
+    def laid_out(step: Step, prose: Sequence[Passage]) -> list[TextBlock]:
         return lay_out(
             with_numbers(prose, partial(filled, reader=Reader(Analysis(step.scene)))), pages.width, _PROSE
         )
@@ -123,11 +123,11 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         prose = [
             *paragraphs(step),
             *(
-                Paragraph(f"({letter})", each.text)
+                Passage(f"({letter})", each.text)
                 for letter, each in zip(ascii_lowercase, choices, strict=False)
             ),
         ]
-        prose += [Paragraph("Your answer", _BLANK)] * bool(
+        prose += [Passage("Your answer", _BLANK)] * bool(
             step.question.strip() and not (choices or (step.hides and not step.is_question))
         )
         is_asked = _answer(step) or (step.hides and not answers)
@@ -138,7 +138,7 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         pages.turn()
         pages.heading("Answers")
         for step in answered:
-            prose = [Paragraph(step.title, _answer(step), True)]
+            prose = [Passage(step.title, _answer(step), True)]
             shown = step.solution or (step.scene if step.hides else None)
             pages.add(laid_out(replace(step, scene=shown or step.scene), prose), shown, step.controls.tab)
 

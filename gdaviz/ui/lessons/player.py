@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject
 from gdaviz.figure.live_numbers import filled
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.model.wording import listed, plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument, work_out
 from gdaviz.ui.core.sizes import is_large
@@ -21,7 +21,7 @@ from gdaviz.ui.lessons.derivation_card import DerivationCard
 from gdaviz.ui.lessons.exercise_card import ExerciseCard
 from gdaviz.ui.lessons.host import LessonHost
 from gdaviz.ui.lessons.movement import Movement
-from gdaviz.ui.lessons.playing import Deal, LessonState, StepState, Turn, carried_on
+from gdaviz.ui.lessons.playing import Deal, LessonState, Revealing, StepState, carried_on
 from gdaviz.ui.lessons.saving import save
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
@@ -136,7 +136,7 @@ class Player(QObject):
     def reset(self) -> None:
         """Put the step back as it began, by an edit that Undo can take back."""
         assert self.playing
-        self._begin_again("Reset the step", self.playing.visit.deal, Turn.RESET)
+        self._begin_again("Reset the step", self.playing.visit.deal, Revealing.RESET)
 
     def deal(self, number: int) -> None:
         self._begin_again("New numbers", number, Deal(number))
@@ -155,7 +155,7 @@ class Player(QObject):
         assert self.playing
         visit = self.playing.visit
         was_saved = not visit.open_document.is_unsaved
-        self._store.apply("Reveal the boundary", visit.step.revealed, Turn.REVEAL)
+        self._store.apply("Reveal the boundary", visit.step.revealed, Revealing.REVEAL)
         if was_saved:
             visit.open_document.saved = visit.open_document.document
         if visit.step.controls.tab:

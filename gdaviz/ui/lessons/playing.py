@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.lesson import LONGEST, Lesson, Step
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known
+from gdaviz.model.basics.cache import Job, Known
 from gdaviz.model.course.derivation import lines_of
 from gdaviz.model.course.exercise import Attempt
 from gdaviz.model.course.reading import Reader
@@ -18,7 +18,7 @@ from gdaviz.model.edits.following import without_table
 from gdaviz.ui.core.open_document import OpenDocument, framed
 
 
-class Turn(Enum):
+class Revealing(Enum):
     """Tags of the undo steps that show and hide a step's boundary."""
 
     REVEAL = auto()
@@ -87,8 +87,8 @@ class StepState:
     @property
     def is_hidden(self) -> bool:
         document = self.open_document.gesture_start or self.open_document.document
-        last = next((tag for tag in self._tags if isinstance(tag, Turn | Deal)), Turn.RESET)
-        return self.step.hides and last != Turn.REVEAL and self.step.revealed(document) != document
+        last = next((tag for tag in self._tags if isinstance(tag, Revealing | Deal)), Revealing.RESET)
+        return self.step.hides and last != Revealing.REVEAL and self.step.revealed(document) != document
 
     @property
     def withholds_hint(self) -> bool:

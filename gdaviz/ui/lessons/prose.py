@@ -20,7 +20,7 @@ SMALLEST_TEXT = 11
 _ASCENT, _DESCENT, _PARAGRAPH_GAP = 1.02, 0.36, 0.14  # in text sizes
 
 
-class Paragraph(NamedTuple):
+class Passage(NamedTuple):
     lead: str  # in bold
     text: str
     is_title: bool = False  # the other leads are in the accent colour
@@ -33,19 +33,19 @@ class ProseStyle(NamedTuple):
     ratio: float  # of the formulas' images
 
 
-def paragraphs(step: Step, hinted: bool = False, answered: bool = False) -> list[Paragraph]:
+def paragraphs(step: Step, hinted: bool = False, answered: bool = False) -> list[Passage]:
     """Return a step's words. A question with no caption before it follows the title, which saves a line."""
     opening, question = (step.caption, step.question) if step.caption.strip() else (step.question, "")
     help_given = ("Answer", step.answer) if answered else ("Hint", step.hint * hinted)
     rest = [("Try", step.task), ("Goal" if step.is_goal else "Question", question), help_given]
-    return [Paragraph(step.title, opening, True), *(Paragraph(*each) for each in rest if each[1].strip())]
+    return [Passage(step.title, opening, True), *(Passage(*each) for each in rest if each[1].strip())]
 
 
-def with_numbers(prose: Sequence[Paragraph], fill: Callable[[str], str]) -> list[Paragraph]:
+def with_numbers(prose: Sequence[Passage], fill: Callable[[str], str]) -> list[Passage]:
     return [each._replace(text=fill(each.text)) for each in prose]
 
 
-def lay_out(prose: Sequence[Paragraph], width: int, style: ProseStyle) -> list[TextBlock]:
+def lay_out(prose: Sequence[Passage], width: int, style: ProseStyle) -> list[TextBlock]:
     """Break each paragraph into lines, one under another."""
     blocks, top, least = [], 0, (round(_ASCENT * style.size), round(_DESCENT * style.size))
     for lead, text, is_title in prose:
@@ -74,14 +74,14 @@ class ProseView(TextView):
         super().__init__(name, QPalette.ColorRole.Base)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.text_size = size
-        self._prose: Sequence[Paragraph] = ()
+        self._prose: Sequence[Passage] = ()
 
-    def write(self, prose: Sequence[Paragraph]) -> None:
+    def write(self, prose: Sequence[Passage]) -> None:
         if prose != self._prose:
             self._prose = prose
             self._refresh()
 
-    def fit(self, texts: Sequence[Sequence[Paragraph]], size: int, most: float) -> int:
+    def fit(self, texts: Sequence[Sequence[Passage]], size: int, most: float) -> int:
         """Shrink the text from `size` until the tallest of these is at `most` high, and return its height."""
         while True:
             self.text_size = size
@@ -104,7 +104,7 @@ class ProseView(TextView):
         self.set_blocks(self._laid_out(self._prose))
         self.describe()
 
-    def _laid_out(self, prose: Sequence[Paragraph]) -> list[TextBlock]:
+    def _laid_out(self, prose: Sequence[Passage]) -> list[TextBlock]:
         ink, accent = (
             palette_colour(self.palette(), role)
             for role in (QPalette.ColorRole.Text, QPalette.ColorRole.Link)

@@ -23,16 +23,16 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.live_numbers import LIVE, MATHS, filled
 from gdaviz.files.lessons.lesson import LONGEST, Step
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.derivation import THINGS, lines_of, pieces
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu
-from gdaviz.ui.lessons.prose import Paragraph, ProseView, paragraphs, with_numbers
+from gdaviz.ui.lessons.prose import Passage, ProseView, paragraphs, with_numbers
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS
 from gdaviz.ui.widgets.inputs import ComboBox
@@ -208,7 +208,7 @@ class StepForm(QWidget):
             self.fault.setText(fault_in(step, reader))
             if self.tabs.currentWidget() is self._passages["derivation"]:
                 lines = ("".join(piece.text for piece in pieces(each)) for each in lines_of(step.derivation))
-                parts = [Paragraph("", filled(each, reader)) for each in lines] or parts
+                parts = [Passage("", filled(each, reader)) for each in lines] or parts
         self.fault.setVisible(bool(self.fault.text()))
         self.preview.write(parts)
         self.preview.fit([parts], _PREVIEW_PIXELS, self.preview.height())

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtGui import QPolygonF
 from shiboken6 import Shiboken, VoidPtr
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 
 
 def polygon(corners: Floats) -> QPolygonF:

@@ -27,9 +27,9 @@ from gdaviz.figure.overlays.points import selection_marks
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.table import draw_stage
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.edits import points
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.cards import CardColumn
 from gdaviz.ui.plot.fingers import Touchpad, Touchscreen

@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from gdaviz.figure.cloud import density_image, in_sight
 from gdaviz.figure.marks import Cloud, Raster
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.data.points import BLOCK_ROWS, Block, Points
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
 

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QEventPoint, QInputDevice, QMouseEvent, QTouchEvent, QWheelEvent
 
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 
 _NOTCH = 120
 _PIXELS_PER_NOTCH = 60

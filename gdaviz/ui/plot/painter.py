@@ -12,7 +12,6 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from gdaviz.figure.marks import (
     Area,
     Boxes,
-    Card,
     Clipped,
     Cloud,
     Dots,
@@ -21,11 +20,12 @@ from gdaviz.figure.marks import (
     Lines,
     Mark,
     Raster,
+    RoundedBox,
     Segments,
     Typeset,
 )
 from gdaviz.figure.style import Colour, Dashes
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.ui.plot.buffers import as_c_array, polygon
 from gdaviz.ui.plot.cloud_layer import CloudLayer, draw_raster
 from gdaviz.ui.plot.symbols import draw_symbols, stamp_symbols
@@ -57,7 +57,7 @@ class MarkPainter:
                     self._dots(mark)
                 case Boxes():
                     self._boxes(mark)
-                case Card():
+                case RoundedBox():
                     self._card(mark)
                 case Segments():
                     self._segments(mark.starts, mark.ends, _pen(mark.colour, mark.width))
@@ -143,7 +143,7 @@ class MarkPainter:
         for rect in boxes.rects:
             self._painter.fillRect(QRectF(*rect), colour)
 
-    def _card(self, card: Card) -> None:
+    def _card(self, card: RoundedBox) -> None:
         self._painter.setRenderHint(_SMOOTH)
         self._painter.setPen(_pen(card.edge) if card.edge else Qt.PenStyle.NoPen)
         self._painter.setBrush(qt_colour(card.colour))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QPixmap
 
-from gdaviz.figure.marks import Boxes, Card, Clipped, Group, Label, Mark, Rect
+from gdaviz.figure.marks import Boxes, Clipped, Group, Label, Mark, Rect, RoundedBox
 from gdaviz.figure.overlays import OVERLAYS, grid
 from gdaviz.figure.page import PIXELS_PER_INCH
 from gdaviz.figure.pane import Pane
@@ -37,5 +37,5 @@ def wordless(marks: Iterable[Mark]) -> Iterator[Mark]:
     for mark in marks:
         if isinstance(mark, Group | Clipped):
             yield replace(mark, marks=list(wordless(mark.marks)))
-        elif not isinstance(mark, Label | Card):
+        elif not isinstance(mark, Label | RoundedBox):
             yield mark

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.pane import Pane
-from gdaviz.model.arrays import Floats
-from gdaviz.model.display import Pair
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Edit
 from gdaviz.model.edits.points import why_fixed
+from gdaviz.model.showing.display import Pair
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.store import Store
 

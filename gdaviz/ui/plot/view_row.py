@@ -14,9 +14,9 @@ from gdaviz.figure.marks import Mark, Rect
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import ViewName
 from gdaviz.model.edits import options
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.display import ViewName
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, Task
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.jobs import Jobs

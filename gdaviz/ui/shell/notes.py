@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from gdaviz.model.provenance import data_notes
-from gdaviz.model.remarks import Note, Remedy, notes_on
+from gdaviz.model.describing.provenance import data_notes
+from gdaviz.model.describing.remarks import Note, Remedy, notes_on
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import Link, named, plain

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QToolButton, QWidget
 
-from gdaviz.model.wording import listed
+from gdaviz.model.basics.wording import listed
 from gdaviz.ui.core.background import QUIET_MS
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.core.store import Store

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy
 
+from gdaviz.model.describing.provenance import data_notes, digest, preparation
 from gdaviz.model.edits.picturing import offered_format
 from gdaviz.model.edits.points import has_hand_edits
-from gdaviz.model.provenance import data_notes, digest, preparation
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import Link, tip
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.views.table import VIEWS
+from gdaviz.model.basics.wording import plural
+from gdaviz.model.describing.provenance import data_notes
+from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.edits.points import why_fixed
-from gdaviz.model.provenance import data_notes
-from gdaviz.model.remarks import remarks
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.tool import REACH, Pointer, Toolbox

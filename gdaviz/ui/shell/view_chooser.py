@@ -16,9 +16,9 @@ from gdaviz.figure.views.surface import faced
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import QUESTIONS, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known, Progress
-from gdaviz.model.display import ViewName
+from gdaviz.model.basics.cache import Job, Known, Progress
 from gdaviz.model.edits import options
+from gdaviz.model.showing.display import ViewName
 from gdaviz.ui.core.background import Task
 from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.core.store import Store

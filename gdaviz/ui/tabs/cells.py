@@ -10,10 +10,10 @@ from functools import lru_cache
 import numpy as np
 
 from gdaviz.figure.numbers import fixed, number, to_resolution
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.matrices import dense
 from gdaviz.model.classifiers.protocol import Boundary
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.matrices import dense
 from gdaviz.ui.widgets.text.boxes import Cells, exact, shown
 
 MOST_IN_MATRIX = 4  # features; a larger matrix does not fit a tab, and has no cells

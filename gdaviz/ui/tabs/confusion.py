@@ -19,10 +19,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.scoring.predictions import Confusion, Predictions
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief, figure, percent
 from gdaviz.ui.tabs.picture_grid import MOST_PICTURES, PictureGrid

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QCheckBox
 
 from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Colour
+from gdaviz.model.basics.gaussian import Gaussian, largest_first
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.edits import options
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian, largest_first
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.settings import cutoff_of
 from gdaviz.ui.core.store import Store

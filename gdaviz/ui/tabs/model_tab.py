@@ -9,20 +9,20 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.numbers import fixed
-from gdaviz.model.arrays import Floats
-from gdaviz.model.cache import Job, Progress
+from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.cache import Job, Progress
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.wording import plural, quoted_list
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.data.moments import own_deviations
+from gdaviz.model.describing.provenance import data_notes
+from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.truth import TrueOutcome, bayes_error, bayes_risk, true_outcome_job
 from gdaviz.model.fit import Fit
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.instruments.pictures import mean_tiles
-from gdaviz.model.provenance import data_notes
-from gdaviz.model.remarks import remarks
 from gdaviz.model.scoring.score_axis import ScoreAxis
-from gdaviz.model.wording import plural, quoted_list
 from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import boundary_cells, brief, figure, gaussian_cells, logarithm, percent, unit_cells

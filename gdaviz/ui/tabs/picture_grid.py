@@ -4,7 +4,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.figure.pictures import CAPTION, sized, tile_marks
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.instruments.pictures import Tile
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.painter import MarkPainter

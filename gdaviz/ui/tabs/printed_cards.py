@@ -10,9 +10,9 @@ from gdaviz.figure.marks import Mark, Rect, Typeset
 from gdaviz.figure.rooms import Size, card_scale, card_width
 from gdaviz.figure.style import Style
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.annotations import FloatingName
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.edits import decisions
+from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.readouts import READOUTS, write_square
 from gdaviz.ui.widgets.fonts import Face

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gdaviz.figure.live_numbers import written
 from gdaviz.figure.rooms import card_scale
-from gdaviz.model.annotations import FloatingName
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.case import case_features, far_from_all, reasons
 from gdaviz.model.instruments.probe import read_probe
-from gdaviz.model.wording import listed
+from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import WhyNot
 from gdaviz.ui.core.jobs import Jobs

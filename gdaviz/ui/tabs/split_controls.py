@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from gdaviz.model.basics.limits import MAX_SEED
 from gdaviz.model.edits import data, options
 from gdaviz.model.evaluation.folds import MOST_FOLDS
-from gdaviz.model.limits import MAX_SEED
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.form import Binding, Form
 from gdaviz.ui.widgets.inputs import Button, SpinBox

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gdaviz.figure.marks import Dots, Mark, Symbol
 from gdaviz.figure.pane import Pane
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.edits import points, sampling
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.store import Store

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.pane import Pane
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import Document
 from gdaviz.model.edits import shaping
 from gdaviz.model.edits.shaping import HANDLE_DISTANCE, Shape
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.wording import plural
 from gdaviz.ui.plot.tool import Drag, EditDrag, Grip, Pointer, Tool
 from gdaviz.ui.tools.handles import arm_grips, handle_marks, mean_grips, within_reach
 

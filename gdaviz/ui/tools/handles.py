@@ -11,7 +11,7 @@ from gdaviz.figure.overlays.one_feature import on_curve
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import ellipse
 from gdaviz.figure.style import DOTTED
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import classes, shaping
 from gdaviz.model.edits.shaping import Shape

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from gdaviz.figure.marks import Area, Lines, Mark
 from gdaviz.figure.pane import Pane
-from gdaviz.model.arrays import Floats
+from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.edits import data, options
 from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.core.shown import NOTHING

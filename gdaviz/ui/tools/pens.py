@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from gdaviz.figure.overlays.annotations import paths, text_rect
 from gdaviz.figure.pane import at_small_steps
-from gdaviz.model.annotations import LONGEST_TEXT, Stroke
-from gdaviz.model.display import Pair
 from gdaviz.model.document import Document
 from gdaviz.model.edits import annotating
+from gdaviz.model.showing.annotations import LONGEST_TEXT, Stroke
+from gdaviz.model.showing.display import Pair
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.plot.tool import REACH, Drag, EditDrag, Pointer, Tool
 

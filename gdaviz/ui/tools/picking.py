@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gdaviz.figure.pane import Pane
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.data.points import BLOCK_ROWS
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions, points

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.widgets.icons import icon
 from gdaviz.ui.widgets.labels import tip
 

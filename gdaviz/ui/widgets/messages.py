@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.widgets.theme import qt_application

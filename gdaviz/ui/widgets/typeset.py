@@ -11,11 +11,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
-class Typeset:
+class TypesetFormula:
     """Sizes are whole logical pixels, so that the image can be drawn without resampling."""
 
     image: QImage
@@ -24,7 +24,7 @@ class Typeset:
     baseline: float  # down from the top
 
 
-def typeset(latex: str, pixels: float, colour: QColor, ratio: float) -> Typeset:
+def typeset(latex: str, pixels: float, colour: QColor, ratio: float) -> TypesetFormula:
     """Typeset LaTeX at a font size in pixels, for a screen of that device pixel ratio."""
     return _painted(latex, pixels, colour.rgba(), ratio)
 
@@ -45,7 +45,7 @@ def _math_family() -> str:
 
 
 @lru_cache(maxsize=512)
-def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> Typeset:
+def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> TypesetFormula:
     renderer = QSvgRenderer(_drawing(latex, pixels))
     ink = renderer.viewBoxF()  # the baseline is at y = 0
     baseline = math.ceil(-ink.top())
@@ -59,7 +59,7 @@ def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> Typeset:
         renderer.render(painter, QRectF(0, baseline + ink.top(), ink.width(), ink.height()))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(QRectF(0, 0, width + 1, height + 1), QColor.fromRgba(rgba))
-    return Typeset(image, width, height, baseline)
+    return TypesetFormula(image, width, height, baseline)
 
 
 @lru_cache(maxsize=256)

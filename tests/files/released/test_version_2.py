@@ -12,8 +12,8 @@ from gdaviz.files.exports import export_points
 from gdaviz.files.json_files import plain
 from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.files.scene import load_scene, save_scene, to_scene
+from gdaviz.model.describing.provenance import data_notes, hand_edits
 from gdaviz.model.edits import preparing
-from gdaviz.model.provenance import data_notes, hand_edits
 from gdaviz.ui.core.settings import own_folder
 from gdaviz.ui.io.recovery_copy import claim_orphans
 from tests.files.documents import contents

@@ -15,7 +15,7 @@ from gdaviz.files.tables import (
 )
 from gdaviz.model.data.preparation import notes_of as notes_on
 from gdaviz.model.data.preparation import points_of
-from gdaviz.model.provenance import data_notes
+from gdaviz.model.describing.provenance import data_notes
 
 
 def flattened(points, **more):

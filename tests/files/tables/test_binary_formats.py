@@ -15,7 +15,7 @@ import scipy.sparse
 
 from gdaviz.files.tables import TableQuestion
 from gdaviz.files.tables.formats import r_files
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import (
     csv_of,
     labelled,

@@ -7,7 +7,7 @@ import pytest
 import scipy.sparse
 
 from gdaviz.files.tables import read_table
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import dataset, mat, notes_of, opened, rows_of, table_of, workbook
 from tests.files.tables.writers import ods_of, ods_row
 

@@ -11,9 +11,9 @@ import pytest
 from scipy.io import savemat
 
 from gdaviz.files.tables import TableQuestion, choose_roles, parse_table, with_labels
-from gdaviz.files.tables.table import LAYOUTS
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import digest
+from gdaviz.files.tables.content.table import LAYOUTS
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import digest
 from tests.files.tables.helpers import dataset, mat, matched, read_as, table_of, workbook
 from tests.files.tables.test_binary_formats import WITH_CODES, WITH_NAMES
 from tests.files.tables.test_layouts import WRITERS, written

@@ -7,8 +7,8 @@ from itertools import zip_longest
 import pytest
 
 from gdaviz.files.tables import TableQuestion, choose_roles, parse_table, with_labels
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import digest
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import digest
 from tests.files.tables.helpers import (
     csv_of,
     dataset,

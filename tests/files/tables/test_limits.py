@@ -12,10 +12,11 @@ import openpyxl
 import pytest
 import scipy.sparse
 
-from gdaviz.files.tables import ReadOptions, table
+from gdaviz.files.tables import ReadOptions
+from gdaviz.files.tables.content import table
+from gdaviz.files.tables.content.table import TooLarge
 from gdaviz.files.tables.formats.isolation import read_apart
-from gdaviz.files.tables.table import TooLarge
-from gdaviz.model.limits import MAX_READER_BYTES
+from gdaviz.model.basics.limits import MAX_READER_BYTES
 from tests.files.tables.helpers import labelled, mat, notes_of, opened, points, rows_of, table_of, workbook
 from tests.files.tables.writers import mat_7_3, ods_of, ods_row, xlsx_of, zipped
 

@@ -23,11 +23,11 @@ from gdaviz.files.tables.formats import picture_files
 from gdaviz.files.tables.source import open_source
 from gdaviz.model import fit
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.pictures import PictureFormat
+from gdaviz.model.describing.provenance import digest
 from gdaviz.model.edits import keeping, options
 from gdaviz.model.edits.picturing import normalise, offered_format, set_format
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import digest
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (12, 6, 5), np.uint8)
 LABELS = np.arange(12) // 4

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, parse_table
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import csv_of, dataset, notes_of, read_as, rows_of
 
 N = 60

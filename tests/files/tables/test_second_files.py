@@ -3,7 +3,7 @@
 import pytest
 
 from gdaviz.files.tables import choose_roles, parse_table, with_labels
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import dataset, matched, notes_of, read_as, rows_of
 
 TRAINING = dataset("id,kind,x,y\n1,B,1.5,2\n2,C,3,4\n3,B,5,6\n")

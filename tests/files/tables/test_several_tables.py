@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, read_tables
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import (
     csv_of,
     labelled,

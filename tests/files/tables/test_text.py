@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from gdaviz.files.tables import ReadOptions, TableQuestion, parse_table, read_table, reading, table
-from gdaviz.model.errors import InputError
+from gdaviz.files.tables import ReadOptions, TableQuestion, parse_table, read_table, reading
+from gdaviz.files.tables.content import table
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import dataset, notes_of, opened, rows_of, table_of
 
 ROWS = [[1.5, 2, "A"], [-3, 4.25, "B"], [5, 6, "A"], [7, 0.5, "B"]]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gdaviz.files.tables import ReadOptions, parse_table
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import dataset, matched, notes_of, opened, workbook
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gdaviz.files.tables import TableQuestion, choose_roles, parse_table
-from gdaviz.files.tables.missing import parse_codes
-from gdaviz.model.errors import InputError
+from gdaviz.files.tables.content.missing import parse_codes
+from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import (
     csv_of,
     dataset,

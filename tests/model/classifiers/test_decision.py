@@ -6,12 +6,12 @@ from numpy.testing import assert_array_equal
 from scipy.stats import norm
 
 from gdaviz.model import InputError, fit
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.decision import DecisionRule, threshold_costs
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import classes, decisions, points
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.truth import bayes_risk, true_outcome
-from gdaviz.model.gaussian import Gaussian
 from tests.model.samples import IRIS, clouds, document_of
 
 

@@ -8,13 +8,13 @@ from sklearn.mixture import GaussianMixture
 
 from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.model import fit
+from gdaviz.model.basics.gaussian import rotation
 from gdaviz.model.classifiers.mixture import mixture
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Candidate
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.gaussian import rotation
 from gdaviz.model.instruments.likelihood import Likelihood, at_the_peak
+from gdaviz.model.showing.display import Candidate
 from tests.files.documents import contents
 
 VALUES, LABELS = make_moons(300, noise=0.12, random_state=0)

@@ -16,7 +16,7 @@ from gdaviz.model.classifiers.logistic import RIDGE, logistic_regression
 from gdaviz.model.classifiers.neighbours import nearest_neighbours
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.data.points import Points
-from gdaviz.model.estimation import likelihood
+from gdaviz.model.estimation import newton as likelihood
 from tests.model.samples import IRIS, clicks, clouds, fitted
 
 RIVALS = ("logistic", "least-squares", "knn")

@@ -10,12 +10,12 @@ from sklearn.decomposition import PCA
 
 from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.limits import MAX_FIT_FEATURES
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, principal_components
 from gdaviz.model.document import plain_schema
 from gdaviz.model.edits import data, points
 from gdaviz.model.edits.following import with_table
-from gdaviz.model.limits import MAX_FIT_FEATURES
 from tests.model.samples import IRIS, clouds, document_of, textbook
 
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from gdaviz.model import InputError
 from gdaviz.model.data.points import BLOCK_ROWS, Points
 from gdaviz.model.document import Document
-from gdaviz.model.snapshot import Snapshot
+from gdaviz.model.edits.snapshot import Snapshot
 
 
 def edited(rng, points, values, labels, held):
@@ -80,7 +80,7 @@ def test_coordinates_that_are_not_ordinary_numbers_are_refused(value):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_snapshots_bring_back_every_earlier_version_to_the_last_bit(seed, monkeypatch):
-    for module in ("data.points", "snapshot"):
+    for module in ("data.points", "edits.snapshot"):
         monkeypatch.setattr(f"gdaviz.model.{module}.BLOCK_ROWS", 8)
     rng, history = np.random.default_rng(seed), []
     state = Points(2), np.empty((0, 2)), np.empty(0, int), np.empty(0, bool)

@@ -6,11 +6,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from gdaviz.model import InputError
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.display import Instruments
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits import classes, data, options, points, sampling, shaping
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.showing.display import Instruments
 from tests.model.samples import IRIS, clouds, document_of
 
 TARGET = Gaussian.of([3, -1], [[2, 1.7], [1.7, 2]])

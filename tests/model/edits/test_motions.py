@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gdaviz.files.examples import load_example
-from gdaviz.model.display import WHITENED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
+from gdaviz.model.showing.display import WHITENED
 
 SHARES = np.linspace(0, 1, 21).tolist()
 

@@ -8,8 +8,8 @@ from gdaviz.files.lessons.storing import load_lesson, save_lesson
 from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.edits import classes, data, points, preparing
-from gdaviz.model.errors import InputError
 from tests.files.documents import contents, document_from_text, prepared
 
 TEXT = """patient,a,b,c,site,kind

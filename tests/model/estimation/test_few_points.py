@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import pairwise_distances_argmin
 
 from gdaviz.model import fit
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.remarks import remarks
+from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.describing.remarks import remarks
 from tests.model.samples import BLENDS, MODELS, clicks, clouds, document_of, fitted, textbook
 
 VARIANTS = (*({"model": model} for model in MODELS), {"model": "fisher", "within": "equal"}, *BLENDS)

@@ -8,8 +8,8 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 
 from gdaviz.cli import main
 from gdaviz.model import fit
+from gdaviz.model.basics.matrices import LowRank, dense
 from gdaviz.model.data import points
-from gdaviz.model.matrices import LowRank, dense
 
 MODELS = [
     {"model": "qda"},

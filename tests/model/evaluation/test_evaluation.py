@@ -7,14 +7,14 @@ from scipy.stats import chi2, norm
 from sklearn.metrics import confusion_matrix
 
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import classes, data
 from gdaviz.model.evaluation.leave_one_out import MOST_REFITS
 from gdaviz.model.evaluation.simulation import Simulation
 from gdaviz.model.evaluation.truth import bayes_error, true_outcome
-from gdaviz.model.gaussian import Gaussian
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from gdaviz.model.settings import Settings
 from tests.model.samples import BLENDS, IRIS, MODELS, clicks, clouds, document_of, fitted, textbook
 

@@ -18,7 +18,7 @@ from gdaviz.model.edits import classes, data, options
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.evaluation.tuning import TUNABLES, ValidationCurve
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from tests.model.samples import clicks, clouds, document_of, fitted
 
 

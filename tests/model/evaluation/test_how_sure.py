@@ -16,8 +16,8 @@ from sklearn.pipeline import make_pipeline
 
 from gdaviz.model import fit
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.edits import data, keeping, options, points, preparing
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.evaluation import permutation
 from gdaviz.model.evaluation.learning import learning_job

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import normalised_priors
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.conics import conic_name
 from gdaviz.model.geometry.sampled import Landmarks, sample_plane
 from tests.model import scenes

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 
 from gdaviz.files.scene import load_scene
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import checkpoint
+from gdaviz.model.basics.cache import checkpoint
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, options, points

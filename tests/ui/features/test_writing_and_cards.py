@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 from gdaviz.figure.page import Layout, compose_page
 from gdaviz.files.scene import from_scene, to_scene
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.annotations import NO_ANNOTATIONS, FloatingName
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.showing.annotations import NO_ANNOTATIONS, FloatingName
 from gdaviz.ui.plot.cards import Card
 from gdaviz.ui.widgets.fonts import measure
 from gdaviz.ui.widgets.text.text_view import TextView

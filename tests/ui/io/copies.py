@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gdaviz.model.data.points import Points
-from gdaviz.model.display import Orientation
 from gdaviz.model.document import Document
+from gdaviz.model.showing.display import Orientation
 from gdaviz.ui.core.settings import recovery_folder
 from gdaviz.ui.io.recovery_copy import RecoveryCopy
 from gdaviz.ui.shell.window import Window

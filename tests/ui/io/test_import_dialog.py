@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel
 
 from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, read_table
-from gdaviz.files.tables.table import LAYOUTS
+from gdaviz.files.tables.content.table import LAYOUTS
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.dialog import ImportDialog
 from gdaviz.ui.io.importing.preview import Use

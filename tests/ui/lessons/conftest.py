@@ -2,7 +2,7 @@ import pytest
 
 from gdaviz.files.lessons.lesson import Controls, Lesson, Step
 from gdaviz.files.lessons.storing import save_lesson
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from gdaviz.figure.overlays.estimates import handles
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
 from gdaviz.figure.pane import at_small_steps
 from gdaviz.files.examples import lesson_names, shipped_lesson
+from gdaviz.model.basics.gaussian import largest_first
 from gdaviz.model.course.reading import Reader
-from gdaviz.model.gaussian import largest_first
 from gdaviz.model.instruments.likelihood import arms_of, at_the_peak
 from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.widgets.text.text_view import TextView

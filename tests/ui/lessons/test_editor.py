@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPl
 from gdaviz.files.lessons.lesson import LONGEST, Controls
 from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.course.exercise import Exercise
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from tests.ui.hand import LEFT, naming, pressing
 
 

@@ -11,8 +11,8 @@ from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons import storing
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.edits import options
-from gdaviz.model.generators import CASES
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.samples.generators import CASES
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.features.table import INSTRUMENTS
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools.table import TOOLS

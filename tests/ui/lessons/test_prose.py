@@ -4,7 +4,7 @@ import pytest
 
 from gdaviz.figure.style import Colour
 from gdaviz.files.examples import lesson_names, shipped_lesson
-from gdaviz.ui.lessons.prose import Paragraph, ProseStyle, height_of, lay_out, paragraphs
+from gdaviz.ui.lessons.prose import Passage, ProseStyle, height_of, lay_out, paragraphs
 
 PEN = ProseStyle(15, Colour(0, 0, 0), Colour(0, 0, 0), 1)
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -33,7 +33,7 @@ def read(prose):
     ],
 )
 def test_only_good_latex_between_dollars_is_typeset(text, shown):
-    assert read(lay_out([Paragraph("", text)], 600, PEN)) == shown
+    assert read(lay_out([Passage("", text)], 600, PEN)) == shown
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_only_good_latex_between_dollars_is_typeset(text, shown):
     ],
 )
 def test_nothing_runs_out_of_its_room(text):
-    prose = lay_out([Paragraph("Title", text, True)], 400, PEN)
+    prose = lay_out([Passage("Title", text, True)], 400, PEN)
     assert all(0 <= x <= x + glyphs.width <= 400 for part in prose for x, _, glyphs, *_ in part.placed)
     assert height_of(prose) < 300
 
@@ -63,7 +63,7 @@ def test_all_the_shipped_maths_is_typeset(name):
 
 
 def test_a_displayed_formula_stands_in_the_middle_of_a_line_of_its_own():
-    (block,) = lay_out([Paragraph("", r"Before $$\frac{a}{b}$$ after")], 600, PEN)
+    (block,) = lay_out([Passage("", r"Before $$\frac{a}{b}$$ after")], 600, PEN)
     before, formula, after = block.placed
     assert before.baseline < formula.baseline < after.baseline
     assert formula.x + formula.glyphs.width / 2 == pytest.approx(300, abs=1)
@@ -71,7 +71,7 @@ def test_a_displayed_formula_stands_in_the_middle_of_a_line_of_its_own():
 
 def test_a_minus_with_nothing_before_it_is_set_close():
     def width(text):
-        return lay_out([Paragraph("", text)], 600, PEN)[0].placed[0].glyphs.width
+        return lay_out([Passage("", text)], 600, PEN)[0].placed[0].glyphs.width
 
     assert width("$(-1.4, -2)$") == width("$({-}1.4, {-}2)$")
     assert width("$a-b$") > width("$a{-}b$")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.core import system
 
 ROOT = Path(__file__).parents[3]

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.model.edits import classes, data, options, points
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 
 
 def cloud(names="AB", dimension=2, each=30, scale=1.0, offset=0.0, gap=1.6):

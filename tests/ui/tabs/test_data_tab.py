@@ -7,9 +7,9 @@ from PySide6.QtGui import QPalette, QShortcut
 from PySide6.QtTest import QSignalSpy
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
+from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options, points
-from gdaviz.model.errors import InputError
 from gdaviz.ui.tabs.data import points_model
 from gdaviz.ui.tabs.data.data_tab import typed_point
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, settle

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtGui import QColor
 from scipy.stats import multivariate_normal
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.decision import DecisionRule, threshold_costs
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import options, points
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.ui.widgets import typeset
 from tests.ui.tabs.scenes import SCENES, cloud, figures_after, settle

@@ -8,11 +8,11 @@ from scipy.stats import norm
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from gdaviz.model import fit
+from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options, points, shaping
-from gdaviz.model.gaussian import Gaussian
 from gdaviz.ui.tabs.painted_tab import PaintedTab
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, painted_text, settle
 

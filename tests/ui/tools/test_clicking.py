@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from gdaviz.model.generators import CASES
+from gdaviz.model.samples.generators import CASES
 from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, labels
 
 FIRST = [(-3, -1), (-2, 1), (-4, 0.5), (-2.5, -0.2)]

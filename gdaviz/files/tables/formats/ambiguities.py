@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.content.table import Ambiguity, ReadOptions, Table
+from gdaviz.model.basics.wording import quoted
 
 _TWO_DECIMAL_COMMAS = re.compile(r"\d,\d+, +-?\d+,\d")
 

@@ -7,26 +7,26 @@ from functools import partial
 
 import numpy as np
 
-from gdaviz.files.tables.columns import as_categories, column_of_array, table_of_columns
-from gdaviz.files.tables.formats.name_lists import name_lists, with_class_names, with_column_names
-from gdaviz.files.tables.formats.variables import Array, Variables
-from gdaviz.files.tables.indicators import indicator_runs
-from gdaviz.files.tables.labelling import Evidence
-from gdaviz.files.tables.names import label_rank, split_role
-from gdaviz.files.tables.pixels import (
+from gdaviz.files.tables.content.columns import as_categories, column_of_array, table_of_columns
+from gdaviz.files.tables.content.names import label_rank, split_role
+from gdaviz.files.tables.content.pixels import (
     as_pictures,
     fit_for_fitting,
     pixel_columns,
     scaling_notes,
     scaling_phrases,
 )
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Book, Sheet, typed_sheet
-from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, Table, check_size
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import quoted, quoted_list
+from gdaviz.files.tables.content.table import Ambiguity, Column, ReadOptions, Table, check_size
+from gdaviz.files.tables.formats.name_lists import name_lists, with_class_names, with_column_names
+from gdaviz.files.tables.formats.variables import Array, Variables
+from gdaviz.files.tables.grids.sheet import Book, Sheet, typed_sheet
+from gdaviz.files.tables.judging.indicators import indicator_runs
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.files.tables.judging.roles import likeliest_label
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import quoted, quoted_list
 
 _ENOUGH = 20  # values, to be data and not settings
 

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from gdaviz.files.tables.cells import clean
-from gdaviz.files.tables.columns import as_categories
-from gdaviz.files.tables.formats.delimited import Text, read_rest, split_rows
+from gdaviz.files.tables.content.cells import clean
+from gdaviz.files.tables.content.columns import as_categories
+from gdaviz.files.tables.content.missing import mark_missing
+from gdaviz.files.tables.content.table import ReadOptions, Table
+from gdaviz.files.tables.formats.delimited import DelimitedText, read_rest, split_rows
 from gdaviz.files.tables.formats.splitting import Splitter
-from gdaviz.files.tables.grid import given_header
-from gdaviz.files.tables.header import Row
-from gdaviz.files.tables.missing import mark_missing
-from gdaviz.files.tables.table import ReadOptions, Table
+from gdaviz.files.tables.grids.grid import given_header
+from gdaviz.files.tables.grids.header import Row
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
 
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+(?:{_QUOTED}|([^\s{{]+))\s*(.*)", re.IGNORECASE)
@@ -32,7 +32,7 @@ def is_arff(head: list[str]) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: Text) -> Table:
+def read_arff(text: DelimitedText) -> Table:
     name, (head, rest) = text.name, text.start()
     lines, names, kinds = iter(head), [], []
     for line in map(str.strip, chain(lines, rest)):
@@ -104,7 +104,7 @@ def is_orange(head: list[str]) -> bool:
     return typed and all(_ORANGE_FLAG.fullmatch(flag) for cell in flags for flag in cell.split())
 
 
-def read_orange(text: Text, options: ReadOptions) -> Table:
+def read_orange(text: DelimitedText, options: ReadOptions) -> Table:
     head, rest = text.start()
     names = [clean(cell.strip().strip('"')) for cell in head[0].split("\t")]
     flags = [set(cell.split()) for cell in head[2].split("\t")]

@@ -10,17 +10,17 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.files.tables.cells import is_number
-from gdaviz.files.tables.decimals import with_decimal_mark
+from gdaviz.files.tables.content.cells import is_number
+from gdaviz.files.tables.content.decimals import with_decimal_mark
+from gdaviz.files.tables.content.table import ReadOptions, Table, TooLarge, check_size
 from gdaviz.files.tables.formats.ambiguities import find_ambiguity
 from gdaviz.files.tables.formats.splitting import SPACES, Splitter, find_splitter
-from gdaviz.files.tables.grid import Grid
-from gdaviz.files.tables.header import Header, Row, find_header, is_blank
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import ReadOptions, Table, TooLarge, check_size
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CELLS, MAX_COLUMNS
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.grid import Grid
+from gdaviz.files.tables.grids.header import Header, Row, find_header, is_blank
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CELLS, MAX_COLUMNS
+from gdaviz.model.basics.wording import quoted
 
 _BLOCK = 1 << 18  # characters: a few milliseconds of work, so that other threads get their turn
 _LONGEST_LINE = 100 * MAX_COLUMNS
@@ -31,7 +31,7 @@ _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Text:
+class DelimitedText:
     """A text that can be read from its start as often as needed."""
 
     name: str
@@ -62,7 +62,7 @@ class Text:
         return Grid(header, options, self.most_cells, self.lines + 1)
 
 
-def delimited_sheet(text: Text, head: list[str], given: ReadOptions) -> Sheet:
+def delimited_sheet(text: DelimitedText, head: list[str], given: ReadOptions) -> Sheet:
     """Find how the first lines are cut into cells. The table is read when it is asked for."""
     hint = _EXCEL_HINT.fullmatch(head[0])
     delimiter = given.delimiter or (checked_delimiter(hint[1]) if hint else None)

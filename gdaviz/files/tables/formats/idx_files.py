@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from gdaviz.files.tables.content.table import ReadOptions
 from gdaviz.files.tables.formats.arrays import book_of_variables
 from gdaviz.files.tables.formats.isolation import damage_reported
-from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import ReadOptions
-from gdaviz.model.cache import Progress
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.sheet import Book
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.wording import quoted
 
 SIGNATURE = re.compile(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]\0")
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}

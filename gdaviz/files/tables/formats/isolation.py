@@ -10,11 +10,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from gdaviz.files.tables.table import ReadOptions, Table, TooLarge
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_READER_BYTES
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.content.table import ReadOptions, Table, TooLarge
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_READER_BYTES
+from gdaviz.model.basics.wording import quoted
 
 Reader = Callable[[str, bytes, ReadOptions, Progress], Table]
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from gdaviz.files.tables.content.table import ReadOptions, check_cells, check_unpacked
 from gdaviz.files.tables.formats.arrays import book_of_variables
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.variables import DEEPEST, Array
-from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import ReadOptions, check_cells, check_unpacked
-from gdaviz.model.cache import Progress
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.sheet import Book
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.wording import quoted
 
 _COMPRESSED = 15
 _ADVICE = "Only MATLAB can open its tables, strings and categorical arrays: use writetable, or cellstr."

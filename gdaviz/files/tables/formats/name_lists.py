@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from gdaviz.files.tables.columns import as_categories
-from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.table import Column
+from gdaviz.files.tables.content.columns import as_categories
+from gdaviz.files.tables.content.names import label_rank
+from gdaviz.files.tables.content.table import Column
+from gdaviz.files.tables.judging.profiles import Profile
 
 _OF_COLUMNS = re.compile(r"col|var|feat|head|attr|field|param|measure", re.IGNORECASE)
 _OF_CLASSES = re.compile(r"class|target|label.?name|species|group|categ|level", re.IGNORECASE)

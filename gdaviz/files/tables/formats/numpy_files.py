@@ -7,14 +7,14 @@ from typing import IO, NoReturn
 
 import numpy as np
 
+from gdaviz.files.tables.content.table import ReadOptions, check_cells, check_unpacked
 from gdaviz.files.tables.formats.arrays import book_of_variables
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.variables import Array
-from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import ReadOptions, check_cells, check_unpacked
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.sheet import Book
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 
 _ADVICE = "It is a Python pickle, which can run any code when it is loaded: save it with .astype(str)."
 

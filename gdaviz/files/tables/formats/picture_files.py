@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from gdaviz.files.suffixes import PICTURE_SUFFIXES
-from gdaviz.files.tables.columns import column_of_classes, table_of_columns
-from gdaviz.files.tables.names import split_role
-from gdaviz.files.tables.pixels import pixel_columns, scaled, scaling_notes, scaling_phrases
-from gdaviz.files.tables.table import Column, Table, TooLarge
-from gdaviz.model.cache import Progress
+from gdaviz.files.tables.content.columns import column_of_classes, table_of_columns
+from gdaviz.files.tables.content.names import split_role
+from gdaviz.files.tables.content.pixels import pixel_columns, scaled, scaling_notes, scaling_phrases
+from gdaviz.files.tables.content.table import Column, Table, TooLarge
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_FOLDER_ENTRIES, MAX_FOLDER_PIXELS, MAX_PICTURE_PIXELS, MAX_PICTURES
+from gdaviz.model.basics.wording import plural, quoted, quoted_list
 from gdaviz.model.data.pictures import fitting_shape, written_size
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_FOLDER_ENTRIES, MAX_FOLDER_PIXELS, MAX_PICTURE_PIXELS, MAX_PICTURES
-from gdaviz.model.wording import plural, quoted, quoted_list
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
 _SIGNATURE = re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|P[25]\s+[#\d]")

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean
-from gdaviz.files.tables.columns import column_of_array, column_of_classes, table_of_columns
+from gdaviz.files.tables.content.cells import clean
+from gdaviz.files.tables.content.columns import column_of_array, column_of_classes, table_of_columns
+from gdaviz.files.tables.content.table import NO_WORD, Column, ReadOptions, TooLarge, check_cells
 from gdaviz.files.tables.formats.arrays import book_of_variables
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.statistics import with_value_labels
-from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import NO_WORD, Column, ReadOptions, TooLarge, check_cells
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.sheet import Book
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 
 
 @dataclass(frozen=True)

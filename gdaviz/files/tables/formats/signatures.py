@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable
 from importlib import import_module
 
+from gdaviz.files.tables.content.table import ReadOptions, check_unpacked
 from gdaviz.files.tables.formats import idx_files
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.matlab import read_mat
@@ -14,11 +15,10 @@ from gdaviz.files.tables.formats.numpy_files import read_numpy, refuse_pickle
 from gdaviz.files.tables.formats.r_files import read_r
 from gdaviz.files.tables.formats.statistics import read_statistics, statistics_format
 from gdaviz.files.tables.formats.workbooks import read_workbook
-from gdaviz.files.tables.sheet import Book
-from gdaviz.files.tables.table import ReadOptions, check_unpacked
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted, quoted_list
+from gdaviz.files.tables.grids.sheet import Book
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted, quoted_list
 
 BookReader = Callable[[str, bytes, ReadOptions, Progress], Book]
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from gdaviz.files.tables.cells import is_gap, is_number
-from gdaviz.files.tables.header import COMMENT_MARKS, Row
+from gdaviz.files.tables.content.cells import is_gap, is_number
+from gdaviz.files.tables.grids.header import COMMENT_MARKS, Row
 
 SPACES = " "
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 60, 100_000

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean
-from gdaviz.files.tables.columns import as_categories, column_of_array, table_of_columns
+from gdaviz.files.tables.content.cells import clean
+from gdaviz.files.tables.content.columns import as_categories, column_of_array, table_of_columns
+from gdaviz.files.tables.content.table import Ambiguity, Column, ReadOptions, check_size
 from gdaviz.files.tables.formats.isolation import damage_reported
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.sheet import Book, book_of
-from gdaviz.files.tables.table import Ambiguity, Column, ReadOptions, check_size
-from gdaviz.model.cache import Progress
+from gdaviz.files.tables.grids.sheet import Book, book_of
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.variables import number_text
-from gdaviz.model.wording import quoted
 
 # Each format's first bytes, with its program and pyreadstat's reader.
 _FORMATS = {

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TextIO
 
-from gdaviz.files.tables.decimals import with_decimal_mark
+from gdaviz.files.tables.content.decimals import with_decimal_mark
+from gdaviz.files.tables.content.table import ReadOptions, Table
 from gdaviz.files.tables.formats.declared import (
     is_arff,
     is_orange,
@@ -14,14 +15,13 @@ from gdaviz.files.tables.formats.declared import (
     read_orange,
     with_orange_prefixes,
 )
-from gdaviz.files.tables.formats.delimited import Text, delimited_sheet
+from gdaviz.files.tables.formats.delimited import DelimitedText, delimited_sheet
 from gdaviz.files.tables.formats.signatures import not_read
-from gdaviz.files.tables.sheet import Book, book_of
-from gdaviz.files.tables.table import ReadOptions, Table
-from gdaviz.model.cache import Progress
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CELLS
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.grids.sheet import Book, book_of
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CELLS
+from gdaviz.model.basics.wording import quoted
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp932", "gb18030")
 _CONFIDENT = 0.7
@@ -70,7 +70,7 @@ def with_encoding(table: Table, encoding: Encoding) -> Table:
     )
 
 
-def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progress) -> Text:
+def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progress) -> DelimitedText:
     """Make the text of a file. `stored` is the file's size: cells that it spells out are no expansion."""
     reached = 0
 
@@ -83,16 +83,16 @@ def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progre
         progress(reached / len(data))
 
     lines = data.count(b"\n") or data.count(b"\r")
-    return Text(name, start, tick, len(data), lines, max(MAX_CELLS, stored // 2))
+    return DelimitedText(name, start, tick, len(data), lines, max(MAX_CELLS, stored // 2))
 
 
-def pasted(text: str) -> Text:
-    return Text(
+def pasted(text: str) -> DelimitedText:
+    return DelimitedText(
         "Pasted table", partial(io.StringIO, text, newline=None), lambda _: None, len(text), text.count("\n")
     )
 
 
-def read_text(text: Text, options: ReadOptions) -> Book:
+def read_text(text: DelimitedText, options: ReadOptions) -> Book:
     text.check_size(0)
     head, _ = text.start()
     if not (opening := "".join(head).lstrip()[:100].lower()):

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.files.tables.columns import cell_text, column_of_array, table_of_columns
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import Column, ReadOptions, Table, check_cells
-from gdaviz.model.limits import MAX_CLASSES
+from gdaviz.files.tables.content.columns import cell_text, column_of_array, table_of_columns
+from gdaviz.files.tables.content.table import Column, ReadOptions, Table, check_cells
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.model.basics.limits import MAX_CLASSES
 
 Array = NDArray[Any]
 DEEPEST = 6  # levels of structs and lists

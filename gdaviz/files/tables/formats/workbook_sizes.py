@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from functools import reduce
 from itertools import pairwise
 
-from gdaviz.files.tables.table import check_cells, check_size, check_unpacked
-from gdaviz.model.limits import MAX_FILE_BYTES
+from gdaviz.files.tables.content.table import check_cells, check_size, check_unpacked
+from gdaviz.model.basics.limits import MAX_FILE_BYTES
 
 FAR_ROWS, FAR_COLUMNS = 200, 30  # so many empty ones set a cell apart from the table
 _SMALL_AREA = 1_000_000

@@ -12,18 +12,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gdaviz.files.tables.cells import decimal_marks, is_number
+from gdaviz.files.tables.content.cells import decimal_marks, is_number
+from gdaviz.files.tables.content.table import ReadOptions, Table, check_cells, check_size
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.workbook_sizes import FAR_COLUMNS, FAR_ROWS, within_limits
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.header import Row
-from gdaviz.files.tables.sheet import Book, Sheet
-from gdaviz.files.tables.table import ReadOptions, Table, check_cells, check_size
-from gdaviz.model.arrays import Ints
-from gdaviz.model.cache import Progress
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row
+from gdaviz.files.tables.grids.sheet import Book, Sheet
+from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural, quoted
 from gdaviz.model.data.variables import number_text
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import plural, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook

@@ -7,20 +7,20 @@ from functools import partial
 
 import numpy as np
 
-from gdaviz.files.tables.cells import clean, is_gap, is_number
-from gdaviz.files.tables.columns import column_of_classes
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.header import Row, is_blank, is_remark
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.cells import clean, is_gap, is_number
+from gdaviz.files.tables.content.columns import column_of_classes
+from gdaviz.files.tables.content.names import label_rank
+from gdaviz.files.tables.content.table import Table, distinct_names
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row, is_blank, is_remark
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.profiles import profiles_of
+from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
-from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import profiles_of
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import Table, distinct_names
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import joined, plural, quoted, quoted_list
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import joined, plural, quoted, quoted_list
 
 _SMALL, _LARGE = 50_000, 5_000_000  # cells: worth a second, slower reading: always, and if there is no label
 

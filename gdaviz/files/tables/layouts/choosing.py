@@ -3,17 +3,17 @@
 import re
 from dataclasses import replace
 
+from gdaviz.files.tables.content.table import LAYOUTS, Table, TooLarge
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.lookup import exported_label
 from gdaviz.files.tables.layouts.blocks import in_blocks, infer_blocks, infer_headings, under_headings
 from gdaviz.files.tables.layouts.counts import repeated
 from gdaviz.files.tables.layouts.label_columns import fill_down, infer_fill_down, infer_one_hot, one_hot
 from gdaviz.files.tables.layouts.side_by_side import infer_side_by_side, side_by_side
 from gdaviz.files.tables.layouts.turning import infer_turned, turned
-from gdaviz.files.tables.lookup import exported_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import LAYOUTS, Table, TooLarge
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import joined, quoted
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import joined, quoted
 
 # Each returns None unless it sees its own signs. The most telling signs come first.
 _INFERENCES = (infer_side_by_side, infer_headings, infer_fill_down, infer_turned, infer_one_hot, infer_blocks)

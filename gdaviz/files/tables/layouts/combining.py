@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.table import Ambiguity, ReadOptions, Table, TooLarge, distinct_names
+from gdaviz.files.tables.grids.sheet import Book, typed_sheet
+from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.layouts.parts import Part, with_labels_beside, with_tests
 from gdaviz.files.tables.layouts.per_sheet import as_classes, class_parts, infer_per_sheet, per_sheet
-from gdaviz.files.tables.sheet import Book, typed_sheet
-from gdaviz.files.tables.table import Ambiguity, ReadOptions, Table, TooLarge, distinct_names
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted, quoted_list
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted, quoted_list
 
 
 def table_of_book(book: Book, options: ReadOptions) -> Table:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.names import names_frequencies
-from gdaviz.files.tables.table import Table, check_size
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted
+from gdaviz.files.tables.content.names import names_frequencies
+from gdaviz.files.tables.content.table import Table, check_size
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted
 
 
 def repeated(table: Table) -> Table:

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdaviz.files.tables.cells import NO_LABEL, is_gap, is_number
-from gdaviz.files.tables.columns import column_of_classes
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.header import Row
-from gdaviz.files.tables.indicators import indicator_runs, ticks
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.cells import NO_LABEL, is_gap, is_number
+from gdaviz.files.tables.content.columns import column_of_classes
+from gdaviz.files.tables.content.names import label_rank
+from gdaviz.files.tables.content.table import NO_WORD, Column, Table, distinct_names
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.indicators import indicator_runs, ticks
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.stacking import asking
-from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import NO_WORD, Column, Table, distinct_names
-from gdaviz.model.arrays import Bools
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import quoted, quoted_list
+from gdaviz.model.basics.arrays import Bools
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import quoted, quoted_list
 
 
 def one_hot(table: Table) -> Table:

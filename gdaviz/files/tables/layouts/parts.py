@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gdaviz.files.tables.joining import with_labels
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.names import label_rank, split_role
+from gdaviz.files.tables.content.table import Table
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.choosing import arrange
+from gdaviz.files.tables.layouts.joining import with_labels
 from gdaviz.files.tables.layouts.stacking import matching_columns, stack
-from gdaviz.files.tables.names import label_rank, split_role
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import Table
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted_list
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted_list
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.names import name_parts
+from gdaviz.files.tables.content.table import Ambiguity, Table, distinct_names
+from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.layouts.parts import Part
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack, stack_classes
-from gdaviz.files.tables.names import name_parts
-from gdaviz.files.tables.table import Ambiguity, Table, distinct_names
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import quoted, quoted_list
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import quoted, quoted_list
 
 # Words in the titles of tables that stand beside classes. The second kind can also name a class.
 _NO_CLASS = {"all", "summary", "stats", "grid", "xnew", "mu", "mean", "means", "sigma", "cov", "covariance"}

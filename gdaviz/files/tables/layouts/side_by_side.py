@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import dropwhile, groupby, product
 
-from gdaviz.files.tables.cells import clean, is_gap, is_number
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.header import Row, is_blank, is_remark, is_units
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.cells import clean, is_gap, is_number
+from gdaviz.files.tables.content.names import SUMMARY_WORDS, id_rank, label_rank
+from gdaviz.files.tables.content.table import Ambiguity, Table
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row, is_blank, is_remark, is_units
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
-from gdaviz.files.tables.names import SUMMARY_WORDS, id_rank, label_rank
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import Ambiguity, Table
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.wording import quoted, quoted_list
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
-from gdaviz.model.wording import quoted, quoted_list
 
 _MOST_AFFIXED = 30  # columns in a group
 _MOST_SHARED = 2  # columns before the groups, such as the row's number, and after them

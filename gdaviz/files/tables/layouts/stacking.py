@@ -6,14 +6,14 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from gdaviz.files.tables.columns import column_of_classes, concatenated
-from gdaviz.files.tables.labelling import Evidence
-from gdaviz.files.tables.profiles import Profile
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
+from gdaviz.files.tables.content.columns import column_of_classes, concatenated
+from gdaviz.files.tables.content.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.profiles import Profile
+from gdaviz.files.tables.judging.roles import likeliest_label
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import quoted, quoted_list
 from gdaviz.model.data.variables import name_key
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import quoted, quoted_list
 
 Titled = tuple[str, Table]  # a title, and the rows under it
 

@@ -3,18 +3,18 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from gdaviz.files.tables.cells import is_gap, is_number
-from gdaviz.files.tables.grid import read_rows
-from gdaviz.files.tables.header import Row, extent, is_blank, is_remark, is_units
-from gdaviz.files.tables.labelling import Evidence
+from gdaviz.files.tables.content.cells import is_gap, is_number
+from gdaviz.files.tables.content.names import label_rank
+from gdaviz.files.tables.content.table import Table, check_size
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row, extent, is_blank, is_remark, is_units
+from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.files.tables.judging.labelling import Evidence
+from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.stacking import asking
-from gdaviz.files.tables.names import label_rank
-from gdaviz.files.tables.roles import likeliest_label
-from gdaviz.files.tables.sheet import Sheet
-from gdaviz.files.tables.table import Table, check_size
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES, MAX_COLUMNS
-from gdaviz.model.wording import quoted
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_COLUMNS
+from gdaviz.model.basics.wording import quoted
 
 _MOST_CODES = 12
 

@@ -12,12 +12,12 @@ from gdaviz.figure.page import Layout
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Progress
-from gdaviz.model.display import WHITENED, SurfaceName
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.gaussian import rotation
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
-from gdaviz.model.errors import InputError
-from gdaviz.model.gaussian import rotation
+from gdaviz.model.showing.display import WHITENED, SurfaceName
 from gdaviz.ui.io.exporting.figures import Aside, figure_image, here
 
 _FRAME_MS, _PAUSE_MS = 50, 1_200

@@ -17,9 +17,9 @@ from gdaviz.figure.views.table import band_views
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
 from gdaviz.model.document import Document, Titles
-from gdaviz.model.viewport import Viewport
+from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store

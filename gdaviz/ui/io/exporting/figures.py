@@ -11,8 +11,8 @@ from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import MOST_IMAGE_PIXELS, Layout, compose_page
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.cache import Job, Known, Progress
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.cache import Job, Known, Progress
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.tabs.printed_cards import printed_cards
 from gdaviz.ui.widgets.fonts import measure

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QL
 
 from gdaviz.figure.page import LARGEST_POINTS, POINTS_AT_SCALE_1, SMALLEST_POINTS, Layout
 from gdaviz.figure.style import Lettering
-from gdaviz.model.display import Pair
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.showing.display import Pair
 from gdaviz.ui.widgets.inputs import typed_number
 from gdaviz.ui.widgets.labels import named
 

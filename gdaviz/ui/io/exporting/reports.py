@@ -29,7 +29,7 @@ from gdaviz.files.report.as_html import FIGURE_SIZE, Written
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits.reporting import scene_of
-from gdaviz.model.write_up import Figure
+from gdaviz.model.write_up import ReportFigure
 from gdaviz.ui.io.exporting.figures import Aside, composed, here
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.plot.painter import MarkPainter
@@ -46,7 +46,7 @@ def figures_of(
 ) -> Iterator[tuple[Analysis, Layout]]:
     """Yield what each figure shows, and how. Only the plot itself takes the user's lettering."""
     for each in written:
-        if isinstance(each.part, Figure):
+        if isinstance(each.part, ReportFigure):
             own = Analysis(scene_of(analysis.document, each.part))
             layout = Layout(*FIGURE_SIZE, panels="plot", lettering=Lettering(cards=False)).titled(own)
             yield own, replace(layout, title="")

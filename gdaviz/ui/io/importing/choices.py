@@ -10,8 +10,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from gdaviz.files.tables import ReadOptions, Table
-from gdaviz.files.tables.missing import parse_codes
-from gdaviz.files.tables.table import LAYOUTS
+from gdaviz.files.tables.content.missing import parse_codes
+from gdaviz.files.tables.content.table import LAYOUTS
 from gdaviz.ui.widgets.labels import caption
 
 _TITLES = {

@@ -25,14 +25,14 @@ from gdaviz.files.tables import (
     choose_roles,
     with_labels,
 )
-from gdaviz.files.tables.missing import with_missing
+from gdaviz.files.tables.content.missing import with_missing
 from gdaviz.files.tables.source import Reread, Source, with_labels_from
-from gdaviz.model.cache import Progress
+from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.data.points import UNLABELLED
+from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
-from gdaviz.model.errors import InputError
-from gdaviz.model.provenance import data_notes
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.io.importing.choices import ReadChoices
 from gdaviz.ui.io.importing.preview import PREVIEW_ROWS, Preview, Use

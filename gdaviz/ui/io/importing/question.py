@@ -18,13 +18,13 @@ from PySide6.QtWidgets import (
 
 from gdaviz.figure.style import Style
 from gdaviz.files.tables import Roles, Table, TableQuestion, build_document
-from gdaviz.files.tables.asking import classes_of, missing_codes, without
-from gdaviz.files.tables.missing import mark_missing
-from gdaviz.files.tables.roles import Doubt, Judgement
-from gdaviz.model.display import Show
-from gdaviz.model.errors import InputError
+from gdaviz.files.tables.content.missing import mark_missing
+from gdaviz.files.tables.judging.asking import classes_of, missing_codes, without
+from gdaviz.files.tables.judging.roles import Doubt, Judgement
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural, quoted
 from gdaviz.model.settings import Settings
-from gdaviz.model.wording import plural, quoted
+from gdaviz.model.showing.display import Show
 from gdaviz.ui.plot.thumbnails import thumbnail
 from gdaviz.ui.widgets.labels import caption, heading, menu_text, named
 from gdaviz.ui.widgets.picture_list import Picture, PictureList

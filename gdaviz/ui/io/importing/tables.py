@@ -22,13 +22,13 @@ from gdaviz.files.tables import (
     read_tables,
 )
 from gdaviz.files.tables.source import Reread, Source, read_further, with_labels_from, with_test_rows
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.data import NoTestLabels
 from gdaviz.model.edits.options import choose_model
-from gdaviz.model.errors import InputError
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.model.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.io.reduce_dialog import ReduceDialog

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
-from gdaviz.model.errors import InputError
-from gdaviz.model.wording import listed, plural
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.choosers import ClassCombo

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.arrays import Floats, Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.points import UNLABELLED, Block
 from gdaviz.model.document import Document
@@ -18,7 +18,7 @@ from gdaviz.model.document import Document
 Kind = Literal["row", "id", "feature", "class", "test", "predicted", "posterior", "picture"]
 
 
-class Column(NamedTuple):
+class PointColumn(NamedTuple):
     kind: Kind
     title: str
     meaning: str
@@ -40,30 +40,32 @@ class Row(NamedTuple):
     id: str
 
 
-def columns_of(document: Document) -> tuple[Column, ...]:
+def columns_of(document: Document) -> tuple[PointColumn, ...]:
     """List the table's columns. Many features come last, so that the predictions need no scrolling."""
-    features = [Column("feature", name, name, place) for place, name in enumerate(document.features)]
+    features = [PointColumn("feature", name, name, place) for place, name in enumerate(document.features)]
     model = f"the model on all {document.dimension:,} features" if document.dimension > 2 else "the model"
     verdicts = [
-        Column("class", "Class", f"The true class ({document.label})"),
-        *[Column("test", "Test", "Test rows take no part in the fit")] * document.points.has_test,
-        Column("predicted", "Pred.", f"The class that {model} predicts; red where it is wrong"),
-        Column(
+        PointColumn("class", "Class", f"The true class ({document.label})"),
+        *[PointColumn("test", "Test", "Test rows take no part in the fit")] * document.points.has_test,
+        PointColumn("predicted", "Pred.", f"The class that {model} predicts; red where it is wrong"),
+        PointColumn(
             "posterior", "P", "The posterior probability of the predicted class, or if rejected, the largest"
         )
         if document.settings.kind.has_posteriors
-        else Column("posterior", "Fit", "The fitted value of the predicted class's indicator"),
+        else PointColumn("posterior", "Fit", "The fitted value of the predicted class's indicator"),
     ]
     rest = features + verdicts if document.dimension <= 2 else verdicts + features
     if document.schema.picture:
         rest = [
-            Column("picture", "Image", "The row's picture"),
+            PointColumn("picture", "Image", "The row's picture"),
             *verdicts,
             *(features if document.reduction else ()),
         ]
     name = document.ids and document.ids.name
-    ids = [Column("id", name, name)] if name else []
-    return Column("row", "#", "The row's number"), *(rest + ids if document.schema.picture else ids + rest)
+    ids = [PointColumn("id", name, name)] if name else []
+    return PointColumn("row", "#", "The row's number"), *(
+        rest + ids if document.schema.picture else ids + rest
+    )
 
 
 def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
@@ -83,7 +85,7 @@ def rows_at(analysis: Analysis, indices: Ints) -> list[Row]:
     return [rows[place] for place in np.searchsorted(ascending, indices).tolist()]
 
 
-def sort_keys(analysis: Analysis, column: Column) -> NDArray[Any]:
+def sort_keys(analysis: Analysis, column: PointColumn) -> NDArray[Any]:
     if column.kind == "id" and (ids := analysis.document.ids):
         own = ids.column(analysis.document.points.rows)
         return (

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
-from gdaviz.model.arrays import Bools, Ints
+from gdaviz.model.basics.arrays import Bools, Ints
 from gdaviz.model.classifiers.decision import REJECTED, REJECTED_NAME
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.confusion import ROOT, Index
 from gdaviz.ui.tabs.data.point_rows import (
-    Column,
+    PointColumn,
     Row,
     columns_of,
     coordinate,
@@ -41,7 +41,7 @@ class PointsModel(QAbstractTableModel):
         self.store, self.analysis = store, store.analysis
         self.columns = columns_of(store.document)
         self.resolutions = resolutions(store.document)
-        self.sorted_by: tuple[Column, Qt.SortOrder] | None = None
+        self.sorted_by: tuple[PointColumn, Qt.SortOrder] | None = None
         self._count = len(store.document.points)
         self._order: Ints | None = None  # the point in each row; None is the document's order
         self._sorted_for: object = None
@@ -90,7 +90,7 @@ class PointsModel(QAbstractTableModel):
         wanted[indices] = True
         return wanted if self._order is None else wanted[self._order]
 
-    def text(self, row: Row, column: Column) -> str:
+    def text(self, row: Row, column: PointColumn) -> str:
         match column.kind:
             case "row":
                 return str(row.number)

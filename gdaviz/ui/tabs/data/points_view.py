@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.pictures import raster, sized
-from gdaviz.model.arrays import Ints
+from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
@@ -31,7 +31,7 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.cloud_layer import draw_raster
 from gdaviz.ui.tabs.choosers import ClassCombo
 from gdaviz.ui.tabs.confusion import Index
-from gdaviz.ui.tabs.data.point_rows import Column, Row, coordinate
+from gdaviz.ui.tabs.data.point_rows import PointColumn, Row, coordinate
 from gdaviz.ui.tabs.data.points_model import PointsModel
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.header import PAD, QuietHeader
@@ -155,7 +155,7 @@ class PointsView(QTableView):
                 painter.drawRect(self.visualRect(self.currentIndex()))
 
     def _paint_cell(
-        self, painter: QPainter, palette: QPalette, row: Row, column: Column, cell: QRect
+        self, painter: QPainter, palette: QPalette, row: Row, column: PointColumn, cell: QRect
     ) -> None:
         if column.kind == "picture" and (pictures := self.points.analysis.pictures):
             width, height = sized(pictures.format.shown_shape, cell.height() - 2)
@@ -261,7 +261,7 @@ def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
     bounds = points.bounds.T.tolist() if len(points) else [[-1.0, 1.0]] * document.dimension
     name = min(max(face.width(each.name) for each in document.classes), _LONGEST_NAME * face.pixels)
 
-    def least_and_wanted(column: Column) -> tuple[float, float]:
+    def least_and_wanted(column: PointColumn) -> tuple[float, float]:
         title = min(face.width(column.title), _LONGEST_NAME * face.pixels)
         match column.kind:
             case "row":

@@ -7,12 +7,12 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QPalette, QTextCharFormat
 from PySide6.QtWidgets import QApplication, QCompleter, QVBoxLayout, QWidget
 
+from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.data.expressions import FUNCTIONS, SUMMARIES, Formula
 from gdaviz.model.data.syntax import LONGEST_EXPRESSION, ExpressionError, quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits.preparing import column_names
-from gdaviz.model.errors import InputError
-from gdaviz.model.limits import MAX_CLASSES
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.inputs import LineEdit
 from gdaviz.ui.widgets.labels import caption, named

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gdaviz.figure.live_numbers import MATHS
 from gdaviz.figure.style import Colour
-from gdaviz.model.errors import InputError
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Box, Glyphs

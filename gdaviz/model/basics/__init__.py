@@ -1,0 +1,1 @@
+"""What every other part rests on: arrays, matrices, a Gaussian, caches, limits, errors and wording."""

@@ -1,0 +1,1 @@
+"""Data that gdaviz makes up."""
