@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from gdaviz.model.basics.arrays import Floats
-from gdaviz.model.basics.cache import Cache, Job, Progress, if_worked_out, lazy, part_of
-from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.cache import Cache, Job, Progress, if_worked_out, lazy
 from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.basics.matrices import dense
+from gdaviz.model.carry_over import CarryOver
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.parts import Naming
-from gdaviz.model.classifiers.protocol import Classifier, QuadraticClassifier, normalised_priors
+from gdaviz.model.classifiers.protocol import QuadraticClassifier, normalised_priors
 from gdaviz.model.curved import CurvedFit, input_points
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import (
@@ -33,51 +32,22 @@ from gdaviz.model.data.projection import (
 from gdaviz.model.document import Document, Truth, plain_schema
 from gdaviz.model.edits import keeping
 from gdaviz.model.estimation.estimate import Estimate
-from gdaviz.model.estimation.fisher import FisherAxes, Sides
+from gdaviz.model.estimation.fisher import FisherAxes
 from gdaviz.model.estimation.fisher_plane import fisher_plane
 from gdaviz.model.evaluation.comparison import Comparison, Figures
-from gdaviz.model.evaluation.evaluation import CrossValidation, Evaluation
+from gdaviz.model.evaluation.evaluation import Evaluation
 from gdaviz.model.fit import Fit
 from gdaviz.model.instruments.biplot import turned_projection
 from gdaviz.model.instruments.case import case_features
-from gdaviz.model.instruments.histogram import Bins, Histogram
+from gdaviz.model.instruments.histogram import Histogram
 from gdaviz.model.instruments.likelihood import Likelihood
 from gdaviz.model.instruments.pictures import Pictures
 from gdaviz.model.instruments.whitening import Whitening
-from gdaviz.model.scoring.incremental import IncrementalCounter
 from gdaviz.model.settings import Settings
 from gdaviz.model.showing.display import Instruments, Orientation, Show
 from gdaviz.model.showing.viewport import Viewport
+from gdaviz.model.table_of_models import figures_of_models
 from gdaviz.model.write_up import Report
-
-
-@dataclass(frozen=True, eq=False)
-class CarryOver:
-    """What one analysis hands to the next, so that nothing mirrors, slides away, or is worked out twice.
-
-    The GUI thread makes it, and any thread may then use it. Its cache, counters and latest fits are filled as
-    results come, by whichever thread works them out. They only save time, and never change a result.
-    """
-
-    full_sides: Sides = ()  # of Fisher's axes, on all the features and on the plane
-    plane_sides: Sides = ()
-    turn: float = 0.0  # of the whitening, for as long as that is on
-    bins: Bins | None = None  # these three only during a gesture
-    density_top: float | None = None
-    whitening: Whitening | None = None
-    points: Points | None = None  # the cache is kept for as long as they stay
-    cache: Cache = field(default_factory=Cache)
-    counters: dict[str, IncrementalCounter] = field(default_factory=lambda: defaultdict(IncrementalCounter))
-    latest_full: dict[str, Classifier] = field(default_factory=dict)  # each model's last fit, to start from
-    latest_plane: dict[str, Classifier] = field(default_factory=dict)
-
-    def facing(self, orientation: Orientation) -> CarryOver:
-        return replace(
-            self,
-            full_sides=orientation.full_flips,
-            plane_sides=orientation.plane_flips,
-            turn=orientation.turn,
-        )
 
 
 class Analysis:
@@ -188,7 +158,7 @@ class Analysis:
             document, show=Show(), instruments=Instruments(), plane=Plane(), home=None, report=Report()
         )
         fits = tuple(each.full for each in self.tabled)
-        return Job(_table_of_models, (fits, document.validation, bare if document.kept else None))
+        return Job(figures_of_models, (fits, document.validation, bare if document.kept else None))
 
     def comparison(self, slow: tuple[Figures, ...] | None) -> Comparison:
         """Build the table of models, with the result of `comparison_job` if that is known."""
@@ -514,28 +484,6 @@ class Analysis:
         if equal is None and same_units and spans.max() < 8 * spans.min():
             equal = True
         return Viewport.around(bounds, equal)
-
-
-def _table_of_models(
-    fits: Sequence[Fit], validation: CrossValidation, document: Document | None, progress: Progress
-) -> tuple[Figures, ...]:
-    kept = document.kept if document else ()
-    parts = (part_of(progress, number, len(fits) + len(kept)) for number in range(len(fits) + len(kept)))
-    rows = [Figures.in_full(fit, validation, next(parts)) for fit in fits]
-    for result in kept:
-        assert document
-        try:
-            back = keeping.bring_back(document, result)
-            figures = Figures.in_full(back.fit, back.validation, next(parts))
-        except InputError:  # the present rows do not bear it out
-            figures = Figures("")
-        rows.append(figures._replace(title=keeping.title_of(result)))
-    counts = [each.training.confusion.total if each.training else 0 for each in rows]
-    if len(set(counts) - {0}) > 1:  # a feature with gaps costs rows
-        return tuple(
-            own._replace(title=f"{own.title} ({n:,} rows)") for own, n in zip(rows, counts, strict=True)
-        )
-    return tuple(rows)
 
 
 def _loadings(projection: Projection, points: Points) -> Floats:

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
 
 from gdaviz.figure.marks import Label
+from gdaviz.ui.core.jobs import Jobs, LatestJob
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.shell.left_panel import PAGES
 
@@ -48,6 +49,16 @@ class Hand:
             QApplication.processEvents()
         while self.is_patient and (self.store.turns.share is not None or self.window.canvas.is_drawing):
             QTest.qWait(2)
+
+    def rest(self):
+        """Waits until nothing is being worked out in the background, and all that came of it is shown."""
+        self.settle()
+        while any(
+            each.share is not None for kind in (Jobs, LatestJob) for each in self.window.findChildren(kind)
+        ):
+            QTest.qWait(2)
+            self.settle()
+        self.settle()
 
     def finish(self):
         """Waits for an animation to play out."""

@@ -49,7 +49,7 @@ def from_menu(hand, button, text):
 
 def open_instrument(hand, name):
     hand.open_instrument(name)
-    QTest.qWait(150)
+    hand.rest()
 
 
 def confusion_on_test_rows(hand):
@@ -226,7 +226,7 @@ def test_a_new_case_is_classified_under_chosen_priors_and_never_fitted(hand, pen
     hand.type_into("Prior 2", "0.01")
     hand.window.canvas.setFocus()
     hand.keys("Shift+N")
-    QTest.qWait(200)
+    hand.rest()
     case = dict(zip(x.columns, (44.5, 18.0, 193.0, 3700.0), strict=True))
     for name, value in case.items():
         hand.type_into(f"New case's {name}", str(value))

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from gdaviz.model.analysis import Analysis, CarryOver
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.carry_over import CarryOver
 from gdaviz.model.document import Document
 from gdaviz.model.edits.snapshot import Snapshot
 from gdaviz.model.showing.display import Orientation

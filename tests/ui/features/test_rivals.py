@@ -97,7 +97,7 @@ def test_dragging_the_boundary_moves_the_cut_off(hand, tool):
 def test_the_cut_off_the_odds_and_the_costs_follow_each_other(hand):
     hand.show(case("spheres"))
     hand.push("Cut-off, costs", QToolButton)
-    QTest.qWait(100)
+    hand.rest()
     hand.type_into("Cut-off", "0.2")
     costs = hand.control("Costs").model()
     assert (hand.control("Threshold").text(), costs.index(1, 0).data()) == ("4.00", "4")
@@ -112,7 +112,7 @@ def test_the_cut_off_the_odds_and_the_costs_follow_each_other(hand):
 def test_a_bad_cost_or_level_changes_nothing(hand, typed, words):
     hand.show(before := case("three"))
     hand.push("Cut-off, costs", QToolButton)
-    QTest.qWait(100)
+    hand.rest()
     type_cost(hand, 2, 0, typed)
     assert words in hand.window.status.message.whole
     hand.type_into("Reject level", "1.5")

@@ -16,7 +16,6 @@ from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.model.basics.gaussian import largest_first
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.instruments.likelihood import arms_of, at_the_peak
-from gdaviz.ui.core.jobs import Jobs
 from gdaviz.ui.widgets.text.text_view import TextView
 from gdaviz.ui.widgets.theme import apply_theme
 from tests.ui.hand import labels
@@ -31,15 +30,6 @@ def numbers_on_screen(window):
     texts += [text for card in window.canvas.cards.drawn if card.isVisible() for text in labels(card.marks)]
     texts.append(window.lessons.player.exercise.status.text())
     return {float(each.replace(",", "")) for each in re.findall(r"\d[\d,]*(?:\.\d+)?", " ".join(texts))}
-
-
-def wait_for_charts(hand, qtbot):
-    def is_idle():
-        hand.settle()
-        return all(each.share is None for each in hand.window.findChildren(Jobs))
-
-    qtbot.waitUntil(is_idle, timeout=60_000)
-    hand.settle()
 
 
 @pytest.fixture
@@ -66,7 +56,7 @@ WORKED_OUT = {
 
 
 @pytest.mark.parametrize("name", lesson_names())
-def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projector, teaching, qtbot, name):
+def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projector, teaching, name):
     hand, lesson = projector, shipped_lesson(name)
     teaching.player.play(lesson)
     with hand.answering():
@@ -81,7 +71,7 @@ def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projec
                 hand.keys("PgDown")
             is_worked = step.exercise and step.exercise.kind == "number" and step.deals
             if phrases := LIVE.findall(step.caption + step.question + step.answer * (not is_worked)):
-                wait_for_charts(hand, qtbot)
+                hand.rest()
             for phrase in set(phrases) - {"points"} - set(WORKED_OUT.get(f"{name}-{index + 1}", ())):
                 figure = written(Reader(hand.store.analysis), phrase).rstrip("%")
                 if figure.isalpha():
@@ -229,13 +219,12 @@ GOALS = {
 
 
 @of_kind("goal")
-def test_a_goal_can_be_reached_by_hand_and_is_then_said_to_be_met(hand, qtbot, key):
+def test_a_goal_can_be_reached_by_hand_and_is_then_said_to_be_met(hand, key):
     card, visit = begin(hand, key)
-    wait_for_charts(hand, qtbot)
+    hand.rest()
     assert not card.verdict.text()
     GOALS[key](hand)
-    wait_for_charts(hand, qtbot)
-    wait_for_charts(hand, qtbot)
+    hand.rest()
     assert card.verdict.text() == "✓ Goal met." and visit.is_done
 
 

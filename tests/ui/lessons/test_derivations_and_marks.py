@@ -1,13 +1,11 @@
 """Derivations, goals and marks, as a class meets them."""
 
 import pytest
-from PySide6.QtTest import QTest
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.edits import options
-from gdaviz.ui.core.jobs import Jobs
 from tests.ui.hand import naming
 
 
@@ -16,14 +14,6 @@ def play(hand, name):
     hand.window.lessons.play_shipped(lesson, int(number) - 1)
     hand.settle()
     return hand.window.lessons.player
-
-
-def rest(hand, qtbot):
-    hand.settle()
-    qtbot.waitUntil(
-        lambda: all(each.share is None for each in hand.window.findChildren(Jobs)), timeout=30_000
-    )
-    hand.settle()
 
 
 def test_page_down_reveals_lines_without_moving_the_plot_and_a_term_lights_its_class(hand):
@@ -53,10 +43,10 @@ GOALS = [
 
 
 @pytest.mark.parametrize("name", GOALS)
-def test_page_down_states_a_goals_answer_over_a_scene_that_meets_it(hand, qtbot, name):
+def test_page_down_states_a_goals_answer_over_a_scene_that_meets_it(hand, name):
     visit = play(hand, name).playing.visit
     hand.keys(*["PgDown"] * (1 + bool(visit.step.hint)))
-    rest(hand, qtbot)
+    hand.rest()
     assert visit.is_done and Reader(hand.store.analysis).holds(visit.step.exercise.check)
     assert visit.attempt is None and not visit.has_own_work()
 
@@ -66,7 +56,7 @@ def test_the_test_rows_come_once_cross_validation_has_chosen(hand, qtbot):
     assert not hand.document.points.has_test
     hand.store.apply("Neighbours", lambda now: options.settings(now, neighbours=3))
     qtbot.waitUntil(lambda: hand.document.points.has_test, timeout=30_000)
-    rest(hand, qtbot)
+    hand.rest()
     assert hand.document.settings.neighbours == 3 and "12.5%" in player.bar.words.text
 
 
@@ -94,7 +84,6 @@ def test_em_is_stepped_and_played_until_it_settles(hand):
     hand.push("Take a step of EM")
     assert hand.document.settings.em_steps == 1 and (hand.picture() != before).any()
     hand.push("Play EM")
-    QTest.qWait(20)
     hand.store.interrupt()
     hand.finish()
     assert (

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from gdaviz.model.document import Document
@@ -67,7 +66,7 @@ def test_a_class_on_a_line_moves_but_does_not_widen(hand):
 def test_true_gaussians_are_added_typed_and_removed_without_a_dialog(hand):
     hand.window.right.choose("Errors")
     hand.push("Truth, samples", QToolButton)
-    QTest.qWait(100)
+    hand.rest()
     hand.push("Give the class a true Gaussian")
     assert not hand.control("True prior").isEnabled()
     hand.type_into("True mean 1", "-2")

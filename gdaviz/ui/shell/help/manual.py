@@ -25,6 +25,7 @@ from gdaviz.ui.shell.help.typography import apply_style, blocks
 KEYS = "keys"
 # In the order of reading. The developers' pages are reached only by links.
 PAGES = {
+    "start": "Start here",
     "window": "The window",
     KEYS: "Keys and mouse",
     "teaching": "Teaching",
