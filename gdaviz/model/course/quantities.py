@@ -270,6 +270,9 @@ QUANTITIES = {
         "How far that is below its peak", "number", lambda a: (own := a.analysis.likelihood) and own.gap
     ),
     "log odds": Quantity("Of the first class against the second, at the probe", "number", _log_odds),
+    "plane": Quantity(
+        "Its kind: “features”, “fisher” or “pca”", "word", lambda a: a.analysis.document.plane.kind
+    ),
     "boundary": Quantity("Its name, such as “line” or “ellipse”", "word", _boundary),
     "constant": Quantity("w₀ in the boundary's equation", "number", _constant),
     "cut": Quantity("With one feature, where the classes part", "number", lambda a: _cut(a, 0)),

@@ -19,7 +19,7 @@ from gdaviz.ui.widgets.labels import plain, tip
 
 _TEXT_PIXELS, _PRESENTED_SHARE = 15, 0.7  # the words grow with the plot's text, by this power of its scale
 _MOST_OF_WINDOW = 0.22
-_STEERING_DIGITS = 22  # its width
+_STEERING_DIGITS = 25  # its width
 _SHEET = """
 QToolBar { background: palette(base); padding: 0; }
 QToolButton#forward { background: palette(highlight); color: palette(highlighted-text); font-weight: 600; }
@@ -31,7 +31,6 @@ class LessonBar(QToolBar):
     """As high as the lesson's longest step, so that the plot does not jump."""
 
     step_chosen = Signal(int)
-    resized = Signal()
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__("Lesson", movable=False)
@@ -101,7 +100,6 @@ class LessonBar(QToolBar):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
-        self.resized.emit()
 
     def _button(self, name: str) -> QToolButton:
         button = QToolButton()

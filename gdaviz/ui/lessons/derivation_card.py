@@ -25,6 +25,7 @@ from gdaviz.ui.widgets.text.layout import Placed, TextBlock, Word, break_lines, 
 from gdaviz.ui.widgets.text.text_view import TextView
 
 _SHARE_OF_WINDOW, _BESIDE_TWO_VIEWS, _MOST_OF_HEIGHT = 0.45, 0.25, 0.53
+_NARROWEST = 120
 _LARGEST, _SMALLEST = 16, 11  # pixels of text, at a scale of 1
 
 
@@ -116,10 +117,11 @@ class DerivationCard:
             self._light(None)
             return
         store, window = self._store, self._canvas.window()
+        room = (self._canvas.parentWidget() or window).width()  # that panels and the editor leave
         share = _SHARE_OF_WINDOW if len(visit.step.scene.show.stage) == 1 else _BESIDE_TWO_VIEWS
-        width, ratio = round(share * window.width()), self.lines.devicePixelRatioF()
+        width, ratio = max(round(share * room), _NARROWEST), self.lines.devicePixelRatioF()
         lay_out = partial(lay_out_lines, width=width, ratio=ratio, document=store.document, style=store.style)
-        if self._fitted != (fitted := (lines, window.size(), store.style.scale)):
+        if self._fitted != (fitted := (lines, width, window.height(), store.style.scale)):
             self._fitted, widest = fitted, [LIVE.sub("−00.00", each) for each in lines]
             for size in range(round(_LARGEST * store.style.scale), _SMALLEST - 1, -1):
                 self._size, height = size, height_of(lay_out(widest, size=size).blocks)

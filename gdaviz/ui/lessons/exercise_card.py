@@ -29,7 +29,7 @@ _TITLES = {"sketch": "Your guess", "number": "Your answer", "choice": "Choose on
 _STATUS_LINES = {"sketch": 5, "goal": 2}
 _WANTED = {"==": "", "!=": "not ", "<": "below ", ">": "above ", "<=": "at most ", ">=": "at least "}
 _RIGHT, _WRONG = "✓", "✗"
-_SYMBOLS = {"phi": "Φ", "auc": "AUC"}
+_SYMBOLS = {"phi": "Φ", "auc": "AUC", "full errors": "Errors on all the ticked features"}
 
 
 class ExerciseCard(QObject):
@@ -71,7 +71,7 @@ class ExerciseCard(QObject):
         """Start afresh, but for an answer that was kept with the lesson."""
         self._given, self._marked, self.is_goal_met = None, "", False
         self.field.clear()
-        if self._visit and (attempt := self._visit.attempt) and self._visit.step.attempt:
+        if self._visit and self._visit.step.is_question and (attempt := self._visit.attempt):
             self._marked = f"{_RIGHT if attempt.is_right else _WRONG} Your answer was: {attempt.answer}"
 
     def _arrange(self) -> QWidget:
@@ -196,9 +196,12 @@ class ExerciseCard(QObject):
         visit.record(answer, not fault)
         now, start = self._store.document, visit.start(visit.deal)
         is_moved = now.points is not start.points or now.instruments.probes != start.instruments.probes
-        if fault and is_moved and not visit.step.carries_on:
-            fault += " The question is about the step as it began."
+        is_counted = visit.attempt is not None and visit.attempt.is_right
         self._marked = f"{_WRONG} {fault}" if fault else f"{_RIGHT} Right."
+        if not (fault or is_counted):
+            self._marked += " It was shown, so it does not count."
+        if is_moved and not visit.step.carries_on:
+            self._marked += " The question is about the step as it began."
         return not fault
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from gdaviz.figure.live_numbers import filled
 from gdaviz.files.lessons.lesson import Lesson
@@ -51,7 +51,7 @@ class Player(QObject):
         self.exercise.solved.connect(self.show_answer)
         host.files.before_discarding.append(self.leave)
         self._store.changed.connect(self._refresh)
-        self.bar.resized.connect(self._refresh)
+        host.canvas.resized.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
 
     @property
     def scene(self) -> Document:
@@ -146,6 +146,8 @@ class Player(QObject):
         visit, start = self.playing.visit, self.playing.visit.start(deal)
         visit.hinted = visit.answered = False
         visit.lines_shown = 1
+        if deal != visit.deal:  # other numbers are another question
+            visit.attempt = None
         self._store.apply(title, lambda _: start, tag)
         self._store.set_viewport(start.home or self._store.viewport)
         self.exercise.clear()
@@ -228,19 +230,24 @@ class Player(QObject):
                 f"Saved {path.name}, with {sum(marks)} right of {plural(len(marks), 'answer')}."
             )
             for visit in self.playing.visits.values():
-                visit.open_document.saved = visit.open_document.document
+                visit.open_document.saved, visit.saved_attempt = visit.open_document.document, visit.attempt
 
     def _own_steps(self, played: LessonState) -> list[int]:
         """Number the steps whose work is in no file, nor in any other lesson at hand."""
         others = (*(each.lesson for each in self._played if each is not played), *self.kept_elsewhere())
         kept = [step.scene for lesson in others for step in lesson.steps]
-        return [index + 1 for index, visit in sorted(played.visits.items()) if visit.has_own_work(kept)]
+        return [
+            index + 1
+            for index, visit in sorted(played.visits.items())
+            if visit.has_unsaved_answer or visit.has_own_work(kept)
+        ]
 
     def _may_drop(self, played: LessonState) -> bool:
         if numbers := self._own_steps(played):
             steps = f"step{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)), 10)}"
+            did = "changed" if any(each.has_own_work() for each in played.visits.values()) else "answered"
             question = (
-                f"You changed {steps} of “{played.lesson.name}”. Save a copy of the lesson with your changes?"
+                f"You {did} {steps} of “{played.lesson.name}”. Save a copy of the lesson with your work?"
             )
             edited, window = played.as_edited(), self._host.window
             if not messages.may_discard(

@@ -39,7 +39,8 @@ class StepState:
         self.open_document = OpenDocument(step.opening, name)
         self._starts = {1: self.open_document.document}
         self.hinted = self.answered = False
-        self.lines_shown, self.attempt = 1, step.attempt
+        self.lines_shown = 1
+        self.attempt = self.saved_attempt = step.attempt
         self._began: Analysis | None = None
         self.solved: Analysis | None = None  # the scene of which a goal's answer speaks
         self._reader: Reader | None = None
@@ -73,6 +74,10 @@ class StepState:
             self.attempt = Attempt(
                 answer[: LONGEST["check"]], is_right, self.attempt.tries + 1 if self.attempt else 1
             )
+
+    @property
+    def has_unsaved_answer(self) -> bool:
+        return self.step.is_question and self.attempt != self.saved_attempt
 
     @property
     def withholds_lines(self) -> bool:

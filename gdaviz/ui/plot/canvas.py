@@ -49,6 +49,7 @@ _TOUCHSCREEN = QInputDevice.DeviceType.TouchScreen
 
 class Canvas(ViewRow):
     pointed = Signal()  # `pointer` has changed
+    resized = Signal()
 
     def __init__(self, store: Store, toolbox: Toolbox) -> None:
         super().__init__(store, "Plot", draw_stage)
@@ -148,6 +149,8 @@ class Canvas(ViewRow):
         if event is not None:
             self._keep_points_in_sight()
         super().resizeEvent(event)
+        if event is not None:
+            self.resized.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._sliding:

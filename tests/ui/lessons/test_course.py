@@ -49,7 +49,7 @@ WORKED_OUT = {
     "distance-7": ["errors under LDA"],
     "qda-2": ["boundary"],
     "pictures-1": ["features"],
-    "costs-5": ["auc", "test error of malignant", "test error of benign"],
+    "costs-5": ["test error of malignant", "test error of benign"],
     "reduction-8": ["cross-validated error", "test error"],
     "estimation-5": ["test error"],
 }

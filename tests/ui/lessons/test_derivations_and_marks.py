@@ -69,7 +69,7 @@ def test_moving_the_probe_fools_no_marking_and_the_answer_is_saved_with_the_less
     assert player.exercise.verdict.text().startswith("✗")
     hand.type_into("Your answer", f"sqrt({3 * right**2:.6g}/3)")
     assert (
-        player.exercise.verdict.text() == "✓ Right."
+        player.exercise.verdict.text() == "✓ Right. The question is about the step as it began."
         and player.exercise.verdict.foregroundRole() != wrong_role
     )
     with hand.answering(naming(tmp_path / "mine.gdalesson")):
@@ -89,3 +89,14 @@ def test_em_is_stepped_and_played_until_it_settles(hand):
     assert (
         hand.document.settings.em_steps is None and hand.store.analysis.full.predictions.training.errors == 0
     )
+
+
+def test_an_answer_outlives_a_visit_to_another_lesson_and_is_asked_about_on_leaving(hand):
+    player = play(hand, "distance-8")
+    hand.type_into("Your answer", "2.16")
+    play(hand, "qda-1")
+    play(hand, "distance-8")
+    assert player.playing.visit.attempt.is_right and "2.16" in player.exercise.verdict.text()
+    with hand.answering(lambda box: box.reject()):
+        hand.keys("Ctrl+Shift+L")
+    assert player.playing
