@@ -172,7 +172,10 @@ def export_the_homework(hand, tmp_path):
     assert len((tmp_path / "wine.csv").read_text("utf-8").splitlines()) == 179
     assert json.loads((tmp_path / "wine.json").read_text("utf-8"))["n"] == 178
     with hand.answering(
-        pressing("Discard", "step 1"), pressing("Save"), naming(tmp_path / "lecture"), pressing("Cancel")
+        pressing("Discard", "changed steps 1 and"),
+        pressing("Save"),
+        naming(tmp_path / "lecture"),
+        pressing("Cancel"),
     ):
         assert not hand.window.close()
     assert (tmp_path / "lecture.gdaviz").exists()

@@ -138,6 +138,7 @@ class Editor(QDockWidget):
         column = QVBoxLayout(whole)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(area)
+        column.addWidget(self.form.card)
         column.addLayout(foot)
         self.setWidget(whole)
 

@@ -42,7 +42,7 @@ _PASSAGES = {
     "caption": (
         "Caption",
         r"Plain text, with $\LaTeX$, $$displayed formulas$$ and live numbers: {{errors}}",
-        4,
+        3,
     ),
     "task": ("Try", "A thing to do on the plot", 2),
     "question": ("Question", "Optional", 2),
@@ -116,15 +116,17 @@ class StepForm(QWidget):
         self.preview, self.fault = ProseView("Preview", _PREVIEW_PIXELS), caption()
         self.fault.setAccessibleName("What is wrong with the step")
         self.fault.setForegroundRole(self.palette().ColorRole.Link)
-        card = QFrame(frameShape=QFrame.Shape.StyledPanel)
-        card.setAutoFillBackground(True)
-        card.setBackgroundRole(self.palette().ColorRole.Base)
-        card.setMinimumHeight(7 * self.fontMetrics().height())
-        QVBoxLayout(card).addWidget(self.preview)
-        column = QVBoxLayout(self)
+        # The editor sets this below what scrolls, so that it stays in sight while one types.
+        self.card = QFrame(frameShape=QFrame.Shape.StyledPanel)
+        self.card.setAutoFillBackground(True)
+        self.card.setBackgroundRole(self.palette().ColorRole.Base)
+        self.card.setFixedHeight(7 * self.fontMetrics().height())
+        inside, column = QVBoxLayout(self.card), QVBoxLayout(self)
+        inside.addWidget(self.preview, 1)
+        inside.addWidget(self.fault)
         column.setContentsMargins(0, 0, 0, 0)
-        for part, stretch in ((self.fault, 0), (self.tabs, 0), (card, 1)):
-            column.addWidget(part, stretch)
+        column.addWidget(self.tabs)
+        column.addStretch()
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
         self._pause.timeout.connect(self._show_preview)
         self._jobs.changed.connect(self._show_preview)

@@ -37,7 +37,7 @@ class StepList(QWidget):
         self._pictured: list[Document | None] = []
         self.list = QListWidget()
         self.list.setIconSize(_PICTURE)
-        self.list.setFixedHeight(3 * _PICTURE.height() + 14)
+        self.list.setFixedHeight(5 * _PICTURE.height() // 2 + 10)
         self.list.setAccessibleName("Steps")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(draft.choose)
