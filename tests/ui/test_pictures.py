@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 
@@ -109,6 +110,8 @@ def test_the_cursor_enlarges_a_picture_and_a_cell_shows_its_own_with_their_poste
     matrix = digits.control("Confusion matrix of the training points")
     QTest.mouseClick(matrix.viewport(), LEFT, pos=matrix.visualRect(matrix.model().index(8, 1)).center())
     digits.settle()
+    digits.keys("Ctrl+C")
+    assert len(QApplication.clipboard().text().splitlines()) == 1 + 10
     rows, fit = digits.store.selection, digits.store.analysis.full
     assert matrix.pictures.isVisible() and len(rows) == len(matrix.pictures.tiles) == 10
     assert np.array_equal(matrix.pictures.tiles[0].picture * 16, load_digits().images[rows[0]])

@@ -87,7 +87,7 @@ class TextView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         """Take Copy and Select all from the window's own shortcuts, while it has the focus."""
-        overrides = event.type() == QEvent.Type.ShortcutOverride
+        overrides = event.type() == QEvent.Type.ShortcutOverride and self.hasFocus()
         if overrides and isinstance(event, QKeyEvent) and any(map(event.matches, (Key.Copy, Key.SelectAll))):
             event.accept()
             return True
