@@ -191,7 +191,7 @@ def iris_in_space():
 
 def test_the_walls_in_space_are_where_the_two_best_classes_tie():
     _, fit = iris_in_space().space
-    box = space.Box.around(fit.points)
+    box = space.Cube.around(fit.points)
     walls = space._walls(fit, box)
     assert len(walls) >= 2
     corners = np.concatenate(walls)
@@ -202,7 +202,7 @@ def test_the_walls_in_space_are_where_the_two_best_classes_tie():
 def test_in_fisher_s_view_the_line_of_sight_changes_no_score():
     analysis = iris_in_space()
     _, fit = analysis.space
-    sight = space.Camera(*space.fisher_orbit(analysis)).directions[2] * space.Box.around(fit.points).halves
+    sight = space.Camera(*space.fisher_orbit(analysis)).directions[2] * space.Cube.around(fit.points).halves
     assert sight @ fit.estimate.fisher.axes == pytest.approx([0, 0], abs=1e-9)
 
 

@@ -144,6 +144,8 @@ def _picture(
 ) -> tuple[list[Mark], bool]:
     """Draw a view, and say whether it is whole. Unless `is_patient`, it does without slow results."""
     skipped, analysis = [], context.analysis
+    if VIEWS[name].why_not(analysis):  # an edit that was waiting has been made since the chooser opened
+        return [], True
 
     def result(job: Job[Any]) -> Known[Any]:
         if job.is_quick or is_patient:
