@@ -8,6 +8,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 
 from gdaviz.figure.marks import Label
@@ -168,6 +169,8 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed, is_slow):
             steps = len(work.history.done)
             while work.history.done:
                 store.undo()
+                while store.is_busy:  # or the next one would only join the queue
+                    QTest.qWait(1)
             monkey.settle()
             assert work.document is beginning
             assert_no_nan(window)
