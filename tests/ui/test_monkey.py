@@ -108,12 +108,19 @@ def assert_no_nan(window):
         assert not _NOT_A_NUMBER.search(shown) if isinstance(shown, str) else np.isfinite(shown).all(), shown
 
 
+def wait_for_turn(store):
+    """A large document is edited in the background, and what comes meanwhile only joins the queue."""
+    while store.is_busy:
+        QTest.qWait(1)
+
+
 def assert_saves_whole(window, path):
     work = window.store.open_document
     path.unlink(missing_ok=True)  # or Save would ask about the last work's file
     work.path = path
     if work.document.saves_whole_table is None:
         window.store.apply("Save the whole table", lambda now: replace(now, saves_whole_table=True))
+    wait_for_turn(window.store)
     window.commands["save"].trigger()
     assert not work.is_unsaved
     expected = work.scene if work.document.saves_whole_table else only_what_is_in_use(work.scene)
@@ -169,13 +176,13 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed, is_slow):
             steps = len(work.history.done)
             while work.history.done:
                 store.undo()
-                while store.is_busy:  # or the next one would only join the queue
-                    QTest.qWait(1)
+                wait_for_turn(store)
             monkey.settle()
             assert work.document is beginning
             assert_no_nan(window)
             for _ in range(steps):
                 store.redo()
+                wait_for_turn(store)
             assert work.document is end
     if raised:
         raise raised[0][1]
