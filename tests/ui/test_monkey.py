@@ -121,6 +121,8 @@ def assert_saves_whole(window, path):
     if work.document.saves_whole_table is None:
         window.store.apply("Save the whole table", lambda now: replace(now, saves_whole_table=True))
     wait_for_turn(window.store)
+    if not work.document.saves_whole_table:
+        work.saved = work.document  # or Save would ask about leaving out more than the last one did
     window.commands["save"].trigger()
     assert not work.is_unsaved
     expected = work.scene if work.document.saves_whole_table else only_what_is_in_use(work.scene)
