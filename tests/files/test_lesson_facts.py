@@ -45,6 +45,7 @@ def distances(f):
     mean, inverse = f.values.mean(axis=0), np.linalg.inv(np.cov(f.values.T))
     return [
         *far,
+        *near,
         *(math.dist(p, mean) for p in (far, near)),
         *(mahalanobis(p, mean, inverse) for p in (far, near)),
     ]
@@ -74,7 +75,6 @@ QUOTED = {
         *f.scene.instruments.probes[0],
     ],
     "distance-3": distances,
-    "distance-4": lambda f: np.linalg.eigvalsh(np.cov(f.values.T))[::-1],
     "distance-8": inverse_terms,
     "gaussian-1": lambda f: [f.values.mean(), f.values.std(ddof=1)],
     "gaussian-2": lambda f: [f.of(0).mean(), f.of(1).mean()],

@@ -139,6 +139,7 @@ def draw_components(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Lines(rings, pane.contour_colour(index), width)
     yield LegendEntry("components, at d = 2", style.muted, width)
     if pane.fit.settings.em_steps is not None:
+        yield LegendEntry(f"log-likelihood {fixed(mixture.log_likelihood(pane.points), 1)}")
         yield LegendEntry("a point's shade: which component is responsible for it")
 
 

@@ -51,7 +51,9 @@ def selection_marks(pane: Pane, selection: Ints) -> Iterator[Mark]:
         return
     transform, accent = pane.transform, pane.style.accent
     halo = Symbol("circle", 2.1 * point_size(pane), accent.faded(0.22), accent, 1.2 * pane.style.scale)
-    blocks = [pane.points.take(selection)]
+    blocks = pane.points.blocks  # which spares a copy, if all are selected
+    if len(selection) < len(pane.points):
+        blocks = (pane.points.take(selection),)
     cloud = Cloud(
         pane.points,
         transform.rect,

@@ -1,5 +1,6 @@
 """The report as HTML, plain enough for Qt to set as well, and for a word processor to take its tables."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from gdaviz.model.write_up import Paragraph, Part, Report, ReportFigure
 
 FIGURE_SIZE = 660, 400
 _MOST_MATRIX_FEATURES, _DIGITS = 16, 4
+_MOST_ROWS = 120  # of a table; a longer one goes on underneath, so that Qt can set it piece by piece
+_MOST_CELLS = 1_500  # that Qt sets in one go
 _MOST_LETTERS = 92  # across a table; a wider one goes on underneath
 STYLE = """
 h1 { font-size: x-large; font-weight: 600; margin-bottom: 4px; }
@@ -85,6 +88,24 @@ def body(report: Report, written: Iterable[Written], sources: Sequence[str]) -> 
     return "\n".join(parts)
 
 
+def chapters(html: str) -> list[str]:
+    """Cut HTML, just after tables, into pieces that Qt can set without holding up the window."""
+    pieces, cells = [""], 0
+    for part in re.split("(?<=</table>)", html):
+        cells += part.count("<td")
+        if cells > _MOST_CELLS and pieces[-1]:
+            pieces.append("")
+            cells = part.count("<td")
+        pieces[-1] += part
+    return pieces
+
+
+def abridged(html: str) -> str:
+    """Shorten a part that would run to dozens of pages, for a preview."""
+    first, *rest = chapters(html)
+    return f"{first}\n<p><i>The exported report has the rest of this part.</i></p>" if rest else first
+
+
 def page(title: str, html: str) -> bytes:
     """Make one file that needs no other."""
     head = f'<meta charset="utf-8">\n<title>{escape(title)}</title>\n<style>{STYLE}{_PAGE}</style>'
@@ -117,8 +138,11 @@ def _narrow(rows: list[list[str]]) -> Iterator[list[list[str]]]:
 
 
 def _table(rows: list[list[str]]) -> str:
-    below = "\n".join(_row(row, "td") for row in rows[1:])
-    return f"<table>\n<thead>{_row(rows[0], 'th')}</thead>\n{below}\n</table>"
+    head, tables = _row(rows[0], "th"), []
+    for start in range(1, max(len(rows), 2), _MOST_ROWS):
+        below = "\n".join(_row(row, "td") for row in rows[start : start + _MOST_ROWS])
+        tables.append(f"<table>\n<thead>{head}</thead>\n{below}\n</table>")
+    return "\n".join(tables)
 
 
 def _row(cells: list[str], tag: str) -> str:

@@ -62,6 +62,12 @@ class Mixture(EvidenceClassifier, Rival):
     def evidence(self, values: Floats) -> Floats:
         return np.array([np.logaddexp.reduce(each.logs(values), axis=0) for each in self.mixtures])
 
+    def log_likelihood(self, points: Points) -> float:
+        """Add up the log of each training row's density in its own class. No step of EM lowers it."""
+        values, places = points.training
+        own = self.evidence(values)[places, np.arange(len(places))]
+        return float(own.sum() - values.size / 2 * np.log(2 * np.pi))
+
     def landmarks(self) -> tuple[Floats, Ints]:
         record = self.record()
         return record["means"], record["owners"]

@@ -1,5 +1,7 @@
 """Keeping the rows of one subject or speaker together, in folds and in splits."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Pictures of three matt objects under a lamp that moves."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from gdaviz.model.basics.arrays import Floats

@@ -112,12 +112,15 @@ class Gesture:
     def _make_edits(self) -> None:
         store, edits, self._waiting = self._store, self._waiting, []
         before, analyse = store.document, store.open_document.analyser(in_gesture=True)
+        check_edit = store.open_document.check_edit
 
         def edited(_: Progress) -> Document:
             document = before
             for edit in edits:
                 document = edit(document)
             check_width(document.points)
+            if check_edit:
+                check_edit(before, document)
             return document
 
         def fit(result: Callable[[], Document]) -> None:

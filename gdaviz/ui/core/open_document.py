@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
 
 
+# Takes a document before and after an edit, on any thread. It refuses the edit by raising InputError.
+EditCheck = Callable[[Document, Document], None]
+
+
 class Version(NamedTuple):
     """All that undo brings back."""
 
@@ -96,6 +100,7 @@ class OpenDocument:
         self._orientations: weakref.WeakKeyDictionary[Document, Orientation] = weakref.WeakKeyDictionary()
         self.history = History(_keep)
         self.gesture_start: Document | None = None  # while a gesture previews its edits
+        self.check_edit: EditCheck | None = None  # while a lesson's question locks the scene
 
     @staticmethod
     def with_progress(

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import weakref
+import zlib
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gdaviz.model.basics.errors import InputError
@@ -38,16 +40,19 @@ def copy(store: Store, parent: QWidget) -> bool:
     from gdaviz.files.exports.points import selection_table
 
     document, selection = store.document, store.selection
+
+    def write(_: object) -> tuple[bytes, int, pasting.CopiedRows]:
+        text = selection_table(document, selection).encode()
+        return text, _hashed(text), pasting.CopiedRows.of(document, selection)
+
     try:
-        text, rows = run_with_progress(
-            parent,
-            "Copying the points…",
-            lambda _: (selection_table(document, selection), pasting.CopiedRows.of(document, selection)),
-        )
+        text, hashed, rows = run_with_progress(parent, "Copying the points…", write)
     except Cancelled:
         return False
-    QApplication.clipboard().setText(text)
-    _last[:] = [_Copy(_hashed(text), rows, weakref.ref(store.open_document), document.table is not None)]
+    contents = QMimeData()
+    contents.setData("text/plain", text)  # as bytes, which Qt decodes only when they are pasted
+    QApplication.clipboard().setMimeData(contents)
+    _last[:] = [_Copy(hashed, rows, weakref.ref(store.open_document), document.table is not None)]
     store.show_message(f"Copied {plural(len(selection), 'point')}.")
     return True
 
@@ -75,13 +80,13 @@ def paste(store: Store, files: FileController) -> None:
     store.apply("Paste", edit, then=select)
 
 
-def _hashed(text: str) -> int:
-    return hash(text.replace("\r\n", "\n").strip())
+def _hashed(text: bytes) -> int:
+    return zlib.crc32(text.replace(b"\r", b"").strip())
 
 
 def _own_rows(text: str, store: Store) -> DataTable | None:
     """Return the rows that gdaviz itself copied, with the cells that their text does not show."""
-    if not _last or _last[0].text != _hashed(text):
+    if not _last or _last[0].text != _hashed(text.encode(errors="replace")):
         return None
     copied, document = _last[0], store.document
     is_same_work = copied.work() is store.open_document and copied.had_table == (document.table is not None)

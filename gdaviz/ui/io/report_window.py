@@ -120,7 +120,8 @@ class ReportWindow(QDialog):
             self.text.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(source), image)
         # Each part's first line gets an anchor, to scroll to.
         anchored = (
-            each._replace(html=each.html.replace(">", f' id="{n}">', 1)) for n, each in enumerate(written)
+            each._replace(html=as_html.abridged(each.html).replace(">", f' id="{n}">', 1))
+            for n, each in enumerate(written)
         )
         titled = replace(report, title=report.title or self._store.open_document.name)
         self.text.setHtml(as_html.body(titled, anchored, sources))

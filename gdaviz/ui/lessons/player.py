@@ -117,7 +117,7 @@ class Player(QObject):
     def show_answer(self) -> None:
         assert self.playing
         visit, store = self.playing.visit, self._store
-        visit.answered = True
+        visit.answered, visit.open_document.check_edit = True, None
         if visit.step.is_goal:
             solved = visit.step.solved(store.document, self.exercise.is_goal_met)
             visit.solved = Analysis(solved)
@@ -148,6 +148,7 @@ class Player(QObject):
         visit.lines_shown = 1
         if deal != visit.deal:  # other numbers are another question
             visit.attempt = None
+        visit.open_document.check_edit = None
         self._store.apply(title, lambda _: start, tag)
         self._store.set_viewport(start.home or self._store.viewport)
         self.exercise.clear()
@@ -218,6 +219,7 @@ class Player(QObject):
         if self.playing:
             self.bar.follow(self.playing)
             self.exercise.follow(self.playing.visit)
+            self.playing.visit.open_document.check_edit = self.playing.visit.edit_check
             reader = Reader(self._store.analysis, start=self.playing.visit.began)
             self.derivation.follow(self.playing.visit, partial(filled, reader=reader))
 

@@ -12,10 +12,11 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known
 from gdaviz.model.course.derivation import lines_of
 from gdaviz.model.course.exercise import Attempt
+from gdaviz.model.course.locking import check_probes_stand, check_question_stands
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits.following import without_table
-from gdaviz.ui.core.open_document import OpenDocument, framed
+from gdaviz.ui.core.open_document import EditCheck, OpenDocument, framed
 
 
 class Revealing(Enum):
@@ -67,6 +68,13 @@ class StepState:
             self._reader = Reader(analysis, result, self.began)
         self._reader.result = result
         return self._reader
+
+    @property
+    def edit_check(self) -> EditCheck | None:
+        """What locks the scene while its question is open."""
+        if not self.step.is_question or self.step.carries_on or self.answered:
+            return None
+        return check_probes_stand if self.step.scene.instruments.probes else check_question_stands
 
     def record(self, answer: str, is_right: bool) -> None:
         """Keep an answer, unless the right one has been shown or given."""

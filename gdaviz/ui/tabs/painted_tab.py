@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QRect, Qt, QTimer
@@ -19,6 +20,7 @@ Writer = Callable[[Page], None]
 
 _NARROWEST = 195  # pixels of width that a tab needs at a scale of 1; type grows no further
 _CATCH_UP_MS = 40
+_BURST_SECONDS = 0.02  # of writing, before other events get their turn
 _RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
 
 
@@ -34,6 +36,9 @@ class PaintedTab(Panel):
         self._written_in_gesture: Analysis | None = None
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
         self._catch_up.timeout.connect(self._look_again)
+        self._going_on = QTimer(self, singleShot=True, interval=0)
+        self._going_on.timeout.connect(self._go_on)
+        self._fresh: set[int] = set()  # the places of the parts that show the present document
         self._pages: list[tuple[int, Page]] = []  # each with its top
         self.paper = TextView(name, QPalette.ColorRole.Window, self.margin)
         self.area = QScrollArea()
@@ -66,17 +71,35 @@ class PaintedTab(Panel):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        look, parts, before = self._present_look(), self.parts(), self._pages
         self._written_in_gesture = self.store.analysis if self.store.gesture else None
-        # In a gesture, a part that is out of sight waits; it keeps its place, so nothing jumps.
-        may_wait = self.store.gesture is not None and len(parts) == len(before)
+        self._fresh = set()
+        self._write_on()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether parts that are out of sight are still being written."""
+        return self._going_on.isActive()
+
+    def _write_on(self) -> None:
+        """Write the parts that are in sight. The others wait for a gesture's end, or for time to spare.
+
+        A part that waits keeps its place, so nothing jumps.
+        """
+        look, parts, before = self._present_look(), self.parts(), self._pages
+        deadline = time.perf_counter() + (0 if self.store.gesture else _BURST_SECONDS)
         first = self.area.verticalScrollBar().value()
         last, top, pages = first + self.height(), self.margin, []
         for number, part in enumerate(parts):
-            page = before[number][1] if may_wait else None
-            if page is None or page.look != look or (top < last and top + page.height >= first):
+            page = before[number][1] if len(parts) == len(before) else None
+            if page is None or page.look != look:
+                page, is_needed = Page(self.store, look), top < last
+                self._fresh.discard(number)
+            else:
+                is_needed = top < last and top + page.height >= first
+            if number not in self._fresh and (is_needed or time.perf_counter() < deadline):
                 page = Page(self.store, look)
                 part(page)
+                self._fresh.add(number)
             pages.append((top, page))
             top += page.height
         self._pages = pages
@@ -85,8 +108,17 @@ class PaintedTab(Panel):
         )
         self.paper.resize(self.width(), top + self.margin)
         self._place_widgets(look)
-        if self.store.gesture is None:
+        self._going_on.stop()
+        if self.store.gesture is None and len(self._fresh) < len(parts):
+            self._going_on.start()
+        elif self.store.gesture is None:
             self.paper.describe()
+
+    def _go_on(self) -> None:
+        if self.isVisible() and self._is_up_to_date():
+            self._write_on()
+        else:
+            self._look_again()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._restyle()

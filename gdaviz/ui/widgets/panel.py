@@ -1,5 +1,7 @@
 """A widget that follows the store while it can be seen."""
 
+from operator import is_
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -26,9 +28,10 @@ class Panel(QWidget):
         super().showEvent(event)
         self._follow()
 
+    def _is_up_to_date(self) -> bool:
+        return self._seen is not None and all(map(is_, self._seen, self.watched()))
+
     def _follow(self) -> None:
-        if not self.isVisible():
-            return
-        seen, self._seen = self._seen, self.watched()
-        if seen is None or any(old is not new for old, new in zip(seen, self._seen, strict=True)):
+        if self.isVisible() and not self._is_up_to_date():
+            self._seen = self.watched()
             self.refresh()

@@ -6,7 +6,7 @@ from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.edits import options
-from tests.ui.hand import naming
+from tests.ui.hand import labels, naming
 
 
 def play(hand, name):
@@ -64,14 +64,13 @@ def test_moving_the_probe_fools_no_marking_and_the_answer_is_saved_with_the_less
     player = play(hand, "distance-8")
     right = Reader(player.playing.visit.began).read("mahalanobis of A").value
     hand.click(hand.store.analysis.plane.gaussians[0].mean)
+    assert hand.document.instruments.probes == player.playing.visit.step.scene.instruments.probes
     hand.type_into("Your answer", "0")
     wrong_role = player.exercise.verdict.foregroundRole()
     assert player.exercise.verdict.text().startswith("✗")
     hand.type_into("Your answer", f"sqrt({3 * right**2:.6g}/3)")
-    assert (
-        player.exercise.verdict.text() == "✓ Right. The question is about the step as it began."
-        and player.exercise.verdict.foregroundRole() != wrong_role
-    )
+    assert player.exercise.verdict.text() == "✓ Right."
+    assert player.exercise.verdict.foregroundRole() != wrong_role
     with hand.answering(naming(tmp_path / "mine.gdalesson")):
         hand.choose("save-answers")
     attempt = load_lesson(tmp_path / "mine.gdalesson").steps[7].attempt
@@ -100,3 +99,27 @@ def test_an_answer_outlives_a_visit_to_another_lesson_and_is_asked_about_on_leav
     with hand.answering(lambda box: box.reject()):
         hand.keys("Ctrl+Shift+L")
     assert player.playing
+
+
+def test_a_questions_points_are_locked_until_it_is_answered(hand, qtbot):
+    play(hand, "gaussian-2")
+    before = hand.document.points
+    with qtbot.waitSignal(
+        hand.store.message_shown, check_params_cb=lambda said: "about these points" in said
+    ):
+        hand.click((1.5, 0.6))
+    assert hand.document.points is before
+    hand.type_into("Your answer", "5.5")
+    hand.click((1.5, 0.6))
+    assert len(hand.document.points) == len(before) + 1
+
+
+def test_each_step_of_em_raises_the_log_likelihood_in_the_legend(hand):
+    play(hand, "limits-10")
+    shown = []
+    for _ in range(4):
+        (text,) = [each for each in labels(hand.window.canvas.marks) if "log-likelihood" in each]
+        shown.append(float(text.split()[-1].replace("−", "-")))
+        hand.push("Take a step of EM")
+        hand.rest()
+    assert shown == sorted(set(shown))

@@ -90,7 +90,7 @@ class Exporter:
                 written,
                 self.store.open_document.name,
                 self.lettered.lettering,
-                self._aside,
+                partial(run_with_progress, self.parent, "Writing the report…"),
             )
 
         self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)

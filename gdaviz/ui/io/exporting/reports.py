@@ -20,6 +20,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
 )
+from shiboken6 import delete
 
 from gdaviz.figure.marks import Mark
 from gdaviz.figure.page import Layout
@@ -28,6 +29,7 @@ from gdaviz.files.report import as_html
 from gdaviz.files.report.as_html import FIGURE_SIZE, Written
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.cache import Progress
 from gdaviz.model.edits.reporting import scene_of
 from gdaviz.model.write_up import ReportFigure
 from gdaviz.ui.io.exporting.figures import Aside, composed, here
@@ -37,6 +39,7 @@ from gdaviz.ui.widgets.fonts import font
 
 REPORT_FORMATS = {".pdf": "PDF document", ".html": "Web page"}
 _MARGIN = 56
+_SETTING_SHARE = 0.7  # of the time; the rest is painting
 _INK = QColor("#1f2430")
 _IMAGE = "\N{OBJECT REPLACEMENT CHARACTER}"
 
@@ -68,17 +71,43 @@ def export_report(
     figures = [composed(shown, layout, aside) for shown, layout in figures_of(analysis, written, lettering)]
     if path.suffix.lower() == ".pdf":
         html = as_html.body(report, written, ["figure"] * len(figures))
-        write_atomically(
-            path, pictures.painted_pdf(pictures.paper_size(), report.title, partial(_paint, figures, html))
-        )
+        write_atomically(path, aside(partial(_as_pdf, report.title, figures, html)))
         return
     drawings = (pictures.as_svg(marks, Layout(*FIGURE_SIZE).page, report.title) for marks in figures)
     sources = [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawings]
     write_atomically(path, as_html.page(report.title, as_html.body(report, written, sources)))
 
 
-def _paint(figures: Sequence[Sequence[Mark]], html: str, writer: QPdfWriter, painter: QPainter) -> None:
-    room, text = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN), QTextDocument()
+def _as_pdf(title: str, figures: Sequence[Sequence[Mark]], html: str, progress: Progress) -> bytes:
+    """Set the report, one chapter at a time. Any thread can do it."""
+
+    def paint(writer: QPdfWriter, painter: QPainter) -> None:
+        room = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN)
+        chapters, texts = as_html.chapters(html), list[QTextDocument]()
+        try:
+            for chapter in chapters:
+                progress(_SETTING_SHARE * len(texts) / len(chapters))
+                texts.append(_laid_out(chapter, room))
+            pages = [(text, place) for text in texts for place in range(text.pageCount())]
+            waiting = iter(figures)
+            for number, (text, place) in enumerate(pages, 1):
+                progress(_SETTING_SHARE + (1 - _SETTING_SHARE) * number / len(pages))
+                if number > 1:
+                    writer.newPage()
+                _paint_page(painter, text, place, waiting)
+                painter.setFont(font(11))
+                painter.setPen(_INK)
+                foot = QRectF(0, writer.height() - _MARGIN + 10, writer.width(), 20)
+                painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, f"{number} of {len(pages)}")
+        finally:
+            for text in texts:  # on the thread that made them, even if a traceback still holds them
+                delete(text)
+
+    return pictures.painted_pdf(pictures.paper_size(), title, paint)
+
+
+def _laid_out(html: str, room: QSizeF) -> QTextDocument:
+    text = QTextDocument()
     text.setDefaultFont(font(12))
     text.setDocumentMargin(0)
     text.setDefaultStyleSheet(as_html.STYLE)
@@ -89,31 +118,27 @@ def _paint(figures: Sequence[Sequence[Mark]], html: str, writer: QPdfWriter, pai
     text.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), blank)
     text.setPageSize(room)
     _break_pages(text)
-    layout, context = text.documentLayout(), QAbstractTextDocumentLayout.PaintContext()
+    return text
+
+
+def _paint_page(
+    painter: QPainter, text: QTextDocument, place: int, figures: Iterator[Sequence[Mark]]
+) -> None:
+    """Paint one page of a text. Each room for a figure on it takes the next of the figures."""
+    room, layout, context = text.pageSize(), text.documentLayout(), QAbstractTextDocumentLayout.PaintContext()
     context.palette.setColor(QPalette.ColorRole.Text, _INK)
-    tops = [
-        layout.blockBoundingRect(block).bottom() - FIGURE_SIZE[1]
-        for block in _blocks(text)
-        if _is_figure(block)
-    ]
-    for number in range(text.pageCount()):
-        if number:
-            writer.newPage()
-        painter.save()
-        painter.translate(_MARGIN, _MARGIN - number * room.height())
-        context.clip = QRectF(0, number * room.height(), room.width(), room.height())
-        painter.setClipRect(context.clip)
-        layout.draw(painter, context)
-        for top, marks in zip(tops, figures, strict=True):
-            if context.clip.contains(1, top + FIGURE_SIZE[1] / 2):
-                painter.translate(0, round(top))
-                MarkPainter(painter, 2, vector=True).paint(marks)
-                painter.translate(0, -round(top))
-        painter.restore()
-        painter.setFont(font(11))
-        painter.setPen(_INK)
-        foot = QRectF(0, writer.height() - _MARGIN + 10, writer.width(), 20)
-        painter.drawText(foot, Qt.AlignmentFlag.AlignCenter, f"{number + 1} of {text.pageCount()}")
+    context.clip = QRectF(0, place * room.height(), room.width(), room.height())
+    painter.save()
+    painter.translate(_MARGIN, _MARGIN - context.clip.top())
+    painter.setClipRect(context.clip)
+    layout.draw(painter, context)
+    for block in filter(_is_figure, _blocks(text)):
+        top = round(layout.blockBoundingRect(block).bottom() - FIGURE_SIZE[1])
+        if context.clip.contains(1, top + FIGURE_SIZE[1] / 2):
+            painter.translate(0, top)
+            MarkPainter(painter, 2, vector=True).paint(next(figures))
+            painter.translate(0, -top)
+    painter.restore()
 
 
 def _blocks(text: QTextDocument) -> Iterator[QTextBlock]:
@@ -125,9 +150,7 @@ def _is_figure(block: QTextBlock) -> bool:
 
 
 def _break_pages(text: QTextDocument) -> None:
-    """Keep a small table whole, with the lines that lead up to it; a figure with its caption; a heading
-    with more.
-    """
+    """Keep together a small table and its lead-in, a figure and its caption, and a heading and its text."""
     layout, height = text.documentLayout(), text.pageSize().height()
     for block in _blocks(text):
         table, after = QTextCursor(block).currentTable(), block.next()

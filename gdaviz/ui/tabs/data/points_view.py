@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.pictures import raster, sized
-from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
@@ -252,6 +253,7 @@ class PointsView(QTableView):
 
 
 _LONGEST_NAME = 10  # in units of the font's size
+_MOST_MEASURED = 300  # features; more share one width
 
 
 def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
@@ -279,7 +281,13 @@ def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
                 return title, PAD + max(title, face.pixels + 2 + name)
         return least, max(least, title)
 
-    sizes = [least_and_wanted(column) for column in model.columns]
+    if document.dimension > _MOST_MEASURED:
+        digits = _most_letters(np.array(bounds).T, model.resolutions) * figures.width("0")
+        longest = min(face.width(max(document.features, key=len)), _LONGEST_NAME * face.pixels)
+        alike = digits, max(digits, longest)
+        sizes = [alike if each.kind == "feature" else least_and_wanted(each) for each in model.columns]
+    else:
+        sizes = [least_and_wanted(column) for column in model.columns]
     least, wanted = ([math.ceil(size) + 2 * PAD for size in each] for each in zip(*sizes, strict=True))
     if document.dimension > 2 and sum(wanted) > room:
         return [width + PAD for width in wanted]
@@ -287,6 +295,13 @@ def column_widths(model: PointsModel, face: Face, room: int) -> list[int]:
     widths = [low + int(share * (high - low)) for low, high in zip(least, wanted, strict=True)]
     spare = max(room - sum(widths), 0) // len(widths)
     return [width + spare for width in widths]
+
+
+def _most_letters(bounds: Floats, resolutions: Sequence[float]) -> int:
+    """Count the letters of the longest number. Its feature is the largest, the finest or the most exact."""
+    sizes, steps = np.abs(bounds).max(axis=0), np.array(resolutions)
+    features = sizes.argmax(), steps.argmin(), (sizes / steps).argmax()
+    return max(len(coordinate(-float(sizes[each]), float(steps[each]))) for each in features)
 
 
 _EDIT = Qt.ItemDataRole.EditRole

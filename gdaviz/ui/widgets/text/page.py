@@ -118,20 +118,26 @@ class Page:
         self._add(placed, height + self._gap)
 
     def table(self, titles: Sequence[str], rows: Sequence[Sequence[str]], stale: bool = False) -> None:
-        """Set names on the left, cut short if need be, and columns of numbers."""
+        """Set names on the left, and columns of numbers. A name without room gets a line of its own."""
         look, (_, *columns) = self.look, zip(titles, *rows, strict=True)
         widths = [
             round(max(look.figures.width(boxes.shown(cell)) for cell in each)) + 3 * self._gap
             for each in columns
         ]
-        room = max(look.width - sum(widths), 0)
         for number, (name, *cells) in enumerate((titles, *rows)):
             colour = look.faint if stale else look.ink if number else look.quiet
-            row, end = [(0, boxes.words(name, look.small, colour, room), "\n")], look.width - sum(widths)
+            title, end = (
+                (0, boxes.words(name, look.small, colour, look.width), "\n"),
+                look.width - sum(widths),
+            )
+            row = []
             for cell, width in zip(cells, widths, strict=True):
                 box, end = boxes.words(cell, look.figures if number else look.small, colour), end + width
                 row.append((end - box.glyphs.width, box, "\t"))
-            self._add(*_stack([row], self._gap - self._gap // 2))
+            lines = (
+                [[title], row] if row and title[1].glyphs.width > row[0][0] - self._gap else [[title, *row]]
+            )
+            self._add(*_stack(lines, self._gap - self._gap // 2))
         self.space()
 
     def embed(self, widget: QWidget, text: str = "") -> None:

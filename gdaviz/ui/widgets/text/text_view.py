@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import (
+    QAccessible,
     QFocusEvent,
     QGuiApplication,
     QKeyEvent,
@@ -23,6 +24,7 @@ from gdaviz.ui.widgets.text.boxes import Glyphs
 from gdaviz.ui.widgets.text.layout import TextBlock, plain_text
 
 Key = QKeySequence.StandardKey
+_DESCRIBED_UNASKED = 100  # lines, until a screen reader is running
 _BLEED = 2  # how far a glyph may reach beyond its box
 
 
@@ -63,16 +65,15 @@ class TextView(QWidget):
 
     def describe(self) -> None:
         """Give screen readers the text, in an empty label beside each line or paragraph."""
-        while len(self._readers) < len(self.blocks):
+        blocks = self.blocks if QAccessible.isActive() else self.blocks[:_DESCRIBED_UNASKED]
+        while len(self._readers) < len(blocks):
             self._readers.append(QLabel(self))
             self._readers[-1].setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        for reader, block in zip_longest(self._readers, self.blocks):
+        for reader, block in zip_longest(self._readers, blocks):
             reader.setAccessibleName(boxes.shown(plain_text(block.placed)) if block else "")
             reader.setVisible(bool(reader.accessibleName()))
-            if block:
-                reader.setGeometry(
-                    0, block.top, 1, block.height
-                )  # over the text, it would be painted with it
+            if block:  # over the text, it would be painted with it
+                reader.setGeometry(0, block.top, 1, block.height)
 
     def copy(self) -> None:
         """Copy the selection, or without one all the text, with its numbers in full precision."""
