@@ -1,10 +1,11 @@
 """A user's hand and eye: real mouse and key events sent to the window, and real pixels read from it."""
 
+import time
 from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
@@ -23,6 +24,13 @@ def pixels_of(image):
     """(height, width, 4): red, green, blue, alpha."""
     image = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
+
+
+def yield_to_workers():
+    """One turn of a wait for a condition. QTest.qWait would keep the other threads from Python."""
+    time.sleep(0.002)
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def labels(marks):
@@ -49,7 +57,7 @@ class Hand:
         for _ in range(3):
             QApplication.processEvents()
         while self.is_patient and self._is_working():
-            QTest.qWait(2)
+            yield_to_workers()
 
     def _is_working(self):
         window = self.window
@@ -62,14 +70,14 @@ class Hand:
         while any(
             each.share is not None for kind in (Jobs, LatestJob) for each in self.window.findChildren(kind)
         ):
-            QTest.qWait(2)
+            yield_to_workers()
             self.settle()
         self.settle()
 
     def finish(self):
         """Waits for an animation to play out."""
         while self.store.gesture:
-            QTest.qWait(10)
+            yield_to_workers()
         self.settle()
 
     def page(self, position, pane=0):

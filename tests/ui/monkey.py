@@ -27,7 +27,7 @@ from gdaviz.model.edits import classes
 from gdaviz.ui.plot.tool import Pointer
 from gdaviz.ui.shell.window import Window
 from gdaviz.ui.widgets import messages
-from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Hand
+from tests.ui.hand import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Hand, yield_to_workers
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 # Besides those whose text ends in "…".
@@ -83,7 +83,7 @@ class Monkey(Hand):
         QTest.keyRelease(self.window.windowHandle(), Qt.Key.Key_Space)
         while self.store.gesture or self.store.is_busy or self.window.canvas.is_drawing:
             self.store.interrupt()
-            QTest.qWait(2)
+            yield_to_workers()
         self.settle()
 
     def use_files(self, monkeypatch, folder):
@@ -114,7 +114,7 @@ class Monkey(Hand):
         other.store.apply("Add a class", classes.add)
         other.close()
         while other.isVisible():
-            QTest.qWait(2)
+            yield_to_workers()
         other.deleteLater()
 
     def settle(self):

@@ -1,12 +1,14 @@
 """Every example, lesson step and view, on three screens: nothing overlaps, and no text is cut."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from gdaviz.figure.views.table import VIEWS
 from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
 from gdaviz.model.edits import options
+from gdaviz.model.evaluation.folds import Folds
 from gdaviz.ui.core.jobs import Jobs
 from tests.ui.layout_faults import layout_faults
 
@@ -36,7 +38,8 @@ def test_an_example(hand, qtbot, name):
 def test_every_view(hand, qtbot, name):
     found = []
     for view in VIEWS:
-        hand.show(options.stage(options.show(staged_example(name), repeats=10), view))
+        brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(permutations=9))
+        hand.show(options.stage(brief, view))
         found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
     assert not found, "\n".join(found)
 

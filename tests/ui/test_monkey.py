@@ -8,7 +8,6 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 
 from gdaviz.figure.marks import Label
@@ -26,6 +25,7 @@ from gdaviz.ui.tabs.painted_tab import PaintedTab
 from gdaviz.ui.tabs.table import TABS
 from gdaviz.ui.tools import brushes as spray
 from tests.files.documents import contents, document_of, prepared, survey
+from tests.ui.hand import yield_to_workers
 from tests.ui.monkey import Monkey
 
 STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "680"))
@@ -111,7 +111,7 @@ def assert_no_nan(window):
 def wait_for_turn(store):
     """A large document is edited in the background, and what comes meanwhile only joins the queue."""
     while store.is_busy:
-        QTest.qWait(1)
+        yield_to_workers()
 
 
 def assert_saves_whole(window, path):
