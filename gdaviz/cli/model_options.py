@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, get_args
 
 from gdaviz.cli.output import print_notes
-from gdaviz.model.api import check_applies, decision_settings, prior_weights, reject_settings
+from gdaviz.model.api.arguments import check_applies, decision_settings, prior_weights, reject_settings
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.classifiers.protocol import normalised_priors

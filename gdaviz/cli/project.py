@@ -8,6 +8,7 @@ from gdaviz.cli.output import check_output, emit, print_notes
 from gdaviz.cli.source import add_source_arguments, load_document, refuse_options
 from gdaviz.files.exports.points import points_csv
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.edits.data import first_axes
 
@@ -55,6 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
         ),
         arguments.output,
     )
-    scaled = ["The features were standardised first."] * (arguments.onto == "pca" and standardise)
+    scaled = only_if(arguments.onto == "pca" and standardise, ["The features were standardised first."])
     print_notes([*notes, *scaled, *axes.titles])
     return 0

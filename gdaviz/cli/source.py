@@ -13,7 +13,7 @@ from gdaviz.cli.preparing import is_derived, prepared, reduced
 from gdaviz.files.examples import EXAMPLE_PREFIX, load_example
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import listed
+from gdaviz.model.basics.wording import listed, only_if
 from gdaviz.model.data.projection import feature_projection
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
@@ -54,9 +54,7 @@ def load_document(arguments: argparse.Namespace) -> Document:
 
 
 def load_with_source(arguments: argparse.Namespace) -> tuple[Document, Source | None]:
-    """Load the document, still without its reducer, and also return the tables that it was read from,
-    if any.
-    """
+    """Load the document, still without its reducer, and return any tables that it was read from too."""
     paths = source_paths(arguments)
     if not paths or not _is_table(arguments.source):
         return with_model_options(_opened(arguments), arguments), None
@@ -121,7 +119,7 @@ def _narrowed(document: Document, arguments: argparse.Namespace) -> Document:
             "leave_out",
             "sheet",
             *READING_OPTIONS,
-            *["label"] * (is_relabelled and not has_columns),
+            *only_if(is_relabelled and not has_columns, ["label"]),
         ],
         reason,
     )

@@ -44,6 +44,12 @@ _traced: WeakKeyDictionary[DecisionRule, tuple[object, Regions | SampledRegions]
 
 @dataclass(frozen=True, eq=False)
 class Pane:
+    """One framed picture of an analysis: what is shown, and how data map onto the page.
+
+    Overlays draw into it, and tools measure in it. It is made anew for each frame, so what it has worked out,
+    such as the traced regions, is shared by the overlays and never goes stale.
+    """
+
     analysis: Analysis
     transform: Transform
     unwhitened: Transform

@@ -3,7 +3,8 @@
 The names below are the public API, which docs/python.md describes.
 """
 
-from gdaviz.model.api import Model, fit
+from gdaviz.model.api.fitted import Model
+from gdaviz.model.api.fitting import fit
 from gdaviz.model.basics.errors import InputError
 
 __all__ = ["InputError", "Model", "fit"]

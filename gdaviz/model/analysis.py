@@ -54,6 +54,9 @@ class Analysis:
     """Joins a document to its results. `full` is the model on all the features, and `plane` the one drawn.
 
     They are one object unless there are more than two features. Every number off the plot is `full`'s.
+
+    Each result is worked out once, when it is first asked for. A large document's analysis is filled by a
+    worker before the GUI thread ever reads it.
     """
 
     def __init__(

@@ -155,9 +155,7 @@ class Document:
     instruments: Instruments = field(default_factory=Instruments)
     # The window jumps here whenever this is replaced, and at no other time. None frames the points.
     home: Viewport | None = field(default_factory=Viewport)
-    orientation: Orientation = field(
-        default_factory=Orientation
-    )  # as it opens; from then on it follows the edits
+    orientation: Orientation = field(default_factory=Orientation)  # as it opens; then it follows the edits
     seed: int = 1
     draws: int = 0  # of random numbers so far, so that each gesture gets fresh ones
     notes: tuple[str, ...] = ()  # about how the data were read and prepared

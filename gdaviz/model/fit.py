@@ -42,7 +42,12 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
-    """Equal fits give equal answers. With no training rows, the model is built on the true Gaussians."""
+    """One model on one set of points, from its estimate to its predictions.
+
+    It is a frozen description: making one costs nothing, and each result is worked out when it is first asked
+    for, on whichever thread asks. Equal fits give equal answers, so a fit can be the key of a cache or a job.
+    With no training rows, the model is built on the true Gaussians.
+    """
 
     points: Points
     settings: Settings = field(default_factory=Settings)

@@ -28,6 +28,12 @@ MOST_COST = 1e300
 
 @dataclass(frozen=True)
 class Settings:
+    """Which model is fitted, and how its posteriors become decisions.
+
+    Every option of every model is here, so choosing another model and coming back loses nothing. `kind` says
+    which of them count. Making one checks every value, and raises InputError.
+    """
+
     model: str = "qda"
     divisor: Divisor = "unbiased"
     within: Within = "pooled"

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from gdaviz.files.suffixes import HANDED_DATA
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.document import unused_name
 
 _RUN = "import sys; sys.path[:] = {!r}; from gdaviz.cli import main; sys.exit(main())"
@@ -68,7 +69,7 @@ class Invocation:
         features = [name for name, cells in columns.items() if y is not None or _are_numbers(cells)]
         if y is not None:
             label = str(getattr(y, "name", None) or "class")
-            options["label"] = label = label + " (label)" * (label in columns or label.isdigit())
+            options["label"] = label = label + only_if(label in columns or label.isdigit(), " (label)")
             columns[label] = np.asarray(y, dtype=object).ravel().tolist()
         if len({len(cells) for cells in columns.values()}) != 1:
             raise InputError("There must be some columns, all of one length, and one label for each row.")
@@ -141,7 +142,7 @@ def _flags(options: Mapping[str, Any]) -> Iterator[str]:
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         if isinstance(value, bool):
-            yield from [flag] if value else ["--no-standardise"] * name.startswith("standardi")
+            yield from [flag] if value else only_if(name.startswith("standardi"), ["--no-standardise"])
         elif name in _REPEATED and not isinstance(value, str):
             yield from (f"{flag}={each}" for each in value)
         elif value is not None:

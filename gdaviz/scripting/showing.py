@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.scene import load_scene
-from gdaviz.model.api import Model, model_of
+from gdaviz.model.api.fitted import Model
+from gdaviz.model.api.fitting import model_of
 from gdaviz.model.basics.arrays import Bools, Floats
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document

@@ -7,7 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import binomtest
+from sklearn.datasets import load_digits, load_iris
+from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 
 from gdaviz.model import InputError, fit
 from tests.model.samples import IRIS, clouds
@@ -111,3 +116,33 @@ def test_a_series_of_priors_with_no_names_is_in_class_order():
 def test_missing_or_mixed_labels_are_refused(labels, words):
     with pytest.raises(InputError, match=words):
         fit([[0], [1], [2]], labels)
+
+
+def test_pictures_are_normalised_and_reduced_as_in_scikit_learn():
+    digits = load_digits()
+    pictures, y = digits.images[:600], digits.target[:600]
+    model = fit(pictures[:400], y[:400], "lda", normalise=True, reduce="pca:15", divisor="mle")
+    peer = make_pipeline(Normalizer(), PCA(15, svd_solver="full"), LinearDiscriminantAnalysis(solver="lsqr"))
+    peer.fit(digits.data[:400], y[:400])
+    assert np.allclose(model.predict_proba(pictures[400:]), peer.predict_proba(digits.data[400:600]))
+
+
+def test_the_scatters_and_a_mixture_s_components():
+    X, y = load_iris(return_X_y=True)
+    within, between = fit(X, y).scatter
+    assert np.allclose(within, sum(49 * np.cov(X[y == k].T) for k in range(3)))
+    assert np.allclose(between, 100 * np.cov([X[y == k].mean(axis=0) for k in range(3)], rowvar=False))
+    assert fit(X, y).mixtures is None
+    for k, own in enumerate(fit(X, y, "mixture").mixtures):
+        assert np.allclose(own.weights @ own.means, X[y == k].mean(axis=0))
+        assert own.covariances.shape == (2, 4, 4)
+
+
+def test_two_models_are_compared_on_the_same_folds():
+    X, y = load_iris(return_X_y=True)
+    lda, nearest = fit(X, y, "lda"), fit(X, y, "nearest-mean")
+    first, second = (each.cross_validate().predicted != y for each in (lda, nearest))
+    expected = binomtest(int((first & ~second).sum()), int((first != second).sum())).pvalue
+    assert lda.compare(nearest) == pytest.approx(expected)
+    with pytest.raises(InputError, match="same rows"):
+        lda.compare(fit(X[1:], y[1:]))

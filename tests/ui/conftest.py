@@ -70,3 +70,9 @@ def no_leaked_widgets(qapp):
         gc.collect()
     leaked = [each for each in set(qapp.topLevelWidgets()) - before if not each.inherits("QTipLabel")]
     assert not leaked, "widgets outlived the test"
+
+
+@pytest.fixture(autouse=True)
+def tabs_written_in_one_go(monkeypatch):
+    """Or what a test reads of a tab would depend on the machine's pace."""
+    monkeypatch.setattr("gdaviz.ui.tabs.painted_tab._BURST_SECONDS", 3600)

@@ -14,7 +14,6 @@ from gdaviz.figure.marks import Label
 from gdaviz.ui.core.jobs import Jobs, LatestJob
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.shell.left_panel import PAGES
-from gdaviz.ui.tabs.painted_tab import PaintedTab
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -56,13 +55,8 @@ class Hand:
     def settle(self):
         for _ in range(3):
             QApplication.processEvents()
-        while self.is_patient and self._is_working():
+        while self.is_patient and (self.store.turns.share is not None or self.window.canvas.is_drawing):
             yield_to_workers()
-
-    def _is_working(self):
-        window = self.window
-        is_writing = any(tab.is_behind for tab in window.right.findChildren(PaintedTab))
-        return is_writing or self.store.turns.share is not None or window.canvas.is_drawing
 
     def rest(self):
         """Waits until nothing is being worked out in the background, and all that came of it is shown."""

@@ -16,6 +16,7 @@ from gdaviz.figure.style import DASHED
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.gaussian import covariance_factor
 from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.mixture import ClassMixture, Mixture
 from gdaviz.model.data.moments import within_scatter
 from gdaviz.model.instruments.likelihood import arms_of
@@ -74,7 +75,7 @@ def draw_likelihood(pane: Pane) -> Iterator[Mark | LegendEntry]:
         yield Lines([ellipse(transform, mean, arms * d) for d in (1, 2)], *look)
         yield LegendEntry("discs: each point's density")
     yield from (knob_at(each, style.accent, style) for each in handles(pane))
-    whose = f" of {pane.document.classes[found.owner].name}" * (len(pane.fit.points.moments) > 1)
+    whose = only_if(len(pane.fit.points.moments) > 1, f" of {pane.document.classes[found.owner].name}")
     gap = (
         f"{_written(found.gap)} below its peak"
         if math.isfinite(found.peak)

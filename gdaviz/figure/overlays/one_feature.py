@@ -16,6 +16,7 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import DASHED, DOTTED, LONG_DASHED
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.gaussian import Gaussian
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.evaluation.truth import bayes_error, true_outcome
@@ -36,9 +37,9 @@ def left_axis(pane: Pane) -> tuple[Ticks, str]:
     marked = ticks(0, top, (1 - LANES_TOP) * pane.transform.rect.height / (TICK_SPACING * pane.style.scale))
     shares = tuple(LANES_TOP + (1 - LANES_TOP) * share for share in marked.shares)
     figure = "posterior" if pane.fit.settings.kind.has_posteriors else "fitted value"
-    return marked._replace(shares=shares), "prior × " * pane.show.weighted + "density" if shows_densities(
-        pane
-    ) else figure
+    return marked._replace(shares=shares), only_if(
+        pane.show.weighted, "prior × "
+    ) + "density" if shows_densities(pane) else figure
 
 
 def on_curve(pane: Pane, x: Floats, mean: float, variance: float, prior: float) -> Floats:

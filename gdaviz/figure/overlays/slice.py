@@ -7,6 +7,7 @@ from gdaviz.figure.marks import Lines, Mark
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.shapes import knob_at
 from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import only_if
 
 
 def drawn_ends(pane: Pane) -> Floats | None:
@@ -22,5 +23,5 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     yield Lines([ends], style.background, 5 * style.scale)
     yield Lines([ends], style.accent, 2.6 * style.scale)
     yield LegendEntry("slice", style.accent, 2.6 * style.scale)
-    for place in (*ends, *[ends.mean(axis=0)] * style.knobs):
+    for place in (*ends, *only_if(style.knobs, [ends.mean(axis=0)])):
         yield knob_at(place, style.accent, style, 11)

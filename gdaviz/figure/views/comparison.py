@@ -76,7 +76,8 @@ class ComparisonView(View):
         looks += [(each.settings, each == present) for each in document.kept]
         for place, (name, (settings, in_use)) in enumerate(zip(table.models, looks, strict=True)):
             y = top + row * (place + 0.5)
-            marks += [Boxes([(body.left, y - row / 2, body.width, row)], style.accent.faded(0.09))] * in_use
+            if in_use:
+                marks.append(Boxes([(body.left, y - row / 2, body.width, row)], style.accent.faded(0.09)))
             colour, dashes = style.model_look(settings, in_use)
             marks.append(
                 Lines(

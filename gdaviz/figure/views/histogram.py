@@ -78,7 +78,8 @@ class HistogramView(View):
                 )
                 lines.append(Lines([curve], style.text_colour(colour), 1.4 * style.scale))
         cuts, rejected = _cuts(fit.rule, axis, transform, unit)
-        bars += [Boxes(rejected, style.ink.faded(BAND_OPACITY))] * document.show.boundaries
+        if document.show.boundaries:
+            bars.append(Boxes(rejected, style.ink.faded(BAND_OPACITY)))
         width = (2 if len(cuts) < 4 else 1) * style.scale
         for x in map(transform.page_x, cuts if document.show.boundaries else ()):
             lines.append(Lines([np.array([[x, rect.top], [x, rect.bottom]])], style.ink, width))

@@ -18,7 +18,7 @@ from gdaviz.figure.text import shortened, shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.evaluation.discriminants import one_way_wilks
 from gdaviz.model.scoring.predictions import Predictions
 from gdaviz.model.showing.viewport import Viewport
@@ -78,8 +78,8 @@ class PairsView(View):
             marks += _errors(predictions, mirror, predictions.training.errors == fewest, style)
         for place, feature in enumerate(shown):
             marks += _distribution(analysis, feature, cell(place, place), style)
-        text = f"{analysis.full.title} on each pair" + f" of the {len(shown)} features with the largest F" * (
-            len(shown) < document.dimension
+        text = f"{analysis.full.title} on each pair" + only_if(
+            len(shown) < document.dimension, f" of the {len(shown)} features with the largest F"
         )
         return Drawing(marks, panes, text=text, legend=[LegendEntry(text)])
 

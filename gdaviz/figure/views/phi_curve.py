@@ -15,6 +15,7 @@ from gdaviz.figure.views.chart import chart_area
 from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.edits import options
 
 _ANGLES = Ticks((0, 0.5, 1), ("0°", "180°", "360°"), "")
@@ -64,8 +65,8 @@ class PhiView(View):
             ),
             knob_at(transform.to_page(np.array(now)), style.accent, style),
             title_label(title, rect.left, rect.top - 11 * scale, rect.width + 10 * scale, style),
-            bottom_axis(rect, _ANGLES, "angle of the axis" * large, style),
-            left_axis(rect, NO_TICKS if heights.note else heights, "Φ" * large, style),
+            bottom_axis(rect, _ANGLES, only_if(large, "angle of the axis"), style),
+            left_axis(rect, NO_TICKS if heights.note else heights, only_if(large, "Φ"), style),
         ]
         turn = Slide(
             "Turn the axis", lambda page: partial(options.turn_to, degrees=transform.to_data(page)[0])

@@ -27,7 +27,7 @@ from gdaviz.figure.text import fitted
 from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.evaluation.truth import true_outcome_job
 from gdaviz.model.fit import Fit
 from gdaviz.model.settings import cutoff_of
@@ -153,7 +153,7 @@ def error_summaries(
         both = f"this plane: {plural(training.errors, 'error')}; {everything}"
         return ", ".join([both, *unseen]), both, f"this plane: {plural(training.errors, 'error')}"
     # Fewer errors are no gain if more points are rejected, so that share is never left out.
-    rejected = [f"rejected {training.rejected / training.total:.0%}"] * bool(training.rejected)
+    rejected = only_if(training.rejected, [f"rejected {training.rejected / training.total:.0%}"])
     if not unseen:
         counts = f"{training.errors:,} of {training.total:,} wrong", f"{training.errors:,} wrong"
         return str(training), *(" · ".join([each, *rejected]) for each in counts)

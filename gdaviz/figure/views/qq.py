@@ -7,7 +7,7 @@ from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import Chart, chart_area, notice
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.basics.wording import listed
+from gdaviz.model.basics.wording import listed, plural
 from gdaviz.model.evaluation.discriminants import Quantiles
 
 _MOST_NAMED = 8  # classes in the legend
@@ -45,12 +45,13 @@ class QuantileView(View):
             info, page = document.classes[index], chart.transform.to_page(pairs)
             colour = style.class_colour(index, info)
             chart.marks.append(Dots(page, Symbol(info.marker, 6.5 * style.scale, colour, None)))
-            chart.keys += [LegendEntry(info.name, colour, 5 * style.scale)] * (len(found) <= _MOST_NAMED)
+            if len(found) <= _MOST_NAMED:
+                chart.keys.append(LegendEntry(info.name, colour, 5 * style.scale))
         if lacking := [
             document.classes[index].name for index in document.points.moments if index not in found
         ]:
             chart.keys.append(LegendEntry(f"too few rows, or no spread: {listed(lacking, 3)}"))
-        across = f"quantile of χ² on {document.dimension:,} degree{'s' * (document.dimension > 1)} of freedom"
+        across = f"quantile of χ² on {plural(document.dimension, 'degree')} of freedom"
         return chart.drawing(
             "Squared distances from each class's own mean, by its own covariance", across, "d²"
         )

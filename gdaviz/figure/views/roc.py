@@ -14,6 +14,7 @@ from gdaviz.figure.views.chart import Chart, chart_area
 from gdaviz.figure.views.view import HOW_GOOD, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.describing.remarks import why_no_threshold
 from gdaviz.model.document import Edit
 from gdaviz.model.edits import decisions
@@ -79,7 +80,10 @@ class CutoffView(View):
             (share * (100 - found) + (1 - share) * alarms, "all errors", style.ink, ()),
         ):
             chart.curve(
-                chart.at(_CUTOFFS, errors[:-1]), text + f": {errors[-1]:.1f}%" * bool(cutoff), colour, dashes
+                chart.at(_CUTOFFS, errors[:-1]),
+                text + only_if(cutoff, f": {errors[-1]:.1f}%"),
+                colour,
+                dashes,
             )
             if cutoff:
                 chart.on_top.append(knob_at(chart.at([cutoff], errors[-1:])[0], colour, style))
@@ -119,7 +123,7 @@ def _rows(of_test: bool) -> str:
 
 
 def _ignoring(analysis: Analysis) -> str:
-    return ", with none rejected" * bool(analysis.full.rule and analysis.full.rule.rejects)
+    return only_if(analysis.full.rule and analysis.full.rule.rejects, ", with none rejected")
 
 
 def _present_cut(analysis: Analysis) -> list[float]:

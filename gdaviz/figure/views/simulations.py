@@ -12,7 +12,7 @@ from gdaviz.figure.views.chart import Chart, chart_area, named_ticks, notice
 from gdaviz.figure.views.view import HOW_GOOD, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats
-from gdaviz.model.basics.wording import listed
+from gdaviz.model.basics.wording import listed, only_if, plural
 from gdaviz.model.document import MARKERS
 from gdaviz.model.evaluation.learning import learning_job
 from gdaviz.model.evaluation.simulation import Simulation
@@ -63,11 +63,12 @@ class LearningCurveView(View):
         for place, settings in enumerate(found.models):
             colour, dashes = _look(settings, analysis, style)
             low, high = (chart.at(x, each[place]) for each in quartiles)
-            chart.marks[:0] = [Area([np.vstack([low, high[::-1]])], colour.faded(0.12))] * has_bands
+            chart.marks[:0] = only_if(has_bands, [Area([np.vstack([low, high[::-1]])], colour.faded(0.12))])
             chart.curve(
                 chart.at(x, means[place]), _name(settings), colour, dashes, MARKERS[place % len(MARKERS)]
             )
-        chart.keys += [LegendEntry("Shaded: the middle half of the samples")] * has_bands
+        if has_bands:
+            chart.keys.append(LegendEntry("Shaded: the middle half of the samples"))
         if min(filter(None, found.sizes[0])) <= document.dimension and document.dimension > 2:
             chart.keys.append(
                 LegendEntry(f"A covariance from {document.dimension} rows or fewer is regularised")
@@ -138,7 +139,7 @@ def _look(settings: Settings, analysis: Analysis, style: Style) -> tuple[Colour,
 
 def _name(settings: Settings, short: bool = False) -> str:
     if "neighbours" in settings.kind.options:
-        return f"{settings.neighbours:,} {'nearest ' * (not short)}neighbour{'s' * (settings.neighbours > 1)}"
+        return plural(settings.neighbours, "neighbour" if short else "nearest neighbour")
     return (short and settings.kind.short) or settings.title
 
 

@@ -15,6 +15,7 @@ from gdaviz.figure.views.chart import Chart, chart_area
 from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.describing.remarks import why_no_posteriors
@@ -109,17 +110,17 @@ class SliceView(View):
         logs.keys *= bool(others)
         names = [document.classes[fit.classes[place]].name for place in (second, first)]
         titles = [
-            *["prior × density" if pitch > 100 * style.scale else "density"] * (heights is not None),
+            *only_if(heights is not None, ["prior × density" if pitch > 100 * style.scale else "density"]),
             "posterior",
             "log odds",
         ]
         legend = [LegendEntry(f"log odds of {names[0]} to {names[1]}"), *logs.keys]
         marks: list[Mark] = []
         for chart, title in zip(charts, titles, strict=True):
-            heading, is_last = f"{fit.title} along the slice" * (chart is charts[0]), chart is logs
+            heading, is_last = only_if(chart is charts[0], f"{fit.title} along the slice"), chart is logs
             ticks = x_ticks(chart.transform, style) if is_last else NO_TICKS
             marks += chart.drawing(
-                heading, f"{analysis.axis_titles[axis]} on the line" * is_last, title, ticks
+                heading, only_if(is_last, f"{analysis.axis_titles[axis]} on the line"), title, ticks
             ).marks
         return Drawing(marks, transform=shares.transform, text=f"{fit.title} along the slice", legend=legend)
 

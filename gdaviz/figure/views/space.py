@@ -231,7 +231,8 @@ def _walls(fit: Fit, box: Cube) -> list[Floats]:
             )
             for limit in (*sides, *(planes[a] - np.delete(planes, [a, b], axis=0))):
                 corners = _cut(corners, corners @ limit[:3] + limit[3])
-            walls += [corners] * (len(corners) > 2)
+            if len(corners) > 2:
+                walls.append(corners)
     return walls
 
 
@@ -241,7 +242,8 @@ def _cut(corners: Floats, margins: Floats) -> Floats:
     for here, there, own, other in zip(
         corners, np.roll(corners, -1, axis=0), margins, np.roll(margins, -1), strict=True
     ):
-        kept += [here] * bool(own >= 0)
+        if own >= 0:
+            kept.append(here)
         if (own < 0) != (other < 0):
             kept.append(here + (there - here) * own / (own - other))
     return np.reshape(kept, (-1, 3))

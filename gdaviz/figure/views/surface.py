@@ -23,6 +23,7 @@ from gdaviz.figure.views.view import DECIDES, Drawing, Slide, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.describing.remarks import why_no_posteriors
@@ -176,7 +177,11 @@ class SurfaceView(View):
             return "largest posterior" if shown is None else f"P({shown} | x)"
         if self._name == "scores":
             return "score g(x)" if fit.settings.kind.has_posteriors or fit.is_gaussian else "fitted value"
-        return "prior × " * landscape.weighted + "density" + " on the axes" * fit.settings.kind.on_axes
+        return (
+            only_if(landscape.weighted, "prior × ")
+            + "density"
+            + only_if(fit.settings.kind.on_axes, " on the axes")
+        )
 
 
 def faced(analysis: Analysis, name: ViewName) -> Edit:

@@ -82,12 +82,12 @@ class TuningView(View):
         chart = Chart(transform, style, is_stale=known.value is None)
         for (name, confusions, colour, dashes, marker), errors in zip(series, rates, strict=True):
             if np.isnan(errors).all():
-                chart.keys += [LegendEntry(f"{name} is withheld: the Errors tab says why")] * (name != "test")
+                if name != "test":
+                    chart.keys.append(LegendEntry(f"{name} is withheld: the Errors tab says why"))
                 continue
             page, exact = chart.at(x, errors), np.where(apart, np.nan, errors)
-            is_marked = (
-                document.show.marks_best and confusions is curve.cross_validated
-            )  # test rows choose nothing
+            # Test rows choose nothing.
+            is_marked = document.show.marks_best and confusions is curve.cross_validated
             if is_marked and not np.isnan(exact).all():
                 best = int(np.nanargmin(exact))
                 least = confusions[best]

@@ -11,6 +11,7 @@ from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.protocol import Boundary, is_linear
 
 DIGITS = 6
@@ -49,7 +50,7 @@ def render(summary: Summary) -> Iterator[bytes]:
 def _introduction(summary: Summary) -> Iterator[str]:
     estimate = summary.estimate
     yield rf"\section*{{{latex_text(summary.document.settings.title)}}}"
-    divisor = f", with the {summary.document.settings.divisor} divisor" * bool(summary.gaussians)
+    divisor = only_if(summary.gaussians, f", with the {summary.document.settings.divisor} divisor")
     yield f"Fitted to $n = {estimate.count}$ rows{divisor}."
     yield f"Numbers are rounded to {DIGITS} digits. The features are"
     named = (f"$x_{{{i}}}$: {latex_text(name)}" for i, name in enumerate(summary.document.features, 1))
@@ -70,7 +71,7 @@ def _classes(summary: Summary) -> Iterator[str]:
         ),
         1,
     ):
-        yield rf"\subsection*{{Class {k}: {latex_text(name)}{' (regularised)' * regularised}}}"
+        yield rf"\subsection*{{Class {k}: {latex_text(name)}{only_if(regularised, ' (regularised)')}}}"
         yield _display(
             rf"n_{{{k}}} = {moments.count}",
             rf"\pi_{{{k}}} = {_number(prior)}",

@@ -18,6 +18,7 @@ from gdaviz.files.exports.cells import (
 from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
 from gdaviz.model.data.cells import Ids
 from gdaviz.model.data.points import Block, Points
@@ -93,10 +94,10 @@ def points_csv(
     yield encoding_mark([*features, label, *class_names, *id_texts] if is_file else [])
     yield text_line(
         [
-            *["row"] * numbered,
+            *only_if(numbered, ["row"]),
             *features,
             label,
-            *["set"] * has_test,
+            *only_if(has_test, ["set"]),
             *verdicts,
             *([ids.name] if ids else []),
         ]
@@ -106,9 +107,7 @@ def points_csv(
 
 
 def selection_table(document: Document, indices: Ints) -> str:
-    """Write points for the clipboard, with tabs: the columns in use, their classes' names, and any test
-    marks.
-    """
+    """Write points for the clipboard, with tabs: the columns in use, the classes, and any test marks."""
     rows = document.points.take(indices)
     if document.table and not document.has_fixed_reduction:
         cells = document.cells(rows.rows)

@@ -73,6 +73,8 @@ def models(summary: Summary) -> Iterator[Block]:
         intervals = [each.folded.written_interval if each.folded else "–" for each in table.rows]
         yield NumberTable(names, ["95% interval", "p"], [intervals, np.array(table.p_values, float)])
         yield "  Each p is McNemar's exact test against the model with the fewest errors, on the same rows."
+        if summary.document.recipe.groups:
+            yield "  Its units are whole groups, whose rows are not independent."
     if tied := [table.models[place] for place in places if table.is_tied(place)]:
         yield f"  At the {LEVEL:.0%} level, that model cannot be told apart from: {'; '.join(tied)}."
 

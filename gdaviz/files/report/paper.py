@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdaviz.files.exports.summary import Summary
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.describing.blocks import Block, NumberTable, Title
 from gdaviz.model.evaluation.discriminants import Mardia
@@ -109,7 +109,7 @@ def wrong_rows(summary: Summary) -> Iterator[Block]:
     wrong = np.flatnonzero((labels != predicted) & (labels >= 0) & (predicted != REJECTED))
     yield Title(
         f"Wrongly classified: {plural(len(wrong), 'row')}"
-        + f", of which the first {_MOST_WRONG}" * (len(wrong) > _MOST_WRONG)
+        + only_if(len(wrong) > _MOST_WRONG, f", of which the first {_MOST_WRONG}")
     )
     if not len(wrong):
         return

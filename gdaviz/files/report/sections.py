@@ -12,7 +12,7 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import judging, paper
 from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.basics.matrices import dense
-from gdaviz.model.basics.wording import listed, plural
+from gdaviz.model.basics.wording import listed, only_if, plural
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
@@ -115,10 +115,11 @@ def _heading(summary: Summary) -> Iterator[Block]:
     title = summary.fit.title
     if summary.document.settings.kind.on_axes and estimate.fisher:
         available = len(estimate.fisher.eigenvalues)
-        title += f" ({min(summary.document.settings.axes, available)} of {available} axes)" * (available > 1)
+        if available > 1:
+            title += f" ({min(summary.document.settings.axes, available)} of {available} axes)"
     yield Title(
         f"{title} on {plural(estimate.count, 'row')}: {plural(document.dimension, 'feature')}, "
-        f"{count} class{'es' * (count > 1)} in “{document.label}”"
+        f"{plural(count, 'class')} in “{document.label}”"
     )
     yield preparation(document)
     if summary.gaussians:
@@ -131,7 +132,7 @@ def _classes(summary: Summary) -> Iterator[Block]:
     estimate = summary.estimate
     yield Title("Classes")
     names = [
-        name + " (regularised)" * (flag and summary.fit.is_gaussian)
+        name + only_if(flag and summary.fit.is_gaussian, " (regularised)")
         for name, flag in zip(summary.names, estimate.regularised, strict=True)
     ]
     counts = np.array([each.count for each in estimate.moments])
@@ -259,7 +260,8 @@ def _how_sure(assessment: Assessment) -> str:
     confusion = assessment.confusion
     agreement = "" if (value := kappa(confusion)) is None else f" Cohen's κ = {value:.3f}."
     return (
-        f"95% interval {assessment.written_interval}{', over the groups' * bool(assessment.group_interval)}. "
+        "95% interval "
+        f"{assessment.written_interval}{only_if(assessment.group_interval, ', over the groups')}. "
         f"Always choosing the commonest class gets {baseline(confusion):.1%} wrong.{agreement}"
     )
 
@@ -267,8 +269,8 @@ def _how_sure(assessment: Assessment) -> str:
 def _assessment(summary: Summary, assessment: Assessment) -> Iterator[Block]:
     names, confusion = summary.occupied(assessment.confusion)
     rejects = bool(summary.rule.rejects)
-    heads = [*names, *[REJECTED_NAME] * rejects, *RATES]
-    columns = [*confusion.counts.T, *[confusion.rejections] * rejects, *confusion.rates.T.round(4)]
+    heads = [*names, *only_if(rejects, [REJECTED_NAME]), *RATES]
+    columns = [*confusion.counts.T, *only_if(rejects, [confusion.rejections]), *confusion.rates.T.round(4)]
     if len(names) <= _MOST_CONFUSED_CLASSES:
         yield NumberTable(names, heads, columns, corner="true \\ predicted")
     else:

@@ -111,9 +111,7 @@ def _without_lines_of_words(label: Column, features: list[Column]) -> Column:
 
 
 def _held_out(table: Table, unused: list[int]) -> Bools:
-    """Find the rows that a column marks for testing, unless it marks all: that file is opened to be
-    fitted.
-    """
+    """Find the rows that a column marks for testing. If it marks all, the file is there to be fitted."""
     for column in (table.columns[at] for at in unused):
         if marks_test_rows(column) and not (rows := held_out_rows(column)).all():
             return rows

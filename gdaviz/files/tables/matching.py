@@ -94,9 +94,8 @@ def class_spellings(document: Document, names_first: bool) -> dict[str, str]:
     if names_first or document.table is None:
         return levels | names
     label = document.table.by_name.get(document.label)
-    removed = names.keys() & (
-        label.words if label else ()
-    )  # a class may have taken the name of one that is gone
+    # A class may have taken the name of one that is gone.
+    removed = names.keys() & (label.words if label else ())
     return names | levels | {word: word for word in removed}
 
 
@@ -132,9 +131,7 @@ def _read_like(column: Column, own: Variable) -> Variable:
 def _match(
     table: Table, schema: Schema, known: tuple[str, ...], centre: Floats | None
 ) -> tuple[Table, Roles]:
-    """Find the table's own columns that the features need, and those that the label needs if they are
-    there.
-    """
+    """Find the columns that the features need, and if they are there, those that the label needs."""
     is_derived = schema.label is not None and schema.is_derived(schema.label.name)
     sizes = dict(zip(schema.features, np.abs(centre).tolist(), strict=True)) if centre is not None else {}
     inputs = Schema(schema.inputs, None if is_derived else schema.label, schema.width)

@@ -53,7 +53,14 @@ def checkpoint() -> None:
 
 
 class Cache:
-    """Remembers the results of pure functions, for one document and the next."""
+    """Remembers the results of pure functions, for one document and the next.
+
+    A result is keyed by its function and its inputs, so none can go stale, and nothing is ever invalidated.
+    Each analysis gets a new Cache, which takes over its predecessor's results. Once a function is asked
+    again, only the results that are asked for pass on, so old ones die out.
+
+    Any thread may fill it. At worst, two of them work out the same result.
+    """
 
     def __init__(self, earlier: Cache | None = None) -> None:
         self._now: dict[Hashable, dict[Hashable, Any]] = {}

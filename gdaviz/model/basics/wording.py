@@ -1,10 +1,13 @@
 """The small phrases that notes and messages are made of."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from gdaviz.model.basics.arrays import Ints
 
 _LONGEST_QUOTE = 50
+
+Piece = TypeVar("Piece", bound=Sequence[object])
 
 
 def plural(count: int, noun: str) -> str:
@@ -46,3 +49,8 @@ def counted_rows(numbers: Ints, most: int = 5) -> str:
     """Write "2 rows (rows 3 and 7)"."""
     which = joined([str(number) for number in numbers[:most].tolist()], len(numbers))
     return f"{plural(len(numbers), 'row')} ({agreeing(len(numbers), 'row', 'rows')} {which})"
+
+
+def only_if(condition: object, piece: Piece) -> Piece:
+    """Return a piece of a text or of a list if the condition holds, and otherwise an empty one."""
+    return piece if condition else type(piece)()

@@ -48,9 +48,7 @@ class DecisionRule:
 
     @property
     def rejected_posteriors(self) -> tuple[float, float] | None:
-        """Between which posteriors of the second of two classes it rejects, if a right answer costs
-        nothing.
-        """
+        """The posteriors of the second class between which it rejects, if a right answer is free."""
         costs = 1 - np.eye(2) if self.costs is None else self.costs
         if (
             self.reject_cost is None

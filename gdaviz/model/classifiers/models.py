@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.classifiers.gaussian import fisher_classifier, gaussian_classifier, nearest_mean_classifier
 from gdaviz.model.classifiers.linear import LeastSquares, least_squares
 from gdaviz.model.classifiers.logistic import LogisticRegression, logistic_regression
@@ -112,7 +112,7 @@ MODELS = {
         ("components", "em_steps", "ddof"),
         rival=Mixture,
         titled=lambda _, components, steps, __: (
-            f"Mixture of {components}" + f", EM step {steps}" * (steps is not None)
+            f"Mixture of {components}" + only_if(steps is not None, f", EM step {steps}")
         ),
         reads_rows=True,
     ),

@@ -29,9 +29,7 @@ def _evidence(X):
 
 @dataclass(frozen=True, eq=False)
 class CategoricalNaiveBayes(QuadraticClassifier, Rival):
-    """The log of a level's share is linear in the levels' 0/1 features, so its scores are still
-    quadratics.
-    """
+    """Its scores are still quadratics: the log of a level's share is linear in the levels' 0/1 features."""
 
     classes: tuple[int, ...]
     priors: Floats

@@ -75,9 +75,7 @@ class Voters:
         )
 
     def counted(self, values: Floats, count: int) -> tuple[Ints, Floats]:
-        """Return the (K, m) votes of so many neighbours and any that tie, and the distances that hold
-        them.
-        """
+        """Return the (K, m) votes of so many neighbours and any that tie, and how far those reach."""
         return self._search.votes(self._scaled(values), count)
 
     def votes(self, values: Floats) -> Ints:

@@ -93,9 +93,7 @@ class Classifier(Protocol):
         return 0.0
 
     def scores_of_shares(self, shares: Floats) -> Floats:
-        """Return what the classes' (K,) shares of the training rows add to its scores, if no prior is
-        held.
-        """
+        """Return what the classes' (K,) shares of the rows add to its scores, if no prior is held."""
         return np.zeros_like(shares)
 
     def block_scores(self, block: Block) -> Floats:
@@ -133,9 +131,7 @@ class Classifier(Protocol):
 
 
 class Rival(Classifier):
-    """A classifier that is more than a Gaussian for each class, and so has a record and a script of its
-    own.
-    """
+    """A classifier that is more than a Gaussian for each class. It has a record and a script of its own."""
 
     @abstractmethod
     def record(self) -> dict[str, Any]:

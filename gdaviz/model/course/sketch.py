@@ -13,6 +13,7 @@ import numpy as np
 from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.basics.gaussian import covariance_factor
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.protocol import Classifier
 from gdaviz.model.evaluation.truth import bayes_error, sunflower, true_outcome
@@ -127,7 +128,7 @@ def _walls(paths: Sequence[Floats]) -> Bools:
     for path in paths:
         along = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
         is_loop = math.dist(path[0], path[-1]) <= _CLOSING * float(along[-1])
-        for start, end in pairwise([*path, *[path[0]] * is_loop]):
+        for start, end in pairwise([*path, *only_if(is_loop, [path[0]])]):
             walls[_along(start, end)] = True
         for end, at in () if is_loop else ((path[0], _AIMING), (path[-1], 1 - _AIMING)):
             heading = end - [np.interp(at * along[-1], along, each) for each in path.T]

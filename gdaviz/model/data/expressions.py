@@ -16,6 +16,7 @@ import numpy as np
 from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import LONGEST_MADE_TEXT, MAX_MAGNITUDE, MOST_MADE_TEXT
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.data.syntax import ExpressionError, Token, parse, quoted_name, references, source
 from gdaviz.model.data.variables import GAP, Variable, find_name, one_word
 
@@ -250,7 +251,9 @@ class _Walk:
             is_typed = isinstance(node, ast.Name) and self._token(node).kind == "text"
             is_absent = is_typed and isinstance(other, Variable) and value.words[0] not in other.words
             if is_absent and isinstance(other, Variable) and isinstance(sign, ast.Eq | ast.NotEq):
-                held = ", ".join(f"“{word}”" for word in other.words[:6]) + ", …" * (len(other.words) > 6)
+                held = ", ".join(f"“{word}”" for word in other.words[:6]) + only_if(
+                    len(other.words) > 6, ", …"
+                )
                 name = source(self._text, other_node)
                 raise self._fault(node, f"No row of {name} is “{value.words[0]}”. It holds {held}.")
         texts = _as_text(left), _as_text(right)

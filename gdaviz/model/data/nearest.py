@@ -125,9 +125,7 @@ class NearestRows:
         return distances[nearest], indices[nearest]
 
     def _shortlist(self, values: Floats, terms: Floats, sizes: Floats, count: int) -> Ints:
-        """Return the flat (m, n) places of all rows that could be among the nearest, in the terms'
-        precision.
-        """
+        """Return the flat (m, n) places of all rows that rounding could put among the nearest."""
         rough = np.column_stack([values.astype(terms.dtype), np.ones(len(values), terms.dtype)]) @ terms.T
         # Among the nearest of each of many groups, the count-th is at least as far as the count-th of all.
         groups = min(max(16 * count, 256), len(self.rows))

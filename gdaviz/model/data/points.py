@@ -100,6 +100,13 @@ def _joined(blocks: tuple[Block, ...]) -> list[NDArray[Any]]:
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """The rows that are fitted or classified: their features, classes, test marks and row numbers.
+
+    They lie in frozen blocks, each of which remembers its own moments. An edit makes new Points that share
+    all but the blocks that it touched, so moving one of a million points costs one block. Points are compared
+    by identity.
+    """
+
     dimension: int
     blocks: tuple[Block, ...] = ()
     # Of a fold: the points that it came from, and their training rows that it holds out.

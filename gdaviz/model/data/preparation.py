@@ -256,9 +256,7 @@ def notes_on_columns(cells: Cells, schema: Schema) -> Iterator[str]:
 
 
 def names_in_use(schema: Schema, recipe: Recipe) -> set[str]:
-    """Name the label, the features, the groups, the columns in conditions, and all that those are
-    derived from.
-    """
+    """Name the label, the features, the groups, the columns in conditions, and all that they derive from."""
     names = [each.name for each in (*schema.columns, schema.label) if each]
     if recipe.groups:
         names.append(recipe.groups)

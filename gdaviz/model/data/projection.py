@@ -12,6 +12,7 @@ from gdaviz.model.basics.arrays import Floats, projected
 from gdaviz.model.basics.gaussian import EPSILON
 from gdaviz.model.basics.limits import MAX_FIT_FEATURES
 from gdaviz.model.basics.matrices import Matrix, dense
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.data.points import Points
 
 Kind = Literal["features", "fisher", "pca"]
@@ -50,7 +51,7 @@ class Projection:
     @property
     def titles(self) -> tuple[str, ...]:
         standardised = self.scale is not None and bool((self.scale != 1).any())
-        whole = "separation" if self.kind == "fisher" else "standardised " * standardised + "variance"
+        whole = "separation" if self.kind == "fisher" else only_if(standardised, "standardised ") + "variance"
         return tuple(
             name if share is None else f"{name} ({share:.1%} of the {whole})"
             for name, share in zip(self.names, self.shares, strict=True)

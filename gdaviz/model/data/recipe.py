@@ -100,7 +100,11 @@ NO_EDITS = HandEdits()
 
 @dataclass(frozen=True)
 class Recipe:
-    """What is done to a table before it is fitted. `Cells` carries it out."""
+    """What is done to a table before it is fitted: derived columns, conditions, and edits by hand.
+
+    The table itself never changes, so this is all that an edit of measured data replaces. `Cells` carries it
+    out.
+    """
 
     derived: tuple[Derivation, ...] = ()
     where: Formula | None = None  # the rows that are kept

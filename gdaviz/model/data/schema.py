@@ -48,7 +48,10 @@ class SourceColumn:
 
 @dataclass(frozen=True)
 class Schema:
-    """Which columns of a table became the features and the label."""
+    """Which columns of a table became the features and the label.
+
+    It is saved with parameters too, so that another table can be matched to a model whose own rows are gone.
+    """
 
     columns: tuple[SourceColumn, ...]
     label: SourceColumn | None

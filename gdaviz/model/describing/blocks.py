@@ -29,9 +29,7 @@ class NumberTable(NamedTuple):
         return [list(row) for row in zip([self.corner, *self.names], *columns, strict=True)]
 
     def even_cells(self, digits: int) -> list[list[str]]:
-        """Write it as a paper does: a column has one number of decimals, and columns that are alike
-        share it.
-        """
+        """Write it as a paper does: a column has one number of decimals, which alike columns share."""
         wanted = [
             _decimals(head, column, max(digits, self.least_digits))
             for head, column in zip(self.heads, self.columns, strict=True)

@@ -7,7 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gdaviz.model.basics.arrays import Ints
-from gdaviz.model.basics.wording import agreeing, counted_rows, joined, listed, plural, quoted, quoted_list
+from gdaviz.model.basics.wording import (
+    agreeing,
+    counted_rows,
+    joined,
+    listed,
+    only_if,
+    plural,
+    quoted,
+    quoted_list,
+)
 from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.preparation import names_in_use
@@ -147,7 +156,8 @@ def preparation(document: Document) -> str:
     said = [f"{label}, and the {agreeing(len(names), 'feature is', 'features are')} {listed(names, 12)}."]
     if picture := document.schema.picture:
         said = [f"{label}, and the features are the grey values of pictures of {picture} pixels."]
-        said += ["Each picture is divided by its length."] * picture.normalised
+        if picture.normalised:
+            said.append("Each picture is divided by its length.")
     needed = names_in_use(document.schema, recipe)
     if derived := [f"{name} = {written(formula)}" for name, formula in recipe.derived if name in needed]:
         said.append(f"Derived: {'; '.join(derived)}.")
@@ -191,10 +201,10 @@ def digest(document: Document) -> Digest:
         [*origin.phrases, rows, label, _features(document, 8), _omitted(document, 4)],
         [*origin.phrases, rows, label, _features(document, 0), _omitted(document, 4)],
         [*origin.phrases, rows, label, _features(document, 0), _omitted(document, 0)],
-        *[[*origin.phrases, rows, _features(document, 0)]] * bool(document.schema.picture),
+        *only_if(document.schema.picture, [[*origin.phrases, rows, _features(document, 0)]]),
         [rows, label, _features(document, 0), _omitted(document, 0)],
         [rows, _features(document, 0)],
-        *[[_features(document, 0)]] * bool(document.schema.picture),
+        *only_if(document.schema.picture, [[_features(document, 0)]]),
         [rows],
     )
     warning = _JOINT.join(filter(None, [given_away(document), lost_classes(document), origin.warning]))
@@ -216,7 +226,7 @@ def _rows(document: Document) -> str:
 def _features(document: Document, most: int) -> str:
     names = feature_columns(document)
     if picture := document.schema.picture:
-        said = f"{'normalised ' * picture.normalised}pictures of {picture}"
+        said = f"{only_if(picture.normalised, 'normalised ')}pictures of {picture}"
     elif len(names) <= most:
         said = f"{agreeing(len(names), 'feature', 'features')} {quoted_list(names, most)}"
     else:

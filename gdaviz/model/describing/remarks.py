@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.basics.wording import listed
+from gdaviz.model.basics.wording import agreeing, listed, only_if
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
@@ -143,7 +143,7 @@ def _too_few_rows(estimate: Estimate, names: Sequence[str], features: Sequence[s
         reasons = "; in ".join(f"{_classes(borrowing)}, {cause}" for cause, borrowing in causes.items())
         borrowers = "every class borrows" if all(estimate.borrows) else "such a class borrows"
         found.append(f"In {reasons}. So {borrowers} from the pooled covariance (regularised).")
-    return found + [_FLOORED] * estimate.pooled.floored
+    return found + only_if(estimate.pooled.floored, [_FLOORED])
 
 
 def _missing_spread(estimate: Estimate, names: Sequence[str]) -> list[str]:
@@ -185,7 +185,7 @@ def _idle_columns(estimate: Estimate, features: Sequence[str], ignores_repeats: 
 
 
 def _classes(names: Sequence[str]) -> str:
-    return f"class{'es' * (len(names) > 1)} {listed(names)}"
+    return f"{agreeing(len(names), 'class', 'classes')} {listed(names)}"
 
 
 def why_no_posteriors(fit: Fit) -> str | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_MAGNITUDE
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.showing.annotations import (
@@ -41,7 +42,7 @@ def set_text(document: Document, place: int | None, position: Pair, text: str) -
     """Change the text at that place in the list, or with None add one. An empty text is removed."""
     texts, text = list(document.instruments.annotations.texts), " ".join(text.split())[:LONGEST_TEXT]
     place = len(texts) if place is None else place
-    texts[place : place + 1] = [Text(position, text)] * bool(text)
+    texts[place : place + 1] = only_if(text, [Text(position, text)])
     if len(texts) > MOST_TEXTS:
         raise InputError(f"The plot holds at most {MOST_TEXTS} labels. Rub some out with the right button.")
     _check_near((position,))
@@ -50,7 +51,7 @@ def set_text(document: Document, place: int | None, position: Pair, text: str) -
 
 def set_floating(document: Document, name: FloatingName, on: bool) -> Document:
     others = tuple(each for each in document.show.floating if each != name)
-    return options.show(document, floating=(*others, *[name] * on))
+    return options.show(document, floating=(*others, *only_if(on, [name])))
 
 
 def _check_near(positions: Stroke) -> None:

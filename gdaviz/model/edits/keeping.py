@@ -67,7 +67,8 @@ def title_of(result: KeptResult) -> str:
     model = settings.title
     if settings.kind.titled:
         model = settings.kind.titled(settings.neighbours, *settings.options).replace(" nearest", "")
-    model += ", normalised," * result.normalised
+    if result.normalised:
+        model += ", normalised,"
     if result.reducer and result.reducer.kind == "pca":
         return f"{model} on {result.reducer.title}"
     if len(names) > _LONGEST_LIST:

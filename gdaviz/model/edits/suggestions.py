@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
@@ -70,7 +70,7 @@ def preview_column(document: Document, name: str, text: str) -> str:
                 f"{word} in {plural(count, 'row')}" for word, count in zip(words.words, counts, strict=False)
             )
         )
-        said[-1] += ", …" if len(words.words) > _SHOWN else "." * bool(counts)
+        said[-1] += ", …" if len(words.words) > _SHOWN else only_if(counts, ".")
     else:
         first, (low, high) = (
             own.numbers[known[:_SHOWN]].tolist(),
@@ -78,7 +78,7 @@ def preview_column(document: Document, name: str, text: str) -> str:
         )
         said.append(f"{', '.join(f'{value:.4g}' for value in first)}, … From {low:.4g} to {high:.4g}.")
     gaps = len(kept) - len(known)
-    return " ".join(filter(None, said + [f"No value in {plural(gaps, 'row')}."] * bool(gaps)))
+    return " ".join(filter(None, said + only_if(gaps, [f"No value in {plural(gaps, 'row')}."])))
 
 
 def preview_condition(document: Document, which: Condition, text: str) -> str:

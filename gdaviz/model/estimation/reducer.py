@@ -62,9 +62,8 @@ class Reducer:
     def along(self, path: Path, names: Sequence[str]) -> Projection:
         """Stop a path at the count, or at its end. Where no feature enters, a constant stands in."""
         if isinstance(path, Projection):
-            spread = sum(
-                (share or 0) > _NO_SPREAD for share in path.shares
-            )  # a fold has fewer than the whole
+            # A fold has fewer directions than the whole.
+            spread = sum((share or 0) > _NO_SPREAD for share in path.shares)
             return path.pick(range(min(self.count, max(spread, 1))))
         if steps := path[: self.count or None]:
             return feature_projection(names, steps[-1].features)

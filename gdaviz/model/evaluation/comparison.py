@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from gdaviz.model.basics.arrays import Bools, Ints
 from gdaviz.model.basics.cache import Progress, lazy
 from gdaviz.model.classifiers.decision import REJECTED
@@ -28,6 +26,7 @@ class Figures(NamedTuple):
     true_error: float | None = None
     rows: Ints | None = None  # the numbers of the training rows
     wrong: Bools | None = None  # which of them cross-validation gets wrong
+    groups: Ints | None = None  # of those rows, where whole groups are left out
     is_regularised: bool = False
 
     @staticmethod
@@ -44,14 +43,23 @@ class Figures(NamedTuple):
             return figures
         labels = fit.points.fitted_labels
         wrong = (unseen.decisions != labels) & (unseen.decisions != REJECTED)
-        return figures._replace(folded=unseen, rows=fit.points.rows[labels >= 0], wrong=wrong[labels >= 0])
+        groups = None if validation.groups is None else validation.groups[labels >= 0]
+        return figures._replace(
+            folded=unseen, rows=fit.points.rows[labels >= 0], wrong=wrong[labels >= 0], groups=groups
+        )
+
+    def against(self, other: Figures) -> float | None:
+        """Return McNemar's p on the rows that both have; None unless both were cross-validated."""
+        if self.rows is None or self.wrong is None or other.rows is None or other.wrong is None:
+            return None
+        shared = is_among(self.rows, other.rows)
+        groups = None if self.groups is None else self.groups[shared]
+        return mcnemar(self.wrong[shared], other.wrong[is_among(other.rows, self.rows)], groups)
 
 
 class FigureColumn(NamedTuple):
     title: str
-    values: (
-        tuple[float | None, ...] | None
-    )  # for each model, where it has one; None while they are worked out
+    values: tuple[float | None, ...] | None  # each model's, if any; None while they are worked out
     is_share: bool = True
     ranks: bool = False  # whether its least value marks the model to choose
     is_folded: bool = False
@@ -85,21 +93,10 @@ class Comparison:
 
     @lazy
     def p_values(self) -> tuple[float | None, ...]:
-        """McNemar's test of each model against the one with the fewest cross-validated errors, on their
-        common rows.
-        """
-        judged = [each for each in self.rows if each.wrong is not None]
-        best = min(judged, key=lambda each: np.mean(each.wrong), default=None)  # type: ignore[arg-type]
-
-        def against_best(each: Figures) -> float | None:
-            if best is None or each is best or each.wrong is None or best.wrong is None:
-                return None
-            assert each.rows is not None and best.rows is not None
-            return mcnemar(
-                each.wrong[is_among(each.rows, best.rows)], best.wrong[is_among(best.rows, each.rows)]
-            )
-
-        return tuple(map(against_best, self.rows))
+        """McNemar's test of each model against that with the fewest errors, on their common rows."""
+        rates = {place: each.wrong.mean() for place, each in enumerate(self.rows) if each.wrong is not None}
+        best = self.rows[min(rates, key=rates.__getitem__)] if rates else None
+        return tuple(None if best is None or each is best else each.against(best) for each in self.rows)
 
     def is_tied(self, place: int) -> bool:
         """Say whether a model's errors cannot be told from the fewest."""

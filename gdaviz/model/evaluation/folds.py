@@ -89,9 +89,7 @@ class Unseen:
         self._ratios = np.zeros(len(fit.points) * fit.has_log_ratio)
         self.is_curve_withheld = False
         is_kept = fit.rule.classifier.has_posteriors and len(fit.points) <= MAX_PICTURES
-        self.posteriors = (
-            np.zeros(len(fit.points)) if is_kept else None
-        )  # of each row's decision, for pictures
+        self.posteriors = np.zeros(len(fit.points)) if is_kept else None  # of each decision, for pictures
 
     @property
     def confusion(self) -> Confusion:

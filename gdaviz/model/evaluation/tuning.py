@@ -9,6 +9,7 @@ import numpy as np
 
 from gdaviz.model.basics.arrays import Bools, Floats
 from gdaviz.model.basics.cache import Cache, Job, Progress, part_of
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.evaluation.evaluation import Assessment, CrossValidation
 from gdaviz.model.evaluation.truth import true_outcome
 from gdaviz.model.fit import Fit
@@ -120,4 +121,4 @@ def _family(name: str, first: Settings) -> str:
         return f"QDA to LDA{''.join(first.title.partition(',')[1:])}"
     if name == "shrinkage":
         return f"{first.title}, towards {'a sphere' if first.towards == 'sphere' else 'the diagonal'}"
-    return "Fisher's model" if name == "rank" else "standardised features" * first.standardise
+    return "Fisher's model" if name == "rank" else only_if(first.standardise, "standardised features")

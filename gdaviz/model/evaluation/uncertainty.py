@@ -66,12 +66,32 @@ def area_interval(roc: Roc) -> Interval | None:
     return max(roc.area - reach, 0.0), min(roc.area + reach, 1.0)
 
 
-def mcnemar(first: Bools, second: Bools) -> float:
-    """Return the exact two-sided p that two models are wrong equally often, from where each is wrong."""
+def mcnemar(first: Bools, second: Bools, groups: Ints | None = None) -> float:
+    """Return the exact two-sided p that two models are wrong equally often, from where each is wrong.
+
+    The rows of a group are not independent, so with `groups` it is each group's whole difference that could
+    have had either sign.
+    """
     from scipy.special import bdtr  # slow to import
 
+    if groups is not None:
+        return _sign_flip_p(np.bincount(groups, first.astype(int) - second).astype(int))
     only = int((first & ~second).sum()), int((second & ~first).sum())
     return min(2 * float(bdtr(min(only), sum(only), 0.5)), 1.0) if any(only) else 1.0
+
+
+def _sign_flip_p(differences: Ints) -> float:
+    """Return the chance that the differences, with random signs, add up to as much in size as they do."""
+    sizes, counts = np.unique(np.abs(differences), return_counts=True)
+    reach, observed = int(sizes @ counts), abs(int(differences.sum()))
+    if not observed:
+        return 1.0
+    # The sum's characteristic function is a product of cosines.
+    angles, transform = np.arange(reach + 1) * math.tau / (2 * reach + 1), np.ones(reach + 1)
+    for size, count in zip(sizes.tolist(), counts.tolist(), strict=True):
+        transform *= np.cos(size * angles) ** count
+    chances = np.fft.irfft(transform, 2 * reach + 1)
+    return float(np.clip(2 * chances[observed : reach + 1].sum(), 0, 1))
 
 
 def written_interval(interval: Interval) -> str:

@@ -39,9 +39,7 @@ class ScoreField:
 
     @staticmethod
     def of_two_with_rejection(rule: DecisionRule, origin: Floats, basis: Floats) -> ScoreField:
-        """Add REJECTED to two classes' scores, as a third that wins between the rule's
-        `rejected_posteriors`.
-        """
+        """Add REJECTED to two classes' scores. It wins between the rule's `rejected_posteriors`."""
         field = ScoreField.of(DecisionRule(rule.classifier), origin, basis)
         if len(field.classes) == 1:
             return field

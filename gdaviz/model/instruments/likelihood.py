@@ -57,9 +57,7 @@ def arms_of(candidate: Candidate, dimension: int) -> Floats:
 
 
 def at_the_peak(points: Points) -> Candidate:
-    """Return the first class's Gaussian of maximum likelihood, with some spread even if its rows have
-    none.
-    """
+    """Return the first class's Gaussian of maximum likelihood. It always has some spread."""
     moments, angle = next(iter(points.moments.values())), 0.0
     variances: Floats = np.resize(dense(moments.scatter).diagonal() / moments.count, 2)
     if points.dimension == 2:

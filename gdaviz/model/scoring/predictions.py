@@ -12,6 +12,7 @@ from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.basics.cache import lazy
 from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.basics.matrices import dense
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED, DecisionRule, argmax_rows
 from gdaviz.model.data.points import Block, Points
 from gdaviz.model.geometry.field import ScoreField
@@ -72,7 +73,7 @@ class Confusion:
             return np.column_stack([right / true, (others - said + right) / others, right / said])
 
     def __str__(self) -> str:
-        rejected = f", {self.rejected:,} rejected" * bool(self.rejected)
+        rejected = only_if(self.rejected, f", {self.rejected:,} rejected")
         return f"{self.errors:,} of {self.total:,} wrong ({self.error_rate:.1%}){rejected}"
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.document import Edit
 from gdaviz.ui.core.store import Store
 
@@ -57,7 +58,7 @@ def menus(titles: Sequence[str], groups: Iterable[MenuGroup]) -> list[Menu]:
         sorted(groups, key=lambda each: each[:2]), lambda g: (g.menu, int(g.rank))
     ):
         entries[menu] += [
-            *[None] * bool(entries[menu]),
+            *only_if(entries[menu], [None]),
             *(entry for group in alike for entry in group.entries),
         ]
     return [Menu(title, own) for title, own in zip(titles, entries.values(), strict=True)]

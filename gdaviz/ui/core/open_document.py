@@ -82,6 +82,13 @@ def work_out(analysis: Analysis, progress: Progress) -> None:
 
 
 class OpenDocument:
+    """A document together with all that is not part of it: its history, its viewport and its file.
+
+    The store shows one at a time, and a lesson has one for each step. It is the one mutable holder of a
+    user's work, and only the GUI thread changes it. Workers get frozen values from it, through `analyser` and
+    `version`.
+    """
+
     def __init__(
         self,
         document: Document,

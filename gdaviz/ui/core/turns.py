@@ -21,6 +21,11 @@ class Queued(NamedTuple):
 
 
 class Turns(QObject):
+    """Holds the store's one running Task, and the actions that wait for it.
+
+    It only keeps them. The store decides what has to wait, and runs the queue when `freed` comes.
+    """
+
     progressed = Signal()  # `share` or `waiting` has changed
     freed = Signal()  # the work in the background has ended, and its result was taken
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, get_args
 
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.edits import options
 from gdaviz.model.showing.display import SHADING_TITLES, Show, SurfaceName
 from gdaviz.ui.core import needs
@@ -42,7 +43,7 @@ def _why_no_curves(store: Store) -> str | None:
 
 
 SHADINGS = [
-    Layer(f"shading-{name}", title, "shading", name, ["D"] * (name == "density"))
+    Layer(f"shading-{name}", title, "shading", name, only_if(name == "density", ["D"]))
     for name, title in SHADING_TITLES.items()
 ]
 LAYERS = [

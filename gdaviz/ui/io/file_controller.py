@@ -42,12 +42,14 @@ class FileController(QObject):
             return False
         store, work = self._store, self._store.open_document
         if store.presenting:
-            self._shelved += [work] * bool(work.unsaved)
+            if work.unsaved:
+                self._shelved.append(work)
             return True
         while self._shelved:
             store.switch(self._shelved.pop())
             if not self._may_discard_shown():
-                self._shelved += [work] * bool(work.unsaved)
+                if work.unsaved:
+                    self._shelved.append(work)
                 return False
             store.open_document.saved = store.document  # or it would be offered back after a crash
             store.switch(work)

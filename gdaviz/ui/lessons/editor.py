@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Lesson, Step
 from gdaviz.files.lessons.storing import load_lesson
+from gdaviz.model.basics.wording import only_if
 from gdaviz.ui.lessons import saving
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.host import LessonHost
@@ -150,7 +151,9 @@ class Editor(QDockWidget):
         for button in self._needing_steps:
             button.setEnabled(bool(draft.lesson.steps))
         name = draft.path.name if draft.path else draft.lesson.name
-        self.setWindowTitle(menu_text(name.replace("[*]", "")) + "*" * draft.is_unsaved + " – Write a lesson")
+        self.setWindowTitle(
+            menu_text(name.replace("[*]", "")) + only_if(draft.is_unsaved, "*") + " – Write a lesson"
+        )
 
     def _replace_scene(self) -> None:
         self.draft.set("scene", self._player.scene)

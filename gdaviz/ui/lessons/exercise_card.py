@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout
 
 from gdaviz.figure.live_numbers import filled, written
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.course.exercise import MOST_CHOICES, Exercise, calculated
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader, comparisons
@@ -249,7 +250,7 @@ def _score(visit: StepState, reader: Reader) -> str:
         yours, its, best = verdict.true_errors
         lines.append(
             f"True error: you {yours:.1%}, "
-            + f"{model} {its:.1%}, " * (not fit.is_bayes)
+            + only_if(not fit.is_bayes, f"{model} {its:.1%}, ")
             + f"Bayes' rule {best:.1%}."
         )
     return "\n".join(lines)

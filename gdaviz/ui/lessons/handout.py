@@ -15,6 +15,7 @@ from gdaviz.figure.rooms import GAP
 from gdaviz.figure.style import Style
 from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.course.derivation import lines_of
 from gdaviz.model.course.exercise import calculated
 from gdaviz.model.course.reading import Reader
@@ -109,7 +110,7 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         for number, step in enumerate(lesson.steps, 1)
     ]
     is_dealt = any(step.deals for step in steps)
-    pages.heading(lesson.name, lesson.summary + f" Set {deal} of the numbers." * is_dealt)
+    pages.heading(lesson.name, lesson.summary + only_if(is_dealt, f" Set {deal} of the numbers."))
 
     pages.add(lay_out([Passage("Name", _BLANK)], pages.width, _PROSE))
 
@@ -127,9 +128,8 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
                 for letter, each in zip(ascii_lowercase, choices, strict=False)
             ),
         ]
-        prose += [Passage("Your answer", _BLANK)] * bool(
-            step.question.strip() and not (choices or (step.hides and not step.is_question))
-        )
+        if step.question.strip() and not (choices or (step.hides and not step.is_question)):
+            prose.append(Passage("Your answer", _BLANK))
         is_asked = _answer(step) or (step.hides and not answers)
         pages.add(laid_out(step, prose), step.opening if is_asked else step.scene, step.controls.tab)
         if lines := [filled(each, Reader(Analysis(step.scene))) for each in lines_of(step.derivation)]:

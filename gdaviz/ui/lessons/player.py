@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from gdaviz.figure.live_numbers import filled
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.basics.wording import listed, plural
+from gdaviz.model.basics.wording import agreeing, listed, plural
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
 from gdaviz.ui.core.background import Cancelled, run_with_progress
@@ -246,7 +246,7 @@ class Player(QObject):
 
     def _may_drop(self, played: LessonState) -> bool:
         if numbers := self._own_steps(played):
-            steps = f"step{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)), 10)}"
+            steps = f"{agreeing(len(numbers), 'step', 'steps')} {listed(list(map(str, numbers)), 10)}"
             did = "changed" if any(each.has_own_work() for each in played.visits.values()) else "answered"
             question = (
                 f"You {did} {steps} of “{played.lesson.name}”. Save a copy of the lesson with your work?"

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout,
 from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
 from gdaviz.files.lessons.storing import save_lesson
 from gdaviz.files.writing import write_atomically
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.edits.dealing import MOST_DEALS
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.recent import remember
@@ -32,7 +33,7 @@ def export_handout(parent: QWidget, store: Store, lesson: Lesson, deal: int = 1)
     if not run(choices):
         return
     answers, deal = choices.answers.isChecked(), choices.deal.value()
-    name = lesson.name + f", deal {deal}" * (deal > 1) + " (with answers)" * answers
+    name = lesson.name + only_if(deal > 1, f", deal {deal}") + only_if(answers, " (with answers)")
     if path := messages.path_to_save(parent, "Export a handout", f"{name}.pdf", {".pdf": "PDF document"}):
         with messages.reporting(parent, f"{path.name} cannot be exported."):
             write_atomically(path, handout(lesson, answers, deal))

@@ -10,6 +10,8 @@ from gdaviz.ui.shell.right_panel import RightPanel
 
 
 class Panels:
+    """Opens and folds the two panels for a lesson's step, and afterwards puts back the user's own."""
+
     def __init__(self, toolbox: Toolbox, left: LeftPanel, right: RightPanel, appearance: Appearance) -> None:
         self._toolbox, self._left, self._right, self._appearance = toolbox, left, right, appearance
         self._step: Controls | None = None

@@ -140,7 +140,8 @@ class StatusLine(QStatusBar):
             message, pressing = "", False
         elif len(store.selection):
             message, pressing = f"{plural(len(store.selection), 'point')} selected. {_SELECTION_HINT}", False
-            message += " Arrows nudge them." * (not why_fixed(document))
+            if not why_fixed(document):
+                message += " Arrows nudge them."
         else:
             message, pressing = found[0] if found else self._hint, bool(found)
         self.message.write(" ".join(message.split()))
@@ -188,7 +189,8 @@ def _readout(pointer: Pointer) -> str:
     if classifier and np.any(classifier.undefined(position[None]) or False):
         classifier = None
     if classifier and classifier.has_posteriors and len(classifier.classes) > 1 and pane.show.tells_decisions:
-        parts += ["plane:"] * bool(pane.analysis.projection)
+        if pane.analysis.projection:
+            parts.append("plane:")
         posteriors = classifier.posteriors(position[None])[0]
         for place in sorted(np.argsort(-posteriors, kind="stable")[:_MOST_POSTERIORS].tolist()):
             name = pane.document.classes[classifier.classes[place]].name

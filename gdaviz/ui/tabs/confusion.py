@@ -20,7 +20,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QPen, QRes
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
 from gdaviz.model.basics.arrays import Floats, Ints
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.evaluation.evaluation import Assessment
 from gdaviz.model.scoring.predictions import Confusion, Predictions
 from gdaviz.ui.core.store import Store
@@ -172,8 +172,8 @@ class ConfusionView(QTableView):
             shown = members[:MOST_PICTURES]
             true, said = (self.matrix.headings[i].name for i in (cells[0].row(), cells[0].column()))
             posteriors = self.matrix.posteriors(shown)
-            some = f"The first {len(shown)} of " * (len(shown) < len(members))
-            sure = f", each with its posterior of {said}" * (posteriors is not None)
+            some = only_if(len(shown) < len(members), f"The first {len(shown)} of ")
+            sure = only_if(posteriors is not None, f", each with its posterior of {said}")
             page.note(
                 f"{some}{plural(len(members), 'picture')} of {true} classified as {said}{sure}:", quiet=False
             )

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QCheckBox
 from gdaviz.figure.numbers import number
 from gdaviz.figure.style import Colour
 from gdaviz.model.basics.gaussian import Gaussian, largest_first
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Naming
@@ -66,7 +67,9 @@ class FormulaTab(PaintedTab):
         places = self.pair.places(classes) if len(classes) > 1 else range(len(classes))
         self._places = dict(zip("ab", places, strict=False))
         if not self._fit.is_gaussian:
-            boundary: list[Writer] = [self._boundary] * isinstance(self._fit.classifier, QuadraticClassifier)
+            boundary: list[Writer] = only_if(
+                isinstance(self._fit.classifier, QuadraticClassifier), [self._boundary]
+            )
             return [self._key, self._rival, *boundary, self._decision]
         return [
             self._key,

@@ -12,7 +12,7 @@ from gdaviz.figure.numbers import fixed
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.basics.gaussian import Gaussian
-from gdaviz.model.basics.wording import plural, quoted_list
+from gdaviz.model.basics.wording import only_if, plural, quoted_list
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.data.moments import own_deviations
@@ -85,7 +85,7 @@ class ModelTab(PaintedTab):
         )
         page.spread((title,), boxes.words(divisor * fit.is_gaussian, page.look.small, page.look.quiet))
         if fit.estimate is None and fit.truth:
-            average = " Their average is the shared covariance." * bool(settings.pooled_share)
+            average = only_if(settings.pooled_share, " Their average is the shared covariance.")
             page.note(f"Nothing is fitted yet, so the true Gaussians classify.{average}")
         elif fit.estimate is None:
             page.note(
@@ -238,7 +238,7 @@ class ModelTab(PaintedTab):
         """Say which way Fisher's axis points, since LDA's w always points towards the first class."""
         document, fit = self.store.document, self.store.analysis.full
         name = brief(document.classes[fit.classes[not towards_first]].name)
-        along = f", along LDA's {'w' if towards_first else '−w'}" * (fit.settings.within == "pooled")
+        along = only_if(fit.settings.within == "pooled", f", along LDA's {'w' if towards_first else '−w'}")
         return f"It points towards “{name}”{along}."
 
     def _plane(self, page: Page) -> None:
@@ -272,7 +272,7 @@ class ModelTab(PaintedTab):
         if fit.settings.costs:
             page.value("Bayes risk", "…" if risk is None else figure(risk), stale)
             page.value(f"True risk of this {whose}", figure(fitted.risk) if fitted else "…", stale)
-        least = "The Bayes error is the least possible" + " without rejecting any" * bool(fit.rule.rejects)
+        least = "The Bayes error is the least possible" + only_if(fit.rule.rejects, " without rejecting any")
         risks = " A risk is a fresh point's expected cost." if fit.settings.costs else ""
         page.note(f"The chance of being wrong about a fresh point. {least}.{risks}")
         if others := [

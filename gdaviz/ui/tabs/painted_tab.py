@@ -75,11 +75,6 @@ class PaintedTab(Panel):
         self._fresh = set()
         self._write_on()
 
-    @property
-    def is_behind(self) -> bool:
-        """Whether parts that are out of sight are still being written."""
-        return self._going_on.isActive()
-
     def _write_on(self) -> None:
         """Write the parts that are in sight. The others wait for a gesture's end, or for time to spare.
 

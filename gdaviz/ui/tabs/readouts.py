@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gdaviz.figure.live_numbers import written
 from gdaviz.figure.rooms import card_scale
-from gdaviz.model.basics.wording import listed
+from gdaviz.model.basics.wording import listed, only_if
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
@@ -94,7 +94,7 @@ def _parameters(page: Page, reader: Reader) -> None:
     assert fit.classifier
     for place, (index, gaussian) in enumerate(list(fit.gaussians.items())[:_MOST_CLASSES]):
         prior = fit.classifier.priors[place]
-        page.class_heading(index, f"prior {exact(prior, f'{prior:.3g}')}" * (len(fit.classes) > 1))
+        page.class_heading(index, only_if(len(fit.classes) > 1, f"prior {exact(prior, f'{prior:.3g}')}"))
         (mean, covariance), colour = gaussian_cells(gaussian, gaussian), page.class_colour(index)
         page.line(
             page.named("μ", mean, colour), page.named("Σ" if len(mean) > 1 else "σ²", covariance, colour)
@@ -186,8 +186,8 @@ def _rates(page: Page, reader: Reader) -> None:
 def _cost(page: Page, reader: Reader) -> None:
     fit = reader.analysis.plane
     rows = [(f"{name} wrong", f"full errors of {name}") for name in reader.analysis.document.class_names]
-    rows = rows * (len(rows) <= _MOST_CLASSES) + [("Rejected", "rejected")] * (
-        fit.settings.reject_cost is not None
+    rows = rows * (len(rows) <= _MOST_CLASSES) + only_if(
+        fit.settings.reject_cost is not None, [("Rejected", "rejected")]
     )
     write_values(
         page,
@@ -197,7 +197,9 @@ def _cost(page: Page, reader: Reader) -> None:
         else [],
     )
     write_values(
-        page, reader, [("True risk", "true risk"), ("Bayes risk", "bayes risk")] * (not fit.points.moments)
+        page,
+        reader,
+        only_if(not fit.points.moments, [("True risk", "true risk"), ("Bayes risk", "bayes risk")]),
     )
 
 

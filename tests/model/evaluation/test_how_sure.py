@@ -187,3 +187,13 @@ def test_kept_results_come_back_with_their_label():
     start = data.set_reducer(written_up(), None)
     other = preparing.set_label(preparing.derive(start, "high", "c > 0"), "high")
     assert not other.kept and preparing.set_label(other, "kind").kept == start.kept
+
+
+def test_with_groups_mcnemar_s_test_flips_whole_groups():
+    rng = np.random.default_rng(3)
+    groups, first, second = np.repeat(np.arange(9), 12), rng.random(108) < 0.4, rng.random(108) < 0.2
+    differences = np.bincount(groups, first * 1 - second)
+    flipped = stats.permutation_test((differences,), np.sum, permutation_type="samples", vectorized=False)
+    assert mcnemar(first, second, groups) == pytest.approx(flipped.pvalue)
+    assert mcnemar(first, second, np.arange(108)) == pytest.approx(mcnemar(first, second))
+    assert mcnemar(groups == 0, groups < 0, groups) == pytest.approx(1)  # twelve rows, but one speaker

@@ -2,6 +2,7 @@
 
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,10 +16,16 @@ from PySide6.QtWidgets import QApplication
 
 from gdaviz.cli import main
 from gdaviz.figure.page import Layout
+from gdaviz.figure.style import Lettering
+from gdaviz.files.exports.summary import Summary
+from gdaviz.files.report import as_html
 from gdaviz.files.resources import resource
 from gdaviz.model.analysis import Analysis
+from gdaviz.model.data.points import Points
+from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import classes, options
 from gdaviz.ui.io.exporting.figures import export_figure
+from gdaviz.ui.io.exporting.reports import export_report
 from tests.ui.hand import LEFT, naming, pixels_of
 from tests.ui.scenes import case, of_points
 
@@ -155,3 +162,20 @@ def test_the_command_refuses_clearly(qapp, tmp_path, capsys, monkeypatch, words,
     assert main(["plot", "example:three", "-o", *words]) == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_long_report_is_set_in_chapters_on_another_thread_and_loses_no_row(qapp, tmp_path):
+    values, labels = np.random.default_rng(0).normal(size=(12, 260)), np.arange(12) % 2
+    schema = plain_schema([f"gene{number}" for number in range(260)], "class")
+    summary = Summary(Document(Points.of(values, labels), schema=schema, drawn=False, home=None))
+    written = as_html.written_parts(summary)
+    assert len(as_html.chapters("".join(each.html for each in written))) > 2
+
+    def aside(work):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(work, lambda _: None).result()
+
+    export_report(tmp_path / "long.pdf", summary.analysis, written, "Genes", Lettering(), aside)
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "long.pdf")]
+    assert f"{len(pages)} of {len(pages)}" in pages[-1]
+    assert "".join(pages).count("gene259") == sum(each.html.count("gene259") for each in written)

@@ -35,15 +35,17 @@ def enter(dialog):
     QTest.keyClick(dialog.labels, Qt.Key.Key_Return)
 
 
-def test_enter_takes_the_likeliest_label_and_a_click_any_other(hand, bank):
+def test_enter_takes_the_likeliest_label_and_a_click_any_other(hand, bank, qtbot):
     with hand.answering(enter):
         hand.window.files.open(bank())
     assert (hand.document.label, hand.document.features) == ("loan", ("income", "spend", "card"))
 
     def second(dialog):
-        QTest.qWait(50)
-        picture = dialog.labels.item(1).data(Qt.ItemDataRole.DecorationRole)
-        assert np.ptp(pixels_of(picture.toImage())[:, :, :3], axis=2).max() > 100  # points in colour
+        def has_points_in_colour():
+            picture = dialog.labels.item(1).data(Qt.ItemDataRole.DecorationRole)
+            return bool(np.ptp(pixels_of(picture.toImage())[:, :, :3], axis=2).max() > 100)
+
+        qtbot.waitUntil(has_points_in_colour)
         QTest.mouseClick(
             dialog.labels.viewport(), LEFT, pos=dialog.labels.visualItemRect(dialog.labels.item(1)).center()
         )

@@ -64,14 +64,14 @@ def test_a_fault_in_every_frame_is_told_once_and_stays_closed(hand, monkeypatch,
     paints = []
     with catching_faults(answer_fault), monkeypatch.context() as patch:
         patch.setattr(MarkPainter, "_label", lambda *_: fail(paints.append(1)))
-        for _ in range(10):
+        for count in range(10):
             hand.window.canvas.viewport().update()
-            qtbot.wait(1)
+            qtbot.waitUntil(lambda count=count: len(paints) > count)
         assert len(paints) >= 10 and hand.window.notice.isVisible()
         hand.window.notice.hide()
-        qtbot.wait(20)
+        hand.settle()
         count = len(paints)
-        qtbot.wait(50)
+        hand.settle()
         assert len(paints) == count and not hand.window.notice.isVisible()
     assert entries() == 1
     hand.click((1, -1))

@@ -39,8 +39,8 @@ def test_slow_figures_are_never_shown_for_other_points(open_tab, qtbot):
     before = judged(qtbot, tab)
     gesture = tab.store.begin("Drag")
     gesture.preview(lambda document: points.move(document, np.array([0]), [-9, -9]))
-    qtbot.wait(100)
-    assert "Leave-one-out: working" in tab.paper.text and tab.left_out.matrix.is_stale
+    qtbot.waitUntil(lambda: "Leave-one-out: working" in tab.paper.text)
+    assert tab.left_out.matrix.is_stale
     gesture.cancel()
     settle()
     assert tab.paper.text == before

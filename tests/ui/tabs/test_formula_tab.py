@@ -5,12 +5,14 @@ import pytest
 from PySide6.QtGui import QColor
 from scipy.stats import multivariate_normal
 
+from gdaviz.files.examples import staged_example
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.classifiers.decision import DecisionRule, threshold_costs
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.edits import options, points
 from gdaviz.model.geometry.field import boundary_name
+from gdaviz.ui.tabs.model_tab import ModelTab
 from gdaviz.ui.widgets import typeset
 from tests.ui.tabs.scenes import SCENES, cloud, figures_after, settle
 
@@ -96,3 +98,15 @@ def test_typesetting_stands_on_its_baseline_in_its_colour(qapp, ratio):
 def test_bad_latex_is_bad_input(qapp, latex):
     with pytest.raises(InputError, match="LaTeX"):
         typeset.typeset(latex, 15, QColor("black"), 1.0)
+
+
+def test_what_is_out_of_sight_is_written_when_there_is_time(hand, qtbot, monkeypatch):
+    hand.show(staged_example("wine"))
+    paper = hand.window.right.findChild(ModelTab).paper
+    whole = paper.text
+    hand.show(staged_example("tilted"))
+    monkeypatch.setattr("gdaviz.ui.tabs.painted_tab._BURST_SECONDS", 0)
+    hand.show(staged_example("wine"))
+    assert "Training" in paper.text and "This plane" not in paper.text
+    monkeypatch.setattr("gdaviz.ui.tabs.painted_tab._BURST_SECONDS", 0.02)
+    qtbot.waitUntil(lambda: paper.text == whole)

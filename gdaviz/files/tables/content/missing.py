@@ -93,7 +93,8 @@ def mark_missing(column: Column, codes: Sequence[str]) -> Column:
         alike = [word for word in words if word.casefold() == code.casefold()]
         missing |= dict.fromkeys(alike or [code])
         if value is not None and (rows := numbers == value).any():
-            words += [code] * (code not in words)
+            if code not in words:
+                words.append(code)
             numbers[rows], cells[rows] = np.nan, words.index(code)
     return replace(column, numbers=numbers, codes=cells, words=tuple(words), missing=tuple(missing))
 

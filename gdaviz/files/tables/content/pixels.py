@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gdaviz.files.tables.content.columns import column_of_array
 from gdaviz.files.tables.content.table import Column, Table
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import quoted
+from gdaviz.model.basics.wording import only_if, quoted
 from gdaviz.model.data.pictures import Shape, fitting_shape, resized, written_size
 from gdaviz.model.data.schema import Schema
 
@@ -44,12 +44,13 @@ def fit_for_fitting(pictures: NDArray[Any]) -> NDArray[Any]:
 
 
 def scaling_phrases(before: Shape, after: Shape) -> tuple[str, ...]:
-    return (f"Scaled down from {written_size(before)}",) * (before != after)
+    return only_if(before != after, (f"Scaled down from {written_size(before)}",))
 
 
 def scaling_notes(before: Shape, after: Shape) -> tuple[str, ...]:
-    return (f"The pictures were scaled down from {written_size(before)} to {written_size(after)}.",) * (
-        before != after
+    return only_if(
+        before != after,
+        (f"The pictures were scaled down from {written_size(before)} to {written_size(after)}.",),
     )
 
 

@@ -103,6 +103,12 @@ class Ambiguity:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """The columns of a file as they were read, with notes and any doubt about the reading.
+
+    No column has a role yet, unless the file declares its `label`. `keeping.py` turns it into the DataTable
+    that a document holds.
+    """
+
     name: str
     columns: tuple[Column, ...]
     options: ReadOptions  # as resolved; None where the format has no such choice

@@ -26,7 +26,7 @@ from gdaviz.files.tables.judging.profiles import Profile
 from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
-from gdaviz.model.basics.wording import quoted, quoted_list
+from gdaviz.model.basics.wording import only_if, quoted, quoted_list
 
 _ENOUGH = 20  # values, to be data and not settings
 
@@ -208,7 +208,7 @@ def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     return replace(
         table_of_columns(variables.file, columns),
         options=ReadOptions(layout="columns" if is_turned else None),
-        notes=("Read each column as a point.",) * is_turned + scaling_notes(*sizes),
+        notes=only_if(is_turned, ("Read each column as a point.",)) + scaling_notes(*sizes),
         label=label,
         phrases=scaling_phrases(*sizes),
     )

@@ -14,7 +14,7 @@ from gdaviz.files.tables.formats.splitting import Splitter
 from gdaviz.files.tables.grids.grid import given_header
 from gdaviz.files.tables.grids.header import Row
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import quoted
+from gdaviz.model.basics.wording import only_if, quoted
 from gdaviz.model.data.variables import name_key
 
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
@@ -137,7 +137,9 @@ def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
         return [at for at, name in enumerate(table.names) if not flags.get(name, set()).isdisjoint(wanted)]
 
     table = _with_categories(table, flagged("D", "S", "T"), _ORANGE_GAPS)
-    table = replace(table, columns=tuple(mark_missing(c, ["~"] * ("~" in c.words)) for c in table.columns))
+    table = replace(
+        table, columns=tuple(mark_missing(c, only_if("~" in c.words, ["~"])) for c in table.columns)
+    )
     labels = flagged("class", "c")
     aside = flagged("meta", "m", "ignore", "i", "weight", "w") + labels[1:]
     return replace(table, label=labels[0] if labels else None).setting_aside(aside)

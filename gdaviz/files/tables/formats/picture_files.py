@@ -22,7 +22,7 @@ from gdaviz.files.tables.content.table import Column, Table, TooLarge
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_FOLDER_ENTRIES, MAX_FOLDER_PIXELS, MAX_PICTURE_PIXELS, MAX_PICTURES
-from gdaviz.model.basics.wording import plural, quoted, quoted_list
+from gdaviz.model.basics.wording import only_if, plural, quoted, quoted_list
 from gdaviz.model.data.pictures import fitting_shape, written_size
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
@@ -31,7 +31,7 @@ _SIGNATURE = re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|P[25]\s+[#\d]")
 
 def read_pictures(sources: Sequence[Path], progress: Progress) -> Table:
     """Read folders, or picture files themselves. Raises InputError."""
-    name = sources[0].resolve().name + f" and {len(sources) - 1:,} more" * (len(sources) > 1)
+    name = sources[0].resolve().name + only_if(len(sources) > 1, f" and {len(sources) - 1:,} more")
     paths = sorted(_picture_files(sources, progress), key=_natural_order)
     if not paths:
         raise InputError(f"{sources[0]} is a folder, and holds no pictures.")
@@ -57,7 +57,7 @@ def read_pictures(sources: Sequence[Path], progress: Progress) -> Table:
     further = [
         *([_words("class", classes)] if classes else []),
         replace(_words("file name", names), aside="it names the pictures"),
-        *[_words("set", [role or "" for role, _ in roles])] * is_split,
+        *only_if(is_split, [_words("set", [role or "" for role, _ in roles])]),
     ]
     return replace(
         table_of_columns(name, [*pixel_columns(np.array(pictures)), *further]),

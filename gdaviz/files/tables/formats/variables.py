@@ -73,9 +73,8 @@ class Variables:
                 read = partial(read_rows, self.file, each_row, options)
                 self.grids[key] = Sheet(self.file, key, options, read, each_row, lambda: cells.size)
         elif all(isinstance(cell, dict) and all(map(_is_scalar, cell.values())) for cell in flat):
-            self.add(
-                key, {name: [cell.get(name) for cell in flat] for name in flat[0]}, depth
-            )  # a point each
+            # Each struct is a point.
+            self.add(key, {name: [cell.get(name) for cell in flat] for name in flat[0]}, depth)
         elif len(flat) <= MAX_CLASSES and depth < DEEPEST:
             for number, cell in enumerate(flat, 1):
                 self.add(f"{key}({number})", cell, depth + 1)

@@ -59,9 +59,7 @@ def label_candidates(profiles: list[Profile], has_features: bool = False) -> lis
 
 
 def _candidates(profiles: list[Profile]) -> list[Profile]:
-    """Find text that repeats and columns of a few codes; failing those, more codes; failing those, one
-    class.
-    """
+    """Find repeating text and columns of a few codes; failing those, more codes; and then a lone class."""
     named = [each for each in profiles if label_rank(each.column.name) == 3 and not each.is_measurement]
     possible = [each for each in profiles if each.could_be_classes or each in named]
     varied = [each for each in possible if each.levels > 1 or each in named]

@@ -20,7 +20,7 @@ from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
-from gdaviz.model.basics.wording import joined, plural, quoted, quoted_list
+from gdaviz.model.basics.wording import joined, only_if, plural, quoted, quoted_list
 
 _SMALL, _LARGE = 50_000, 5_000_000  # cells: worth a second, slower reading: always, and if there is no label
 
@@ -134,7 +134,8 @@ def _blocks(sheet: Sheet, at_blanks: bool = False) -> tuple[list[_Block], list[i
             continue
         if blocks[-1].rows and (at_blanks or not is_gap_row):
             blocks.append(_Block())
-        blocks[-1].lines += [row] * (not is_gap_row)
+        if not is_gap_row:
+            blocks[-1].lines.append(row)
         if len(blocks) > 8 * MAX_CLASSES:
             return [], numeric
     return [block for block in blocks if block.rows], numeric
@@ -232,7 +233,7 @@ def _title(line: Row) -> str:
 def _stacked(sheet: Sheet, blocks: list[_Block], headings: _Headings) -> Table:
     width = max(len(row) for block in blocks for row in block.rows[:100])
     lacks_first = len(headings.names) == width - 1 and sheet.options.delimiter == " "  # as R prints a table
-    names = ([""] * lacks_first + headings.names + [""] * width)[:width]
+    names = (only_if(lacks_first, [""]) + headings.names + [""] * width)[:width]
     # Blocks are trimmed alike, so that their columns stay in line.
     used = [
         at

@@ -175,9 +175,8 @@ def _titles(line: Row, columns: list[list[int]]) -> list[str]:
     if all(len(own) == 1 for own in above) and len({own[0] for own in above}) == len(above):
         return [own[0] for own in above]
     filled = [cell for cell in line if cell]  # spaces do not keep the names above their groups
-    filled = (
-        filled[1:] if columns[0][0] and len(filled) == len(columns) + 1 else filled
-    )  # over the row numbers
+    if columns[0][0] and len(filled) == len(columns) + 1:  # the first stands over the row numbers
+        del filled[0]
     if filled and all(line) and len(filled) % len(columns) == 0:
         step = len(filled) // len(columns)
         titles = [" ".join(filled[start : start + step]) for start in range(0, len(filled), step)]

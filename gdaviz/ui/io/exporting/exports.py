@@ -64,9 +64,7 @@ class Exporter:
 
     @property
     def lettered(self) -> Layout:
-        """As on screen, with the document's titles, and the limits of its last figure if that had these
-        axes.
-        """
+        """As on screen, with the document's titles, and the limits of its last figure on these axes."""
         axes, last = _last_exported.get(self.store.open_document, ((), self._on_screen))
         layout = replace(self._on_screen, lettering=replace(last.lettering, x_title="", y_title=""))
         if axes == self.store.analysis.axis_names:

@@ -29,7 +29,7 @@ from gdaviz.files.tables.content.missing import with_missing
 from gdaviz.files.tables.source import Reread, Source, with_labels_from
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
@@ -140,7 +140,7 @@ class ImportDialog(QDialog):
         self.title.setText(table.name)
         size = f"{plural(table.row_count, 'row')}, {plural(len(table.columns), 'column')}"
         self.size_line.setText(
-            size + f" (the first {PREVIEW_ROWS:,} rows are shown)" * (table.row_count > PREVIEW_ROWS)
+            size + only_if(table.row_count > PREVIEW_ROWS, f" (the first {PREVIEW_ROWS:,} rows are shown)")
         )
         self._say(reason)
         self.choices.show_table(table, self._options)
@@ -230,7 +230,7 @@ class ImportDialog(QDialog):
             )
             if roles.label is not None and self.document.points.labels.max() == UNLABELLED:
                 raise InputError("The label's column is empty. Choose another.")
-            problem, notes = "", (*[_NO_LABEL] * (roles.label is None), *data_notes(self.document))
+            problem, notes = "", (*only_if(roles.label is None, [_NO_LABEL]), *data_notes(self.document))
         except InputError as error:
             problem, notes = str(error), table.notes
         except Cancelled:

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
 
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import listed, plural
+from gdaviz.model.basics.wording import listed, only_if, plural
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
@@ -112,7 +112,7 @@ class DataTab(Panel):
         document, chosen = self.store.document, len(self.store.selection)
         if not len(document.points):
             return "No points yet. Click the plot, or type one."
-        parts = [plural(len(document.points), "point"), *[f"{chosen:,} selected"] * bool(chosen)]
+        parts = [plural(len(document.points), "point"), *only_if(chosen, [f"{chosen:,} selected"])]
         if document.dimension > 2:
             parts.append(f"predicted from all {document.dimension:,} features")
         return " · ".join(parts)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gdaviz.figure.numbers import fixed, number
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats, Ints
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import DecisionRule
 from gdaviz.model.data.points import UNLABELLED, Block
 from gdaviz.model.document import Document
@@ -46,7 +47,9 @@ def columns_of(document: Document) -> tuple[PointColumn, ...]:
     model = f"the model on all {document.dimension:,} features" if document.dimension > 2 else "the model"
     verdicts = [
         PointColumn("class", "Class", f"The true class ({document.label})"),
-        *[PointColumn("test", "Test", "Test rows take no part in the fit")] * document.points.has_test,
+        *only_if(
+            document.points.has_test, [PointColumn("test", "Test", "Test rows take no part in the fit")]
+        ),
         PointColumn("predicted", "Pred.", f"The class that {model} predicts; red where it is wrong"),
         PointColumn(
             "posterior", "P", "The posterior probability of the predicted class, or if rejected, the largest"

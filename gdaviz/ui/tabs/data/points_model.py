@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from gdaviz.model.basics.arrays import Bools, Ints
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED, REJECTED_NAME
 from gdaviz.model.document import Document
 from gdaviz.model.edits import points as edits
@@ -101,7 +102,7 @@ class PointsModel(QAbstractTableModel):
             case "feature":
                 return coordinate(float(row.values[column.feature]), self.resolutions[column.feature])
             case "test":
-                return "✓" * row.held_out
+                return only_if(row.held_out, "✓")
             case "posterior":
                 return f"{row.posterior:.2f}" if row.predicted >= 0 else "–"
         index = row.label if column.kind == "class" else row.predicted

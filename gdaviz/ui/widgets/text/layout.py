@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gdaviz.figure.live_numbers import MATHS
 from gdaviz.figure.style import Colour
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import only_if
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text import boxes
 from gdaviz.ui.widgets.text.boxes import Box, Glyphs
@@ -68,7 +69,8 @@ def break_lines(words: Sequence[Word], width: int, indent: int = 0) -> Iterator[
     for word in words:
         needed = sum(box.glyphs.width + word.inner_gap for box in word.boxes) - word.inner_gap
         if word.is_displayed:
-            yield from [row] * bool(row)
+            if row:
+                yield (row)
             yield [(max(width - needed, 0) // 2, word.boxes[0], word.joint)]
             row, x = [], 0
             continue
@@ -101,7 +103,8 @@ def split_words(
             continue
         run = run.replace(r"\$", "$") if ratio and not place % 2 else run
         for count, word in enumerate(run.split(" ")):
-            words += [[]] * bool(count)
+            if count:
+                words.append([])
             # One that is wider than a line, or in a script without spaces, can break anywhere.
             pieces = [word] if face.width(boxes.shown(word)) <= width else boxes.shown(word)
             words[-1] = words[-1] + [boxes.words(piece, face, colour) for piece in pieces if piece]
@@ -119,7 +122,7 @@ def _formula(typed: str, face: Face, colour: Colour, width: int, ratio: float) -
     opens = (-1 if mark in ("}", r"\right", r"\end") else 1 for mark in _NESTING.findall(latex))
     if max(accumulate(opens), default=0) > _DEEPEST:
         return None
-    style = r"\textstyle " * (signs == 1) + latex, typed, round(_MATHS_SIZE * face.pixels), colour
+    style = only_if(signs == 1, r"\textstyle ") + latex, typed, round(_MATHS_SIZE * face.pixels), colour
     try:
         measured = boxes.formula(*style, _NO_PIXELS).glyphs
     except InputError:

@@ -1,0 +1,1 @@
+"""gdaviz's mathematics from a script."""
