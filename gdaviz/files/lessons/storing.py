@@ -1,4 +1,4 @@
-"""A lesson as it is stored, which docs/teaching.md describes."""
+"""A lesson as it is stored, which docs/file-formats.md introduces."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -39,8 +39,10 @@ _WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on
 
 class ControlsRecord(Record, frozen=True):
     tool: ToolName = "Point"
-    instruments: tuple[InstrumentName, ...] | None = None
-    tab: TabName | None = None
+    instruments: tuple[InstrumentName, ...] | None = (
+        None  # those that are open; null folds the left panel away
+    )
+    tab: TabName | None = None  # null folds the right panel away
 
 
 Check = Annotated[str, Meta(max_length=LONGEST["check"])]
@@ -48,12 +50,12 @@ Check = Annotated[str, Meta(max_length=LONGEST["check"])]
 
 class ChoiceRecord(Record, frozen=True, omit_defaults=True):
     text: Annotated[str, Meta(max_length=LONGEST["choice"])]
-    when: Check = ""
+    when: Check = ""  # the condition under which it is right
 
 
 class ExerciseRecord(Record, frozen=True, omit_defaults=True):
     kind: ExerciseKind
-    check: Check = ""
+    check: Check = ""  # a number's name, or a goal's condition
     choices: Annotated[tuple[ChoiceRecord, ...], Meta(max_length=MOST_CHOICES)] = ()
     tolerance: Annotated[float, Meta(ge=0, le=1e300)] | None = None
     hint: Annotated[str, Meta(max_length=LONGEST["hint"])] = ""
@@ -75,15 +77,15 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     task: Annotated[str, Meta(max_length=LONGEST["task"])] = ""
     question: Annotated[str, Meta(max_length=LONGEST["question"])] = ""
     answer: Annotated[str, Meta(max_length=LONGEST["answer"])] = ""
-    guess: bool = False
+    guess: bool = False  # whether the boundary is hidden until Page Down
     exercise: ExerciseRecord | None = None
-    carries_on: bool = False
-    deals: bool = False
+    carries_on: bool = False  # with the points of the step before, if they were changed
+    deals: bool = False  # whether it offers new numbers
     controls: ControlsRecord = ControlsRecord()
     derivation: Annotated[str, Meta(max_length=LONGEST["derivation"])] = ""
-    attempt: AttemptRecord | None = None
+    attempt: AttemptRecord | None = None  # a student's
     scene: Scene
-    solution: Scene | None = None
+    solution: Scene | None = None  # a scene that meets the goal
 
 
 class LessonRecord(Record, frozen=True, kw_only=True):

@@ -254,29 +254,30 @@ class Scene(Record, frozen=True, kw_only=True):
     format: Literal["gdaviz-scene"]
     version: Literal[3]
     classes: Classes
-    table: TableRecord
-    reduction: ReductionRecord | None = None
-    reducer: ReducerRecord | None = None
-    kept: Kept = ()
+    table: TableRecord  # the columns that the data came from, for matching other tables
+    reduction: ReductionRecord | None = None  # from those features to the points' columns
+    reducer: ReducerRecord | None = None  # fits that map anew to the training rows
+    kept: Kept = ()  # results, for the table of models
     report: ReportRecord = ReportRecord()
-    drawn: bool = False
-    last_row: Index = 0
-    chosen_priors: bool = False
+    drawn: bool = False  # and not measured; it sets the opening tool and the target of shrinkage
+    last_row: Index = 0  # the highest number that a row has had
+    chosen_priors: bool = False  # whether the classes' weights count, and not their sizes
     settings: SettingsRecord = SettingsRecord()
     folds: FoldsRecord = FoldsRecord()
-    plane: PlaneRecord = PlaneRecord()
-    show: ShowRecord = ShowRecord()
+    plane: PlaneRecord = PlaneRecord()  # what is plotted of wider data
+    show: ShowRecord = ShowRecord()  # the layers, the views and the cards
     instruments: InstrumentsRecord = InstrumentsRecord()
-    home: HomeRecord | None = None
+    home: HomeRecord | None = None  # the opening view; null frames the points
+    # Which way round edits left the picture.
     orientation: OrientationRecord = field(default=OrientationRecord(), name="bearing")
     seed: Count = 1
-    draws: Count = 0
-    notes: tuple[str, ...] = ()
+    draws: Count = 0  # of random numbers so far
+    notes: tuple[str, ...] = ()  # about points that have no table
     titles: TitlesRecord = TitlesRecord()
-    shelved_classes: tuple[ShelvedRecord, ...] = ()
-    saves_whole_table: bool | None = None
-    case: tuple[tuple[str, Coordinate | str], ...] = ()
-    recipe: RecipeRecord = RecipeRecord()
+    shelved_classes: tuple[ShelvedRecord, ...] = ()  # of the columns that were the label before
+    saves_whole_table: bool | None = None  # null asks
+    case: tuple[tuple[str, Coordinate | str], ...] = ()  # the new case, as pairs of a column and a value
+    recipe: RecipeRecord = RecipeRecord()  # what was done to `data`
     # It has one or the other: the points of a table follow from it.
     data: DataRecord | None = None
     points: ListedPoints | PackedPoints | None = None

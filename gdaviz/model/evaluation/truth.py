@@ -1,4 +1,10 @@
-"""How often a rule is really wrong, where the classes' true Gaussians are known."""
+"""How often a rule is really wrong, where the classes' true Gaussians are known.
+
+Each true Gaussian is whitened, and rays are followed from its mean. Along a ray all scores are quadratics, so
+the stretches that a class wins are found exactly, and that from radius a to b holds exp(−a²/2) − exp(−b²/2)
+of the ray's probability. Only the average over the rays is approximate; where neighbours differ much, they
+are refined. Where the boundaries are no conics, the points of a Fibonacci lattice are classified instead.
+"""
 
 from __future__ import annotations
 

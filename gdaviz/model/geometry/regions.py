@@ -1,4 +1,9 @@
-"""Decision regions and their boundaries inside a rectangle."""
+"""Decision regions and their boundaries inside a rectangle.
+
+A grid of decisions would miss thin and tiny regions. So each pair's conic is solved, and cut into chords that
+stay within a tolerance of it. A chord is kept where no third class beats the pair, and is cut finer near a
+junction. The kept pieces and the rectangle's rim are then joined into each region's outline.
+"""
 
 from __future__ import annotations
 

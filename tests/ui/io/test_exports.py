@@ -178,4 +178,5 @@ def test_a_long_report_is_set_in_chapters_on_another_thread_and_loses_no_row(qap
     export_report(tmp_path / "long.pdf", summary.analysis, written, "Genes", Lettering(), aside)
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "long.pdf")]
     assert f"{len(pages)} of {len(pages)}" in pages[-1]
-    assert "".join(pages).count("gene259") == sum(each.html.count("gene259") for each in written)
+    letters = "".join("".join(pages).split())  # the reader parts the letters of a narrow page
+    assert letters.count("gene259") == sum(each.html.count("gene259") for each in written)

@@ -31,12 +31,12 @@ def test_each_listed_page_opens_at_a_click(hand, manual):
 
 
 def test_a_click_on_a_link_opens_its_page(hand, manual):
-    manual.open_page("teaching")
-    assert manual.text.find("File formats")
+    manual.open_page("start")
+    assert manual.text.find("Data files")
     cursor = manual.text.textCursor()
     cursor.setPosition(cursor.position() - 3)
     QTest.mouseClick(manual.text.viewport(), LEFT, PLAIN, manual.text.cursorRect(cursor).center())
-    assert manual.pages.currentItem().text() == "File formats"
+    assert manual.pages.currentItem().text() == "Data files"
 
 
 def test_a_link_to_a_heading_scrolls_to_it(hand, manual):
@@ -56,7 +56,7 @@ def test_every_link_between_pages_leads_somewhere():
 def test_find_goes_on_to_other_pages(manual):
     QTest.keyClicks(manual.search, "controls.tool")
     QTest.keyClick(manual.search, Qt.Key.Key_Return)
-    assert (manual.page, manual.text.textCursor().selectedText()) == ("teaching", "controls.tool")
+    assert (manual.page, manual.text.textCursor().selectedText()) == ("file-formats", "controls.tool")
 
 
 def test_the_keys_page_lists_every_shortcut_and_the_gestures(hand):
