@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtGui import QAction, QFont, QFontInfo, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
 from gdaviz.figure.numbers import to_resolution
@@ -53,7 +53,7 @@ class _Cell(QLabel):
         """Show it on one line, or in smaller type on two, or as many of its sentences as fit there."""
         text, room, own = self.whole, self.width() - 8, QFont(self.window().font())
         if QFontMetrics(own).horizontalAdvance(text) > room:
-            own.setPixelSize(round(own.pixelSize() * 0.86))
+            own.setPixelSize(round(QFontInfo(own).pixelSize() * 0.86))
             metrics, wrap = QFontMetrics(own), Qt.TextFlag.TextWordWrap
             while text and metrics.boundingRect(0, 0, room, 0, wrap, text).height() > 2.5 * metrics.height():
                 shorter = _LAST_PART.match(text)

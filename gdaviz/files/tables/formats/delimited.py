@@ -26,7 +26,6 @@ _BLOCK = 1 << 18  # characters: a few milliseconds of work, so that other thread
 _LONGEST_LINE = 100 * MAX_COLUMNS
 _SPARE_LINES = 1000  # for titles and comments
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?')
-_WHOLE = re.compile(r"-?(0|[1-9]\d*)(\.0*)?", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -104,34 +103,23 @@ def checked_delimiter(given: str) -> str:
 
 
 def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[TextIO], None]) -> None:
+    """Add all the stream's rows to a grid. numpy parses the columns that have held only plain numbers."""
     usual = "." if splitter.delimiter == "," else grid.decimals.assumed.usual
-    is_plain = [
+    began_plain = [
         mark == usual and all(_DECIMAL.fullmatch(cell.replace(usual, ".")) for cell in cells)
         for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
     ]
-    # numpy would lose the spelling of numbers that may be classes. For 1, 2 and 3 that is no loss.
-    spelled = {at for at, builder in enumerate(grid.builders) if builder.keeps_spelling and is_plain[at]}
-    whole = {at for at in spelled if all(map(_WHOLE.fullmatch, grid.sample[at]))}
     while lines := _block(stream, min(max(_BLOCK, 5000 * grid.width), 12 * _BLOCK)):
         tick(stream)
-        plain = [each and (at in whole or at not in spelled) for at, each in enumerate(is_plain)]
-        if splitter.is_simple and any(plain) and _add_clean_lines(grid, lines, plain, whole, splitter, usual):
-            continue
-        rows = split_rows(lines, stream, splitter)
-        grid.add_rows(rows)
-        whole = {at for at in whole if all(_WHOLE.fullmatch(row[at]) for row in rows if at < len(row))}
-        whole = set() if _has_padded_number("".join(lines), splitter, whole) else whole
-        # A column that had a gap will have more.
+        # A column that had a gap will have more, and numpy would lose the spelling of classes.
         is_plain = [
-            each and not builder.has_gaps for each, builder in zip(is_plain, grid.builders, strict=True)
+            began and not (builder.has_gaps or builder.keeps_spelling)
+            for began, builder in zip(began_plain, grid.builders, strict=True)
         ]
-
-
-def _has_padded_number(text: str, splitter: Splitter, columns: set[int]) -> bool:
-    """Say whether a cell such as 01 may be in one of those columns."""
-    starts = {"\n" if at == 0 else splitter.delimiter for at in columns}
-    starts |= {mark for mark in ' \t"' if starts and mark in text}
-    return any(re.search(re.escape(start) + r"0\d", "\n" + text) for start in starts)
+        if not (
+            splitter.is_simple and any(is_plain) and _add_clean_lines(grid, lines, is_plain, splitter, usual)
+        ):
+            grid.add_rows(split_rows(lines, stream, splitter))
 
 
 def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
@@ -183,14 +171,11 @@ def _check_line(length: int) -> None:
 
 
 def _add_clean_lines(
-    grid: Grid, lines: list[str], is_plain: list[bool], whole: set[int], splitter: Splitter, decimal: str
+    grid: Grid, lines: list[str], is_plain: list[bool], splitter: Splitter, decimal: str
 ) -> bool:
-    """Let numpy parse the block, several times faster. Decline if anything in it needs a second look.
-
-    The columns in `whole` must hold nothing but plainly written whole numbers.
-    """
+    """Let numpy parse the block, several times faster. Decline if anything in it needs a second look."""
     text, spaced = "".join(lines), splitter.delimiter == SPACES
-    if _needs_a_second_look(text, spaced) or _has_padded_number(text, splitter, whole):
+    if _needs_a_second_look(text, spaced):
         return False
     if decimal == ",":
         if "." in text or grid.decimals.is_silent:
@@ -205,7 +190,8 @@ def _add_clean_lines(
         return False
     fields = [block[name].copy() for name in record.names or ()]
     tells_decimals = grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous)
-    if (len(block) != len(lines) and ('"' in text or tells_decimals)) or not _are_ordinary(fields, whole):
+    are_finite = all(np.isfinite(field).all() for field in fields if field.dtype != object)
+    if not are_finite or (len(block) != len(lines) and ('"' in text or tells_decimals)):
         return False
     if tells_decimals:
         rows = splitter.rows(lines[row] for row in _telling_rows(fields, grid.decimals.open_columns))
@@ -220,12 +206,6 @@ def _needs_a_second_look(text: str, spaced: bool) -> bool:
         return True
     has_comment = "#" in text or "%" in text or ("/" in text and "//" in text)
     return has_comment or "\0" in text or text.isspace() or (spaced and "'" in text)
-
-
-def _are_ordinary(fields: list[NDArray[Any]], whole: set[int]) -> bool:
-    numbers = {at: field for at, field in enumerate(fields) if field.dtype != object}
-    are_whole = all((numbers[at] == np.rint(numbers[at])).all() for at in whole & numbers.keys())
-    return are_whole and all(np.isfinite(field).all() for field in numbers.values())
 
 
 def _add_fields(grid: Grid, fields: list[NDArray[Any]], decimal: str) -> None:
