@@ -23,7 +23,7 @@ from gdaviz.model.classifiers.decision import REJECTED
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.edits import classes, data, options, preparing
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.table import build_tab
+from gdaviz.ui.tabs.registry import build_tab
 from gdaviz.ui.widgets.fonts import measure
 from tests.figure.test_views import assert_draws_or_says_why, first_clicks
 from tests.model.samples import clouds, document_of

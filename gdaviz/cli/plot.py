@@ -12,8 +12,8 @@ from gdaviz.cli.source import add_source_arguments
 from gdaviz.figure.page import PIXELS_PER_INCH, POINTS_AT_SCALE_1, SIZES, SMALLEST, Layout
 from gdaviz.figure.style import Lettering
 from gdaviz.figure.views.comparison import table_height
+from gdaviz.figure.views.registry import VIEWS, band_views
 from gdaviz.figure.views.surface import faced
-from gdaviz.figure.views.table import VIEWS, band_views
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.projection import Plane

@@ -10,7 +10,7 @@ from gdaviz.figure.marks import Boxes, Label, Mark, Rect
 from gdaviz.figure.rooms import share_out
 from gdaviz.figure.style import Lettering, Style
 from gdaviz.figure.text import shrunk
-from gdaviz.figure.views.table import band_views, draw_band, draw_stage
+from gdaviz.figure.views.registry import band_views, draw_band, draw_stage
 from gdaviz.figure.views.view import ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.views.comparison import table_height
-from gdaviz.figure.views.table import band_views
+from gdaviz.figure.views.registry import band_views
 from gdaviz.model.analysis import Analysis
 
 GAP = 6  # pixels around a card

@@ -14,7 +14,7 @@ from gdaviz.figure.overlays import OVERLAYS, one_feature
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.views import space, surface
-from gdaviz.figure.views.table import VIEWS, draw_view
+from gdaviz.figure.views.registry import VIEWS, draw_view
 from gdaviz.figure.views.view import ViewContext
 from gdaviz.files.examples import data_sets, load_example
 from gdaviz.model.analysis import Analysis

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
 from gdaviz.model.edits import options
 from gdaviz.model.evaluation.folds import Folds

@@ -22,7 +22,7 @@ from gdaviz.model.samples.generators import CASES
 from gdaviz.ui.core.open_document import work_out
 from gdaviz.ui.plot.marks_view import MarksView
 from gdaviz.ui.tabs.painted_tab import PaintedTab
-from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.tools import brushes as spray
 from tests.files.documents import contents, document_of, prepared, survey
 from tests.ui.hand import yield_to_workers

@@ -15,7 +15,7 @@ from gdaviz.figure.style import BAND_OPACITY, Style
 from gdaviz.figure.text import fitted, shrunk
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
-from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
+from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_roomy
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.basics.gaussian import principal_axes
@@ -42,7 +42,7 @@ class HistogramView(View):
         return True
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
-        analysis, style, large = context.analysis, context.style, is_large(rect, context.style)
+        analysis, style, large = context.analysis, context.style, is_roomy(rect, context.style)
         rect = chart_area(rect, style) if large else rect.inset(*chart_margins(style))
         histogram, fit, document = analysis.histogram, analysis.histogram_fit, analysis.document
         if not (histogram and fit.estimate and fit.rule):

@@ -12,7 +12,7 @@ from gdaviz.figure.shapes import knob_at
 from gdaviz.figure.text import title_label
 from gdaviz.figure.transform import Transform
 from gdaviz.figure.views.chart import chart_area
-from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_large
+from gdaviz.figure.views.view import LOOKS, Drawing, Slide, View, ViewContext, chart_margins, is_roomy
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.wording import only_if
@@ -40,7 +40,7 @@ class PhiView(View):
         return is_turned and analysis.document.show.tells_decisions  # its peak is the answer
 
     def draw(self, context: ViewContext, rect: Rect) -> Drawing:
-        style, large = context.style, is_large(rect, context.style)
+        style, large = context.style, is_roomy(rect, context.style)
         rect = chart_area(rect, style) if large else rect.inset(*chart_margins(style))
         axis, scale = context.analysis.plane.axis, style.scale
         assert axis

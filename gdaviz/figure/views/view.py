@@ -110,6 +110,6 @@ def chart_margins(style: Style) -> tuple[float, float, float, float]:
     return LEFT_MARGIN * style.scale, 22 * style.scale, RIGHT_MARGIN * style.scale, 22 * style.scale
 
 
-def is_large(rect: Rect, style: Style) -> bool:
+def is_roomy(rect: Rect, style: Style) -> bool:
     """Say whether a view has the room for axis titles and a legend, which it lacks in the band."""
     return rect.height > 240 * style.scale

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
-from gdaviz.model.basics.wording import only_if
 from gdaviz.model.document import Edit
 from gdaviz.ui.core.store import Store
 
@@ -44,24 +42,10 @@ class Menu:
 
 
 class MenuGroup(NamedTuple):
-    """Entries that stand together between separators. A menu's groups are sorted by their rank."""
+    """Entries that stand together in a menu. `shell/menu_bar.py` places the group by its name."""
 
-    menu: str
-    rank: float
+    name: str
     entries: Sequence[Command | Menu]
-
-
-def menus(titles: Sequence[str], groups: Iterable[MenuGroup]) -> list[Menu]:
-    """Gather groups into the menus of those titles. Groups whose ranks have one whole part are not parted."""
-    entries: dict[str, list[Command | Menu | None]] = {title.replace("&", ""): [] for title in titles}
-    for (menu, _), alike in groupby(
-        sorted(groups, key=lambda each: each[:2]), lambda g: (g.menu, int(g.rank))
-    ):
-        entries[menu] += [
-            *only_if(entries[menu], [None]),
-            *(entry for group in alike for entry in group.entries),
-        ]
-    return [Menu(title, own) for title, own in zip(titles, entries.values(), strict=True)]
 
 
 def edit_command(store: Store, name: str, text: str, edit: Edit, *more: Any, **options: Any) -> Command:

@@ -19,7 +19,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Remove all pen strokes, labels and guesses",
         why_not=_why_not,
     )
-    return [MenuGroup("Edit", 3.3, [wipe])]
+    return [MenuGroup("clear writing", [wipe])]
 
 
 def _why_not(store: Store) -> str | None:

@@ -72,7 +72,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         checked=lambda _: store.document.instruments.axis is not None,
         why_not=lambda _: None if store.document.instruments.axis else needs.axis(store),
     )
-    return [MenuGroup("Model", 3.1, [turn, Menu("&Swing the axis to", swings)])]
+    return [MenuGroup("axis", [turn, Menu("&Swing the axis to", swings)])]
 
 
 def grips(pane: Pane) -> Iterator[Grip]:

@@ -140,7 +140,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         for is_first in (True, False)
     )
     return [
-        MenuGroup("Model", 1, [*first, Menu("&More models", [*more, None, standardise]), glides, automatic])
+        MenuGroup("models", [*first, Menu("&More models", [*more, None, standardise]), glides, automatic])
     ]
 
 

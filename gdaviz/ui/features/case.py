@@ -117,7 +117,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Type a case's values, and see its class and why",
         why_not=needs.fit,
     )
-    return [MenuGroup("Model", 5.1, [Menu("New case", [opening, typical, clear])])]
+    return [MenuGroup("case", [Menu("New case", [opening, typical, clear])])]
 
 
 FEATURE = Feature("case", commands, title="New case", form=form)

@@ -261,7 +261,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         )
         for n in range(1, 10)
     ]
-    return [MenuGroup("Edit", 4.1, [Menu("Cla&ss", [add, remove, unlabel, *moves, None, *choices])])]
+    return [MenuGroup("classes", [Menu("Cla&ss", [add, remove, unlabel, *moves, None, *choices])])]
 
 
 def _why_not_moved(way: int, store: Store) -> str | None:

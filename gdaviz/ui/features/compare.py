@@ -54,8 +54,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
     return [
         MenuGroup(
-            "Model",
-            4,
+            "pinned boundary",
             [
                 Command(
                     "pin-boundary",
@@ -80,8 +79,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "File",
-            3.1,
+            "export comparison",
             [
                 Command(
                     "copy-comparison",

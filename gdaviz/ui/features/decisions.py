@@ -235,7 +235,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         help="Let the largest posterior win again: a cut-off of 0.5, equal costs, and no rejection",
         why_not=_why_not_reset,
     )
-    return [MenuGroup("Model", 2.1, [reset])]
+    return [MenuGroup("decisions", [reset])]
 
 
 def _why_not_reset(store: Store) -> str | None:

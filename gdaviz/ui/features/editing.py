@@ -38,8 +38,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
     return [
         MenuGroup(
-            "Edit",
-            1,
+            "undo",
             [
                 Command(
                     "undo",
@@ -56,8 +55,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Edit",
-            2,
+            "clipboard",
             [
                 Command("cut", "Cu&t", cut, [Key.Cut], why_not=needs.selection),
                 Command(
@@ -116,8 +114,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Edit",
-            3,
+            "select",
             [
                 Command(
                     "select-all",
@@ -129,8 +126,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Edit",
-            3.2,
+            "clear",
             [
                 edit_command(
                     store,
@@ -143,9 +139,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                 )
             ],
         ),
-        MenuGroup(
-            "Edit", 4, [Menu("T&ool", [tool_command(tool) for tool in context.toolbox.tools.values()])]
-        ),
+        MenuGroup("tools", [Menu("T&ool", [tool_command(tool) for tool in context.toolbox.tools.values()])]),
     ]
 
 

@@ -107,7 +107,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             why_not=has_rows,
         ),
     ]
-    return [MenuGroup("Model", 3.5, [Menu("Likelihood and EM", own)])]
+    return [MenuGroup("estimates", [Menu("Likelihood and EM", own)])]
 
 
 def _at_step(document: Document, step: int | None) -> Document:

@@ -59,14 +59,11 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         why_not=needs.fit,
     )
     return [
-        MenuGroup("Model", 5, [report]),
-        MenuGroup("View", 0.5, [adding]),
+        MenuGroup("report", [report]),
+        MenuGroup("report figure", [adding]),
+        MenuGroup("new", [Command("new", "&New", files.new, [Key.New], "Start again with an empty plot")]),
         MenuGroup(
-            "File", 1, [Command("new", "&New", files.new, [Key.New], "Start again with an empty plot")]
-        ),
-        MenuGroup(
-            "File",
-            1.2,
+            "open",
             [
                 Command(
                     "open",
@@ -80,8 +77,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "File",
-            2,
+            "save",
             [
                 Command("save", "&Save", files.save, [Key.Save], "Save the scene", "save"),
                 Command("save-as", "Save &as…", files.save_as, ["Ctrl+Shift+S"]),
@@ -97,8 +93,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "File",
-            3,
+            "export",
             [
                 Command(
                     "export-figure",
@@ -157,8 +152,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Data",
-            3,
+            "table",
             [
                 Command(
                     "prepare",
@@ -204,8 +198,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Data",
-            4,
+            "test rows",
             [
                 Command(
                     "open-test-file",

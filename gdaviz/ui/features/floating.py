@@ -86,9 +86,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
     names = get_args(FloatingName)
     controls, numbers = ([command(name) for name in names if name in table] for table in (CONTROLS, READOUTS))
-    return [
-        MenuGroup("View", 3.5, [Menu("Card with a contro&l", controls), Menu("Card with nu&mbers", numbers)])
-    ]
+    return [MenuGroup("cards", [Menu("Card with a contro&l", controls), Menu("Card with nu&mbers", numbers)])]
 
 
 def _switch(store: Store, name: FloatingName) -> None:

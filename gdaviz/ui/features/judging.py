@@ -51,9 +51,9 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         why_not=lambda _: None if store.document.kept else "No result is kept.",
     )
     return [
-        MenuGroup("Data", 3.05, [selecting]),
-        MenuGroup("Data", 3.15, [ending]),
-        MenuGroup("Data", 5, [keep, forget]),
+        MenuGroup("selection", [selecting]),
+        MenuGroup("end selection", [ending]),
+        MenuGroup("kept results", [keep, forget]),
     ]
 
 

@@ -183,8 +183,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store, switch = context.store, partial(_switch, context.store)
     return [
         MenuGroup(
-            "View",
-            1,
+            "zoom",
             [
                 Command(
                     "fit-view",
@@ -222,8 +221,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "View",
-            2,
+            "layers",
             [
                 Menu("&Shading", list(map(switch, SHADINGS))),
                 Menu("S&how", list(map(switch, LAYERS))),

@@ -86,7 +86,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         open_folder,
         help="They are classed by their subfolders, or by the start of their names",
     )
-    return [MenuGroup("File", 1.25, [opening]), MenuGroup("Data", 3.2, [Menu("Pictures", own)])]
+    return [MenuGroup("open pictures", [opening]), MenuGroup("pictures", [Menu("Pictures", own)])]
 
 
 def _under_cursor(pointer: Pointer) -> list[Mark]:

@@ -153,8 +153,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
     return [
         MenuGroup(
-            "Data",
-            3.1,
+            "reduction",
             [
                 Command(
                     "reduce",

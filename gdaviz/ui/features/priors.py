@@ -71,8 +71,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
     return [
         MenuGroup(
-            "Model",
-            2,
+            "priors",
             [
                 edit_command(
                     store, "equal-priors", "&Equal priors", classes.equal_priors, why_not=needs.priors

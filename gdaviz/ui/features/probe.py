@@ -58,8 +58,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
     return [
         MenuGroup(
-            "Model",
-            4.1,
+            "probe",
             [
                 Command(
                     "pin-probe",

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 from gdaviz.figure.overlays.slice import drawn_ends
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.views import images
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.figure.views.space import fisher_orbit
 from gdaviz.figure.views.surface import faced
-from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import Option
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document, Edit
@@ -75,7 +75,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         ),
     )
     views = Menu("Choose a view", list(map(main, VIEWS)), is_listed=False)
-    return [MenuGroup("View", 0, [choosing, views, following]), MenuGroup("View", 3, [roc])]
+    return [MenuGroup("views", [choosing, views, following]), MenuGroup("roc", [roc])]
 
 
 def is_chosen(store: Store, name: ViewName) -> bool:

@@ -57,10 +57,9 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Start again with an empty line, on which densities and posteriors are curves",
     )
     return [
-        MenuGroup("File", 1.05, [one_feature]),
+        MenuGroup("new with one feature", [one_feature]),
         MenuGroup(
-            "Data",
-            1,
+            "samples",
             [
                 Command(
                     "generate",
@@ -81,8 +80,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             ],
         ),
         MenuGroup(
-            "Data",
-            2,
+            "truth",
             [
                 Command(
                     "add-truth",

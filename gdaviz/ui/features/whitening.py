@@ -60,8 +60,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
     return [
         MenuGroup(
-            "Model",
-            3,
+            "whitening",
             [
                 Command(
                     "whiten",

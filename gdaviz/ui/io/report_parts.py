@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.figure.views import images
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.files.report.sections import TITLES, parts_of
 from gdaviz.model.edits import reporting
 from gdaviz.model.write_up import Paragraph, Part, ReportFigure

@@ -61,8 +61,7 @@ class LessonController(QObject):
 
         return [
             MenuGroup(
-                "Lessons",
-                1,
+                "gallery",
                 [
                     Command(
                         "gallery",
@@ -75,8 +74,7 @@ class LessonController(QObject):
                 ],
             ),
             MenuGroup(
-                "Lessons",
-                2,
+                "playing",
                 [
                     Command(
                         "next-step",
@@ -131,8 +129,7 @@ class LessonController(QObject):
                 ],
             ),
             MenuGroup(
-                "Lessons",
-                3,
+                "writing",
                 [
                     Command(
                         "write-lesson",

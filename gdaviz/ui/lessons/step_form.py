@@ -29,12 +29,12 @@ from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
 from gdaviz.ui.core.jobs import Jobs
-from gdaviz.ui.features.table import INSTRUMENTS
+from gdaviz.ui.features.registry import INSTRUMENTS
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu
 from gdaviz.ui.lessons.prose import Passage, ProseView, paragraphs, with_numbers
-from gdaviz.ui.tabs.table import TABS
-from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.tabs.registry import TABS
+from gdaviz.ui.tools.registry import TOOLS
 from gdaviz.ui.widgets.inputs import ComboBox
 from gdaviz.ui.widgets.labels import caption, named
 

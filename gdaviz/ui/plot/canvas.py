@@ -26,7 +26,7 @@ from gdaviz.figure.marks import Clipped, Mark
 from gdaviz.figure.overlays.points import selection_marks
 from gdaviz.figure.pane import Pane
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.table import draw_stage
+from gdaviz.figure.views.registry import draw_stage
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.edits import points
 from gdaviz.model.showing.viewport import Viewport

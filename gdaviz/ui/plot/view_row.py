@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent, QWheelEvent
 
 from gdaviz.figure.marks import Mark, Rect
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.figure.views.view import Drawing, Slide, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.edits import options

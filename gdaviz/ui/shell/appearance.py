@@ -87,7 +87,7 @@ class Appearance(QObject):
                 lambda _: self.presenting,
             ),
         ]
-        return [MenuGroup("View", 4, [*entries, Menu("Theme", [theme(name) for name in THEMES])])]
+        return [MenuGroup("appearance", [*entries, Menu("Theme", [theme(name) for name in THEMES])])]
 
     def choose_theme(self, name: str) -> None:
         """Set the theme of every window, as the widgets' colours are the whole program's."""

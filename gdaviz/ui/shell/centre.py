@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout
 
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.rooms import share_out
-from gdaviz.figure.views.table import draw_band
+from gdaviz.figure.views.registry import draw_band
 from gdaviz.model.edits import options
 from gdaviz.model.showing.display import LEAST_BAND, MOST_BAND
 from gdaviz.ui.core.gesture import Gesture

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.classes import ClassesPanel
 from gdaviz.ui.features.layers import show_form
-from gdaviz.ui.features.table import INSTRUMENTS
+from gdaviz.ui.features.registry import INSTRUMENTS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import named
 from gdaviz.ui.widgets.lazy_page import LazyPage, chain_tabbing

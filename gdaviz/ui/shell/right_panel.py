@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.columns import has_columns
-from gdaviz.ui.tabs.table import TABS, build_tab
+from gdaviz.ui.tabs.registry import TABS, build_tab
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.lazy_page import LazyPage
 

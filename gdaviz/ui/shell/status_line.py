@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QFont, QFontInfo, QFontMetrics, QPalette, QRe
 from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
 from gdaviz.figure.numbers import to_resolution
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.model.basics.wording import plural
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.describing.remarks import remarks

@@ -12,8 +12,8 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from gdaviz.figure.marks import Mark, Rect
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.figure.views.surface import faced
-from gdaviz.figure.views.table import VIEWS
 from gdaviz.figure.views.view import QUESTIONS, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known, Progress

@@ -11,12 +11,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, Q
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter
 
 from gdaviz.figure.style import Style
-from gdaviz.ui.core.commands import Command, MenuGroup, menus
+from gdaviz.ui.core.commands import Command, MenuGroup
 from gdaviz.ui.core.shown import NOTHING
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import FeatureContext
 from gdaviz.ui.features.floating import FloatingCards
-from gdaviz.ui.features.table import FEATURES, instrument_grips
+from gdaviz.ui.features.registry import FEATURES, instrument_grips
 from gdaviz.ui.io.autosave import Autosaver
 from gdaviz.ui.io.file_controller import FileController
 from gdaviz.ui.io.recent import list_recent_in
@@ -28,6 +28,7 @@ from gdaviz.ui.shell.appearance import Appearance
 from gdaviz.ui.shell.centre import Centre
 from gdaviz.ui.shell.help.commands import help_commands
 from gdaviz.ui.shell.left_panel import LeftPanel
+from gdaviz.ui.shell.menu_bar import menus
 from gdaviz.ui.shell.panels import Panels
 from gdaviz.ui.shell.progress import Progress, Veil
 from gdaviz.ui.shell.right_panel import RightPanel
@@ -35,7 +36,7 @@ from gdaviz.ui.shell.source_line import SourceLine
 from gdaviz.ui.shell.status_line import StatusLine
 from gdaviz.ui.shell.toolbar import Toolbar
 from gdaviz.ui.tabs.columns import has_columns
-from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.tools.registry import TOOLS
 from gdaviz.ui.widgets import messages
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import measure
@@ -43,7 +44,6 @@ from gdaviz.ui.widgets.inputs import abandon_typing
 from gdaviz.ui.widgets.keyboard import as_american
 from gdaviz.ui.widgets.notice import Notice
 
-_MENUS = ("&File", "&Edit", "&Data", "&Model", "&View", "&Lessons", "&Help")
 _open: dict[int, Window] = {}  # by id; nothing else owns them
 
 
@@ -90,7 +90,7 @@ class Window(QMainWindow):
         self.lessons = LessonController(
             LessonHost(self, store, self.canvas, self.files, self.autosaver, panels), self.commands
         )
-        self.commands.fill(menus(_MENUS, self._menu_groups()))
+        self.commands.fill(menus(self._menu_groups()))
         self.left.fill(self.commands)
         FloatingCards(store, self.canvas, self.commands)
         self.toolbar = Toolbar(self.commands, self.toolbox)
@@ -197,19 +197,17 @@ class Window(QMainWindow):
             *self.lessons.commands(),
             *help_commands(self, self.commands, self._search),
             MenuGroup(
-                "File", 1.1, [Command("new-window", "New &window", self.open_another, ["Ctrl+Shift+N"])]
+                "new window", [Command("new-window", "New &window", self.open_another, ["Ctrl+Shift+N"])]
             ),
             MenuGroup(
-                "File",
-                4,
+                "close",
                 [
                     Command("close", "C&lose window", self.close, ["Ctrl+W", QKeySequence.StandardKey.Close]),
                     Command("quit", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q"]),
                 ],
             ),
             MenuGroup(
-                "Model",
-                5.05,
+                "notes",
                 [
                     Command(
                         "notes",
@@ -219,7 +217,7 @@ class Window(QMainWindow):
                     )
                 ],
             ),
-            MenuGroup("Edit", 3.1, [escape]),
+            MenuGroup("escape", [escape]),
         ]
 
     def _reveal(self, name: str) -> None:

@@ -13,7 +13,7 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits import points
 from gdaviz.ui.core.history import UNDO_BYTES
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.widgets.fonts import measure
 from tests.model.samples import document_of
 from tests.ui.hand import Hand

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QSpinBox, QToolButton
 
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, options

@@ -19,7 +19,7 @@ from gdaviz.model.edits import points
 from gdaviz.model.fit import Fit
 from gdaviz.ui.io import recovery_copy
 from gdaviz.ui.shell.application import run_window
-from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.widgets.theme import qt_application
 from tests.ui.io.copies import choosing, cloud, windows
 

@@ -13,9 +13,9 @@ from gdaviz.files.lessons.lesson import Lesson, Step
 from gdaviz.model.edits import options
 from gdaviz.model.samples.generators import CASES
 from gdaviz.model.showing.viewport import Viewport
-from gdaviz.ui.features.table import INSTRUMENTS
-from gdaviz.ui.tabs.table import TABS
-from gdaviz.ui.tools.table import TOOLS
+from gdaviz.ui.features.registry import INSTRUMENTS
+from gdaviz.ui.tabs.registry import TABS
+from gdaviz.ui.tools.registry import TOOLS
 from tests.ui.hand import labels, naming, pressing
 
 EMPTY_SPOT = (0, 2.2)

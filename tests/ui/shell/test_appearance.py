@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
 from gdaviz.ui.core.settings import own_folder
-from gdaviz.ui.features.table import INSTRUMENTS
+from gdaviz.ui.features.registry import INSTRUMENTS
 from gdaviz.ui.io.recent import recent_files, remember
 from tests.ui.scenes import case
 

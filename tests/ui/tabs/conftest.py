@@ -3,7 +3,7 @@ from PySide6.QtGui import QAction
 
 from gdaviz.figure.style import Style
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.table import build_tab
+from gdaviz.ui.tabs.registry import build_tab
 from gdaviz.ui.widgets.fonts import measure
 from gdaviz.ui.widgets.theme import apply_theme
 

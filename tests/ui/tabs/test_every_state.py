@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit
 from gdaviz.model.edits import points
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.tabs.painted_tab import PaintedTab
-from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.widgets.inputs import Button
 from gdaviz.ui.widgets.theme import apply_theme
 from tests.ui.tabs.scenes import SCENES, cloud, painted_text, settle

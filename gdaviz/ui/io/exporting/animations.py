@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from gdaviz.figure.page import Layout
-from gdaviz.figure.views.table import VIEWS
+from gdaviz.figure.views.registry import VIEWS
 from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Progress

@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SMALLEST, Layout, Theme, has_exported_band
-from gdaviz.figure.views.table import band_views
+from gdaviz.figure.views.registry import band_views
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.analysis import Analysis

@@ -46,4 +46,4 @@ def help_commands(parent: QWidget, actions: Actions, search: Callable[[], None])
             "List every shortcut and gesture",
         ),
     ]
-    return [MenuGroup("Help", 1, pages), MenuGroup("Help", 2, [Command("about", "&About gdaviz", about)])]
+    return [MenuGroup("manual", pages), MenuGroup("about", [Command("about", "&About gdaviz", about)])]

@@ -22,9 +22,9 @@ from PySide6.QtWidgets import (
 from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson
 from gdaviz.ui.core.commands import commands_in
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.features.table import INSTRUMENTS
+from gdaviz.ui.features.registry import INSTRUMENTS
 from gdaviz.ui.shell.help.words import OTHER_WORDS
-from gdaviz.ui.tabs.table import TABS
+from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import caption, named
 
