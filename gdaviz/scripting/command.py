@@ -61,6 +61,7 @@ class Invocation:
         given, options = _columns(data), self.options
         titles = _titles(list(given))
         columns = {titles[key]: cells for key, cells in given.items()}
+        groups = options.pop("groups") if np.ndim(options.get("groups", "")) else None  # a value for each row
         if isinstance(data, Mapping) or hasattr(data, "columns"):
             for name in options.keys() & _NAMING:
                 options[name] = _as_titles(options[name], titles)
@@ -73,6 +74,11 @@ class Invocation:
             columns[label] = np.asarray(y, dtype=object).ravel().tolist()
         if len({len(cells) for cells in columns.values()}) != 1:
             raise InputError("There must be some columns, all of one length, and one label for each row.")
+        if groups is not None:
+            if np.shape(groups) != (len(next(iter(columns.values()))),):
+                raise InputError("There must be one group for each row.")
+            options["groups"] = unused_name("group", columns)
+            columns[options["groups"]] = np.asarray(groups, dtype=object).tolist()
         label = str(options.get("label"))
         if label in columns and not options.keys() & {"features", "derive"}:
             others = {label, options.get("groups"), *np.atleast_1d(options.pop("leave_out", ())).tolist()}

@@ -98,11 +98,11 @@ def symbols_of(lesson, rng):
     if lesson == "logistic":
         known["f"] = -known["f"]
     if lesson == "fisher":
-        total, best = sum(spreads), np.linalg.solve(sum(spreads), first - second)
+        total, best = sum(spreads), np.linalg.solve(sum(spreads), second - first)
         assert all(phi(other) <= phi(best) for other in rng.normal(size=(200, 2, 1)))
         known |= {
             "S": total,
-            r"\delta": first - second,
+            r"\delta": second - first,
             "u": fractional_matrix_power(total, 0.5) @ v,
             "w": best,
         }

@@ -146,3 +146,11 @@ def test_two_models_are_compared_on_the_same_folds():
     assert lda.compare(nearest) == pytest.approx(expected)
     with pytest.raises(InputError, match="same rows"):
         lda.compare(fit(X[1:], y[1:]))
+
+
+def test_pictures_on_their_side_are_refused_and_the_report_says_that_rows_are_normalised():
+    stack, labels = np.random.default_rng(0).random((40, 2, 3)), np.arange(40) % 2
+    model = fit(stack, labels, "lda", normalise=True)
+    assert "divided by its length" in model.report()
+    with pytest.raises(InputError, match=r"shape \(2, 3\), not \(3, 2\)"):
+        model.predict(stack.transpose(0, 2, 1))

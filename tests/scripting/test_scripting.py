@@ -149,3 +149,10 @@ def test_a_stack_is_drawn_as_pictures_and_a_figure_leaves_no_data_on_the_disk():
         np.random.default_rng(0).random((12, 5, 4)), np.arange(12) % 2, view="images", dpi=96
     )
     assert figure._repr_png_().startswith(b"\x89PNG") and not any(figure._command.folder.iterdir())
+
+
+def test_groups_can_be_given_row_by_row():
+    figure = gdaviz.plot(X, y, groups=pd.Series(np.arange(len(y)) % 6), split=0.5, size=(640, 480))
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    with pytest.raises(InputError, match="group for each row"):
+        gdaviz.plot(X, y, groups=[1, 2])

@@ -227,6 +227,7 @@ def test_a_new_case_is_classified_under_chosen_priors_and_never_fitted(hand, pen
     hand.window.canvas.setFocus()
     hand.keys("Shift+N")
     hand.rest()
+    assert QApplication.focusWidget().accessibleName() == f"New case's {x.columns[0]}"
     case = dict(zip(x.columns, (44.5, 18.0, 193.0, 3700.0), strict=True))
     for name, value in case.items():
         hand.type_into(f"New case's {name}", str(value))
@@ -371,3 +372,9 @@ def test_sets_of_predictors_are_kept_and_handed_in_with_one_s_own_words(hand, pe
     assert pages[0].split()[:5] == ["Mine", "<i>", "Two", "will", "do."] and f"1 of {len(pages)}" in pages[0]
     assert all(words in " ".join(pages) for words in ("Figure 2.", "McNemar", "95% interval", "entered"))
     assert "--" not in " ".join(pages)
+    report.activateWindow()
+    qtbot.waitUntil(report.isActiveWindow)
+    with hand.answering(naming(tmp_path / "mine.gdaviz")):
+        QTest.keyClick(report.parts.words, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+        hand.finish()
+    assert "Two will do." in (tmp_path / "mine.gdaviz").read_text(encoding="utf-8")

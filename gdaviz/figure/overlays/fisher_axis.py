@@ -16,6 +16,7 @@ from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.gaussian import covariance_factor
 
 _MOST_DROP_LINES = 400
+_LEVEL = 0.01  # the slope below which an axis looks level
 _ALONG = np.arange(0, 600, 25)[:, None]  # pixels back from the knob, at which its name may stand
 
 
@@ -70,7 +71,9 @@ def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
     if pane.is_narrow:
         return
     text = "turned axis" if axis.by_hand else "Fisher axis"
-    if not axis.by_hand and pane.analysis.projection and pane.analysis.projection.kind != "fisher":
+    projection = pane.analysis.projection
+    is_first_axis = projection and projection.kind == "fisher" and abs(direction[1]) < _LEVEL
+    if not axis.by_hand and projection and not is_first_axis:
         text = "this plane's Fisher axis"
     beside = np.array([-direction[1], direction[0]]) * (1 if direction[0] < 0 else -1)
     anchors = (knob - _ALONG * scale * direction).repeat(2, axis=0)

@@ -42,6 +42,9 @@ def draw(pane: Pane) -> Iterator[Mark | Tag | LegendEntry]:
         if not pane.transform.rect.holds(*at):
             continue
         fill, edge = (style.accent, style.background) if in_hand else (style.background, style.accent)
+        if pane.dimension == 1:
+            foot = np.array([at[0], pane.transform.rect.bottom])
+            yield Lines([np.array([at, foot])], style.accent, scale, DOTTED)
         yield Dots(at[None], Symbol("diamond", 13 * scale, fill, edge, 1.8 * scale))
         if not measures:
             yield Tag.around(_coordinates(pane, position), style.accent, at, (0.7, 0.7), is_needed=in_hand)

@@ -50,10 +50,10 @@ class HistogramView(View):
         bins, axis = histogram.bins, None if analysis.shows_log_ratio else fit.axis
         # Weighted by the priors, so that at a threshold of 1 the curves cross at the cut.
         unit, weights = histogram.unit, fit.rule.classifier.priors * fit.estimate.count * bins.width
-        tallest = max(histogram.counts.max(), weights.max() * _BELL.max() / unit if axis else 0)
+        largest = max(each.count for each in fit.estimate.moments)  # no bar can be taller
+        tallest = max(histogram.counts.max(), min(weights.max() * _BELL.max() / unit, largest) if axis else 0)
         if axis and axis.by_hand:  # with room for the narrowest shadow of all, so that the height holds still
             narrowest = math.sqrt(principal_axes(fit.estimate.fisher_pooled.gaussian.covariance)[0].min())
-            largest = max(each.count for each in fit.estimate.moments)
             tallest = max(
                 1.5 * min(weights.max() * _BELL.max() / max(narrowest, 1e-200), largest),
                 histogram.counts.max(),

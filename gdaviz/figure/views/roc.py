@@ -152,6 +152,8 @@ def _roc(analysis: Analysis, roc: Roc, of_test: bool, chart: Chart, slide: Slide
             look = style.model_look(fit.settings, fit.settings == document.settings)
             chart.curve(_path(curve, transform, 600, cut), f"{fit.title}: area {curve.area:.3f}", *look)
     for alarms, found in roc.rates(np.array(cut)).tolist():
+        if len(compared) > 1:
+            chart.keys.append(LegendEntry(f"The dot is {analysis.full.title}'s"))
         if analysis.full.has_threshold:
             chart.keys.append(LegendEntry(f"at the cut-off {cutoff_of(math.exp(cut[0])):.3g}:"))
         chart.keys += [LegendEntry(f"sensitivity {found:.1%}"), LegendEntry(f"specificity {1 - alarms:.1%}")]

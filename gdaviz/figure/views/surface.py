@@ -56,12 +56,12 @@ _CIRCLE = np.array([np.cos(np.linspace(0, 2 * np.pi, 97)), np.sin(np.linspace(0,
 _WORDS: dict[SurfaceName, tuple[str, str]] = {
     "densities": (
         "Densities",
-        "Each Gaussian as a hill, with the boundary in their crease. Drag to turn it, or drag a mean",
+        "Each Gaussian as a 3-D hill, with the boundary in their crease. Drag to turn it, or drag a mean",
     ),
-    "scores": ("Scores", "Each class's score as a surface, of which the highest wins. Drag to turn it"),
+    "scores": ("Scores", "Each class's score as a 3-D surface, of which the highest wins. Drag to turn it"),
     "posteriors": (
         "Posteriors",
-        "A class's posterior as a step, or the largest as a plateau. Drag to turn it",
+        "A class's posterior as a 3-D step, or the largest as a plateau. Drag to turn it",
     ),
 }
 

@@ -53,6 +53,7 @@ class Step:
     derivation: str = ""  # lines of algebra, which are revealed one by one
     solution: Document | None = None  # of a goal; it may have test rows that the scene keeps back
     attempt: Attempt | None = None
+    work: Document | None = None  # the scene as a student left it; the words still speak of `scene`
 
     @property
     def hides(self) -> bool:
@@ -77,7 +78,12 @@ class Step:
         return self.exercise.hint.strip() if self.exercise else ""
 
     def dealt(self, number: int) -> "Step":
-        return replace(self, scene=deal(self.scene, number), solution=None) if self.deals else self
+        """Return the step with another set of numbers, in which no usual mistake passes for the answer."""
+        if not self.deals or number == 1:
+            return self
+        exercise = self.exercise
+        scene = deal(self.scene, number, exercise.confusable if exercise else None)
+        return replace(self, scene=scene, solution=None, attempt=None, work=None)
 
     @property
     def opening(self) -> Document:
@@ -90,6 +96,11 @@ class Step:
         if not self.scene.points.moments:  # the true Gaussians are then all that there is to go on
             hidden = options.show(hidden, truth=self.scene.show.truth)
         return hidden if self.is_question else options.instruments(hidden, probes=())
+
+    @property
+    def resumed(self) -> Document | None:
+        """The student's work, with the same hidden as at the opening."""
+        return replace(self, scene=self.work).opening if self.work else None
 
     def solved(self, document: Document, is_met: bool) -> Document:
         """Go to a goal's solution. One's own stays, and is given any test rows that were kept back."""
@@ -124,3 +135,10 @@ class Lesson:
 
     def with_step(self, index: int, step: Step) -> "Lesson":
         return replace(self, steps=(*self.steps[:index], step, *self.steps[index + 1 :]))
+
+
+@dataclass(frozen=True)
+class PlayedLesson:
+    """A lesson with the work and the answers of someone who goes through it, and is not writing it."""
+
+    lesson: Lesson

@@ -35,6 +35,7 @@ InstrumentName = Literal[
 TabName = Literal["Model", "Formula", "Errors", "Data", "Prepare"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
 _WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals", "derivation")
+_SCENES = ("scene", "solution", "work")
 
 
 class ControlsRecord(Record, frozen=True):
@@ -86,6 +87,7 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     attempt: AttemptRecord | None = None  # a student's
     scene: Scene
     solution: Scene | None = None  # a scene that meets the goal
+    work: Scene | None = None  # the scene as a student left it
 
 
 class LessonRecord(Record, frozen=True, kw_only=True):
@@ -101,16 +103,15 @@ def load_lesson(path: Path) -> Lesson:
     steps = []
     for number, step in enumerate(stored.steps, 1):
         try:
-            scene, solution = from_scene(step.scene), from_scene(step.solution) if step.solution else None
+            scenes = {name: from_scene(scene) for name in _SCENES if (scene := getattr(step, name))}
         except InputError as error:
             raise InputError(f"Step {number} of “{path.name}” is damaged. {error}") from error
         controls = Controls(**msgspec.structs.asdict(step.controls))
         exercise = step.exercise.restored() if step.exercise else None
         attempt = Attempt(*msgspec.structs.astuple(step.attempt)) if step.attempt else None
-        words = {name: getattr(step, name) for name in _WORDS}
-        steps.append(
-            Step(scene, controls=controls, exercise=exercise, solution=solution, attempt=attempt, **words)
-        )
+        fields = {name: getattr(step, name) for name in _WORDS}
+        fields.update(scenes)
+        steps.append(Step(controls=controls, exercise=exercise, attempt=attempt, **fields))
     return Lesson(stored.title, stored.summary, tuple(steps))
 
 
@@ -125,11 +126,10 @@ def save_lesson(path: Path, lesson: Lesson, whole_tables: bool = False) -> None:
 
     steps = [
         {name: getattr(step, name) for name in _WORDS}
-        | {"exercise": step.exercise and asdict(step.exercise)}
+        | {name: stored_scene(scene) for name in _SCENES if (scene := getattr(step, name))}
         | {
+            "exercise": step.exercise and asdict(step.exercise),
             "controls": asdict(step.controls),
-            "scene": stored_scene(step.scene),
-            "solution": step.solution and stored_scene(step.solution),
             "attempt": step.attempt and step.attempt._asdict(),
         }
         for step in lesson.steps

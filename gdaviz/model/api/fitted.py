@@ -93,6 +93,7 @@ class Model:
     _rule: DecisionRule
     _reduced: Reduced | None = None
     _normalises: bool = False  # whether each row is first divided by its length
+    _picture_shape: tuple[int, ...] | None = None  # if it was fitted to a stack
 
     @property
     def _estimate(self) -> Estimate:
@@ -101,6 +102,9 @@ class Model:
 
     def _table(self, X: Table) -> Floats:
         points = self._reduced.unreduced if self._reduced else self._fit.points
+        shape = getattr(X, "shape", ())[1:]
+        if self._picture_shape and len(shape) == 2 and shape != self._picture_shape:
+            raise InputError(f"The pictures must have the shape {self._picture_shape}, not {shape}.")
         values = checked_values(X, self.features, points.dimension)
         if self._normalises:
             values = unit_rows(values)
@@ -292,6 +296,7 @@ class Model:
             drawn=False,
             chosen_priors=fit.priors is not None,
             settings=fit.settings,
+            notes=("Each row is divided by its length.",) if self._normalises else (),
         )
         return set_reducer(document, self._reduced.reducer) if self._reduced else document
 

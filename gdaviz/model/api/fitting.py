@@ -50,6 +50,7 @@ def fit(
     """Fit (n, D) values X to n labels y. `options` are the other fields of `Settings`."""
     values = unit_rows(checked_values(X)) if normalise else checked_values(X)
     are_pictures = getattr(X, "ndim", 2) == 3  # whose pixels share a unit
+    picture_shape = np.shape(np.asarray(X))[1:] if are_pictures else None
     order, (labels, codes) = classes, np.unique(checked_labels(y, len(values)), return_inverse=True)
     if order is not None:
         if len(order) != len(labels) or set(order) != set(labels.tolist()):
@@ -72,7 +73,7 @@ def fit(
         points = reduced.projection.of_points(points)
     fitted = Fit(points, settings, None if weights is None else tuple(enumerate(weights)))
     assert fitted.rule
-    return Model(labels, column_names(X), fitted, fitted.rule, reduced, normalise)
+    return Model(labels, column_names(X), fitted, fitted.rule, reduced, normalise, picture_shape)
 
 
 def model_of(document: Document, labels: NDArray[Any]) -> Model:

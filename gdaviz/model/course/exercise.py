@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.mistakes import mistakes
+from gdaviz.model.course.quantities import Kind
 from gdaviz.model.course.reading import Reader, Reading
 from gdaviz.model.data.expressions import Formula
+from gdaviz.model.document import Document
 
 ExerciseKind = Literal["sketch", "number", "choice", "goal"]
 MOST_CHOICES = 6
+_USUAL_TOLERANCES = {"count": 0.0, "share": 0.005, "probability": 0.01}  # for any other kind, 2%
 
 
 @dataclass(frozen=True)
@@ -56,19 +61,30 @@ class Exercise:
             typed /= 100
 
         def is_near(target: float) -> bool:
-            usual = {"count": 0.0, "share": 0.005, "probability": 0.01}.get(
-                kind, max(0.02 * abs(target), 1e-9)
-            )
-            return abs(typed - target) <= (usual if self.tolerance is None else self.tolerance) * (1 + 1e-9)
+            return abs(typed - target) <= self._leeway(target, kind)
 
-        for mistaken, reply in (
-            () if calculated(self.check) is not None else mistakes(reader, self.check, value)
-        ):
+        for mistaken, reply in mistakes(reader, self.check):
             # Within the tolerance it counts against the student only if it has the mistake's very digits.
             is_its_own = abs(typed - mistaken) < abs(typed - value) / (20 if is_near(value) else 1) - 1e-9
             if is_near(mistaken) and is_its_own and not math.isclose(mistaken, value, rel_tol=0.005):
                 return reply
         return "" if is_near(value) else f"That is too {'high' if typed > value else 'low'}."
+
+    def confusable(self, scene: Document) -> int:
+        """Count the usual mistakes that come so near to the answer on that scene that they could pass."""
+        if self.kind != "number":
+            return 0
+        reader, count = Reader(Analysis(scene)), 0
+        with suppress(InputError):  # marking reports an exercise that does not suit its scene
+            for mistaken, _ in mistakes(reader, self.check):
+                value, kind = self.wanted(reader)
+                if isinstance(value, float) and abs(mistaken - value) <= 1.5 * self._leeway(value, kind):
+                    count += 1
+        return count
+
+    def _leeway(self, target: float, kind: Kind) -> float:
+        usual = _USUAL_TOLERANCES.get(kind, max(0.02 * abs(target), 1e-9))
+        return (usual if self.tolerance is None else self.tolerance) * (1 + 1e-9)
 
     def is_right(self, reader: Reader, choice: Choice) -> bool:
         return bool(choice.when.strip()) and reader.holds(choice.when)

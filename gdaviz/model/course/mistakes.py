@@ -1,7 +1,7 @@
 """The usual mistakes in working out a number, each with the value that it leads to."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from gdaviz.model.analysis import Analysis
@@ -9,7 +9,7 @@ from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
 
 
-def mistakes(reader: Reader, phrase: str, right: float) -> Iterator[tuple[float, str]]:
+def mistakes(reader: Reader, phrase: str) -> Iterator[tuple[float, str]]:
     """Yield each wrong value of a phrase, with the reply that it gets."""
     name, _, rest = phrase.strip().partition(" ")
     document = reader.analysis.document
@@ -19,12 +19,16 @@ def mistakes(reader: Reader, phrase: str, right: float) -> Iterator[tuple[float,
         if isinstance(value, float):
             yield value, reply
 
+    def derived(slip: Callable[[float], float], reply: str) -> Iterator[tuple[float, str]]:
+        for right, _ in read(phrase, reply):
+            yield slip(right), reply
+
     match name.lower():
         case "mahalanobis":
             yield from read(f"euclid {rest}", "That is Euclid's distance, which ignores the covariance.")
-            yield right**2, "That is d². Take its square root."
+            yield from derived(_square, "That is d². Take its square root.")
         case "euclid":
-            yield right**2, "That is the square. Take its root."
+            yield from derived(_square, "That is the square. Take its root.")
         case "posterior" | "cut" | "score" | "constant":
             equal = tuple(
                 replace(each, prior=1.0, truth=each.truth and replace(each.truth, prior=1.0))
@@ -34,7 +38,7 @@ def mistakes(reader: Reader, phrase: str, right: float) -> Iterator[tuple[float,
                 phrase, "That leaves out the priors.", replace(document, classes=equal, chosen_priors=True)
             )
             if name.lower() == "posterior" and len(document.classes) == 2:
-                yield 1 - right, "That is the other class's posterior."
+                yield from derived(_complement, "That is the other class's posterior.")
         case "variance" | "deviation":
             is_mle = document.settings.divisor == "mle"
             other = replace(
@@ -44,8 +48,16 @@ def mistakes(reader: Reader, phrase: str, right: float) -> Iterator[tuple[float,
                 phrase, f"Here the divisor is {'n, not n − 1' if is_mle else 'n − 1, not n'}.", other
             )
             if name.lower() == "variance":
-                yield math.sqrt(right), "That is the standard deviation. Square it."
+                yield from derived(math.sqrt, "That is the standard deviation. Square it.")
             else:
-                yield right**2, "That is the variance. Take its square root."
+                yield from derived(_square, "That is the variance. Take its square root.")
         case "cut-off":
-            yield 1 - right, "That is the cut-off with the two costs swapped."
+            yield from derived(_complement, "That is the cut-off with the two costs swapped.")
+
+
+def _square(value: float) -> float:
+    return value**2
+
+
+def _complement(share: float) -> float:
+    return 1 - share

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -17,20 +18,29 @@ MOST_DEALS = 9_999
 _TRIES = 20
 
 
-def deal(document: Document, number: int) -> Document:
+def deal(document: Document, number: int, flaws: Callable[[Document], int] | None = None) -> Document:
     """Draw the points again, or without any, move the true means; and move the probes.
 
-    Deal 1 changes nothing. Numbers keep the decimals that they had, so that they suit work by hand.
+    Deal 1 changes nothing. Numbers keep the decimals that they had, so that they suit work by hand. `flaws`
+    counts what makes a scene a poor exercise, and one with more than the document has is dealt again.
     """
     if number == 1 or not (gaussians := _sources(document)):
         return document
     rng = np.random.default_rng([document.seed, number])
     spreads = np.sqrt(np.mean([each.covariance.diagonal() for each in gaussians.values()], axis=0))
-    dealt = (
-        _with_new_points(document, rng)
-        if document.points.moments
-        else _with_new_means(document, rng, spreads)
-    )
+    allowed = flaws(document) if flaws else 0
+    for _ in range(_TRIES):
+        dealt = _dealt(document, rng, spreads)
+        if flaws is None or flaws(dealt) <= allowed:
+            break
+    return dealt
+
+
+def _dealt(document: Document, rng: np.random.Generator, spreads: Floats) -> Document:
+    if document.points.moments:
+        dealt = _with_new_points(document, rng)
+    else:
+        dealt = _with_new_means(document, rng, spreads)
     if document.dimension > 2 or not document.instruments.probes:
         return dealt
     probes, size = np.array(document.instruments.probes), document.dimension

@@ -108,6 +108,7 @@ class OpenDocument:
         self.history = History(_keep)
         self.gesture_start: Document | None = None  # while a gesture previews its edits
         self.check_edit: EditCheck | None = None  # while a lesson's question locks the scene
+        self.is_step = False  # of a lesson, whose recovery copy then holds it
 
     @staticmethod
     def with_progress(
@@ -130,18 +131,23 @@ class OpenDocument:
 
     @property
     def is_unsaved(self) -> bool:
-        return (self.gesture_start or self.document) is not self.saved
+        return self.settled is not self.saved
+
+    @property
+    def settled(self) -> Document:
+        """The document without any gesture that is under way."""
+        return self.gesture_start or self.document
 
     @property
     def unsaved(self) -> Unsaved | None:
         """What would be lost if the window closed now, leaving out any gesture under way."""
-        document = self.gesture_start or self.document
+        document = self.settled
         if document is self.saved or self.is_blank(document):
             return None
         return Unsaved(document, self.name, self.path)
 
     def to_recover(self) -> Document:
-        return self.as_scene(self.gesture_start or self.document)
+        return self.as_scene(self.settled)
 
     @property
     def is_changed_on_disk(self) -> bool:

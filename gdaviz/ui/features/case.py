@@ -1,9 +1,9 @@
 """A new case: typing its values, and reading what the full model makes of it."""
 
 from dataclasses import replace
-from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from gdaviz.model.data.schema import SourceColumn
 from gdaviz.model.edits import case
@@ -109,10 +109,18 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         lambda document: replace(document, case=()),
         why_not=lambda _: None if store.document.case else "There is no new case.",
     )
+
+    def open_for_typing() -> None:
+        context.reveal("case")
+        fields = context.parent.findChildren(CaseFields)
+        for each in filter(QWidget.isVisible, fields):
+            if first := each.findChild(QLineEdit):
+                first.setFocus(Qt.FocusReason.TabFocusReason)
+
     opening = Command(
         "new-case",
         "Classify a &new case…",
-        partial(context.reveal, "case"),
+        open_for_typing,
         ["Shift+N"],
         "Type a case's values, and see its class and why",
         why_not=needs.fit,

@@ -25,6 +25,7 @@ class FeatureContext(NamedTuple):
     toolbox: Toolbox
     files: FileController
     reveal: Callable[[str], None]  # opens the instrument or the tab of that name
+    run: Callable[[str], None]  # runs the command of that name, in its turn
 
 
 @dataclass(frozen=True)

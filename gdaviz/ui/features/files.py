@@ -29,7 +29,12 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     def report_window() -> QWidget:
         from gdaviz.ui.io.report_window import ReportWindow  # on first use, to keep the start quick
 
-        return ReportWindow(context.parent, store, lambda shows_ids: _exporter(context).report(shows_ids))
+        return ReportWindow(
+            context.parent,
+            store,
+            lambda shows_ids: _exporter(context).report(shows_ids),
+            partial(context.run, "save"),
+        )
 
     def show_report() -> None:
         report_window().show()

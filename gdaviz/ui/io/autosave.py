@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.files.lessons.lesson import Lesson, PlayedLesson
 from gdaviz.model.basics.cache import Progress, on_checkpoint
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.document import Document
@@ -26,6 +26,7 @@ from gdaviz.ui.core.store import Store
 if TYPE_CHECKING:
     from gdaviz.ui.io.recovery_copy import RecoveryCopy
 
+Work = Document | Lesson | PlayedLesson
 DELAY_MS = 400
 _BYTES_A_MS = 10_000  # after a large write the disk gets a rest, so that it averages no more than this
 disk = ThreadPoolExecutor(1, "recovery")  # one thread, so that writes and removals keep their order
@@ -35,7 +36,7 @@ class Recoverable(Protocol):
     @property
     def unsaved(self) -> Unsaved | None: ...
 
-    def to_recover(self) -> Document | Lesson:
+    def to_recover(self) -> Work:
         """Return the unsaved work as a file would hold it."""
 
 
@@ -46,7 +47,7 @@ class _Tracked:
     copy: RecoveryCopy | None = None  # this, `write` and `remove` belong to the disk thread
     sent: Unsaved | None = None
 
-    def write(self, content: Document | Lesson, name: str, path: Path | None) -> int:
+    def write(self, content: Work, name: str, path: Path | None) -> int:
         from gdaviz.ui.io.recovery_copy import RecoveryCopy  # the file formats would slow the window's start
 
         self.copy = self.copy or RecoveryCopy(self.folder)
@@ -64,7 +65,7 @@ class Autosaver(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store = store
-        self.drafts: weakref.WeakSet[Recoverable] = weakref.WeakSet()  # their changes must reach `watch`
+        self.lessons: weakref.WeakSet[Recoverable] = weakref.WeakSet()  # their changes must reach `watch`
         self._tracked: list[_Tracked] = []
         self._jobs: list[Task[int]] = []
         self._failing = self._closed = False
@@ -90,7 +91,7 @@ class Autosaver(QObject):
         self._closed = True
         self._timer.stop()
         self._store.open_documents.discard(self._store.open_document)
-        self.drafts.clear()
+        self.lessons.clear()
         if self._store.open_documents:
             gc.collect()  # discarded work could still be lingering in a cycle
         self._send()
@@ -142,7 +143,8 @@ class Autosaver(QObject):
 
     def _outdated(self) -> list[tuple[_Tracked, Unsaved | None]]:
         """List each copy that is not as it should be, with what it should hold."""
-        wanted = {owner: owner.unsaved for owner in (*self._store.open_documents, *self.drafts)}
+        scenes = [each for each in self._store.open_documents if not each.is_step]
+        wanted = {owner: owner.unsaved for owner in (*scenes, *self.lessons)}
         for owner in wanted.keys() - {tracked.owner() for tracked in self._tracked}:
             self._tracked.append(_Tracked(weakref.ref(owner), recovery_folder() / os.urandom(8).hex()))
         pairs = (

@@ -12,11 +12,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import plural
+from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.data.preparation import points_of
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import pasting
+from gdaviz.model.edits.points import why_fixed
 from gdaviz.ui.core.background import Cancelled, run_with_progress
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
@@ -74,7 +75,8 @@ def paste(store: Store, files: FileController) -> None:
 
     def select() -> None:
         store.select(np.arange(len(before.points), len(store.document.points)))
-        said = f"Pasted {plural(len(store.selection), 'point')}, now selected: the Move tool drags them."
+        dragging = only_if(not why_fixed(store.document), ": the Move tool drags them")
+        said = f"Pasted {plural(len(store.selection), 'point')}, now selected{dragging}."
         store.show_message(" ".join([*notes, said]))
 
     store.apply("Paste", edit, then=select)

@@ -3,7 +3,7 @@
 Each is a folder. A scene's has a file for its table, or one for each block of drawn points, and an index that
 holds the rest and names those files. So an edit never writes a table again, and of a million points only one
 block. The index is replaced last, and whole, so the folder holds one complete version at every moment.
-A lesson's folder holds just its file.
+A lesson's folder holds just its file, whose name says if it was being written or played.
 """
 
 from __future__ import annotations
@@ -25,8 +25,8 @@ from PySide6.QtCore import QLockFile
 
 from gdaviz.files.formats import RECOVERY_COPY, SCENE
 from gdaviz.files.json_files import Decoded, plain, readable_json
-from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson
-from gdaviz.files.lessons.storing import save_lesson
+from gdaviz.files.lessons.lesson import LESSON_SUFFIX, Lesson, PlayedLesson
+from gdaviz.files.lessons.storing import load_lesson, save_lesson
 from gdaviz.files.scene import Scene, from_scene
 from gdaviz.files.scene.saving import without_rows
 from gdaviz.files.scene.schema import PACKED
@@ -37,7 +37,7 @@ from gdaviz.model.data.points import Block
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document
 
-_LESSON = f"draft{LESSON_SUFFIX}"
+_DRAFT, _PLAYED = f"draft{LESSON_SUFFIX}", f"played{LESSON_SUFFIX}"
 
 
 class Index(msgspec.Struct):
@@ -55,14 +55,18 @@ class RecoveryCopy:
     """It belongs to whoever holds its lock. One thread may use it at a time."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._index, self.lesson_file = folder, folder / "index.json", folder / _LESSON
+        self.folder, self._index = folder, folder / "index.json"
         self._lock = QLockFile(str(folder.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # only its owner's death frees it, never its age
         self._files: WeakKeyDictionary[Block | DataTable, str] = WeakKeyDictionary()
 
     @property
     def time(self) -> float:
-        return (self._index if self._index.exists() else self.lesson_file).stat().st_mtime
+        return (self._lesson_file or self._index).stat().st_mtime
+
+    @property
+    def _lesson_file(self) -> Path | None:
+        return next(filter(Path.exists, (self.folder / _DRAFT, self.folder / _PLAYED)), None)
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
@@ -77,7 +81,7 @@ class RecoveryCopy:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.release()
 
-    def write(self, content: Document | Lesson, name: str, path: Path | None) -> int:
+    def write(self, content: Document | Lesson | PlayedLesson, name: str, path: Path | None) -> int:
         """Write the copy, and return the number of bytes written. Raises InputError."""
         try:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -86,11 +90,21 @@ class RecoveryCopy:
             self.folder.mkdir(0o700, exist_ok=True)
             if isinstance(content, Document):
                 return self._write(content, name, path)
-            save_lesson(self.lesson_file, content, whole_tables=True)
-            return self.lesson_file.stat().st_size
+            if isinstance(content, PlayedLesson):
+                file, lesson = self.folder / _PLAYED, content.lesson
+            else:
+                file, lesson = self.folder / _DRAFT, content
+            save_lesson(file, lesson, whole_tables=True)
+            return file.stat().st_size
         except OSError as error:
             reason = (error.strerror or str(error)).lower()
             raise InputError(f"Cannot write in “{self.folder.parent}”: {reason}.") from error
+
+    def read_lesson(self) -> Lesson | PlayedLesson | None:
+        """Return the lesson, or None if the copy is a scene's."""
+        if (file := self._lesson_file) is None:
+            return None
+        return PlayedLesson(load_lesson(file)) if file.name == _PLAYED else load_lesson(file)
 
     def read_index(self) -> Index:
         return RECOVERY_COPY.read(self._index, Index)
@@ -114,7 +128,7 @@ class RecoveryCopy:
         return {"encoding": "base64"} | {column: b"".join(pieces) for column, pieces in parts.items()}
 
     def is_whole(self) -> bool:
-        return self._index.exists() or self.lesson_file.exists()
+        return self._index.exists() or self._lesson_file is not None
 
     def _write(self, document: Document, name: str, path: Path | None) -> int:
         parts: Sequence[Block | DataTable] = [document.table] if document.table else document.points.blocks
@@ -164,7 +178,7 @@ def _move_drafts_in(folder: Path) -> None:
         lock.setStaleLockTime(0)
         if lock.tryLock(0):
             (folder / draft.stem).mkdir(0o700, parents=True, exist_ok=True)
-            draft.replace(folder / draft.stem / _LESSON)
+            draft.replace(folder / draft.stem / _DRAFT)
             lock.unlock()
 
 

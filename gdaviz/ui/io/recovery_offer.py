@@ -9,8 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QDate, QDateTime, QLocale, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from gdaviz.files.lessons.lesson import Lesson
-from gdaviz.files.lessons.storing import load_lesson
+from gdaviz.files.lessons.lesson import Lesson, PlayedLesson
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import plural
 from gdaviz.ui.core.background import Cancelled, run_with_progress
@@ -19,9 +18,10 @@ from gdaviz.ui.core.settings import recovery_folder
 from gdaviz.ui.io.recovery_copy import Index, RecoveryCopy, claim_orphans
 
 Role = QMessageBox.ButtonRole
+Restored = OpenDocument | Lesson | PlayedLesson
 
 
-def offer_recovery(parent: QWidget) -> list[tuple[OpenDocument | Lesson, RecoveryCopy]]:
+def offer_recovery(parent: QWidget) -> list[tuple[Restored, RecoveryCopy]]:
     """Ask about each copy whose window is gone, and return those that are wanted. Raises OSError."""
     orphans, wanted = claim_orphans(recovery_folder()), []
     for place, copy in enumerate(orphans, 1):
@@ -33,12 +33,14 @@ def offer_recovery(parent: QWidget) -> list[tuple[OpenDocument | Lesson, Recover
     return wanted
 
 
-def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> OpenDocument | Lesson | None:
+def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> Restored | None:
     when = _when(copy.time)
     try:
-        if copy.lesson_file.exists():
-            lesson = load_lesson(copy.lesson_file)
-            question = f"Restore the lesson “{lesson.name}”?"
+        if lesson := copy.read_lesson():
+            if isinstance(lesson, PlayedLesson):
+                question = f"Restore your work and answers in the lesson “{lesson.lesson.name}”?"
+            else:
+                question = f"Restore the lesson “{lesson.name}”, which you were writing?"
             return (
                 lesson if _ask(parent, title, question, f"It was last changed {when}.", copy, True) else None
             )

@@ -25,6 +25,7 @@ from gdaviz.files.report.as_html import Written
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known, Progress
 from gdaviz.model.basics.errors import or_reason
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.document import Document
 from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.store import Store
@@ -40,13 +41,16 @@ _Drawn = tuple[list[Written], list[list[Mark]]]
 
 
 class ReportWindow(QDialog):
-    def __init__(self, parent: QWidget, store: Store, export: Callable[[bool], None]) -> None:
+    def __init__(
+        self, parent: QWidget, store: Store, export: Callable[[bool], None], save: Callable[[], object]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
         self._store = store
         self._shown: _Drawn | str | None = None
         self._job: LatestJob[_Drawn | str] = LatestJob(self)
         self._job.finished.connect(self._follow)
+        self._job.progressed.connect(self._show_share)
         self.parts = ReportParts(store)
         self.text, self.state = named(QTextBrowser(openLinks=False), "The report"), caption()
         self.text.document().setDefaultStyleSheet(as_html.STYLE)
@@ -80,11 +84,12 @@ class ReportWindow(QDialog):
         column.addLayout(foot)
         for each in self.findChildren(QPushButton):  # Enter in a field must press none of them
             each.setAutoDefault(False)
-        self.resize(1010, min(860, self.screen().availableSize().height() - 60))
+        self.resize(1030, min(860, self.screen().availableSize().height() - 60))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._follow)
         store.changed.connect(self._pause.start)
         self.addAction("Undo", QKeySequence.StandardKey.Undo, lambda: store.undo())
+        self.addAction("Save", QKeySequence.StandardKey.Save, lambda: save())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -100,13 +105,17 @@ class ReportWindow(QDialog):
         self.ids.setVisible(store.document.ids is not None)
         scene = replace(store.open_document.scene, home=store.viewport)
         drawn = self._job.result(Job(_drawn, (scene, self.ids.isChecked(), store.style.dark)))
-        if drawn is None:
-            self.state.setText("Working it out. What is shown is old." if self._shown else "Working it out…")
-        else:
-            self.state.clear()
+        self._show_share()
         if drawn is not None and drawn is not self._shown:
             self._shown = drawn
             self._show(drawn)
+
+    def _show_share(self) -> None:
+        if (share := self._job.share) is None:
+            self.state.clear()
+        else:
+            done = f": {share:.0%}." if share else "…"
+            self.state.setText(f"Working it out{done}{only_if(self._shown, ' What is shown is old.')}")
 
     def _show(self, drawn: _Drawn | str) -> None:
         if isinstance(drawn, str):

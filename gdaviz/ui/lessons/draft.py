@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from gdaviz.files.lessons.lesson import Lesson, Step
+from gdaviz.model.document import Document
 from gdaviz.ui.core.history import History
 from gdaviz.ui.core.open_document import Unsaved
 
@@ -67,6 +68,13 @@ class Draft(QObject):
                 lesson,
                 self.row,
                 (self.row, field, typing_in) if typing_in or isinstance(value, str) else None,
+            )
+
+    def set_scene(self, scene: Document) -> None:
+        """Give the chosen step another scene, which then opens in place of any work that was kept on it."""
+        if self.step:
+            self._become(
+                self.lesson.with_step(self.row, replace(self.step, scene=scene, work=None)), self.row
             )
 
     def add(self, step: Step) -> None:

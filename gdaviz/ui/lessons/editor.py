@@ -45,7 +45,7 @@ class Editor(QDockWidget):
         self.hide()
         host.window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
         host.store.changed.connect(self._give_way)
-        host.autosaver.drafts.add(self.draft)
+        host.autosaver.lessons.add(self.draft)
         self.draft.changed.connect(host.autosaver.watch)
         self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
         self.steps = StepList(self.draft, host.store, self.add_step, self._replace_scene)
@@ -156,7 +156,7 @@ class Editor(QDockWidget):
         )
 
     def _replace_scene(self) -> None:
-        self.draft.set("scene", self._player.scene)
+        self.draft.set_scene(self._player.scene)
 
     def _play(self) -> None:
         self._player.play(self.draft.lesson, self.draft.path, self.draft.row)

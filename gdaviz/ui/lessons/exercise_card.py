@@ -35,6 +35,7 @@ _SYMBOLS = {"phi": "Φ", "auc": "AUC", "full errors": "Errors on all the ticked 
 
 class ExerciseCard(QObject):
     solved = Signal()
+    marked = Signal()  # an answer was given, right or wrong
     help_asked = Signal()  # for the hint, and after that the answer
     dealt = Signal(int)
 
@@ -189,12 +190,13 @@ class ExerciseCard(QObject):
     def _mark(self, visit: StepState, exercise: Exercise, reader: Reader, given: str | int) -> bool:
         if isinstance(given, int):
             answer = filled(exercise.choices[given].text, reader)
-            fault = "" if exercise.is_right(reader, exercise.choices[given]) else "Not that one."
+            fault = "" if exercise.is_right(reader, exercise.choices[given]) else f"Not “{answer}”."
         else:
             is_arithmetic = not re.fullmatch(r"[-−+\d.,/% ]*", given)
             typed = calculated(given.replace("−", "-").replace("^", "**")) if is_arithmetic else None
             answer, fault = given, exercise.fault_of(reader, typed_number(given) if typed is None else typed)
         visit.record(answer, not fault)
+        self.marked.emit()
         now, start = self._store.document, visit.start(visit.deal)
         is_moved = now.points is not start.points or now.instruments.probes != start.instruments.probes
         is_counted = visit.attempt is not None and visit.attempt.is_right

@@ -49,6 +49,7 @@ class Player(QObject):
         self.exercise.dealt.connect(self.deal)
         self.exercise.help_asked.connect(self.forward)
         self.exercise.solved.connect(self.show_answer)
+        self.exercise.marked.connect(host.autosaver.watch)
         host.files.before_discarding.append(self.leave)
         self._store.changed.connect(self._refresh)
         host.canvas.resized.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
@@ -59,15 +60,25 @@ class Player(QObject):
         return self.playing.visit.scene if self.playing else self._store.open_document.scene
 
     def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
+        earlier = (each for each in self._played if each.lesson is lesson)
+        self._play(next(earlier, LessonState(lesson, path)), index)
+
+    def restore(self, lesson: Lesson) -> LessonState:
+        """Play a lesson from its recovery copy, at the last step that was worked on."""
+        state = LessonState.recovered(lesson)
+        self._play(state, max(state.unsaved_steps(), default=0))
+        return state
+
+    def _play(self, playing: LessonState, index: int) -> None:
         store = self._store
         store.interrupt()
-        playing = next((each for each in self._played if each.lesson is lesson), LessonState(lesson, path))
         if not self._has_fitted(playing.visit_to(index)):
             return
         movement = self._movement() if self.playing else None
         self._aside = self._aside or store.open_document
-        self._played = [each for each in self._played if each is not playing and self._own_steps(each)]
-        self._played.append(playing)
+        self._keep(
+            [*(each for each in self._played if each is not playing and self._own_steps(each)), playing]
+        )
         self.playing = playing
         self._show(index, movement)
         self.bar.show()
@@ -76,13 +87,19 @@ class Player(QObject):
                 f"“{self._aside.name}” is set aside, and comes back when you leave the lesson."
             )
 
+    def _keep(self, played: list[LessonState]) -> None:
+        lessons = self._host.autosaver.lessons
+        lessons -= set(self._played)
+        lessons |= set(played)
+        self._played = played
+
     def leave(self) -> bool:
         """Go back to the user's own work. While presenting, the changed steps are kept without a question."""
         self._store.interrupt()
         if not (self._store.presenting or all(map(self._may_drop, self._played))):
             return False
         if not self._store.presenting:
-            self._played = []
+            self._keep([])
         if self._aside:
             self._store.switch(self._aside)
             self.playing = self._aside = None
@@ -197,7 +214,7 @@ class Player(QObject):
         visit, earlier = playing.visit, playing.visits.get(index - 1)
         store.switch(visit.open_document)
         history = visit.open_document.history
-        if visit.step.carries_on and earlier and not (history.done or history.undone):
+        if visit.step.carries_on and earlier and not (history.done or history.undone or visit.step.work):
             before = earlier.open_document.document
             if before.points is not earlier.start(1).points:
                 store.apply("Carry on with the points", partial(carried_on, earlier=before))
@@ -225,24 +242,20 @@ class Player(QObject):
 
     def save_with_answers(self) -> None:
         assert self.playing
-        edited = self.playing.as_edited()
+        edited = self.playing.as_saved()
         if path := save(self._host.window, edited, name=f"{edited.name} (my answers)"):
             marks = [each.attempt.is_right for each in edited.steps if each.attempt]
             self._store.show_message(
                 f"Saved {path.name}, with {sum(marks)} right of {plural(len(marks), 'answer')}."
             )
-            for visit in self.playing.visits.values():
-                visit.open_document.saved, visit.saved_attempt = visit.open_document.document, visit.attempt
+            self.playing.mark_saved()
+            self._store.notify()
 
     def _own_steps(self, played: LessonState) -> list[int]:
         """Number the steps whose work is in no file, nor in any other lesson at hand."""
         others = (*(each.lesson for each in self._played if each is not played), *self.kept_elsewhere())
         kept = [step.scene for lesson in others for step in lesson.steps]
-        return [
-            index + 1
-            for index, visit in sorted(played.visits.items())
-            if visit.has_unsaved_answer or visit.has_own_work(kept)
-        ]
+        return [index + 1 for index in played.unsaved_steps(kept)]
 
     def _may_drop(self, played: LessonState) -> bool:
         if numbers := self._own_steps(played):
@@ -251,11 +264,10 @@ class Player(QObject):
             question = (
                 f"You {did} {steps} of “{played.lesson.name}”. Save a copy of the lesson with your work?"
             )
-            edited, window = played.as_edited(), self._host.window
+            edited, window = played.as_saved(), self._host.window
             if not messages.may_discard(
                 window, question, lambda: bool(save(window, edited, name=f"{edited.name} (my copy)"))
             ):
                 return False
-        for visit in played.visits.values():  # or they would be offered back after a crash
-            visit.open_document.saved = visit.open_document.document
+        played.mark_saved()  # or it would be offered back after a crash
         return True

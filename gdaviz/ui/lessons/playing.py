@@ -1,13 +1,15 @@
 """A lesson as it is being gone through: each step's own work, and what has been revealed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
-from gdaviz.files.lessons.lesson import LONGEST, Lesson, Step
+from gdaviz.files.lessons.lesson import LONGEST, Lesson, PlayedLesson, Step
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known
 from gdaviz.model.course.derivation import lines_of
@@ -16,7 +18,7 @@ from gdaviz.model.course.locking import check_probes_stand, check_question_stand
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document, named_classes
 from gdaviz.model.edits.following import without_table
-from gdaviz.ui.core.open_document import EditCheck, OpenDocument, framed
+from gdaviz.ui.core.open_document import EditCheck, OpenDocument, Unsaved, framed
 
 
 class Revealing(Enum):
@@ -37,8 +39,9 @@ class StepState:
 
     def __init__(self, step: Step, name: str) -> None:
         self._deals = {1: step}
-        self.open_document = OpenDocument(step.opening, name)
-        self._starts = {1: self.open_document.document}
+        self.open_document = OpenDocument(step.resumed or step.opening, name)
+        self.open_document.is_step = True
+        self._starts = {} if step.work else {1: self.open_document.document}
         self.hinted = self.answered = False
         self.lines_shown = 1
         self.attempt = self.saved_attempt = step.attempt
@@ -99,7 +102,7 @@ class StepState:
 
     @property
     def is_hidden(self) -> bool:
-        document = self.open_document.gesture_start or self.open_document.document
+        document = self.open_document.settled
         last = next((tag for tag in self._tags if isinstance(tag, Revealing | Deal)), Revealing.RESET)
         return self.step.hides and last != Revealing.REVEAL and self.step.revealed(document) != document
 
@@ -121,14 +124,28 @@ class StepState:
         return self.step.revealed(self.open_document.scene) if self.is_hidden else self.open_document.scene
 
     def has_own_work(self, kept: Iterable[Document] = ()) -> bool:
-        """Say whether it holds points, true Gaussians or writing that neither a file nor `kept` does.
+        """Say whether it holds points, true Gaussians, writing or a guess that no file does, nor `kept`.
 
-        Settings and a guess are quickly made again.
+        Settings are quickly made again.
         """
-        now, known = (
-            _work(self.open_document.document),
-            (*self._starts.values(), self.step.solution, self.open_document.saved, *kept),
-        )
+        return self._differs_from(self.open_document.saved, *kept)
+
+    def as_saved(self) -> Step:
+        """Return the step with its answer, and with the scene as it is now if that is the student's doing."""
+        own = self.open_document
+        is_changed = self._differs_from() if self.step.exercise else own.settled is not self.start(self.deal)
+        work = own.to_recover() if is_changed else None
+        if work and self.is_hidden:
+            work = self.step.revealed(work)
+        return replace(self.step, work=work, attempt=self.attempt)
+
+    def mark_saved(self) -> None:
+        self.open_document.saved, self.saved_attempt = self.open_document.document, self.attempt
+
+    def _differs_from(self, *others: Document | None) -> bool:
+        """Say whether the work is neither the step's own, nor that of any of the others."""
+        now = _work(self.open_document.settled)
+        known = (self.start(self.deal), *self._starts.values(), self.step.solution, *others)
         return all(each is None or _work(each) != now for each in known)
 
     @property
@@ -142,6 +159,8 @@ class StepState:
 
 
 class LessonState:
+    """A lesson and its visited steps. One recovery copy keeps the work and the answers of them all."""
+
     def __init__(self, lesson: Lesson, path: Path | None) -> None:
         self.lesson, self.path, self.index = lesson, path, 0
         self.visits: dict[int, StepState] = {}
@@ -166,13 +185,42 @@ class LessonState:
                 return other, 0 if way > 0 else len(other.steps) - 1
         return None
 
-    def as_edited(self) -> Lesson:
+    def as_saved(self) -> Lesson:
         lesson = self.lesson
         for index, visit in self.visits.items():
-            is_marked_on_it = visit.step.exercise and not visit.has_own_work()
-            scene = visit.step.scene if is_marked_on_it else visit.scene
-            lesson = lesson.with_step(index, replace(visit.step, scene=scene, attempt=visit.attempt))
+            lesson = lesson.with_step(index, visit.as_saved())
         return lesson
+
+    def unsaved_steps(self, kept: Sequence[Document] = ()) -> list[int]:
+        """List the steps whose answer or work is in no file, nor in any of the scenes that are `kept`."""
+        return [
+            index
+            for index, visit in sorted(self.visits.items())
+            if visit.has_unsaved_answer or visit.has_own_work(kept)
+        ]
+
+    @property
+    def unsaved(self) -> Unsaved | None:
+        visits = [self.visits[index] for index in self.unsaved_steps()]
+        version = [(visit.open_document.settled, visit.attempt) for visit in visits]
+        return Unsaved(version, self.lesson.name, None) if visits else None
+
+    def to_recover(self) -> PlayedLesson:
+        return PlayedLesson(self.as_saved())
+
+    @classmethod
+    def recovered(cls, lesson: Lesson) -> LessonState:
+        """Take up a recovery copy, whose work and answers are in no file of the user's."""
+        state = cls(lesson, None)
+        for index, step in enumerate(lesson.steps):
+            if step.work or step.attempt:
+                visit = state.visit_to(index)
+                visit.open_document.saved = visit.saved_attempt = None
+        return state
+
+    def mark_saved(self) -> None:
+        for visit in self.visits.values():
+            visit.mark_saved()
 
 
 def carried_on(document: Document, earlier: Document) -> Document:
@@ -191,4 +239,5 @@ def carried_on(document: Document, earlier: Document) -> Document:
 
 def _work(document: Document) -> tuple[object, ...]:
     own = document.instruments.annotations
-    return document.points, own.strokes, own.texts, *(each.truth for each in document.classes if each.truth)
+    truths = [each.truth for each in document.classes if each.truth]
+    return document.points, own.strokes, own.texts, own.guess, *truths

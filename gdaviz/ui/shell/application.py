@@ -16,7 +16,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from gdaviz.files.lessons.lesson import Lesson
+from gdaviz.files.lessons.lesson import Lesson, PlayedLesson
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document
 from gdaviz.ui.core.background import Cancelled
@@ -124,13 +124,16 @@ def restore_unsaved(window: Window) -> None:
             window.autosaver.adopt(editor.draft, copy)
             editor.appear()
             continue
-        if not (
-            window.store.open_document.is_blank(window.store.document) and window.files.replace_with(work)
-        ):
+        if window.lessons.playing or not window.store.open_document.is_blank(window.store.document):
             window = window.open_another()
+        if isinstance(work, PlayedLesson):
+            window.autosaver.adopt(window.lessons.player.restore(work.lesson), copy)
+            name = work.lesson.name
+        else:
             window.files.replace_with(work)
-        window.autosaver.adopt(work, copy)
-        window.store.show_message(f"Restored “{work.name}”. It is not saved yet.")
+            window.autosaver.adopt(work, copy)
+            name = work.name
+        window.store.show_message(f"Restored “{name}”. It is not saved yet.")
 
 
 def answer_fault(message: str, log: Path | None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QFont, QFontInfo, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
@@ -69,6 +69,7 @@ class StatusLine(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._store, self._toolbox, self._canvas = store, toolbox, canvas
         cells = QWidget()
+        cells.installEventFilter(self)  # they have less room while work shows its progress
         self.readout, self.message = _Cell(cells, "Position"), _Cell(cells, "Message")
         self.addWidget(cells, 1)
         self._actions, self._flatten, self.notes = (
@@ -106,6 +107,15 @@ class StatusLine(QStatusBar):
         self.notes.setFixedWidth(metrics.horizontalAdvance("00 notes") + 16)
         if layout := self.layout():
             layout.activate()
+        self._place_cells()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place_cells()
+        return False
+
+    def _place_cells(self) -> None:
+        metrics = self.fontMetrics()
         left, height = 8 + _READOUT_DIGITS * metrics.horizontalAdvance("0"), self._cells.height()
         self.readout.setGeometry(8, 0, left - 8, height)
         self.message.setGeometry(left, 0, max(self._cells.width() - left, 0), height)

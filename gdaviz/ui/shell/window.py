@@ -44,6 +44,7 @@ from gdaviz.ui.widgets.inputs import abandon_typing
 from gdaviz.ui.widgets.keyboard import as_american
 from gdaviz.ui.widgets.notice import Notice
 
+_CASCADE = 32  # pixels by which a new window stands aside, where the screen has room
 _open: dict[int, Window] = {}  # by id; nothing else owns them
 
 
@@ -134,7 +135,10 @@ class Window(QMainWindow):
 
     def open_another(self) -> Window:
         window = new_window()
-        window.move(self.x() + 32, self.y() + 32)
+        room, size = self.screen().availableGeometry(), window.frameSize()
+        left = min(self.x() + _CASCADE, room.right() + 1 - size.width())
+        top = min(self.y() + _CASCADE, room.bottom() + 1 - size.height())
+        window.move(max(left, room.left()), max(top, room.top()))
         window.show()
         return window
 
@@ -181,7 +185,9 @@ class Window(QMainWindow):
         self.notice.tell(message)
 
     def _menu_groups(self) -> list[MenuGroup]:
-        context = FeatureContext(self, self.store, self.canvas, self.toolbox, self.files, self._reveal)
+        context = FeatureContext(
+            self, self.store, self.canvas, self.toolbox, self.files, self._reveal, self.commands.run
+        )
         escape = Command(
             "escape",
             "Cancel or deselect",

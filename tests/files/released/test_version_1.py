@@ -73,9 +73,9 @@ def test_a_parameter_file_predicts_as_it_did():
 def test_recovery_copies_of_a_scene_and_of_a_lesson_are_restored(qapp):
     shutil.copytree(FOLDER / "home", own_folder(), dirs_exist_ok=True)
     draft, copy = sorted(
-        claim_orphans(own_folder() / "recovery"), key=lambda each: not each.lesson_file.exists()
+        claim_orphans(own_folder() / "recovery"), key=lambda each: each.read_lesson() is None
     )
-    assert load_lesson(draft.lesson_file).steps[0].title == "Only step"
+    assert draft.read_lesson().steps[0].title == "Only step"
     index = copy.read_index()
     assert index.name == b"Lecture 3"
     assert contents(copy.read_document(index)) == contents(load_scene(FOLDER / "drawn.gdaviz"))

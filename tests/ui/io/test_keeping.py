@@ -105,10 +105,10 @@ def test_a_lesson_leaves_the_users_copy_alone_and_takes_its_own_away(hand, kept,
     player = hand.window.lessons.player
     player.play(shipped_lesson(lesson_names()[0]))
     hand.store.apply("Add", adding(1))
-    assert set(kept()) == {"Untitled", hand.store.open_document.name}
+    assert list(kept()) == ["Untitled"] and any(recovery_folder().glob("*/played.gdalesson"))
     when_asked("Discard")
     player.leave()
-    assert list(kept()) == ["Untitled"]
+    assert list(kept()) == ["Untitled"] and not any(recovery_folder().glob("*/played.gdalesson"))
 
 
 def test_one_edit_to_large_data_writes_one_block_off_the_gui_thread(hand, kept, monkeypatch):

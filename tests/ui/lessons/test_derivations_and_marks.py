@@ -1,12 +1,19 @@
 """Derivations, goals and marks, as a class meets them."""
 
+import shutil
+
+import numpy as np
 import pytest
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.storing import load_lesson
+from gdaviz.model.analysis import Analysis
 from gdaviz.model.course.reading import Reader
-from gdaviz.model.edits import options
-from tests.ui.hand import labels, naming
+from gdaviz.model.edits import options, points
+from gdaviz.ui.core.settings import recovery_folder
+from gdaviz.ui.shell.application import restore_unsaved
+from tests.ui.hand import labels, naming, pressing
+from tests.ui.io.copies import choosing
 
 
 def play(hand, name):
@@ -75,6 +82,35 @@ def test_moving_the_probe_fools_no_marking_and_the_answer_is_saved_with_the_less
         hand.choose("save-answers")
     attempt = load_lesson(tmp_path / "mine.gdalesson").steps[7].attempt
     assert attempt.is_right and attempt.tries == 2 and attempt.answer.startswith("sqrt")
+
+
+def test_answers_and_work_come_back_after_a_kill(hand, qtbot, tmp_path):
+    player = play(hand, "distance-8")
+    hand.type_into("Your answer", "0")
+    player.play(player.playing.lesson, index=3)
+    hand.store.apply("Add", lambda document: points.add(document, np.zeros(2), 0))
+    count = len(hand.document.points)
+    qtbot.waitUntil(lambda: hand.window.autosaver.is_idle)
+    (copy,) = recovery_folder().glob("*/played.gdalesson")
+    shutil.copytree(copy.parent, tmp_path / "left")
+    with hand.answering(pressing("Discard")):
+        player.leave()
+    shutil.copytree(tmp_path / "left", recovery_folder() / "left")
+    with hand.answering(choosing("Restore")):
+        restore_unsaved(hand.window)
+    assert player.playing.index == 7 and player.exercise.verdict.text().startswith("✗")
+    assert player.playing.unsaved_steps() == [3, 7]
+    player.play(player.playing.lesson, index=3)
+    assert len(hand.document.points) == count
+    hand.choose("reset-step")
+    assert len(hand.document.points) == count - 1
+
+
+def test_euclid_s_distance_passes_for_mahalanobis_s_in_no_set_of_numbers():
+    for number in range(1, 20):
+        reader = Reader(Analysis(shipped_lesson("distance").steps[7].dealt(number).scene))
+        euclid, mahalanobis = (reader.read(f"{name} of A").value for name in ("euclid", "mahalanobis"))
+        assert abs(euclid / mahalanobis - 1) > 0.02
 
 
 def test_em_is_stepped_and_played_until_it_settles(hand):

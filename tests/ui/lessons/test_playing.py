@@ -127,7 +127,7 @@ def test_points_added_in_a_lesson_are_not_dropped_unasked(hand, teaching, open_l
         hand.keys("Ctrl+Shift+L")
     assert teaching.playing is None
     first, _, hidden = storing.load_lesson(tmp_path / "copy.gdalesson").steps
-    assert len(first.scene.points) == 41
+    assert (len(first.scene.points), len(first.work.points)) == (40, 41)
     assert hidden.guess and hidden.scene.show.boundaries
 
 

@@ -111,12 +111,12 @@ def _laid_out(html: str, room: QSizeF) -> QTextDocument:
     text.setDefaultFont(font(12))
     text.setDocumentMargin(0)
     text.setDefaultStyleSheet(as_html.STYLE)
-    text.setHtml(html)
+    text.setPageSize(room)
     # An empty image keeps each figure's room, and the figure is painted there as a drawing.
     blank = QImage(1, 1, QImage.Format.Format_RGB32)
     blank.fill(Qt.GlobalColor.white)
     text.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), blank)
-    text.setPageSize(room)
+    text.setHtml(html)
     _break_pages(text)
     return text
 
