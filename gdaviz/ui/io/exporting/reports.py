@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QEventLoop, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -80,6 +80,7 @@ def export_report(
 
 def _as_pdf(title: str, figures: Sequence[Sequence[Mark]], html: str, progress: Progress) -> bytes:
     """Set the report, one chapter at a time. Any thread can do it."""
+    QEventLoop()  # never run: it gives this thread the dispatcher that a text's timers need
 
     def paint(writer: QPdfWriter, painter: QPainter) -> None:
         room = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN)
@@ -111,12 +112,12 @@ def _laid_out(html: str, room: QSizeF) -> QTextDocument:
     text.setDefaultFont(font(12))
     text.setDocumentMargin(0)
     text.setDefaultStyleSheet(as_html.STYLE)
-    text.setPageSize(room)
+    text.setHtml(html)
     # An empty image keeps each figure's room, and the figure is painted there as a drawing.
     blank = QImage(1, 1, QImage.Format.Format_RGB32)
     blank.fill(Qt.GlobalColor.white)
     text.addResource(QTextDocument.ResourceType.ImageResource, QUrl("figure"), blank)
-    text.setHtml(html)
+    text.setPageSize(room)
     _break_pages(text)
     return text
 
