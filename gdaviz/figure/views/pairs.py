@@ -24,6 +24,7 @@ from gdaviz.model.scoring.predictions import Predictions
 from gdaviz.model.showing.viewport import Viewport
 
 _MOST = 6  # features; of more, those that part the classes best by themselves
+_MOST_FILLED = 8  # classes; the histograms of more would hide one another
 _GAP, _BINS = 5, 24
 _LAYERS = (regions.draw, points.draw, boundary.draw, case.draw)
 
@@ -132,7 +133,9 @@ def _distribution(analysis: Analysis, feature: int, rect: Rect, style: Style) ->
     for index in document.points.moments:
         colour = style.class_colour(index, document.classes[index])
         steps = transform.to_page(np.column_stack([edges.repeat(2), np.pad(counts[index + 1].repeat(2), 1)]))
-        yield from (Area([steps], colour.faded(0.3)), Lines([steps], colour, style.scale))
+        if len(document.points.moments) <= _MOST_FILLED:
+            yield Area([steps], colour.faded(0.3))
+        yield Lines([steps], colour, style.scale)
     yield outline(rect, style)
     name, size = shrunk(document.features[feature], rect.width - 4, style, style.small_size, bold=True)
     yield Label(name, rect.centre[0], rect.top + 9 * style.scale, style.ink, size, 0.5, bold=True)

@@ -39,6 +39,7 @@ class PaintedTab(Panel):
         self._going_on = QTimer(self, singleShot=True, interval=0)
         self._going_on.timeout.connect(self._go_on)
         self._fresh: set[int] = set()  # the places of the parts that show the present document
+        self._has_been_whole = False
         self._pages: list[tuple[int, Page]] = []  # each with its top
         self.paper = TextView(name, QPalette.ColorRole.Window, self.margin)
         self.area = QScrollArea()
@@ -78,7 +79,8 @@ class PaintedTab(Panel):
     def _write_on(self) -> None:
         """Write the parts that are in sight. The others wait for a gesture's end, or for time to spare.
 
-        A part that waits keeps its place, so nothing jumps.
+        A part that waits keeps its place, so nothing jumps. The first writing can be slow, as formulas are
+        typeset only once, so then the parts in sight wait their turn too.
         """
         look, parts, before = self._present_look(), self.parts(), self._pages
         deadline = time.perf_counter() + (0 if self.store.gesture else _BURST_SECONDS)
@@ -91,7 +93,8 @@ class PaintedTab(Panel):
                 self._fresh.discard(number)
             else:
                 is_needed = top < last and top + page.height >= first
-            if number not in self._fresh and (is_needed or time.perf_counter() < deadline):
+            is_urgent = is_needed and (self._has_been_whole or self.store.gesture is not None)
+            if number not in self._fresh and (is_urgent or time.perf_counter() < deadline):
                 page = Page(self.store, look)
                 part(page)
                 self._fresh.add(number)
@@ -107,6 +110,7 @@ class PaintedTab(Panel):
         if self.store.gesture is None and len(self._fresh) < len(parts):
             self._going_on.start()
         elif self.store.gesture is None:
+            self._has_been_whole = True
             self.paper.describe()
 
     def _go_on(self) -> None:
