@@ -134,6 +134,8 @@ def _error_areas(pane: Pane, model: GaussianClassifier, is_true: bool) -> Iterat
             )
             yield LegendEntry(text, colour, 9 * style.scale)
     total = f"{'together' if weighted else 'with the priors,'} {outcome.error:.2%}"
+    if len(model.classes) > _MOST_NAMED:
+        total = f"shaded errors: {total}"
     yield LegendEntry(
         f"{total}; Bayes error {bayes_error(model):.2%}" if is_true else f"{total}, if the fit is the truth"
     )

@@ -52,7 +52,8 @@ class Step:
     deals: bool = False  # whether it offers fresh numbers
     derivation: str = ""  # lines of algebra, which are revealed one by one
     solution: Document | None = None  # of a goal; it may have test rows that the scene keeps back
-    attempt: Attempt | None = None
+    attempts: tuple[Attempt, ...] = ()  # a student's, one for each set of numbers
+    last_deal: int = 1  # the set that the student left on screen; `scene` is always set 1
     work: Document | None = None  # the scene as a student left it; the words still speak of `scene`
 
     @property
@@ -83,7 +84,7 @@ class Step:
             return self
         exercise = self.exercise
         scene = deal(self.scene, number, exercise.confusable if exercise else None)
-        return replace(self, scene=scene, solution=None, attempt=None, work=None)
+        return replace(self, scene=scene, solution=None)
 
     @property
     def opening(self) -> Document:

@@ -16,6 +16,7 @@ from gdaviz.files.writing import write_atomically
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.course.exercise import MOST_CHOICES, Attempt, Choice, Exercise, ExerciseKind
 from gdaviz.model.document import Document
+from gdaviz.model.edits.dealing import MOST_DEALS
 from gdaviz.model.edits.sharing import only_what_is_in_use
 
 ToolName = Literal["Point", "Spray", "Gaussian", "Move", "Erase", "Probe", "Pen", "Text", "Guess"]
@@ -34,6 +35,7 @@ InstrumentName = Literal[
 ]
 TabName = Literal["Model", "Formula", "Errors", "Data", "Prepare"]
 Title = Annotated[str, Meta(max_length=LONGEST["title"])]
+DealNumber = Annotated[int, Meta(ge=1, le=MOST_DEALS)]
 _WORDS = ("title", "caption", "task", "question", "answer", "guess", "carries_on", "deals", "derivation")
 _SCENES = ("scene", "solution", "work")
 
@@ -70,6 +72,7 @@ class AttemptRecord(Record, frozen=True):
     answer: Check
     is_right: bool
     tries: Annotated[int, Meta(ge=1)] = 1
+    deal: DealNumber = 1
 
 
 class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
@@ -84,7 +87,8 @@ class StepRecord(Record, frozen=True, kw_only=True, omit_defaults=True):
     deals: bool = False  # whether it offers new numbers
     controls: ControlsRecord = ControlsRecord()
     derivation: Annotated[str, Meta(max_length=LONGEST["derivation"])] = ""
-    attempt: AttemptRecord | None = None  # a student's
+    attempts: tuple[AttemptRecord, ...] = ()  # a student's, one for each set of numbers
+    last_deal: DealNumber = 1
     scene: Scene
     solution: Scene | None = None  # a scene that meets the goal
     work: Scene | None = None  # the scene as a student left it
@@ -108,10 +112,12 @@ def load_lesson(path: Path) -> Lesson:
             raise InputError(f"Step {number} of “{path.name}” is damaged. {error}") from error
         controls = Controls(**msgspec.structs.asdict(step.controls))
         exercise = step.exercise.restored() if step.exercise else None
-        attempt = Attempt(*msgspec.structs.astuple(step.attempt)) if step.attempt else None
+        attempts = tuple(Attempt(*msgspec.structs.astuple(each)) for each in step.attempts)
         fields = {name: getattr(step, name) for name in _WORDS}
         fields.update(scenes)
-        steps.append(Step(controls=controls, exercise=exercise, attempt=attempt, **fields))
+        steps.append(
+            Step(controls=controls, exercise=exercise, attempts=attempts, last_deal=step.last_deal, **fields)
+        )
     return Lesson(stored.title, stored.summary, tuple(steps))
 
 
@@ -130,7 +136,8 @@ def save_lesson(path: Path, lesson: Lesson, whole_tables: bool = False) -> None:
         | {
             "exercise": step.exercise and asdict(step.exercise),
             "controls": asdict(step.controls),
-            "attempt": step.attempt and step.attempt._asdict(),
+            "attempts": [each._asdict() for each in step.attempts],
+            "last_deal": step.last_deal,
         }
         for step in lesson.steps
     ]

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from gdaviz.files.exports.summary import Summary
 from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.classifiers.decision import REJECTED
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.describing.blocks import Block, NumberTable, Title
 from gdaviz.model.evaluation.discriminants import Mardia
 
-_MOST_WRONG = 40  # rows
+_MOST_ROWS = 40
 
 
 def functions(summary: Summary) -> Iterator[Block]:
@@ -98,6 +99,7 @@ def normality(summary: Summary) -> Iterator[Block]:
     )
     if tested := {name: each for name, each in every.items() if isinstance(each, Mardia)}:
         yield "  A small p says that the class is not Gaussian. With many rows, a harmless departure will do."
+        yield "  Each p is corrected for the size of the sample, so it differs from a table's for χ² or z."
         yield NumberTable(
             list(tested), ["skewness χ²", "p", "kurtosis z", "p"], list(np.array(list(tested.values())).T)
         )
@@ -109,11 +111,11 @@ def wrong_rows(summary: Summary) -> Iterator[Block]:
     wrong = np.flatnonzero((labels != predicted) & (labels >= 0) & (predicted != REJECTED))
     yield Title(
         f"Wrongly classified: {plural(len(wrong), 'row')}"
-        + only_if(len(wrong) > _MOST_WRONG, f", of which the first {_MOST_WRONG}")
+        + only_if(len(wrong) > _MOST_ROWS, f", of which the first {_MOST_ROWS}")
     )
     if not len(wrong):
         return
-    rows, said = document.points.take(wrong[:_MOST_WRONG]), predicted[wrong[:_MOST_WRONG]].tolist()
+    rows, said = document.points.take(wrong[:_MOST_ROWS]), predicted[wrong[:_MOST_ROWS]].tolist()
     columns: dict[str, NDArray[Any] | list[str]] = {}
     if summary.shows_ids and (ids := document.ids):
         columns[f"{ids.name} "] = ids.of_rows(rows.rows)
@@ -136,4 +138,23 @@ def wrong_rows(summary: Summary) -> Iterator[Block]:
             columns[head] = np.array(
                 [each_class[k][at] if k in each_class else np.nan for at, k in enumerate(classes)]
             )
+    yield NumberTable(list(map(str, rows.rows.tolist())), list(columns), list(columns.values()), "row")
+
+
+def unlabelled_rows(summary: Summary) -> Iterator[Block]:
+    points, names = summary.document.points, summary.document.class_names
+    found = np.flatnonzero(points.labels == UNLABELLED)
+    if not len(found):
+        return
+    yield Title(
+        f"Classified without a label: {plural(len(found), 'row')}"
+        + only_if(len(found) > _MOST_ROWS, f", of which the first {_MOST_ROWS}")
+    )
+    rows, said = points.take(found[:_MOST_ROWS]), summary.predictions.predicted[found[:_MOST_ROWS]].tolist()
+    columns: dict[str, NDArray[Any] | list[str]] = {
+        "predicted": ["rejected" if each == REJECTED else names[each] for each in said]
+    }
+    if summary.classifier.has_posteriors:
+        posteriors = summary.classifier.posteriors(rows.values)
+        columns["largest posterior"] = posteriors.max(axis=1)
     yield NumberTable(list(map(str, rows.rows.tolist())), list(columns), list(columns.values()), "row")

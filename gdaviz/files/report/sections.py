@@ -53,7 +53,7 @@ TITLES: dict[SectionName, str] = {
     "features": "Which features matter",
     "distances": "Distances between the means",
     "tests": "Tests and assumptions",
-    "wrong": "Rows that are classified wrongly",
+    "wrong": "Wrong and unlabelled rows",
     "notes": "Notes",
 }
 
@@ -96,7 +96,7 @@ def blocks_of(name: SectionName, summary: Summary, most: int) -> list[Block]:
         "features": (paper.features,),
         "distances": (paper.distances,),
         "tests": (_statistics, paper.normality),
-        "wrong": (paper.wrong_rows,),
+        "wrong": (paper.wrong_rows, paper.unlabelled_rows),
         "notes": (_notes,),
     }
     return [block for write in writers.get(name, ()) for block in write(summary)]

@@ -27,11 +27,12 @@ class Choice:
 
 
 class Attempt(NamedTuple):
-    """What a student last answered, and its mark."""
+    """What a student last answered on one set of numbers, and its mark."""
 
     answer: str
     is_right: bool
     tries: int = 1
+    deal: int = 1
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,7 @@ def preparation(document: Document) -> str:
     if edited := hand_edits(document):
         said.append(f"The data were changed: {plural(len(points), 'row')}; {edited}.")
     counts = [f"{plural(sum(each.count for each in points.moments.values()), 'row')} fitted"]
-    if test := int(np.count_nonzero(points.held_out)):
+    if test := int(np.count_nonzero(points.test_labels != UNLABELLED)):
         how = f" ({written(recipe.test_where)})" if recipe.test_where else ""
         counts.append(f"{test:,} held out for testing{how}")
     if left_out := _left_out(document):
@@ -215,7 +215,7 @@ def _rows(document: Document) -> str:
     points = document.points
     parts = [plural(len(points), "row")]
     if points.has_test:
-        parts.append(f"{np.count_nonzero(points.held_out):,} for testing")
+        parts.append(f"{np.count_nonzero(points.test_labels != UNLABELLED):,} for testing")
         if document.table and document.table.test_files:
             parts[-1] += f" ({plural(len(document.table.test_files), 'test file')})"
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):
@@ -237,6 +237,8 @@ def _features(document: Document, most: int) -> str:
         said += f", reduced to {document.reducer.title}"
     elif reduction := document.reduction:
         said += f", reduced to {listed(reduction.names, 2) if most else len(reduction.names)}"
+    elif not picture and document.dimension > len(names):
+        said += f", coded as {document.dimension}"
     return said
 
 

@@ -163,8 +163,6 @@ class Player(QObject):
         visit, start = self.playing.visit, self.playing.visit.start(deal)
         visit.hinted = visit.answered = False
         visit.lines_shown = 1
-        if deal != visit.deal:  # other numbers are another question
-            visit.attempt = None
         visit.open_document.check_edit = None
         self._store.apply(title, lambda _: start, tag)
         self._store.set_viewport(start.home or self._store.viewport)
@@ -244,7 +242,7 @@ class Player(QObject):
         assert self.playing
         edited = self.playing.as_saved()
         if path := save(self._host.window, edited, name=f"{edited.name} (my answers)"):
-            marks = [each.attempt.is_right for each in edited.steps if each.attempt]
+            marks = [each.is_right for step in edited.steps for each in step.attempts]
             self._store.show_message(
                 f"Saved {path.name}, with {sum(marks)} right of {plural(len(marks), 'answer')}."
             )

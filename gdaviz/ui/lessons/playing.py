@@ -39,19 +39,24 @@ class StepState:
 
     def __init__(self, step: Step, name: str) -> None:
         self._deals = {1: step}
-        self.open_document = OpenDocument(step.resumed or step.opening, name)
+        resumed = self._dealt(step.last_deal)
+        self.open_document = OpenDocument(resumed.resumed or resumed.opening, name)
         self.open_document.is_step = True
-        self._starts = {} if step.work else {1: self.open_document.document}
+        self._starts = {} if step.work else {step.last_deal: self.open_document.document}
         self.hinted = self.answered = False
         self.lines_shown = 1
-        self.attempt = self.saved_attempt = step.attempt
+        self.attempts = self.saved_attempts = step.attempts
         self._began: Analysis | None = None
         self.solved: Analysis | None = None  # the scene of which a goal's answer speaks
         self._reader: Reader | None = None
 
     @property
     def deal(self) -> int:
-        return next((tag.number for tag in self._tags if isinstance(tag, Deal)), 1)
+        return next((tag.number for tag in self._tags if isinstance(tag, Deal)), self._deals[1].last_deal)
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return next((each for each in self.attempts if each.deal == self.deal), None)
 
     @property
     def step(self) -> Step:
@@ -81,14 +86,17 @@ class StepState:
 
     def record(self, answer: str, is_right: bool) -> None:
         """Keep an answer, unless the right one has been shown or given."""
-        if not (self.answered or (self.attempt and self.attempt.is_right)):
-            self.attempt = Attempt(
-                answer[: LONGEST["check"]], is_right, self.attempt.tries + 1 if self.attempt else 1
-            )
+        earlier = self.attempt
+        if self.answered or (earlier and earlier.is_right):
+            return
+        attempt = Attempt(
+            answer[: LONGEST["check"]], is_right, earlier.tries + 1 if earlier else 1, self.deal
+        )
+        self.attempts = (*(each for each in self.attempts if each is not earlier), attempt)
 
     @property
     def has_unsaved_answer(self) -> bool:
-        return self.step.is_question and self.attempt != self.saved_attempt
+        return self.step.is_question and self.attempts != self.saved_attempts
 
     @property
     def withholds_lines(self) -> bool:
@@ -137,10 +145,10 @@ class StepState:
         work = own.to_recover() if is_changed else None
         if work and self.is_hidden:
             work = self.step.revealed(work)
-        return replace(self.step, work=work, attempt=self.attempt)
+        return replace(self._deals[1], work=work, attempts=self.attempts, last_deal=self.deal)
 
     def mark_saved(self) -> None:
-        self.open_document.saved, self.saved_attempt = self.open_document.document, self.attempt
+        self.open_document.saved, self.saved_attempts = self.open_document.document, self.attempts
 
     def _differs_from(self, *others: Document | None) -> bool:
         """Say whether the work is neither the step's own, nor that of any of the others."""
@@ -202,7 +210,7 @@ class LessonState:
     @property
     def unsaved(self) -> Unsaved | None:
         visits = [self.visits[index] for index in self.unsaved_steps()]
-        version = [(visit.open_document.settled, visit.attempt) for visit in visits]
+        version = [(visit.open_document.settled, visit.attempts) for visit in visits]
         return Unsaved(version, self.lesson.name, None) if visits else None
 
     def to_recover(self) -> PlayedLesson:
@@ -213,9 +221,9 @@ class LessonState:
         """Take up a recovery copy, whose work and answers are in no file of the user's."""
         state = cls(lesson, None)
         for index, step in enumerate(lesson.steps):
-            if step.work or step.attempt:
+            if step.work or step.attempts:
                 visit = state.visit_to(index)
-                visit.open_document.saved = visit.saved_attempt = None
+                visit.open_document.saved, visit.saved_attempts = None, ()
         return state
 
     def mark_saved(self) -> None:

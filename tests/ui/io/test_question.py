@@ -1,11 +1,17 @@
 """The question about a table, answered with the mouse and the keyboard."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QPushButton
 
+from gdaviz.files.exports.summary import Summary
+from gdaviz.files.report.paper import unlabelled_rows
+from gdaviz.model.data.points import Points
+from gdaviz.model.describing.provenance import preparation
 from gdaviz.ui.io.importing.dialog import ImportDialog
 from tests.files.tables.helpers import csv_of
 from tests.ui.hand import LEFT, pixels_of
@@ -87,3 +93,22 @@ def test_a_class_can_be_marked_as_to_be_classified(hand, bank):
     hand.choose("to-be-classified")
     assert hand.document.class_names[0] == "0" and "1" not in hand.document.class_names
     assert np.count_nonzero(hand.document.points.labels < 0) == 30
+
+
+def test_enter_fits_a_table_of_counts_as_the_rows_that_it_stands_for(hand, tmp_path):
+    soils, sites = ["clay", "sand"] * 4, ["hill", "hill", "vale", "vale"] * 2
+    rows = zip(soils, sites, ["elm"] * 4 + ["oak"] * 4, [3, 1, 8, 12, 1, 9, 2, 4], strict=True)
+    (tmp_path / "trees.csv").write_text(csv_of("soil,site,tree,Freq", rows))
+    with hand.answering(lambda dialog: QTest.keyClick(dialog.ok, Qt.Key.Key_Return)):
+        hand.window.files.open(tmp_path / "trees.csv")
+    assert (hand.document.label, hand.document.dimension, len(hand.document.points)) == ("tree", 2, 40)
+
+
+def test_rows_to_be_classified_get_their_class_in_the_report_and_are_no_test_rows(hand, bank):
+    with hand.answering(enter):
+        hand.window.files.open(bank("income,spend,class"))
+    points = hand.document.points
+    held = Points.of(points.values, points.labels, np.arange(60) >= 50, points.rows)
+    assert "50 rows fitted, 4 held out" in preparation(replace(hand.document, points=held))
+    title, table = unlabelled_rows(Summary(hand.document))
+    assert "6 rows" in str(title) and list(table.columns[0]) == ["no", "yes"] * 3

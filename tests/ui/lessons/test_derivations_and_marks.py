@@ -80,7 +80,7 @@ def test_moving_the_probe_fools_no_marking_and_the_answer_is_saved_with_the_less
     assert player.exercise.verdict.foregroundRole() != wrong_role
     with hand.answering(naming(tmp_path / "mine.gdalesson")):
         hand.choose("save-answers")
-    attempt = load_lesson(tmp_path / "mine.gdalesson").steps[7].attempt
+    (attempt,) = load_lesson(tmp_path / "mine.gdalesson").steps[7].attempts
     assert attempt.is_right and attempt.tries == 2 and attempt.answer.startswith("sqrt")
 
 
@@ -159,3 +159,24 @@ def test_each_step_of_em_raises_the_log_likelihood_in_the_legend(hand):
         hand.push("Take a step of EM")
         hand.rest()
     assert shown == sorted(set(shown))
+
+
+def test_each_set_keeps_its_own_answer_and_its_number_in_a_saved_copy(hand, tmp_path):
+    player = play(hand, "distance-8")
+    first = hand.document.instruments.probes
+    hand.type_into("Your answer", "2.16")
+    player.deal(2)
+    hand.settle()
+    second = hand.document.instruments.probes
+    assert player.exercise.verdict.text() == ""
+    hand.type_into("Your answer", "0")
+    with hand.answering(naming(tmp_path / "mine.gdalesson")):
+        hand.choose("save-answers")
+    player.play(load_lesson(tmp_path / "mine.gdalesson"), index=7)
+    hand.settle()
+    assert hand.control("New numbers").value() == 2 and hand.document.instruments.probes == second != first
+    assert player.exercise.verdict.text() == "✗ Your answer was: 0"
+    player.deal(1)
+    hand.settle()
+    assert hand.document.instruments.probes == first
+    assert player.exercise.verdict.text() == "✓ Your answer was: 2.16"

@@ -15,6 +15,7 @@ from gdaviz.model.basics.errors import InputError, Question
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import joined, quoted, quoted_list
 
+AS_COUNTS = ("--layout", "counts")
 _MOST_LISTED = 40  # candidates or doubts; a table of pixels may have hundreds
 
 
@@ -28,6 +29,7 @@ class TableQuestion(Question):
         self.candidates = [each.position for each in candidates]
         self._table, self._rivals = table, candidates if len(candidates) > 1 else []
         super().__init__(self._message(), list(self._lines()), self._answer())
+        self.guess = with_categories(table, guess)
 
     def _message(self) -> str:
         said = [f"{self.ambiguity.message} {self.ambiguity.advice}".rstrip()] if self.ambiguity else []
@@ -106,8 +108,10 @@ def choose_roles(
     ambiguity = table.ambiguity
     if labelled and label is None and (position is None or position != table.label):
         ambiguity = ambiguity or _lack_of_label(judgement, candidates, roles)
-    if chosen is None and left_out is None:
-        ambiguity = ambiguity or _only_counts(table, roles)
+    if chosen is None and left_out is None and not ambiguity and (ambiguity := _only_counts(table, roles)):
+        if labelled and label is None:  # the counts are no column to rank the labels by
+            candidates = judgement.candidates(roles.features) or candidates
+            roles = judgement.roles(candidates[0].position)
     if ambiguity or roles.doubts or len(candidates) > 1:
         raise TableQuestion(table, roles, candidates, ambiguity)
     return roles
@@ -125,6 +129,15 @@ def without(roles: Roles, left_out: Sequence[int]) -> Roles:
         reasons={at: reason for at, reason in reasons.items() if at not in (*features, roles.label)},
         doubts=tuple(each for each in roles.doubts if each.code and each.position not in left_out),
     )
+
+
+def with_categories(table: Table, roles: Roles) -> Roles:
+    """Where there is no feature, take the columns of categories."""
+    if roles.features:
+        return roles
+    features = tuple(_text_features(table, roles))
+    reasons = {at: reason for at, reason in roles.reasons.items() if at not in features}
+    return replace(roles, features=features, reasons=reasons)
 
 
 def missing_codes(table: Table, gaps: Sequence[Doubt]) -> tuple[str, ...]:
@@ -175,11 +188,14 @@ def _text_features(table: Table, roles: Roles) -> list[int]:
 def _only_counts(table: Table, roles: Roles) -> Ambiguity | None:
     if not (_is_only_counts(table, roles) and _text_features(table, roles)):
         return None
+    counts = Profile(0, table.columns[roles.features[0]])
+    if not counts.is_whole or counts.bounds[0] < 0:
+        return None
     return Ambiguity(
         f"{quoted(table.names[roles.features[0]])} could count how often each row occurs.",
         "If so, give --layout counts. Either way, choose the features with --features.",
-        "If so, choose the layout with a count in each row, and tick the features.",
-        ("--layout", "counts"),
+        "The layout with a count in each row reads it so.",
+        AS_COUNTS,
     )
 
 

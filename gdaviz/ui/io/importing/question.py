@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from gdaviz.figure.style import Style
 from gdaviz.files.tables import Roles, Table, TableQuestion, build_document
 from gdaviz.files.tables.content.missing import mark_missing
-from gdaviz.files.tables.judging.asking import classes_of, missing_codes, without
+from gdaviz.files.tables.judging.asking import classes_of, missing_codes, with_categories, without
 from gdaviz.files.tables.judging.roles import Doubt, Judgement
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import plural, quoted
@@ -80,7 +80,7 @@ class QuestionDialog(QDialog):
 
     def _guess_for(self, label: int) -> Roles:
         if label not in self._guesses:
-            self._guesses[label] = self._judgement.roles(label)
+            self._guesses[label] = with_categories(self._table, self._judgement.roles(label))
         return self._guesses[label]
 
     @property
@@ -117,6 +117,7 @@ class QuestionDialog(QDialog):
         body, ticked = QWidget(), self._ticked
         grid = QGridLayout(body)
         grid.setContentsMargins(6, 0, 0, 0)
+        grid.setHorizontalSpacing(24)
         for row, doubt in enumerate(self._guess.doubts[:_MOST_DOUBTS]):
             name = quoted(self._table.names[doubt.position])
             box = QCheckBox(

@@ -21,6 +21,8 @@ from gdaviz.files.tables import (
     parse_table,
     read_tables,
 )
+from gdaviz.files.tables.judging.asking import AS_COUNTS, with_categories
+from gdaviz.files.tables.judging.roles import Judgement
 from gdaviz.files.tables.source import Reread, Source, read_further, with_labels_from, with_test_rows
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import plural
@@ -139,6 +141,9 @@ def _answered(
     """Ask with pictures. A doubt about how the file is written needs the cells in view."""
     from gdaviz.ui.io.importing.question import MORE_CHOICES, QuestionDialog
 
+    if question.ambiguity and question.ambiguity.answer == AS_COUNTS:
+        with suppress(InputError):  # too many rows, say; the dialog tells that if the layout is chosen
+            source = _as_counts(parent, source)
     if question.ambiguity or not question.candidates:
         return _ask_for_columns(
             parent, source.table, source.roles, source.reread, source.options, str(question)
@@ -155,6 +160,14 @@ def _answered(
             reason = str(error)
         with suppress(Cancelled):  # which leads back to the question
             return _ask_for_columns(parent, own.table, own.roles, own.reread, own.options, reason)
+
+
+def _as_counts(parent: QWidget, source: Source) -> Source:
+    """Read the table again with each row repeated, and take its categories as the features."""
+    options = replace(source.options, layout="counts")
+    table = run_with_progress(parent, f"Reading {source.table.name}…", partial(source.reread, options))
+    roles = with_categories(table, Judgement(table).roles(source.roles.label))
+    return replace(source, table=table, roles=roles, options=options)
 
 
 def _document_of(source: Source, _: object) -> Document:
