@@ -8,13 +8,34 @@ from timeit import timeit
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 
 from benchmarks.data import measurements
 from gdaviz.model import fit
+from gdaviz.model.basics.arrays import Floats, Ints
 
 _SECONDS = 1  # for which the two take turns
+
+
+class _Mixtures:
+    """Two Gaussians for each class, or one with too few rows, as in gdaviz.
+
+    How well they are fitted does not change the time.
+    """
+
+    def fit(self, values: Floats, labels: Ints) -> _Mixtures:
+        count = 2 if np.bincount(labels).min() > 2 * values.shape[1] else 1
+        own = partial(GaussianMixture, count, tol=1e9, random_state=0)
+        self.mixtures = [own().fit(values[labels == label]) for label in np.unique(labels)]
+        return self
+
+    def predict(self, values: Floats) -> Ints:
+        best: Ints = np.argmax([each.score_samples(values) for each in self.mixtures], axis=0)
+        return best
+
+
 _PEERS = {
     "qda": QuadraticDiscriminantAnalysis,
     "lda": LinearDiscriminantAnalysis,
@@ -23,6 +44,7 @@ _PEERS = {
     "nearest-mean": NearestCentroid,
     "logistic": partial(LogisticRegression, tol=1e9),  # how well it is fitted does not change the time
     "least-squares": RidgeClassifier,
+    "mixture": _Mixtures,
     "knn": KNeighborsClassifier,
 }
 

@@ -37,7 +37,8 @@ def moments_by_class(values: Floats, labels: Ints, wide: bool = False) -> dict[i
     """Sum up each class's rows, leaving out those with a negative label."""
     present = np.flatnonzero(np.bincount(labels + 1)[1:]).tolist()
     size = values.size * values.shape[1] / max(len(present), 1)
-    found = each_of(lambda k: moments_of(values.T.compress(labels == k, axis=1).T, wide), present, size)
+    # Not `take` or `compress`, which would first copy the whole of a block that is a view of its table.
+    found = each_of(lambda k: moments_of(values[np.flatnonzero(labels == k)], wide), present, size)
     return dict(zip(present, found, strict=True))
 
 

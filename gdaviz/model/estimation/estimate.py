@@ -97,20 +97,25 @@ def estimate_points(points: Points, estimator: Estimator) -> Estimate:
     if points.dimension <= 2:
         return estimate_moments(points.moments, estimator, points.blocks)
     known = _in_use.setdefault(points, WeakValueDictionary())
-    return known.get(estimator) or known.setdefault(
-        estimator, estimate_moments(points.moments, estimator, points.blocks)
-    )
+    if found := known.get(estimator):
+        return found
+    other = next(filter(None, (reference() for reference in known.valuerefs())), None)
+    return known.setdefault(estimator, estimate_moments(points.moments, estimator, points.blocks, other))
 
 
 def estimate_moments(
-    by_class: Mapping[int, Moments], estimator: Estimator, blocks: Sequence[Block] = ()
+    by_class: Mapping[int, Moments],
+    estimator: Estimator,
+    blocks: Sequence[Block] = (),
+    other: Estimate | None = None,
 ) -> Estimate:
-    """Estimate from the classes' moments. Only automatic shrinkage reads the rows; without them it is 0."""
+    """Estimate from the classes' moments. Only automatic shrinkage reads the rows; without them it is 0.
+
+    `other` is any estimate from the same moments, whose span is then not found again.
+    """
     classes = tuple(by_class.values())
-    total = merge(classes)
-    space = Columns.of(total) if len(total.mean) > 2 else None
-    if space is None or not is_short(classes, space):
-        space = Span.of(total)
+    total = other.total if other else merge(classes)
+    space = other.span if other else _space_of(classes, total)
     if estimator.shrinkage == "auto":
         estimator = estimator._replace(shrinkage=ledoit_wolf(by_class, blocks, space.varying))
     automatic = cache(partial(AutomaticShrinkage.of, by_class, blocks, space))
@@ -132,3 +137,9 @@ def estimate_moments(
         fisher=fisher_axes(classes, fisher_pooled.gaussian, estimator.ddof, estimator.within),
         fisher_pooled=fisher_pooled,
     )
+
+
+def _space_of(classes: Sequence[Moments], total: Moments) -> Columns | Span:
+    if len(total.mean) > 2 and is_short(classes, columns := Columns.of(total)):
+        return columns
+    return Span.of(total)

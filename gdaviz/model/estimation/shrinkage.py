@@ -30,7 +30,7 @@ def ledoit_wolf(by_class: Mapping[int, Moments], blocks: Sequence[Block], column
     for block in blocks:
         checkpoint()
         for index, moments in by_class.items():
-            offsets = block.values.T.compress(block.fitted_labels == index, axis=1) - moments.mean[:, None]
+            offsets = block.values[block.fitted_labels == index].T - moments.mean[:, None]
             fourth_powers += float(np.square(precisions @ np.square(offsets, out=offsets)).sum())
     noise, distance = (fourth_powers - count * squares) / count**2, squares - int(used.sum())
     return min(max(noise, 0) / distance, 1.0) if distance > NO_SPREAD else 0.0

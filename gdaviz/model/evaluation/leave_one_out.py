@@ -92,7 +92,7 @@ def _updated(estimate: Estimate, rule: DecisionRule, settings: Settings, block: 
         gaussian, growth = estimate.gaussians[own], moments.count / (moments.count - 1)
         if distances is None:
             # Whitened alike, a row's offset from another mean is its residual plus the gap between the means.
-            values = block.values.T.take(rows, axis=1).T
+            values = block.values[rows]
             gaps = -gaussian.whiten(np.array([each.mean for each in estimate.gaussians]))
             squares = gaussian.squared_distances(values)
             along = projected(values, gaussian.mean, gaussian.whitener @ gaps)
