@@ -99,7 +99,8 @@ def estimate_points(points: Points, estimator: Estimator) -> Estimate:
     known = _in_use.setdefault(points, WeakValueDictionary())
     if found := known.get(estimator):
         return found
-    other = next(filter(None, (reference() for reference in known.valuerefs())), None)
+    others = (reference() for reference in known.valuerefs())  # a copy, as another thread may add one
+    other = next((each for each in others if each is not None), None)
     return known.setdefault(estimator, estimate_moments(points.moments, estimator, points.blocks, other))
 
 

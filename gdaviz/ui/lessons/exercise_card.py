@@ -43,6 +43,7 @@ class ExerciseCard(QObject):
         super().__init__(canvas)
         self._store, self._canvas, self._jobs = store, canvas, Jobs(self)
         self._visit: StepState | None = None
+        self._shown_deal = 1
         self._given: str | int | None = None  # a typed number or a choice's place, until it is marked
         self._marked, self.is_goal_met = "", False
         self._jobs.changed.connect(self._refresh)
@@ -64,8 +65,9 @@ class ExerciseCard(QObject):
         self.card = canvas.cards.add(Card("Exercise", self._arrange()), on_top=True)
 
     def follow(self, visit: StepState | None) -> None:
-        if visit is not self._visit:
-            self._visit = visit
+        deal = visit.deal if visit else 1  # Undo can change it
+        if visit is not self._visit or deal != self._shown_deal:
+            self._visit, self._shown_deal = visit, deal
             self.clear()
         self._refresh()
 

@@ -88,9 +88,9 @@ class Player(QObject):
             )
 
     def _keep(self, played: list[LessonState]) -> None:
-        lessons = self._host.autosaver.lessons
-        lessons -= set(self._played)
-        lessons |= set(played)
+        """Hold on to these lessons alone, and have recovery copies kept of them."""
+        self._host.autosaver.lessons.difference_update(self._played)
+        self._host.autosaver.lessons.update(played)
         self._played = played
 
     def leave(self) -> bool:

@@ -180,3 +180,12 @@ def test_each_set_keeps_its_own_answer_and_its_number_in_a_saved_copy(hand, tmp_
     hand.settle()
     assert hand.document.instruments.probes == first
     assert player.exercise.verdict.text() == "✓ Your answer was: 2.16"
+
+
+def test_undoing_new_numbers_brings_back_the_earlier_set_s_verdict(hand):
+    player = play(hand, "distance-8")
+    hand.type_into("Your answer", "0")
+    player.deal(2)
+    hand.settle()
+    hand.choose("undo")
+    assert player.exercise.verdict.text() == "✗ Your answer was: 0"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdaviz.files.tables.content.missing import NONE, check_missing
-from gdaviz.files.tables.content.names import label_rank, names_frequencies
+from gdaviz.files.tables.content.names import label_rank
 from gdaviz.files.tables.content.table import Ambiguity, Table
 from gdaviz.files.tables.judging.lookup import named_column, other_sheets
 from gdaviz.files.tables.judging.profiles import Profile
@@ -108,8 +108,9 @@ def choose_roles(
     ambiguity = table.ambiguity
     if labelled and label is None and (position is None or position != table.label):
         ambiguity = ambiguity or _lack_of_label(judgement, candidates, roles)
-    if chosen is None and left_out is None and not ambiguity and (ambiguity := _only_counts(table, roles)):
-        if labelled and label is None:  # the counts are no column to rank the labels by
+    if chosen is None and left_out is None and ambiguity is None:
+        ambiguity = _only_counts(table, roles)
+        if ambiguity and labelled and label is None:  # rank the labels as if the counts were not there
             candidates = judgement.candidates(roles.features) or candidates
             roles = judgement.roles(candidates[0].position)
     if ambiguity or roles.doubts or len(candidates) > 1:
@@ -174,7 +175,10 @@ def _list(names: Sequence[str]) -> str:
 
 
 def _is_only_counts(table: Table, roles: Roles) -> bool:
-    return len(roles.features) == 1 and names_frequencies(table.names[roles.features[0]])
+    if len(roles.features) != 1:
+        return False
+    (position,) = roles.features
+    return Profile(position, table.columns[position]).could_be_frequencies
 
 
 def _text_features(table: Table, roles: Roles) -> list[int]:
@@ -187,9 +191,6 @@ def _text_features(table: Table, roles: Roles) -> list[int]:
 
 def _only_counts(table: Table, roles: Roles) -> Ambiguity | None:
     if not (_is_only_counts(table, roles) and _text_features(table, roles)):
-        return None
-    counts = Profile(0, table.columns[roles.features[0]])
-    if not counts.is_whole or counts.bounds[0] < 0:
         return None
     return Ambiguity(
         f"{quoted(table.names[roles.features[0]])} could count how often each row occurs.",

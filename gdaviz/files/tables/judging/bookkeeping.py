@@ -191,7 +191,7 @@ def _code_sign(profile: Profile, label: Profile | None) -> Sign:
 
 
 def _is_named_frequency(profile: Profile, _: Profile | None) -> bool:
-    return names.names_frequencies(profile.column.name) and profile.is_whole and profile.bounds[0] >= 0
+    return profile.could_be_frequencies
 
 
 def _frequency_sign(profile: Profile, label: Profile | None) -> Sign:

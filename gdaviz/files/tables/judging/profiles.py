@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from gdaviz.files.tables.content.cells import NO_LABEL
+from gdaviz.files.tables.content.names import names_frequencies
 from gdaviz.files.tables.content.table import NO_WORD, Column, Table
 from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.basics.limits import MAX_CLASSES
@@ -118,6 +119,10 @@ class Profile:
     def holds_few_codes(self) -> bool:
         is_contrast = self.levels == 2 and sum(self.bounds) == 0
         return self.levels <= min(FEW_CODES, self.filled / 2) and (self.is_whole or is_contrast)
+
+    @property
+    def could_be_frequencies(self) -> bool:
+        return names_frequencies(self.column.name) and self.is_whole and self.bounds[0] >= 0
 
     @property
     def is_measurement(self) -> bool:
