@@ -113,11 +113,17 @@ def hand_edits(document: Document) -> str:
 
     measured = (names_in_use(document.schema, document.recipe) & table.by_name.keys()) - {document.label}
     moves = [patch for name, patch in edits.cells.items() if name in measured]
+    relabelled = unlabelled = 0
+    if labels := edits.cells.get(document.label):
+        is_bare = ~labels.cells.is_known
+        relabelled = in_use(difference(labels.rows[~is_bare], edits.added))
+        unlabelled = in_use(difference(labels.rows[is_bare], edits.added))
     counts = {
         "deleted": len(edits.deleted),
         "added": in_use(edits.added),
         "moved": count([*moves, *list(edits.scores.values())[:1]]),
-        "relabelled": count(patch for name, patch in edits.cells.items() if name == document.label),
+        "relabelled": relabelled,
+        "marked as to be classified": unlabelled,
     }
     said = [f"{number:,} {what}" for what, number in counts.items() if number]
     return f"{listed(said)} by hand" if said else ""

@@ -52,7 +52,12 @@ class PictureList(QListWidget):
         self._fill(pictures, heading=QSize(columns * self.cell.width(), 2 * line))
         self.itemClicked.connect(self._clicked)
         self.choose(0)
-        self._undrawn = [(row, each.draw) for row, each in self._pictures.items() if each.draw]
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Draw every picture afresh, the chosen one first."""
+        undrawn = [(row, each.draw) for row, each in self._pictures.items() if each.draw]
+        self._undrawn = sorted(undrawn, key=lambda each: each[0] != self.currentRow())
         QTimer.singleShot(0, self, self._draw_next)
 
     @property

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report.paper import unlabelled_rows
 from gdaviz.model.data.points import Points
-from gdaviz.model.describing.provenance import preparation
+from gdaviz.model.describing.provenance import hand_edits, preparation
 from gdaviz.ui.io.importing.dialog import ImportDialog
 from tests.files.tables.helpers import csv_of
 from tests.ui.hand import LEFT, pixels_of
@@ -93,6 +93,23 @@ def test_a_class_can_be_marked_as_to_be_classified(hand, bank):
     hand.choose("to-be-classified")
     assert hand.document.class_names[0] == "0" and "1" not in hand.document.class_names
     assert np.count_nonzero(hand.document.points.labels < 0) == 30
+    assert hand_edits(hand.document) == "30 marked as to be classified by hand"
+
+
+def test_a_tick_redraws_the_picture(hand, bank, qtbot):
+    def answer(dialog):
+        def picture():
+            drawn = dialog.labels.item(0).data(Qt.ItemDataRole.DecorationRole)
+            return drawn and drawn.toImage()
+
+        qtbot.waitUntil(lambda: picture() is not None)
+        before = picture()
+        QTest.keyClick(dialog.findChildren(QCheckBox)[1], Qt.Key.Key_Space)
+        qtbot.waitUntil(lambda: picture() != before)
+        enter(dialog)
+
+    with hand.answering(answer):
+        hand.window.files.open(bank("visit,income,spend,class"))
 
 
 def test_enter_fits_a_table_of_counts_as_the_rows_that_it_stands_for(hand, tmp_path):

@@ -66,13 +66,13 @@ class QuestionDialog(QDialog):
 
     @property
     def roles(self) -> Roles:
-        return without(self._guess, [each.position for each in self._ticked if not each.code])
+        return self._answered(self._guess)
 
     @property
     def missing(self) -> tuple[str, ...] | None:
         """The codes for a gap that were ticked, if any value was in doubt."""
         is_asked = any(each.code for each in self.roles.doubts)
-        return missing_codes(self._table, self._ticked) if is_asked else None
+        return missing_codes(self._table, self._ticked(self._guess)) if is_asked else None
 
     @property
     def _guess(self) -> Roles:
@@ -83,13 +83,17 @@ class QuestionDialog(QDialog):
             self._guesses[label] = with_categories(self._table, self._judgement.roles(label))
         return self._guesses[label]
 
-    @property
-    def _ticked(self) -> list[Doubt]:
+    def _ticked(self, guess: Roles) -> list[Doubt]:
         return [
-            each
-            for each in self._guess.doubts
-            if self._answers.get((each.position, each.code), each.is_likely)
+            each for each in guess.doubts if self._answers.get((each.position, each.code), each.is_likely)
         ]
+
+    def _answered(self, guess: Roles) -> Roles:
+        return without(guess, [each.position for each in self._ticked(guess) if not each.code])
+
+    def _tick(self, doubt: Doubt, is_ticked: bool) -> None:
+        self._answers[doubt.position, doubt.code] = is_ticked
+        self.labels.redraw()
 
     def _lay_out(self, title: str) -> None:
         buttons = QDialogButtonBox(
@@ -114,7 +118,7 @@ class QuestionDialog(QDialog):
         self._doubts.setFixedHeight(line * (2 + 2 * min(len(self._guess.doubts), 4)))
 
     def _show_doubts(self) -> None:
-        body, ticked = QWidget(), self._ticked
+        body, ticked = QWidget(), self._ticked(self._guess)
         grid = QGridLayout(body)
         grid.setContentsMargins(6, 0, 0, 0)
         grid.setHorizontalSpacing(24)
@@ -125,7 +129,7 @@ class QuestionDialog(QDialog):
             )
             box.setAccessibleName(doubt.words)
             box.setChecked(doubt in ticked)
-            box.toggled.connect(partial(self._answers.__setitem__, (doubt.position, doubt.code)))
+            box.toggled.connect(partial(self._tick, doubt))
             grid.addWidget(box, row, 0)
             grid.addWidget(caption(self._reason(doubt)), row, 1)
         grid.setColumnStretch(1, 1)
@@ -145,10 +149,10 @@ class QuestionDialog(QDialog):
 
     def _draw(self, label: int, style: Style, size: QSize, ratio: float) -> QPixmap:
         """Draw some of the rows in that label's colours, on the plane that parts its classes best."""
-        table, roles = self._table, self._guess_for(label)
+        table, roles = self._table, self._answered(self._guess_for(label))
         rows = np.unique(np.linspace(0, table.row_count - 1, _MOST_ROWS).astype(int))
         used = [label, *roles.features[:: len(roles.features) // _MOST_FEATURES + 1]]
-        gaps = [each for each in roles.doubts if each.code and each.is_likely]
+        gaps = [each for each in self._ticked(roles) if each.code]
         columns = (
             mark_missing(table.columns[at].take(rows), [each.code for each in gaps if each.position == at])
             for at in used
