@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.bench import Bench
 from gdaviz.model.data.projection import Plane
@@ -64,10 +64,7 @@ def _answer_dialogs(store: Store, started: float) -> None:
     """Close any message, and cancel work that goes on for too long, as a user would."""
     dialog = QApplication.activeModalWidget()
     is_long = len(store.document.points) and time.perf_counter() - started > _PATIENCE
-    if isinstance(dialog, QProgressDialog):
-        if is_long:
-            dialog.canceled.emit()
-    elif dialog:
+    if dialog:
         dialog.close()
     elif is_long:
         store.stop()

@@ -89,10 +89,10 @@ def _write_report(path: Path, summary: Summary, title: str) -> None:
     prepare_qt(with_window=False)
     from gdaviz.figure.page import Layout
     from gdaviz.files.report.as_html import written_parts
+    from gdaviz.ui.core.coroutines import run_here
     from gdaviz.ui.io.exporting.reports import export_report
     from gdaviz.ui.widgets.theme import qt_application
 
     qt_application()
-    export_report(
-        path, summary.analysis, written_parts(summary), title, Layout().titled(summary.analysis).lettering
-    )
+    lettering = Layout().titled(summary.analysis).lettering
+    run_here(export_report(path, summary.analysis, written_parts(summary), title, lettering))

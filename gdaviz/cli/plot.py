@@ -107,15 +107,16 @@ def run(arguments: argparse.Namespace) -> int:
     layout = layout.titled(analysis)
     prepare_qt(with_window=False)
 
+    from gdaviz.ui.core.coroutines import run_here
     from gdaviz.ui.io.exporting.animations import export_animation
     from gdaviz.ui.io.exporting.figures import export_figure
     from gdaviz.ui.widgets.theme import qt_application
 
     qt_application()
     if is_gif:
-        export_animation(path, analysis, layout, arguments.animate)
+        run_here(export_animation(path, analysis, layout, arguments.animate))
     else:
-        export_figure(path, analysis, layout)
+        run_here(export_figure(path, analysis, layout))
     print_notes([*data_notes(document), *remarks(document, analysis.full)])
     return 0
 

@@ -53,10 +53,19 @@ class Hand:
         self.settle()
 
     def settle(self):
-        for _ in range(3):
-            QApplication.processEvents()
-        while self.is_patient and (self.store.turns.share is not None or self.window.canvas.is_drawing):
-            yield_to_workers()
+        """Waits for three turns of the event loop in which nothing is being fitted, read or drawn."""
+        quiet = 0
+        while quiet < 3 or (self.is_patient and self._is_working):
+            if self.is_patient and self._is_working:
+                quiet = 0
+                yield_to_workers()
+            else:
+                quiet += 1
+                QApplication.processEvents()
+
+    @property
+    def _is_working(self):
+        return self.store.turns.share is not None or self.window.canvas.is_drawing
 
     def rest(self):
         """Waits until nothing is being worked out in the background, and all that came of it is shown."""
@@ -191,7 +200,7 @@ class Hand:
 
         def poll():
             dialog = QApplication.activeModalWidget()
-            if dialog is None or dialog.property("answered") or dialog.inherits("QProgressDialog"):
+            if dialog is None or dialog.property("answered"):
                 return
             dialog.setProperty("answered", True)
             try:
@@ -207,6 +216,7 @@ class Hand:
         timer.start()
         try:
             yield
+            self.settle()  # a dialog may come only once a file has been read
         finally:
             timer.stop()
             self.reactivate()

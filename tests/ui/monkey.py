@@ -105,7 +105,7 @@ class Monkey(Hand):
 
     def change_lesson(self):
         lesson = shipped_lesson(self.random.choice(lesson_names()))
-        self.store.when_ready("Lesson", lambda: self.window.lessons.player.play(lesson))
+        self.window.lessons.player.play(lesson)
 
     def close(self):
         """Another window, in the middle of a fit of its own."""

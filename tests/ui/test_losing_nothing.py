@@ -232,6 +232,7 @@ def test_a_save_that_would_take_more_out_of_the_file_asks_again(hand, tmp_path):
     path = tmp_path / "s.gdaviz"
     save_scene(path, replace(only_what_is_in_use(survey()), saves_whole_table=False))
     hand.window.files.open(path)
+    hand.settle()
     do(hand, preparing.tick, "weight", False)
     with hand.answering(choosing("Keep", "“weight”")):
         hand.keys("Ctrl+S")

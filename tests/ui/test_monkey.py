@@ -124,6 +124,7 @@ def assert_saves_whole(window, path):
     if not work.document.saves_whole_table:
         work.saved = work.document  # or Save would ask about leaving out more than the last one did
     window.commands["save"].trigger()
+    wait_for_turn(window.store)
     assert not work.is_unsaved
     expected = work.scene if work.document.saves_whole_table else only_what_is_in_use(work.scene)
     assert contents(load_scene(path)) == contents(expected)

@@ -25,6 +25,7 @@ from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
 from gdaviz.model.edits import classes, data, points, preparing
 from gdaviz.model.edits.sharing import only_what_is_in_use
+from gdaviz.ui.core.coroutines import run_here
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io import clipboard
 from gdaviz.ui.io.recovery_copy import RecoveryCopy
@@ -271,7 +272,7 @@ class Work(RuleBasedStateMachine):
     def copy_or_cut(self, pick, cuts):
         indices, rows = self.some(pick)
         self.store.select(indices)
-        assert clipboard.copy(self.store, None)
+        run_here(clipboard.copy(self.store))
         self.copied = self.model.label, self.model.whole.loc[rows]
         if cuts:
             self.delete(pick)
@@ -285,7 +286,7 @@ class Work(RuleBasedStateMachine):
             len(self.done),
             deepcopy(self.model),
         )
-        clipboard.paste(self.store, None)
+        run_here(clipboard.paste(self.store, None))
         if len(usable):
             rows = self.model.append(usable)
             if label == self.model.label == "tall":

@@ -10,8 +10,7 @@ from functools import cache
 from threading import Event, Thread
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLabel, QProgressBar, QProgressDialog, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
 
 from gdaviz.model.basics.cache import Progress, on_checkpoint
 
@@ -19,7 +18,6 @@ T = TypeVar("T")
 
 INSTANT_SECONDS = 0.025  # for which the window simply waits
 _LEAST_STEP = 0.01  # of progress that is worth a signal
-QUIET_MS = 250  # work that is done by then shows no progress
 
 
 class Cancelled(Exception):
@@ -149,38 +147,3 @@ class Task(QObject, Generic[T]):
         if not self._worker.unwanted.is_set():
             self._worker.unwanted.set()
             self.deleteLater()
-
-
-def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]) -> T:
-    """Do work behind a modal dialog, such as reading a file. Raises what it raises, or Cancelled.
-
-    The dialog comes only after a moment. Until then, input is kept for later.
-    """
-    task = Task(parent, work)
-    if task.wait():
-        return task.result()
-    loop, ended = QEventLoop(), Event()
-    task.finished.connect(ended.set)
-    task.finished.connect(loop.quit)
-    QTimer.singleShot(QUIET_MS, loop, loop.quit)
-    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    if not ended.is_set():
-        dialog = QProgressDialog("", "Cancel", 0, 0, parent)
-        dialog.setLabel(QLabel(title, textFormat=Qt.TextFormat.PlainText))
-        dialog.setWindowTitle("gdaviz")
-        dialog.setMinimumWidth(360)
-        dialog.setBar(bar := QProgressBar(maximum=0))
-
-        def show_share() -> None:
-            bar.setMaximum(100)
-            bar.setValue(round(100 * task.share))  # the dialog's own setValue would handle events
-
-        task.progressed.connect(show_share)
-        task.finished.connect(dialog.accept)
-        dialog.canceled.connect(dialog.reject)
-        dialog.exec()
-        dialog.deleteLater()
-    if not ended.is_set():
-        task.cancel()
-        raise Cancelled
-    return task.result()

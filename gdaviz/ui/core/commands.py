@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeySequence
 
 from gdaviz.model.document import Edit
 from gdaviz.ui.core.store import Store
+from gdaviz.ui.core.turns import Action
 
 Keys = str | QKeySequence.StandardKey
 WhyNot = Callable[[Store], str | None]
@@ -20,7 +21,7 @@ WhyNot = Callable[[Store], str | None]
 class Command:
     name: str  # the action's objectName
     text: str
-    run: Callable[[], object]
+    run: Action
     keys: Sequence[Keys] = ()
     help: str = ""
     icon: str = ""

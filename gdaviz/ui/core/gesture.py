@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -39,6 +40,7 @@ class Gesture:
     def __init__(self, store: Shown, title: str, on_plot: bool) -> None:
         self._store, self.title, self._on_plot = store, title, on_plot
         self.start = store.document  # as the user saw it, and from the gesture's turn on, as it then was
+        self._work = weakref.ref(store.open_document)  # other work may be opened before its turn
         self.is_live = self.took = True
         self.shows_sample = False  # in place of all the points, until its last edit is fitted
         self.on_interrupt: Callable[[], None] = self.cancel
@@ -84,7 +86,8 @@ class Gesture:
 
     def take_turn(self) -> None:
         store = self._store
-        if not _is_still_meant(self.start, store.document, self._on_plot):
+        is_same_work = self._work() is store.open_document
+        if not (is_same_work and _is_still_meant(self.start, store.document, self._on_plot)):
             store.warned.emit(f"Not done, as the plot changed meanwhile: {self.title.lower()}.")
             self.abandon()
             store.gesture_ended.emit()

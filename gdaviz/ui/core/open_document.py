@@ -9,8 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtWidgets import QWidget
-
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
@@ -19,7 +17,8 @@ from gdaviz.model.document import Document
 from gdaviz.model.edits.snapshot import Snapshot
 from gdaviz.model.showing.display import Orientation
 from gdaviz.model.showing.viewport import Viewport
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.background import Cancelled
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.history import History
 from gdaviz.ui.core.sizes import is_large
 
@@ -111,18 +110,19 @@ class OpenDocument:
         self.is_step = False  # of a lesson, whose recovery copy then holds it
 
     @staticmethod
-    def with_progress(
-        parent: QWidget, document: Document, name: str, path: Path | None = None, source: Source | None = None
+    async def fitted(
+        document: Document, name: str, path: Path | None = None, source: Source | None = None
     ) -> OpenDocument:
         """Open a document that may need a slow fit to be framed. Raises Cancelled."""
 
         def opened(progress: Progress) -> OpenDocument:
             work = OpenDocument(document, name, path, source)
-            if is_large(document):
-                work_out(work.analysis, progress)
+            work_out(work.analysis, progress)
             return work
 
-        return run_with_progress(parent, f"Fitting {name}…", opened)
+        if is_large(document):
+            return await in_background(f"Fitting {name}", opened)
+        return OpenDocument(document, name, path, source)
 
     @property
     def stem(self) -> str:

@@ -21,7 +21,7 @@ from gdaviz.ui.core.history import UndoStep
 from gdaviz.ui.core.open_document import OpenDocument, ReadyToShow, Version
 from gdaviz.ui.core.shown import NOTHING, Shown
 from gdaviz.ui.core.sizes import is_large
-from gdaviz.ui.core.turns import Queued
+from gdaviz.ui.core.turns import Action
 
 
 class Store(Shown):
@@ -41,9 +41,7 @@ class Store(Shown):
         self.open_documents = WeakSet([self.open_document])  # all that it has shown and that is still held
         self.style = style
         self.presenting = False  # nothing is then asked, and hints for the operator stay out of sight
-        self.gesture: Gesture | None = None  # whose turn it is
         self._chosen_class = 0
-        self.turns.freed.connect(self._go_on)
         self.gesture_ended.connect(self._forget_gesture)
 
     @property
@@ -51,20 +49,18 @@ class Store(Shown):
         return min(self._chosen_class, len(self.document.classes) - 1)
 
     @property
+    def gesture(self) -> Gesture | None:
+        return self.turns.gesture
+
+    @property
     def is_busy(self) -> bool:
-        """Whether a change is under way that is no longer in the user's hand."""
-        return self.turns.share is not None and not (self.gesture and self.gesture.is_live)
+        return self.turns.is_busy
 
     def class_colour(self, index: int) -> Colour:
         return self.style.class_colour(index, self.document.classes[index])
 
-    def when_ready(self, title: str, action: Callable[[], object]) -> None:
-        """Do something now, or else after all that was asked for before it."""
-        if self.is_busy:
-            self.turns.waiting.append(Queued(title, action))
-            self.turns.progressed.emit()
-        else:
-            action()
+    def when_ready(self, title: str, action: Action) -> None:
+        self.turns.when_ready(title, action)
 
     def apply(
         self,
@@ -94,7 +90,7 @@ class Store(Shown):
         """Begin a gesture. One `on_plot` speaks of places in the plane that is on show."""
         self.interrupt()
         gesture = Gesture(self, title, on_plot)
-        self.when_ready(title, partial(self._give_turn, gesture))
+        self.when_ready(title, partial(self._wait_for_turn, gesture))
         return gesture
 
     def animate(self, title: str, at: Callable[[Document, float], Document], seconds: float) -> None:
@@ -119,9 +115,7 @@ class Store(Shown):
         animation.start(QAbstractAnimation.DeletionPolicy.DeleteWhenStopped)
 
     def interrupt(self) -> None:
-        """End any gesture that is still in hand, to make way for something else."""
-        if self.gesture and self.gesture.is_live:
-            self.gesture.on_interrupt()
+        self.turns.interrupt()
 
     def cancel(self) -> None:
         """Take back a gesture that is still in hand."""
@@ -130,14 +124,15 @@ class Store(Shown):
 
     def stop(self) -> None:
         """Take back whatever is under way, and drop all that waits for it."""
-        dropped = list(dict.fromkeys(each.title for each in self.turns.waiting))
-        self.turns.waiting.clear()
-        self.turns.drop_task()
+        title, dropped = self.turns.title, self.turns.waiting_titles
+        self.turns.stop()
         if self.gesture:
             self.gesture.abandon()
         self.revert_controls()
         if dropped:
             self.warned.emit(f"Cancelled, together with what waited for it: {listed(dropped)}.")
+        elif title:
+            self.show_message(f"{title} was cancelled.")
 
     def undo(self, then: Callable[[], object] | None = None) -> None:
         """Undo the last step, or in mid-gesture, the gesture alone."""
@@ -176,21 +171,17 @@ class Store(Shown):
         self.rearranged.emit()
         self.notify()
 
+    def _wait_for_turn(self, gesture: Gesture) -> None:
+        if gesture.wants_turn:
+            self.turns.next_alone(gesture.title, partial(self._give_turn, gesture))
+
     def _give_turn(self, gesture: Gesture) -> None:
         if gesture.wants_turn:
-            self.interrupt()
-            if self.is_busy:
-                self.turns.waiting.appendleft(Queued(gesture.title, partial(self._give_turn, gesture)))
-            else:
-                self.gesture = gesture
-                gesture.take_turn()
+            self.turns.gesture = gesture
+            gesture.take_turn()
 
     def _forget_gesture(self) -> None:
-        self.gesture = None
-
-    def _go_on(self) -> None:
-        while self.turns.waiting and not self.is_busy:
-            self.turns.waiting.popleft().run()
+        self.turns.gesture = None
 
     def _travel(self, is_undo: bool, then: Callable[[], object] | None) -> None:
         self.about_to_undo.emit()

@@ -9,8 +9,8 @@ from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
 from gdaviz.model.edits import options
 from gdaviz.model.evaluation.comparison import Comparison
 from gdaviz.ui.core import needs
-from gdaviz.ui.core.background import run_with_progress
 from gdaviz.ui.core.commands import Command, MenuGroup
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets import messages
@@ -102,30 +102,27 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
     ]
 
 
-def _table(context: FeatureContext) -> Comparison:
+async def _table(context: FeatureContext) -> Comparison:
     analysis = context.store.analysis
-    return analysis.comparison(
-        run_with_progress(context.parent, "Comparing the models…", analysis.comparison_job.run)
-    )
+    return analysis.comparison(await in_background("Comparing the models", analysis.comparison_job.run))
 
 
-def _copy_table(context: FeatureContext) -> None:
+async def _copy_table(context: FeatureContext) -> None:
     from gdaviz.files.exports.comparison import comparison_rows  # on first use, to keep the start quick
 
     with messages.reporting(context.parent, "The table cannot be copied."):
-        QApplication.clipboard().setText(
-            "".join("\t".join(row) + "\n" for row in comparison_rows(_table(context)))
-        )
+        rows = comparison_rows(await _table(context))
+        QApplication.clipboard().setText("".join("\t".join(row) + "\n" for row in rows))
         context.store.show_message("The table of models is on the clipboard.")
 
 
-def _export_table(context: FeatureContext) -> None:
+async def _export_table(context: FeatureContext) -> None:
     from gdaviz.files.exports.comparison import COMPARISON_FORMATS, export_comparison
 
     name = context.store.open_document.stem + "-models"
     if path := messages.path_to_save(context.parent, "Export the table of models", name, COMPARISON_FORMATS):
         with messages.reporting(context.parent, f"{path.name} cannot be written."):
-            export_comparison(path, _table(context))
+            export_comparison(path, await _table(context))
             context.store.show_message(f"Exported {path.name}.")
 
 

@@ -20,9 +20,10 @@ Key = QKeySequence.StandardKey
 def commands(context: FeatureContext) -> list[MenuGroup]:
     store = context.store
 
-    def cut() -> None:
-        if clipboard.copy(store, context.parent):
-            _delete(store)
+    async def cut() -> None:
+        copied = store.selection
+        await clipboard.copy(store)
+        store.apply("Delete points", partial(points.remove, indices=copied))
 
     def tool_command(tool: Tool) -> Command:
         return Command(
@@ -61,7 +62,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                 Command(
                     "copy",
                     "&Copy",
-                    partial(clipboard.copy, store, context.parent),
+                    partial(clipboard.copy, store),
                     [Key.Copy],
                     "Copy the selected points as a table",
                     why_not=needs.selection,

@@ -25,6 +25,9 @@ Key = QKeySequence.StandardKey
 def commands(context: FeatureContext) -> list[MenuGroup]:
     store, files = context.store, context.files
 
+    def export_report(shows_ids: bool) -> None:
+        store.turns.alone("Export the report", lambda: _exporter(context).report(shows_ids))
+
     @cache
     def report_window() -> QWidget:
         from gdaviz.ui.io.report_window import ReportWindow  # on first use, to keep the start quick
@@ -32,7 +35,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         return ReportWindow(
             context.parent,
             store,
-            lambda shows_ids: _exporter(context).report(shows_ids),
+            export_report,
             partial(context.run, "save"),
         )
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import only_if, plural
@@ -18,7 +18,7 @@ from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import pasting
 from gdaviz.model.edits.points import why_fixed
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.file_controller import FileController
@@ -36,8 +36,8 @@ class _Copy(NamedTuple):
 _last: list[_Copy] = []
 
 
-def copy(store: Store, parent: QWidget) -> bool:
-    """Copy the selected points, and say whether that was done."""
+async def copy(store: Store) -> None:
+    """Copy the selected points. Raises Cancelled."""
     from gdaviz.files.exports.points import selection_table
 
     document, selection = store.document, store.selection
@@ -46,27 +46,23 @@ def copy(store: Store, parent: QWidget) -> bool:
         text = selection_table(document, selection).encode()
         return text, _hashed(text), pasting.CopiedRows.of(document, selection)
 
-    try:
-        text, hashed, rows = run_with_progress(parent, "Copying the points…", write)
-    except Cancelled:
-        return False
+    text, hashed, rows = await in_background("Copying the points", write)
     contents = QMimeData()
     contents.setData("text/plain", text)  # as bytes, which Qt decodes only when they are pasted
     QApplication.clipboard().setMimeData(contents)
     _last[:] = [_Copy(hashed, rows, weakref.ref(store.open_document), document.table is not None)]
     store.show_message(f"Copied {plural(len(selection), 'point')}.")
-    return True
 
 
-def paste(store: Store, files: FileController) -> None:
+async def paste(store: Store, files: FileController) -> None:
     """Add the clipboard's rows if they have the document's columns, or else open them as a new table."""
     text, before, notes = QApplication.clipboard().text(), store.document, list[str]()
     if not text.strip():
         store.show_message("There is no table on the clipboard.")
         return
-    rows = _own_rows(text, store) or _rows_in(text, before)
+    rows = _own_rows(text, store) or await in_background("Pasting", lambda _: _rows_in(text, before))
     if rows is None:
-        files.open_text(text)
+        await files.open_text(text)
         return
 
     def edit(document: Document) -> Document:

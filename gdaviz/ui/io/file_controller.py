@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.ui.core.background import run_with_progress
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.recent import remember
@@ -26,19 +26,27 @@ from gdaviz.ui.widgets.messages import Button, paths_to_open
 
 
 class FileController(QObject):
+    """`open` and `open_example` wait for their turn. The coroutines are for a command that has it."""
+
     opened = Signal()
 
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent)
         self._parent, self._store = parent, store
-        self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files that are not work
+        self.openers: dict[
+            str, Callable[[Path], Awaitable[bool]]
+        ] = {}  # by suffix, for files that are not work
         self.takers: list[Callable[[Path], bool]] = []  # each may take a single file into the open work
-        self.before_discarding: list[Callable[[], bool]] = []  # each can call it off
+        self.before_discarding: list[Callable[[], Awaitable[bool]]] = []  # each can call it off
+        self.before_closing: list[Callable[[], Awaitable[bool]]] = []  # but not before New or Open
         self._shelved: list[OpenDocument] = []  # unsaved work that was left while presenting
 
-    def may_discard(self) -> bool:
+    async def may_close(self) -> bool:
+        return await _all_agree(self.before_closing) and await self.may_discard()
+
+    async def may_discard(self) -> bool:
         """Ask about unsaved work, if there is any. While presenting it is kept, to be asked about later."""
-        if not all(agrees() for agrees in self.before_discarding):
+        if not await _all_agree(self.before_discarding):
             return False
         store, work = self._store, self._store.open_document
         if store.presenting:
@@ -47,24 +55,23 @@ class FileController(QObject):
             return True
         while self._shelved:
             store.switch(self._shelved.pop())
-            if not self._may_discard_shown():
+            if not await self._may_discard_shown():
                 if work.unsaved:
                     self._shelved.append(work)
                 return False
             store.open_document.saved = store.document  # or it would be offered back after a crash
             store.switch(work)
-        return self._may_discard_shown()
+        return await self._may_discard_shown()
 
-    def _may_discard_shown(self) -> bool:
+    async def _may_discard_shown(self) -> bool:
         work = self._store.open_document
         if not work.unsaved:
             return True
         question = f"Save your changes to “{work.name}”{'' if work.path else ' as a new scene file'}?"
-        return messages.may_discard(self._parent, question, self.save)
+        return await messages.may_discard(self._parent, question, self.save)
 
-    def replace_with(self, work: OpenDocument) -> bool:
-        self._store.interrupt()
-        if not self.may_discard():
+    async def replace_with(self, work: OpenDocument) -> bool:
+        if not await self.may_discard():
             return False
         self._store.switch(work)
         self.opened.emit()
@@ -72,19 +79,21 @@ class FileController(QObject):
             self._store.show_message(" ".join(notes))
         return True
 
-    def new(self) -> None:
-        self.replace_with(OpenDocument(Document()))
+    async def new(self) -> None:
+        await self.replace_with(OpenDocument(Document()))
 
     def choose_and_open(self) -> None:
         if paths := paths_to_open(self._parent, "Open a table, a scene or a lesson"):
             self.open(*paths)
 
-    def open(self, *paths: Path) -> bool:
-        """Open a file, or several tables as one. False if that fails, or has to wait for its turn."""
-        self._store.interrupt()
-        if self._store.is_busy:
-            self._store.when_ready("Open", partial(self.open, *paths))
-            return False
+    def open(self, *paths: Path) -> None:
+        """Open a file, or several tables as one."""
+        self._store.turns.alone("Open", partial(self._open, paths))
+
+    def open_example(self, name: str) -> None:
+        self._store.turns.alone("Open the example", partial(self._open_example, name))
+
+    async def _open(self, paths: Sequence[Path]) -> None:
         what = (
             f"{paths[0].name} cannot be opened."
             if len(paths) == 1
@@ -92,33 +101,32 @@ class FileController(QObject):
         )
         with messages.reporting(self._parent, what):
             if len(paths) == 1 and any(takes(paths[0]) for takes in self.takers):
-                return True
+                return
             opener = self.openers.get(paths[0].suffix.lower()) if len(paths) == 1 else None
-            if opener(paths[0]) if opener else self.replace_with(self._read(paths)):
+            is_open = await opener(paths[0]) if opener else await self.replace_with(await self._read(paths))
+            if is_open:
                 remember(*paths)
-                return True
-        return False
 
-    def open_example(self, name: str) -> None:
+    async def _open_example(self, name: str) -> None:
         from gdaviz.files.examples import staged_example
 
         with messages.reporting(self._parent, "That example cannot be opened."):
-            self.replace_with(OpenDocument.with_progress(self._parent, staged_example(name), name))
+            await self.replace_with(await OpenDocument.fitted(staged_example(name), name))
 
-    def open_text(self, text: str) -> None:
+    async def open_text(self, text: str) -> None:
         from gdaviz.ui.io.importing.tables import open_pasted_table
 
         with messages.reporting(self._parent, "What is on the clipboard cannot be pasted."):
-            self.replace_with(open_pasted_table(self._parent, self._store.style, text))
+            await self.replace_with(await open_pasted_table(self._parent, self._store.style, text))
 
-    def choose_columns(self) -> None:
+    async def choose_columns(self) -> None:
         from gdaviz.ui.io.importing.tables import choose_columns
 
         store, work = self._store, self._store.open_document
         with messages.reporting(self._parent, "Those columns cannot be used."):
             if work.source:
                 earlier = work.source
-                source, chosen = choose_columns(self._parent, earlier, work.document)
+                source, chosen = await choose_columns(self._parent, earlier, work.document)
 
                 def tell() -> None:
                     is_afresh, work.source = source.table.columns is not earlier.table.columns, source
@@ -130,13 +138,14 @@ class FileController(QObject):
                 if chosen is not work.document:
                     store.apply("Choose columns", lambda _: chosen, then=tell)
 
-    def choose_test_file(self) -> None:
+    async def choose_test_file(self) -> None:
         from gdaviz.ui.io.importing.tables import read_test_rows
 
         store, work = self._store, self._store.open_document
         if paths := paths_to_open(self._parent, "Open a table of test rows"):
             with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
-                before, (table, tested) = work.document, read_test_rows(self._parent, paths, work)
+                before = work.document
+                table, tested = await read_test_rows(self._parent, paths, work)
 
                 def tell() -> None:
                     if work.source:
@@ -148,36 +157,36 @@ class FileController(QObject):
 
                 store.apply("Add test rows", lambda _: tested, then=tell)
 
-    def save(self) -> bool:
+    async def save(self) -> bool:
         work = self._store.open_document
         if work.path and work.is_changed_on_disk:
             question = f"{work.path.name} has been changed by another window or program. Replace it?"
             answer = messages.ask(self._parent, question, Button.Yes | Button.No | Button.Cancel, Button.No)
             if answer != Button.Yes:
-                return answer == Button.No and self.save_as()
-        return self._write(work.path) if work.path else self.save_as()
+                return answer == Button.No and await self.save_as()
+        return await self._write(work.path) if work.path else await self.save_as()
 
-    def save_as(self) -> bool:
+    async def save_as(self) -> bool:
         from gdaviz.files.scene import SCENE_SUFFIX
 
         name, kinds = self._store.open_document.stem, {SCENE_SUFFIX: "gdaviz scene"}
         path = messages.path_to_save(self._parent, "Save the scene", name + SCENE_SUFFIX, kinds)
-        return path is not None and self._write(path)
+        return path is not None and await self._write(path)
 
-    def _read(self, paths: Sequence[Path]) -> OpenDocument:
+    async def _read(self, paths: Sequence[Path]) -> OpenDocument:
         from gdaviz.files.scene import SCENE_SUFFIX, load_scene
         from gdaviz.ui.io.importing.tables import open_tables
 
         path = next((each for each in paths if each.suffix.lower() in (SCENE_SUFFIX, *self.openers)), None)
         if path is None:
-            return open_tables(self._parent, self._store.style, paths)
+            return await open_tables(self._parent, self._store.style, paths)
         if len(paths) > 1:
             raise InputError(f"Only tables can be, as one class a file. Open {path.name} by itself.")
-        document = run_with_progress(self._parent, f"Opening {path.name}…", lambda _: load_scene(path))
+        document = await in_background(f"Opening {path.name}", lambda _: load_scene(path))
         check_width(document.points)
-        return OpenDocument.with_progress(self._parent, document, path.name, path)
+        return await OpenDocument.fitted(document, path.name, path)
 
-    def _write(self, path: Path) -> bool:
+    async def _write(self, path: Path) -> bool:
         from gdaviz.files.scene import save_scene
 
         if (is_whole := self._saves_whole_table()) is None:
@@ -187,9 +196,8 @@ class FileController(QObject):
             self._store.restate("Choose what is saved", saves_whole_table=is_whole)
         scene = work.scene
         with messages.reporting(self._parent, f"{path.name} cannot be saved."):
-            run_with_progress(
-                self._parent,
-                f"Saving {path.name}…",
+            await in_background(
+                f"Saving {path.name}",
                 lambda _: save_scene(path, scene if is_whole else only_what_is_in_use(scene)),
             )
             work.mark_saved(path)
@@ -223,3 +231,10 @@ class FileController(QObject):
             self._parent, question.strip(), ["&Keep the whole table", "&Only what is in use"]
         )
         return None if answer is None else answer == 0
+
+
+async def _all_agree(questions: Sequence[Callable[[], Awaitable[bool]]]) -> bool:
+    for agrees in questions:
+        if not await agrees():
+            return False
+    return True

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from gdaviz.files.lessons.lesson import Lesson, PlayedLesson
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import plural
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.background import Cancelled
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.settings import recovery_folder
 from gdaviz.ui.io.recovery_copy import Index, RecoveryCopy, claim_orphans
@@ -21,19 +22,19 @@ Role = QMessageBox.ButtonRole
 Restored = OpenDocument | Lesson | PlayedLesson
 
 
-def offer_recovery(parent: QWidget) -> list[tuple[Restored, RecoveryCopy]]:
+async def offer_recovery(parent: QWidget) -> list[tuple[Restored, RecoveryCopy]]:
     """Ask about each copy whose window is gone, and return those that are wanted. Raises OSError."""
     orphans, wanted = claim_orphans(recovery_folder()), []
     for place, copy in enumerate(orphans, 1):
         title = "Unsaved work" + (f" ({place} of {len(orphans)})" if len(orphans) > 1 else "")
-        if restored := _offer(parent, title, copy):
+        if restored := await _offer(parent, title, copy):
             wanted.append((restored, copy))
         else:
             copy.release()
     return wanted
 
 
-def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> Restored | None:
+async def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> Restored | None:
     when = _when(copy.time)
     try:
         if lesson := copy.read_lesson():
@@ -52,19 +53,17 @@ def _offer(parent: QWidget, title: str, copy: RecoveryCopy) -> Restored | None:
             details += f"\n\n{path.name} has been saved since then, so Save will ask for a name."
             path = None
         if _ask(parent, title, f"Restore your work on “{name}”?", details, copy, can_restore=True):
-            return _restored(parent, copy, index, name, path)
+            return await _restored(copy, index, name, path)
     except InputError as refusal:
         details = f"It was last changed {when}. {refusal}\n\nIts files are in {copy.folder}."
         _ask(parent, title, "Some unsaved work cannot be restored.", details, copy, can_restore=False)
     return None
 
 
-def _restored(
-    parent: QWidget, copy: RecoveryCopy, index: Index, name: str, path: Path | None
-) -> OpenDocument | None:
+async def _restored(copy: RecoveryCopy, index: Index, name: str, path: Path | None) -> OpenDocument | None:
     try:
-        document = run_with_progress(parent, f"Restoring {name}…", lambda _: copy.read_document(index))
-        work = OpenDocument.with_progress(parent, document, name, path)
+        document = await in_background(f"Restoring {name}", lambda _: copy.read_document(index))
+        work = await OpenDocument.fitted(document, name, path)
     except Cancelled:
         return None
     work.saved = None

@@ -9,10 +9,11 @@ from gdaviz.model.basics.limits import MAX_FIT_FEATURES
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data
 from gdaviz.model.estimation.reducer import Reducer, most_components
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.labels import caption
 from gdaviz.ui.widgets.messages import run
+from gdaviz.ui.widgets.progress_row import ProgressRow
 
 _PCA = {"Principal components, standardised": True, "Principal components, in the data's own units": False}
 
@@ -37,13 +38,14 @@ class ReduceDialog(QDialog):
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
-        buttons.accepted.connect(self._reduce)
+        self.progress = ProgressRow.of_dialog(self)
+        buttons.accepted.connect(lambda: self.progress.turns.when_ready("Reduce", self._reduce))
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow(self._note)
         form.addRow("&Onto", self.kind)
         form.addRow("&Axes to keep", self.count)
-        form.addRow(buttons)
+        form.addRow(self.progress, buttons)
         self.kind.currentIndexChanged.connect(self._limit)
         self._limit()
         self.count.setValue(10 if reason else 2)
@@ -61,7 +63,7 @@ class ReduceDialog(QDialog):
         else:
             self.count.setMaximum(max(min(len(points.moments) - 1, points.dimension), 1))
 
-    def _reduce(self) -> None:
+    async def _reduce(self) -> None:
         document, count, standardise = self._document, self.count.value(), _PCA.get(self.kind.currentText())
 
         def work(_: object) -> Document:
@@ -73,10 +75,8 @@ class ReduceDialog(QDialog):
             return data.reduce(document, axes)
 
         try:
-            self.reduced = run_with_progress(self, "Finding the axes…", work)
+            self.reduced = await in_background("Finding the axes", work)
         except InputError as refusal:
             self._note.setText(str(refusal))
-        except Cancelled:
-            return
         else:
             self.accept()

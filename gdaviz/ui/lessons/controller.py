@@ -183,20 +183,20 @@ class LessonController(QObject):
         self._moves = not self._moves
         set_setting(MOVEMENT_SETTING, self._moves)
 
-    def edit_playing(self) -> None:
+    async def edit_playing(self) -> None:
         assert self.playing
-        self.editor.replace_with(self.playing.lesson, self.playing.path, self.playing.index)
+        await self.editor.replace_with(self.playing.lesson, self.playing.path, self.playing.index)
 
-    def export_handout(self) -> None:
+    async def export_handout(self) -> None:
         from gdaviz.ui.lessons.saving import export_handout
 
         assert self.playing
-        export_handout(self._host.window, self._host.store, self.playing.lesson, self.playing.visit.deal)
+        await export_handout(
+            self._host.window, self._host.store, self.playing.lesson, self.playing.visit.deal
+        )
 
-    def _open(self, path: Path) -> bool:
-        from gdaviz.files.lessons.storing import load_lesson
-        from gdaviz.ui.core.background import run_with_progress
+    async def _open(self, path: Path) -> bool:
+        from gdaviz.ui.lessons.saving import load
 
-        lesson = run_with_progress(self._host.window, f"Opening {path.name}…", lambda _: load_lesson(path))
-        self.player.play(lesson, path)
+        self.player.play(await load(path), path)
         return True

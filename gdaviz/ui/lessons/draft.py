@@ -47,8 +47,8 @@ class Draft(QObject):
         self.lesson = lesson
         self.changed.emit()
 
-    def mark_saved(self, path: Path) -> None:
-        self.saved, self.path = self.lesson, path
+    def mark_saved(self, lesson: Lesson, path: Path) -> None:
+        self.saved, self.path = lesson, path
         self.changed.emit()
 
     def choose(self, row: int) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -19,8 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from gdaviz.files.lessons.lesson import LONGEST, MOST_STEPS, Lesson, Step
-from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.basics.wording import only_if
+from gdaviz.ui.core.turns import Action
 from gdaviz.ui.lessons import saving
 from gdaviz.ui.lessons.draft import Draft
 from gdaviz.ui.lessons.host import LessonHost
@@ -52,15 +53,21 @@ class Editor(QDockWidget):
         self.form = StepForm(self.draft, lambda: self._player.scene)
         self._needing_steps = [
             push_button("&Play step", "Show this step in the window, as a class will", self._play),
-            push_button("Handout…", "Export the lesson as a PDF", self._export),
-            push_button("Save as…", "Save the lesson under another name", partial(self._save, anew=True)),
-            push_button("Save", "Save the lesson as one file", self._save),
+            push_button(
+                "Handout…", "Export the lesson as a PDF", self._in_turn("Export a handout", self._export)
+            ),
+            push_button(
+                "Save as…",
+                "Save the lesson under another name",
+                self._in_turn("Save the lesson", partial(self._save, anew=True)),
+            ),
+            push_button("Save", "Save the lesson as one file", self._in_turn("Save the lesson", self._save)),
         ]
         self._arrange()
         self.steps.list.itemDoubleClicked.connect(self._play)
         self.draft.changed.connect(self._fill)
         self._fill()
-        host.window.installEventFilter(self)
+        host.files.before_closing.append(self._may_discard)
 
     def appear(self) -> None:
         if not self._is_wanted:
@@ -80,15 +87,15 @@ class Editor(QDockWidget):
         """While it has the focus, Save is the lesson's and not the scene's."""
         if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
             if event.type() == QEvent.Type.KeyPress and self.draft.lesson.steps:
-                self._save()
+                self._host.store.turns.alone("Save the lesson", self._save)
             event.accept()
             return True
         return super().event(event)
 
-    def replace_with(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
+    async def replace_with(self, lesson: Lesson, path: Path | None, row: int = 0) -> None:
         if lesson is self.draft.lesson:
             self.draft.choose(row)
-        elif self._may_discard():
+        elif await self._may_discard():
             self.draft.start(lesson, path, row)
         self.appear()
 
@@ -101,12 +108,8 @@ class Editor(QDockWidget):
         else:
             self._host.store.show_message(f"A lesson holds at most {MOST_STEPS} steps.")
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Ask about the draft when the main window closes. New and Open leave it alone."""
-        if event.type() == QEvent.Type.Close and not self._may_discard():
-            event.ignore()
-            return True
-        return False
+    def _in_turn(self, title: str, action: Action) -> Callable[[], None]:
+        return lambda: self._host.store.turns.alone(title, action)
 
     def _arrange(self) -> None:
         heading, foot, body, whole = QFormLayout(verticalSpacing=4), QHBoxLayout(), QWidget(), QWidget()
@@ -128,10 +131,14 @@ class Editor(QDockWidget):
         area.setWidget(body)
         foot.setContentsMargins(8, 0, 8, 6)
         foot.setSpacing(3)
-        new = push_button("&New", "Start another lesson", lambda: self.replace_with(Lesson(), None))
+        new = push_button(
+            "&New",
+            "Start another lesson",
+            self._in_turn("New lesson", partial(self.replace_with, Lesson(), None)),
+        )
         for button in (
             new,
-            push_button("&Open…", "Open a lesson to change it", self._open),
+            push_button("&Open…", "Open a lesson to change it", self._in_turn("Open a lesson", self._open)),
             *self._needing_steps,
         ):
             button.setMinimumWidth(button.fontMetrics().horizontalAdvance(button.text()) + 8)
@@ -161,24 +168,25 @@ class Editor(QDockWidget):
     def _play(self) -> None:
         self._player.play(self.draft.lesson, self.draft.path, self.draft.row)
 
-    def _open(self) -> None:
+    async def _open(self) -> None:
         if path := messages.path_to_open(self, "Open a lesson"):
             with messages.reporting(self, f"{path.name} cannot be opened."):
-                self.replace_with(load_lesson(path), path)
+                await self.replace_with(await saving.load(path), path)
 
-    def _save(self, anew: bool = False) -> bool:
+    async def _save(self, anew: bool = False) -> bool:
+        """Say whether the draft is now saved. It may have been changed while its file was written."""
         lesson, path = self.draft.lesson, None if anew else self.draft.path
-        if saved := saving.save(self, lesson, path):
-            self.draft.mark_saved(saved)
+        if saved := await saving.save(self, lesson, path):
+            self.draft.mark_saved(lesson, saved)
             self._host.store.show_message(f"Saved {saved.name}.")
-        return saved is not None
+        return saved is not None and self.draft.lesson is lesson
 
-    def _export(self) -> None:
-        saving.export_handout(self, self._host.store, self.draft.lesson)
+    async def _export(self) -> None:
+        await saving.export_handout(self, self._host.store, self.draft.lesson)
 
-    def _may_discard(self) -> bool:
+    async def _may_discard(self) -> bool:
         if not self.draft.unsaved:
             return True
         self.appear()
         question = f"Save your changes to the lesson “{self.draft.lesson.name}”?"
-        return messages.may_discard(self, question, self._save)
+        return await messages.may_discard(self, question, self._save)

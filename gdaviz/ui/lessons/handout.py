@@ -21,11 +21,13 @@ from gdaviz.model.course.exercise import calculated
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
 from gdaviz.model.showing.annotations import FloatingName
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.lessons.derivation_card import lay_out_lines
 from gdaviz.ui.lessons.prose import Passage, ProseStyle, height_of, lay_out, paragraphs, with_numbers
 from gdaviz.ui.plot.painter import MarkPainter
-from gdaviz.ui.plot.pictures import painted_pdf, paper_size
+from gdaviz.ui.plot.pictures import Pdf, paper_size
 from gdaviz.ui.tabs.printed_cards import paint_blocks, printed_cards
+from gdaviz.ui.tabs.readouts import READOUTS
 from gdaviz.ui.widgets.fonts import font, measure
 from gdaviz.ui.widgets.text.layout import TextBlock
 
@@ -41,11 +43,11 @@ _PRINTED: dict[str | None, tuple[FloatingName, ...]] = {
 _BESIDE_A_PLOT, _HISTOGRAM_HEIGHT = 221, 36  # so that two steps fit on a page, A4 or Letter
 
 
-def handout(lesson: Lesson, answers: bool = True, deal: int = 1) -> bytes:
-    size = paper_size()
-    return painted_pdf(
-        size, lesson.name, lambda writer, painter: _write(lesson, answers, deal, _Pages(writer, painter))
-    )
+async def handout(lesson: Lesson, answers: bool = True, deal: int = 1) -> bytes:
+    pdf = Pdf(paper_size(), lesson.name)
+    with pdf.painter() as painter:
+        await _write(lesson, answers, deal, _Pages(pdf.writer, painter))
+    return pdf.data
 
 
 class _Pages:
@@ -64,28 +66,23 @@ class _Pages:
         self.add(lay_out([Passage(title, "", True)], self.width, _PROSE._replace(size=22)), gap=2)
         self.add(lay_out([Passage("", summary)], self.width, _PROSE._replace(ink=_STYLE.muted)))
 
-    def add(
-        self,
-        prose: Sequence[TextBlock],
-        scene: Document | None = None,
-        tab: str | None = None,
-        gap: float = _GAP,
+    async def add_figure(
+        self, prose: Sequence[TextBlock], scene: Document, tab: str | None, done: float
     ) -> None:
         """Add words, their figure and the numbers beside it, which stay on one page."""
-        height = (
-            self._writer.height() // 2 - _BESIDE_A_PLOT + _HISTOGRAM_HEIGHT * scene.show.histogram
-            if scene
-            else 0
-        )
-        marks: list[Mark] = []
-        if scene:
-            has_band = scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
-            layout = Layout(self.width, height, panels="both" if has_band else "plot", scale=0.78)
-            wanted = [name for each in (*scene.show.floating, tab) for name in _PRINTED.get(each, ())]
-            wanted += scene.show.floating
-            cards = printed_cards(analysis := Analysis(scene), layout.style(measure), wanted)
-            height = max(height, round(sum(card.size.height + GAP for card in cards)) + GAP)
-            marks = compose_page(analysis, replace(layout, height=height), measure, cards=cards)
+        height = self._writer.height() // 2 - _BESIDE_A_PLOT + _HISTOGRAM_HEIGHT * scene.show.histogram
+        has_band = scene.show.has_histogram or (scene.show.compares_models and scene.show.table)
+        layout = Layout(self.width, height, panels="both" if has_band else "plot", scale=0.78)
+        wanted = [name for each in (*scene.show.floating, tab) for name in _PRINTED.get(each, ())]
+        wanted += [name for name in scene.show.floating if name in READOUTS or name == "costs"]
+        cards = printed_cards(analysis := Analysis(scene), layout.style(measure), wanted)
+        height = max(height, round(sum(card.size.height + GAP for card in cards)) + GAP)
+        compose = partial(compose_page, analysis, replace(layout, height=height), measure, cards=cards)
+        self.add(prose, await in_background("Drawing the handout", lambda _: compose(), done), height)
+
+    def add(
+        self, prose: Sequence[TextBlock], marks: Sequence[Mark] = (), height: int = 0, gap: float = _GAP
+    ) -> None:
         if self._top + height_of(prose) + height > self._writer.height() - _MARGIN:
             self.turn()
         paint_blocks(prose, _MARGIN, round(self._top), self._painter)
@@ -103,7 +100,7 @@ class _Pages:
         self._painter.drawText(place, Qt.AlignmentFlag.AlignCenter, str(self._number))
 
 
-def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
+async def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
     """Write the steps, and perhaps the answers. A boundary that is part of an answer is printed with it."""
     steps = [
         replace(step.dealt(deal), title=f"{number}. {step.title}")
@@ -119,7 +116,7 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
             with_numbers(prose, partial(filled, reader=Reader(Analysis(step.scene)))), pages.width, _PROSE
         )
 
-    for step in steps:
+    for place, step in enumerate(steps):
         choices = step.exercise.choices if step.exercise and step.exercise.kind == "choice" else ()
         prose = [
             *paragraphs(step),
@@ -131,7 +128,8 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         if step.question.strip() and not (choices or (step.hides and not step.is_question)):
             prose.append(Passage("Your answer", _BLANK))
         is_asked = _answer(step) or (step.hides and not answers)
-        pages.add(laid_out(step, prose), step.opening if is_asked else step.scene, step.controls.tab)
+        scene = step.opening if is_asked else step.scene
+        await pages.add_figure(laid_out(step, prose), scene, step.controls.tab, place / len(steps))
         if lines := [filled(each, Reader(Analysis(step.scene))) for each in lines_of(step.derivation)]:
             pages.add(lay_out_lines(lines, pages.width, _PROSE.size, _PROSE.ratio, step.scene, _STYLE).blocks)
     if answers and (answered := [step for step in steps if _answer(step)]):
@@ -140,7 +138,12 @@ def _write(lesson: Lesson, answers: bool, deal: int, pages: _Pages) -> None:
         for step in answered:
             prose = [Passage(step.title, _answer(step), True)]
             shown = step.solution or (step.scene if step.hides else None)
-            pages.add(laid_out(replace(step, scene=shown or step.scene), prose), shown, step.controls.tab)
+            if shown:
+                await pages.add_figure(
+                    laid_out(replace(step, scene=shown), prose), shown, step.controls.tab, 1.0
+                )
+            else:
+                pages.add(laid_out(step, prose))
 
 
 def _answer(step: Step) -> str:

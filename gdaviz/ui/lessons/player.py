@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Qt
 from gdaviz.figure.live_numbers import filled
 from gdaviz.files.lessons.lesson import Lesson
 from gdaviz.model.analysis import Analysis
-from gdaviz.model.basics.wording import agreeing, listed, plural
+from gdaviz.model.basics.wording import agreeing, listed, only_if, plural
 from gdaviz.model.course.reading import Reader
 from gdaviz.model.document import Document
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument, work_out
 from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.lessons.bar import LessonBar
@@ -60,20 +60,21 @@ class Player(QObject):
         return self.playing.visit.scene if self.playing else self._store.open_document.scene
 
     def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
-        earlier = (each for each in self._played if each.lesson is lesson)
-        self._play(next(earlier, LessonState(lesson, path)), index)
+        async def start() -> None:
+            earlier = (each for each in self._played if each.lesson is lesson)
+            await self._play(next(earlier, LessonState(lesson, path)), index)
 
-    def restore(self, lesson: Lesson) -> LessonState:
+        self._store.turns.alone("Play the lesson", start)
+
+    async def restore(self, lesson: Lesson) -> LessonState:
         """Play a lesson from its recovery copy, at the last step that was worked on."""
         state = LessonState.recovered(lesson)
-        self._play(state, max(state.unsaved_steps(), default=0))
+        await self._play(state, max(state.unsaved_steps(), default=0))
         return state
 
-    def _play(self, playing: LessonState, index: int) -> None:
+    async def _play(self, playing: LessonState, index: int) -> None:
         store = self._store
-        store.interrupt()
-        if not self._has_fitted(playing.visit_to(index)):
-            return
+        await _fit(playing.visit_to(index))
         movement = self._movement() if self.playing else None
         self._aside = self._aside or store.open_document
         self._keep(
@@ -93,12 +94,12 @@ class Player(QObject):
         self._host.autosaver.lessons.update(played)
         self._played = played
 
-    def leave(self) -> bool:
+    async def leave(self) -> bool:
         """Go back to the user's own work. While presenting, the changed steps are kept without a question."""
-        self._store.interrupt()
-        if not (self._store.presenting or all(map(self._may_drop, self._played))):
-            return False
         if not self._store.presenting:
+            for played in self._played:
+                if not await self._may_drop(played):
+                    return False
             self._keep([])
         if self._aside:
             self._store.switch(self._aside)
@@ -145,10 +146,14 @@ class Player(QObject):
         self._store.notify()
 
     def go_to(self, index: int) -> None:
-        assert self.playing
-        self._store.interrupt()
-        if self._has_fitted(self.playing.visit_to(index)):
-            self._show(index, self._movement())
+        playing = self.playing
+
+        async def go() -> None:
+            if playing and playing is self.playing:
+                await _fit(playing.visit_to(index))
+                self._show(index, self._movement())
+
+        self._store.turns.alone("Go to the step", go)
 
     def reset(self) -> None:
         """Put the step back as it began, by an edit that Undo can take back."""
@@ -185,18 +190,6 @@ class Player(QObject):
             self.go_to(found[1])
         elif found:
             self.play(found[0], index=found[1])
-
-    def _has_fitted(self, visit: StepState) -> bool:
-        """Fit a large step before it is shown. False if the user cancelled that."""
-        work = visit.open_document
-        try:
-            if is_large(work.document):
-                run_with_progress(
-                    self._host.window, f"Fitting {work.name}…", partial(work_out, work.analysis)
-                )
-        except Cancelled:
-            return False
-        return True
 
     def _movement(self) -> Movement | None:
         return (
@@ -238,16 +231,23 @@ class Player(QObject):
             reader = Reader(self._store.analysis, start=self.playing.visit.began)
             self.derivation.follow(self.playing.visit, partial(filled, reader=reader))
 
-    def save_with_answers(self) -> None:
+    async def save_with_answers(self) -> None:
         assert self.playing
-        edited = self.playing.as_saved()
-        if path := save(self._host.window, edited, name=f"{edited.name} (my answers)"):
-            marks = [each.is_right for step in edited.steps for each in step.attempts]
-            self._store.show_message(
-                f"Saved {path.name}, with {sum(marks)} right of {plural(len(marks), 'answer')}."
-            )
-            self.playing.mark_saved()
-            self._store.notify()
+        await self._save_copy(self.playing, "my answers")
+
+    async def _save_copy(self, played: LessonState, ending: str) -> bool:
+        """Save a lesson with the work on it. Say if that is all of it: more may be answered meanwhile."""
+        edited, attempts = played.as_saved(), _attempts(played)
+        if not (path := await save(self._host.window, edited, name=f"{edited.name} ({ending})")):
+            return False
+        marks = [each.is_right for step in edited.steps for each in step.attempts]
+        score = only_if(marks, f", with {sum(marks)} right of {plural(len(marks), 'answer')}")
+        self._store.show_message(f"Saved {path.name}{score}.")
+        if _attempts(played) != attempts:
+            return False
+        played.mark_saved()
+        self._store.notify()
+        return True
 
     def _own_steps(self, played: LessonState) -> list[int]:
         """Number the steps whose work is in no file, nor in any other lesson at hand."""
@@ -255,17 +255,26 @@ class Player(QObject):
         kept = [step.scene for lesson in others for step in lesson.steps]
         return [index + 1 for index in played.unsaved_steps(kept)]
 
-    def _may_drop(self, played: LessonState) -> bool:
+    async def _may_drop(self, played: LessonState) -> bool:
         if numbers := self._own_steps(played):
             steps = f"{agreeing(len(numbers), 'step', 'steps')} {listed(list(map(str, numbers)), 10)}"
             did = "changed" if any(each.has_own_work() for each in played.visits.values()) else "answered"
             question = (
                 f"You {did} {steps} of “{played.lesson.name}”. Save a copy of the lesson with your work?"
             )
-            edited, window = played.as_saved(), self._host.window
-            if not messages.may_discard(
-                window, question, lambda: bool(save(window, edited, name=f"{edited.name} (my copy)"))
-            ):
+            save_copy = partial(self._save_copy, played, "my copy")
+            if not await messages.may_discard(self._host.window, question, save_copy):
                 return False
         played.mark_saved()  # or it would be offered back after a crash
         return True
+
+
+async def _fit(visit: StepState) -> None:
+    """Fit a large step before it is shown."""
+    work = visit.open_document
+    if is_large(work.document):
+        await in_background(f"Fitting {work.name}", partial(work_out, work.analysis))
+
+
+def _attempts(played: LessonState) -> list[object]:
+    return [visit.attempts for visit in played.visits.values()]

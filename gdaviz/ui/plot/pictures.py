@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from html import unescape
 
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -67,9 +67,10 @@ def _with_length(text: re.Match[str]) -> str:
 def as_pdf(marks: Sequence[Mark], page: Rect, title: str) -> bytes:
     inches = QSizeF(page.width, page.height) / PIXELS_PER_INCH
     size = QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    return painted_pdf(
-        size, title, lambda _, painter: MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
-    )
+    pdf = Pdf(size, title)
+    with pdf.painter() as painter:
+        MarkPainter(painter, _IMAGE_RATIO, vector=True).paint(marks)
+    return pdf.data
 
 
 def paper_size() -> QPageSize:
@@ -77,19 +78,26 @@ def paper_size() -> QPageSize:
     return QPageSize(QPageSize.PageSizeId.Letter if in_inches else QPageSize.PageSizeId.A4)
 
 
-def painted_pdf(size: QPageSize, title: str, paint: Callable[[QPdfWriter, QPainter], None]) -> bytes:
-    """Paint a PDF with no margins, in page pixels."""
-    buffer = _buffer()
-    writer = QPdfWriter(buffer)
-    writer.setResolution(PIXELS_PER_INCH)
-    writer.setPageSize(size)
-    writer.setPageMargins(QMarginsF())
-    writer.setTitle(title)
-    writer.setCreator("gdaviz")
-    with QPainter(writer) as painter:
+class Pdf:
+    """A PDF in memory, with no margins. It is painted in page pixels, and whole once its painter ends."""
+
+    def __init__(self, size: QPageSize, title: str) -> None:
+        self._buffer = _buffer()
+        self.writer = QPdfWriter(self._buffer)
+        self.writer.setResolution(PIXELS_PER_INCH)
+        self.writer.setPageSize(size)
+        self.writer.setPageMargins(QMarginsF())
+        self.writer.setTitle(title)
+        self.writer.setCreator("gdaviz")
+
+    def painter(self) -> QPainter:
+        painter = QPainter(self.writer)
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        paint(writer, painter)
-    return bytes(buffer.data().data())
+        return painter
+
+    @property
+    def data(self) -> bytes:
+        return bytes(self._buffer.data().data())
 
 
 def _buffer() -> QBuffer:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -19,11 +19,9 @@ from PySide6.QtWidgets import QApplication
 from gdaviz.files.lessons.lesson import Lesson, PlayedLesson
 from gdaviz.files.resources import resource
 from gdaviz.model.document import Document
-from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.core.guards import contained, guard_overrides
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.settings import own_folder, recovery_folder
-from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.io.hand_back import HandBack
 from gdaviz.ui.shell.faults import catching_faults
 from gdaviz.ui.shell.window import Window, new_window, open_windows
@@ -48,12 +46,9 @@ def run_window(
     guard_overrides()
     sys.setswitchinterval(SWITCH_SECONDS)
     with catching_faults(answer_fault):
-        window = _start(content, name, source)
-        if hand_back:
-            HandBack(window.store, hand_back, window.closing, window.close)
+        _start(content, name, source, hand_back)
         if sys.platform == "darwin":  # a filter sees every event, so only where this one is sent
             app.installEventFilter(FileOpener(app))
-        del window  # or its data would outlive it
         return app.exec()
 
 
@@ -73,21 +68,30 @@ class FileOpener(QObject):
 
 def _empty_window() -> Window:
     for window in open_windows():
-        if window.store.open_document.is_blank(window.store.document):
+        store = window.store
+        if store.open_document.is_blank(store.document) and not store.is_busy:
             return window
     window = new_window()
     window.show()
     return window
 
 
-def _start(content: Sequence[Path] | Document, name: str, source: Source | None = None) -> Window:
+def _start(
+    content: Sequence[Path] | Document, name: str, source: Source | None = None, hand_back: Path | None = None
+) -> Window:
     """Open the window, whatever is wrong with the document."""
     window = new_window()
     if isinstance(content, Document):
-        if is_large(content):  # so that its progress can be seen
-            window.show()
-        with contained(), suppress(Cancelled):
-            window.files.replace_with(OpenDocument.with_progress(window, content, name, source=source))
+
+        async def show_content() -> None:
+            try:
+                await window.files.replace_with(await OpenDocument.fitted(content, name, source=source))
+            finally:  # the script waits for an answer, even if the fit was cancelled
+                if hand_back:
+                    HandBack(window.store, hand_back, window.closing, window.close)
+
+        with contained():
+            window.store.when_ready("Open", show_content)
     window.show()
     QTimer.singleShot(_PRELOAD_MS, window, preload)
     QTimer.singleShot(0, window, lambda: _once_on_screen(window, content))
@@ -108,11 +112,16 @@ def _once_on_screen(window: Window, content: Sequence[Path] | Document) -> None:
 
 
 def restore_unsaved(window: Window) -> None:
-    """Offer back what a crash left. Each scene and each lesson needs a window that has none of its kind."""
+    """Offer back what a crash left, once any file that is being opened is open."""
+    window.store.turns.alone("Restore unsaved work", partial(_restore_unsaved, window))
+
+
+async def _restore_unsaved(window: Window) -> None:
+    """Each scene and each lesson needs a window that has none of its kind."""
     from gdaviz.ui.io.recovery_offer import offer_recovery
 
     try:
-        wanted = offer_recovery(window)
+        wanted = await offer_recovery(window)
     except OSError as error:
         window.warn(f"gdaviz cannot look for unsaved work in “{recovery_folder()}”: {error.strerror}.")
         return
@@ -127,10 +136,10 @@ def restore_unsaved(window: Window) -> None:
         if window.lessons.playing or not window.store.open_document.is_blank(window.store.document):
             window = window.open_another()
         if isinstance(work, PlayedLesson):
-            window.autosaver.adopt(window.lessons.player.restore(work.lesson), copy)
+            window.autosaver.adopt(await window.lessons.player.restore(work.lesson), copy)
             name = work.lesson.name
         else:
-            window.files.replace_with(work)
+            await window.files.replace_with(work)
             window.autosaver.adopt(work, copy)
             name = work.name
         window.store.show_message(f"Restored “{name}”. It is not saved yet.")

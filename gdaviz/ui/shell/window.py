@@ -72,6 +72,7 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
+        self._may_close = False  # True once all unsaved work has been asked about
         self.store = store = Store(Style(measure, knobs=True), parent=self)
         self.autosaver, self.files, self.commands = (
             Autosaver(store),
@@ -144,17 +145,30 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # or an exception on the way to saving would close the window
-        self.store.interrupt()
-        if self.store.is_busy:
-            self.store.when_ready("Close", lambda: QTimer.singleShot(0, self, self.close))
-            return
+        if not self._may_close:
+            self.store.turns.alone("Close", self._close_if_agreed)
+        if self._may_close:
+            event.accept()
+
+    async def _close_if_agreed(self) -> bool:
         if self.appearance.presenting:  # so that what was kept without a question is now asked about
             self.appearance.present(False)
         self.closing.emit()
-        if self.files.may_discard():
-            event.accept()
-            self.autosaver.close()
-            self.appearance.save_layout()
+        if not await self.files.may_close():
+            return False
+        self._may_close = True
+        self.store.turns.waiting.clear()
+        self.autosaver.close()
+        self.appearance.save_layout()
+        QTimer.singleShot(0, self, self.close)  # `closeEvent` has returned already, if a file was written
+        return True
+
+    async def _quit(self) -> None:
+        """Close this window, and then each other one in its turn, until one is kept open."""
+        if await self._close_if_agreed():
+            windows = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
+            if other := next((each for each in windows if each.isVisible() and not each._may_close), None):
+                other.store.turns.alone("Quit", other._quit)
 
     def event(self, event: QEvent) -> bool:
         """Keep a digit's key from the shortcut of the sign that it types, such as + on a Czech keyboard."""
@@ -209,7 +223,7 @@ class Window(QMainWindow):
                 "close",
                 [
                     Command("close", "C&lose window", self.close, ["Ctrl+W", QKeySequence.StandardKey.Close]),
-                    Command("quit", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q"]),
+                    Command("quit", "&Quit", self._quit, ["Ctrl+Q"]),
                 ],
             ),
             MenuGroup(

@@ -138,7 +138,7 @@ class Actions:
         elif command.why_not and (reason := command.why_not(self._store)):
             self._store.show_message(reason)
         else:
-            command.run()
+            self._store.turns.start(command.run)
         self.refresh()
 
 

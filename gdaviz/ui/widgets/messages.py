@@ -1,6 +1,6 @@
 """Message boxes and file choosers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,10 +39,10 @@ def reporting(parent: QWidget, headline: str) -> Iterator[None]:
         return
 
 
-def may_discard(parent: QWidget, question: str, save: Callable[[], bool]) -> bool:
+async def may_discard(parent: QWidget, question: str, save: Callable[[], Awaitable[bool]]) -> bool:
     """Ask whether to save, and say whether the work is now either saved or given up."""
     answer = ask(parent, question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
-    return answer == Button.Discard or (answer == Button.Save and save())
+    return answer == Button.Discard or (answer == Button.Save and await save())
 
 
 def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:

@@ -2,7 +2,6 @@
 
 import gc
 import threading
-import time
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
+from gdaviz.files import scene
 from gdaviz.files.scene import load_scene
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import checkpoint
@@ -17,9 +17,11 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, options, points
 from gdaviz.model.estimation import estimate
-from gdaviz.ui.core.background import Task, run_with_progress
+from gdaviz.ui.core.background import Task
+from gdaviz.ui.io.importing import tables
+from gdaviz.ui.shell.window import Window
 from tests.model.samples import document_of
-from tests.ui.hand import LEFT
+from tests.ui.hand import LEFT, pressing
 
 
 def measured(rows=300, width=30):
@@ -202,5 +204,74 @@ def test_a_worker_neither_collects_cycles_nor_frees_what_its_work_held(hand, qtb
     assert freed_on == [threading.main_thread()] * 2
 
 
-def test_work_behind_a_dialog_hands_over_its_result_however_long_it_takes(hand):
-    assert run_with_progress(hand.window, "Waiting…", lambda _: time.sleep(0.4) or "done") == "done"
+@pytest.fixture
+def slow_disk(hand, monkeypatch, tmp_path):
+    """Holds up the saving of a scene, and the reading of a table, until it is set."""
+    is_ready = threading.Event()
+
+    def held(function):
+        def wait(*given):
+            while not is_ready.wait(0.01):
+                checkpoint()
+            return function(*given)
+
+        return wait
+
+    monkeypatch.setattr(scene, "save_scene", held(scene.save_scene))
+    monkeypatch.setattr(tables, "read_tables", held(tables.read_tables))
+    hand.click((1, 1), (2, 0))
+    hand.store.open_document.path = tmp_path / "a.gdaviz"
+    hand.is_patient = False
+    yield is_ready
+    is_ready.set()
+
+
+def let_disk_finish(hand, slow_disk):
+    slow_disk.set()
+    hand.is_patient = True
+    hand.settle()
+
+
+def test_while_saving_the_plot_can_be_zoomed_and_no_click_or_key_is_lost(hand, slow_disk, qtbot, tmp_path):
+    width = hand.store.viewport.width
+    hand.keys("Ctrl+S")
+    qtbot.waitUntil(hand.window.progress.isVisible)
+    hand.click((0, 2))
+    hand.keys("L")
+    hand.wheel((0, 0), 1)
+    assert hand.window.progress.words.text().startswith("Saving a.gdaviz. Then: ")
+    assert hand.store.viewport.width < width and not hand.window.veil.isVisible()
+    let_disk_finish(hand, slow_disk)
+    assert len(load_scene(tmp_path / "a.gdaviz").points) == 2
+    assert (len(hand.document.points), hand.document.settings.model) == (3, "lda")
+    assert hand.store.open_document.is_unsaved
+
+
+def test_a_cancelled_save_says_so_and_leaves_the_work_unsaved(hand, slow_disk, qtbot, tmp_path):
+    with qtbot.waitSignal(hand.store.message_shown) as said:
+        hand.keys("Ctrl+S", "Esc")
+    assert said.args == ["Saving a.gdaviz was cancelled."]
+    assert hand.store.open_document.is_unsaved and not (tmp_path / "a.gdaviz").exists()
+
+
+@pytest.mark.parametrize("command", ["close", "quit"])
+def test_a_window_closes_only_once_its_work_is_written(hand, slow_disk, qtbot, tmp_path, command):
+    other = Window()
+    other.show()
+    with hand.answering(pressing("Save")):
+        hand.window.commands[command].trigger()
+    assert hand.window.isVisible() and other.isVisible()
+    let_disk_finish(hand, slow_disk)
+    qtbot.waitUntil(hand.window.isHidden)
+    hand.settle()
+    assert len(load_scene(tmp_path / "a.gdaviz").points) == 2 and other.isHidden() == (command == "quit")
+
+
+def test_a_click_on_the_old_plot_is_not_put_into_the_file_that_was_being_opened(hand, slow_disk, tmp_path):
+    (tmp_path / "b.csv").write_text("x₁,x₂,class\n1,2,A\n2,1.5,A\n4,4.5,B\n5,3,B\n", "utf-8")
+    hand.store.open_document.saved = hand.document
+    hand.window.files.open(tmp_path / "b.csv")
+    hand.store.apply("Add a class", classes.add)
+    let_disk_finish(hand, slow_disk)
+    assert (len(hand.document.points), len(hand.document.classes)) == (4, 2)
+    assert "changed meanwhile" in hand.window.notice.label.text()

@@ -2,8 +2,8 @@
 
 import io
 import json
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -24,6 +24,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, plain_schema
 from gdaviz.model.edits import classes, options
+from gdaviz.ui.core.coroutines import run_here
 from gdaviz.ui.io.exporting.figures import export_figure
 from gdaviz.ui.io.exporting.reports import export_report
 from tests.ui.hand import LEFT, naming, pixels_of
@@ -113,7 +114,7 @@ def test_parameters_and_points_export_from_the_menu(hand, tmp_path):
 def test_names_stay_text_and_drawings_stay_vectors(qapp, tmp_path):
     analysis = Analysis(classes.rename(case("three"), 0, HOSTILE))
     for suffix in (".svg", ".pdf"):
-        export_figure(tmp_path / f"f{suffix}", analysis, Layout(title=HOSTILE))
+        run_here(export_figure(tmp_path / f"f{suffix}", analysis, Layout(title=HOSTILE)))
     drawing = ElementTree.parse(tmp_path / "f.svg")
     assert [text.text for text in drawing.iterfind(".//{*}text")].count(HOSTILE) == 2
     assert not drawing.findall(".//{*}image")
@@ -164,18 +165,18 @@ def test_the_command_refuses_clearly(qapp, tmp_path, capsys, monkeypatch, words,
     assert not list(tmp_path.iterdir())
 
 
-def test_a_long_report_is_set_in_chapters_on_another_thread_and_loses_no_row(qapp, tmp_path):
+def test_a_long_report_is_set_in_chapters_on_another_thread_and_loses_no_row(hand, tmp_path):
     values, labels = np.random.default_rng(0).normal(size=(12, 260)), np.arange(12) % 2
     schema = plain_schema([f"gene{number}" for number in range(260)], "class")
     summary = Summary(Document(Points.of(values, labels), schema=schema, drawn=False, home=None))
     written = as_html.written_parts(summary)
     assert len(as_html.chapters("".join(each.html for each in written))) > 2
 
-    def aside(work):
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(work, lambda _: None).result()
-
-    export_report(tmp_path / "long.pdf", summary.analysis, written, "Genes", Lettering(), aside)
+    hand.store.when_ready(
+        "Export",
+        partial(export_report, tmp_path / "long.pdf", summary.analysis, written, "Genes", Lettering()),
+    )
+    hand.settle()
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "long.pdf")]
     assert f"{len(pages)} of {len(pages)}" in pages[-1]
     letters = "".join("".join(pages).split())  # the reader parts the letters of a narrow page

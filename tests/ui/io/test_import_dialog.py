@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
 
 from gdaviz.files.tables import ReadOptions, TableQuestion, choose_roles, read_table
 from gdaviz.files.tables.content.table import LAYOUTS
@@ -13,6 +13,7 @@ from gdaviz.ui.io.importing.dialog import ImportDialog
 from gdaviz.ui.io.importing.preview import Use
 from tests.files.tables.helpers import labelled, points, rows_in, workbook
 from tests.files.tables.test_layouts import WRITERS, written
+from tests.ui.hand import yield_to_workers
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 CRABS = "sp,sex,x,y,z\nB,M,1.5,2.5,1.1\nB,F,3,4.5,2\nO,M,5,6,3.5\nO,F,7,8,4\nO,F,9,NA,5\n"
@@ -35,9 +36,18 @@ def open_dialog(qtbot, tmp_path):
         with qtbot.waitExposed(dialog):
             dialog.show()
         opened.append(dialog)
+        settle()
         return dialog
 
     yield opener
+
+
+def settle():
+    """Waits until each dialog has read and checked what it was asked to."""
+    while any(
+        each.turns.is_busy for each in QApplication.topLevelWidgets() if isinstance(each, ImportDialog)
+    ):
+        yield_to_workers()
 
 
 def set_role(qtbot, dialog, column, use):
@@ -46,6 +56,7 @@ def set_role(qtbot, dialog, column, use):
     assert menu.isVisible()
     action = next(action for action in menu.actions() if action.data() == use)
     qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    settle()
 
 
 def pick(qtbot, box, text):
@@ -55,6 +66,7 @@ def pick(qtbot, box, text):
     for _ in range(box.findText(text)):
         qtbot.keyClick(box.view(), Key.Key_Down)
     qtbot.keyClick(box.view(), Key.Key_Return)
+    settle()
 
 
 def test_choosing_the_other_label(qtbot, open_dialog):
@@ -89,6 +101,7 @@ def test_the_keyboard_alone_is_enough(qtbot, open_dialog):
         qtbot.keyClick(dialog.preview, key)
     qtbot.keyClick(dialog.preview.role_menu, Key.Key_O)
     qtbot.keyClick(dialog.preview, Key.Key_Return)
+    settle()
     assert dialog.result() == QDialog.DialogCode.Accepted
     assert dialog.document.schema.features == ("x", "z")
 
@@ -104,6 +117,7 @@ def test_ok_is_disabled_with_a_reason(qtbot, open_dialog):
         not dialog.ok.isEnabled() and "feature" in dialog.summary.text() and "feature" in dialog.ok.toolTip()
     )
     qtbot.keyClick(dialog.preview, Key.Key_Return)
+    settle()
     assert dialog.isVisible()
     set_role(qtbot, dialog, 2, Use.FEATURE)
     assert dialog.ok.isEnabled()
@@ -167,11 +181,14 @@ def test_blocks_start_as_halves_and_their_sizes_can_be_typed(qtbot, open_dialog)
     assert sizes.text() == "3, 3" and dialog.summary.text().endswith("1 (3), 2 (3)")
     type_into(qtbot, sizes, "2 2")
     qtbot.keyClick(sizes, Key.Key_Return)
+    settle()
     assert "add up to 4 rows" in dialog.reason.text() and dialog.isVisible()
     type_into(qtbot, sizes, "2, 1, 3")
     qtbot.keyClick(sizes, Key.Key_Return)
+    settle()
     assert dialog.summary.text().endswith("1 (2), 2 (1), 3 (3)") and dialog.isVisible()
     qtbot.keyClick(sizes, Key.Key_Return)
+    settle()
     assert dialog.result() == QDialog.DialogCode.Accepted
 
 
@@ -191,6 +208,7 @@ def test_the_field_for_missing_codes(qtbot, open_dialog):
     assert "“NA” could mark rows" in dialog.reason.text()
     type_into(qtbot, dialog.choices.missing, "none, 0")
     dialog.accept()  # as on macOS, where a button takes no focus
+    settle()
     assert dialog.isVisible() and not dialog.reason.isVisible()
     assert dialog.summary.text() == "9 rows, 1 feature, 3 classes: GRN (3), LIB (3), NA (3)"
     qtbot.mouseClick(dialog.ok, LEFT)

@@ -107,7 +107,7 @@ def test_a_lesson_leaves_the_users_copy_alone_and_takes_its_own_away(hand, kept,
     hand.store.apply("Add", adding(1))
     assert list(kept()) == ["Untitled"] and any(recovery_folder().glob("*/played.gdalesson"))
     when_asked("Discard")
-    player.leave()
+    hand.keys("Ctrl+Shift+L")
     assert list(kept()) == ["Untitled"] and not any(recovery_folder().glob("*/played.gdalesson"))
 
 

@@ -94,7 +94,7 @@ def test_answers_and_work_come_back_after_a_kill(hand, qtbot, tmp_path):
     (copy,) = recovery_folder().glob("*/played.gdalesson")
     shutil.copytree(copy.parent, tmp_path / "left")
     with hand.answering(pressing("Discard")):
-        player.leave()
+        hand.keys("Ctrl+Shift+L")
     shutil.copytree(tmp_path / "left", recovery_folder() / "left")
     with hand.answering(choosing("Restore")):
         restore_unsaved(hand.window)

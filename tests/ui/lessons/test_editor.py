@@ -8,6 +8,7 @@ from gdaviz.files.lessons.lesson import LONGEST, Controls
 from gdaviz.files.lessons.storing import load_lesson
 from gdaviz.model.course.exercise import Exercise
 from gdaviz.model.samples.generators import CASES
+from gdaviz.ui.core.coroutines import run_here
 from tests.ui.hand import LEFT, naming, pressing
 
 
@@ -122,7 +123,7 @@ def test_an_unsaved_lesson_is_not_dropped_unasked(hand, teacher):
 
 
 def test_a_lesson_that_cannot_be_saved_stays_unsaved(hand, teacher, lesson, tmp_path):
-    teacher.editor.replace_with(lesson, tmp_path / "gone" / "mine.gdalesson")
+    run_here(teacher.editor.replace_with(lesson, tmp_path / "gone" / "mine.gdalesson"))
     teacher.push("Move down")
     with hand.answering(pressing("Save"), pressing("Ok", "folder does not exist")):
         assert not hand.window.close()

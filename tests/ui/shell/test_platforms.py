@@ -88,12 +88,9 @@ def test_finder_opens_each_file_in_an_empty_window(qtbot, tmp_path):
     for name in ("iris", "three"):
         save_scene(tmp_path / f"{name}.gdaviz", load_example(name))
         assert opener.eventFilter(opener, QFileOpenEvent(str(tmp_path / f"{name}.gdaviz")))
-        qtbot.waitUntil(
-            lambda name=name: any(each.store.open_document.stem == name for each in open_windows())
-        )
-    assert [each.store.open_document.stem for each in open_windows()] == ["iris", "three"]
+    qtbot.waitUntil(lambda: [each.store.open_document.stem for each in open_windows()] == ["iris", "three"])
     open_windows()[0].commands["quit"].trigger()
-    assert not open_windows()
+    qtbot.waitUntil(lambda: not open_windows())
 
 
 def test_only_about_and_quit_move_to_the_macs_application_menu(window):

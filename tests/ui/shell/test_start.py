@@ -20,6 +20,8 @@ def look(*_):
     for _ in range(5):
         QApplication.processEvents()
     (canvas,) = [each for each in QApplication.allWidgets() if each.objectName() == "canvas"]
+    while canvas.store.is_busy:
+        QApplication.processEvents()
     slow = [name for name in ("scipy", "ziamath", "PIL", "chardet") if name in sys.modules]
     print(canvas.isVisible(), type(canvas).__mro__[3].__module__, len(canvas.store.document.points), slow)
     return 0

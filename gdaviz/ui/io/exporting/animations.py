@@ -18,7 +18,8 @@ from gdaviz.model.basics.gaussian import rotation
 from gdaviz.model.document import Document
 from gdaviz.model.edits import motions, options
 from gdaviz.model.showing.display import WHITENED, SurfaceName
-from gdaviz.ui.io.exporting.figures import Aside, figure_image, here
+from gdaviz.ui.core.coroutines import in_background
+from gdaviz.ui.io.exporting.figures import figure_image
 
 _FRAME_MS, _PAUSE_MS = 50, 1_200
 _MOST_PIXELS = 2_500_000  # in a frame; all the frames are in memory at once
@@ -65,14 +66,7 @@ ANIMATIONS = {
 }
 
 
-def export_animation(
-    path: Path,
-    start: Analysis,
-    layout: Layout,
-    name: str,
-    progress: Progress = lambda _: None,
-    aside: Aside = here,
-) -> None:
+async def export_animation(path: Path, start: Analysis, layout: Layout, name: str) -> None:
     from PIL import Image
 
     animation, (width, height) = ANIMATIONS[name], layout.image_size
@@ -94,15 +88,16 @@ def export_animation(
 
     frames, held = [], start.carry_over(in_gesture=False)
     for place in range(animation.frames):
-        progress(place / animation.frames)
+        done = place / animation.frames
         analysis = Analysis(animation.at(start, place / (animation.frames - 1)), held)
-        image = figure_image(analysis, opaque, aside)
+        image = await figure_image(analysis, opaque, done)
         held = analysis.carry_over(in_gesture=True)
-        frames.append(aside(partial(quantized, bytes(image.constBits()))))
-    file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
-    aside(
-        lambda _: frames[0].save(
-            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+        frames.append(
+            await in_background("Drawing the figure", partial(quantized, bytes(image.constBits())), done)
         )
+    file, durations = io.BytesIO(), [_PAUSE_MS, *[_FRAME_MS] * (len(frames) - 2), _PAUSE_MS]
+    save = partial(
+        frames[0].save, file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )
+    await in_background(f"Writing {path.name}", lambda _: save(), 1.0)
     write_atomically(path, file.getvalue())

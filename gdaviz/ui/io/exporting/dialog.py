@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -25,11 +25,12 @@ from PySide6.QtWidgets import (
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SIZES, SMALLEST, Layout
 from gdaviz.model.analysis import Analysis
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.model.basics.errors import InputError
 from gdaviz.ui.core.settings import set_setting, setting
 from gdaviz.ui.io.exporting.figures import figure_image
 from gdaviz.ui.io.exporting.paper_fields import PaperFields
 from gdaviz.ui.widgets.labels import caption, named
+from gdaviz.ui.widgets.progress_row import ProgressRow
 
 _PREVIEW = QSize(600, 440)
 _PANELS = {"both": "Plot and histogram", "plot": "Plot only", "histogram": "Histogram only"}
@@ -46,8 +47,8 @@ class ExportDialog(QDialog):
         analysis: Analysis,
         on_screen: Layout,
         kinds: Mapping[str, str],
-        save: Callable[[QWidget, str, Layout], bool],
-        copy: Callable[[Layout], bool] | None = None,
+        save: Callable[[QWidget, str, Layout], Awaitable[bool]],
+        copy: Callable[[Layout], Awaitable[bool]] | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export figure" if copy else "Export animation")
@@ -66,29 +67,32 @@ class ExportDialog(QDialog):
         self.theme = _choice(_THEMES if copy else dict(list(_THEMES.items())[:2]), on_screen.theme)
         self.greyscale = QCheckBox("&Greyscale, for print")
         self.paper = PaperFields(on_screen)
-        self.preview, self._facts = QLabel(alignment=Qt.AlignmentFlag.AlignCenter), caption()
+        self.preview, self._facts = caption(), caption()
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.progress = ProgressRow.of_dialog(self)
+        self._drawn: Layout | None = None  # in the preview
         self.preview.setFixedSize(_PREVIEW)
         self.preview.setAccessibleName("Preview")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("&Save…", Role.ActionRole)
         self.save_button.clicked.connect(
-            lambda: self._close_if(save(self, self.kind.currentData(), self.chosen))
+            lambda: self._export(partial(save, self, self.kind.currentData(), self.chosen))
         )
         if copy:
             buttons.addButton("&Copy", Role.ActionRole).clicked.connect(
-                lambda: self._close_if(copy(self.chosen))
+                lambda: self._export(partial(copy, self.chosen))
             )
         buttons.rejected.connect(self.reject)
         self._actions = [each for each in buttons.buttons() if buttons.buttonRole(each) == Role.ActionRole]
         self._lay_out("&Format" if copy else "&Animation", buttons)
         self.save_button.setDefault(True)
         self._redraw = QTimer(self, singleShot=True, interval=40)
-        self._redraw.timeout.connect(self._draw_preview)
+        self._redraw.timeout.connect(self._follow_choices)
         self._key = "export/figure" if copy else "export/animation"
         self._take_preset()
         self._recall()
         self._connect()
-        self._draw_preview()
+        self._follow_choices()
 
     @property
     def chosen(self) -> Layout:
@@ -136,10 +140,13 @@ class ExportDialog(QDialog):
                     control.value() if isinstance(control, QSpinBox) else control.isChecked(),
                 )
 
-    def _close_if(self, succeeded: bool) -> None:
-        if succeeded:
-            self._remember()
-            self.accept()
+    def _export(self, export: Callable[[], Awaitable[bool]]) -> None:
+        async def export_and_close() -> None:
+            if await export():
+                self._remember()
+                self.accept()
+
+        self.progress.turns.when_ready("Export", export_and_close)
 
     def _lay_out(self, kind_label: str, buttons: QDialogButtonBox) -> None:
         sides, form, right, whole = QHBoxLayout(), QFormLayout(), QVBoxLayout(), QHBoxLayout(self)
@@ -163,6 +170,7 @@ class ExportDialog(QDialog):
         right.addWidget(tabs)
         right.addWidget(self._facts)
         right.addStretch()
+        right.addWidget(self.progress, alignment=Qt.AlignmentFlag.AlignRight)
         right.addWidget(buttons)
         whole.setSpacing(16)
         right.setSpacing(8)
@@ -191,21 +199,31 @@ class ExportDialog(QDialog):
                 box.setValue(side)
                 box.blockSignals(False)
 
-    def _draw_preview(self) -> None:
-        layout, ratio, is_vector = (
-            self.chosen,
-            self.devicePixelRatioF(),
-            self.kind.currentData() in (".svg", ".pdf"),
-        )
+    def _follow_choices(self) -> None:
+        layout, is_vector = self.chosen, self.kind.currentData() in (".svg", ".pdf")
+        self.dpi.setEnabled(not is_vector)
+        self.dpi.setToolTip("A drawing is sharp at any resolution." if is_vector else "Pixels to an inch")
+        inches = f"{layout.width / PIXELS_PER_INCH:.1f} × {layout.height / PIXELS_PER_INCH:.1f} inches"
+        size = inches if is_vector else "{:,} × {:,} pixels, ".format(*layout.image_size) + inches
+        self._facts.setText(self.paper.fault or size)
+        for button in self._actions:
+            button.setEnabled(not self.paper.fault)
+        self.progress.turns.when_ready("Preview", self._draw_preview)
+
+    async def _draw_preview(self) -> None:
+        layout, ratio = self.chosen, self.devicePixelRatioF()
+        if layout == self._drawn:
+            return
         shrink = min(_PREVIEW.width() / layout.width, _PREVIEW.height() / layout.height)
         room = QSize(layout.width, layout.height) * (shrink * ratio)
         small = replace(layout, dpi=max(2 * PIXELS_PER_INCH * shrink * ratio, 24))
         try:
-            image = figure_image(
-                self._analysis, small, partial(run_with_progress, self, "Drawing the figure…")
-            )
-        except Cancelled:
+            image = await figure_image(self._analysis, small)
+        except InputError as refusal:
+            self._drawn = None
+            self.preview.setText(str(refusal))
             return
+        self._drawn = layout
         shown = QPixmap(room)
         shown.fill(Qt.GlobalColor.white)
         with QPainter(shown) as painter:
@@ -215,13 +233,6 @@ class ExportDialog(QDialog):
             painter.drawRect(shown.rect().adjusted(0, 0, -1, -1))
         shown.setDevicePixelRatio(ratio)
         self.preview.setPixmap(shown)
-        self.dpi.setEnabled(not is_vector)
-        self.dpi.setToolTip("A drawing is sharp at any resolution." if is_vector else "Pixels to an inch")
-        inches = f"{layout.width / PIXELS_PER_INCH:.1f} × {layout.height / PIXELS_PER_INCH:.1f} inches"
-        size = inches if is_vector else "{:,} × {:,} pixels, ".format(*layout.image_size) + inches
-        self._facts.setText(self.paper.fault or size)
-        for button in self._actions:
-            button.setEnabled(not self.paper.fault)
 
 
 def _choice(titles: Mapping[str, str], chosen: str) -> QComboBox:

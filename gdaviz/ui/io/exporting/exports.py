@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gdaviz.figure.page import LARGEST, PIXELS_PER_INCH, SMALLEST, Layout, Theme, has_exported_band
 from gdaviz.figure.views.registry import band_views
@@ -20,7 +18,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.document import Document, Titles
 from gdaviz.model.showing.viewport import Viewport
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.io.exporting.animations import ANIMATIONS, export_animation
@@ -29,8 +27,6 @@ from gdaviz.ui.io.exporting.figures import FIGURE_FORMATS, export_figure, figure
 from gdaviz.ui.widgets import messages
 
 _last_exported: WeakKeyDictionary[OpenDocument, tuple[tuple[str, ...], Layout]] = WeakKeyDictionary()
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -43,24 +39,23 @@ class Exporter:
     plot_size: tuple[int, int]
 
     def figure(self) -> None:
-        def save(dialog: QWidget, suffix: str, layout: Layout) -> bool:
+        async def save(dialog: QWidget, suffix: str, layout: Layout) -> bool:
             kinds = {suffix: FIGURE_FORMATS[suffix]} | FIGURE_FORMATS
-            return self._write(
+            return await self._write(
                 dialog,
                 "the figure",
                 suffix,
                 kinds,
-                partial(export_figure, analysis=self._as_seen, layout=layout, aside=self._aside),
+                partial(export_figure, analysis=self._as_seen, layout=layout),
             )
 
-        with messages.reporting(self.parent, "The figure cannot be drawn."):
-            dialog = ExportDialog(
-                self.parent, self._as_seen, self.lettered, FIGURE_FORMATS, save, self.copy_figure
-            )
-            if messages.run(dialog):
-                axes = self.store.analysis.axis_names
-                _last_exported[self.store.open_document] = axes, dialog.chosen
-                self.store.apply("Title the figure", partial(_with_titles, axes, dialog.chosen))
+        dialog = ExportDialog(
+            self.parent, self._as_seen, self.lettered, FIGURE_FORMATS, save, self.copy_figure
+        )
+        if messages.run(dialog):
+            axes = self.store.analysis.axis_names
+            _last_exported[self.store.open_document] = axes, dialog.chosen
+            self.store.apply("Title the figure", partial(_with_titles, axes, dialog.chosen))
 
     @property
     def lettered(self) -> Layout:
@@ -71,57 +66,32 @@ class Exporter:
             layout = replace(layout, x_limits=last.x_limits, y_limits=last.y_limits)
         return layout.titled(self.store.analysis)
 
-    def report(self, shows_ids: bool = False) -> None:
+    async def report(self, shows_ids: bool = False) -> None:
         from gdaviz.files.report.as_html import written_parts
         from gdaviz.ui.io.exporting.reports import REPORT_FORMATS, export_report
 
-        def write(path: Path) -> None:
-            document = self.store.open_document.scene
-            written = run_with_progress(
-                self.parent,
-                "Writing the report…",
-                lambda _: written_parts(Summary(document, shows_ids=shows_ids)),
+        async def write(path: Path) -> None:
+            work = self.store.open_document
+            scene = work.scene
+            written = await in_background(
+                "Writing the report", lambda _: written_parts(Summary(scene, shows_ids=shows_ids))
             )
-            export_report(
-                path,
-                self._as_seen,
-                written,
-                self.store.open_document.name,
-                self.lettered.lettering,
-                partial(run_with_progress, self.parent, "Writing the report…"),
-            )
+            await export_report(path, self._as_seen, written, work.name, self.lettered.lettering)
 
-        self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)
+        await self._write(self.parent, "the report", "-report", REPORT_FORMATS, write)
 
-    def copy_figure(self, layout: Layout | None = None) -> bool:
+    async def copy_figure(self, layout: Layout | None = None) -> bool:
         with messages.reporting(self.parent, "The figure cannot be copied."):
-            QApplication.clipboard().setImage(
-                figure_image(self._as_seen, layout or self._on_screen.titled(self._as_seen), self._aside)
-            )
+            image = await figure_image(self._as_seen, layout or self._on_screen.titled(self._as_seen))
+            QApplication.clipboard().setImage(image)
             self.store.show_message("The figure is on the clipboard.")
             return True
         return False
 
     def animation(self) -> None:
-        def save(dialog: QWidget, name: str, layout: Layout) -> bool:
-            return self._write(
-                dialog, "the animation", f"-{name}.gif", {".gif": "GIF"}, partial(draw, dialog, name, layout)
-            )
-
-        def draw(dialog: QWidget, name: str, layout: Layout, path: Path) -> None:
-            # Painting belongs to this thread; a modal progress dialog keeps the window alive between frames.
-            waiting = QProgressDialog("Drawing the frames…", "Cancel", 0, 100, dialog, minimumDuration=200)
-            waiting.setWindowModality(Qt.WindowModality.WindowModal)
-
-            def progress(share: float) -> None:
-                waiting.setValue(int(100 * share))
-                if waiting.wasCanceled():
-                    raise Cancelled
-
-            try:
-                export_animation(path, self._as_seen, layout, name, progress, self._aside)
-            finally:
-                waiting.reset()
+        async def save(dialog: QWidget, name: str, layout: Layout) -> bool:
+            draw = partial(export_animation, start=self._as_seen, layout=layout, name=name)
+            return await self._write(dialog, "the animation", f"-{name}.gif", {".gif": "GIF"}, draw)
 
         kinds = {name: each.title for name, each in ANIMATIONS.items()}
         messages.run(
@@ -130,43 +100,38 @@ class Exporter:
             )
         )
 
-    def parameters(self) -> None:
+    async def parameters(self) -> None:
         kinds = {each.suffix: each.title for each in PARAMETER_FORMATS}
-        self._write(
-            self.parent,
-            "the parameters",
-            "-parameters",
-            kinds,
-            partial(self._in_background, export_parameters),
-        )
+        write = partial(self._in_background, export_parameters)
+        await self._write(self.parent, "the parameters", "-parameters", kinds, write)
 
-    def points(self, with_scores: bool = False) -> None:
+    async def points(self, with_scores: bool = False) -> None:
         write = partial(self._in_background, partial(export_points, with_scores=with_scores))
         if (
-            self._write(self.parent, "the points", "-points.csv", {".csv": "CSV table"}, write)
+            await self._write(self.parent, "the points", "-points.csv", {".csv": "CSV table"}, write)
             and self.store.analysis.full.is_turned
         ):
             self.store.show_message(
                 "Exported the points, with Fisher's own predictions, not the turned axis's."
             )
 
-    def _aside(self, work: Callable[[Progress], T], /) -> T:
-        return run_with_progress(QApplication.activeModalWidget() or self.parent, "Drawing the figure…", work)
+    async def _in_background(self, export: Callable[[Path, Document, Progress], None], path: Path) -> None:
+        await in_background(f"Writing {path.name}", partial(export, path, self.store.open_document.scene))
 
-    def _in_background(self, export: Callable[[Path, Document, Progress], None], path: Path) -> None:
-        run_with_progress(
-            self.parent, f"Writing {path.name}…", partial(export, path, self.store.open_document.scene)
-        )
-
-    def _write(
-        self, parent: QWidget, what: str, ending: str, kinds: Mapping[str, str], write: Callable[[Path], None]
+    async def _write(
+        self,
+        parent: QWidget,
+        what: str,
+        ending: str,
+        kinds: Mapping[str, str],
+        write: Callable[[Path], Awaitable[None]],
     ) -> bool:
         """Ask for a name and write the file. Say whether that succeeded."""
         if path := messages.path_to_save(
             parent, f"Export {what}", self.store.open_document.stem + ending, kinds
         ):
             with messages.reporting(parent, f"{path.name} cannot be written."):
-                write(path)
+                await write(path)
                 self.store.show_message(f"Exported {path.name}.")
                 return True
         return False

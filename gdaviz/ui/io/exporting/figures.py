@@ -1,8 +1,7 @@
 """A document as a picture, in memory or in a file."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QImage
@@ -13,6 +12,7 @@ from gdaviz.files.writing import write_atomically
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known, Progress
 from gdaviz.model.basics.errors import InputError
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.tabs.printed_cards import printed_cards
 from gdaviz.ui.widgets.fonts import measure
@@ -22,18 +22,11 @@ T = TypeVar("T")
 _jobs_behind: WeakKeyDictionary[Analysis, set[Job[Any]]] = WeakKeyDictionary()
 
 
-class Aside(Protocol):
-    """Does the part of an export that paints nothing, and so can be done on another thread."""
+async def composed(analysis: Analysis, layout: Layout, done: float | None = None) -> list[Mark]:
+    """Draw a figure's marks. The slow results that they rest on are kept for as long as the analysis is.
 
-    def __call__(self, work: Callable[[Progress], T], /) -> T: ...
-
-
-def here(work: Callable[[Progress], T], /) -> T:
-    return work(lambda _: None)
-
-
-def composed(analysis: Analysis, layout: Layout, aside: Aside = here) -> list[Mark]:
-    """Draw a figure's marks. The slow results that they rest on are kept for as long as the analysis is."""
+    For one of many figures, `done` is the share of them that came before.
+    """
     jobs = _jobs_behind.setdefault(analysis, set())
     wanted = analysis.document.show.floating if layout.lettering.cards else ()
     cards = printed_cards(analysis, layout.style(measure), wanted)
@@ -45,25 +38,25 @@ def composed(analysis: Analysis, layout: Layout, aside: Aside = here) -> list[Ma
 
         return compose_page(analysis, layout, measure, result, cards)
 
-    return aside(compose)
+    return await in_background("Drawing the figure", compose, done)
 
 
-def figure_image(analysis: Analysis, layout: Layout, aside: Aside = here) -> QImage:
+async def figure_image(analysis: Analysis, layout: Layout, done: float | None = None) -> QImage:
     width, height = layout.image_size
     if width * height > MOST_IMAGE_PIXELS:
         raise InputError(f"An image of {width:,} × {height:,} pixels is too large.", "Lower --dpi or --size.")
-    return pictures.as_image(composed(analysis, layout, aside), layout.page, layout.dpi)
+    return pictures.as_image(await composed(analysis, layout, done), layout.page, layout.dpi)
 
 
-def export_figure(path: Path, analysis: Analysis, layout: Layout, aside: Aside = here) -> None:
+async def export_figure(path: Path, analysis: Analysis, layout: Layout) -> None:
     """Write the figure in the format that the name's extension asks for."""
     suffix = path.suffix.lower()
     if suffix not in FIGURE_FORMATS:
         raise InputError(f"The name “{path.name}” must end in .png, .svg or .pdf, which chooses the format.")
     if suffix == ".png":
-        image = figure_image(analysis, layout, aside)
-        aside(lambda _: write_atomically(path, pictures.as_png(image)))
+        image = await figure_image(analysis, layout)
+        await in_background(f"Writing {path.name}", lambda _: write_atomically(path, pictures.as_png(image)))
     else:
         write = pictures.as_svg if suffix == ".svg" else pictures.as_pdf
         title = "".join(filter(str.isprintable, layout.title or path.stem))
-        write_atomically(path, write(composed(analysis, layout, aside), layout.page, title))
+        write_atomically(path, write(await composed(analysis, layout), layout.page, title))

@@ -13,7 +13,6 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPalette,
-    QPdfWriter,
     QTextBlock,
     QTextBlockFormat,
     QTextCursor,
@@ -32,7 +31,8 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.edits.reporting import scene_of
 from gdaviz.model.write_up import ReportFigure
-from gdaviz.ui.io.exporting.figures import Aside, composed, here
+from gdaviz.ui.core.coroutines import in_background
+from gdaviz.ui.io.exporting.figures import composed
 from gdaviz.ui.plot import pictures
 from gdaviz.ui.plot.painter import MarkPainter
 from gdaviz.ui.widgets.fonts import font
@@ -57,21 +57,18 @@ def figures_of(
             yield analysis, Layout(*FIGURE_SIZE, panels="plot", lettering=replace(lettering, cards=False))
 
 
-def export_report(
-    path: Path,
-    analysis: Analysis,
-    written: Sequence[Written],
-    name: str,
-    lettering: Lettering,
-    aside: Aside = here,
+async def export_report(
+    path: Path, analysis: Analysis, written: Sequence[Written], name: str, lettering: Lettering
 ) -> None:
     """Write the report. `name` is its title unless the user has given one."""
     own = analysis.document.report
     report = replace(own, title="".join(filter(str.isprintable, own.title or name)))
-    figures = [composed(shown, layout, aside) for shown, layout in figures_of(analysis, written, lettering)]
+    figures = [await composed(shown, layout) for shown, layout in figures_of(analysis, written, lettering)]
     if path.suffix.lower() == ".pdf":
         html = as_html.body(report, written, ["figure"] * len(figures))
-        write_atomically(path, aside(partial(_as_pdf, report.title, figures, html)))
+        write_atomically(
+            path, await in_background("Writing the report", partial(_as_pdf, report.title, figures, html))
+        )
         return
     drawings = (pictures.as_svg(marks, Layout(*FIGURE_SIZE).page, report.title) for marks in figures)
     sources = [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawings]
@@ -81,8 +78,9 @@ def export_report(
 def _as_pdf(title: str, figures: Sequence[Sequence[Mark]], html: str, progress: Progress) -> bytes:
     """Set the report, one chapter at a time. Any thread can do it."""
     QEventLoop()  # never run: it gives this thread the dispatcher that a text's timers need
-
-    def paint(writer: QPdfWriter, painter: QPainter) -> None:
+    pdf = pictures.Pdf(pictures.paper_size(), title)
+    writer = pdf.writer
+    with pdf.painter() as painter:
         room = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN)
         chapters, texts = as_html.chapters(html), list[QTextDocument]()
         try:
@@ -103,8 +101,7 @@ def _as_pdf(title: str, figures: Sequence[Sequence[Mark]], html: str, progress: 
         finally:
             for text in texts:  # on the thread that made them, even if a traceback still holds them
                 delete(text)
-
-    return pictures.painted_pdf(pictures.paper_size(), title, paint)
+    return pdf.data
 
 
 def _laid_out(html: str, room: QSizeF) -> QTextDocument:

@@ -1,6 +1,5 @@
 """The row of boxes that overrides how a file is read."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -69,7 +68,7 @@ class _Field(QLineEdit):
 class ReadChoices(QWidget):
     """Shows how a table was read. Choices that its format does not have are hidden."""
 
-    asked = Signal(ReadOptions)
+    asked = Signal(object)  # the fields of ReadOptions that are to change
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -77,7 +76,7 @@ class ReadChoices(QWidget):
         self.blocks, self.missing = _Field(), _Field(placeholderText="such as -999")
         self._controls = {"blocks": self.blocks, "missing": self.missing, **self.boxes}
         self._captions = {name: caption(title) for name, title in _TITLES.items()}
-        self._given, self._row_count = ReadOptions(), 0
+        self._row_count = 0
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
@@ -100,8 +99,8 @@ class ReadChoices(QWidget):
             QWidget.setTabOrder(before, after)
 
     def show_table(self, table: Table, given: ReadOptions) -> None:
-        """Show a reading. `given` holds the choices that the user made, which later ones add to."""
-        self._given, self._row_count = given, table.row_count
+        """Show a reading. `given` holds the choices that the user made."""
+        self._row_count = table.row_count
         layout, _, sizes = (table.options.layout or "rows").partition(":")
         for name, box in self.boxes.items():
             value = layout if name == "layout" else getattr(table.options, name)
@@ -115,8 +114,10 @@ class ReadChoices(QWidget):
             box.setCurrentIndex(box.findData(value))
             self._reveal(name, value is not None and (name != "sheet" or len(values) > 1))
         self._reveal("blocks", bool(sizes))
-        self.blocks.setText(sizes.replace(",", ", "))
-        self.missing.setText(", ".join(f'"{code}"' if "," in code else code for code in given.missing or ()))
+        codes = (f'"{code}"' if "," in code else code for code in given.missing or ())
+        for field, text in ((self.blocks, sizes.replace(",", ", ")), (self.missing, ", ".join(codes))):
+            if not field.isModified():  # while the table was being read
+                field.setText(text)
 
     def apply_typed(self) -> bool:
         """Ask for a new reading if something was typed since the last, and say whether it was."""
@@ -128,7 +129,7 @@ class ReadChoices(QWidget):
         for field in (self.blocks, self.missing):
             field.setModified(False)
         if typed:
-            self.asked.emit(replace(self._given, **typed))
+            self.asked.emit(typed)
         return bool(typed)
 
     def _reveal(self, name: str, is_shown: bool) -> None:
@@ -144,4 +145,4 @@ class ReadChoices(QWidget):
             chosen["sheet"] = None
         elif name == "sheet":
             chosen["layout"] = None
-        self.asked.emit(replace(self._given, **chosen))
+        self.asked.emit(chosen)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -33,11 +35,13 @@ from gdaviz.model.basics.wording import only_if, plural
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.background import Cancelled
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.io.importing.choices import ReadChoices
 from gdaviz.ui.io.importing.preview import PREVIEW_ROWS, Preview, Use
 from gdaviz.ui.widgets.labels import caption, heading, plain, tip
 from gdaviz.ui.widgets.messages import path_to_open
+from gdaviz.ui.widgets.progress_row import ProgressRow
 
 _HINT = "Set each column's role under its name. Shift-click names to set several at once."
 _NO_LABEL = (
@@ -68,6 +72,9 @@ class ImportDialog(QDialog):
         self.choices, self.preview = ReadChoices(self), Preview(self, table, roles)
         self.label_source = QComboBox()
         self.summary, self.notes = heading(""), caption()
+        self.progress = ProgressRow.of_dialog(self)
+        self.turns = self.progress.turns
+        self._checked: Roles | None = None  # those that `document` and the summary are of
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
@@ -75,7 +82,7 @@ class ImportDialog(QDialog):
         self._lay_out(buttons)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.choices.asked.connect(self._read_again)
+        self.choices.asked.connect(self._ask_to_read)
         self.label_source.activated.connect(self._choose_label_source)
         self.preview.use_chosen.connect(self._set_use)
         self._show(table, roles, reason)
@@ -92,6 +99,11 @@ class ImportDialog(QDialog):
 
     def accept(self) -> None:
         if not self.choices.apply_typed():  # a new reading has to be seen first
+            self.turns.when_ready("OK", self._accept_if_sound)
+
+    async def _accept_if_sound(self) -> None:
+        await self._check()
+        if self.ok.isEnabled():
             super().accept()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
@@ -123,6 +135,7 @@ class ImportDialog(QDialog):
         options.addLayout(source)
         options.addStretch()
         bottom.addWidget(caption(_HINT), 1)
+        bottom.addWidget(self.progress)
         bottom.addWidget(buttons)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 14, 16, 14)
@@ -157,13 +170,10 @@ class ImportDialog(QDialog):
         self.label_source.addItems([_THIS_TABLE, *joined, _OTHER_FILE])
         self.label_source.setCurrentIndex(len(joined))
 
-    def _adopt(self, table: Table, problem: str = "") -> None:
+    async def _adopt(self, table: Table, problem: str = "") -> None:
         """Show a new reading of the table. The roles stay if the columns are still the same."""
         try:
-            roles, reason = (
-                run_with_progress(self, "Looking at the columns", lambda _: choose_roles(table)),
-                "",
-            )
+            roles, reason = await in_background("Looking at the columns", lambda _: choose_roles(table)), ""
         except TableQuestion as question:
             roles, reason = question.guess, str(question)
         kinds = [[(c.name, c.is_numeric) for c in each.columns] for each in (table, self.table)]
@@ -176,8 +186,12 @@ class ImportDialog(QDialog):
         if self.roles.label is not None:
             self.preview.scrollTo(self.preview.model().index(0, self.roles.label))
 
-    def _read_again(self, options: ReadOptions) -> None:
+    def _ask_to_read(self, changes: dict[str, Any]) -> None:
+        self.turns.when_ready("Read again", partial(self._read_again, changes))
+
+    async def _read_again(self, changes: dict[str, Any]) -> None:
         before, joined = self._options, self.table.joined
+        options = replace(before, **changes)
 
         def read(progress: Progress) -> tuple[Table, str]:
             table = self._reread(options, progress)
@@ -189,9 +203,9 @@ class ImportDialog(QDialog):
                 return table, str(error)
 
         try:
-            table, problem = run_with_progress(self, f"Reading {self.table.name}…", read)
+            table, problem = await in_background(f"Reading {self.table.name}", read)
             self._options = options
-            self._adopt(table, problem)
+            await self._adopt(table, problem)
         except (InputError, Cancelled) as error:
             self._options = before
             self.choices.show_table(self.table, before)
@@ -199,13 +213,21 @@ class ImportDialog(QDialog):
                 self._say(f"{error} The table is shown as it was read before.")
 
     def _choose_label_source(self, index: int) -> None:
-        table, options = self.table, self._options
+        is_other = index == self.label_source.count() - 1
+        path = path_to_open(self, "Open the labels") if is_other else None
+        if path or index == 0:
+            self.turns.when_ready("Take the labels", partial(self._take_labels, path))
+        else:
+            self._show_label_source()
+
+    async def _take_labels(self, path: Path | None) -> None:
+        """Take the labels from that file, or with none, from the table itself again."""
         try:
-            if index == 0 and table.joined:
-                self._adopt(table.joined[0])
-            elif index == self.label_source.count() - 1 and (path := path_to_open(self, "Open the labels")):
-                labelled = partial(with_labels_from, table, path, options)
-                self._adopt(run_with_progress(self, "Reading the labels", labelled))
+            if path:
+                labelled = partial(with_labels_from, self.table, path, self._options)
+                await self._adopt(await in_background("Reading the labels", labelled))
+            elif self.table.joined:
+                await self._adopt(self.table.joined[0])
         except InputError as error:
             self._say(str(error))
         except Cancelled:
@@ -220,21 +242,25 @@ class ImportDialog(QDialog):
         self._set_roles(Roles(label, tuple(sorted(features)), reasons=self.roles.reasons))
 
     def _set_roles(self, roles: Roles) -> None:
-        table, self.roles = self.table, roles
-        self.preview.preview_model.show(table, roles)
-        try:
-            if not roles.features:
-                raise InputError("Choose at least one column as a feature.")
-            self.document = run_with_progress(
-                self, "Checking the rows", lambda _: build_document(table, roles)
-            )
-            if roles.label is not None and self.document.points.labels.max() == UNLABELLED:
-                raise InputError("The label's column is empty. Choose another.")
-            problem, notes = "", (*only_if(roles.label is None, [_NO_LABEL]), *data_notes(self.document))
-        except InputError as error:
-            problem, notes = str(error), table.notes
-        except Cancelled:
-            problem, notes = "The check of the rows was cancelled. Set a role again to repeat it.", ()
+        self.roles, self._checked = roles, None
+        self.preview.preview_model.show(self.table, roles)
+        self.turns.when_ready("Check the rows", self._check)
+
+    async def _check(self) -> None:
+        """Sum up the rows that the roles give. If those change meanwhile, start again."""
+        while self._checked is not self.roles:
+            table, roles = self.table, self.roles
+            try:
+                self.document = await in_background("Checking the rows", partial(_usable, table, roles))
+                self._sum_up("", (*only_if(roles.label is None, [_NO_LABEL]), *data_notes(self.document)))
+            except InputError as error:
+                self._sum_up(str(error), table.notes)
+            except Cancelled:
+                self._sum_up("The check of the rows was cancelled. Set a role again to repeat it.", ())
+                return
+            self._checked = roles
+
+    def _sum_up(self, problem: str, notes: tuple[str, ...]) -> None:
         self.summary.setText(problem or _summary(self.document))
         self.summary.setForegroundRole(
             QPalette.ColorRole.BrightText if problem else QPalette.ColorRole.WindowText
@@ -242,6 +268,15 @@ class ImportDialog(QDialog):
         self.notes.setText("\n".join(notes))
         self.ok.setEnabled(not problem)
         self.ok.setToolTip(tip(problem))
+
+
+def _usable(table: Table, roles: Roles, _: Progress) -> Document:
+    if not roles.features:
+        raise InputError("Choose at least one column as a feature.")
+    document = build_document(table, roles)
+    if roles.label is not None and document.points.labels.max() == UNLABELLED:
+        raise InputError("The label's column is empty. Choose another.")
+    return document
 
 
 def _summary(document: Document, most: int = 6) -> str:

@@ -31,42 +31,45 @@ from gdaviz.model.edits import preparing
 from gdaviz.model.edits.data import NoTestLabels
 from gdaviz.model.edits.options import choose_model
 from gdaviz.model.estimation.estimate import check_width
-from gdaviz.ui.core.background import Cancelled, run_with_progress
+from gdaviz.ui.core.background import Cancelled
+from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.io.reduce_dialog import ReduceDialog
 from gdaviz.ui.widgets.messages import Button, ask, path_to_open, run
 
 
-def open_tables(parent: QWidget, style: Style, paths: Sequence[Path]) -> OpenDocument:
+async def open_tables(parent: QWidget, style: Style, paths: Sequence[Path]) -> OpenDocument:
     title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
-    return _open(parent, style, title, partial(read_tables, paths))
+    return await _open(parent, style, title, partial(read_tables, paths))
 
 
-def open_pasted_table(parent: QWidget, style: Style, text: str) -> OpenDocument:
-    work = _open(parent, style, "Pasted table", lambda options, _: parse_table(text, options))
+async def open_pasted_table(parent: QWidget, style: Style, text: str) -> OpenDocument:
+    work = await _open(parent, style, "Pasted table", lambda options, _: parse_table(text, options))
     work.saved = None
     return work
 
 
-def read_test_rows(parent: QWidget, paths: Sequence[Path], work: OpenDocument) -> tuple[Table, Document]:
+async def read_test_rows(
+    parent: QWidget, paths: Sequence[Path], work: OpenDocument
+) -> tuple[Table, Document]:
     """Read test rows, and return the document with them. If they have no labels, ask for a file of those."""
     given = work.source.options if work.source else ReadOptions()
     options = ReadOptions(layout=given.layout, missing=given.missing)
-    title, document = f"Reading {paths[0].name}…", work.document
-    table = run_with_progress(parent, title, partial(read_further, paths, options))
+    title, document = f"Reading {paths[0].name}", work.document
+    table = await in_background(title, partial(read_further, paths, options))
     try:
-        return table, run_with_progress(parent, title, lambda _: with_test_rows(document, table))
+        return table, await in_background(title, lambda _: with_test_rows(document, table))
     except NoTestLabels as lack:
         answer = ask(
             parent, f"{lack} Are their labels in another file?", Button.Open | Button.Cancel, Button.Open
         )
     if answer != Button.Open or not (path := path_to_open(parent, "Open the labels of the test rows")):
         raise Cancelled
-    labelled = run_with_progress(parent, title, partial(with_labels_from, table, path, options))
-    return labelled, run_with_progress(parent, title, lambda _: with_test_rows(document, labelled))
+    labelled = await in_background(title, partial(with_labels_from, table, path, options))
+    return labelled, await in_background(title, lambda _: with_test_rows(document, labelled))
 
 
-def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
+async def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
     """Ask how to read the table. The document's edits and recipe are kept if only the roles change."""
     own = (
         {each.heading or each.name: each.name for each in document.table.variables} if document.table else {}
@@ -84,7 +87,7 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
     chosen = replace(chosen, tests=source.tests)
     picked_names = [names[at] for at in (*chosen.roles.features, chosen.roles.label) if at is not None]
     if chosen.table.columns is not source.table.columns or not all(picked_names):
-        fresh = run_with_progress(parent, "Reading the columns…", lambda _: chosen.document())
+        fresh = await in_background("Reading the columns", lambda _: chosen.document())
         settings = replace(document.settings, costs=None)
         return chosen, _narrow_enough(parent, replace(fresh, settings=settings, titles=document.titles))
     if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.has_fixed_reduction:
@@ -95,7 +98,7 @@ def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple
     new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]
     is_labelled = chosen.roles.label is not None or document.schema.is_derived(document.label)
     edit = partial(preparing.choose, document, picked, new_label if is_labelled else None)
-    return chosen, _narrow_enough(parent, run_with_progress(parent, "Reading the columns…", lambda _: edit()))
+    return chosen, _narrow_enough(parent, await in_background("Reading the columns", lambda _: edit()))
 
 
 def _may_end_reduction(parent: QWidget, document: Document) -> bool:
@@ -116,26 +119,28 @@ def _ask_for_columns(
     return dialog.source, dialog.document
 
 
-def _open(parent: QWidget, style: Style, title: str, read: Reread) -> OpenDocument:
+async def _open(parent: QWidget, style: Style, title: str, read: Reread) -> OpenDocument:
     options = ReadOptions()
-    table = run_with_progress(parent, f"Reading {title}…", partial(read, options))
+    table = await in_background(f"Reading {title}", partial(read, options))
 
     def interpret(_: object) -> tuple[Source, Document]:
         roles = choose_roles(table)
         return Source(replace(table, plain=None), roles, read, options), build_document(table, roles)
 
     try:
-        source, document = run_with_progress(parent, f"Reading {title}…", interpret)
+        source, document = await in_background(f"Reading {title}", interpret)
     except TableQuestion as question:
-        source, document = _answered(parent, style, Source(table, question.guess, read, options), question)
+        source, document = await _answered(
+            parent, style, Source(table, question.guess, read, options), question
+        )
     except InputError as error:
         source, document = _ask_for_columns(parent, table, Roles(None, ()), read, options, str(error))
     if document.schema.picture:  # no class has the rows for a covariance of its own
         document = choose_model(document, "lda")
-    return OpenDocument.with_progress(parent, _narrow_enough(parent, document), table.name, source=source)
+    return await OpenDocument.fitted(_narrow_enough(parent, document), table.name, source=source)
 
 
-def _answered(
+async def _answered(
     parent: QWidget, style: Style, source: Source, question: TableQuestion
 ) -> tuple[Source, Document]:
     """Ask with pictures. A doubt about how the file is written needs the cells in view."""
@@ -143,7 +148,7 @@ def _answered(
 
     if question.ambiguity and question.ambiguity.answer == AS_COUNTS:
         with suppress(InputError):  # too many rows, say; the dialog tells that if the layout is chosen
-            source = _as_counts(parent, source)
+            source = await _as_counts(source)
     if question.ambiguity or not question.candidates:
         return _ask_for_columns(
             parent, source.table, source.roles, source.reread, source.options, str(question)
@@ -155,17 +160,17 @@ def _answered(
         own, reason = source.answered(dialog.roles, dialog.missing), ""
         try:
             if result != MORE_CHOICES:
-                return own, run_with_progress(parent, "Reading the columns…", partial(_document_of, own))
+                return own, await in_background("Reading the columns", partial(_document_of, own))
         except InputError as error:
             reason = str(error)
         with suppress(Cancelled):  # which leads back to the question
             return _ask_for_columns(parent, own.table, own.roles, own.reread, own.options, reason)
 
 
-def _as_counts(parent: QWidget, source: Source) -> Source:
+async def _as_counts(source: Source) -> Source:
     """Read the table again with each row repeated, and take its categories as the features."""
     options = replace(source.options, layout="counts")
-    table = run_with_progress(parent, f"Reading {source.table.name}…", partial(source.reread, options))
+    table = await in_background(f"Reading {source.table.name}", partial(source.reread, options))
     roles = with_categories(table, Judgement(table).roles(source.roles.label))
     return replace(source, table=table, roles=roles, options=options)
 
