@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -91,7 +92,7 @@ class PlaneView(View):
         inner, heading = header.inner, header.height
         shared_axis = all(shown is viewport for _, shown in wanted)
         gap = (10 if shared_axis else LEFT_MARGIN + 8) * scale
-        storeys = 1 + (len(wanted) > _MOST_IN_A_ROW)
+        storeys = _storeys(len(wanted), inner, heading)
         columns = -(-len(wanted) // storeys)
         pitch, depth = (inner.width + gap) / columns, inner.height / storeys
         marks: list[Mark] = [header.legend]
@@ -112,6 +113,15 @@ class PlaneView(View):
             marks += _rim(pane, not (column and shared_axis), place + columns >= len(wanted))
             marks.append(header.caption(each, area, context, pane.is_narrow))
         return Drawing(marks, panes, legend=_joined(legends, panes))
+
+
+def _storeys(count: int, room: Rect, heading: float) -> int:
+    """Choose the number of rows of panes that makes their shorter side longest."""
+
+    def shorter_side(storeys: int) -> float:
+        return min(room.width / math.ceil(count / storeys), room.height / storeys - heading)
+
+    return max(range(2 if count > _MOST_IN_A_ROW else 1, count + 1), key=shorter_side)
 
 
 def _joined(legends: list[list[LegendEntry]], panes: list[Pane]) -> list[LegendEntry]:

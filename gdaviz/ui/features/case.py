@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from gdaviz.model.data.schema import SourceColumn
-from gdaviz.model.edits import case
+from gdaviz.model.document import Document
+from gdaviz.model.edits import annotating, case
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
@@ -20,6 +21,7 @@ from gdaviz.ui.widgets.lazy_page import chain_tabbing
 from gdaviz.ui.widgets.panel import Panel
 
 _MOST_FIELDS = 64
+_MOST_ABOVE_VERDICT = 3  # fields; under more, the verdict would be out of sight
 
 
 class CaseFields(Panel):
@@ -64,7 +66,7 @@ def _add_field(built: Form, column: SourceColumn) -> None:
         f"New case's {column.name}",
         column.name,
         lambda document: dict(document.case).get(column.name),
-        lambda document, value: case.set_input(document, column.name, value),
+        lambda document, value: _with_verdict(case.set_input(document, column.name, value), document),
     )
     name = plain(column.name)
     name.setToolTip(tip(column.name))
@@ -73,7 +75,27 @@ def _add_field(built: Form, column: SourceColumn) -> None:
         control: QWidget = built.choice(binding, {level: brief(level) for level in column.levels if level})
     else:
         control = built.field(binding, lambda value: f"{value:.12g}" if isinstance(value, float) else "")
+        control.setMinimumWidth(control.fontMetrics().horizontalAdvance("−0.000000") + 12)
     built.row(name, control, stretches=(1, 0))
+
+
+def _has_many_fields(document: Document) -> bool:
+    return len(document.schema.inputs) > _MOST_ABOVE_VERDICT and not document.schema.picture
+
+
+def _with_verdict(document: Document, before: Document) -> Document:
+    """Open the verdict's card with the first value of a case that has many."""
+    if before.case or not _has_many_fields(document):
+        return document
+    return annotating.set_floating(document, "verdict", True)
+
+
+def _cleared(document: Document) -> Document:
+    """Clear the case, and close the verdict's card unless it stands beside the case's own."""
+    document = replace(document, case=())
+    if "case" in document.show.floating or not _has_many_fields(document):
+        return document
+    return annotating.set_floating(document, "verdict", False)
 
 
 def add_case(built: Form, actions: Actions) -> None:
@@ -88,7 +110,8 @@ def add_case(built: Form, actions: Actions) -> None:
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
     add_case(built, actions)
-    built.row(ReadoutView(store, READOUTS["verdict"]))
+    verdict = built.row(ReadoutView(store, READOUTS["verdict"]))
+    built.only_when(verdict, lambda: "verdict" not in store.document.show.floating)
     return built
 
 
@@ -98,7 +121,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         store,
         "typical-case",
         "Fill the new case with means",
-        case.filled_with_means,
+        lambda document: _with_verdict(case.filled_with_means(document), document),
         help="Give each empty field its column's mean, or its commonest value",
         why_not=needs.fit,
     )
@@ -106,7 +129,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         store,
         "clear-case",
         "Clear the new case",
-        lambda document: replace(document, case=()),
+        _cleared,
         why_not=lambda _: None if store.document.case else "There is no new case.",
     )
 

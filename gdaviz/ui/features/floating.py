@@ -17,31 +17,32 @@ from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.cards import Card
 from gdaviz.ui.tabs import columns
 from gdaviz.ui.tabs.readouts import READOUTS, ReadoutView
+from gdaviz.ui.tabs.settings_cards import SETTINGS_CARDS
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
 
-CONTROLS: dict[FloatingName, tuple[str, Callable[[Form, Actions], None]]] = {
-    "model": ("Model", blend.add_models),
-    "priors": ("Priors", priors.add_priors),
-    "cutoff": ("Cut-off", decisions.add_cutoff),
-    "costs": ("Loss matrix", decisions.add_costs),
-    "reject": ("Rejection", decisions.add_reject),
-    "pooling": ("Pooling", blend.add_pooling),
-    "shrinkage": ("Shrinkage γ", blend.add_shrinkage),
-    "axis": ("Axis", axis.add_axis),
-    "whitening": ("Whitening", whitening.add_whitening),
-    "gaussian": ("True Gaussian", truth.add_true_gaussian),
-    "resample": ("Other samples", truth.add_resample),
-    "plane": ("Plane", planes.add_plane),
-    "features": ("Features", columns.add_columns),
-    "case": ("New case", case.add_case),
-    "em": ("EM", estimates.add_em),
-    "scatter": ("Scatter", estimates.add_scatter),
+CONTROLS: dict[FloatingName, Callable[[Form, Actions], None]] = {
+    "model": blend.add_models,
+    "priors": priors.add_priors,
+    "cutoff": decisions.add_cutoff,
+    "costs": decisions.add_costs,
+    "reject": decisions.add_reject,
+    "pooling": blend.add_pooling,
+    "shrinkage": blend.add_shrinkage,
+    "axis": axis.add_axis,
+    "whitening": whitening.add_whitening,
+    "gaussian": truth.add_true_gaussian,
+    "resample": truth.add_resample,
+    "plane": planes.add_plane,
+    "features": columns.add_columns,
+    "case": case.add_case,
+    "em": estimates.add_em,
+    "scatter": estimates.add_scatter,
 }
 
 
 def title_of(name: FloatingName) -> str:
-    return CONTROLS[name][0] if name in CONTROLS else READOUTS[name].title
+    return SETTINGS_CARDS[name][0] if name in CONTROLS else READOUTS[name].title
 
 
 class FloatingCards(QObject):
@@ -68,7 +69,7 @@ class FloatingCards(QObject):
             return ReadoutView(self._store, READOUTS[name])
         built = Form(self._store)
         built.setMinimumWidth(1)  # it takes the width that all cards have
-        CONTROLS[name][1](built, self._actions)
+        CONTROLS[name](built, self._actions)
         return built
 
 

@@ -7,8 +7,10 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
+from gdaviz.model.basics.wording import only_if
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.describing.remarks import Note, Remedy, notes_on
+from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.labels import Link, named, plain
@@ -28,16 +30,17 @@ _REMEDIES: dict[Remedy, tuple[str, str]] = {
 }
 
 
-def all_notes(store: Store) -> list[Note]:
+def all_notes(store: Store, repeated_rows: int) -> list[Note]:
     document = store.document
     return [
         *notes_on(document, store.analysis.full),
         *(Note(text, "groups" if "group" in text else "data") for text in data_notes(document)),
+        *only_if(repeated_rows, [Note(note_on_repeats(repeated_rows), "groups")]),
     ]
 
 
 class NotesPopup(QFrame):
-    def __init__(self, over: QWidget, store: Store, actions: Actions, said: str) -> None:
+    def __init__(self, over: QWidget, store: Store, actions: Actions, said: str, repeated_rows: int) -> None:
         """Open above a widget. `said` is the status line's own message, if that is no note."""
         super().__init__(over.window(), Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -50,7 +53,7 @@ class NotesPopup(QFrame):
         whole.addWidget(area)
         self._store, self._actions, self._column = store, actions, QVBoxLayout(sheet)
         self._column.setSpacing(3)
-        notes = all_notes(store)
+        notes = all_notes(store, repeated_rows)
         if said or not notes:
             self._write(said or "There is nothing to note about these data or this fit.")
         for note in notes:

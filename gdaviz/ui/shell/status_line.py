@@ -11,10 +11,15 @@ from PySide6.QtWidgets import QLabel, QStatusBar, QToolButton, QWidget
 
 from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.views.registry import VIEWS
+from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.basics.wording import plural
+from gdaviz.model.data.points import Points
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.edits.points import why_fixed
+from gdaviz.model.evaluation.repeats import repeated_rows
+from gdaviz.ui.core.jobs import LatestJob
+from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.canvas import Canvas
 from gdaviz.ui.plot.tool import REACH, Pointer, Toolbox
@@ -81,6 +86,8 @@ class StatusLine(QStatusBar):
         self.notes.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.notes.clicked.connect(self.show_notes)
         self._data_notes = 0
+        self._repeats: LatestJob[int] = LatestJob(self)
+        self._repeats.finished.connect(self._refresh)
         for part in (self._flatten, self.notes):
             self.addPermanentWidget(part)
         self._cells = cells
@@ -99,7 +106,16 @@ class StatusLine(QStatusBar):
     def show_notes(self) -> None:
         from gdaviz.ui.shell.notes import NotesPopup  # on first use, to keep the start quick
 
-        NotesPopup(self, self._store, self._actions, self._message).show()
+        NotesPopup(self, self._store, self._actions, self._message, self._repeated_rows()).show()
+
+    def _repeated_rows(self) -> int:
+        """Count a table's repeated rows. A large one's count is 0 until it has been worked out."""
+        document = self._store.document
+        if document.drawn or document.validation.why_seen:
+            self._repeats.cancel()
+            return 0
+        job = Job(_count_repeats, (document.validation.unreduced,))
+        return (self._repeats.result(job) or 0) if is_large(document) else job.run()
 
     def _place(self) -> None:
         metrics = self.fontMetrics()
@@ -141,7 +157,7 @@ class StatusLine(QStatusBar):
         analysis, document = store.analysis, store.document
         found = remarks(document, analysis.full)
         if not store.gesture:
-            self._data_notes = len(data_notes(document))
+            self._data_notes = len(data_notes(document)) + bool(self._repeated_rows())
         count = len(found) + self._data_notes
         self.notes.setText(plural(count, "note") if count else "Notes")
         if self._message:
@@ -170,6 +186,10 @@ class StatusLine(QStatusBar):
     def _read_out(self) -> None:
         pointer = self._canvas.pointer
         self.readout.write(_readout(pointer) if pointer else "")
+
+
+def _count_repeats(points: Points, _: Progress) -> int:
+    return repeated_rows(points)
 
 
 def _offer(action: QAction) -> Link:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QListView
 
@@ -17,7 +17,7 @@ from gdaviz.ui.widgets.labels import tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_MOST_ROWS = 7  # beyond, the list scrolls
+_FEWEST_ROWS, _MOST_ROWS = 2.5, 7.5  # in sight; half a row shows that the list scrolls
 
 
 def has_columns(document: Document) -> bool:
@@ -88,8 +88,10 @@ class ColumnsModel(QAbstractListModel):
 
 
 class ColumnsView(QListView):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, is_elastic: bool = False) -> None:
+        """An elastic list takes the height that its page has spare, so that the page need not scroll."""
         super().__init__(uniformItemSizes=True)
+        self._is_elastic = is_elastic
         self.columns = ColumnsModel(store)
         self.columns.setParent(self)
         self.setModel(self.columns)
@@ -102,8 +104,13 @@ class ColumnsView(QListView):
 
     def refresh(self) -> None:
         self.columns.refresh()
-        rows = self.columns.rowCount()
-        self.setFixedHeight(round(max(self.sizeHintForRow(0), 1) * min(rows, _MOST_ROWS + 0.5)) + 2)
+        rows, pitch = self.columns.rowCount(), max(self.sizeHintForRow(0), 1)
+        least = min(rows, _FEWEST_ROWS if self._is_elastic else _MOST_ROWS)
+        self.setMinimumHeight(round(pitch * least) + 2)
+        self.setMaximumHeight(round(pitch * (rows if self._is_elastic else least)) + 2)
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
 
     def event(self, event: QEvent) -> bool:
         """Keep the keys that move, tick and rename from the window's shortcuts."""

@@ -11,10 +11,10 @@ from gdaviz.figure.rooms import Size, card_scale, card_width
 from gdaviz.figure.style import Style
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.course.reading import Reader
-from gdaviz.model.edits import decisions
 from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.tabs.readouts import READOUTS, write_square
+from gdaviz.ui.tabs.readouts import READOUTS
+from gdaviz.ui.tabs.settings_cards import SETTINGS_CARDS
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.text.layout import TextBlock
 from gdaviz.ui.widgets.text.page import Page, TextStyle
@@ -24,7 +24,7 @@ _RATIO = 6  # pixels of a formula's image to a page pixel
 
 
 def printed_cards(analysis: Analysis, style: Style, names: Collection[FloatingName]) -> list[FigureCard]:
-    """Lay out those cards, without controls, or numbers that a hidden boundary keeps back."""
+    """Lay out those cards, with values for controls, and no numbers that a hidden boundary keeps back."""
     writers = list(_writers(analysis, names))
     if not writers:
         return []
@@ -53,17 +53,7 @@ def _writers(
     for name, readout in READOUTS.items():
         if name in names and (analysis.document.show.tells_decisions or not readout.tells_decisions):
             yield readout.title, partial(readout.put_on, reader=Reader(analysis))
-    if "costs" in names:
-        yield "Loss matrix", _costs
-
-
-def _costs(page: Page) -> None:
-    document = page.store.document
-    write_square(
-        page,
-        document.class_names,
-        [[f"{cost:.4g}" for cost in row] for row in decisions.costs(document).tolist()],
-    )
+    yield from (card for name, card in SETTINGS_CARDS.items() if name in names)
 
 
 def _marks(blocks: Sequence[TextBlock], rect: Rect) -> list[Mark]:

@@ -23,12 +23,12 @@ _CONDITIONS: dict[Condition, tuple[str, str]] = {
 
 
 def table_page(store: Store, actions: Actions) -> QWidget:
-    built, columns = Form(store), ColumnsView(store)
+    built, columns = Form(store), ColumnsView(store, is_elastic=True)
     split = SplitControls(store, actions["open-test-file"])
     built.rows.setContentsMargins(6, 6, 6, 4)
     built.rows.setSpacing(3)
-    title = built.row(heading("Features"))
-    listed = built.row(columns)
+    title = built.row(heading("Features"), built.check(actions["stepwise"], "Stepwise"))
+    built.rows.addWidget(columns, 1)
     components = Binding(
         "Principal components",
         "Fit the model to so many of them, found again in every fold",
@@ -45,9 +45,8 @@ def table_page(store: Store, actions: Actions) -> QWidget:
     ]
     of_a_table = [
         title,
-        built.row(built.button(actions["prepare"], "Prepare…"), built.button(actions["report"], "Report…")),
         built.row(
-            built.check(actions["stepwise"], "Stepwise"), built.button(actions["keep-result"], "Keep result")
+            built.button(actions["prepare"], "Prepare…"), built.button(actions["keep-result"], "Keep result")
         ),
     ]
     built.rows.addSpacing(4)
@@ -65,7 +64,7 @@ def table_page(store: Store, actions: Actions) -> QWidget:
     built.rows.addStretch()
     for row in of_a_table:
         built.only_when(row, lambda: has_columns(store.document))
-    built.only_when(listed, lambda: has_columns(store.document) and not store.document.schema.picture)
+    built.only_when(columns, lambda: has_columns(store.document) and not store.document.schema.picture)
     for row in of_pictures:
         built.only_when(row, lambda: has_columns(store.document) and store.document.schema.picture)
     for row in conditional:

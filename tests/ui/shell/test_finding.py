@@ -1,18 +1,29 @@
 """Finding things without the manual: the search, the chooser of views, the notes, and the Table panel."""
 
+from dataclasses import replace
+from typing import get_args
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QScrollArea
 
 from gdaviz.figure.page import Layout
-from gdaviz.files.examples import load_example
+from gdaviz.figure.style import Style
+from gdaviz.files.examples import load_example, staged_example
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
-from gdaviz.model.edits import data, options
+from gdaviz.model.document import Document
+from gdaviz.model.edits import data, decisions, options
+from gdaviz.model.showing.annotations import FloatingName
+from gdaviz.ui.core.coroutines import run_here
+from gdaviz.ui.features.floating import title_of
 from gdaviz.ui.io.exporting.figures import export_figure
 from gdaviz.ui.shell.help.words import OTHER_WORDS
+from gdaviz.ui.tabs.printed_cards import printed_cards
+from gdaviz.ui.widgets.fonts import measure
+from tests.files.documents import document_of
 from tests.ui.hand import LEFT, pixels_of
 from tests.ui.scenes import case
 
@@ -127,11 +138,59 @@ def test_rows_are_split_deleted_and_taken_back_in_the_table_panel(hand):
     assert len(hand.document.points) == 120 and not hand.document.points.has_test
 
 
-def test_cards_of_numbers_are_exported_as_text(qapp, tmp_path):
+def test_cards_are_exported_as_text(qapp, tmp_path):
     scene = options.place_probe(options.show(case("tilted"), floating=("confusion", "priors")), (1.0, 1.0))
-    export_figure(tmp_path / "a.svg", Analysis(scene), Layout(960, 540))
+    run_here(export_figure(tmp_path / "a.svg", Analysis(scene), Layout(960, 540)))
     written = (tmp_path / "a.svg").read_text("utf-8")
-    assert "Confusion matrix" in written and "Why this class?" in written and "Priors" not in written
+    assert "Confusion matrix" in written and "Why this class?" in written and "Priors" in written
+
+
+@pytest.mark.parametrize("example", ["penguins", "tilted", "empty"])
+def test_every_card_has_a_printed_form(qapp, example):
+    scene = Document() if example == "empty" else staged_example(example)
+    names = get_args(FloatingName)
+    cards = printed_cards(Analysis(scene), Style(measure), names)
+    assert sorted(card.title for card in cards) == sorted(map(title_of, names))
+
+
+def test_a_controls_card_is_exported_with_its_value(qapp, tmp_path):
+    scene = options.show(decisions.set_threshold(case("tilted"), 0.25), floating=("cutoff",))
+    run_here(export_figure(tmp_path / "a.svg", Analysis(scene), Layout(960, 540)))
+    written = (tmp_path / "a.svg").read_text("utf-8")
+    assert "Cut-off" in written and ">0.8<" in written
+
+
+def test_a_wide_tables_work_and_a_new_cases_verdict_are_in_sight_without_scrolling(hand):
+    hand.show(staged_example("tumours"))
+    hand.open_page("Table")
+    assert not hand.control("Table", QScrollArea).verticalScrollBar().maximum()
+    hand.window.commands["typical-case"].trigger()
+    hand.settle()
+    assert "verdict" in hand.document.show.floating
+    hand.window.commands["clear-case"].trigger()
+    hand.settle()
+    assert not hand.document.show.floating
+
+
+@pytest.mark.parametrize("width", [3, 300])
+def test_repeated_rows_are_among_the_notes(hand, width):
+    values = np.random.default_rng(0).normal(size=(40, width))
+    hand.show(replace(document_of(np.concatenate([values, values[:4]]), [0, 1] * 22), drawn=False))
+    hand.rest()
+    hand.push("Notes")
+    popup = QApplication.activePopupWidget()
+    assert any("4 training rows repeat" in each.text() for each in popup.findChildren(QLabel))
+    popup.close()
+
+
+def test_models_side_by_side_beside_another_view_are_no_slivers(hand):
+    hand.show(
+        options.show(
+            case("tilted"), compare="models", compared=("qda", "lda", "logistic"), stage=("plane", "roc")
+        )
+    )
+    shapes = [pane.transform.rect.width / pane.transform.rect.height for pane in hand.window.canvas.panes]
+    assert len(shapes) == 3 and all(0.5 < shape < 3 for shape in shapes)
 
 
 def test_the_notes_close_with_escape_or_a_click_outside(hand):
