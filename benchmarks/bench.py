@@ -1,7 +1,6 @@
 """From a mouse event to the finished paint of the window."""
 
 import gc
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,7 +16,6 @@ from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.data.points import Points
 from gdaviz.model.document import Document, named_classes, plain_schema
 from gdaviz.ui.core.open_document import OpenDocument
-from gdaviz.ui.shell.application import SWITCH_SECONDS
 from gdaviz.ui.shell.window import Window
 from gdaviz.ui.widgets.theme import qt_application
 
@@ -30,7 +28,6 @@ _PAUSE_MS = 40
 class Bench(QObject):
     def __init__(self, frames: int) -> None:
         gc.freeze()  # as the command does
-        sys.setswitchinterval(SWITCH_SECONDS)
         self.app = qt_application()
         super().__init__()
         self.frames, self.window, self.paints = frames, Window(), 0

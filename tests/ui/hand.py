@@ -65,7 +65,8 @@ class Hand:
 
     @property
     def _is_working(self):
-        return self.store.turns.share is not None or self.window.canvas.is_drawing
+        rows = self.window.canvas, self.window.centre.charts
+        return self.store.turns.share is not None or any(each.is_drawing for each in rows)
 
     def rest(self):
         """Waits until nothing is being worked out in the background, and all that came of it is shown."""

@@ -18,6 +18,7 @@ from gdaviz.figure.views.view import Drawing, Slide
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.geometry.sampled import stretches
 
+MOST_FILLED = 8  # classes; the filled curves of more would hide one another
 _HEADING, _FOOT, _RIGHT = 29, 40, 16
 
 

@@ -16,6 +16,7 @@ from gdaviz.figure.pane import Pane
 from gdaviz.figure.style import Style
 from gdaviz.figure.text import shortened, shrunk
 from gdaviz.figure.transform import Transform
+from gdaviz.figure.views.chart import MOST_FILLED
 from gdaviz.figure.views.view import LOOKS, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.wording import only_if, plural
@@ -24,7 +25,7 @@ from gdaviz.model.scoring.predictions import Predictions
 from gdaviz.model.showing.viewport import Viewport
 
 _MOST = 6  # features; of more, those that part the classes best by themselves
-_MOST_FILLED = 8  # classes; the histograms of more would hide one another
+
 _GAP, _BINS = 5, 24
 _LAYERS = (regions.draw, points.draw, boundary.draw, case.draw)
 
@@ -133,7 +134,7 @@ def _distribution(analysis: Analysis, feature: int, rect: Rect, style: Style) ->
     for index in document.points.moments:
         colour = style.class_colour(index, document.classes[index])
         steps = transform.to_page(np.column_stack([edges.repeat(2), np.pad(counts[index + 1].repeat(2), 1)]))
-        if len(document.points.moments) <= _MOST_FILLED:
+        if len(document.points.moments) <= MOST_FILLED:
             yield Area([steps], colour.faded(0.3))
         yield Lines([steps], colour, style.scale)
     yield outline(rect, style)

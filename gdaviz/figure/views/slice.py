@@ -11,7 +11,7 @@ from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Area, Boxes, Lines, Mark, Rect
 from gdaviz.figure.numbers import NO_TICKS
 from gdaviz.figure.transform import Transform
-from gdaviz.figure.views.chart import Chart, chart_area
+from gdaviz.figure.views.chart import MOST_FILLED, Chart, chart_area
 from gdaviz.figure.views.view import DECIDES, Drawing, View, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Floats, Ints
@@ -89,10 +89,10 @@ class SliceView(View):
             shares.marks.append(Lines([shares.at(along, curve)], colour, 2 * style.scale))
             if heights is not None:
                 hill = charts[0].at(along, heights[place])
-                charts[0].marks += [
-                    Area([np.vstack([hill, charts[0].at(along[[-1, 0]], [0, 0])])], colour.faded(0.2)),
-                    Lines([hill], colour, 2 * style.scale),
-                ]
+                if len(fit.classes) <= MOST_FILLED:
+                    outline = np.vstack([hill, charts[0].at(along[[-1, 0]], [0, 0])])
+                    charts[0].marks.append(Area([outline], colour.faded(0.2), smooth=False))
+                charts[0].marks.append(Lines([hill], colour, 2 * style.scale))
         logs.marks.append(Lines([logs.at(along[[0, -1]], [0, 0])], style.muted, 1))
         for each, curve in zip((fit, *others), odds, strict=True):
             assert each.classifier

@@ -121,10 +121,11 @@ class MarkPainter:
 
     def _area(self, area: Area) -> None:
         painter, (first, *others) = self._painter, area.loops
-        # The way to each further loop and back again encloses nothing.
-        corners = np.concatenate(
-            [first, first[:1], *(p for loop in others for p in (loop, loop[:1], first[:1]))]
-        )
+        corners = first
+        if others:  # the way to each further loop and back again encloses nothing
+            corners = np.concatenate(
+                [first, first[:1], *(p for loop in others for p in (loop, loop[:1], first[:1]))]
+            )
         painter.setRenderHint(_SMOOTH, area.smooth or self._vector)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(qt_colour(area.colour))

@@ -140,7 +140,7 @@ class ViewRow(MarksView):
             task.result()()
             self.compose()
 
-        if task.wait():
+        if not self.drawings and task.wait():  # or an empty plot would flash by
             task.result()()
         else:
             self._task = task

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from gdaviz.files.tables.source import Source
 
 
-SWITCH_SECONDS = 0.001  # or each call from Qt into Python could wait 5 ms for a worker
 _PRELOAD_MS = 700
 _SLOW_IMPORTS = ("ziamath.zmath", "scipy.special", "scipy.linalg", "scipy.spatial", "contourpy")
 
@@ -44,7 +43,6 @@ def run_window(
     app.setWindowIcon(QIcon(str(resource("icons/gdaviz.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits
     guard_overrides()
-    sys.setswitchinterval(SWITCH_SECONDS)
     with catching_faults(answer_fault):
         _start(content, name, source, hand_back)
         if sys.platform == "darwin":  # a filter sees every event, so only where this one is sent

@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QSizePolicy
 
 from gdaviz.figure.live_numbers import written
 from gdaviz.figure.rooms import card_scale
+from gdaviz.model.basics.cache import Job, Progress
 from gdaviz.model.basics.wording import listed, only_if
 from gdaviz.model.classifiers.protocol import QuadraticClassifier
 from gdaviz.model.course.quantities import Waiting
 from gdaviz.model.course.reading import Reader
+from gdaviz.model.fit import Fit
 from gdaviz.model.geometry.field import boundary_name
 from gdaviz.model.instruments.case import case_features, far_from_all, reasons
-from gdaviz.model.instruments.probe import read_probe
+from gdaviz.model.instruments.probe import ProbeReading, read_probe
 from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import WhyNot
@@ -28,6 +30,7 @@ from gdaviz.ui.widgets.text.boxes import exact
 from gdaviz.ui.widgets.text.page import Page
 
 _MOST_MIX_UPS = 6
+_QUICK_CASE = 12_000_000  # multiplications: classes × features²
 _MOST_CLASSES, _MOST_READINGS, _MOST_POINTS, _MOST_FEATURES = 4, 8, 12, 8
 
 
@@ -232,10 +235,17 @@ def _verdict(page: Page, reader: Reader) -> None:
             else f"There is no value of {listed(empty, 3)} for this case."
         )
         return
-    readings, names = read_probe(fit, values), document.class_names
+    names = document.class_names
+    inputs = fit, tuple(values.tolist()), names, () if document.schema.picture else document.features
+    is_quick = len(names) * len(values) ** 2 < _QUICK_CASE
+    known = reader.result(Job(_judge_case, inputs, is_quick=is_quick))
+    if known.value is None:
+        page.note(known.waiting)
+        return
+    readings, warning, why = known.value
     for index in (each.index for each in readings if each.wins):
         page.class_heading(index, fit.short_title)
-    if not document.schema.picture and (warning := far_from_all(fit, readings)):
+    if warning:
         page.note(warning, quiet=False)
     shown = sorted(
         sorted(readings, key=lambda each: -each.score)[:_MOST_READINGS], key=lambda each: each.index
@@ -248,8 +258,18 @@ def _verdict(page: Page, reader: Reader) -> None:
     page.table(
         ("", *columns), list(zip((names[each.index] for each in shown), *columns.values(), strict=True))
     )
-    for reason in () if document.schema.picture else reasons(fit, values, readings, names, document.features):
+    for reason in why:
         page.note(reason, quiet=False)
+
+
+def _judge_case(
+    fit: Fit, case: tuple[float, ...], names: Sequence[str], features: Sequence[str], _: Progress
+) -> tuple[list[ProbeReading], str, list[str]]:
+    """Return the case's readings, any warning, and the reasons. A picture has no `features` to give those."""
+    readings = read_probe(fit, values := np.array(case))
+    if not features:
+        return readings, "", []
+    return readings, far_from_all(fit, readings), list(reasons(fit, values, readings, names, features))
 
 
 def _probability(value: float) -> str:

@@ -96,7 +96,7 @@ def qt_application() -> QApplication:
     app = QApplication.instance() or QApplication(["gdaviz"])
     assert isinstance(app, QApplication)
     # Each call from Qt waits this long for Python's lock while another thread works, hundreds a frame.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     return app
 
 
