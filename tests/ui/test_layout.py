@@ -69,6 +69,7 @@ def test_every_step_of_a_lesson(hand, qtbot, monkeypatch, name, is_presented):
     window.appearance.present(is_presented)
     for index in range(len(shipped_lesson(name).steps)):
         window.lessons.play_shipped(name, index)
+        hand.settle()
         window.lessons.player.show_answer()
         found += [f"{name}-{index + 1}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
     found = [each for each in found if not re.match(r"qda-3, .* span", each)]  # it is about the far view

@@ -12,6 +12,8 @@ _FIRST_COLUMNS = 16  # spread over the table; these mostly tell its rows apart
 
 def repeated_rows(points: Points) -> int:
     """Count the training rows that have the features and the class of an earlier one."""
+    if not len(points):
+        return 0
     suspects, count = [np.flatnonzero(block.fitted_labels >= 0) for block in points.blocks], 0
     step = points.dimension // _FIRST_COLUMNS
     for columns in (slice(None, None, step + 1), slice(None)) if step else (slice(None),):

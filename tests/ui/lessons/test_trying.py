@@ -1,7 +1,6 @@
 """Each step's “Try” is done by hand. What it promises then happens, and the step's words are still true."""
 
 import math
-import os
 
 import numpy as np
 import pytest
@@ -248,8 +247,6 @@ def test_a_steps_words_hold_after_its_try(hand, name):
         act(hand)
         hand.finish()
     hand.rest()
-    if os.environ.get("SHOTS"):
-        hand.window.grab().save(f"/tmp/shots/{name}.png")
     assert not np.array_equal(hand.picture(hand.window), before)
     now, step = hand.store.analysis, visit.step
     assert AsItIsNow(now, start=visit.began).holds(promised)
