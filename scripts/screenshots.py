@@ -21,6 +21,7 @@ def take(window: Window, name: str) -> None:
     QTest.qWait(1500)
     while window.store.is_busy or any(each.share is not None for each in window.findChildren(Jobs)):
         QTest.qWait(200)
+    QTest.qWait(200)
     image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
     picture = Image.frombytes("RGBX", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
     picture.resize(SAVED_SIZE, Image.Resampling.LANCZOS).save(DOCS / f"{name}.png", optimize=True)
@@ -41,7 +42,7 @@ def main() -> None:
     take(window, "table")
 
     window.files.open_example("digits")
-    window.panels.reveal("Model")
+    window.store.when_ready("Show the model", lambda: window.panels.reveal("Model"))
     take(window, "digits")
 
     window.lessons.play_shipped("lda", 2)

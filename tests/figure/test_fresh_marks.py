@@ -73,4 +73,6 @@ def test_marks_equal_a_fresh_analysis_s(seed, counts, dimension):
         analysis = Analysis(random_edit(analysis.document, rng), analysis.carry_over(in_gesture=False))
         carried = drawn(analysis)
         fresh = Analysis(replace(analysis.document, orientation=analysis.orientation))
-        assert carried == pytest.approx(drawn(fresh), abs=1e-6)
+        pairs = zip(carried, drawn(fresh), strict=True)
+        unequal = [pair for pair in pairs if pair[0] != pair[1]]  # approx is slow, and most are just equal
+        assert [first for first, _ in unequal] == pytest.approx([second for _, second in unequal], abs=1e-6)

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QAbstractAnimation, QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
+from shiboken6 import isValid
 
 from gdaviz.figure.marks import Label
-from gdaviz.ui.core.jobs import Jobs, LatestJob
+from gdaviz.ui.core.jobs import LatestJob
 from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.shell.left_panel import PAGES
 
@@ -71,16 +72,17 @@ class Hand:
     def rest(self):
         """Waits until nothing is being worked out in the background, and all that came of it is shown."""
         self.settle()
-        while any(
-            each.share is not None for kind in (Jobs, LatestJob) for each in self.window.findChildren(kind)
-        ):
-            yield_to_workers()
+        while busy := [each for each in self.window.findChildren(LatestJob) if each.share is not None]:
+            while any(isValid(each) and each.share is not None for each in busy):
+                yield_to_workers()
             self.settle()
-        self.settle()
 
     def finish(self):
-        """Waits for an animation to play out."""
+        """Plays an animation out, an eighth at a time."""
         while self.store.gesture:
+            for animation in self.store.findChildren(QAbstractAnimation):
+                if animation.state() == QAbstractAnimation.State.Running:
+                    animation.setCurrentTime(animation.currentTime() + animation.duration() // 8 + 1)
             yield_to_workers()
         self.settle()
 

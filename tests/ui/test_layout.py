@@ -9,60 +9,57 @@ from gdaviz.figure.views.registry import VIEWS
 from gdaviz.files.examples import data_sets, lesson_names, shipped_lesson, staged_example
 from gdaviz.model.edits import options
 from gdaviz.model.evaluation.folds import Folds
-from gdaviz.ui.core.jobs import Jobs
 from tests.ui.layout_faults import layout_faults
 
 SCREENS = (1280, 720), (1366, 768), (1920, 1080)
 
 
-def faults_on_each_screen(hand, qtbot):
+def faults_on_each_screen(hand):
     window, found = hand.window, []
-    for size in SCREENS:
+    for size in SCREENS if window.width() == SCREENS[0][0] else reversed(SCREENS):  # one resizing fewer
+        window.setUpdatesEnabled(size == SCREENS[0])  # the faults are read from the marks, and not the pixels
         window.resize(*size)
-        hand.settle()
-        qtbot.waitUntil(lambda: all(each.share is None for each in window.findChildren(Jobs)), timeout=60_000)
-        hand.settle()
-        hand.settle()
+        hand.rest()
         found += [f"{size[0]}: {fault}" for fault in layout_faults(window)]
     return found
 
 
 @pytest.mark.parametrize("name", [each.name for each in data_sets()])
-def test_an_example(hand, qtbot, name):
+def test_an_example(hand, name):
     hand.show(staged_example(name))
-    found = faults_on_each_screen(hand, qtbot)
+    found = faults_on_each_screen(hand)
     assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("name", ["penguins", "tumours", "tilted", "lamp"])
-def test_every_view(hand, qtbot, name):
+def test_every_view(hand, name):
     found = []
     for view in VIEWS:
         brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(permutations=9))
         hand.show(options.stage(brief, view))
-        found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
+        found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand)]
     assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("name", ["penguins", "tumours", "tilted"])
-def test_all_the_instruments_together(hand, qtbot, name):
+def test_all_the_instruments_together(hand, name):
     document = options.show(
         staged_example(name), decomposition=True, eigenvectors=True, equation=True, biplot=True
     )
     hand.show(options.instruments(document, probes=((0.5, 0.5),), whitening=2.0))
     hand.keys("X")
-    found = faults_on_each_screen(hand, qtbot)
+    found = faults_on_each_screen(hand)
     for instrument in hand.window.left.sections:
         hand.window.panels.reveal(instrument)
-        found += faults_on_each_screen(hand, qtbot)
+        found += faults_on_each_screen(hand)
     hand.window.panels.reveal("Table")
-    found += faults_on_each_screen(hand, qtbot)
+    found += faults_on_each_screen(hand)
     assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("is_presented", [False, True])
 @pytest.mark.parametrize("name", lesson_names())
-def test_every_step_of_a_lesson(hand, qtbot, monkeypatch, name, is_presented):
+def test_every_step_of_a_lesson(hand, monkeypatch, name, is_presented):
     window, found = hand.window, []
     assert not window.commands["move-between-steps"].isChecked()
     monkeypatch.setattr(window, "showFullScreen", window.show)
@@ -71,6 +68,6 @@ def test_every_step_of_a_lesson(hand, qtbot, monkeypatch, name, is_presented):
         window.lessons.play_shipped(name, index)
         hand.settle()
         window.lessons.player.show_answer()
-        found += [f"{name}-{index + 1}, {fault}" for fault in faults_on_each_screen(hand, qtbot)]
+        found += [f"{name}-{index + 1}, {fault}" for fault in faults_on_each_screen(hand)]
     found = [each for each in found if not re.match(r"qda-3, .* span", each)]  # it is about the far view
     assert not found, "\n".join(found)

@@ -8,6 +8,12 @@ from gdaviz.model.basics.errors import InputError
 from tests.files.tables.helpers import dataset, matched, notes_of, opened, workbook
 
 
+@pytest.fixture(autouse=True)
+def short_blocks(monkeypatch):
+    """So that a few thousand rows reach beyond the first block of text, as 60,000 would."""
+    monkeypatch.setattr("gdaviz.files.tables.formats.delimited._BLOCK", 1 << 14)
+
+
 def table(cells, delimiter="\t", more=None):
     rows = [[str(i % 7), cell, "AB"[i % 2], *([more[i]] if more else [])] for i, cell in enumerate(cells)]
     return "".join(delimiter.join(row) + "\n" for row in [["a", "b", "class", *["set"] * bool(more)], *rows])
@@ -21,7 +27,7 @@ def test_hundreds_beside_three_digits_after_a_point_are_asked_about(delimiter):
     assert dataset(text, decimal=",").values[:2, 1].tolist() == [978, 1004]
 
 
-@pytest.mark.parametrize("rows", [3_000, 60_000])
+@pytest.mark.parametrize("rows", [600, 6_000])
 @pytest.mark.parametrize(
     ("early", "late", "delimiter"),
     [("3", "1,326", ";"), ("978", "1,326", "\t"), ("978", "1.326", "\t"), ("1.326", "978", "\t")],
@@ -31,7 +37,7 @@ def test_an_ambiguous_number_is_asked_about_however_late_it_comes(early, late, d
         dataset(table([early] * rows + [late, early], delimiter))
 
 
-@pytest.mark.parametrize("rows", [3_000, 60_000])
+@pytest.mark.parametrize("rows", [600, 6_000])
 @pytest.mark.parametrize(
     ("late", "expected"),
     [

@@ -49,7 +49,9 @@ def test_enter_takes_the_likeliest_label_and_a_click_any_other(hand, bank, qtbot
     def second(dialog):
         def has_points_in_colour():
             picture = dialog.labels.item(1).data(Qt.ItemDataRole.DecorationRole)
-            return bool(np.ptp(pixels_of(picture.toImage())[:, :, :3], axis=2).max() > 100)
+            return picture is not None and bool(
+                np.ptp(pixels_of(picture.toImage())[:, :, :3], axis=2).max() > 100
+            )
 
         qtbot.waitUntil(has_points_in_colour)
         QTest.mouseClick(
