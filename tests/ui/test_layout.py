@@ -35,7 +35,7 @@ def test_an_example(hand, name):
 def test_every_view(hand, name):
     found = []
     for view in VIEWS:
-        brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(permutations=9))
+        brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(count=3, permutations=9))
         hand.show(options.stage(brief, view))
         found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand)]
     assert not found, "\n".join(found)
@@ -57,17 +57,19 @@ def test_all_the_instruments_together(hand, name):
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("is_presented", [False, True])
 @pytest.mark.parametrize("name", lesson_names())
-def test_every_step_of_a_lesson(hand, monkeypatch, name, is_presented):
+def test_every_step_of_a_lesson(hand, monkeypatch, name):
     window, found = hand.window, []
     assert not window.commands["move-between-steps"].isChecked()
     monkeypatch.setattr(window, "showFullScreen", window.show)
-    window.appearance.present(is_presented)
-    for index in range(len(shipped_lesson(name).steps)):
-        window.lessons.play_shipped(name, index)
-        hand.settle()
-        window.lessons.player.show_answer()
-        found += [f"{name}-{index + 1}, {fault}" for fault in faults_on_each_screen(hand)]
+    for is_presented in (False, True):
+        window.appearance.present(is_presented)
+        for index in range(len(shipped_lesson(name).steps)):
+            window.lessons.play_shipped(name, index)
+            hand.settle()
+            window.lessons.player.show_answer()
+            found += [
+                f"{name}-{index + 1}, {is_presented=}, {fault}" for fault in faults_on_each_screen(hand)
+            ]
     found = [each for each in found if not re.match(r"qda-3, .* span", each)]  # it is about the far view
     assert not found, "\n".join(found)

@@ -165,7 +165,7 @@ def test_a_prior_a_reject_level_or_a_plane_refits_and_rescores_nothing(hand, gat
 
 @pytest.mark.parametrize("model", ["qda", "logistic"])
 def test_every_view_and_tab_takes_more_features_than_rows(hand, model):
-    hand.show(options.choose_model(measured(18, 1_100), model))
+    hand.show(options.choose_model(measured(12, 1_010), model))
     for name in hand.window.commands:
         if name.startswith(("view-", "show-", "float-")) or name in (
             "typical-case",
@@ -182,7 +182,7 @@ def test_every_view_and_tab_takes_more_features_than_rows(hand, model):
             "Plane", lambda document, kind=plane: data.choose_plane(document, Plane(kind))
         )
         hand.settle()
-    assert hand.store.analysis.full.predictions.training.total == 18
+    assert hand.store.analysis.full.predictions.training.total == 12
 
 
 def test_a_worker_neither_collects_cycles_nor_frees_what_its_work_held(hand, qtbot):
