@@ -154,6 +154,11 @@ def own_whitened(points: Points, index: int, ddof: int) -> Floats:
 
 
 def mardia(points: Points, index: int) -> Mardia:
+    """Test one class of m rows for skewness and kurtosis.
+
+    With gᵢⱼ = (xᵢ − μ)ᵀS⁻¹(xⱼ − μ), and S divided by m, the first is χ² = Σ gᵢⱼ³ / 6m, and the second
+    z = (mean gᵢᵢ² − D(D + 2)) / √(8D(D + 2) / m).
+    """
     count, width = points.moments[index].count, points.dimension
     if count * width * min(width**2, count) > _MOST_PRODUCTS:
         raise InputError("Mardia's test is withheld: with so many rows and features it would take too long.")
