@@ -30,6 +30,7 @@ from gdaviz.model.basics.limits import MAX_FILE_BYTES
 from gdaviz.model.basics.wording import quoted
 
 _DETECT = ReadOptions()
+_CANNOT_CRASH = read_numpy, read_idx  # they check every size first, and have no compiled parser
 
 
 def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = lambda _: None) -> Table:
@@ -73,10 +74,7 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
     progress(0)
     stored, data = len(data), unpacked(name, data, partial(progress, 0))
     if reader := binary_reader(name, data):
-        if reader in (
-            read_numpy,
-            read_idx,
-        ):  # they check every size first, and have no compiled parser that could crash
+        if reader in _CANNOT_CRASH:
             return _read_binary(reader, name, data, options, progress)
         return read_apart(partial(_read_binary, reader), name, data, options, progress)
     # DOS ended a file with Ctrl-Z. In UTF-16 that byte may be half of a letter.

@@ -52,9 +52,8 @@ def data_notes(document: Document) -> list[str]:
     if subject := unused_subject(document):
         notes.append(
             f"{quoted(subject)} repeats like a subject's number. Unless it names the groups, rows of one "
-            "subject "
-            "stand on both sides of a split, and the errors are too low. Choose it under Groups, or give "
-            "--groups."
+            "subject stand on both sides of a split, and the errors are too low. Choose it under Groups, or "
+            "give --groups."
         )
     if shared := _groups_on_both_sides(document):
         notes.append(
@@ -64,8 +63,7 @@ def data_notes(document: Document) -> list[str]:
     if name := _class_at_the_end(document):
         notes.append(
             f"The class {quoted(name)} has only the last of the rows. If those are to be classified, mark "
-            "it so "
-            f"in the table of classes, or give --missing {quoted_text(f'{document.label}={name}')}."
+            f"it so in the table of classes, or give --missing {quoted_text(f'{document.label}={name}')}."
         )
     if points.has_test and not (document.recipe.test_where or document.recipe.test_marks):
         if count := np.count_nonzero(points.held_out & ~table.from_test_files(points.rows)):

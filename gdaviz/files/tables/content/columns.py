@@ -26,7 +26,7 @@ from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.variables import number_text
 
 _UNSEEN = -2
-_MOST_SPELLINGS = 8 * MAX_CLASSES
+MOST_SPELLINGS = 8 * MAX_CLASSES
 
 
 class ColumnBuilder:
@@ -56,7 +56,7 @@ class ColumnBuilder:
         unseen = np.flatnonzero(codes == _UNSEEN)
         if len(unseen):
             texts = cells if len(unseen) == len(cells) else [cells[row] for row in unseen.tolist()]
-            if self.keeps_spelling and len(self._code_of_cell) + len(set(texts)) > _MOST_SPELLINGS:
+            if self.keeps_spelling and len(self._code_of_cell) + len(set(texts)) > MOST_SPELLINGS:
                 self.keeps_spelling = False
             if not self.keeps_spelling and (ordinary := self._ordinary_numbers(texts)) is not None:
                 numbers[unseen], codes[unseen] = ordinary, NO_WORD

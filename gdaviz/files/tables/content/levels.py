@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdaviz.files.tables.content.cells import NO_LABEL, SHEET_ERROR, plain_number
-from gdaviz.files.tables.content.columns import spelled_out
+from gdaviz.files.tables.content.columns import MOST_SPELLINGS, spelled_out
 from gdaviz.files.tables.content.table import Column
 from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.basics.errors import InputError
@@ -17,7 +17,6 @@ from gdaviz.model.basics.wording import plural, quoted, quoted_list
 from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.variables import number_text
 
-_MOST_SPELLINGS = 8 * MAX_CLASSES
 _ENOUGH_ROWS = 20_000  # to see that a column is a measurement
 _RARE = 0.1
 
@@ -40,14 +39,14 @@ class Levels:
 
 def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = False) -> Levels:
     """Read a column as categories, the known ones first. If `literal`, no mark or spelling is questioned."""
-    if (count := len(np.unique(column.numbers[:_ENOUGH_ROWS]))) > _MOST_SPELLINGS:
+    if (count := len(np.unique(column.numbers[:_ENOUGH_ROWS]))) > MOST_SPELLINGS:
         raise TooManyLevels(column, max(count, len(np.unique(column.numbers))))
     codes, spellings = spelled_out(column)
     tally = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:]
     counts: Counter[str] = Counter()
     for at in np.flatnonzero(tally):
         counts[spellings[at]] += int(tally[at])
-    if len(counts) > _MOST_SPELLINGS:
+    if len(counts) > MOST_SPELLINGS:
         raise TooManyLevels(column, len(counts))
     notes = []
     gaps = [

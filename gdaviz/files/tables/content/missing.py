@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdaviz.files.tables.content.cells import NO_LABEL, clean, plain_number
+from gdaviz.files.tables.content.names import word_set
 from gdaviz.files.tables.content.table import NO_WORD, Column, Table
 from gdaviz.model.basics.arrays import Floats
 from gdaviz.model.basics.errors import InputError
@@ -24,17 +25,10 @@ _NO_ANSWER = re.compile(
     r"|^(dk|na|nap|iap|n/a|unknown)$|weiß nicht|keine angabe|verweigert|ne sait pas|no sabe",
     re.IGNORECASE,
 )
-_UNKNOWN = {
-    "unknown",
-    "unk",
-    "unclassified",
-    "unlabelled",
-    "unlabeled",
-    "unidentified",
-    "undetermined",
-    "tbd",
-}
-_UNKNOWN |= {"unassigned", "ungrouped", "missing", "unbekannt", "inconnu", "desconocido"}
+_UNKNOWN = word_set(
+    "unknown unk unclassified unlabelled unlabeled unidentified undetermined tbd unassigned ungrouped "
+    "missing unbekannt inconnu desconocido"
+)
 _ANSWERS = {"YES", "NO", "TRUE", "FALSE", "MALE", "POS", "NEG", "LOW", "HIGH", "PASS", "FAIL"}
 _SMALL_CODES = (-9, -1, 9)  # these are far more often what they seem
 

@@ -5,42 +5,44 @@ import re
 from gdaviz.model.data.variables import name_key
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SURE_LABELS = _words(
+_SURE_LABELS = word_set(
     "class classes label labels target classlabel classname classid klasse classe clase класс 类别 クラス"
 )
-_LIKELY_LABELS = _words(
+_LIKELY_LABELS = word_set(
     "species diagnosis outcome response variety cultivar survived especie espèce spezies ytrue"
 )
-_POSSIBLE_LABELS = _words(
+_POSSIBLE_LABELS = word_set(
     "group grp category type kind cluster status result quality condition treatment digit "
     "art gruppe kategorie sorte typ groupe catégorie grupo categoría tipo"
 )
-_SURE_IDS = _words(
+_SURE_IDS = word_set(
     "id index idx rownames rowname rowid rownumber rownum uuid # samplecodenumber serialno slno sno"
 )
-_POSSIBLE_IDS = _words(
+_POSSIBLE_IDS = word_set(
     "row no nr num number nummer № obs observation case sample subject patient participant student record "
     "item point serial code key name person specimen subj animal trial pid sid uid school household"
 )
-DATES = _words("date datum fecha datetime timestamp dob birthdate dateofbirth")
-STEPPED = _words("age temperature temp dose time day week month")  # measurements that may rise in steps of 1
-REMARKS = _words("notes comment comments remark remarks description bemerkung kommentar")
-FOLDS = _words("train istrain istest fold kfold")
-_PREDICTIONS = _words("ypred yhat phat pred predicted prediction proba discriminant")
-_TRAINING = _words("train training trn tr learn learning")
-_TESTING = _words("test testing tst te val valid validation dev holdout")
+DATES = word_set("date datum fecha datetime timestamp dob birthdate dateofbirth")
+STEPPED = word_set(
+    "age temperature temp dose time day week month"
+)  # measurements that may rise in steps of 1
+REMARKS = word_set("notes comment comments remark remarks description bemerkung kommentar")
+FOLDS = word_set("train istrain istest fold kfold")
+_PREDICTIONS = word_set("ypred yhat phat pred predicted prediction proba discriminant")
+_TRAINING = word_set("train training trn tr learn learning")
+_TESTING = word_set("test testing tst te val valid validation dev holdout")
 _GLUED = "[xyt]|data|set|labels?|class(?:es)?|targets?|features?|images?"
 _ROLE = re.compile(f"({_GLUED})?({'|'.join(sorted(_TRAINING | _TESTING))})({_GLUED})?", re.IGNORECASE)
-_FILTERS = _words("filter train training holdout")
-_FLAGS = _words(
+_FILTERS = word_set("filter train training holdout")
+_FLAGS = word_set(
     "flag indicator ind is set sample select selected include included exclude excluded use keep valid"
 )
-YEARS = _words("year yr jahr année año")
-SUMMARY_WORDS = _words(
+YEARS = word_set("year yr jahr année año")
+SUMMARY_WORDS = word_set(
     "total totals grandtotal sum mean average avg summe gesamt mittelwert moyenne promedio"
 )
 
@@ -62,12 +64,9 @@ def id_rank(name: str) -> int:
 
 
 def names_predictions(name: str, label: str) -> bool:
-    """Say whether a name is that of a model's results: "y_pred", SPSS's "Dis1_1", or "predlate" for
-    "late".
-    """
-    if re.match(r"(Dis\d*|PRE|PGR|EST\d+)_\d+\b|(x\.)?LD\d\b", name) or not _PREDICTIONS.isdisjoint(
-        name_parts(name)
-    ):
+    """Say whether a name is that of a model's results: y_pred, SPSS's Dis1_1, or predlate for late."""
+    is_saved_by_a_program = re.match(r"(Dis\d*|PRE|PGR|EST\d+)_\d+\b|(x\.)?LD\d\b", name)
+    if is_saved_by_a_program or not _PREDICTIONS.isdisjoint(name_parts(name)):
         return True
     return bool(label) and name_key(name).startswith((f"pred{name_key(label)}", f"prob{name_key(label)}"))
 

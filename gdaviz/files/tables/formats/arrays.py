@@ -223,16 +223,12 @@ def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:
         if len(vector.numbers) not in taken:
             kind = len(vector.numbers), split_role(key)[0] == "test"
             groups.setdefault(key if layout == "per-sheet" else kind, []).append(vector)
+    has_tables = bool(variables.matrices or variables.frames or variables.grids)
     for vectors in groups.values():
         title = ", ".join(vector.name for vector in vectors[:3])
         if len(vectors) > 1 and any(vector.is_numeric for vector in vectors):
             columns = [replace(vector, name=_short_name(vector.name)) for vector in vectors]
-        elif (
-            variables.matrices
-            or variables.frames
-            or variables.grids
-            or not (vectors[0].is_numeric or len(groups) == 1)
-        ):
+        elif has_tables or not (vectors[0].is_numeric or len(groups) == 1):
             continue
         else:  # one class of one feature, or a file of labels
             columns = [replace(vectors[0], named=False)]

@@ -52,14 +52,9 @@ def read_statistics(name: str, data: bytes, options: ReadOptions, progress: Prog
             cells, about = _read(getattr(pyreadstat, reader), data, encoding)
         except (pyreadstat.ReadstatError, UnicodeError):
             cells, about = _read(getattr(pyreadstat, reader), data, "latin-1")
-            message = (
-                f"Some text in {quoted(name)} is not in the encoding {encoding or 'that the file names'}."
-            )
-            answer = "--encoding", "latin-1"
-            encoding, ambiguity = (
-                "latin-1",
-                Ambiguity(message, "Name another with --encoding.", answer=answer),
-            )
+            named, encoding = encoding or "that the file names", "latin-1"
+            message = f"Some text in {quoted(name)} is not in the encoding {named}."
+            ambiguity = Ambiguity(message, "Name another with --encoding.", answer=("--encoding", encoding))
     progress(0.5)
     table = table_of_columns(name, [_column(key, cells.pop(key), about) for key in list(cells)])
     formats = (about.original_variable_types.get(key) or "" for key in about.column_names)

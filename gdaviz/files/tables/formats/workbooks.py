@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,15 +58,18 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
                     progress(at / len(values))
                 yield [_text(value) for value in row]
 
-        return Sheet(
-            name,
-            title,
-            options,
-            partial(_table, name, title, load, rows, options),
-            rows,
-            is_hidden=is_hidden,
-            size=lambda: sum(map(len, load()[0])),
-        )
+        def table() -> Table:
+            values, strays = load()
+            if not values:
+                raise InputError(
+                    f"The sheet {quoted(title)} has no rows of data.", "Choose another with --sheet."
+                )
+            check_size(len(values) - 1, len(values[0]))
+            read = read_rows(name, rows, options)
+            note = f"Ignored {plural(len(strays), 'stray cell')} far from the table."
+            return replace(read, notes=(*read.notes, note)) if strays else read
+
+        return Sheet(name, title, options, table, rows, lambda: sum(map(len, load()[0])), is_hidden=is_hidden)
 
     sheets = [
         sheet_of(sheet.name, sheet.visible != SheetVisibleEnum.Visible)
@@ -100,22 +103,6 @@ def _first_with_data(sheets: list[Sheet]) -> int:
         if counts[-1] >= _PLENTY_OF_NUMBERS:
             break
     return next((at for at, count in enumerate(counts) if 4 * count >= max(counts)), 0)
-
-
-def _table(
-    name: str,
-    title: str,
-    load: Callable[[], tuple[Values, list[str]]],
-    rows: Callable[[], Iterator[Row]],
-    options: ReadOptions,
-) -> Table:
-    values, strays = load()
-    if not values:
-        raise InputError(f"The sheet {quoted(title)} has no rows of data.", "Choose another with --sheet.")
-    check_size(len(values) - 1, len(values[0]))
-    table = read_rows(name, rows, options)
-    note = f"Ignored {plural(len(strays), 'stray cell')} far from the table."
-    return replace(table, notes=(*table.notes, note)) if strays else table
 
 
 def _values(book: CalamineWorkbook, title: str) -> Values:

@@ -164,9 +164,8 @@ def _summary(columns: list[Column]) -> tuple[int, str] | None:
             if name_key(word := column.cell(row)) in SUMMARY_WORDS:
                 above, below = column.codes[:row], column.codes[row:]
                 # In a column of classes, nothing from here on is one of them.
-                is_new = not np.isin(below[below >= 0], above).any() and len(set(below.tolist())) == len(
-                    below
-                )
+                are_distinct = len(set(below.tolist())) == len(below)
+                is_new = are_distinct and not np.isin(below[below >= 0], above).any()
                 if is_new and not any(_is_known(other, row) for other in worded):
                     return row, word
     return None

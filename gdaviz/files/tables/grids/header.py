@@ -145,10 +145,8 @@ class _Body:
 
     def _names_a_label(self, row: Row) -> bool:
         """Such as 5,7,class; or with a less sure name, 2019,2020,group."""
-        numbers, rank = (
-            _whole_numbers(row),
-            max((label_rank(cell) for cell in row if not is_number(cell)), default=0),
-        )
+        numbers = _whole_numbers(row)
+        rank = max((label_rank(cell) for cell in row if not is_number(cell)), default=0)
         is_rising = len(numbers) == len(self.numeric) > 1 and numbers == sorted(set(numbers))
         return rank > 1 or (rank == 1 and is_rising and len(self.rows) > 5)
 
@@ -311,9 +309,8 @@ def _mostly_numbers(cells: tuple[str, ...]) -> bool:
 
 def is_units(row: Row) -> bool:
     cells = [cell for cell in row if cell]
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) and not any(
-        map(is_number, cells)
-    )
+    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    return 2 * units > len(cells) and not any(map(is_number, cells))
 
 
 def extent(row: Row) -> int:

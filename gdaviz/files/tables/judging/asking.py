@@ -65,15 +65,11 @@ class TableQuestion(Question):
         if texts := [names[at] for at in _text_features(self._table, self.guess)]:
             options += ["--features", _list(texts)]
         elif columns := [each for each in doubts if not each.code]:
-            options += [
-                "--leave-out",
-                _list([names[each.position] for each in columns if each.is_likely] or [NONE]),
-            ]
+            likely = [names[each.position] for each in columns if each.is_likely]
+            options += ["--leave-out", _list(likely or [NONE])]
         if any(each.code for each in doubts):
-            options += [
-                "--missing",
-                _list(missing_codes(self._table, [each for each in doubts if each.is_likely])),
-            ]
+            gaps = [each for each in doubts if each.is_likely]
+            options += ["--missing", _list(missing_codes(self._table, gaps))]
         return options
 
 
@@ -257,6 +253,5 @@ def _no_candidate(table: Table) -> Ambiguity:
         f"No column of {quoted(table.name)} looks like a label: one with a few values (at most {MAX_CLASSES} "
         f"classes) that repeat. It has {quoted_list(table.names)}.{sheets}",
         f"{'Choose another with --sheet. ' if sheets else ''}Name the column with --label, or a file of "
-        "labels "
-        "with --labels-from, or say where the classes are with --layout.",
+        "labels with --labels-from, or say where the classes are with --layout.",
     )

@@ -51,9 +51,8 @@ class Sign(IntEnum):
 class Kind(NamedTuple):
     reason: str  # why it is left out
     doubt: str  # what it could be
-    is_named: Callable[
-        [Profile, Profile | None], bool
-    ]  # each takes the column, and the label if there is one
+    # Each takes the column, and the label if there is one.
+    is_named: Callable[[Profile, Profile | None], bool]
     sign: Callable[[Profile, Profile | None], Sign]
 
 
@@ -68,12 +67,8 @@ def judge(profile: Profile, label: Profile | None, others: int) -> Verdict | Non
     column = profile.column
     if not column.is_numeric:
         return _judge_text(profile)
-    if (
-        profile.counts_rows
-        and not profile.is_coordinate
-        and others
-        and profile.filled >= (6 if others > 1 else 50)
-    ):
+    has_enough_rows = profile.filled >= (6 if others > 1 else 50)
+    if profile.counts_rows and not profile.is_coordinate and others and has_enough_rows:
         return Verdict(_COUNTER)
     doubts = []
     for kind in _KINDS:

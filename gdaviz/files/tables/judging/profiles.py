@@ -33,11 +33,9 @@ class Profile:
     def sample(self) -> Column:
         """Rows from all over the table, in their order. They are the same rows for every column."""
         count = len(self.column.numbers)
-        return (
-            self.column
-            if count <= self.sample_rows
-            else self.column.take(_sample_rows(count, self.sample_rows))
-        )
+        if count <= self.sample_rows:
+            return self.column
+        return self.column.take(_sample_rows(count, self.sample_rows))
 
     @cached_property
     def numbers(self) -> Floats:
@@ -187,18 +185,15 @@ class Profile:
 def profiles_of(table: Table) -> list[Profile]:
     axes = {name for name in table.names if re.fullmatch(r"[xyz]|x\d", name, re.IGNORECASE)}
     axes -= {"X"} if axes & {"x", "x1"} or "Y" not in axes else set()  # R's name for the rows' numbers
-    return [
-        Profile(
-            position,
-            column,
-            position == 0
-            and not column.named
-            and any(each.named for each in table.columns[1:-1] or table.columns),
-            column.named and len(axes) > 1 and column.name in axes,
-            min(_SAMPLE_ROWS, max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS)),
-        )
-        for position, column in enumerate(table.columns)
-    ]
+    has_names = any(each.named for each in table.columns[1:-1] or table.columns)
+    sample_rows = min(_SAMPLE_ROWS, max(_SAMPLE_CELLS // len(table.columns), _FEWEST_SAMPLE_ROWS))
+
+    def profile(position: int, column: Column) -> Profile:
+        is_corner = position == 0 and not column.named and has_names
+        is_coordinate = column.named and len(axes) > 1 and column.name in axes
+        return Profile(position, column, is_corner, is_coordinate, sample_rows)
+
+    return [profile(position, column) for position, column in enumerate(table.columns)]
 
 
 @lru_cache(1)

@@ -131,12 +131,8 @@ class Judgement:
                 rows = plural(int(np.count_nonzero(columns[at].numbers == float(code))), "row")
                 meaning = dict(columns[at].value_labels).get(float(code))
                 value = f"{code} ({quoted(meaning)})" if meaning else code
-                yield Doubt(
-                    at,
-                    f"In {quoted(columns[at].name)}, {value} could mark a missing value ({rows})",
-                    True,
-                    code,
-                )
+                words = f"In {quoted(columns[at].name)}, {value} could mark a missing value ({rows})"
+                yield Doubt(at, words, True, code)
         if label is None:
             return
         for word in doubtful_classes(columns[label]):

@@ -55,10 +55,8 @@ def infer_per_sheet(name: str, parts: list[Part], every: list[Part], noun: str) 
             return False
         return not part.is_readable or (2 * part.table.row_count >= shortest and len(part.table.columns) > 1)
 
-    table, titles = (
-        _with_note(table, parts, every),
-        quoted_list([p.title for p in sorted(parts, key=lambda p: p.place)], 4),
-    )
+    table = _with_note(table, parts, every)
+    titles = quoted_list([part.title for part in sorted(parts, key=lambda part: part.place)], 4)
     question = f"{titles} have the same columns, so each {noun} could be a class."
     if odd := [
         part for part in _left_out(parts, every) if could_be_a_class(part) or part.evidence > Evidence.CODES

@@ -98,9 +98,8 @@ def _top(sheet: Sheet) -> _Top | None:
     above = rows[:start]
 
     def top(lines: list[Row]) -> _Top:
-        if lines and 3 * sum(map(bool, lines[-1])) <= 2 * len(used) - 2 * (
-            len(used) > 4
-        ):  # too few for names
+        named = sum(map(bool, lines[-1])) if lines else 0
+        if lines and 3 * named <= 2 * (len(used) - 1 if len(used) > 4 else len(used)):  # too few for names
             lines = [*lines, []]
         titles, names = [[], [], *lines][-2:]
         padding = [""] * (used[-1] + 1 - len(names))
