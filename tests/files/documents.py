@@ -13,7 +13,7 @@ from gdaviz.model.classifiers.mixture import Mixture
 from gdaviz.model.classifiers.neighbours import NearestNeighbours
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane, Turned
-from gdaviz.model.data.recipe import Patch
+from gdaviz.model.data.recipe import HandEdits, Patch
 from gdaviz.model.data.table import DataTable
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document, Titles, named_classes, plain_schema
@@ -146,6 +146,11 @@ def reduced():
     )
 
 
+def _needed(patch, added):
+    places = np.flatnonzero(patch.cells.is_known | ~np.isin(patch.rows, added))
+    return Patch(patch.rows[places], patch.cells.take(places))
+
+
 def contents(value):
     """Plain values that are equal only where every field and every number is."""
     if isinstance(value, LinearClassifier | NearestNeighbours | Mixture):
@@ -155,6 +160,9 @@ def contents(value):
         value = replace(
             value, points=Points.of(own.values.round(9) + 0.0, own.labels, own.held_out, own.rows)
         )
+    if isinstance(value, HandEdits):  # a gap in an added row needs no patch
+        value = replace(value, cells={name: _needed(each, value.added) for name, each in value.cells.items()})
+        value = replace(value, cells={name: each for name, each in value.cells.items() if len(each.rows)})
     if isinstance(value, Patch):
         return value.rows.tolist(), value.cells.cells(np.arange(len(value.rows)))
     if isinstance(value, dict):

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.model.classifiers.models import MODELS
@@ -264,9 +265,11 @@ class Monkey(Hand):
             self._pull(control)
             return
         self.let_go(everything=True)
-        spot = self._spot(control)
-        self.press_at(spot, LEFT, self._modifiers(), on=control)
-        self.release_at(spot, LEFT, on=control)
+        if not isValid(control):  # it went with some work that was opened meanwhile
+            return
+        place = self._in_window(self._spot(control), control).toTuple()
+        self.press_at(place, LEFT, self._modifiers(), on=self.window)
+        self.release_at(place, LEFT, on=self.window)
         self._choose_from_list()
         if isinstance(control, QAbstractItemView):
             self.keys("F2")

@@ -149,6 +149,10 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed, is_slow):
     monkeypatch.setattr(spray, "_DRIP_MS", 10**8)  # it would spray more on a slower machine
     start, rng = list(STARTS)[seed % len(STARTS)], np.random.default_rng(seed)
     monkey, store, beginnings = Monkey(window, seed), window.store, {}
+    switch = store.switch
+    monkeypatch.setattr(
+        store, "switch", lambda work: (beginnings.setdefault(work, work.document), switch(work))
+    )
     monkey.show(STARTS[start](rng))
     window.right.choose(rng.choice(list(TABS)))
     window.left.open_only(rng.choice(list(window.left.sections), 3))
@@ -160,7 +164,6 @@ def test_nothing_breaks(window, qtbot, monkeypatch, tmp_path, seed, is_slow):
     with qtbot.captureExceptions() as raised:
         try:
             for _ in range(-(-STEPS // RUNS)):
-                beginnings.setdefault(store.open_document, store.open_document.saved or store.document)
                 monkey.step()
                 if raised:
                     raise raised[0][1]

@@ -30,9 +30,10 @@ SUMMARIES: dict[str, Callable[[Floats], Any]] = {
     "sd": lambda values: np.std(values, ddof=1) if len(values) > 1 else 0.0,
 }
 ROW = "row"  # the function that gives a row's number in its file
+# np.power's last bit depends on the number of rows, so an added point would differ once it was reopened.
 ARITHMETIC: dict[type, Callable[[Floats, Floats], Floats]] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
-    ast.Mod: np.remainder,
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
+    ast.Pow: np.float_power, ast.Mod: np.remainder,
 }  # fmt: skip
 COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
