@@ -19,7 +19,7 @@ from gdaviz.model.edits.sharing import only_what_is_in_use
 from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.io.exporting.dialog import ExportDialog
 from tests.files.documents import document_from_text, survey, survey_text
-from tests.ui.hand import naming
+from tests.ui.hand import naming, pressing
 from tests.ui.io.copies import choosing, on_disk, same
 
 
@@ -267,3 +267,21 @@ def test_a_new_edit_leaves_nothing_to_redo(hand):
     clicked = hand.document
     hand.keys("Ctrl+Shift+Z")
     assert hand.document is clicked and not hand.window.commands["redo"].isEnabled()
+
+
+def test_a_cancelled_close_leaves_the_lesson_at_its_step(hand):
+    hand.click((1, 1))
+    hand.window.lessons.play_shipped("lda", 2)
+    with hand.answering(pressing("Cancel")):
+        assert not hand.window.close()
+    assert hand.window.lessons.playing.index == 2
+    hand.keys("Ctrl+Shift+L")
+    assert len(hand.document.points) == 1
+
+
+def test_after_a_dialog_space_presses_no_button(hand):
+    hand.window.focusWidget().clearFocus()
+    with hand.answering(lambda dialog: dialog.reject()):
+        hand.window.commands["open"].trigger()
+    hand.keys("Space")
+    assert hand.window.canvas.hasFocus() and len(hand.document.classes) == 2

@@ -8,6 +8,7 @@ from gdaviz.figure.legend import LegendEntry
 from gdaviz.figure.marks import Cloud, Dots, Mark, Symbol
 from gdaviz.figure.pane import Pane
 from gdaviz.model.basics.arrays import Ints
+from gdaviz.model.basics.wording import only_if
 
 _MANY_RINGS, MOST_RINGS = 80, 1_000
 _SIZES = ((400, 8.5), (1_500, 7.0), (5_000, 5.5))  # up to so many points, so many pixels
@@ -37,7 +38,7 @@ def draw(pane: Pane) -> Iterator[Mark | LegendEntry]:
     if pane.show.errors and predictions:
         wrong = replace(predictions, points=pane.points).wrong_within(transform.bounds, MOST_RINGS)
         if wrong is None:
-            yield LegendEntry("Too many errors to ring: zoom in")
+            yield LegendEntry("Too many errors to ring" + only_if(style.knobs, ": zoom in"))
         elif len(wrong):
             ink = style.ink if len(wrong) < _MANY_RINGS else style.ink.faded(0.55)
             yield Dots(transform.to_page(wrong), Symbol("circle", 1.8 * size, None, ink, size / 7))

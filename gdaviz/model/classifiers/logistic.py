@@ -220,9 +220,8 @@ class LogisticRegression(LinearClassifier):
         )
         return [
             f"For some rows, {quoted_list(names)} {verb} a class out altogether (quasi-separation), so "
-            f"{whose} "
-            "infinite. The other coefficients, their standard errors and the deviance are those of that "
-            "limit."
+            f"{whose} infinite. The other coefficients, their standard errors and the deviance are those of "
+            "that limit."
         ]
 
     @property

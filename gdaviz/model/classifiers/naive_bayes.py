@@ -98,8 +98,7 @@ class CategoricalNaiveBayes(QuadraticClassifier, Rival):
         ]
         description = (
             "Each number is a Gaussian. Each text is one categorical variable, whose first level has the "
-            "share "
-            f"that the others leave. A share of 0 counts as {UNSEEN_SHARE:g}."
+            f"share that the others leave. A share of 0 counts as {UNSEEN_SHARE:g}."
         )
         return Parameters(tables, description=description)
 

@@ -214,8 +214,7 @@ class NearestNeighbours(EvidenceClassifier, Rival):
         return Parameters(
             description="There are no parameters. A point's posteriors are the shares of the votes of its "
             f"{plural(self.voters.count, 'nearest training point')} and any that tie, by Euclidean distance "
-            "in "
-            f"the features' {units}."
+            f"in the features' {units}."
         )
 
     def remarks(self, naming: Naming) -> list[str]:

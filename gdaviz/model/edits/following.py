@@ -91,7 +91,7 @@ def _notes(document: Document, cells: Cells) -> Iterator[str]:
     """Yield the notes on a table. Lost rows come first, since a status line may show no more."""
     table = cells.table
     if lost := lost_classes(document):
-        yield f"{lost}: every row was left out."
+        yield f"{lost}: every row was left out. Leave out the features with those gaps instead."
     yield from document.omissions.notes
     yield from table.origin.notes
     yield from notes_on_columns(cells, document.schema)

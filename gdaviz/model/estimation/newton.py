@@ -21,7 +21,7 @@ _HARMLESS = 1e-9  # of the most that a step helps any row
 _FLAT = 1e-14  # of the largest curvature
 _MOST_STEPS, _MOST_NEAR_STEPS = 100, 8
 _MOST_DIRECT_WORK = 3e9  # rows × coefficients²; beyond, conjugate gradients find each step
-_CHUNK = 2**20  # numbers
+_CHUNK = 2**15  # numbers, which stay in the processor's cache
 
 
 class Value(NamedTuple):
@@ -78,7 +78,7 @@ class LogisticLikelihood:
         (later, rows), width = value.posteriors.shape, len(self.design)
         size = later * width
         information, own = np.zeros((size, size)), np.zeros((size, width))
-        for start in range(0, rows, step := max(_CHUNK // size, 256)):
+        for start in range(0, rows, step := max(_CHUNK // size, 1024)):
             design = self.design[:, start : start + step]
             weighted = (value.posteriors[:, None, start : start + step] * design).reshape(size, -1)
             information -= weighted @ weighted.T

@@ -130,7 +130,8 @@ class Store(Shown):
             self.gesture.abandon()
         self.revert_controls()
         if dropped:
-            self.warned.emit(f"Cancelled, together with what waited for it: {listed(dropped)}.")
+            what = title or "The change"
+            self.warned.emit(f"{what} was cancelled, together with what waited for it: {listed(dropped)}.")
         elif title:
             self.show_message(f"{title} was cancelled.")
 

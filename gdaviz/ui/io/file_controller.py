@@ -24,6 +24,8 @@ from gdaviz.ui.widgets.messages import Button, paths_to_open
 
 # The readers are imported where they are used: they would slow the window's start.
 
+Question = Callable[[], Awaitable[bool]]
+
 
 class FileController(QObject):
     """`open` and `open_example` wait for their turn. The coroutines are for a command that has it."""
@@ -37,17 +39,22 @@ class FileController(QObject):
             str, Callable[[Path], Awaitable[bool]]
         ] = {}  # by suffix, for files that are not work
         self.takers: list[Callable[[Path], bool]] = []  # each may take a single file into the open work
-        self.before_discarding: list[Callable[[], Awaitable[bool]]] = []  # each can call it off
-        self.before_closing: list[Callable[[], Awaitable[bool]]] = []  # but not before New or Open
+        self.before_closing: list[Question] = []  # each can call it off; New and Open do not ask them
+        # Asks a question with the user's own work on show. A lesson steps aside for it.
+        self.with_own_work: Callable[[Question], Awaitable[bool]] = lambda ask: ask()
         self._shelved: list[OpenDocument] = []  # unsaved work that was left while presenting
 
     async def may_close(self) -> bool:
-        return await _all_agree(self.before_closing) and await self.may_discard()
+        for agrees in self.before_closing:
+            if not await agrees():
+                return False
+        return await self.may_discard()
 
     async def may_discard(self) -> bool:
         """Ask about unsaved work, if there is any. While presenting it is kept, to be asked about later."""
-        if not await _all_agree(self.before_discarding):
-            return False
+        return await self.with_own_work(self._may_discard_own)
+
+    async def _may_discard_own(self) -> bool:
         store, work = self._store, self._store.open_document
         if store.presenting:
             if work.unsaved:
@@ -231,10 +238,3 @@ class FileController(QObject):
             self._parent, question.strip(), ["&Keep the whole table", "&Only what is in use"]
         )
         return None if answer is None else answer == 0
-
-
-async def _all_agree(questions: Sequence[Callable[[], Awaitable[bool]]]) -> bool:
-    for agrees in questions:
-        if not await agrees():
-            return False
-    return True

@@ -16,6 +16,7 @@ from gdaviz.model.document import Document
 from gdaviz.ui.core.coroutines import in_background
 from gdaviz.ui.core.open_document import OpenDocument, work_out
 from gdaviz.ui.core.sizes import is_large
+from gdaviz.ui.io.file_controller import Question
 from gdaviz.ui.lessons.bar import LessonBar
 from gdaviz.ui.lessons.derivation_card import DerivationCard
 from gdaviz.ui.lessons.exercise_card import ExerciseCard
@@ -50,7 +51,7 @@ class Player(QObject):
         self.exercise.help_asked.connect(self.forward)
         self.exercise.solved.connect(self.show_answer)
         self.exercise.marked.connect(host.autosaver.watch)
-        host.files.before_discarding.append(self.leave)
+        host.files.with_own_work = self._leave_to_ask
         self._store.changed.connect(self._refresh)
         host.canvas.resized.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
 
@@ -110,6 +111,15 @@ class Player(QObject):
             self._panels.put_back()
             self._host.canvas.setFocus()
         return True
+
+    async def _leave_to_ask(self, ask: Question) -> bool:
+        """Leave the lesson to ask about the user's own work, and come back to it if that is to be kept."""
+        left = self.playing
+        if not await self.leave():
+            return False
+        if not (is_agreed := await ask()) and left:
+            await self._play(left, left.index)
+        return is_agreed
 
     def forward(self) -> None:
         """Go on as a clicker does: the next line, the hint, the boundary, the answer, and the next step."""

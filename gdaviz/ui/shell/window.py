@@ -171,8 +171,11 @@ class Window(QMainWindow):
                 other.store.turns.alone("Quit", other._quit)
 
     def event(self, event: QEvent) -> bool:
-        """Keep a digit's key from the shortcut of the sign that it types, such as + on a Czech keyboard."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        kind = event.type()
+        if kind == QEvent.Type.WindowActivate and not ((own := self.focusWidget()) and own.isVisible()):
+            self.canvas.setFocus()  # or Qt would give the keys to the first button, which adds a class
+        # Keep a digit's key from the shortcut of the sign that it types, such as + on a Czech keyboard.
+        if kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = as_american(event)
             if keys and keys.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
                 event.accept()

@@ -17,7 +17,7 @@ from gdaviz.ui.widgets.labels import tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_FEWEST_ROWS, _MOST_ROWS = 2.5, 7.5  # in sight; half a row shows that the list scrolls
+_FEWEST_ROWS, _MOST_ROWS = 5.5, 7.5  # in sight; half a row shows that the list scrolls
 
 
 def has_columns(document: Document) -> bool:

@@ -101,7 +101,7 @@ def _add_condition(built: Form, which: Condition) -> list[QWidget]:
             store.apply(title.removesuffix(" where"), edit)
 
     def follow() -> None:
-        if not store.gesture:
+        if not (store.gesture or store.is_busy):  # what was entered may be waiting for its turn
             field.follow(getattr(store.document.recipe, which), store.open_document)
             field.check_soon()
 

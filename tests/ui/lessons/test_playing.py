@@ -112,6 +112,7 @@ def test_closing_asks_about_the_work_that_is_set_aside(hand, open_lesson):
     open_lesson()
     with hand.answering(pressing("Cancel", "“Untitled”")):
         assert not hand.window.close()
+    hand.keys("Ctrl+Shift+L")
     assert len(hand.document.points) == 1
 
 
@@ -196,6 +197,7 @@ def test_nothing_is_asked_while_presenting_and_nothing_is_lost(hand, teaching, l
         assert len(hand.document.points) == 41
     with hand.answering(pressing("Discard", "step 1 of “Mine”"), pressing("Cancel", "“Untitled”")):
         assert not hand.window.close()
+    hand.keys("Ctrl+Shift+L")
     assert len(hand.document.points) == 1
 
 

@@ -94,6 +94,8 @@ class Exporter:
             return await self._write(dialog, "the animation", f"-{name}.gif", {".gif": "GIF"}, draw)
 
         kinds = {name: each.title for name, each in ANIMATIONS.items()}
+        if self.store.analysis.projection:  # Fisher's plane is white already, so offer first what moves
+            kinds = {"pooling": kinds["pooling"]} | kinds
         messages.run(
             ExportDialog(
                 self.parent, self._as_seen, replace(self._on_screen, dpi=PIXELS_PER_INCH), kinds, save
