@@ -12,10 +12,12 @@ from scipy.stats import multivariate_normal
 from gdaviz.files.examples import load_example
 from gdaviz.files.exports import PARAMETER_FORMATS, export_parameters, export_points, summary
 from gdaviz.files.exports.as_latex import latex_text
+from gdaviz.files.exports.points import selection_table
 from gdaviz.files.parameters import load_parameters
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.classifiers.decision import REJECTED
+from gdaviz.model.data.points import BLOCK_ROWS, Points
 from gdaviz.model.document import Document
 from gdaviz.model.edits import classes, options
 from gdaviz.model.samples.generators import CASES
@@ -234,3 +236,11 @@ def test_names_are_not_formulas_in_a_spreadsheet(export, tmp_path):
     assert head[:4] == ["row", "'=1+1", HOSTILE[1], "class"]
     assert [row[3] for row in rows[::8]] == ["'=1+1", *HOSTILE[1:3], "'@a,b;c", *HOSTILE[4:]]
     assert not any(cell.startswith(("=", "@")) for row in rows_of(export(hostile(), ".csv")) for cell in row)
+
+
+def test_a_selection_of_several_blocks_is_copied_whole():
+    values = np.arange(2.0 * (BLOCK_ROWS + 5)).reshape(-1, 2)
+    document = Document(Points.of(values, 0, held_out=values[:, 0] == values[-1, 0]))
+    header, *rows = selection_table(document, np.arange(1, len(values))).splitlines()
+    assert header.endswith("\tset") and [row.split("\t")[-1] for row in rows[-2:]] == ["training", "test"]
+    assert [float(row.split("\t")[0]) for row in rows] == values[1:, 0].tolist()

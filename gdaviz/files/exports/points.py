@@ -1,7 +1,6 @@
 """Tables with a line for each point, for files and for the clipboard."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +16,11 @@ from gdaviz.files.exports.cells import (
 )
 from gdaviz.files.writing import reporting, write_atomically
 from gdaviz.model.basics.arrays import Ints
-from gdaviz.model.basics.cache import Progress
+from gdaviz.model.basics.cache import Progress, checkpoint
 from gdaviz.model.basics.wording import only_if
 from gdaviz.model.classifiers.decision import REJECTED_NAME, DecisionRule
 from gdaviz.model.data.cells import Ids
-from gdaviz.model.data.points import Block, Points
+from gdaviz.model.data.points import BLOCK_ROWS, Block, Points
 from gdaviz.model.data.variables import Variable
 from gdaviz.model.document import Document
 from gdaviz.model.fit import Fit
@@ -108,21 +107,25 @@ def points_csv(
 
 def selection_table(document: Document, indices: Ints) -> str:
     """Write points for the clipboard, with tabs: the columns in use, the classes, and any test marks."""
-    rows = document.points.take(indices)
-    if document.table and not document.has_fixed_reduction:
-        cells = document.cells(rows.rows)
+    has_cells = document.table is not None and not document.has_fixed_reduction
+    names = list(document.features)
+    if has_cells:
         names = list(dict.fromkeys(each.name for each in (*document.schema.columns, *document.schema.inputs)))
-        columns = [_column_cells(cells[name]) for name in names]
-    else:
-        names = list(document.features)
-        columns = [[numbers.replace(b",", b"\t") for numbers in number_cells(rows.values)]]
-    names.append(document.label)
-    columns.append(name_cells(document.class_names, rows.labels))
-    if rows.has_test:
-        names.append("set")
-        columns.append(name_cells(("training", "test"), rows.held_out.astype(int)))
-    lines = chain([map(text_cell, names)], zip(*columns, strict=True))
-    return b"".join(b"\t".join(cells) + b"\n" for cells in lines).decode()
+    has_test = bool(document.points.held_out[indices].any())
+    parts = [b"\t".join(map(text_cell, [*names, document.label, *only_if(has_test, ["set"])])) + b"\n"]
+    for start in range(0, len(indices), BLOCK_ROWS):  # one long call would keep the window from Python
+        checkpoint()
+        block = document.points.take(indices[start : start + BLOCK_ROWS])
+        if has_cells:
+            cells = document.cells(block.rows)
+            columns = [_column_cells(cells[name]) for name in names]
+        else:
+            columns = [[numbers.replace(b",", b"\t") for numbers in number_cells(block.values)]]
+        columns.append(name_cells(document.class_names, block.labels))
+        if has_test:
+            columns.append(name_cells(("training", "test"), block.held_out.astype(int)))
+        parts.append(b"".join(b"\t".join(row) + b"\n" for row in zip(*columns, strict=True)))
+    return b"".join(parts).decode()
 
 
 def _column_cells(column: Variable) -> list[bytes]:
