@@ -41,16 +41,13 @@ class Store(Shown):
         self.open_documents = WeakSet([self.open_document])  # all that it has shown and that is still held
         self.style = style
         self.presenting = False  # nothing is then asked, and hints for the operator stay out of sight
+        self.gesture: Gesture | None = None  # whose turn it is
         self._chosen_class = 0
         self.gesture_ended.connect(self._forget_gesture)
 
     @property
     def current_class(self) -> int:
         return min(self._chosen_class, len(self.document.classes) - 1)
-
-    @property
-    def gesture(self) -> Gesture | None:
-        return self.turns.gesture
 
     @property
     def is_busy(self) -> bool:
@@ -178,11 +175,11 @@ class Store(Shown):
 
     def _give_turn(self, gesture: Gesture) -> None:
         if gesture.wants_turn:
-            self.turns.gesture = gesture
+            self.gesture = self.turns.gesture = gesture
             gesture.take_turn()
 
     def _forget_gesture(self) -> None:
-        self.turns.gesture = None
+        self.gesture = self.turns.gesture = None
 
     def _travel(self, is_undo: bool, then: Callable[[], object] | None) -> None:
         self.about_to_undo.emit()

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdaviz.model.basics.cache import Progress
 from gdaviz.ui.core.background import Cancelled, Task
-
-if TYPE_CHECKING:
-    from gdaviz.ui.core.coroutines import Work
-    from gdaviz.ui.core.gesture import Gesture
+from gdaviz.ui.core.coroutines import Work
 
 T = TypeVar("T")
 Action = Callable[[], object]  # it may return a coroutine, which is then run to its end
@@ -24,6 +21,13 @@ Steps = Coroutine[Any, Any, object]
 class Queued(NamedTuple):
     title: str
     run: Action
+
+
+class Interruptible(Protocol):
+    """A gesture, as far as the queue knows one."""
+
+    is_live: bool
+    on_interrupt: Callable[[], None]
 
 
 class Turns(QObject):
@@ -38,7 +42,7 @@ class Turns(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.waiting: deque[Queued] = deque()
-        self.gesture: Gesture | None = None  # whose turn it is
+        self.gesture: Interruptible | None = None  # whose turn it is
         self._task: Task[Any] | None = None
         self._paused: tuple[Steps, Work[Any]] | None = None  # the coroutine whose task that is
 
