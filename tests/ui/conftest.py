@@ -47,6 +47,7 @@ def when_asked(monkeypatch):
 @pytest.fixture(autouse=True)
 def quick_copies_and_no_windows_left(qapp, no_leaked_widgets, monkeypatch):
     monkeypatch.setattr("gdaviz.ui.io.autosave.DELAY_MS", 5)
+    monkeypatch.setattr("gdaviz.ui.core.jobs._SETTLE_MS", 10)
     yield
     for widget in QApplication.topLevelWidgets():
         if isinstance(widget, Window):

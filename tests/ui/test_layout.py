@@ -62,6 +62,7 @@ def test_every_step_of_a_lesson(hand, monkeypatch, name):
     window, found = hand.window, []
     assert not window.commands["move-between-steps"].isChecked()
     monkeypatch.setattr(window, "showFullScreen", window.show)
+    monkeypatch.setattr("gdaviz.model.basics.cache._results", {})  # so that both modes share slow results
     for is_presented in (False, True):
         window.appearance.present(is_presented)
         for index in range(len(shipped_lesson(name).steps)):

@@ -60,6 +60,11 @@ class LeftPanel(QWidget):
         store = self._store
         self.classes = ClassesPanel(store, actions)
         self.tabs.setUsesScrollButtons(False)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(4, 4, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.classes)
+        column.addWidget(self.tabs, 1)
         pages = (
             _scrolling(show_form(store, actions), "Show"),
             self._instruments(actions),
@@ -67,11 +72,6 @@ class LeftPanel(QWidget):
         )
         for title, page in zip(PAGES, pages, strict=True):
             self.tabs.addTab(page, title)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(4, 4, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.classes)
-        column.addWidget(self.tabs, 1)
 
     def choose(self, page: str) -> None:
         self.tabs.setCurrentIndex(PAGES.index(page))

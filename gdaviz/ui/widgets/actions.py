@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import length_hint
 
-from PySide6.QtCore import QKeyCombination
+from PySide6.QtCore import QKeyCombination, QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -22,6 +22,7 @@ _ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole
 class Actions:
     def __init__(self, window: QMainWindow, store: Store) -> None:
         self._window, self._store = window, store
+        self._owner = QObject(window)  # of the actions; the window would get an event for each
         self._actions: dict[str, tuple[Command, QAction]] = {}
         self._reasons: dict[str, str | None] = {}
         # Those with keys, and those that were handed out. The rest can wait until their menu opens.
@@ -98,21 +99,19 @@ class Actions:
         return built
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action = QAction(command.text, self._owner, checkable=command.checked is not None)
         action.setObjectName(command.name)
         # On macOS, Qt would otherwise move any entry that starts with a word such as "Options".
         action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
-        keys = [
-            QKeySequence.keyBindings(k) if not isinstance(k, str) else [QKeySequence(k)] for k in command.keys
-        ]
-        action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
+        if command.keys:
+            action.setShortcuts(_shortcuts(command))
+            self._window.addAction(action)  # so that its keys work with the menu bar hidden
         action.setToolTip(_tooltip(command, action))
         action.setWhatsThis(command.help)
         if command.icon:
             action.setIcon(icon(command.icon))
             action.setIconVisibleInMenu(False)
         action.triggered.connect(partial(self._run, command))
-        self._window.addAction(action)  # so that its keys work with the menu bar hidden
         self._actions[command.name] = command, action
         return action
 
@@ -140,6 +139,14 @@ class Actions:
         else:
             self._store.turns.start(command.run)
         self.refresh()
+
+
+def _shortcuts(command: Command) -> list[QKeySequence]:
+    keys = [
+        [QKeySequence(each)] if isinstance(each, str) else QKeySequence.keyBindings(each)
+        for each in command.keys
+    ]
+    return list({key.toString(): key for each in keys for key in each}.values())
 
 
 def _tooltip(command: Command, action: QAction) -> str:
