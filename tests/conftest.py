@@ -23,9 +23,3 @@ def pytest_collection_finish():
     """As in the program: the libraries' objects are no garbage, and searching them slows each collection."""
     gc.freeze()
     gc.set_threshold(20_000)
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, to fill the time in which a test waits for a timer or another process."""
-    return (os.cpu_count() or 1) + 1
