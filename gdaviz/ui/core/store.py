@@ -42,6 +42,7 @@ class Store(Shown):
         self.style = style
         self.presenting = False  # nothing is then asked, and hints for the operator stay out of sight
         self.gesture: Gesture | None = None  # whose turn it is
+        self._queued_gestures: WeakSet[Gesture] = WeakSet()
         self._chosen_class = 0
         self.gesture_ended.connect(self._forget_gesture)
 
@@ -87,6 +88,7 @@ class Store(Shown):
         """Begin a gesture. One `on_plot` speaks of places in the plane that is on show."""
         self.interrupt()
         gesture = Gesture(self, title, on_plot)
+        self._queued_gestures.add(gesture)
         self.when_ready(title, partial(self._wait_for_turn, gesture))
         return gesture
 
@@ -125,6 +127,8 @@ class Store(Shown):
         self.turns.stop()
         if self.gesture:
             self.gesture.abandon()
+        for gesture in list(self._queued_gestures):
+            gesture.abandon()
         self.revert_controls()
         if dropped:
             what = title or "The change"
@@ -174,6 +178,7 @@ class Store(Shown):
             self.turns.next_alone(gesture.title, partial(self._give_turn, gesture))
 
     def _give_turn(self, gesture: Gesture) -> None:
+        self._queued_gestures.discard(gesture)
         if gesture.wants_turn:
             self.gesture = self.turns.gesture = gesture
             gesture.take_turn()

@@ -84,10 +84,12 @@ class TextTool(_Writing):
         def finish() -> None:
             gesture.preview(partial(annotating.set_text, place=place, position=position, text=box.text()))
             gesture.commit()
+            close()  # at once: a box that waited for a slow fit would swallow the next keys
 
         def close() -> None:
-            if not gesture.is_live:
+            if not gesture.is_live and not box.isHidden():
                 store.changed.disconnect(close)
+                box.blockSignals(True)  # losing the keys would finish it again
                 if box.hasFocus():
                     self.canvas.setFocus()
                 box.hide()

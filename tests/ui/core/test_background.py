@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from gdaviz.files import scene
 from gdaviz.files.scene import load_scene
@@ -96,6 +97,17 @@ def test_what_is_asked_for_meanwhile_happens_in_its_order(hand, gate, tmp_path):
         load_scene(tmp_path / "a.gdaviz").settings.model == "lda" and not hand.store.open_document.is_unsaved
     )
     assert [step.title for step in hand.store.open_document.history.done] == ["Choose LDA"]
+
+
+@pytest.mark.parametrize(("ending", "kept"), [("Return", ["here"]), ("Esc", [])])
+def test_a_label_typed_during_a_fit_gives_the_keys_back_as_soon_as_it_ends(hand, gate, ending, kept):
+    hand.keys("Shift+T", "L")
+    hand.drag_pixels((300, 200))
+    QTest.keyClicks(QApplication.focusWidget(), "here")
+    hand.keys(ending)
+    assert hand.window.canvas.hasFocus()
+    let_through(hand, gate)
+    assert [each.text for each in hand.document.instruments.annotations.texts] == kept
 
 
 def test_closing_waits_for_its_turn(hand, gate, qtbot, when_asked):
