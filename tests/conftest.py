@@ -7,6 +7,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the program
 
 import pytest
 
+import gdaviz.ui  # noqa: F401  (before the other libraries, which it makes quicker to import)
+
 
 @pytest.fixture(scope="session")
 def homes(tmp_path_factory):

@@ -115,7 +115,8 @@ def test_every_tab_has_something_to_say(model, name, qtbot):
 
 def test_the_parameter_file_and_the_python_script_predict_as_it_does(document, tmp_path):
     values, classifier = document.points.values, document.fit.classifier
-    read = load_parameters(exported(document, tmp_path / "model.json"))
+    read = load_parameters(path := exported(document, tmp_path / "model.json"))
+    assert json.loads(path.read_bytes())["model"] == document.settings.model
     assert_allclose(read.rule.classifier.posteriors(values), classifier.posteriors(values), atol=1e-12)
     assert_array_equal(read.rule.predict(values), document.fit.rule.predict(values))
     script = runpy.run_path(exported(document, tmp_path / "model.py"))
@@ -126,10 +127,6 @@ def test_the_parameter_file_and_the_python_script_predict_as_it_does(document, t
 
 
 def test_the_lists_of_parameters_are_written_or_refused_with_the_reason(document, tmp_path):
-    assert (
-        json.loads(exported(document, tmp_path / "model.json").read_bytes())["model"]
-        == document.settings.model
-    )
     try:
         with exported(document, tmp_path / "model.csv").open(encoding="utf-8-sig") as stream:
             assert {len(row) for row in csv.reader(stream)} == {6}

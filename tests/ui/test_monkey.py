@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QTableView
 
 from gdaviz.figure.marks import Label
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
@@ -88,7 +88,8 @@ def numbers_and_texts(value):
 
 
 def on_show(window):
-    for widget in window.findChildren(QWidget):
+    kinds = MarksView, PaintedTab, QLabel, QLineEdit, QTableView
+    for widget in (each for kind in kinds for each in window.findChildren(kind)):
         if not widget.isVisible():
             continue
         if isinstance(widget, MarksView):

@@ -1,15 +1,18 @@
 """The bar of tools and models above the plot."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QToolBar, QToolButton, QWidget
 
 from gdaviz.model.classifiers.models import FIRST_MODELS, MODELS
 from gdaviz.ui.features.blend import model_options
-from gdaviz.ui.plot.tool import Toolbox
+from gdaviz.ui.plot.tool import Tool, Toolbox
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.inputs import MenuButton
 from gdaviz.ui.widgets.labels import named
+from gdaviz.ui.widgets.lazy_page import LazyPage
 from gdaviz.ui.widgets.theme import TEXT_PIXELS
 
 _BARE, _NAMED = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
@@ -38,7 +41,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._tools = {name: self._add(f"tool-{name.lower()}", name) for name in toolbox.tools}
         for tool in toolbox.tools.values():
-            self._options.addWidget(tool.options() or QWidget())
+            self._options.addWidget(LazyPage(partial(_options_of, tool)))
         self._rare_tool = named(QToolButton(), "The tool in use")  # one that has no button of its own
         self._rare_tool.setToolButtonStyle(_NAMED)
         self._options.addWidget(self._rare_tool)
@@ -148,3 +151,7 @@ class Toolbar(QToolBar):
         else:
             self._rare_tool.setDefaultAction(button.defaultAction())
             self._options.setCurrentWidget(self._rare_tool)
+
+
+def _options_of(tool: Tool) -> QWidget:
+    return tool.options() or QWidget()

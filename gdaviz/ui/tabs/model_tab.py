@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -47,12 +47,23 @@ _SHORT = {"coefficient": "coef.", "standard error": "s.e.", "standard deviation"
 class ModelTab(PaintedTab):
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(store, "The fitted model")
-        self.confusion = ConfusionView(self.paper, store, "Confusion matrix of the training points")
-        self.pair = PairChooser(self.paper, store)
-        self._pictures = PictureGrid(self.paper, store, "The classes' means")
         self._editors: dict[tuple[int, int], Form] = {}  # by the class and the number of features
         self._true_errors: LatestJob[tuple[TrueOutcome, float, float | None]] = LatestJob(self)
         self._true_errors.finished.connect(self._look_again)
+
+    # An empty plot needs none of these three, so the window starts without them.
+
+    @cached_property
+    def confusion(self) -> ConfusionView:
+        return ConfusionView(self.paper, self.store, "Confusion matrix of the training points")
+
+    @cached_property
+    def pair(self) -> PairChooser:
+        return PairChooser(self.paper, self.store)
+
+    @cached_property
+    def _pictures(self) -> PictureGrid:
+        return PictureGrid(self.paper, self.store, "The classes' means")
 
     def parts(self) -> Sequence[Writer]:
         analysis = self.store.analysis

@@ -99,7 +99,8 @@ class Actions:
         return built
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._owner, checkable=command.checked is not None)
+        action = QAction(command.text, self._owner)
+        action.setCheckable(command.checked is not None)
         action.setObjectName(command.name)
         # On macOS, Qt would otherwise move any entry that starts with a word such as "Options".
         action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))

@@ -101,6 +101,7 @@ class Form(Panel):
             if widget.isHidden() == (wanted := bool(applies())):
                 widget.setVisible(wanted)
 
+        widget.hide()  # until the first refresh, or Qt would style it, and build a LazyPage, for nothing
         self.on_refresh(update)
 
     def row(self, *items: QWidget | str, stretches: Sequence[int] = ()) -> QWidget:

@@ -1,5 +1,3 @@
-from unittest.mock import Mock
-
 import pytest
 
 from gdaviz.figure.style import Colour
@@ -10,13 +8,24 @@ PEN = ProseStyle(15, Colour(0, 0, 0), Colour(0, 0, 0), 1)
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
+class Painter:
+    """Keeps the last text that it is given to draw, and ignores all else."""
+
+    text = "∎"
+
+    def drawText(self, *arguments):
+        self.text = arguments[-1]
+
+    def __getattr__(self, name):
+        return lambda *_: None
+
+
 def read(prose):
     """Typeset formulas read as ∎: they are the boxes that paint no text."""
 
     def painted(glyphs):
-        painter = Mock()
-        glyphs.draw(painter, 0, 0)
-        return painter.drawText.call_args.args[-1] if painter.drawText.called else "∎"
+        glyphs.draw(painter := Painter(), 0, 0)
+        return painter.text
 
     return " ".join(painted(each.glyphs) for part in prose for each in part.placed)
 

@@ -44,25 +44,22 @@ def search(hand, word, take=True):
     return seen
 
 
-@pytest.mark.parametrize(
-    ("word", "title"),
-    [
-        ("cut-off", "Cut-off, costs"),
-        ("threshold", "Cut-off, costs"),
-        ("ROC", "ROC curve"),
-        ("split", "Split off test rows"),
-        ("train/test", "Split off test rows"),
-        ("cross-validation", "Errors tab"),
-        ("knn", "Nearest neighbours"),
-        ("ellipse", "Contours"),
-        ("masking", "Three in a row"),
-        ("dark mode", "Dark"),
-        ("save a picture", "Export figure"),
-    ],
-)
-def test_a_students_word_finds_its_command_first(hand, word, title):
+def test_a_students_word_finds_its_command_first(hand):
+    titles = {
+        "cut-off": "Cut-off, costs",
+        "threshold": "Cut-off, costs",
+        "ROC": "ROC curve",
+        "split": "Split off test rows",
+        "train/test": "Split off test rows",
+        "cross-validation": "Errors tab",
+        "knn": "Nearest neighbours",
+        "ellipse": "Contours",
+        "masking": "Three in a row",
+        "dark mode": "Dark",
+        "save a picture": "Export figure",
+    }
     hand.show(case("tilted"))
-    assert search(hand, word, take=False)[0][0] == title
+    assert {word: search(hand, word, take=False)[0][0] for word in titles} == titles
 
 
 def test_the_search_runs_what_it_finds_or_says_why_it_cannot(hand):

@@ -121,7 +121,8 @@ def _blocks(sheet: Sheet, at_blanks: bool = False) -> tuple[list[_Block], list[i
         [at for at, cell in enumerate(row) if is_number(cell)] for row in sheet.top if not is_remark(row)
     ]
     tally = Counter(at for row in places for at in row)
-    numeric = [at for at, count in sorted(tally.items()) if 2 * count > max(tally.values())]
+    most = max(tally.values(), default=0)
+    numeric = [at for at, count in sorted(tally.items()) if 2 * count > most]
     # A number on a line of its own is a heading only if there is one above the first point too.
     first = next((row for row in sheet.top if _is_data(row, numeric)), [])
     numbered = len(numeric) > 1 and _is_lone_number(first)
