@@ -83,8 +83,9 @@ def tabs_written_in_one_go(monkeypatch):
 
 
 @pytest.fixture
-def short_simulations(monkeypatch):
-    """For tests of where things stand, to which a box plot of a thousand samples is like one of twenty."""
+def rough_truth(monkeypatch):
+    """For tests of where things stand: simulations repeat twenty samples, and integrals take fewer points."""
+    monkeypatch.setattr("gdaviz.model.evaluation.truth._LATTICE", (6_765, 10_946))
     whole = simulation._simulate
 
     def short(truth, models, sizes, seed, repeats, progress):

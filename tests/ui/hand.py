@@ -23,7 +23,7 @@ PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 def pixels_of(image):
     """(height, width, 4): red, green, blue, alpha."""
     image = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)
+    return np.array(image.constBits(), np.int16).reshape(image.height(), image.width(), 4)
 
 
 def yield_to_workers():

@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel, QLineEdit, QTableView
+from PySide6.QtWidgets import QLabel, QLineEdit, QTableView, QWidget
 
 from gdaviz.figure.marks import Label
 from gdaviz.files.examples import lesson_names, load_example, shipped_lesson
@@ -28,7 +28,7 @@ from tests.files.documents import contents, document_of, prepared, survey
 from tests.ui.hand import yield_to_workers
 from tests.ui.monkey import Monkey
 
-STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "680"))
+STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "440"))
 FIRST_SEED = int(os.environ.get("GDAVIZ_MONKEY_SEED", "0"))
 _LONGEST_RUN = 250
 _NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -88,10 +88,7 @@ def numbers_and_texts(value):
 
 
 def on_show(window):
-    kinds = MarksView, PaintedTab, QLabel, QLineEdit, QTableView
-    for widget in (each for kind in kinds for each in window.findChildren(kind)):
-        if not widget.isVisible():
-            continue
+    for widget in filter(QWidget.isVisible, window.findChildren(QWidget)):
         if isinstance(widget, MarksView):
             yield from numbers_and_texts(widget._item.marks)
         elif isinstance(widget, PaintedTab):

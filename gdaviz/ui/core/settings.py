@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def own_folder() -> Path:
-    """Return gDAVIZ_HOME, or else the platform's place for a program's data."""
+    """Return GDAVIZ_HOME, or else the platform's place for a program's data."""
     usual = (
         Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "gdaviz"
     )

@@ -1,4 +1,4 @@
-"""LaTeX as images. Each formula is typeset once, whatever colours it is then drawn in."""
+"""LaTeX as images. Each formula is typeset once, whatever sizes and colours it is then drawn in."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
 from gdaviz.model.basics.errors import InputError
+
+_TYPESET_PIXELS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +48,9 @@ def _math_family() -> str:
 
 @lru_cache(maxsize=512)
 def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> TypesetFormula:
-    renderer = QSvgRenderer(_drawing(latex, pixels))
-    ink = renderer.viewBoxF()  # the baseline is at y = 0
+    renderer, scale = QSvgRenderer(_drawing(latex)), pixels / _TYPESET_PIXELS
+    glyphs = QTransform.fromScale(scale, scale).mapRect(renderer.viewBoxF())  # the baseline is at y = 0
+    ink = glyphs.adjusted(-1, -1, 1, 1)  # room for smoothed edges
     baseline = math.ceil(-ink.top())
     width, height = math.ceil(ink.width()), baseline + math.ceil(ink.bottom())
     image = QImage(
@@ -56,19 +59,19 @@ def _painted(latex: str, pixels: float, rgba: int, ratio: float) -> TypesetFormu
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        renderer.render(painter, QRectF(0, baseline + ink.top(), ink.width(), ink.height()))
+        renderer.render(painter, glyphs.translated(-ink.left(), baseline))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(QRectF(0, 0, width + 1, height + 1), QColor.fromRgba(rgba))
     return TypesetFormula(image, width, height, baseline)
 
 
-@lru_cache(maxsize=256)
-def _drawing(latex: str, pixels: float) -> bytes:
+@lru_cache(maxsize=512)
+def _drawing(latex: str) -> bytes:
     from ziamath.config import config  # slow to import
     from ziamath.zmath import Latex
 
     config.svg2 = False  # Qt reads SVG 1 only
     try:
-        return Latex(latex, size=pixels).svg().encode()
+        return Latex(latex, size=_TYPESET_PIXELS, margin=0).svg().encode()
     except Exception as error:  # the parsers' errors have no narrower base class
         raise InputError(f"“{latex}” cannot be read as LaTeX. Check its braces and commands.") from error

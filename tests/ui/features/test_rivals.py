@@ -196,11 +196,10 @@ def test_slow_views_run_in_the_background_and_can_be_cancelled(hand, qtbot):
 
 
 @pytest.mark.parametrize("name", VIEWS)
-def test_every_view_draws_or_says_why_not(hand, qtbot, name):
+def test_every_view_draws_or_says_why_not(hand, rough_truth, name):
     for document in (Document(), case("spheres", 1), case("three", 4), case("different", 12)):
         hand.show(options.show(document, stage=(name,), repeats=10))
-        qtbot.waitUntil(lambda: hand.window.canvas.jobs.share is None, timeout=60_000)
-        hand.settle()
+        hand.rest()
         drawing, reason = hand.window.canvas.drawings[name], VIEWS[name].why_not(hand.store.analysis)
         assert (
             reason in drawing.text
