@@ -83,7 +83,7 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
     encoding = Encoding(options.encoding) if options.encoding else find_encoding(name, data)
     try:
         book = read_text(decoded(name, data, encoding.name, stored, progress), options)
-        return with_encoding(table_of_book(book, options), encoding)
+        return table_of_book(book, options).in_each_reading(partial(with_encoding, encoding))
     except UnicodeError:
         raise InputError(
             f"{quoted(name)} is not text in the encoding {encoding.name}.", "Name another with --encoding."

@@ -38,7 +38,7 @@ class Codes(NamedTuple):
     doubtful: list[str]
 
 
-def with_missing(table: Table, given: Sequence[str] | None) -> Table:
+def with_missing(table: Table, given: tuple[str, ...] | None) -> Table:
     """Blank the cells that hold a given code, or one that surely stands for a gap."""
     literal = NONE in (given or ())
 
@@ -49,12 +49,10 @@ def with_missing(table: Table, given: Sequence[str] | None) -> Table:
         codes = [code for code in codes if code != NONE] + ([] if literal else find_codes(column).sure)
         return mark_missing(replace(column, literal=True) if literal else column, codes)
 
-    return replace(
-        table,
-        columns=tuple(map(marked, table.columns)),
-        options=replace(table.options, missing=None if given is None else tuple(given)),
-        plain=table.plain and with_missing(table.plain, given),
-    )
+    def blanked(reading: Table) -> Table:
+        return replace(reading, columns=tuple(map(marked, reading.columns))).with_options(missing=given)
+
+    return table.in_each_reading(blanked)
 
 
 def parse_codes(text: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -124,6 +125,17 @@ class Table:
     is_encoding_unsure: bool = False
     phrases: tuple[str, ...] = ()  # for the line above the plot
     is_upright: bool = False  # its pictures come from image files, which never lie on their side
+
+    def with_options(self, **options: Any) -> "Table":
+        """Record how it was read: the keywords are fields of ReadOptions."""
+        return replace(self, options=replace(self.options, **options))
+
+    def with_note(self, note: str) -> "Table":
+        return replace(self, notes=(note, *self.notes))
+
+    def in_each_reading(self, change: "Callable[[Table], Table]") -> "Table":
+        """Change it, and also the plain reading that it may fall back on."""
+        return replace(change(self), plain=self.plain and self.plain.in_each_reading(change))
 
     def setting_aside(
         self, positions: Collection[int], reason: str = "the file says it is no feature"

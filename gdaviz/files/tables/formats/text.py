@@ -56,18 +56,13 @@ def find_encoding(name: str, data: bytes) -> Encoding:
     )
 
 
-def with_encoding(table: Table, encoding: Encoding) -> Table:
+def with_encoding(encoding: Encoding, table: Table) -> Table:
     """Record a table's encoding, and say so if it is a weak guess on which some names depend."""
     words = (word for column in table.columns for word in (column.name, *column.words[:1000]))
     example = None if encoding.is_sure else next((word for word in words if not word.isascii()), None)
     note = f"The encoding {encoding.name} is a guess. If {quoted(example or '')} looks wrong, choose another."
-    return replace(
-        table,
-        options=replace(table.options, encoding=encoding.name),
-        notes=(*table.notes, note) if example else table.notes,
-        is_encoding_unsure=bool(example),
-        plain=table.plain and with_encoding(table.plain, encoding),
-    )
+    notes = (*table.notes, note) if example else table.notes
+    return replace(table, notes=notes, is_encoding_unsure=bool(example)).with_options(encoding=encoding.name)
 
 
 def decoded(name: str, data: bytes, encoding: str, stored: int, progress: Progress) -> DelimitedText:

@@ -50,8 +50,8 @@ def in_blocks(table: Table, sizes: list[int]) -> Table:
     numbers = [str(number) for number in range(1, len(sizes) + 1)]
     name = distinct_names([*table.names, "block"])[-1]
     label = column_of_classes(name, np.repeat(np.arange(len(sizes)), sizes), numbers)
-    options = replace(table.options, layout=f"blocks:{','.join(map(str, sizes))}")
-    return replace(table, columns=(*table.columns, label), options=options, label=len(table.columns))
+    table = replace(table, columns=(*table.columns, label), label=len(table.columns))
+    return table.with_options(layout=f"blocks:{','.join(map(str, sizes))}")
 
 
 def under_headings(sheet: Sheet) -> Table:
@@ -248,5 +248,5 @@ def _stacked(sheet: Sheet, blocks: list[_Block], headings: _Headings) -> Table:
     ]
     table = stack_classes(sheet.file, parts, "heading")
     columns = [replace(table.columns[at], named=bool(names[at])) for at in used]
-    options = replace(table.options, header=None, layout="headings")
-    return replace(table, columns=(*columns, table.columns[-1]), label=len(used), options=options)
+    table = replace(table, columns=(*columns, table.columns[-1]), label=len(used))
+    return table.with_options(header=None, layout="headings")

@@ -40,8 +40,9 @@ def table_of_book(book: Book, options: ReadOptions) -> Table:
     else:
         table = _combined(parts, layout, book.noun) if len(parts) > 1 else parts[0].table
     if not is_chosen and table.options.sheet and len(titles) > 1:
-        note = f"Read the {book.noun} {quoted(table.options.sheet)}, of {quoted_list(titles)}."
-        table = replace(table, notes=(note, *table.notes))
+        table = table.with_note(
+            f"Read the {book.noun} {quoted(table.options.sheet)}, of {quoted_list(titles)}."
+        )
     if book.ambiguity and table.label is None:
         table = replace(table, ambiguity=table.ambiguity or book.ambiguity)
     return _finished(table, layout, titles)
@@ -58,7 +59,7 @@ def table_of_files(paths: Sequence[Path], tables: Sequence[Table], layout: str |
         table, evidence, position = as_classes(name, parts, "file")
         if evidence == Evidence.NAMED and layout != "per-sheet":
             table = replace(table, rival=position)
-    table = replace(table, name=name, options=replace(table.options, sheet=None), plain=None, joined=None)
+    table = replace(table, name=name, plain=None, joined=None).with_options(sheet=None)
     return _finished(table, layout, ())
 
 
@@ -109,7 +110,7 @@ def _beside_its_labels(first: Part, parts: list[Part], layout: str | None, noun:
     for other in parts if layout is None and first.evidence <= Evidence.WEAK else ():
         if other is not first and (table := with_labels_beside([first, other])):
             note = f"Joined {quoted(first.title)} and {quoted(other.title)}, as points and their labels."
-            return replace(table, notes=(note, *table.notes), joined=None)
+            return replace(table.with_note(note), joined=None)
     return None
 
 

@@ -86,8 +86,7 @@ def _merged(table: Table, run: range) -> Table:
     others = [*table.columns[: run.start], *table.columns[run.stop :]]
     name = distinct_names([*(column.name for column in others), heading])[-1]
     others.insert(run.start, column_of_classes(name, codes, [name.removeprefix(prefix) for name in names]))
-    options = replace(table.options, layout="one-hot")
-    return replace(table, columns=tuple(others), options=options, label=run.start)
+    return replace(table, columns=tuple(others), label=run.start).with_options(layout="one-hot")
 
 
 def fill_down(sheet: Sheet) -> Table:
@@ -152,9 +151,7 @@ def _filled(table: Table, gapped: list[int]) -> Table:
             columns[at] = columns[at].take(
                 np.maximum.accumulate(np.where(written, np.arange(len(written)), 0))
             )
-    return replace(
-        table, columns=tuple(columns), options=replace(table.options, layout="fill-down"), label=label
-    )
+    return replace(table, columns=tuple(columns), label=label).with_options(layout="fill-down")
 
 
 def _indented(sheet: Sheet) -> Table | None:

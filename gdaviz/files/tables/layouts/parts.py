@@ -44,11 +44,7 @@ class Part:
             table = arrange(self.sheet, self.layout)
         except InputError as error:
             return error
-
-        def titled(table: Table) -> Table:
-            return replace(table, options=replace(table.options, sheet=self.title or None))
-
-        return replace(titled(table), plain=table.plain and titled(table.plain))
+        return table.in_each_reading(lambda reading: reading.with_options(sheet=self.title or None))
 
     @property
     def table(self) -> Table:
@@ -95,7 +91,7 @@ def with_tests(main: Part, parts: list[Part]) -> Table:
         return table
     joined = stack(table.name, [("train", table), *(("test", part.table) for part in tests)], "set")
     note = f"Took {quoted_list([part.title for part in tests])} as test rows."
-    return replace(joined, notes=(note, *joined.notes), plain=table.plain or table)
+    return replace(joined.with_note(note), plain=table.plain or table)
 
 
 def _is_test_of(main: Part, test: Part, parts: list[Part]) -> bool:

@@ -86,7 +86,7 @@ def as_classes(name: str, parts: list[Part], noun: str) -> tuple[Table, Evidence
     # Made-up names such as a1 and a2 are those of one class's matrix.
     names = distinct_names(column.name if column.named else "" for column in table.columns)
     columns = tuple(replace(column, name=own) for column, own in zip(table.columns, names, strict=True))
-    table = replace(table, columns=columns, options=replace(table.options, layout="per-sheet", sheet=None))
+    table = replace(table, columns=columns).with_options(layout="per-sheet", sheet=None)
     evidence, position = own_label(table, parts[0].table.label)
     if has_stems and tests:
         table = stack(name, [("train", table), ("test", stacked(tests))], "set")
@@ -108,5 +108,5 @@ def _left_out(parts: list[Part], every: list[Part]) -> list[Part]:
 def _with_note(table: Table, parts: list[Part], every: list[Part]) -> Table:
     if not (titles := [part.title for part in _left_out(parts, every)]):
         return table
-    notes = (f"Took no class from {quoted_list(titles)}.", *table.notes)
-    return replace(table, notes=notes, dropped=(*table.dropped, *titles))
+    table = replace(table, dropped=(*table.dropped, *titles))
+    return table.with_note(f"Took no class from {quoted_list(titles)}.")

@@ -231,9 +231,7 @@ def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
         replace(column, named=bool(name))
         for column, name in zip(table.columns, [*groups.names, "group"], strict=True)
     ]
-    table = replace(
-        table, columns=tuple(columns), options=replace(table.options, header=None, layout="side-by-side")
-    )
+    table = replace(table, columns=tuple(columns)).with_options(header=None, layout="side-by-side")
     grouped = {at for group in groups.columns for at in group}
     if others := tuple(top.names[at] or f"column {at + 1}" for at in top.used if at not in grouped):
         table = replace(

@@ -1,6 +1,5 @@
 """Tables with one point in each column."""
 
-from dataclasses import replace
 from itertools import zip_longest
 
 from gdaviz.files.tables.content.cells import is_gap, is_number
@@ -38,8 +37,8 @@ def turned(sheet: Sheet) -> Table:
             rows = [["", *row] if len(row) == width - 1 and at < 2 else row for at, row in enumerate(rows)]
         table = read_rows(sheet.file, lambda: map(list, zip_longest(*rows, fillvalue="")), sheet.options)
     if sheet.is_typed:
-        table = replace(table, options=replace(table.options, header=None, decimal=None))
-    return replace(table, options=replace(table.options, layout="columns"))
+        table = table.with_options(header=None, decimal=None)
+    return table.with_options(layout="columns")
 
 
 def infer_turned(sheet: Sheet, plain: Table | None) -> Table | None:
