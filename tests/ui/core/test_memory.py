@@ -43,9 +43,11 @@ def test_undo_holds_no_more_than_its_bound_of_a_million_points(qapp, no_collecto
     tracemalloc.start()
     for _ in range(14):
         store.apply("Move", shifting(everything))
-    held, _ = tracemalloc.get_traced_memory()
+    traces = tracemalloc.take_snapshot().traces
     tracemalloc.stop()
-    assert held < UNDO_BYTES + 33 * MILLION  # and the largest step, and the present points
+    # Arrays alone: what Python itself allocates meanwhile depends on the tests that ran before.
+    held = sum(trace.size for trace in traces if trace.domain == np.lib.tracemalloc_domain)
+    assert UNDO_BYTES < held < UNDO_BYTES + 33 * MILLION  # and the largest step, and the present points
     assert len(store.open_document.history.done) == 1 + UNDO_BYTES // (16 * MILLION) == 9
     while store.open_document.history.done:
         store.undo()
