@@ -277,7 +277,8 @@ class Monkey(Hand):
         if isinstance(field := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
             self._note(repr(text := self.random.choice(TYPED)))
             self.keys("Ctrl+A", "Del")
-            QTest.keyClicks(field, text)
+            if isValid(field):  # or it went with some work that was opened meanwhile
+                QTest.keyClicks(field, text)
             self.keys(self.random.choice(["Return", "Return", "Return", "Tab", "Esc", "Shift"]))
 
     def _pull(self, control):

@@ -101,6 +101,13 @@ class Cells(Mapping[str, Variable]):
             held_out = marked.as_numbers() == 1
         return held_out
 
+    @property
+    def undecided(self) -> Bools:
+        """Which are training rows for which a gap leaves the condition for test rows open."""
+        if self.recipe.test_where is None:
+            return np.zeros(len(self.rows), bool)
+        return np.isnan(self.met(self.recipe.test_where)) & ~self.held_out
+
 
 class Ids(NamedTuple):
     """The column that names a table's rows."""

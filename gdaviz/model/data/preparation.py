@@ -11,7 +11,7 @@ import numpy as np
 from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES, MAX_MAGNITUDE
-from gdaviz.model.basics.wording import counted_rows, plural, quoted, quoted_list
+from gdaviz.model.basics.wording import counted_rows, quoted, quoted_list
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import UNLABELLED, Points
 from gdaviz.model.data.projection import Projection
@@ -29,6 +29,7 @@ class Omissions(NamedTuple):
     rows: int = 0
     classes: tuple[str, ...] = ()  # the levels that gaps in the features cost every row
     notes: tuple[str, ...] = ()
+    undecided: int = 0  # points that are fitted because a gap leaves the condition for test rows open
 
 
 class Prepared(NamedTuple):
@@ -53,8 +54,9 @@ def prepare(cells: Cells, schema: Schema, reduction: Projection | None, known: S
     labels = labels_of(cells, schema, levels)[places]
     points = Points.of(values, labels, cells.held_out[places], cells.rows[places], copy=False)
     lost = _lost_levels(cells, schema, kept)
-    notes = _notes_on_rows(cells, schema, gaps, kept)
-    return Prepared(points, levels, Omissions(len(kept) - len(points), lost, tuple(notes)))
+    notes = tuple(_notes_on_rows(cells, schema, gaps))
+    undecided = int(np.count_nonzero(kept & cells.undecided))
+    return Prepared(points, levels, Omissions(len(kept) - len(points), lost, notes, undecided))
 
 
 def points_of(
@@ -176,21 +178,13 @@ def _lost_levels(cells: Cells, schema: Schema, kept: Bools) -> tuple[str, ...]:
     return tuple(level for level in wanted if level not in present)
 
 
-def _notes_on_rows(
-    cells: Cells, schema: Schema, gaps: dict[SourceColumn, Bools], kept: Bools
-) -> Iterator[str]:
+def _notes_on_rows(cells: Cells, schema: Schema, gaps: dict[SourceColumn, Bools]) -> Iterator[str]:
     """Say which rows were left out, and why. A test file's rows go by the numbers that they have there."""
     causes = list(_causes(cells, schema, gaps, ~cells.from_test_files))
     yield from (f"Left out {counted_rows(cells.rows[rows])} {why}." for rows, why in causes)
     for file in cells.table.test_files:
         for rows, why in _causes(cells, schema, gaps, file.holds(cells.rows)):
             yield f"Test rows: Left out {counted_rows(cells.rows[rows] - file.offset)} {why}."
-    if condition := cells.recipe.test_where:
-        if count := np.count_nonzero(kept & np.isnan(cells.met(condition)) & ~cells.held_out):
-            yield (
-                f"In {plural(int(count), 'row')} a missing value leaves it open whether {condition.text}. "
-                "Such rows are fitted."
-            )
 
 
 def _causes(

@@ -10,7 +10,7 @@ import numpy as np
 from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_ROWS
-from gdaviz.model.basics.wording import agreeing, quoted_list
+from gdaviz.model.basics.wording import agreeing, plural, quoted_list
 from gdaviz.model.data.cells import Cells
 from gdaviz.model.data.points import MAX_ROW_NUMBER, Points
 from gdaviz.model.data.preparation import Omissions, labels_of, notes_on_columns, prepare, values_of
@@ -93,6 +93,11 @@ def _notes(document: Document, cells: Cells) -> Iterator[str]:
     if lost := lost_classes(document):
         yield f"{lost}: every row was left out. Leave out the features with those gaps instead."
     yield from document.omissions.notes
+    if document.recipe.test_where and document.omissions.undecided:
+        yield (
+            f"In {plural(document.omissions.undecided, 'row')} a missing value leaves it open whether "
+            f"{document.recipe.test_where.text}. Such rows are fitted."
+        )
     yield from table.origin.notes
     yield from notes_on_columns(cells, document.schema)
     yield from (f"Test rows: {note}" for file in table.test_files for note in file.notes)
@@ -173,7 +178,7 @@ def with_cells(
         points = points.with_labels(indices, labels)
     if document.recipe.test_where:
         points = points.with_held_out(indices, cells.held_out)
-    return with_points(document, points)
+    return with_points(document, points, rows)
 
 
 def with_new_rows(
@@ -190,7 +195,7 @@ def with_new_rows(
     values, labels = _coordinates(document, cells), labels_of(cells, document.schema, document.levels)
     if _has_new_level(document, cells, labels):
         return followed(document)
-    return with_points(document, document.points.appended(values, labels, cells.held_out, rows))
+    return with_points(document, document.points.appended(values, labels, cells.held_out, rows), rows)
 
 
 def check_room(document: Document, count: int) -> None:
@@ -206,9 +211,11 @@ def _has_new_level(document: Document, cells: Cells, labels: Ints) -> bool:
     return any(cells[document.label].cells(np.flatnonzero(labels < 0)))
 
 
-def with_points(document: Document, points: Points) -> Document:
-    """Take the points that a hand edit has led to. If a class has come or gone, the notes may change too."""
+def with_points(document: Document, points: Points, rows: Ints) -> Document:
+    """Take the points that a hand edit to those rows has led to, and new notes if it bears on them."""
     if document.reducer or (document.omissions.rows and _present(points) != _present(document.points)):
+        return followed(document)
+    if document.recipe.test_where and (document.omissions.undecided or document.cells(rows).undecided.any()):
         return followed(document)
     return replace(document, points=points)
 

@@ -130,15 +130,18 @@ def hold_out(document: Document, indices: Ints, held_out: bool) -> Document:
     points = document.points.with_held_out(indices, held_out)
     if document.table is None:
         return replace(document, points=points)
-    recipe = document.recipe.marking(document.points.rows_at(indices), held_out)
-    return following.with_points(replace(document, recipe=recipe), points)
+    rows = document.points.rows_at(indices)
+    return following.with_points(
+        replace(document, recipe=document.recipe.marking(rows, held_out)), points, rows
+    )
 
 
 def remove(document: Document, indices: Ints) -> Document:
     left = document.points.without(indices)
     if document.table is None or not len(indices):
         return replace(document, points=left)
-    return following.with_points(_deleting(document, document.points.rows_at(indices)), left)
+    rows = document.points.rows_at(indices)
+    return following.with_points(_deleting(document, rows), left, rows)
 
 
 def remove_rows(document: Document, rows: Ints) -> Document:

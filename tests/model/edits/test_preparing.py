@@ -9,7 +9,7 @@ from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.edits import classes, data, points, preparing
+from gdaviz.model.edits import classes, data, points, preparing, sharing
 from tests.files.documents import contents, document_from_text, prepared
 
 TEXT = """patient,a,b,c,site,kind
@@ -138,3 +138,19 @@ def test_a_point_that_is_moved_past_the_filter_stays_until_the_filter_changes():
     document = points.move(preparing.set_condition(table(), "where", "a < 5"), np.array([0]), [[9, 5]])
     assert list(rows_of(preparing.tick(document, "c", True))) == [1, 3, 4]
     assert list(rows_of(preparing.set_condition(document, "where", "a < 6"))) == [3, 4, 5]
+
+
+def test_the_note_on_rows_that_the_test_condition_leaves_open_follows_hand_edits():
+    def counts(document):
+        return [int(note.split()[1]) for note in document.notes if "Such rows are fitted" in note]
+
+    start = preparing.set_condition(table(), "test_where", "c == 30")
+    ed = np.array([3])  # his c is missing
+    assert counts(start) == [1]
+    held = points.hold_out(start, ed, True)
+    assert counts(held) == [] and counts(points.hold_out(held, ed, False)) == [1]
+    assert counts(points.add(start, [[1, 1]], [0])) == [2]
+    added = points.add(points.remove(start, ed), [[1, 1]], [0])
+    assert counts(added) == [1]
+    assert counts(points.remove(added, np.array([len(added.points) - 1]))) == []
+    assert counts(points.remove(sharing.only_what_is_in_use(start), ed)) == []
