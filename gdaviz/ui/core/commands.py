@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from PySide6.QtGui import QKeySequence
 
 from gdaviz.model.document import Edit
-from gdaviz.ui.core.store import Store
+from gdaviz.ui.core.store import Choice, Store
 from gdaviz.ui.core.turns import Action
 
 Keys = str | QKeySequence.StandardKey
@@ -29,6 +29,7 @@ class Command:
     why_not: WhyNot | None = None
     interrupts: bool = True  # whether a gesture ends before it runs
     waits: bool = True  # for a slow change that is under way; one that leaves the document alone need not
+    acts_on: tuple[Choice, ...] = ()  # it is refused if the user changes one of these while it waits
 
     @property
     def title(self) -> str:

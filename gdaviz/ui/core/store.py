@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 from weakref import WeakSet
 
+import numpy as np
 from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signal
 
 from gdaviz.figure.style import Colour, Style
@@ -22,6 +24,8 @@ from gdaviz.ui.core.open_document import OpenDocument, ReadyToShow, Version
 from gdaviz.ui.core.shown import NOTHING, Shown
 from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.core.turns import Action
+
+Choice = Literal["selection", "current class"]
 
 
 class Store(Shown):
@@ -44,6 +48,7 @@ class Store(Shown):
         self.gesture: Gesture | None = None  # whose turn it is
         self._queued_gestures: WeakSet[Gesture] = WeakSet()
         self._chosen_class = 0
+        self.choices_while_busy = Counter[Choice]()  # how often the user has made each during slow work
         self.gesture_ended.connect(self._forget_gesture)
 
     @property
@@ -161,10 +166,14 @@ class Store(Shown):
         self.notify()
 
     def select(self, indices: Ints) -> None:
+        if self.is_busy and not np.array_equal(indices, self.selection):
+            self.choices_while_busy["selection"] += 1
         self.selection = indices
         self.notify()
 
     def choose_class(self, index: int) -> None:
+        if self.is_busy and index != self.current_class:
+            self.choices_while_busy["current class"] += 1
         self._chosen_class = index
         self.notify()
 

@@ -23,7 +23,7 @@ from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import PALETTE
 from gdaviz.model.edits import classes
 from gdaviz.model.edits.ordering import rearranged
-from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
+from gdaviz.ui.core.commands import Command, Menu, MenuGroup
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
@@ -236,14 +236,17 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         "Remove the current class and its points",
         "minus",
         why_not=_only_class,
+        acts_on=("current class",),
     )
-    unlabel = edit_command(
-        store,
+    unlabel = Command(
         "to-be-classified",
         "Mark as &to be classified",
-        lambda document: classes.to_be_classified(document, store.current_class),
+        lambda: store.apply(
+            "Mark as to be classified", partial(classes.to_be_classified, index=store.current_class)
+        ),
         help="The current class's points lose their label: they are classified, and no longer fitted",
         why_not=_only_class,
+        acts_on=("current class",),
     )
     moves = [
         Command(
@@ -252,6 +255,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             partial(_move_class, store, way),
             help="The first class is the reference, and the second of two is the positive one",
             why_not=partial(_why_not_moved, way),
+            acts_on=("current class",),
         )
         for word, way in (("up", -1), ("down", 1))
     ]

@@ -86,6 +86,8 @@ class CostModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if decisions.deciding_classes(self._store.document) != self._classes:  # they changed under the editor
+            return False
         true, said = self._classes[index.row()], self._classes[index.column()]
         return self._store.apply(
             "Set a cost", lambda document: decisions.set_cost(document, true, said, typed_number(str(value)))

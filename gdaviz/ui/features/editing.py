@@ -58,7 +58,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         MenuGroup(
             "clipboard",
             [
-                Command("cut", "Cu&t", cut, [Key.Cut], why_not=needs.selection),
+                Command("cut", "Cu&t", cut, [Key.Cut], why_not=needs.selection, acts_on=("selection",)),
                 Command(
                     "copy",
                     "&Copy",
@@ -66,6 +66,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     [Key.Copy],
                     "Copy the selected points as a table",
                     why_not=needs.selection,
+                    acts_on=("selection",),
                 ),
                 Command(
                     "paste",
@@ -81,6 +82,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     ["Del", "Backspace"],
                     "Delete the selected points",
                     why_not=needs.selection,
+                    acts_on=("selection",),
                 ),
                 Command(
                     "relabel",
@@ -89,6 +91,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     ["Shift+L"],
                     "Give the selected points to the current class",
                     why_not=needs.selection,
+                    acts_on=("selection", "current class"),
                 ),
                 Command(
                     "unlabel",
@@ -97,6 +100,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     [],
                     "Have the selected points classified, but not fitted",
                     why_not=needs.selection,
+                    acts_on=("selection",),
                 ),
                 Command(
                     "hold-out",
@@ -104,6 +108,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     partial(_hold_out, store, True),
                     help="Hold the selected points out of the fit",
                     why_not=needs.selection,
+                    acts_on=("selection",),
                 ),
                 Command(
                     "train-on",
@@ -111,6 +116,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     partial(_hold_out, store, False),
                     help="Fit the selected points",
                     why_not=needs.selection,
+                    acts_on=("selection",),
                 ),
             ],
         ),

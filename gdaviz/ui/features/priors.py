@@ -41,12 +41,13 @@ def _add_prior(built: Form, place: int) -> None:
         f"Prior {place + 1}",
         "The other classes share what is left",
         lambda document: classes.priors(document).get(index(), 0.0),
-        lambda document, value: classes.set_prior(document, index(), value),
+        lambda document, value, whose: classes.set_prior(document, whose, value),
         lambda _: (
             needs.boundary(store)
             or needs.priors(store)
             or (None if index() in store.analysis.full.classes else "This class has no points.")
         ),
+        target=index,
     )
     row = built.row(marker, built.slider(prior, 0, 1), built.field(prior, fixed), stretches=(0, 1, 0))
     shown: list[object] = []

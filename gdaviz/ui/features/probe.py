@@ -28,16 +28,19 @@ _SHOWS = {
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
 
+    def centre() -> tuple[float, float]:
+        return store.viewport.x, store.viewport.y
+
     def coordinate(place: int) -> Binding:
         def read(document: Document) -> float | None:
             return document.instruments.probes[-1][place] if document.instruments.probes else None
 
-        def write(document: Document, value: float) -> Document:
-            x, y = (document.instruments.probes or [(store.viewport.x, store.viewport.y)])[-1]
+        def write(document: Document, value: float, centre: tuple[float, float]) -> Document:
+            x, y = (document.instruments.probes or [centre])[-1]
             return options.place_probe(document, (x, value) if place else (value, y))
 
         why_not = needs.two_features if place else lambda _: None
-        return Binding(f"Probe {'xy'[place]}", "Type where the probe is", read, write, why_not)
+        return Binding(f"Probe {'xy'[place]}", "Type where the probe is", read, write, why_not, target=centre)
 
     def written(value: float | None) -> str:
         return (

@@ -91,6 +91,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     [],
                     "Start from the current class's own mean and covariance. Then drag or type its numbers",
                     why_not=_why_not_added,
+                    acts_on=("current class",),
                 ),
                 Command(
                     "remove-truth",
@@ -102,6 +103,7 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     [],
                     "The points stay",
                     why_not=lambda _: why_not_edited(store.document, store.current_class, true=True),
+                    acts_on=("current class",),
                 ),
             ],
         ),

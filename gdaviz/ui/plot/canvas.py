@@ -263,7 +263,14 @@ class Canvas(ViewRow):
             self._drawn_viewport = store.viewport
         if is_new or store.selection is not self._selection:
             self._selection = store.selection
-            self._selected = [list(selection_marks(pane, store.selection)) for pane in self._panes]
+            # While a slow drawing is under way, the panes may still hold other rows.
+            self._selected = [
+                list(selection_marks(pane, store.selection)) if self._has_present_rows(pane) else []
+                for pane in self._panes
+            ]
+
+    def _has_present_rows(self, pane: Pane) -> bool:
+        return not self.is_drawing or pane.document.points.has_rows_of(self.store.document.points)
 
     def _live_drag(self) -> Drag | None:
         return self._drag if self._drag and self._drag.gesture.is_live else None

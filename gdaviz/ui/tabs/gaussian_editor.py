@@ -60,18 +60,23 @@ def gaussian_editor(store: Store, index: Callable[[], int], dimension: int, true
         *at: int,
     ) -> None:
         binding = Binding(
-            title, "Drag sideways to change it, or click to type", lambda _: read(), write, why_not
+            title,
+            "Drag sideways to change it, or click to type",
+            lambda _: read(),
+            write,
+            why_not,
+            target=index,
         )
         field = built.field(binding, lambda value: to_resolution(value, unit() / 200), lambda: unit() / 50)
         field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         grid.addWidget(field, at[0], at[1])
         grid.setColumnStretch(at[1], 1)
 
-    def mean(i: int, document: Document, value: float) -> Document:
-        return shaping.set_mean(document, value, index(), true, i)
+    def mean(i: int, document: Document, value: float, whose: int) -> Document:
+        return shaping.set_mean(document, value, whose, true, i)
 
-    def covariance(cell: tuple[int, int], document: Document, value: float) -> Document:
-        return shaping.set_covariance(document, value, index(), true, cell)
+    def covariance(cell: tuple[int, int], document: Document, value: float, whose: int) -> Document:
+        return shaping.set_covariance(document, value, whose, true, cell)
 
     grid.addWidget(plain("μ"), 0, 0, dimension, 1)
     grid.addWidget(plain(" Σ" if dimension == 2 else " σ²"), 0, 2, dimension, 1)
@@ -99,8 +104,9 @@ def gaussian_editor(store: Store, index: Callable[[], int], dimension: int, true
             "True prior",
             "The share of fresh points that come from this class. Drag sideways, or click to type",
             lambda document: shaping.true_prior(document, index()),
-            lambda document, value: classes.set_true_prior(document, index(), value),
+            lambda document, value, whose: classes.set_true_prior(document, whose, value),
             lambda _: why_not(store) or _why_no_prior(store),
+            target=index,
         )
         built.row("True prior", built.field(prior, fixed, lambda: 0.005), stretches=(1, 0))
     return built

@@ -127,7 +127,17 @@ class Actions:
             self.refresh([command.name])
 
     def _wait_to_run(self, command: Command) -> None:
-        self._store.when_ready(command.title, partial(self._run_now, command))
+        store, before = self._store, self._store.choices_while_busy.copy()
+
+        def run() -> None:
+            if changed := [each for each in command.acts_on if store.choices_while_busy[each] > before[each]]:
+                store.warned.emit(
+                    f"Not done, as the {changed[0]} changed meanwhile: {command.title.lower()}."
+                )
+            else:
+                self._run_now(command)
+
+        store.when_ready(command.title, run)
 
     def _run_now(self, command: Command) -> None:
         if command.interrupts:

@@ -42,9 +42,21 @@ class Binding:
     title: str
     help: str
     read: Read
-    write: Write
+    write: Callable[..., Document]  # takes the document, the value, and any `target`
     why_not: WhyNot = lambda _: None
     play: Callable[[str, Edit], None] | None = None  # makes the edit as a movement
+    target: Callable[[], object] | None = None  # what the window adds, such as the current class
+
+    def writer(self) -> Write:
+        """Return `write` with its target as it is now: the edit may be made later, on another thread."""
+        if self.target is None:
+            return self.write
+        target = self.target()
+        return lambda document, value: self.write(document, value, target)
+
+    def edit(self, value: object) -> Edit:
+        write = self.writer()
+        return lambda document: write(document, value)
 
 
 def setting(field: str, title: str, help: str, why_not: WhyNot = lambda _: None) -> Binding:
@@ -195,7 +207,7 @@ class Form(Panel):
         def moved(step: int) -> None:
             value = round(low + (high - low) * step / steps, 12)
             if slider.isSliderDown() and self._sliding:
-                self._sliding.preview(lambda document: binding.write(document, value))
+                self._sliding.preview(binding.edit(value))
             else:
                 self._write(binding, value, merge=True)
 
@@ -230,9 +242,8 @@ class Form(Panel):
         def entered() -> None:
             if field.isModified():
                 field.setModified(False)
-                self.store.apply(
-                    binding.title, lambda document: binding.write(document, typed_number(field.text()))
-                )
+                write, text = binding.writer(), field.text()
+                self.store.apply(binding.title, lambda document: write(document, typed_number(text)))
             self.refresh()
 
         field.editingFinished.connect(entered)
@@ -246,9 +257,7 @@ class Form(Panel):
         self.refresh()
 
     def _write(self, binding: Binding, value: object, merge: bool = False) -> None:
-        def edit(document: Document) -> Document:
-            return binding.write(document, value)
-
+        edit = binding.edit(value)
         if binding.play:
             binding.play(binding.title, edit)
         elif not self.store.apply(binding.title, edit, binding, merge):
@@ -305,7 +314,7 @@ class _ScrubbedField(_NumberField):
         gesture, x, start, step = self._press
         if abs(moved := event.position().x() - x) > 2 or self._store.document is not gesture.start:
             value = float(f"{round(start / step + moved) * step:.15g}")
-            gesture.preview(lambda document: self._binding.write(document, value))
+            gesture.preview(self._binding.edit(value))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._press is None:

@@ -126,6 +126,50 @@ def test_an_edit_of_rows_that_have_moved_meanwhile_is_refused_with_a_word(hand, 
     assert len(hand.document.points) == 295 and "changed meanwhile" in hand.window.notice.label.text()
 
 
+def test_a_number_typed_during_a_fit_is_taken_as_typed(hand, gate):
+    hand.open_instrument("priors")
+    hand.keys("L")
+    hand.type_into("Prior 1", "0.5")
+    let_through(hand, gate)
+    assert classes.priors(hand.document) == pytest.approx({0: 0.5, 1: 0.25, 2: 0.25})
+
+
+def test_a_typed_prior_goes_to_the_class_that_was_current_then(hand, gate):
+    let_through(hand, gate)
+    hand.show(document_of(measured().points.values, np.arange(300) % 6))
+    hand.open_instrument("priors")
+    gate.open.clear()
+    hand.is_patient = False
+    hand.keys("5", "L")
+    hand.type_into("Prior 5", "0.5")
+    hand.keys("6")
+    let_through(hand, gate)
+    assert classes.priors(hand.document)[4] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("command", "choice"), [("relabel", "2"), ("remove-class", "2"), ("delete", None)])
+def test_a_waiting_command_does_not_act_on_what_is_chosen_after_it(hand, gate, command, choice):
+    hand.store.select(np.arange(5))
+    hand.settle()
+    hand.keys("L")
+    hand.window.commands[command].trigger()
+    if choice:
+        hand.keys(choice)
+    else:
+        hand.store.select(np.arange(5, 10))
+    let_through(hand, gate)
+    assert [step.title for step in hand.store.open_document.history.done] == ["Choose LDA"]
+    assert "changed meanwhile" in hand.window.notice.label.text()
+
+
+def test_waiting_commands_act_on_what_those_before_them_chose(hand, gate):
+    hand.store.select(np.arange(5))
+    hand.settle()
+    hand.keys("L", "A", "Shift+L")
+    let_through(hand, gate)
+    assert hand.document.points.labels[:6].tolist() == [3, 3, 3, 3, 3, 2]
+
+
 def test_a_slow_undo_can_be_cancelled(hand, gate):
     for _ in range(2):
         hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))

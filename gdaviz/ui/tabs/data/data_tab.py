@@ -118,10 +118,10 @@ class DataTab(Panel):
         return " · ".join(parts)
 
     def _add(self) -> None:
-        store, text = self.store, self.entry.text()
+        store, text, label = self.store, self.entry.text(), self._label
 
         def edit(document: Document) -> Document:
-            return edits.add(document, typed_point(text, edits.typed_columns(document)), self._label)
+            return edits.add(document, typed_point(text, edits.typed_columns(document)), label)
 
         def select() -> None:
             self.entry.setText("")  # clear() could be undone
