@@ -42,11 +42,10 @@ def fisher_plane(estimate: Estimate, least: int = 2) -> Projection:
     variances, directions = eigenpairs(left)
     for place, name in zip(range(-1, len(found.names) - least - 1, -1), _FURTHER, strict=False):
         leading = directions[:, place] * np.sign(directions[np.abs(directions[:, place]).argmax(), place])
-        further = leading - axes @ (leading @ explained)
-        spread = variances_along(further[None] / scale, estimate.fisher_pooled.gaussian.covariance)[0] ** 0.5
-        further = (
-            further / spread / scale if variances[place] > NO_SPREAD and spread else np.zeros_like(further)
-        )
+        further = (leading - axes @ (leading @ explained)) / scale
+        further /= np.abs(further).max() or 1  # or its variance overflows, where units differ enough
+        spread = variances_along(further[None], estimate.fisher_pooled.gaussian.covariance)[0] ** 0.5
+        further = further / spread if variances[place] > NO_SPREAD and spread else np.zeros_like(further)
         found = replace(
             found,
             names=(*found.names, name),

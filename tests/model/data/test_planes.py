@@ -117,3 +117,9 @@ def test_principal_components_are_judged_alike_in_a_scene_and_as_exported_scores
     kept, read = (Analysis(each).evaluation.run() for each in (document, exported))
     assert kept.leave_one_out.confusion.errors == read.leave_one_out.confusion.errors >= 12
     assert kept.wilks == read.wilks
+
+
+def test_the_fisher_plane_of_two_rows_takes_units_of_any_size():
+    values = np.array([[0, 1, 0], [2, 0, 2]]) * [1e85, 1e85, 1e-90]
+    document = replace(document_of(values, [0, 1]), plane=Plane("fisher"))
+    assert np.isfinite(Analysis(document).plane.points.values).all()

@@ -170,6 +170,16 @@ def test_waiting_commands_act_on_what_those_before_them_chose(hand, gate):
     assert hand.document.points.labels[:6].tolist() == [3, 3, 3, 3, 3, 2]
 
 
+def test_a_selection_is_not_marked_on_a_drawing_of_other_rows(hand, monkeypatch):
+    monkeypatch.setattr("gdaviz.ui.plot.view_row.is_slow_to_draw", lambda _: True)
+    hand.show(measured(30, 2))
+    hand.store.apply("Add", partial(points.add, values=[[0, 0]], labels=[0]))
+    hand.store.select(np.array([30]))
+    assert len(hand.window.canvas.panes[0].points) == 30 and hand.window.canvas._selected == [[]]
+    hand.settle()
+    assert hand.window.canvas._selected[0]
+
+
 def test_a_slow_undo_can_be_cancelled(hand, gate):
     for _ in range(2):
         hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
