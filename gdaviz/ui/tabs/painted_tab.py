@@ -83,7 +83,8 @@ class PaintedTab(Panel):
         typeset only once, so then the parts in sight wait their turn too.
         """
         look, parts, before = self._present_look(), self.parts(), self._pages
-        deadline = time.perf_counter() + (0 if self.store.gesture else _BURST_SECONDS)
+        has_had_burst = self._going_on.isActive()  # as when a tab is shown, and at once resized
+        deadline = time.perf_counter() + (0 if self.store.gesture or has_had_burst else _BURST_SECONDS)
         first = self.area.verticalScrollBar().value()
         last, top, pages = first + self.height(), self.margin, []
         for number, part in enumerate(parts):
