@@ -6,6 +6,7 @@ import numpy as np
 
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import only_if, plural
+from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
@@ -85,8 +86,12 @@ def preview_condition(document: Document, which: Condition, text: str) -> str:
     now = getattr(document.recipe, which)
     after = document if now and now.text == text.strip() else preparing.set_condition(document, which, text)
     if which == "where":
-        return f"Keeps {len(after.points):,} of {plural(len(after.points) + after.omissions.rows, 'row')}."
-    return f"Holds out {int(after.points.held_out.sum()):,} of {plural(len(after.points), 'row')}."
+        verdicts = after.cells().verdicts
+        kept = int(np.count_nonzero(verdicts == 1))
+        gaps = only_if(kept - len(after.points), [f"Of those, {len(after.points):,} have every feature."])
+        return " ".join([f"Keeps {kept:,} of {plural(len(verdicts), 'row')}.", *gaps])
+    tested = np.count_nonzero(after.points.test_labels != UNLABELLED)
+    return f"Holds out {tested:,} of {plural(len(after.points), 'row')}."
 
 
 def possible_groups(document: Document) -> list[str]:

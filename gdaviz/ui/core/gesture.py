@@ -37,8 +37,9 @@ class Gesture:
     gives way to any later one.
     """
 
-    def __init__(self, store: Shown, title: str, on_plot: bool) -> None:
-        self._store, self.title, self._on_plot = store, title, on_plot
+    def __init__(self, store: Shown, title: str, on_plot: bool, on_rows: bool) -> None:
+        self._store, self.title = store, title
+        self._on_plot, self._on_rows = on_plot, on_rows
         self.start = store.document  # as the user saw it, and from the gesture's turn on, as it then was
         self._work = weakref.ref(store.open_document)  # other work may be opened before its turn
         self.is_live = self.took = True
@@ -87,8 +88,8 @@ class Gesture:
     def take_turn(self) -> None:
         store = self._store
         is_same_work = self._work() is store.open_document
-        if not (is_same_work and _is_still_meant(self.start, store.document, self._on_plot)):
-            store.warned.emit(f"Not done, as the plot changed meanwhile: {self.title.lower()}.")
+        if not (is_same_work and _is_still_meant(self.start, store.document, self._on_plot, self._on_rows)):
+            store.refuse(self.title, "plot")
             self.abandon()
             store.gesture_ended.emit()
         else:
@@ -194,16 +195,17 @@ class Gesture:
             ending.then()
 
 
-def _is_still_meant(seen: Document, now: Document, on_plot: bool) -> bool:
+def _is_still_meant(seen: Document, now: Document, on_plot: bool, on_rows: bool) -> bool:
     """Say whether the rows, classes and places that a user saw in one version are the same in a later one."""
     if seen is now:
         return True
     if on_plot and (seen.features, seen.plane, seen.reduction) != (now.features, now.plane, now.reduction):
         return False
-    has_rows = now.points.has_rows_of(seen.points) or np.array_equal(
-        seen.points.rows, now.points.rows[: len(seen.points)]
-    )
-    return has_rows and now.levels[: len(seen.levels)] == seen.levels
+    if now.levels[: len(seen.levels)] != seen.levels:
+        return False
+    if not on_rows or now.points.has_rows_of(seen.points):
+        return True
+    return np.array_equal(seen.points.rows, now.points.rows[: len(seen.points)])
 
 
 def _check_savable(document: Document, sound: Document) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.basics.cache import Progress, part_of
+from gdaviz.model.basics.wording import listed
 from gdaviz.model.document import Document
 from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.core.open_document import OpenDocument, ReadyToShow, work_out
@@ -35,6 +36,7 @@ class Shown(QObject):
         self.selection = NOTHING  # ascending indices of points
         self.turns = Turns(self)
         self.reverted = object()  # a new one whenever controls may show what was asked for and not done
+        self.refused: dict[str, list[str]] = {}  # of the present queue: the titles, by what had changed
         self.drawers: list[Callable[[], Draw | None]] = []  # each is asked just before a Task starts
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
@@ -53,6 +55,15 @@ class Shown(QObject):
 
     def show_message(self, message: str) -> None:
         self.message_shown.emit(message)
+
+    def refuse(self, title: str, changed: str) -> None:
+        """Say that what waited was not done. One notice replaces another, so each names the earlier too."""
+        self.refused.setdefault(changed, []).append(title.lower())
+        sentences = (
+            f"Not done, as the {what} changed meanwhile: {listed(titles)}."
+            for what, titles in self.refused.items()
+        )
+        self.warned.emit(" ".join(sentences))
 
     def revert_controls(self) -> None:
         self.reverted = object()

@@ -63,6 +63,8 @@ class Store(Shown):
         return self.style.class_colour(index, self.document.classes[index])
 
     def when_ready(self, title: str, action: Action) -> None:
+        if not (self.is_busy or self.turns.waiting):
+            self.refused.clear()
         self.turns.when_ready(title, action)
 
     def apply(
@@ -72,12 +74,13 @@ class Store(Shown):
         tag: object = None,
         merge: bool = False,
         then: Callable[[], object] | None = None,
+        on_rows: bool = True,
     ) -> bool:
         """Make an edit as one undo step. `merge` joins steps with one tag, and `then` runs if it takes.
 
         False if it is known already not to have taken.
         """
-        gesture = self.begin(title, on_plot=False)
+        gesture = self.begin(title, on_plot=False, on_rows=on_rows)
         gesture.commit(tag, merge, edit, then)
         return gesture.took
 
@@ -89,10 +92,13 @@ class Store(Shown):
         self.show(ReadyToShow(self.analysis.restated(**fields)))
         work.history.record(title, before, work.version(self.document))
 
-    def begin(self, title: str, on_plot: bool = True) -> Gesture:
-        """Begin a gesture. One `on_plot` speaks of places in the plane that is on show."""
+    def begin(self, title: str, on_plot: bool = True, on_rows: bool = True) -> Gesture:
+        """Begin a gesture. One `on_plot` speaks of places in the plane on show, and one `on_rows` of points.
+
+        It is refused if it has to wait, and what it speaks of changes meanwhile.
+        """
         self.interrupt()
-        gesture = Gesture(self, title, on_plot)
+        gesture = Gesture(self, title, on_plot, on_rows)
         self._queued_gestures.add(gesture)
         self.when_ready(title, partial(self._wait_for_turn, gesture))
         return gesture

@@ -28,7 +28,7 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.icons import icon, marker_icon
-from gdaviz.ui.widgets.inputs import typed_number
+from gdaviz.ui.widgets.inputs import TypingDelegate, typed_number
 from gdaviz.ui.widgets.labels import heading, tip
 from gdaviz.ui.widgets.panel import Panel
 
@@ -121,9 +121,13 @@ class ClassModel(QAbstractTableModel):
         if role != Role.EditRole or text == self.data(index) or row >= len(self._store.document.classes):
             return False
         if index.column() == NAME:
-            return self._store.apply("Rename a class", lambda document: classes.rename(document, row, text))
+            return self._store.apply(
+                "Rename a class", lambda document: classes.rename(document, row, text), on_rows=False
+            )
         return self._store.apply(
-            "Set a prior", lambda document: classes.set_prior(document, row, typed_number(text))
+            "Set a prior",
+            lambda document: classes.set_prior(document, row, typed_number(text)),
+            on_rows=False,
         )
 
 
@@ -142,6 +146,7 @@ class ClassesPanel(Panel):
         table.setTabKeyNavigation(False)
         table.setAccessibleName("Classes")
         table.setModel(self.model)
+        table.setItemDelegate(TypingDelegate(table))
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -221,7 +226,9 @@ class ClassesPanel(Panel):
         )
         if colour.isValid():
             self.store.apply(
-                "Recolour a class", lambda document: classes.change(document, index, colour=colour.name())
+                "Recolour a class",
+                lambda document: classes.change(document, index, colour=colour.name()),
+                on_rows=False,
             )
 
 

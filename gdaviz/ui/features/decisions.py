@@ -23,7 +23,7 @@ from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.form import Binding, Form
 from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
-from gdaviz.ui.widgets.inputs import typed_number
+from gdaviz.ui.widgets.inputs import TypingDelegate, typed_number
 from gdaviz.ui.widgets.labels import caption, plain, tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -90,7 +90,9 @@ class CostModel(QAbstractTableModel):
             return False
         true, said = self._classes[index.row()], self._classes[index.column()]
         return self._store.apply(
-            "Set a cost", lambda document: decisions.set_cost(document, true, said, typed_number(str(value)))
+            "Set a cost",
+            lambda document: decisions.set_cost(document, true, said, typed_number(str(value))),
+            on_rows=False,
         )
 
 
@@ -103,6 +105,7 @@ class CostView(QTableView):
         self.setHorizontalHeader(self._across)
         self.setVerticalHeader(self._down)
         self.setModel(self.costs)
+        self.setItemDelegate(TypingDelegate(self))
         self.setAccessibleName("Costs")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCornerButtonEnabled(False)

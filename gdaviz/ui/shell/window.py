@@ -130,7 +130,7 @@ class Window(QMainWindow):
 
     @cached_property
     def notice(self) -> Notice:
-        return Notice(self.centre)
+        return Notice(self.centre.picture)
 
     @cached_property
     def veil(self) -> Veil:

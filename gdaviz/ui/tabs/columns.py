@@ -12,6 +12,7 @@ from gdaviz.model.edits import preparing
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.widgets.actions import Actions
 from gdaviz.ui.widgets.form import Form
+from gdaviz.ui.widgets.inputs import TypingDelegate
 from gdaviz.ui.widgets.labels import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -80,10 +81,12 @@ class ColumnsModel(QAbstractListModel):
         name = self._names[index.row()]
         if role == Role.CheckStateRole:
             return self._store.apply(
-                "Tick a feature", partial(preparing.tick, name=name, on=name not in self._ticked)
+                "Tick a feature",
+                partial(preparing.tick, name=name, on=name not in self._ticked),
+                on_rows=False,
             )
         return value != name and self._store.apply(
-            "Rename a column", partial(preparing.rename, old=name, new=str(value))
+            "Rename a column", partial(preparing.rename, old=name, new=str(value)), on_rows=False
         )
 
 
@@ -95,6 +98,7 @@ class ColumnsView(QListView):
         self.columns = ColumnsModel(store)
         self.columns.setParent(self)
         self.setModel(self.columns)
+        self.setItemDelegate(TypingDelegate(self))
         self.setAccessibleName("Columns")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setBackgroundRole(self.palette().ColorRole.Window)

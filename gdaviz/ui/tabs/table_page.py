@@ -98,7 +98,7 @@ def _add_condition(built: Form, which: Condition) -> list[QWidget]:
         now = getattr(store.document.recipe, which)
         if field.line.text().strip() != (now.text if now else "") and field.check():
             edit = partial(preparing.set_condition, which=which, text=field.line.text())
-            store.apply(title.removesuffix(" where"), edit)
+            store.apply(title.removesuffix(" where"), edit, on_rows=False)
 
     def follow() -> None:
         if not (store.gesture or store.is_busy):  # what was entered may be waiting for its turn

@@ -131,9 +131,7 @@ class Actions:
 
         def run() -> None:
             if changed := [each for each in command.acts_on if store.choices_while_busy[each] > before[each]]:
-                store.warned.emit(
-                    f"Not done, as the {changed[0]} changed meanwhile: {command.title.lower()}."
-                )
+                store.refuse(command.title, changed[0])
             else:
                 self._run_now(command)
 

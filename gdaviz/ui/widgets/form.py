@@ -202,7 +202,7 @@ class Form(Panel):
         slider.setRange(0, steps)
 
         def pressed() -> None:
-            self._sliding = self.store.begin(binding.title)
+            self._sliding = self.store.begin(binding.title, on_rows=False)
 
         def moved(step: int) -> None:
             value = round(low + (high - low) * step / steps, 12)
@@ -243,7 +243,9 @@ class Form(Panel):
             if field.isModified():
                 field.setModified(False)
                 write, text = binding.writer(), field.text()
-                self.store.apply(binding.title, lambda document: write(document, typed_number(text)))
+                self.store.apply(
+                    binding.title, lambda document: write(document, typed_number(text)), on_rows=False
+                )
             self.refresh()
 
         field.editingFinished.connect(entered)
@@ -260,7 +262,7 @@ class Form(Panel):
         edit = binding.edit(value)
         if binding.play:
             binding.play(binding.title, edit)
-        elif not self.store.apply(binding.title, edit, binding, merge):
+        elif not self.store.apply(binding.title, edit, binding, merge, on_rows=False):
             self.refresh()
 
     def _bind(self, widget: QWidget, binding: Binding, show: Callable[[Any], None]) -> None:
@@ -299,7 +301,7 @@ class _ScrubbedField(_NumberField):
         if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
             return
-        gesture = self._store.begin(self._binding.title)
+        gesture = self._store.begin(self._binding.title, on_rows=False)
         self._press = (
             gesture,
             event.position().x(),

@@ -3,7 +3,7 @@
 import math
 import re
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSpinBox,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionToolButton,
     QToolButton,
     QWidget,
@@ -112,6 +113,20 @@ class Button(QPushButton):
     def forbid(self, reason: str | None) -> None:
         self.setEnabled(not reason)
         self.setToolTip(tip(reason or self._purpose))
+
+
+class TypingDelegate(QStyledItemDelegate):
+    """Edits a cell as text, in a view whose model may change while the editor is open.
+
+    What has been typed then stays. Text that is untouched stays selected, so that typing replaces it.
+    """
+
+    def setEditorData(self, editor: QWidget, index: QModelIndex | QPersistentModelIndex) -> None:
+        assert isinstance(editor, QLineEdit)
+        text = index.data(Qt.ItemDataRole.EditRole)
+        if not editor.isModified() and text != editor.text():
+            editor.setText(text)
+            editor.selectAll()
 
 
 def abandon_typing(window: QWidget) -> None:

@@ -9,7 +9,7 @@ from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.edits import classes, data, points, preparing, sharing
+from gdaviz.model.edits import classes, data, points, preparing, sharing, suggestions
 from tests.files.documents import contents, document_from_text, prepared
 
 TEXT = """patient,a,b,c,site,kind
@@ -154,3 +154,10 @@ def test_the_note_on_rows_that_the_test_condition_leaves_open_follows_hand_edits
     assert counts(added) == [1]
     assert counts(points.remove(added, np.array([len(added.points) - 1]))) == []
     assert counts(points.remove(sharing.only_what_is_in_use(start), ed)) == []
+
+
+def test_a_condition_is_not_blamed_for_rows_that_have_gaps_or_no_label():
+    said = suggestions.preview_condition(table(), "where", "a < 6")
+    assert said == "Keeps 5 of 7 rows. Of those, 4 have every feature."
+    unlabelled = points.add(table(), [[9, 1]], [-1])
+    assert suggestions.preview_condition(unlabelled, "test_where", "a > 6") == "Holds out 1 of 7 rows."

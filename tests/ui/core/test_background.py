@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTableView
 
 from gdaviz.files import scene
 from gdaviz.files.scene import load_scene
@@ -16,7 +16,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import checkpoint
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.data.projection import Plane
-from gdaviz.model.edits import classes, data, options, points
+from gdaviz.model.edits import classes, data, decisions, options, points
 from gdaviz.model.estimation import estimate
 from gdaviz.ui.core.background import Task
 from gdaviz.ui.io.importing import tables
@@ -120,10 +120,37 @@ def test_closing_waits_for_its_turn(hand, gate, qtbot, when_asked):
 
 
 def test_an_edit_of_rows_that_have_moved_meanwhile_is_refused_with_a_word(hand, gate):
-    for _ in range(2):
-        hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
+    for title in ("Delete", "Erase", "Cut"):
+        hand.store.apply(title, partial(points.remove, indices=np.arange(5)))
     let_through(hand, gate)
-    assert len(hand.document.points) == 295 and "changed meanwhile" in hand.window.notice.label.text()
+    assert len(hand.document.points) == 295
+    assert hand.window.notice.label.text().endswith("changed meanwhile: erase and cut.")
+
+
+def test_a_name_and_a_prior_do_not_depend_on_rows_that_are_being_deleted(hand, gate):
+    hand.open_instrument("priors")
+    hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
+    hand.type_into("Prior 1", "0.5")
+    hand.push("Classes", QTableView)
+    hand.keys("F2")
+    QTest.keyClicks(QApplication.focusWidget(), "Delta")
+    hand.keys("Return")
+    let_through(hand, gate)
+    assert classes.priors(hand.document)[0] == 0.5 and "Delta" in hand.document.class_names
+
+
+def test_costs_typed_from_cell_to_cell_replace_the_old_ones_and_outlast_a_fit(hand, gate):
+    hand.open_instrument("decisions")
+    view = hand.control("Costs", QTableView)
+    hand.drag_pixels(view.visualRect(view.model().index(0, 1)).center().toTuple(), on=view.viewport())
+    QTest.keyClicks(QApplication.focusWidget(), "3.5")
+    hand.keys("Tab")
+    let_through(hand, gate)
+    QTest.keyClicks(QApplication.focusWidget(), "9")
+    hand.store.apply("Set a cost", partial(decisions.set_cost, true=1, said=0, cost=4))
+    hand.settle()
+    hand.keys("Return")
+    assert decisions.costs(hand.document)[:2].tolist() == [[0, 3.5, 9], [4, 0, 1]]
 
 
 def test_a_number_typed_during_a_fit_is_taken_as_typed(hand, gate):

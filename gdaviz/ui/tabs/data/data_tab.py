@@ -127,4 +127,4 @@ class DataTab(Panel):
             self.entry.setText("")  # clear() could be undone
             store.select(np.array([len(store.document.points) - 1]))
 
-        store.apply("Type a point", edit, then=select)
+        store.apply("Type a point", edit, then=select, on_rows=False)

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QFrame,
     QLineEdit,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
     QWidget,
@@ -37,6 +36,7 @@ from gdaviz.ui.tabs.data.points_model import PointsModel
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.header import PAD, QuietHeader
 from gdaviz.ui.widgets.icons import marker_icon
+from gdaviz.ui.widgets.inputs import TypingDelegate
 
 Key, Modifier, Role = Qt.Key, Qt.KeyboardModifier, QPalette.ColorRole
 
@@ -307,7 +307,7 @@ def _most_letters(bounds: Floats, resolutions: Sequence[float]) -> int:
 _EDIT = Qt.ItemDataRole.EditRole
 
 
-class PointEditors(QStyledItemDelegate):
+class PointEditors(TypingDelegate):
     def __init__(self, points: PointsModel) -> None:
         super().__init__(points)
         self._points = points
@@ -331,8 +331,8 @@ class PointEditors(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, ClassCombo):
             editor.setCurrentIndex(editor.findData(index.data(_EDIT)))
-        elif isinstance(editor, QLineEdit) and not editor.isModified():
-            editor.setText(index.data(_EDIT))
+        else:
+            super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, ClassCombo):

@@ -155,7 +155,7 @@ class PrepareTab(Panel):
             return preparing.set_label(derived, name) if as_label else derived
 
         if self.expression.check():
-            self.store.apply("Derive a column", edit, then=self._clear)
+            self.store.apply("Derive a column", edit, then=self._clear, on_rows=False)
 
     def _take_up(self) -> None:
         name, formula = self._listed[self.derived.currentRow()]
@@ -164,7 +164,7 @@ class PrepareTab(Panel):
 
     def _remove_derived(self) -> None:
         edit = partial(preparing.remove_derived, name=self.name.text().strip())
-        self.store.apply("Remove a derived column", edit, then=self._clear)
+        self.store.apply("Remove a derived column", edit, then=self._clear, on_rows=False)
 
     def _clear(self) -> None:
         self.name.setText("")
