@@ -135,7 +135,7 @@ class Canvas(ViewRow):
         elif event.button() == Button.MiddleButton or self._space_down:
             self._panning = True
             self.set_cursor(Cursor.ClosedHandCursor)
-        elif self.is_drawing and panes and not panes[0].points.has_rows_of(self.store.document.points):
+        elif panes and self._is_outdated(panes[0]):
             self.store.show_message("The plot is still being drawn.")
         elif self._mouse and event.button() in (Button.LeftButton, Button.RightButton):
             secondary, adding = (
@@ -263,14 +263,17 @@ class Canvas(ViewRow):
             self._drawn_viewport = store.viewport
         if is_new or store.selection is not self._selection:
             self._selection = store.selection
-            # While a slow drawing is under way, the panes may still hold other rows.
             self._selected = [
-                list(selection_marks(pane, store.selection)) if self._has_present_rows(pane) else []
+                [] if self._is_outdated(pane) else list(selection_marks(pane, store.selection))
                 for pane in self._panes
             ]
 
-    def _has_present_rows(self, pane: Pane) -> bool:
-        return not self.is_drawing or pane.document.points.has_rows_of(self.store.document.points)
+    def _is_outdated(self, pane: Pane) -> bool:
+        """Say whether a pane shows other rows or features than there are, as it may during a slow drawing."""
+        if not self.is_drawing:
+            return False
+        drawn, now = pane.document, self.store.document
+        return drawn.features != now.features or not drawn.points.has_rows_of(now.points)
 
     def _live_drag(self) -> Drag | None:
         return self._drag if self._drag and self._drag.gesture.is_live else None

@@ -207,6 +207,18 @@ def test_a_selection_is_not_marked_on_a_drawing_of_other_rows(hand, monkeypatch)
     assert hand.window.canvas._selected[0]
 
 
+def test_a_click_on_a_drawing_of_other_features_adds_nothing(hand, monkeypatch):
+    hand.show(document_of([[0.0], [1.0]], [0, 1]))
+    hand.keys("P")
+    monkeypatch.setattr("gdaviz.ui.plot.view_row.is_slow_to_draw", lambda _: True)
+    hand.store.apply("Widen", lambda _: document_of([[0.0, 0.0], [1.0, 1.0]], [0, 1]))
+    said = []
+    hand.store.message_shown.connect(said.append)
+    QTest.mouseClick(hand.window.canvas.viewport(), LEFT)
+    hand.settle()
+    assert len(hand.document.points) == 2 and said == ["The plot is still being drawn."]
+
+
 def test_a_slow_undo_can_be_cancelled(hand, gate):
     for _ in range(2):
         hand.store.apply("Delete", partial(points.remove, indices=np.arange(5)))
