@@ -98,10 +98,10 @@ def place_probe(document: Document, position: Pair, pin_last: bool = False) -> D
     return instruments(document, probes=(*(probes[-MOST_PINNED:] if pin_last else probes[:-1]), position))
 
 
-def take_probe(document: Document, index: int) -> Document:
-    """Make a pinned probe the one in hand."""
-    probes = document.instruments.probes
-    return instruments(document, probes=(*probes[:index], *probes[index + 1 :], probes[index]))
+def take_probe(document: Document, position: Pair) -> Document:
+    """Make the probe at that position the one in hand, if there still is one."""
+    probes = sorted(document.instruments.probes, key=lambda each: each == position)
+    return instruments(document, probes=tuple(probes))
 
 
 def place_slice(document: Document, ends: Floats) -> Document:

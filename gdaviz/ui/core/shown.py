@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -36,7 +37,7 @@ class Shown(QObject):
         self.selection = NOTHING  # ascending indices of points
         self.turns = Turns(self)
         self.reverted = object()  # a new one whenever controls may show what was asked for and not done
-        self.refused: dict[str, list[str]] = {}  # of the present queue: the titles, by what had changed
+        self.refused: dict[str, Counter[str]] = {}  # of the present queue: the titles, by what had changed
         self.drawers: list[Callable[[], Draw | None]] = []  # each is asked just before a Task starts
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self.changed)
@@ -58,11 +59,11 @@ class Shown(QObject):
 
     def refuse(self, title: str, changed: str) -> None:
         """Say that what waited was not done. One notice replaces another, so each names the earlier too."""
-        self.refused.setdefault(changed, []).append(title.lower())
-        sentences = (
-            f"Not done, as the {what} changed meanwhile: {listed(titles)}."
-            for what, titles in self.refused.items()
-        )
+        self.refused.setdefault(changed, Counter())[title.lower()] += 1
+        sentences = []
+        for what, counts in self.refused.items():
+            titles = [each if count == 1 else f"{each} ({count} times)" for each, count in counts.items()]
+            sentences.append(f"Not done, as the {what} changed meanwhile: {listed(titles)}.")
         self.warned.emit(" ".join(sentences))
 
     def revert_controls(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gdaviz.model.basics.cache import Progress
 from gdaviz.ui.core.background import Cancelled, Task
 from gdaviz.ui.core.coroutines import Work
+from gdaviz.ui.core.guards import contained
 
 T = TypeVar("T")
 Action = Callable[[], object]  # it may return a coroutine, which is then run to its end
@@ -133,7 +134,8 @@ class Turns(QObject):
             finally:
                 self.progressed.emit()
                 while self.waiting and not self.is_busy:
-                    self.start(self.waiting.popleft().run)
+                    with contained():  # or the rest would wait on, and happen after some later work
+                        self.start(self.waiting.popleft().run)
 
         self._task = task
         task.finished.connect(finish)

@@ -9,6 +9,7 @@ from gdaviz.figure.numbers import to_resolution
 from gdaviz.figure.pane import Pane
 from gdaviz.model.document import Document, Edit
 from gdaviz.model.edits import options
+from gdaviz.model.showing.display import Pair
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
@@ -28,14 +29,14 @@ _SHOWS = {
 def form(store: Store, actions: Actions) -> Form:
     built = Form(store)
 
-    def centre() -> tuple[float, float]:
+    def centre() -> Pair:
         return store.viewport.x, store.viewport.y
 
     def coordinate(place: int) -> Binding:
         def read(document: Document) -> float | None:
             return document.instruments.probes[-1][place] if document.instruments.probes else None
 
-        def write(document: Document, value: float, centre: tuple[float, float]) -> Document:
+        def write(document: Document, value: float, centre: Pair) -> Document:
             x, y = (document.instruments.probes or [centre])[-1]
             return options.place_probe(document, (x, value) if place else (value, y))
 
@@ -85,13 +86,13 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
 
 
 def grips(pane: Pane) -> Iterator[Grip]:
-    def dragging(index: int, press: Pointer) -> Callable[[Pointer], Edit]:
+    def dragging(position: Pair, press: Pointer) -> Callable[[Pointer], Edit]:
         return lambda now: (
-            lambda document: options.place_probe(options.take_probe(document, index), now.position)
+            lambda document: options.place_probe(options.take_probe(document, position), now.position)
         )
 
-    for index, position in enumerate(pane.document.instruments.probes):
-        yield Grip(pane.transform.to_page(np.array(position)), "Move the probe", partial(dragging, index))
+    for position in pane.document.instruments.probes:
+        yield Grip(pane.transform.to_page(np.array(position)), "Move the probe", partial(dragging, position))
 
 
 def _no_probe(store: Store) -> str | None:

@@ -120,11 +120,11 @@ def test_closing_waits_for_its_turn(hand, gate, qtbot, when_asked):
 
 
 def test_an_edit_of_rows_that_have_moved_meanwhile_is_refused_with_a_word(hand, gate):
-    for title in ("Delete", "Erase", "Cut"):
+    for title in ("Delete", "Erase", "Cut", "Erase"):
         hand.store.apply(title, partial(points.remove, indices=np.arange(5)))
     let_through(hand, gate)
     assert len(hand.document.points) == 295
-    assert hand.window.notice.label.text().endswith("changed meanwhile: erase and cut.")
+    assert hand.window.notice.label.text().endswith("changed meanwhile: erase (2 times) and cut.")
 
 
 def test_a_name_and_a_prior_do_not_depend_on_rows_that_are_being_deleted(hand, gate):
@@ -217,6 +217,26 @@ def test_a_click_on_a_drawing_of_other_features_adds_nothing(hand, monkeypatch):
     QTest.mouseClick(hand.window.canvas.viewport(), LEFT)
     hand.settle()
     assert len(hand.document.points) == 2 and said == ["The plot is still being drawn."]
+
+
+def test_a_fault_in_one_waiting_action_does_not_hold_up_the_next(hand, gate, qtbot):
+    hand.keys("L")
+    hand.store.when_ready("Fail", lambda: 1 / 0)
+    hand.keys("F")
+    with qtbot.captureExceptions() as raised:
+        let_through(hand, gate)
+    assert [each[0] for each in raised] == [ZeroDivisionError] and hand.document.settings.model == "fisher"
+
+
+def test_a_probe_can_be_dragged_while_its_clearing_waits(hand, gate):
+    let_through(hand, gate)
+    hand.show(options.instruments(hand.document, probes=((0.0, 0.0), (1.0, 1.0))))
+    gate.open.clear()
+    hand.is_patient = False
+    hand.keys("M", "L", "Shift+O")
+    hand.drag((1, 1), (2, 1))
+    let_through(hand, gate)
+    assert np.allclose(hand.document.instruments.probes, [(2, 1)], atol=0.05)
 
 
 def test_a_slow_undo_can_be_cancelled(hand, gate):
