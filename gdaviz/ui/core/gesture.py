@@ -54,6 +54,13 @@ class Gesture:
     def wants_turn(self) -> bool:
         return self.is_live or self._ending is not None
 
+    @property
+    def is_still_meant(self) -> bool:
+        """Whether the store still holds what the user saw when the gesture began."""
+        if self._work() is not self._store.open_document:
+            return False
+        return _is_still_meant(self.start, self._store.document, self._on_plot, self._on_rows)
+
     def preview(self, edit: Edit) -> bool:
         """Show the edit of the document as the gesture found it. False if it is known not to have taken."""
         return self.is_live and self._attempt([self._afresh(edit)])
@@ -87,8 +94,7 @@ class Gesture:
 
     def take_turn(self) -> None:
         store = self._store
-        is_same_work = self._work() is store.open_document
-        if not (is_same_work and _is_still_meant(self.start, store.document, self._on_plot, self._on_rows)):
+        if not self.is_still_meant:
             store.refuse(self.title, "plot")
             self.abandon()
             store.gesture_ended.emit()

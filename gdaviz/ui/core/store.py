@@ -38,7 +38,7 @@ class Store(Shown):
     not be saved and opened again: no such document is ever kept.
     """
 
-    about_to_undo = Signal()  # or to redo: whatever is half typed is given up
+    about_to_switch = Signal()  # to another version or other work: whatever is half typed is given up
 
     def __init__(self, style: Style, document: Document | None = None, parent: QObject | None = None) -> None:
         super().__init__(document or Document(), parent)
@@ -160,6 +160,7 @@ class Store(Shown):
 
     def switch(self, open_document: OpenDocument) -> None:
         """Show other work. Whoever still holds the earlier work can switch back to it."""
+        self.about_to_switch.emit()
         self.turns.drop_task()
         if self.gesture:
             self.gesture.abandon()
@@ -202,7 +203,7 @@ class Store(Shown):
         self.gesture = self.turns.gesture = None
 
     def _travel(self, is_undo: bool, then: Callable[[], object] | None) -> None:
-        self.about_to_undo.emit()
+        self.about_to_switch.emit()
         work, is_slow = self.open_document, is_large(self.document)
         if not (steps := work.history.done if is_undo else work.history.undone):
             return

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QHBoxLayout,
-    QLineEdit,
     QScrollArea,
     QVBoxLayout,
     QWidget,
@@ -29,6 +28,7 @@ from gdaviz.ui.lessons.player import Player
 from gdaviz.ui.lessons.step_form import StepForm
 from gdaviz.ui.lessons.step_list import StepList, push_button
 from gdaviz.ui.widgets import messages
+from gdaviz.ui.widgets.inputs import LiveLine
 from gdaviz.ui.widgets.labels import menu_text
 
 
@@ -48,7 +48,7 @@ class Editor(QDockWidget):
         host.store.changed.connect(self._give_way)
         host.autosaver.lessons.add(self.draft)
         self.draft.changed.connect(host.autosaver.watch)
-        self._fields = {field: QLineEdit(maxLength=LONGEST[field]) for field in ("title", "summary")}
+        self._fields = {field: LiveLine(maxLength=LONGEST[field]) for field in ("title", "summary")}
         self.steps = StepList(self.draft, host.store, self.add_step, self._replace_scene)
         self.form = StepForm(self.draft, lambda: self._player.scene)
         self._needing_steps = [

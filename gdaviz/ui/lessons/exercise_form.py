@@ -14,7 +14,7 @@ from gdaviz.model.course.quantities import QUANTITIES
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.ui.lessons.draft import Draft
-from gdaviz.ui.widgets.inputs import Button, ComboBox, MenuButton, typed_number
+from gdaviz.ui.widgets.inputs import Button, ComboBox, LiveLine, MenuButton, typed_number
 from gdaviz.ui.widgets.labels import named
 
 _KINDS: dict[ExerciseKind | None, str] = {
@@ -83,7 +83,7 @@ class ExerciseForm(QWidget):
         return self._draft.step.exercise if self._draft.step else None
 
     def _line(self, name: str, limit: str, edited: Callable[[str], object], hint: str = "") -> QLineEdit:
-        line = named(QLineEdit(maxLength=LONGEST[limit], placeholderText=hint), name)
+        line = named(LiveLine(maxLength=LONGEST[limit], placeholderText=hint), name)
         line.textEdited.connect(edited)
         return line
 

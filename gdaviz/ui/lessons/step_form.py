@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QFrame,
-    QLineEdit,
     QPlainTextEdit,
     QTabWidget,
     QVBoxLayout,
@@ -35,7 +34,7 @@ from gdaviz.ui.lessons.exercise_form import ExerciseForm, number_menu
 from gdaviz.ui.lessons.prose import Passage, ProseView, paragraphs, with_numbers
 from gdaviz.ui.tabs.registry import TABS
 from gdaviz.ui.tools.registry import TOOLS
-from gdaviz.ui.widgets.inputs import ComboBox
+from gdaviz.ui.widgets.inputs import ComboBox, LiveLine
 from gdaviz.ui.widgets.labels import caption, named
 
 _PASSAGES = {
@@ -95,7 +94,7 @@ class StepForm(QWidget):
         super().__init__()
         self._draft, self._jobs = draft, Jobs(self)
         self._analysis = Analysis(Document())
-        self._title = named(QLineEdit(maxLength=LONGEST["title"]), "Title")
+        self._title = named(LiveLine(maxLength=LONGEST["title"]), "Title")
         self._title.textEdited.connect(partial(draft.set, "title"))
         self._passages = {field: _Passage(*about, LONGEST[field]) for field, about in _PASSAGES.items()}
         self._typing_in = self._passages["caption"]

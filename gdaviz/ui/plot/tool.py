@@ -79,7 +79,7 @@ class EditDrag(Drag):
 
     def release(self) -> None:
         super().release()
-        if self.click and not self._moved:
+        if self.click and not self._moved and self.gesture.is_still_meant:
             self.click()
 
 

@@ -122,7 +122,7 @@ class Window(QMainWindow):
         self.autosaver.failed.connect(self.warn)
         self.store.warned.connect(self.warn)
         self.progress.outdated.connect(lambda on: self.veil.cover(on))
-        self.store.about_to_undo.connect(partial(abandon_typing, self))
+        self.store.about_to_switch.connect(partial(abandon_typing, self))
         self.store.changed.connect(self._retitle)
         self._retitle()
         self.appearance.restore_layout()

@@ -129,6 +129,10 @@ class TypingDelegate(QStyledItemDelegate):
             editor.selectAll()
 
 
+class LiveLine(QLineEdit):
+    """A line that is entered key by key, so that nothing in it is ever half typed."""
+
+
 def abandon_typing(window: QWidget) -> None:
     """Take back what has been typed in a field of the window and not yet entered."""
     for view in window.findChildren(QAbstractItemView):
@@ -136,7 +140,7 @@ def abandon_typing(window: QWidget) -> None:
             view.closeEditor(editor, QAbstractItemDelegate.EndEditHint.RevertModelCache)
     focused = window.focusWidget()
     field = focused.findChild(QLineEdit) if isinstance(focused, QAbstractSpinBox) else focused
-    if isinstance(field, QLineEdit):
+    if isinstance(field, QLineEdit) and not isinstance(field, LiveLine):
         while field.isModified() and field.isUndoAvailable():
             field.undo()
         field.setModified(False)

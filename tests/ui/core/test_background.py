@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
 from gdaviz.files import scene
 from gdaviz.files.scene import load_scene
@@ -19,7 +19,9 @@ from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, decisions, options, points
 from gdaviz.model.estimation import estimate
 from gdaviz.ui.core.background import Task
+from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.io.importing import tables
+from gdaviz.ui.plot.tool import Pointer
 from gdaviz.ui.shell.window import Window
 from tests.model.samples import document_of
 from tests.ui.hand import LEFT, pressing
@@ -237,6 +239,34 @@ def test_a_probe_can_be_dragged_while_its_clearing_waits(hand, gate):
     hand.drag((1, 1), (2, 1))
     let_through(hand, gate)
     assert np.allclose(hand.document.instruments.probes, [(2, 1)], atol=0.05)
+
+
+def test_a_click_is_not_made_on_features_that_came_while_the_button_was_down(hand, gate):
+    let_through(hand, gate)
+    hand.show(document_of([[0.0], [1.0], [2.0], [3.0]], [0, 0, 1, 1]))
+    hand.keys("P")
+    pointer, finish = Pointer(hand.window.canvas.panes[0], np.zeros(2)), threading.Event()
+    place = next(iter(hand.window.toolbox.tool.grips(pointer))).page
+    hand.is_patient = False
+    hand.store.turns.work(True, lambda _: finish.wait(), lambda _: None)
+    hand.store.apply("Widen", lambda _: document_of([[0.0, 0.0], [1.0, 1.0]], [0, 1]))
+    hand.store.when_ready("Let go", lambda: QTest.mouseRelease(hand.window.canvas.viewport(), LEFT))
+    hand.press_at(place)
+    finish.set()
+    let_through(hand, gate)
+    assert len(hand.document.points) == 2 and "changed meanwhile" in hand.window.notice.label.text()
+
+
+def test_a_half_typed_number_does_not_go_into_the_next_work(hand):
+    hand.show(measured(30, 2))
+    hand.open_instrument("priors")
+    hand.push("Prior 1", QLineEdit)
+    hand.keys("Ctrl+A")
+    QTest.keyClicks(QApplication.focusWidget(), "0.9")
+    hand.store.switch(OpenDocument(measured(60, 2)))
+    hand.window.canvas.setFocus()  # as the next step of a lesson does
+    hand.settle()
+    assert not hand.store.open_document.history.done
 
 
 def test_a_slow_undo_can_be_cancelled(hand, gate):

@@ -181,3 +181,11 @@ def test_an_exercise_is_written_with_its_faults_named_and_is_then_marked(hand, t
     teacher.push("Play step")
     hand.type_into("Your answer", "21")
     assert teaching.player.exercise.verdict.text() == "✓ Right."
+
+
+def test_a_title_that_still_has_the_keys_stays_when_its_step_is_played(hand, teacher, teaching):
+    teacher.add_step("One")
+    teacher.control("Title", QLineEdit).setFocus()
+    teaching.player.play(teacher.editor.draft.lesson)
+    hand.settle()
+    assert teaching.player.playing and teacher.titles == ["1. One"]
