@@ -88,8 +88,9 @@ def preview_condition(document: Document, which: Condition, text: str) -> str:
     if which == "where":
         verdicts = after.cells().verdicts
         kept = int(np.count_nonzero(verdicts == 1))
-        gaps = only_if(kept - len(after.points), [f"Of those, {len(after.points):,} have every feature."])
-        return " ".join([f"Keeps {kept:,} of {plural(len(verdicts), 'row')}.", *gaps])
+        if kept > len(after.points):
+            return f"Keeps {kept:,} of {len(verdicts):,}; {len(after.points):,} complete."
+        return f"Keeps {kept:,} of {plural(len(verdicts), 'row')}."
     tested = np.count_nonzero(after.points.test_labels != UNLABELLED)
     return f"Holds out {tested:,} of {plural(len(after.points), 'row')}."
 

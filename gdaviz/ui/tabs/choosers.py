@@ -45,7 +45,8 @@ class ClassCombo(ComboBox):
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         super().initStyleOption(option)
-        room = self.width() - _FURNITURE - self.iconSize().width()
+        marker = 0 if option.currentIcon.isNull() else self.iconSize().width()
+        room = self.width() - _FURNITURE - marker
         option.currentText = self.fontMetrics().elidedText(
             option.currentText, Qt.TextElideMode.ElideRight, room
         )

@@ -158,6 +158,6 @@ def test_the_note_on_rows_that_the_test_condition_leaves_open_follows_hand_edits
 
 def test_a_condition_is_not_blamed_for_rows_that_have_gaps_or_no_label():
     said = suggestions.preview_condition(table(), "where", "a < 6")
-    assert said == "Keeps 5 of 7 rows. Of those, 4 have every feature."
+    assert said == "Keeps 5 of 7; 4 complete."
     unlabelled = points.add(table(), [[9, 1]], [-1])
     assert suggestions.preview_condition(unlabelled, "test_where", "a > 6") == "Holds out 1 of 7 rows."
