@@ -11,7 +11,6 @@ from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.data.points import Points
 from gdaviz.model.data.projection import Plane
 from gdaviz.model.edits import classes, data, decisions, options, points
-from gdaviz.model.evaluation.folds import Folds
 from gdaviz.model.showing.display import SHADING_TITLES
 from tests.model.samples import clouds, document_of
 
@@ -69,8 +68,7 @@ def random_edit(document, rng):
     ("seed", "counts", "dimension"), [(0, (30, 25), 2), (1, (30, 25), 4), (2, (25, 20, 30), 4)]
 )
 def test_marks_equal_a_fresh_analysis_s(seed, counts, dimension):
-    start = replace(document_of(*clouds(seed, counts, dimension)), folds=Folds(count=2))
-    rng, analysis = np.random.default_rng(seed), Analysis(start)
+    rng, analysis = np.random.default_rng(seed), Analysis(document_of(*clouds(seed, counts, dimension)))
     for _ in range(60):
         analysis = Analysis(random_edit(analysis.document, rng), analysis.carry_over(in_gesture=False))
         carried = drawn(analysis)

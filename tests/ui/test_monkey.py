@@ -28,7 +28,7 @@ from tests.files.documents import contents, document_of, prepared, survey
 from tests.ui.hand import yield_to_workers
 from tests.ui.monkey import Monkey
 
-STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "440"))
+STEPS = int(os.environ.get("GDAVIZ_MONKEY_STEPS", "680"))
 FIRST_SEED = int(os.environ.get("GDAVIZ_MONKEY_SEED", "0"))
 _LONGEST_RUN = 250
 _NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)

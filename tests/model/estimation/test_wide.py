@@ -92,10 +92,11 @@ def test_a_low_rank_matrix_does_what_its_entries_would():
 @pytest.mark.parametrize("model", ["qda", "lda", "fisher", "naive-bayes", "logistic"])
 def test_exports_stay_small_and_predict_the_same(tmp_path, capsys, model):
     X, y, new = genes(4, width=600)
-    np.savez(tmp_path / "genes.npz", X=X, y=y)
-    np.savez(tmp_path / "new.npz", X=new)
+    heading = ",".join(f"g{i}" for i in range(600))
+    np.savetxt(tmp_path / "genes.csv", np.c_[X, y], delimiter=",", header=f"{heading},class", comments="")
+    np.savetxt(tmp_path / "new.csv", new, delimiter=",", header=heading, comments="")
     for name in ("m.json", "m.py", "m.csv", "m.html"):
-        assert main(["fit", str(tmp_path / "genes.npz"), "--model", model, "-o", str(tmp_path / name)]) == 0
+        assert main(["fit", str(tmp_path / "genes.csv"), "--model", model, "-o", str(tmp_path / name)]) == 0
         assert (tmp_path / name).stat().st_size < 1.5e6
     expected = fit(X, y, model).predict_proba(new)
     assert runpy.run_path(str(tmp_path / "m.py"))["predict_proba"](new) == pytest.approx(expected, abs=1e-7)
@@ -105,7 +106,7 @@ def test_exports_stay_small_and_predict_the_same(tmp_path, capsys, model):
                 "predict",
                 str(tmp_path / "m.json"),
                 "--on",
-                str(tmp_path / "new.npz"),
+                str(tmp_path / "new.csv"),
                 "-o",
                 str(tmp_path / "p.csv"),
             ]

@@ -63,7 +63,7 @@ def test_small_edits_to_a_million_points_are_all_kept(qapp, no_collector):
     assert len(store.open_document.history.done) == 250
 
 
-@pytest.mark.parametrize("shape", [(500, 100), (40_000, 2)])
+@pytest.mark.parametrize("shape", [(500, 784), (40_000, 2)])
 def test_an_edit_to_a_few_rows_costs_a_few_rows(qapp, no_collector, shape):
     rng = np.random.default_rng(0)
     store = Store(Style(measure), document_of(rng.normal(size=shape), np.arange(shape[0]) % 2))

@@ -237,7 +237,7 @@ def test_every_step_that_invites_something_is_tried():
 
 
 @pytest.mark.parametrize("name", TRIES)
-def test_a_steps_words_hold_after_its_try(hand, rough_truth, name):
+def test_a_steps_words_hold_after_its_try(hand, name):
     *actions, promised = TRIES[name]
     lesson, _, number = name.rpartition("-")
     hand.window.lessons.play_shipped(lesson, int(number) - 1)
