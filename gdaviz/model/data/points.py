@@ -156,6 +156,11 @@ class Points:
         return np.where(self.held_out, self.labels, np.int8(UNLABELLED))
 
     @property
+    def test_count(self) -> int:
+        """How many rows are tested: those that are held out and have a label."""
+        return int(np.count_nonzero(self.test_labels != UNLABELLED))
+
+    @property
     def held_out(self) -> Bools:
         return np.concatenate([block.held_out for block in self.blocks] or [np.empty(0, bool)])
 

@@ -181,7 +181,7 @@ def preparation(document: Document) -> str:
     if edited := hand_edits(document):
         said.append(f"The data were changed: {plural(len(points), 'row')}; {edited}.")
     counts = [f"{plural(sum(each.count for each in points.moments.values()), 'row')} fitted"]
-    if test := int(np.count_nonzero(points.test_labels != UNLABELLED)):
+    if test := points.test_count:
         how = f" ({written(recipe.test_where)})" if recipe.test_where else ""
         counts.append(f"{test:,} held out for testing{how}")
     if left_out := _left_out(document):
@@ -219,7 +219,7 @@ def _rows(document: Document) -> str:
     points = document.points
     parts = [plural(len(points), "row")]
     if points.has_test:
-        parts.append(f"{np.count_nonzero(points.test_labels != UNLABELLED):,} for testing")
+        parts.append(f"{points.test_count:,} for testing")
         if document.table and document.table.test_files:
             parts[-1] += f" ({plural(len(document.table.test_files), 'test file')})"
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):

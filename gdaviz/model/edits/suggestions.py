@@ -6,7 +6,6 @@ import numpy as np
 
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import only_if, plural
-from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
@@ -91,8 +90,7 @@ def preview_condition(document: Document, which: Condition, text: str) -> str:
         if kept > len(after.points):
             return f"Keeps {kept:,} of {len(verdicts):,}; {len(after.points):,} complete."
         return f"Keeps {kept:,} of {plural(len(verdicts), 'row')}."
-    tested = np.count_nonzero(after.points.test_labels != UNLABELLED)
-    return f"Holds out {tested:,} of {plural(len(after.points), 'row')}."
+    return f"Holds out {after.points.test_count:,} of {plural(len(after.points), 'row')}."
 
 
 def possible_groups(document: Document) -> list[str]:

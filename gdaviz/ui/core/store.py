@@ -25,7 +25,7 @@ from gdaviz.ui.core.shown import NOTHING, Shown
 from gdaviz.ui.core.sizes import is_large
 from gdaviz.ui.core.turns import Action
 
-Choice = Literal["selection", "current class"]
+Choice = Literal["selection", "current class"]  # what the user picks, besides the document, for commands
 
 
 class Store(Shown):
@@ -78,7 +78,7 @@ class Store(Shown):
     ) -> bool:
         """Make an edit as one undo step. `merge` joins steps with one tag, and `then` runs if it takes.
 
-        False if it is known already not to have taken.
+        `on_rows` is as in `begin`. False if it is known already not to have taken.
         """
         gesture = self.begin(title, on_plot=False, on_rows=on_rows)
         gesture.commit(tag, merge, edit, then)
@@ -93,9 +93,10 @@ class Store(Shown):
         work.history.record(title, before, work.version(self.document))
 
     def begin(self, title: str, on_plot: bool = True, on_rows: bool = True) -> Gesture:
-        """Begin a gesture. One `on_plot` speaks of places in the plane on show, and one `on_rows` of points.
+        """Begin a gesture. If it has to wait, it is refused once what it depends on has changed.
 
-        It is refused if it has to wait, and what it speaks of changes meanwhile.
+        It always depends on the classes. With `on_plot` it depends on the plane that is on show, and with
+        `on_rows` on which point each index stands for.
         """
         self.interrupt()
         gesture = Gesture(self, title, on_plot, on_rows)

@@ -14,7 +14,8 @@ from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form, setting
+from gdaviz.ui.widgets.binding import Binding, setting
+from gdaviz.ui.widgets.form import Form
 
 _TARGETS = {"diagonal": "to diagonal", "sphere": "to sphere"}
 

@@ -15,7 +15,8 @@ from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.tabs.readouts import READOUTS, ReadoutView
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.labels import caption, plain, tip
 from gdaviz.ui.widgets.lazy_page import chain_tabbing
 from gdaviz.ui.widgets.panel import Panel

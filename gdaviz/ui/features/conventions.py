@@ -3,7 +3,8 @@
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Form, setting, shown
+from gdaviz.ui.widgets.binding import setting, shown
+from gdaviz.ui.widgets.form import Form
 
 _DIVISORS = {"unbiased": "n − 1, as R", "mle": "n, as scikit-learn"}
 _WITHIN = {"pooled": "pooled", "equal": "classes count equally"}

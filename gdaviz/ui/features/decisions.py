@@ -20,8 +20,9 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.widgets.actions import Actions
+from gdaviz.ui.widgets.binding import Binding
 from gdaviz.ui.widgets.fonts import Face
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.header import PAD, ClassHeading, QuietHeader, hide_corner
 from gdaviz.ui.widgets.inputs import TypingDelegate, typed_number
 from gdaviz.ui.widgets.labels import caption, plain, tip

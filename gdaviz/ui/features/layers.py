@@ -16,7 +16,8 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.features.planes import has_planes, plane_form
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Form, shown
+from gdaviz.ui.widgets.binding import shown
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.labels import heading
 from gdaviz.ui.widgets.lazy_page import LazyPage
 

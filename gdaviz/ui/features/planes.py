@@ -24,7 +24,8 @@ from gdaviz.ui.io.reduce_dialog import ReduceDialog
 from gdaviz.ui.plot.tool import Grip, Pointer
 from gdaviz.ui.tabs.cells import brief
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 
 _KINDS: dict[Plane | None, str] = {
     Plane("fisher"): "Fisher axes",

@@ -9,7 +9,8 @@ from gdaviz.ui.core.commands import MenuGroup, edit_command
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.icons import marker_icon
 from gdaviz.ui.widgets.labels import tip
 

@@ -28,7 +28,8 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.plot.tool import Grip, Pointer
 from gdaviz.ui.tabs.split_controls import FOLDS
-from gdaviz.ui.widgets.form import Binding, Form, shown
+from gdaviz.ui.widgets.binding import Binding, shown
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.inputs import MenuButton
 
 _CHANGE = "Change the view"

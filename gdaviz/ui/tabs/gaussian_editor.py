@@ -15,7 +15,8 @@ from gdaviz.model.edits import classes, shaping
 from gdaviz.model.edits.shaping import Shape
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.cells import brief
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.labels import plain
 from gdaviz.ui.widgets.panel import Panel
 

@@ -12,7 +12,8 @@ from gdaviz.model.basics.limits import MAX_SEED
 from gdaviz.model.edits import data, options
 from gdaviz.model.evaluation.folds import MOST_FOLDS
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.inputs import Button, SpinBox
 
 

@@ -13,7 +13,8 @@ from gdaviz.ui.tabs.columns import ColumnsView, has_columns
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
 from gdaviz.ui.tabs.split_controls import SplitControls
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.labels import heading
 
 _CONDITIONS: dict[Condition, tuple[str, str]] = {

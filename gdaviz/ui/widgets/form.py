@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QFocusEvent, QMouseEvent, QPalette
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -21,63 +20,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gdaviz.figure.numbers import round_step
-from gdaviz.model.document import Document, Edit
-from gdaviz.model.edits import options
-from gdaviz.ui.core.commands import WhyNot
+from gdaviz.model.document import Document
 from gdaviz.ui.core.gesture import Gesture
 from gdaviz.ui.core.store import Store
-from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, LineEdit, SpinBox, typed_number
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.inputs import ComboBox, JumpSlider, SpinBox, typed_number
 from gdaviz.ui.widgets.labels import plain, tip
+from gdaviz.ui.widgets.number_fields import NumberField, ScrubbedField
 from gdaviz.ui.widgets.panel import Panel
-
-Read = Callable[[Document], Any]
-Write = Callable[[Document, Any], Document]
-
-
-@dataclass(frozen=True)
-class Binding:
-    """One value in the document. `title` names the control and its undo step."""
-
-    title: str
-    help: str
-    read: Read
-    write: Callable[..., Document]  # takes the document, the value, and any `target`
-    why_not: WhyNot = lambda _: None
-    play: Callable[[str, Edit], None] | None = None  # makes the edit as a movement
-    target: Callable[[], object] | None = None  # what the window adds, such as the current class
-
-    def writer(self) -> Write:
-        """Return `write` with its target as it is now: the edit may be made later, on another thread."""
-        if self.target is None:
-            return self.write
-        target = self.target()
-        return lambda document, value: self.write(document, value, target)
-
-    def edit(self, value: object) -> Edit:
-        write = self.writer()
-        return lambda document: write(document, value)
-
-
-def setting(field: str, title: str, help: str, why_not: WhyNot = lambda _: None) -> Binding:
-    """Bind a field of the document's Settings."""
-    return Binding(
-        title,
-        help,
-        lambda document: getattr(document.settings, field),
-        lambda document, value: options.settings(document, **{field: value}),
-        why_not,
-    )
-
-
-def shown(field: str, title: str, help: str) -> Binding:
-    """Bind a field of the document's Show."""
-    return Binding(
-        title,
-        help,
-        lambda document: getattr(document.show, field),
-        lambda document, value: options.show(document, **{field: value}),
-    )
 
 
 class Form(Panel):
@@ -232,7 +182,7 @@ class Form(Panel):
 
         With `step`, which gives about how much a pixel is worth, a drag across it changes it too.
         """
-        field = _ScrubbedField(self.store, binding, step) if step else _NumberField()
+        field = ScrubbedField(self.store, binding, step) if step else NumberField()
 
         def show(value: object) -> None:
             if not field.isModified() and (text := written(value)) != field.text():
@@ -277,66 +227,6 @@ class Form(Panel):
             show(binding.read(self.store.document))
 
         self.on_refresh(update)
-
-
-class _NumberField(LineEdit):
-    def __init__(self) -> None:
-        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("000.00") + 8, super().sizeHint().height())
-
-
-class _ScrubbedField(_NumberField):
-    """Until it has been clicked, a drag changes its number. After that, the mouse selects text as usual."""
-
-    def __init__(self, store: Store, binding: Binding, step: Callable[[], float]) -> None:
-        super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self._store, self._binding, self._step = store, binding, step
-        self._press: tuple[Gesture, float, float, float] | None = None  # and its x, value and step
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.hasFocus() or event.button() != Qt.MouseButton.LeftButton:
-            super().mousePressEvent(event)
-            return
-        gesture = self._store.begin(self._binding.title, on_rows=False)
-        self._press = (
-            gesture,
-            event.position().x(),
-            self._binding.read(gesture.start),
-            round_step(self._step() / 2),
-        )
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._press is None:
-            super().mouseMoveEvent(event)
-            return
-        gesture, x, start, step = self._press
-        if abs(moved := event.position().x() - x) > 2 or self._store.document is not gesture.start:
-            value = float(f"{round(start / step + moved) * step:.15g}")
-            gesture.preview(self._binding.edit(value))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._press is None:
-            super().mouseReleaseEvent(event)
-            return
-        (gesture, x, *_), self._press = self._press, None
-        gesture.commit()
-        if abs(event.position().x() - x) <= 2:
-            self.setFocus()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.editingFinished.emit()  # which Qt leaves out if nothing was typed
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """Show every digit, to be copied or typed over."""
-        super().focusInEvent(event)
-        if not self.isModified():
-            self.setText(repr(float(self._binding.read(self._store.document))))
-            self.selectAll()
 
 
 def _mirror(action: QAction, button: QAbstractButton) -> None:

@@ -7,36 +7,30 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QApplication,
     QFrame,
-    QLineEdit,
-    QStyleOptionViewItem,
     QTableView,
-    QWidget,
 )
 
 from gdaviz.figure.marks import Rect
 from gdaviz.figure.pictures import raster, sized
 from gdaviz.model.basics.arrays import Floats, Ints
 from gdaviz.model.classifiers.decision import REJECTED
-from gdaviz.model.data.points import UNLABELLED
 from gdaviz.model.edits import points as edits
 from gdaviz.ui.core.shown import NOTHING
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.cloud_layer import draw_raster
-from gdaviz.ui.tabs.choosers import ClassCombo
-from gdaviz.ui.tabs.confusion import Index
+from gdaviz.ui.tabs.data.point_editors import PointEditors
 from gdaviz.ui.tabs.data.point_rows import PointColumn, Row, coordinate
 from gdaviz.ui.tabs.data.points_model import PointsModel
 from gdaviz.ui.widgets.fonts import Face
 from gdaviz.ui.widgets.header import PAD, QuietHeader
 from gdaviz.ui.widgets.icons import marker_icon
-from gdaviz.ui.widgets.inputs import TypingDelegate
 
 Key, Modifier, Role = Qt.Key, Qt.KeyboardModifier, QPalette.ColorRole
 
@@ -302,51 +296,3 @@ def _most_letters(bounds: Floats, resolutions: Sequence[float]) -> int:
     sizes, steps = np.abs(bounds).max(axis=0), np.array(resolutions)
     features = sizes.argmax(), steps.argmin(), (sizes / steps).argmax()
     return max(len(coordinate(-float(sizes[each]), float(steps[each]))) for each in features)
-
-
-_EDIT = Qt.ItemDataRole.EditRole
-
-
-class PointEditors(TypingDelegate):
-    def __init__(self, points: PointsModel) -> None:
-        super().__init__(points)
-        self._points = points
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        column = self._points.columns[index.column()]
-        if column.kind == "feature":
-            field = QLineEdit(parent)
-            field.setAccessibleName(column.title)
-            return field
-        combo = ClassCombo(self._points.store, column.meaning, parent)
-        combo.setToolTip("")
-        if column.kind == "test":
-            combo.addItem("training row", False)
-            combo.addItem("test row", True)
-        else:
-            combo.offer([*range(len(self._points.store.document.classes)), UNLABELLED], UNLABELLED)
-        combo.activated.connect(lambda: self._finish(combo))
-        return combo
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, ClassCombo):
-            editor.setCurrentIndex(editor.findData(index.data(_EDIT)))
-        else:
-            super().setEditorData(editor, index)
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, ClassCombo):
-            model.setData(index, editor.currentData())
-        elif isinstance(editor, QLineEdit):
-            model.setData(index, editor.text())
-
-    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """Make an editor wider than its cell, which has no room for every digit."""
-        cell, table = option.rect, editor.parentWidget()
-        assert table
-        width = min(max(cell.width(), editor.fontMetrics().horizontalAdvance("0" * 21)), table.width())
-        editor.setGeometry(min(cell.left(), table.width() - width), cell.top(), width, cell.height())
-
-    def _finish(self, editor: QWidget) -> None:
-        self.commitData.emit(editor)
-        self.closeEditor.emit(editor)

@@ -23,7 +23,8 @@ from gdaviz.ui.core import needs
 from gdaviz.ui.core.store import Store
 from gdaviz.ui.tabs.prepare.expression_field import ExpressionField
 from gdaviz.ui.widgets.actions import Actions
-from gdaviz.ui.widgets.form import Binding, Form
+from gdaviz.ui.widgets.binding import Binding
+from gdaviz.ui.widgets.form import Form
 from gdaviz.ui.widgets.inputs import Button, LineEdit, MenuButton
 from gdaviz.ui.widgets.labels import caption, heading, menu_text, named
 from gdaviz.ui.widgets.panel import Panel
