@@ -8,19 +8,12 @@ from pathlib import Path
 from gdaviz.files.suffixes import PICTURE_SUFFIXES
 from gdaviz.files.tables.content.missing import with_missing
 from gdaviz.files.tables.content.table import ReadOptions, Table, check_size
-from gdaviz.files.tables.formats.delimited import checked_delimiter
+from gdaviz.files.tables.formats.delimited import DelimitedText, checked_delimiter
 from gdaviz.files.tables.formats.idx_files import read_idx, with_labels_beside
 from gdaviz.files.tables.formats.isolation import read_apart
 from gdaviz.files.tables.formats.numpy_files import read_numpy
 from gdaviz.files.tables.formats.signatures import BookReader, binary_reader, unpacked
-from gdaviz.files.tables.formats.text import (
-    Encoding,
-    decoded,
-    find_encoding,
-    pasted,
-    read_text,
-    with_encoding,
-)
+from gdaviz.files.tables.formats.text import find_encoding, read_text, with_encoding
 from gdaviz.files.tables.judging.lookup import exported_label
 from gdaviz.files.tables.layouts.choosing import checked_layout
 from gdaviz.files.tables.layouts.combining import table_of_book, table_of_files
@@ -61,7 +54,8 @@ def read_tables(
 def parse_table(text: str, options: ReadOptions = _DETECT) -> Table:
     """Read a table from pasted text."""
     options = _checked(options)
-    return _with_gaps(table_of_book(read_text(pasted(text), options), options), options.missing)
+    pasted = DelimitedText("Pasted table", text.encode(errors="ignore"), "utf-8", 0, lambda _: None)
+    return _with_gaps(table_of_book(read_text(pasted, options), options), options.missing)
 
 
 def _with_gaps(table: Table, codes: tuple[str, ...] | None) -> Table:
@@ -80,13 +74,13 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Table:
     # DOS ended a file with Ctrl-Z. In UTF-16 that byte may be half of a letter.
     if b"\x1a" in data[-3:] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.rstrip(b"\x1a\r\n")
-    encoding = Encoding(options.encoding) if options.encoding else find_encoding(name, data)
+    encoding, is_sure = (options.encoding, True) if options.encoding else find_encoding(name, data)
     try:
-        book = read_text(decoded(name, data, encoding.name, stored, progress), options)
-        return table_of_book(book, options).in_each_reading(partial(with_encoding, encoding))
+        book = read_text(DelimitedText(name, data, encoding, stored, progress), options)
+        return table_of_book(book, options).in_each_reading(partial(with_encoding, encoding, is_sure))
     except UnicodeError:
         raise InputError(
-            f"{quoted(name)} is not text in the encoding {encoding.name}.", "Name another with --encoding."
+            f"{quoted(name)} is not text in the encoding {encoding}.", "Name another with --encoding."
         ) from None
 
 

@@ -1,17 +1,15 @@
 """Finds out whether 1,234 is a little over one or over a thousand."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from gdaviz.files.tables.content.cells import clean, decimal_marks
 from gdaviz.files.tables.content.table import Ambiguity, ReadOptions, Table
 from gdaviz.model.basics.wording import quoted
 
-_MOST_EXAMPLES = 30  # of each kind, in each column
-_MARKED = re.compile(r"[.,]\d")
+_MARKED = re.compile(r"[.,]\d|\d\.$")
 
 
 @dataclass(frozen=True)
@@ -38,74 +36,62 @@ def with_decimal_mark(read: Callable[[ReadOptions], Table], options: ReadOptions
 
 
 class DecimalEvidence:
-    """The cells that bear on each column's decimal mark, gathered until the column has settled it."""
+    """What the cells show of each column's decimal mark, gathered until the column has settled it."""
 
     def __init__(self, sample: Sequence[Sequence[str]], options: ReadOptions) -> None:
-        self._options, self.assumed = options, find_decimals(sample, options)
-        self._examples: list[dict[str, list[str]]] = [defaultdict(list) for _ in sample]
+        self._options = options
+        self._votes = [Counter[str]() for _ in sample]  # the cells that are numbers under one mark only
+        self._digits = [0] * len(sample)  # of each column's longest whole number
+        self.ambiguous: dict[int, str] = {}  # by column, a cell that is a number under either mark
         self.open_columns = set() if options.decimal else set(range(len(sample)))
-        self.is_silent = True  # no column has settled its mark
-        self.has_ambiguous = False
         self.see(sample)
+        self.assumed = self._judged()
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether no column has settled its mark."""
+        return not any(self._votes)
 
     def see(self, columns: Sequence[Sequence[str]]) -> None:
         """Take note of some rows, given column by column."""
         for at in list(self.open_columns):
-            cells, examples = columns[at], self._examples[at]
-            if max(map(_whole_digits, examples["whole"]), default=0) < 2:
-                examples["whole"] = [max([*examples["whole"], *set(cells), ""], key=_whole_digits)]
-            if not _MARKED.search(" ".join(cells)):
-                continue
-            for cell in filter(_MARKED.search, dict.fromkeys(cells)):
+            cells = dict.fromkeys(columns[at])
+            if self._digits[at] < 2:
+                self._digits[at] = max([self._digits[at], *map(_whole_digits, cells)])
+            for cell in filter(_MARKED.search, cells):
                 marks = "" if cell[:1].isalpha() else decimal_marks(cell := clean(cell))
-                if marks and len(examples[marks]) < _MOST_EXAMPLES:
-                    examples[marks].append(cell)
-            self.has_ambiguous = self.has_ambiguous or bool(examples[".,"])
-            if examples["."] or examples[","]:
-                self.open_columns.remove(at)
-                self.is_silent = False
+                if len(marks) == 1:
+                    self._votes[at][marks] += 1
+                    self.open_columns.discard(at)
+                elif marks:
+                    self.ambiguous.setdefault(at, cell)
 
     def verdict(self) -> Decimals:
         """Judge all that was seen. Raises LateDecimalMark if some of it was misread."""
-        if self._options.decimal:
-            return self.assumed
-        found = find_decimals([[*chain(*each.values())] for each in self._examples], self._options)
-        ambiguous = [at for at, each in enumerate(self._examples) if each[".,"]]
-        misread = [at for at in ambiguous if found.by_column[at] != self.assumed.by_column[at]]
+        found = self._judged()
+        misread = [at for at in self.ambiguous if found.by_column[at] != self.assumed.by_column[at]]
         if misread and not found.ambiguity:
-            if len(marks := {found.by_column[at] for at in ambiguous}) == 1:
+            if len(marks := {found.by_column[at] for at in self.ambiguous}) == 1:
                 raise LateDecimalMark(*marks)
-            return replace(found, ambiguity=_ambiguity(self._examples[misread[0]][".,"][0]))
+            return replace(found, ambiguity=_ambiguity(self.ambiguous[misread[0]]))
         return found
 
-
-def find_decimals(columns: Sequence[Sequence[str]], options: ReadOptions) -> Decimals:
-    """Find each column's mark: from its own cells, else from the other columns, else from the delimiter."""
-    if options.decimal:
-        return Decimals(options.decimal, [options.decimal] * len(columns))
-    marked = [
-        {cell: decimal_marks(cell) for cell in column if "." in cell or "," in cell} for column in columns
-    ]
-    votes = [Counter(marks for marks in column.values() if len(marks) == 1) for column in marked]
-    total: Counter[str] = sum(votes, Counter())
-    if total:
-        usual = max(".,", key=total.__getitem__)
-        return Decimals(usual, [max(vote, key=vote.__getitem__) if vote else usual for vote in votes])
-    usual, ambiguity = ".", None
-    for cells, column in zip(columns, marked, strict=True):
-        if not (example := next((cell for cell, marks in column.items() if marks), "")):
-            continue
-        mark = "," if "," in example else "."
-        # 950 beside 1.250 looks like thousands; a column of nothing but 1.250 and 3.125 does not.
-        longest = max(map(_whole_digits, cells))
-        beside_hundreds = longest > 1
-        if mark == "," and options.delimiter == ";" and not longest:
-            usual = ","
-        elif mark == "," and options.delimiter == "," and beside_hundreds:
-            usual = "."
-        elif mark == "," or beside_hundreds:
-            ambiguity = _ambiguity(example)
-    return Decimals(usual, [usual] * len(columns), ambiguity)
+    def _judged(self) -> Decimals:
+        """Find each column's mark: from its own cells, else from the others, else from the delimiter."""
+        if total := sum(self._votes, Counter[str]()):
+            usual = max(".,", key=total.__getitem__)
+            return Decimals(usual, [max(own, key=own.__getitem__, default=usual) for own in self._votes])
+        usual, ambiguity, delimiter = self._options.decimal or ".", None, self._options.delimiter
+        for at, example in sorted(self.ambiguous.items()):
+            # 950 beside 1.250 looks like thousands; a column of nothing but 1.250 and 3.125 does not.
+            has_comma, beside_hundreds = "," in example, self._digits[at] > 1
+            if has_comma and delimiter == ";" and not self._digits[at]:
+                usual = ","
+            elif has_comma and delimiter == "," and beside_hundreds:
+                usual = "."
+            elif has_comma or beside_hundreds:
+                ambiguity = _ambiguity(example)
+        return Decimals(usual, [usual] * len(self._votes), ambiguity)
 
 
 def _whole_digits(cell: str) -> int:

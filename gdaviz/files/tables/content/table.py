@@ -133,6 +133,10 @@ class Table:
     def with_note(self, note: str) -> "Table":
         return replace(self, notes=(note, *self.notes))
 
+    def with_ambiguity(self, ambiguity: Ambiguity | None) -> "Table":
+        """Add a doubt about the reading, unless there is an earlier one."""
+        return replace(self, ambiguity=self.ambiguity or ambiguity)
+
     def in_each_reading(self, change: "Callable[[Table], Table]") -> "Table":
         """Change it, and also the plain reading that it may fall back on."""
         return replace(change(self), plain=self.plain and self.plain.in_each_reading(change))

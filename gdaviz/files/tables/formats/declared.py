@@ -9,10 +9,10 @@ from gdaviz.files.tables.content.cells import clean
 from gdaviz.files.tables.content.columns import as_categories
 from gdaviz.files.tables.content.missing import mark_missing
 from gdaviz.files.tables.content.table import ReadOptions, Table
-from gdaviz.files.tables.formats.delimited import DelimitedText, read_rest, split_rows
+from gdaviz.files.tables.formats.delimited import DelimitedText, split_rows
 from gdaviz.files.tables.formats.splitting import Splitter
 from gdaviz.files.tables.grids.grid import given_header
-from gdaviz.files.tables.grids.header import Row
+from gdaviz.files.tables.grids.header import Header, Row
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import only_if, quoted
 from gdaviz.model.data.variables import name_key
@@ -60,13 +60,10 @@ def read_arff(text: DelimitedText) -> Table:
             row[int(match[1])] = _text(match.groups()[1:])
         return row
 
-    grid = text.grid(given_header(names, []), ReadOptions(delimiter=",", decimal="."))
     worded = [at for at, kind in enumerate(kinds) if kind.lower().startswith(("{", "string", "date"))]
-    for at in worded:
-        grid.builders[at].keeps_spelling = True
-    grid.add_rows([split_line(line) for line in lines])
-    read_rest(grid, rest, Splitter(",", split_line), text.tick)
-    table = _with_categories(grid.finish(name), worded, ["?"])
+    header, options = Header(names, 0, True, [], coded=worded), ReadOptions(delimiter=",", decimal=".")
+    table = text.table(header, [*map(split_line, lines)], rest, Splitter(",", split_line), options)
+    table = _with_categories(table, worded, ["?"])
     nominal = [at for at, kind in enumerate(kinds) if kind.startswith("{")]
     labels = [at for at in nominal if name_key(names[at]) == "class" or at == len(names) - 1]
     return replace(table, options=ReadOptions(), label=labels[0] if labels else None)
@@ -110,10 +107,9 @@ def read_orange(text: DelimitedText, options: ReadOptions) -> Table:
     flags = [set(cell.split()) for cell in head[2].split("\t")]
     splitter = Splitter("\t")
     rows = split_rows(head[3:], rest, splitter) if head[3:] else []
-    grid = text.grid(given_header(names, rows), ReadOptions(delimiter="\t", decimal=options.decimal))
-    grid.add_rows(rows)
-    read_rest(grid, rest, splitter, text.tick)
-    table = replace(grid.finish(text.name), options=ReadOptions(), ambiguity=None)
+    given = ReadOptions(delimiter="\t", decimal=options.decimal)
+    table = text.table(given_header(names, rows), rows, rest, splitter, given)
+    table = replace(table, options=ReadOptions(), ambiguity=None)
     flags += [set() for _ in names]
     for kind, own in zip(map(str.strip, head[1].split("\t")), flags, strict=False):
         own.add("C" if kind in ("c", "continuous", "") else "D")

@@ -1,9 +1,11 @@
 """Reads delimited text, a block of lines at a time."""
 
 import csv
+import io
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, TextIO
 
@@ -16,8 +18,9 @@ from gdaviz.files.tables.content.table import ReadOptions, Table, TooLarge, chec
 from gdaviz.files.tables.formats.ambiguities import find_ambiguity
 from gdaviz.files.tables.formats.splitting import SPACES, Splitter, find_splitter
 from gdaviz.files.tables.grids.grid import Grid
-from gdaviz.files.tables.grids.header import Header, Row, find_header, is_blank
+from gdaviz.files.tables.grids.header import Header, Row, find_header
 from gdaviz.files.tables.grids.sheet import Sheet
+from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CELLS, MAX_COLUMNS
 from gdaviz.model.basics.wording import quoted
@@ -29,67 +32,81 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?')
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
-@dataclass(frozen=True)
 class DelimitedText:
     """A text that can be read from its start as often as needed."""
 
-    name: str
-    open: Callable[[], TextIO]
-    tick: Callable[[TextIO], None]  # called after each block of a stream
-    length: int
-    lines: int
-    most_cells: int = MAX_CELLS
+    def __init__(self, name: str, data: bytes, encoding: str, stored: int, progress: Progress) -> None:
+        """`stored` is the file's size: cells that it spells out are no expansion."""
+        self.name, self.data, self._encoding, self._progress = name, data, encoding, progress
+        self._lines = data.count(b"\n") or data.count(b"\r")
+        self._most_cells = max(MAX_CELLS, stored // 2)
+        self._reached = 0
+        self.delimiter: str | None = None  # as a first line such as sep=; names it
+        check_size(self._lines - _SPARE_LINES, 0)
+        _check_line(len(data) // (self._lines + 1) // 4)  # a character may take four bytes
 
-    def start(self) -> tuple[list[str], TextIO]:
+    def start(self, size: int | None = None) -> tuple[list[str], TextIO]:
         """Return enough lines to see what kind of table this is, and the stream of the rest."""
-        stream, filled = self.open(), 0
+        stream, filled = io.TextIOWrapper(io.BytesIO(self.data), self._encoding), 0
         lines: list[str] = []
-        while filled < 20 and (block := _block(stream, _BLOCK)):
+        while filled < 20 and (block := self.block(stream, size or _BLOCK)):
             lines += block
             filled += len(list(islice(filter(str.strip, block), 20)))
         if lines:
             lines[0] = lines[0].lstrip("\ufeff") or "\n"
+            if hint := _EXCEL_HINT.fullmatch(lines[0]):
+                self.delimiter, lines[0] = hint[1], "\n"
         return lines, stream
 
-    def check_size(self, width: int) -> None:
-        check_size(self.lines - _SPARE_LINES, width, self.most_cells)
-        _check_line(self.length // (self.lines + 1) // 4)  # a character may take four bytes
+    def block(self, stream: TextIO, size: int) -> list[str]:
+        lines = stream.readlines(size)
+        _check_line(len(lines[-1]) if lines else 0)
+        self._reached = max(self._reached, stream.buffer.tell())  # a second look sets nothing back
+        self._progress(self._reached / max(1, len(self.data)))
+        return lines
 
-    def grid(self, header: Header, options: ReadOptions) -> Grid:
-        """Make the grid for its rows, unless they would be too many cells."""
-        self.check_size(len(header.names) - 1)
-        return Grid(header, options, self.most_cells, self.lines + 1)
+    def table(
+        self, header: Header, first: list[Row], rest: TextIO, splitter: Splitter, options: ReadOptions
+    ) -> Table:
+        """Read the first rows, and then the rest. numpy parses the columns that have held only numbers."""
+        check_size(self._lines - _SPARE_LINES, len(header.names) - 1, self._most_cells)
+        grid = Grid(header, options, self._most_cells, self._lines + 1)
+        grid.add_rows(first[header.start :])
+        usual = "." if splitter.delimiter == "," else grid.decimals.assumed.usual
+        began_plain = [
+            mark == usual and all(_DECIMAL.fullmatch(cell.replace(usual, ".")) for cell in cells)
+            for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
+        ]
+        while lines := self.block(rest, min(max(_BLOCK, 5000 * grid.width), 12 * _BLOCK)):
+            # A column that had a gap will have more, and numpy would lose the spelling of classes.
+            is_plain = [
+                began and not (builder.has_gaps or builder.keeps_spelling)
+                for began, builder in zip(began_plain, grid.builders, strict=True)
+            ]
+            if not _add_clean_lines(grid, lines, is_plain, splitter, usual):
+                grid.add_rows(split_rows(lines, rest, splitter))
+        return grid.finish(self.name)
 
 
 def delimited_sheet(text: DelimitedText, head: list[str], given: ReadOptions) -> Sheet:
     """Find how the first lines are cut into cells. The table is read when it is asked for."""
-    hint = _EXCEL_HINT.fullmatch(head[0])
-    delimiter = given.delimiter or (checked_delimiter(hint[1]) if hint else None)
-    splitter = find_splitter(["\n", *head[1:]] if hint else head, delimiter)
+    splitter = find_splitter(head, given.delimiter or (text.delimiter and checked_delimiter(text.delimiter)))
     options = replace(given, delimiter=splitter.delimiter)
 
     def rows() -> Iterator[Row]:
-        rest = text.open()
-        lines = ["\n" if hint else head[0]] if rest.readline() else []
-        while lines:  # in small blocks, as often only the first rows are wanted
+        lines, rest = text.start(_BLOCK // 16)  # in small blocks, as often only the first rows are wanted
+        while lines:
             yield from split_rows(lines, rest, splitter)
-            text.tick(rest)
-            lines = _block(rest, _BLOCK // 16)
+            lines = text.block(rest, _BLOCK // 16)
 
     def read(options: ReadOptions) -> Table:
         lines, rest = text.start()
-        first = split_rows(["\n", *lines[1:]] if hint else lines, rest, splitter)
-        if all(map(is_blank, first)):
-            raise InputError(f"{quoted(text.name)} has no rows of data.")
-        grid = text.grid(find_header(first, options), options)
-        grid.add_rows(first[grid.header.start :])
-        read_rest(grid, rest, splitter, text.tick)
-        table = grid.finish(text.name)
-        return replace(table, ambiguity=table.ambiguity or find_ambiguity(table, head, given))
+        first = split_rows(lines, rest, splitter)
+        table = text.table(find_header(first, options), first, rest, splitter, options)
+        return table.with_ambiguity(find_ambiguity(table, head, given))
 
-    return Sheet(
-        text.name, "", options, lambda: with_decimal_mark(read, options), rows, lambda: text.length // 5
-    )
+    table = partial(with_decimal_mark, read, options)
+    return Sheet(text.name, "", options, table, rows, lambda: len(text.data) // 5)
 
 
 def checked_delimiter(given: str) -> str:
@@ -102,26 +119,6 @@ def checked_delimiter(given: str) -> str:
     return delimiter
 
 
-def read_rest(grid: Grid, stream: TextIO, splitter: Splitter, tick: Callable[[TextIO], None]) -> None:
-    """Add all the stream's rows to a grid. numpy parses the columns that have held only plain numbers."""
-    usual = "." if splitter.delimiter == "," else grid.decimals.assumed.usual
-    began_plain = [
-        mark == usual and all(_DECIMAL.fullmatch(cell.replace(usual, ".")) for cell in cells)
-        for mark, cells in zip(grid.decimals.assumed.by_column, grid.sample, strict=True)
-    ]
-    while lines := _block(stream, min(max(_BLOCK, 5000 * grid.width), 12 * _BLOCK)):
-        tick(stream)
-        # A column that had a gap will have more, and numpy would lose the spelling of classes.
-        is_plain = [
-            began and not (builder.has_gaps or builder.keeps_spelling)
-            for began, builder in zip(began_plain, grid.builders, strict=True)
-        ]
-        if not (
-            splitter.is_simple and any(is_plain) and _add_clean_lines(grid, lines, is_plain, splitter, usual)
-        ):
-            grid.add_rows(split_rows(lines, stream, splitter))
-
-
 def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
     """Read on in `rest` only to finish a quoted cell."""
     taken = 0
@@ -131,11 +128,7 @@ def split_rows(lines: list[str], rest: TextIO, splitter: Splitter) -> list[Row]:
         for line in lines:
             taken += 1
             # A quote in a comment opens nothing.
-            yield (
-                line.replace(splitter.quote, "")
-                if line[0] in "#%" and line.count(splitter.quote) % 2
-                else line
-            )
+            yield line.replace('"', "") if line[0] in "#%" and line.count('"') % 2 else line
         for line in rest:
             taken += 1
             yield line
@@ -159,12 +152,6 @@ def _swallowed_rows(row: Row, splitter: Splitter) -> bool:
     return any(len(cells) >= max(2, len(row)) and any(is_number(c.strip()) for c in cells) for cells in inner)
 
 
-def _block(stream: TextIO, size: int) -> list[str]:
-    lines = stream.readlines(size)
-    _check_line(len(lines[-1]) if lines else 0)
-    return lines
-
-
 def _check_line(length: int) -> None:
     if length > _LONGEST_LINE:
         raise TooLarge(f"A line is too long for a table of at most {MAX_COLUMNS:,} columns.")
@@ -175,7 +162,7 @@ def _add_clean_lines(
 ) -> bool:
     """Let numpy parse the block, several times faster. Decline if anything in it needs a second look."""
     text, spaced = "".join(lines), splitter.delimiter == SPACES
-    if _needs_a_second_look(text, spaced):
+    if not (splitter.is_simple and any(is_plain)) or _needs_a_second_look(text, spaced):
         return False
     if decimal == ",":
         if "." in text or grid.decimals.is_silent:
@@ -189,7 +176,7 @@ def _add_clean_lines(
     except ValueError:
         return False
     fields = [block[name].copy() for name in record.names or ()]
-    tells_decimals = grid.decimals.is_silent and ("." in text or grid.decimals.has_ambiguous)
+    tells_decimals = grid.decimals.is_silent and ("." in text or grid.decimals.ambiguous)
     are_finite = all(np.isfinite(field).all() for field in fields if field.dtype != object)
     if not are_finite or (len(block) != len(lines) and ('"' in text or tells_decimals)):
         return False

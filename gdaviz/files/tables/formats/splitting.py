@@ -45,24 +45,16 @@ def _around_numbers(line: str) -> Row:
 class Splitter:
     delimiter: str
     split_line: Callable[[str], Row] | None = None  # where the csv module will not do
-    quote: str = '"'
-    escape: str | None = None
 
     @property
     def is_simple(self) -> bool:
         """Whether numpy would cut a line in the same places."""
-        return self.split_line in (None, _at_spaces) and self.escape is None
+        return self.split_line in (None, _at_spaces)
 
     def rows(self, lines: Iterable[str]) -> Iterator[Row]:
         if self.split_line:
             return map(self.split_line, lines)
-        return csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quotechar=self.quote,
-            escapechar=self.escape,
-            skipinitialspace=True,
-        )
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
 
 
 _BY_SPACES = [Splitter(SPACES, split) for split in (_at_spaces, _at_wide_gaps, _around_numbers)]

@@ -30,9 +30,8 @@ def read_rows(
 
     def read(options: ReadOptions) -> Table:
         rest = dropwhile(is_blank, rows())
-        if not (head := list(islice(rest, 100))):
-            raise InputError(f"{quoted(name)} has no rows of data.")
-        step = max(100, _BLOCK_CELLS // max(map(len, head)))
+        head = list(islice(rest, 100))
+        step = max(100, _BLOCK_CELLS // max(map(len, head), default=1))
         head += islice(rest, step - 100)
         grid = Grid(find_header(head, options) if names is None else given_header(names, head), options)
         grid.add_rows(head[grid.header.start :])
@@ -58,7 +57,7 @@ class Grid:
         check_size(0, self.width - 1)  # one may be only a trailing separator
         self.sample = list(zip(*header.sample, strict=True)) or [()] * self.width
         self.decimals = DecimalEvidence(self.sample, options)
-        coded = _coded_columns(header.names, self.sample)
+        coded = header.coded or _coded_columns(header.names, self.sample)
         marks = self.decimals.assumed.by_column
         room = np.empty((self.width, rows))
         self.builders = [ColumnBuilder(mark, at in coded, room[at]) for at, mark in enumerate(marks)]
@@ -84,14 +83,12 @@ class Grid:
         check_size(self._count, self.width - 1, self._most_cells)
 
     def finish(self, name: str) -> Table:
-        if not self._count:
-            raise InputError(f"{quoted(name)} has no rows of data.")
         given, decimals = self.header.names, self.decimals.verdict()
         columns = [
             builder.finish(name, bool(name)) for builder, name in zip(self.builders, given, strict=True)
         ]
         used = [at for at, column in enumerate(columns) if column.named or not column.is_empty]
-        if not used:
+        if not (used and self._count):
             raise InputError(f"{quoted(name)} has no rows of data.")
         columns = columns[used[0] : used[-1] + 1]
         check_size(0, len(columns))
@@ -114,14 +111,8 @@ class Grid:
         columns, percent_notes, percent_ambiguity = in_one_unit(columns)
         options = replace(self._options, header=self.header.is_present, decimal=decimals.usual)
         ambiguity = self.header.ambiguity or decimals.ambiguity or percent_ambiguity
-        return Table(
-            name,
-            tuple(columns),
-            options,
-            notes=(*notes, *percent_notes),
-            ambiguity=ambiguity,
-            has_comments=bool(self._comments),
-        )
+        table = Table(name, tuple(columns), options, notes=(*notes, *percent_notes), ambiguity=ambiguity)
+        return replace(table, has_comments=bool(self._comments))
 
     def _is_skipped(self, row: Row) -> bool:
         if is_comment(row, self.width, self.header.starts_with_number):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,6 +28,7 @@ class Header:
     starts_with_number: bool = False
     notes: tuple[str, ...] = ()
     ambiguity: Ambiguity | None = None
+    coded: Sequence[int] = ()  # the columns that the file declares to hold categories
 
 
 def is_blank(row: Row) -> bool:
@@ -187,8 +189,9 @@ class _Body:
 
 
 def find_header(head: list[Row], options: ReadOptions) -> Header:
-    """Find the header and the first row of data among a file's first rows, which are not all blank."""
-    filled = [at for at, row in enumerate(head) if not is_blank(row)]
+    """Find the header and the first row of data among a file's first rows."""
+    if not (filled := [at for at, row in enumerate(head) if not is_blank(row)]):
+        return Header([], 0, False, [])
     widest = max(map(len, head))
     wanted = max(12, min(400, _SAMPLE_CELLS // widest))
     uncommented = [at for at in filled if not head[at][0].lstrip().startswith(COMMENT_MARKS)] or filled
