@@ -16,7 +16,6 @@ from gdaviz.files.tables.content.table import (
     ReadOptions,
     Table,
     check_size,
-    distinct_names,
     no_words,
 )
 from gdaviz.model.basics.arrays import Floats, Ints
@@ -131,6 +130,13 @@ def column_of_array(name: str, values: NDArray[Any], named: bool = True) -> Colu
     return Column(name, numbers, no_words(len(numbers)), named=named)
 
 
+def columns_of_matrix(prefix: str, matrix: NDArray[Any]) -> list[Column]:
+    """Make numbered columns of an (n, d) matrix."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        numbers = np.ascontiguousarray(matrix.T).astype(float, copy=False)
+    return [column_of_array(f"{prefix}{at}", row, False) for at, row in enumerate(numbers, 1)]
+
+
 def column_of_classes(name: str, codes: Ints, words: Sequence[str]) -> Column:
     """Make a column of names that are taken as they stand. A code of NO_WORD is a gap."""
     distinct = list(dict.fromkeys(filter(None, words)))
@@ -170,10 +176,7 @@ def table_of_columns(name: str, columns: Sequence[Column]) -> Table:
     if not columns or not len(columns[0].numbers):
         raise InputError(f"{quoted(name)} has no rows of data.")
     check_size(len(columns[0].numbers), len(columns))
-    names = distinct_names(clean(column.name) for column in columns)
-    return Table(
-        name, tuple(replace(c, name=own) for c, own in zip(columns, names, strict=True)), ReadOptions()
-    )
+    return Table(name, tuple(columns), ReadOptions()).renamed(clean(column.name) for column in columns)
 
 
 def cell_text(value: object) -> str:

@@ -9,7 +9,7 @@ from gdaviz.files.tables.content.cells import clean, decimal_marks
 from gdaviz.files.tables.content.table import Ambiguity, ReadOptions, Table
 from gdaviz.model.basics.wording import quoted
 
-_MARKED = re.compile(r"[.,]\d|\d\.$")
+_MARKED = re.compile(r"[.,]\d")
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class DecimalEvidence:
                 if len(marks) == 1:
                     self._votes[at][marks] += 1
                     self.open_columns.discard(at)
-                elif marks:
-                    self.ambiguous.setdefault(at, cell)
+                elif marks:  # the first such cell is kept, but a comma says more than a point
+                    self.ambiguous[at] = max(self.ambiguous.get(at, cell), cell, key=lambda own: "," in own)
 
     def verdict(self) -> Decimals:
         """Judge all that was seen. Raises LateDecimalMark if some of it was misread."""

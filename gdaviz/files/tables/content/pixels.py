@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gdaviz.files.tables.content.columns import column_of_array
+from gdaviz.files.tables.content.columns import columns_of_matrix
 from gdaviz.files.tables.content.table import Column, Table
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import only_if, quoted
+from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.pictures import Shape, fitting_shape, resized, written_size
 from gdaviz.model.data.schema import Schema
 
@@ -31,11 +31,8 @@ def scaled(picture: NDArray[Any], shape: Shape) -> NDArray[Any]:
     if picture.shape == shape:
         return picture
     small = resized(picture, shape)
-    return (
-        small.round()
-        if picture.max() > 1 and (picture.dtype.kind in "iu" or not (picture % 1).any())
-        else small
-    )
+    is_whole = picture.max() > 1 and (picture.dtype.kind in "iu" or not (picture % 1).any())
+    return small.round() if is_whole else small
 
 
 def fit_for_fitting(pictures: NDArray[Any]) -> NDArray[Any]:
@@ -43,24 +40,17 @@ def fit_for_fitting(pictures: NDArray[Any]) -> NDArray[Any]:
     return pictures if shape == pictures.shape[1:] else np.array([scaled(each, shape) for each in pictures])
 
 
-def scaling_phrases(before: Shape, after: Shape) -> tuple[str, ...]:
-    return only_if(before != after, (f"Scaled down from {written_size(before)}",))
-
-
-def scaling_notes(before: Shape, after: Shape) -> tuple[str, ...]:
-    return only_if(
-        before != after,
-        (f"The pictures were scaled down from {written_size(before)} to {written_size(after)}.",),
-    )
+def with_scaling(table: Table, before: Shape) -> Table:
+    """Say so if the table's pictures, which were that large, have been made smaller."""
+    if (after := table.columns[0].pixel_of or before) == before:
+        return table
+    note = f"The pictures were scaled down from {written_size(before)} to {written_size(after)}."
+    return replace(table.with_note(note), phrases=(f"Scaled down from {written_size(before)}",))
 
 
 def pixel_columns(pictures: NDArray[Any], prefix: str = "pixel ") -> list[Column]:
-    with np.errstate(invalid="ignore", over="ignore"):
-        numbers = np.ascontiguousarray(pictures.reshape(len(pictures), -1).T).astype(float, copy=False)
-    return [
-        replace(column_of_array(f"{prefix}{at}", row, False), pixel_of=pictures.shape[1:])
-        for at, row in enumerate(numbers, 1)
-    ]
+    columns = columns_of_matrix(prefix, pictures.reshape(len(pictures), -1))
+    return [replace(column, pixel_of=pictures.shape[1:]) for column in columns]
 
 
 def like_fitted(table: Table, schema: Schema) -> Table:

@@ -137,6 +137,11 @@ class Table:
         """Add a doubt about the reading, unless there is an earlier one."""
         return replace(self, ambiguity=self.ambiguity or ambiguity)
 
+    def renamed(self, names: Iterable[str]) -> "Table":
+        """Give the columns those names, with missing ones filled in and repeated ones numbered."""
+        pairs = zip(self.columns, distinct_names(names), strict=True)
+        return replace(self, columns=tuple(replace(column, name=name) for column, name in pairs))
+
     def in_each_reading(self, change: "Callable[[Table], Table]") -> "Table":
         """Change it, and also the plain reading that it may fall back on."""
         return replace(change(self), plain=self.plain and self.plain.in_each_reading(change))

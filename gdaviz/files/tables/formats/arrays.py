@@ -7,16 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from gdaviz.files.tables.content.columns import as_categories, column_of_array, table_of_columns
-from gdaviz.files.tables.content.names import label_rank, split_role
-from gdaviz.files.tables.content.pixels import (
-    as_pictures,
-    fit_for_fitting,
-    pixel_columns,
-    scaling_notes,
-    scaling_phrases,
+from gdaviz.files.tables.content.columns import (
+    as_categories,
+    column_of_array,
+    columns_of_matrix,
+    table_of_columns,
 )
-from gdaviz.files.tables.content.table import Ambiguity, Column, ReadOptions, Table, check_size
+from gdaviz.files.tables.content.names import label_rank, split_role
+from gdaviz.files.tables.content.pixels import as_pictures, fit_for_fitting, pixel_columns, with_scaling
+from gdaviz.files.tables.content.table import Ambiguity, Column, Table, check_size
 from gdaviz.files.tables.formats.name_lists import name_lists, with_class_names, with_column_names
 from gdaviz.files.tables.formats.variables import Array, Variables
 from gdaviz.files.tables.grids.sheet import Book, Sheet, typed_sheet
@@ -26,7 +25,7 @@ from gdaviz.files.tables.judging.profiles import Profile
 from gdaviz.files.tables.judging.roles import likeliest_label
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
-from gdaviz.model.basics.wording import only_if, quoted, quoted_list
+from gdaviz.model.basics.wording import quoted, quoted_list
 
 _ENOUGH = 20  # values, to be data and not settings
 
@@ -46,12 +45,8 @@ def book_of_variables(
     if not sheets:
         raise InputError(lack if unread else f"{quoted(file)} holds no matrix or vector of numbers.")
     question = Ambiguity(f"{lack} The label may be there.", "To go on without it, give --layout rows.")
-    return Book(
-        sorted(sheets, key=partial(_merit, variables), reverse=True),
-        noun,
-        [sheet.title for sheet in sheets],
-        question if unread and layout is None else None,
-    )
+    ordered = sorted(sheets, key=partial(_merit, variables), reverse=True)
+    return Book(ordered, noun, [sheet.title for sheet in sheets], question if unread and not layout else None)
 
 
 def _merit(variables: Variables, sheet: Sheet) -> tuple[bool, bool, bool, bool, int]:
@@ -92,11 +87,10 @@ def _merge_indicators(variables: Variables) -> None:
         tall = matrix if len(matrix) >= matrix.shape[1] else matrix.T
         count, classes = tall.shape
         others = [*variables.matrices.values(), *variables.stacks.values()]
-        if classes > min(MAX_CLASSES, count / 2) or not any(
-            count in m.shape for m in others if m is not matrix
-        ):
+        has_points = any(count in other.shape for other in others if other is not matrix)
+        if classes > min(MAX_CLASSES, count / 2) or not has_points:
             continue
-        if indicator_runs([column_of_array("", values) for values in tall.T]) == [range(classes)]:
+        if indicator_runs(columns_of_matrix("", tall)) == [range(classes)]:
             variables.vectors[key] = as_categories(column_of_array(key, tall.argmax(axis=1) + 1))
             del variables.matrices[key]
 
@@ -185,33 +179,25 @@ def _ends_with_labels(matrix: Array) -> bool:
 def _matrix_table(variables: Variables, key: str, is_turned: bool) -> Table:
     matrix = variables.matrices[key].T if is_turned else variables.matrices[key]
     count, width = matrix.shape
-    prefix, sizes = key or "column ", ((0, 0), (0, 0))
-    if key in variables.pictures and not is_turned:
-        pictures = fit_for_fitting(variables.pictures[key])
-        columns = pixel_columns(pictures, prefix)
-        width, sizes = len(columns), (variables.pictures[key].shape[1:], pictures.shape[1:])
-    else:
+    pictures = None if is_turned else variables.pictures.get(key)
+    if pictures is None:
         check_size(count, width)
-        with np.errstate(invalid="ignore", over="ignore"):
-            numbers = np.ascontiguousarray(matrix.T).astype(float, copy=False)
-        columns = [column_of_array(f"{prefix}{at}", row, False) for at, row in enumerate(numbers, 1)]
+        columns = columns_of_matrix(key or "column ", matrix)
+    else:
+        columns = pixel_columns(fit_for_fitting(pictures), key or "column ")
+        width = len(columns)
     labels = _labels_for(variables, key, count)
     if _is_declared(labels):
         label, beside = width, labels + (_apart(variables, key, count, labels) if count > width else [])
     else:  # beside a square matrix, a vector is more likely a mean than a feature
-        label = None
-        beside = [
-            v for v in _beside(variables, key, count) if v in labels or (v.is_numeric and count > width)
-        ]
+        vectors = _beside(variables, key, count)
+        label, beside = None, [v for v in vectors if v in labels or (v.is_numeric and count > width)]
     lists = name_lists([vector for vector in variables.vectors.values() if vector not in beside])
     columns, label = with_class_names(with_column_names(columns + beside, width, lists), label, lists)
-    return replace(
-        table_of_columns(variables.file, columns),
-        options=ReadOptions(layout="columns" if is_turned else None),
-        notes=only_if(is_turned, ("Read each column as a point.",)) + scaling_notes(*sizes),
-        label=label,
-        phrases=scaling_phrases(*sizes),
-    )
+    table = replace(table_of_columns(variables.file, columns), label=label)
+    if is_turned:
+        return table.with_options(layout="columns").with_note("Read each column as a point.")
+    return table if pictures is None else with_scaling(table, pictures.shape[1:])
 
 
 def _vector_sheets(variables: Variables, layout: str | None) -> Iterator[Sheet]:

@@ -14,7 +14,7 @@ from gdaviz.files.tables.formats.splitting import Splitter
 from gdaviz.files.tables.grids.grid import given_header
 from gdaviz.files.tables.grids.header import Header, Row
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.wording import only_if, quoted
+from gdaviz.model.basics.wording import quoted
 from gdaviz.model.data.variables import name_key
 
 _QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\""""
@@ -122,10 +122,7 @@ def with_orange_prefixes(table: Table) -> Table:
     names = [match[2] if match else name for match, name in zip(matches, table.names, strict=True)]
     if not any(matches) or len(set(names)) < len(names):
         return table
-    columns = tuple(replace(column, name=name) for column, name in zip(table.columns, names, strict=True))
-    return _with_flags(
-        replace(table, columns=columns), {match[2]: set(match[1]) for match in matches if match}
-    )
+    return _with_flags(table.renamed(names), {match[2]: set(match[1]) for match in matches if match})
 
 
 def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
@@ -133,9 +130,7 @@ def _with_flags(table: Table, flags: dict[str, set[str]]) -> Table:
         return [at for at, name in enumerate(table.names) if not flags.get(name, set()).isdisjoint(wanted)]
 
     table = _with_categories(table, flagged("D", "S", "T"), _ORANGE_GAPS)
-    table = replace(
-        table, columns=tuple(mark_missing(c, only_if("~" in c.words, ["~"])) for c in table.columns)
-    )
+    columns = tuple(mark_missing(each, ["~"]) if "~" in each.words else each for each in table.columns)
     labels = flagged("class", "c")
     aside = flagged("meta", "m", "ignore", "i", "weight", "w") + labels[1:]
-    return replace(table, label=labels[0] if labels else None).setting_aside(aside)
+    return replace(table, columns=columns, label=labels[0] if labels else None).setting_aside(aside)

@@ -14,7 +14,6 @@ from gdaviz.files.tables.grids.sheet import Book
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.wording import quoted
 
-SIGNATURE = re.compile(rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]\0")
 _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 
 

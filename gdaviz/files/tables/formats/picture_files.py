@@ -17,7 +17,7 @@ from PIL import Image, ImageOps
 from gdaviz.files.suffixes import PICTURE_SUFFIXES
 from gdaviz.files.tables.content.columns import column_of_classes, table_of_columns
 from gdaviz.files.tables.content.names import split_role
-from gdaviz.files.tables.content.pixels import pixel_columns, scaled, scaling_notes, scaling_phrases
+from gdaviz.files.tables.content.pixels import pixel_columns, scaled, with_scaling
 from gdaviz.files.tables.content.table import Column, Table, TooLarge
 from gdaviz.model.basics.cache import Progress
 from gdaviz.model.basics.errors import InputError
@@ -59,13 +59,9 @@ def read_pictures(sources: Sequence[Path], progress: Progress) -> Table:
         replace(_words("file name", names), aside="it names the pictures"),
         *only_if(is_split, [_words("set", [role or "" for role, _ in roles])]),
     ]
-    return replace(
-        table_of_columns(name, [*pixel_columns(np.array(pictures)), *further]),
-        label=math.prod(shape) if classes else None,
-        phrases=scaling_phrases(first.shape, shape),
-        notes=scaling_notes(first.shape, shape),
-        is_upright=True,
-    )
+    table = table_of_columns(name, [*pixel_columns(np.array(pictures)), *further])
+    table = replace(table, label=math.prod(shape) if classes else None, is_upright=True)
+    return with_scaling(table, first.shape)
 
 
 def read_picture(path: Path) -> NDArray[Any]:

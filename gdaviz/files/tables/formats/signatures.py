@@ -2,18 +2,17 @@
 
 import io
 import re
-import struct
 import zipfile
 from collections.abc import Callable
 from importlib import import_module
 
 from gdaviz.files.tables.content.table import ReadOptions, check_unpacked
-from gdaviz.files.tables.formats import idx_files
+from gdaviz.files.tables.formats.idx_files import read_idx
 from gdaviz.files.tables.formats.isolation import damage_reported
 from gdaviz.files.tables.formats.matlab import read_mat
 from gdaviz.files.tables.formats.numpy_files import read_numpy, refuse_pickle
 from gdaviz.files.tables.formats.r_files import read_r
-from gdaviz.files.tables.formats.statistics import read_statistics, statistics_format
+from gdaviz.files.tables.formats.statistics import PROGRAMS, read_statistics
 from gdaviz.files.tables.formats.workbooks import read_workbook
 from gdaviz.files.tables.grids.sheet import Book
 from gdaviz.model.basics.cache import Progress
@@ -27,8 +26,17 @@ _CHUNK = 1 << 24
 _PICKLE = re.compile(
     rb"\x80[\x02-\x05].*\.\Z|\([dl]p[01]\r?\n|c(numpy|copy_reg|pandas)[\w.]*\r?\n|[\]}(]q[\0\x01]", re.S
 )
-_R = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0{0,3}[\x02\x03]\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n")
-_HDF5 = b"\x89HDF\r\n\x1a\n"
+# By a file's first bytes.
+_READERS: dict[bytes, BookReader] = {
+    rb"\xd0\xcf\x11\xe0": read_workbook,
+    rb"MATLAB .{119}(IM|MI)": read_mat,
+    # Version 4 has no signature, but a header of small numbers, in either byte order, and then a name.
+    rb"([\0-\x34]\0{3}.{8}[\0\x01]\0{3}.\0{3}|\0\0[\x03\x04].{9}\0{3}[\0\x01]\0{3}.)[A-Za-z]\w*\0": read_mat,
+    rb"\x93NUMPY": read_numpy,
+    rb"\0\0[\x08\x09\x0b-\x0e][\x01-\x04]\0": read_idx,
+    rb"RD[XAB][23]\r?\n|[XB]\n\0{0,3}[\x02\x03]\0|A\r?\n[23]\r?\n\d{6}\r?\n\d{6}\r?\n": read_r,
+    **dict.fromkeys(PROGRAMS, read_statistics),
+}
 _SAVE_AS_CSV = "Save its table as CSV."
 _UNPACK = "Unpack it first."
 _NOT_READ = {
@@ -36,7 +44,7 @@ _NOT_READ = {
     rb"ARROW1\0|FEA1.*FEA1\Z": ("a Feather file", _SAVE_AS_CSV),
     rb"SQLite format 3\0": ("an SQLite database", _SAVE_AS_CSV),
     rb"\0\x01\0\0Standard (Jet|ACE) DB": ("an Access database", _SAVE_AS_CSV),
-    re.escape(_HDF5): ("an HDF5 file, but not one of MATLAB's", _SAVE_AS_CSV),
+    rb"\x89HDF\r\n\x1a\n": ("an HDF5 file, but not one of MATLAB's", _SAVE_AS_CSV),
     rb"CDF[\x01\x02\x05]": ("a NetCDF file", _SAVE_AS_CSV),
     rb"Octave-1-[LB]": ("in Octave's own format", "Save it again with -v7."),
     rb"MTB\d\d +\w+ .{0,40}\0": ("a Minitab worksheet", _SAVE_AS_CSV),
@@ -48,7 +56,7 @@ _NOT_READ = {
     rb"\x28\xb5\x2f\xfd": ("packed with Zstandard", _UNPACK),
     rb"\x1f\x9d": ("packed with Unix's compress", _UNPACK),
     rb".{257}ustar[\0 ]": ("a tar archive", _UNPACK),
-    "|".join(pattern.decode() for pattern in _PACKED).encode(): ("packed twice", _UNPACK),
+    b"|".join(_PACKED): ("packed twice", _UNPACK),
 }
 # By a member of the zip file.
 _ZIPPED = {
@@ -83,18 +91,9 @@ def binary_reader(name: str, data: bytes) -> BookReader | None:
     ends = data if len(data) < 2000 else data[:1000] + data[-1000:]
     if data.startswith(b"PK\x03\x04"):
         return _zip_reader(name, data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return read_workbook
-    if (data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI")) or _is_mat_4(data):
-        return read_mat
-    if data.startswith(b"\x93NUMPY"):
-        return read_numpy
-    if idx_files.SIGNATURE.match(data):
-        return idx_files.read_idx
-    if _R.match(data):
-        return read_r
-    if statistics_format(data):
-        return read_statistics
+    for pattern, reader in _READERS.items():
+        if re.match(pattern, ends, re.DOTALL):
+            return reader
     if _PICKLE.match(ends) or name.lower().endswith((".pkl", ".pickle", ".joblib", ".pkl.gz")):
         refuse_pickle(quoted(name))
     for pattern, (kind, advice) in _NOT_READ.items():
@@ -121,13 +120,3 @@ def _zip_reader(name: str, data: bytes) -> BookReader:
         if any(re.fullmatch(pattern, member) for member in names):
             raise not_read(name, kind, advice)
     raise not_read(name, "a zip archive", f"Unpack it first: it holds {quoted_list(names, 4) or 'nothing'}.")
-
-
-def _is_mat_4(data: bytes) -> bool:
-    """Say whether the data start with a plausible header of version 4, which has no signature."""
-    for order, machine in (("<", 0), (">", 1)) if len(data) > 21 else ():
-        kind, _, _, imaginary, length = struct.unpack_from(f"{order}5I", data)
-        is_kind = kind // 100 == 10 * machine and kind // 10 % 10 <= 5 and kind % 10 <= 2
-        if is_kind and imaginary <= 1 and re.fullmatch(rb"[A-Za-z]\w*\0", data[20 : 20 + min(length, 99)]):
-            return True
-    return False

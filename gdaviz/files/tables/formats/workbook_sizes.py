@@ -5,6 +5,7 @@ take gigabytes: through one stray cell far away, a repeated row, or a long text 
 """
 
 import io
+import math
 import re
 import zipfile
 from collections import Counter
@@ -25,6 +26,7 @@ _ODS_ROW = re.compile(rb"<table:table-row(?=[\s/>])([^>]*?)(?:/>|>(.*?)</table:t
 _ODS_CELL = re.compile(
     rb"<table:(?:covered-)?table-cell\b([^>]*?)(?:/>|>(.*?)</table:(?:covered-)?table-cell>)", re.DOTALL
 )
+_ODS_EMPTY_ROWS = b'<table:table-row table:number-rows-repeated="%d"><table:table-cell/></table:table-row>'
 _REPEATS = re.compile(rb'(number-(?:rows|columns)-repeated=")(\d{1,18})')
 _MANY_REPEATS = re.compile(rb'-repeated="\d{3}')
 
@@ -35,25 +37,19 @@ def within_limits(name: str, data: bytes) -> bytes:
         return data
     archive = zipfile.ZipFile(io.BytesIO(data))
     members = archive.namelist()
-    changed: dict[str, bytes] = {}
-    shared = next((member for member in members if member.lower().endswith("sharedstrings.xml")), None)
-    lengths = (
-        [len(text) for text in re.split(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>", archive.read(shared))]
-        if shared
-        else [0]
-    )
+    changed: dict[str, bytes | None] = {}
+    shared = b"".join(archive.read(each) for each in members if each.lower().endswith("sharedstrings.xml"))
+    lengths = [len(text) for text in re.split(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>", shared)]
     for member in members:
         if _SHEET.fullmatch(member):
             xml = archive.read(member)
             check_size(xml.count(b"</c></row>") - 1, 0)
             _check_shared_text(name, xml, lengths)
-            shorter = _closed_up(xml)
-        elif member == "content.xml":
-            shorter = _closed_up_ods(name, archive.read(member))
-        else:
-            continue
-        changed |= {member: shorter} if shorter else {}
-    if not changed:
+            changed[member] = _closed_up(xml)
+        elif member == "content.xml" and _MANY_REPEATS.search(xml := archive.read(member)):
+            sheets = xml.split(b"</table:table>")
+            changed[member] = b"</table:table>".join(_closed_up_ods(name, sheet) for sheet in sheets)
+    if not any(changed.values()):
         return data
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as copy:
@@ -71,18 +67,15 @@ def _check_shared_text(name: str, xml: bytes, lengths: list[int]) -> None:
 def _closed_up(xml: bytes) -> bytes | None:
     """Shorten an xlsx sheet's wide gaps, or return None if its cells fill their rectangle well enough."""
     letters = set(re.findall(rb' r="([A-Z]{1,3})', xml))
-    last_row = max(
-        map(int, re.findall(rb'r="[A-Z]*(\d{1,7})"', xml[-100_000:])), default=FAR_ROWS * _SMALL_AREA
-    )
+    last_rows = re.findall(rb'r="[A-Z]*(\d{1,7})"', xml[-100_000:])
+    last_row = max(map(int, last_rows), default=FAR_ROWS * _SMALL_AREA)
     if max(map(_column_number, letters), default=0) * last_row <= max(_SMALL_AREA, len(xml) // 10):
         return None
     if not (cells := _FILLED_CELL.findall(xml)):
         return None
     columns = _shortened(map(_column_number, {letters for letters, _ in cells}), FAR_COLUMNS)
     rows = _shortened({int(number) for _, number in cells}, FAR_ROWS)
-    check_cells(
-        (max(rows.values()) - min(rows.values()) + 1) * (max(columns.values()) - min(columns.values()) + 1)
-    )
+    check_cells(math.prod(max(own.values()) - min(own.values()) + 1 for own in (rows, columns)))
 
     def moved(place: re.Match[bytes]) -> bytes:
         column, row = _column_number(place[2]), int(place[3])
@@ -108,15 +101,8 @@ def _column_letters(number: int) -> bytes:
     return _column_letters((number - 1) // 26) + bytes([65 + (number - 1) % 26]) if number else b""
 
 
-def _closed_up_ods(name: str, xml: bytes) -> bytes | None:
-    """Shorten an ods file's runs of empty rows, and check what its repeated cells come to."""
-    if not _MANY_REPEATS.search(xml):
-        return None
-    sheets = xml.split(b"</table:table>")
-    return b"</table:table>".join(_closed_up_ods_sheet(name, sheet) for sheet in sheets)
-
-
-def _closed_up_ods_sheet(name: str, xml: bytes) -> bytes:
+def _closed_up_ods(name: str, xml: bytes) -> bytes:
+    """Shorten an ods sheet's runs of empty rows, and check what its repeated cells come to."""
     height = width = text = empty_rows = 0
 
     def repeats(attributes: bytes) -> int:
@@ -125,11 +111,8 @@ def _closed_up_ods_sheet(name: str, xml: bytes) -> bytes:
     def shortened(row: re.Match[bytes]) -> bytes:
         nonlocal height, width, text, empty_rows
         if b"value-type" not in row[0]:
-            empty_rows += min(repeats(row[1]), FAR_ROWS + 1)
-            return (
-                b'<table:table-row table:number-rows-repeated="%d"><table:table-cell/></table:table-row>'
-                % min(repeats(row[1]), FAR_ROWS + 1)
-            )
+            empty_rows += (count := min(repeats(row[1]), FAR_ROWS + 1))
+            return _ODS_EMPTY_ROWS % count
         place, height, empty_rows = 0, height + empty_rows + repeats(row[1]), 0
         for attributes, content in _ODS_CELL.findall(row[2] or b""):
             place += repeats(attributes)

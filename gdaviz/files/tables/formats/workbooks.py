@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -36,19 +36,15 @@ _MOST_STRAYS = 10
 def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress) -> Book:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    damage = (
-        f"{quoted(name)} cannot be read as a spreadsheet. It may be damaged, locked with a password, "
-        "or another kind of Office document."
-    )
-    with damage_reported(damage), _limit_reported():
+    with _faults_reported(name):
         book = CalamineWorkbook.from_filelike(io.BytesIO(within_limits(name, data)))
     options = ReadOptions(header=given.header, decimal=given.decimal)
 
     def sheet_of(title: str, is_hidden: bool) -> Sheet:
         @cache
-        def load() -> tuple[Values, list[str]]:
+        def load() -> tuple[Values, int]:
             progress(0)
-            with damage_reported(damage), _limit_reported():
+            with _faults_reported(name):
                 return _without_strays(_values(book, title))
 
         def rows() -> Iterator[Row]:
@@ -66,7 +62,7 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
                 )
             check_size(len(values) - 1, len(values[0]))
             read = read_rows(name, rows, options)
-            note = f"Ignored {plural(len(strays), 'stray cell')} far from the table."
+            note = f"Ignored {plural(strays, 'stray cell')} far from the table."
             return replace(read, notes=(*read.notes, note)) if strays else read
 
         return Sheet(name, title, options, table, rows, lambda: sum(map(len, load()[0])), is_hidden=is_hidden)
@@ -85,14 +81,16 @@ def read_workbook(name: str, data: bytes, given: ReadOptions, progress: Progress
 
 
 @contextmanager
-def _limit_reported() -> Iterator[None]:
+def _faults_reported(name: str) -> Iterator[None]:
     """Tell the library's own limit on the cells of a sheet from damage."""
-    try:
-        yield
-    except Exception as error:
-        if asked := re.search(r"limit exceeded \((\d+) cells", str(error)):
-            check_cells(int(asked[1]))
-        raise
+    causes = "It may be damaged, locked with a password, or another kind of Office document."
+    with damage_reported(f"{quoted(name)} cannot be read as a spreadsheet. {causes}"):
+        try:
+            yield
+        except Exception as error:
+            if asked := re.search(r"limit exceeded \((\d+) cells", str(error)):
+                check_cells(int(asked[1]))
+            raise
 
 
 def _first_with_data(sheets: list[Sheet]) -> int:
@@ -106,17 +104,15 @@ def _first_with_data(sheets: list[Sheet]) -> int:
 
 
 def _values(book: CalamineWorkbook, title: str) -> Values:
-    from python_calamine import MergedCellsNotLoaded, MergedCellsNotSupported
+    from python_calamine import MergedCellsNotSupported
 
     try:
         sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
     except MergedCellsNotSupported:  # in ods
-        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
     values: Values = [*sheet.to_python()]  # type: ignore[list-item]
     top, left = sheet.start or (0, 0)
-    merged = []
-    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
-        merged = sheet.merged_cell_ranges or []
     # A class is often written once, in a cell merged down its rows.
     for (first, column), (last, _) in merged:
         if top <= first < top + len(values) and left <= column < left + sheet.width:
@@ -126,27 +122,24 @@ def _values(book: CalamineWorkbook, title: str) -> Values:
     return values
 
 
-def _without_strays(values: Values) -> tuple[Values, list[str]]:
-    """Cut off the few cells that lie far from all the others, and return their text too."""
+def _without_strays(values: Values) -> tuple[Values, int]:
+    """Cut off the few cells that lie far from all the others, and count them."""
     counts = [len(row) - row.count("") for row in values]
     if not values or 2 * sum(counts) > len(values) * len(values[0]):
-        return values, []
+        return values, 0
     filled = np.flatnonzero(counts).tolist()
-    cells = np.array(
-        [(at, column) for at in filled for column, value in enumerate(values[at]) if value != ""]
-    )
+    cells = np.array([(row, at) for row in filled for at, value in enumerate(values[row]) if value != ""])
     if not len(cells):
-        return [], []
+        return [], 0
     (top, bottom), (left, right) = _main_span(cells[:, 0], FAR_ROWS), _main_span(cells[:, 1], FAR_COLUMNS)
     rows, columns = cells.T
     is_beside = (columns < left) | (columns > right)
     is_alone = np.bincount(rows, ~is_beside)[rows] == 1  # several in a row may be a point
     is_stray = is_beside | (is_alone & ((rows < top) | (rows > bottom)))
     if is_stray.all() or not is_stray.any():
-        return values, []
+        return values, 0
     (top, left), (bottom, right) = cells[~is_stray].min(axis=0), cells[~is_stray].max(axis=0)
-    strays = [_text(values[at][column]) for at, column in cells[is_stray].tolist()]
-    return [row[left : right + 1] for row in values[top : bottom + 1]], strays
+    return [row[left : right + 1] for row in values[top : bottom + 1]], int(is_stray.sum())
 
 
 def _main_span(places: Ints, gap: int) -> tuple[int, int]:

@@ -1,5 +1,7 @@
 """Finding a table's columns by what a user calls them, or by where gdaviz put them."""
 
+import re
+
 from gdaviz.files.tables.content.cells import clean
 from gdaviz.files.tables.content.table import Table
 from gdaviz.files.tables.judging.bookkeeping import marks_test_rows
@@ -7,17 +9,15 @@ from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import quoted, quoted_list
 from gdaviz.model.data.variables import find_name
 
+_SCORES = "p(", "fitted("
+
 
 def exported_label(table: Table) -> int | None:
     """Return where the label is, if this is gdaviz's own: row, features, label, [set,] predicted, p(NAME)…"""
     names = table.names
-    if (
-        len(names) > 4
-        and names[-2].startswith(("p(", "fitted("))
-        and not names[-1].startswith(("p(", "fitted("))
-    ):
+    if len(names) > 4 and names[-2].startswith(_SCORES) and not names[-1].startswith(_SCORES):
         names.pop()  # the rows' ids
-    while names and names[-1].startswith(("p(", "fitted(")):
+    while names and names[-1].startswith(_SCORES):
         names.pop()
     if len(names) < 4 or names[0] != "row" or names[-1] not in ("predicted", "predicted (2)"):
         return None
@@ -36,12 +36,9 @@ def find_by_name(table: Table, name: str) -> int | None:
 def find_column(table: Table, given: str) -> int | None:
     """Find a column by its name, or by its position from 1."""
     given = given.strip()
-    is_position = given not in table.names and given.isdecimal() and len(given) < 9
-    return (
-        int(given) - 1
-        if is_position and 1 <= int(given) <= len(table.columns)
-        else find_by_name(table, given)
-    )
+    if given not in table.names and re.fullmatch(r"\d{1,8}", given) and 1 <= int(given) <= len(table.columns):
+        return int(given) - 1
+    return find_by_name(table, given)
 
 
 def named_column(table: Table, given: str, flag: str) -> int:

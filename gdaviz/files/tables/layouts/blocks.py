@@ -8,16 +8,14 @@ from functools import partial
 import numpy as np
 
 from gdaviz.files.tables.content.cells import clean, is_gap, is_number
-from gdaviz.files.tables.content.columns import column_of_classes
 from gdaviz.files.tables.content.names import label_rank
-from gdaviz.files.tables.content.table import Table, distinct_names
-from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.content.table import Table
 from gdaviz.files.tables.grids.header import Row, is_blank, is_remark
 from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.profiles import profiles_of
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
+from gdaviz.files.tables.layouts.stacking import offered, own_label, stack_rows, with_runs
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import joined, only_if, plural, quoted, quoted_list
@@ -47,10 +45,8 @@ def in_blocks(table: Table, sizes: list[int]) -> Table:
             f"but {quoted(table.name)} has {table.row_count:,}.",
             "Change --layout.",
         )
-    numbers = [str(number) for number in range(1, len(sizes) + 1)]
-    name = distinct_names([*table.names, "block"])[-1]
-    label = column_of_classes(name, np.repeat(np.arange(len(sizes)), sizes), numbers)
-    table = replace(table, columns=(*table.columns, label), label=len(table.columns))
+    runs = [(str(number), size) for number, size in enumerate(sizes, 1)]
+    table = replace(with_runs(table, "block", runs), label=len(table.columns))
     return table.with_options(layout=f"blocks:{','.join(map(str, sizes))}")
 
 
@@ -69,29 +65,22 @@ def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
     """Read the classes from headings between the rows, if no column is likelier to hold them."""
     if sheet.is_typed or (plain and not (plain.has_comments or _has_wordy_rows(plain))):
         return None
-    if sheet.size() > _LARGE or (
-        sheet.size() > _SMALL and plain and likeliest_label(plain)[0] > Evidence.WEAK
-    ):
+    has_label = plain is not None and likeliest_label(plain)[0] > Evidence.WEAK
+    if sheet.size() > (_SMALL if has_label else _LARGE):
         return None
     blocks, numeric = _blocks(sheet)
-    if (headings := _headings(blocks, numeric)) is None:
-        return None
-    if headings.is_doubtful and plain and likeliest_label(plain)[0] > Evidence.WEAK:
+    if (headings := _headings(blocks, numeric)) is None or (headings.is_doubtful and has_label):
         return None
     table = _stacked(sheet, blocks, headings)
+    evidence, label = likeliest_label(replace(table, columns=table.columns[:-1], label=None))
+    if label and evidence > Evidence.WEAK and label.is_constant_within(profiles_of(table)[-1]):
+        return None  # a column says the same as the headings
     evidence = own_label(table)[0]
     if evidence == Evidence.NAMED or (evidence > Evidence.WEAK and headings.is_commented):
         return None
-    own, label = likeliest_label(replace(table, columns=table.columns[:-1], label=None))
-    if label and own > Evidence.WEAK and label.is_constant_within(profiles_of(table)[-1]):
-        return None  # a column says the same as the headings
-    if evidence > Evidence.WEAK or headings.is_doubtful or min(len(block.rows) for block in blocks) < 2:
-        return asking(
-            table,
-            "headings",
-            f"The lines {quoted_list(headings.titles, 3)} could name the classes of the rows below them.",
-        )
-    return table
+    is_clear = not headings.is_doubtful and min(len(block.rows) for block in blocks) > 1
+    question = f"The lines {quoted_list(headings.titles, 3)} could name the classes of the rows below them."
+    return offered(table, question, is_sure=is_clear and evidence <= Evidence.WEAK)
 
 
 def _has_wordy_rows(table: Table) -> bool:
@@ -110,9 +99,9 @@ def infer_blocks(sheet: Sheet, plain: Table | None) -> Table | None:
     sizes = [len(block.rows) for block in _blocks(sheet, at_blanks=True)[0]]
     if not 1 < len(sizes) <= MAX_CLASSES or min(sizes) < 2 or sum(sizes) != plain.row_count:
         return None
-    table, shown = in_blocks(plain, sizes), joined([f"{size:,}" for size in sizes[:8]], len(sizes))
+    shown = joined([f"{size:,}" for size in sizes[:8]], len(sizes))
     question = f"Blank lines divide the rows into blocks of {shown}. Each block could be a class."
-    return asking(table, table.options.layout or "", question)
+    return offered(in_blocks(plain, sizes), question, is_sure=False)
 
 
 def _blocks(sheet: Sheet, at_blanks: bool = False) -> tuple[list[_Block], list[int]]:
@@ -235,18 +224,7 @@ def _stacked(sheet: Sheet, blocks: list[_Block], headings: _Headings) -> Table:
     width = max(len(row) for block in blocks for row in block.rows[:100])
     lacks_first = len(headings.names) == width - 1 and sheet.options.delimiter == " "  # as R prints a table
     names = (only_if(lacks_first, [""]) + headings.names + [""] * width)[:width]
-    # Blocks are trimmed alike, so that their columns stay in line.
-    used = [
-        at
-        for at in range(width)
-        if any(at < len(row) and row[at].strip() for b in blocks for row in b.rows[:100])
-    ]
-    kept = [name or f"column {at + 1}" for at, name in enumerate(names)]
-    parts = [
-        (title, read_rows(sheet.file, partial(iter, block.rows), sheet.options, kept))
-        for title, block in zip(headings.titles, blocks, strict=True)
-    ]
-    table = stack_classes(sheet.file, parts, "heading")
-    columns = [replace(table.columns[at], named=bool(names[at])) for at in used]
-    table = replace(table, columns=(*columns, table.columns[-1]), label=len(used))
-    return table.with_options(header=None, layout="headings")
+    classes = zip(headings.titles, (block.rows for block in blocks), strict=True)
+    table = stack_rows(sheet, classes, names, "heading")
+    columns = tuple(column for column in table.columns if not column.is_empty)
+    return replace(table, columns=columns, label=len(columns) - 1).with_options(layout="headings")

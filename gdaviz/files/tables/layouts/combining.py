@@ -40,11 +40,10 @@ def table_of_book(book: Book, options: ReadOptions) -> Table:
     else:
         table = _combined(parts, layout, book.noun) if len(parts) > 1 else parts[0].table
     if not is_chosen and table.options.sheet and len(titles) > 1:
-        table = table.with_note(
-            f"Read the {book.noun} {quoted(table.options.sheet)}, of {quoted_list(titles)}."
-        )
-    if book.ambiguity and table.label is None:
-        table = replace(table, ambiguity=table.ambiguity or book.ambiguity)
+        note = f"Read the {book.noun} {quoted(table.options.sheet)}, of {quoted_list(titles)}."
+        table = table.with_note(note)
+    if table.label is None:
+        table = table.with_ambiguity(book.ambiguity)
     return _finished(table, layout, titles)
 
 
@@ -130,13 +129,9 @@ def _another_with_a_label(first: Part, parts: list[Part], layout: str | None, no
         return None
     table = with_tests(labelled[0], parts)
     is_rival = first.evidence == Evidence.WEAK and labelled[0].evidence < Evidence.TEXT
-    if layout is None and (is_rival or not first.is_readable):
-        labelled.insert(0, first)
-    if len(labelled) == 1:
-        return table
-    titles = quoted_list([part.title for part in labelled])
-    question = f"It is not clear which {noun} holds the data: {titles} could."
-    return replace(table, ambiguity=table.ambiguity or Ambiguity(question, "Choose one with --sheet."))
+    rivals = [first, *labelled] if layout is None and (is_rival or not first.is_readable) else labelled
+    question = f"It is not clear which {noun} holds the data: {quoted_list([p.title for p in rivals])} could."
+    return table.with_ambiguity(Ambiguity(question, "Choose one with --sheet.")) if rivals[1:] else table
 
 
 def _find_title(wanted: str, titles: Sequence[str], noun: str) -> str:

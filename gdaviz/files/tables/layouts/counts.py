@@ -6,12 +6,14 @@ import numpy as np
 
 from gdaviz.files.tables.content.names import names_frequencies
 from gdaviz.files.tables.content.table import Table, check_size
+from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import quoted
 
 
-def repeated(table: Table) -> Table:
+def repeated(sheet: Sheet) -> Table:
     """Repeat each row by its count: that in a column named like "Freq", or else in the last one."""
+    table = sheet.table
     named = (at for at, name in enumerate(table.names) if names_frequencies(name))
     position = next(named, len(table.columns) - 1)
     counts = table.columns[position].numbers

@@ -16,15 +16,16 @@ from gdaviz.files.tables.judging.indicators import indicator_runs, ticks
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.profiles import Profile
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import asking
+from gdaviz.files.tables.layouts.stacking import offered
 from gdaviz.model.basics.arrays import Bools
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import quoted, quoted_list
 
 
-def one_hot(table: Table) -> Table:
+def one_hot(sheet: Sheet) -> Table:
     """Make the label of a run of 0/1 columns. A row that none of them marks has no class."""
+    table = sheet.table
     if runs := indicator_runs(table.columns):
         return _merged(table, runs[-1])
     marked = [
@@ -40,7 +41,7 @@ def one_hot(table: Table) -> Table:
 
 def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     """Read 0/1 columns as the classes, unless there is a label of which they may be features."""
-    if plain is None or plain.label is not None or plain.row_count < 4:
+    if plain is None or plain.row_count < 4:
         return None
     if not (runs := indicator_runs(plain.columns)):
         return None
@@ -53,19 +54,13 @@ def infer_one_hot(sheet: Sheet, plain: Table | None) -> Table | None:
     is_named = bool(label_rank(table.columns[run.start].name)) and table.columns[run.start].name != "class"
     if evidence == Evidence.NAMED or (evidence > Evidence.WEAK and is_last):
         return None
-    if (
-        len(run) == 2
-        and run.stop < len(plain.columns)
-        and all(Profile(0, column).levels <= 2 for column in rest)
-    ):
+    is_inner_pair = len(run) == 2 and run.stop < len(plain.columns)
+    if is_inner_pair and all(Profile(0, column).levels <= 2 for column in rest):
         return None  # among a few 0/1 columns, two may be opposites by chance
-    is_at_an_end = run.stop == len(plain.columns) or run.start == 0 or is_named
-    if evidence <= Evidence.WEAK and len(runs) == 1 and is_at_an_end and not is_last:
-        return table
+    is_clear = len(runs) == 1 and (run.stop == len(plain.columns) or run.start == 0 or is_named)
     names = quoted_list([plain.columns[at].name for at in run], 4)
-    return asking(
-        table, "one-hot", f"Each row has a 1 in just one of {names}, so these could be the classes."
-    )
+    question = f"Each row has a 1 in just one of {names}, so these could be the classes."
+    return offered(table, question, is_sure=is_clear and evidence <= Evidence.WEAK and not is_last)
 
 
 def _merged(table: Table, run: range) -> Table:
@@ -105,7 +100,7 @@ def infer_fill_down(sheet: Sheet, plain: Table | None) -> Table | None:
     if (table := _indented(sheet) or plain) is None:
         return None
     gapped = [at for at, column in enumerate(table.columns) if _could_be_filled(column, at, 0.5)]
-    if not gapped or table.label is not None:
+    if not gapped:
         return None
     filled = _filled(table, gapped)
     column = table.columns[filled.label or 0]
@@ -117,12 +112,10 @@ def infer_fill_down(sheet: Sheet, plain: Table | None) -> Table | None:
     is_named = bool(label_rank(column.name))
     if not is_named and (evidence == Evidence.NAMED or (evidence > Evidence.WEAK and filled.label != 0)):
         return None
-    if len(set(written)) == len(written) and (is_named or (filled.label == 0 and evidence <= Evidence.WEAK)):
-        return filled
-    question = (
-        f"{quoted(column.name)} is empty in most rows. Each could have the class that is written above it."
-    )
-    return asking(filled, "fill-down", question)
+    is_label = is_named or (filled.label == 0 and evidence <= Evidence.WEAK)
+    name = quoted(column.name)
+    question = f"{name} is empty in most rows. Each could have the class that is written above it."
+    return offered(filled, question, is_sure=is_label and len(set(written)) == len(written))
 
 
 def _is_written(column: Column) -> Bools:
@@ -148,9 +141,7 @@ def _filled(table: Table, gapped: list[int]) -> Table:
     for at in gapped:
         written = _is_written(columns[at])
         if not (starts & ~written).any() or not (written & ~starts).any():  # its groups, or groups of it
-            columns[at] = columns[at].take(
-                np.maximum.accumulate(np.where(written, np.arange(len(written)), 0))
-            )
+            columns[at] = columns[at].take(np.flatnonzero(written)[np.cumsum(written) - 1])
     return replace(table, columns=tuple(columns), label=label).with_options(layout="fill-down")
 
 
@@ -168,8 +159,5 @@ def _indented(sheet: Sheet) -> Table | None:
         return None
     if len(bare[0]) == 1 and sheet.top[first][1].isdecimal():  # "Class 1" is a heading
         return None
-    return read_rows(
-        sheet.file,
-        lambda: (["", *row] if len(row) == len(bare[0]) and is_bare(row) else row for row in sheet.rows()),
-        sheet.options,
-    )
+    rows = [["", *row] if len(row) == len(bare[0]) and is_bare(row) else row for row in sheet.rows()]
+    return read_rows(sheet.file, rows.__iter__, sheet.options)

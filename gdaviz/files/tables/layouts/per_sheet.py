@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from gdaviz.files.tables.content.names import name_parts
-from gdaviz.files.tables.content.table import Ambiguity, Table, distinct_names
+from gdaviz.files.tables.content.table import Ambiguity, Table
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.layouts.parts import Part
-from gdaviz.files.tables.layouts.stacking import asking, own_label, stack, stack_classes
+from gdaviz.files.tables.layouts.stacking import offered, own_label, stack, stack_classes
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import quoted, quoted_list
@@ -50,7 +50,10 @@ def infer_per_sheet(name: str, parts: list[Part], every: list[Part], noun: str) 
     table, evidence, _ = as_classes(name, parts, noun)
     shortest = min(part.table.row_count for part in parts)
 
-    def could_be_a_class(part: Part) -> bool:
+    def is_odd(part: Part) -> bool:
+        """Say whether a part that was left out could be the data, or one more class."""
+        if part.evidence > Evidence.CODES:
+            return True
         if part.role or not _NO_CLASS.isdisjoint(name_parts(part.title)):
             return False
         return not part.is_readable or (2 * part.table.row_count >= shortest and len(part.table.columns) > 1)
@@ -58,16 +61,14 @@ def infer_per_sheet(name: str, parts: list[Part], every: list[Part], noun: str) 
     table = _with_note(table, parts, every)
     titles = quoted_list([part.title for part in sorted(parts, key=lambda part: part.place)], 4)
     question = f"{titles} have the same columns, so each {noun} could be a class."
-    if odd := [
-        part for part in _left_out(parts, every) if could_be_a_class(part) or part.evidence > Evidence.CODES
-    ]:
+    if odd := list(filter(is_odd, _left_out(parts, every))):
         question += f" But there is also {quoted(odd[0].title)}."
     if all(part.sheet.turn and part.table.row_count < len(part.table.columns) for part in parts):
         option = "Give --layout columns if a point is a column, or --layout per-sheet if it is a row."
         message = f"{titles} could be one class each, with a point in each row or in each column."
         return replace(table, ambiguity=Ambiguity(message, option, "Choose the layout that fits."))
     is_sure = evidence <= Evidence.WEAK and not odd and all(part.stem for part in parts)
-    return table if is_sure else asking(table, "per-sheet", question, "choose with --sheet")
+    return offered(table, question, is_sure)
 
 
 def as_classes(name: str, parts: list[Part], noun: str) -> tuple[Table, Evidence, int | None]:
@@ -84,9 +85,8 @@ def as_classes(name: str, parts: list[Part], noun: str) -> tuple[Table, Evidence
 
     table = stacked(training if has_stems else parts)
     # Made-up names such as a1 and a2 are those of one class's matrix.
-    names = distinct_names(column.name if column.named else "" for column in table.columns)
-    columns = tuple(replace(column, name=own) for column, own in zip(table.columns, names, strict=True))
-    table = replace(table, columns=columns).with_options(layout="per-sheet", sheet=None)
+    table = table.renamed(column.name if column.named else "" for column in table.columns)
+    table = table.with_options(layout="per-sheet", sheet=None)
     evidence, position = own_label(table, parts[0].table.label)
     if has_stems and tests:
         table = stack(name, [("train", table), ("test", stacked(tests))], "set")

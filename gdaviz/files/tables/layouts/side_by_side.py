@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import dropwhile, groupby, product
+
+import numpy as np
 
 from gdaviz.files.tables.content.cells import clean, is_gap, is_number
 from gdaviz.files.tables.content.names import SUMMARY_WORDS, id_rank, label_rank
 from gdaviz.files.tables.content.table import Ambiguity, Table
-from gdaviz.files.tables.grids.grid import read_rows
 from gdaviz.files.tables.grids.header import Row, is_blank, is_remark, is_units
 from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import asking, own_label, stack_classes
+from gdaviz.files.tables.layouts.stacking import offered, own_label, stack_rows
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import quoted, quoted_list
@@ -22,6 +22,11 @@ from gdaviz.model.data.variables import name_key
 
 _MOST_AFFIXED = 30  # columns in a group
 _MOST_SHARED = 2  # columns before the groups, such as the row's number, and after them
+_SHORT_ROWS = Ambiguity(
+    "Some rows are short, and spaces cannot show which class they lack. "
+    "The last classes were taken to end first.",
+    "Write NA in the empty places, or use commas.",
+)
 
 
 @dataclass(frozen=True)
@@ -74,10 +79,9 @@ def infer_side_by_side(sheet: Sheet, plain: Table | None) -> Table | None:
     if own >= Evidence.TEXT and not groups.titles:  # one long table, folded to fit a page
         return replace(table, columns=table.columns[:-1], label=position)
     is_rivalled = is_apart or own > (Evidence.CODES if groups.titles else Evidence.WEAK)
-    if groups.is_sure and not is_rivalled and (groups.titles or len(groups.columns) < 4):
-        return table
-    what = quoted_list(groups.titles, 3) if groups.titles else f"its {len(groups.columns)} groups of columns"
-    return asking(table, "side-by-side", f"{quoted(sheet.file)} could have its classes side by side: {what}.")
+    is_sure = groups.is_sure and not is_rivalled and (bool(groups.titles) or len(groups.columns) < 4)
+    what = quoted_list(groups.titles, 3) or f"its {len(groups.columns)} groups of columns"
+    return offered(table, f"{quoted(sheet.file)} could have its classes side by side: {what}.", is_sure)
 
 
 def _top(sheet: Sheet) -> _Top | None:
@@ -141,11 +145,7 @@ def _repeated(top: _Top, columns: list[list[int]]) -> _Groups | None:
     def name(at: int) -> str:
         return re.sub(r"\.\d$|\.\.\.\d+$", "", top.names[at])  # as pandas and R number repeated names
 
-    if any(
-        name_key(name(at)) != name_key(name(columns[0][place]))
-        for group in columns[1:]
-        for place, at in enumerate(group)
-    ):
+    if len({tuple(name_key(name(at)) for at in group) for group in columns}) > 1:
         return None
     names, titles = [*map(name, columns[0])], _titles(top.titles, columns)
     return _Groups(columns, names, titles) if len(set(names)) == width and (width > 1 or titles) else None
@@ -196,16 +196,12 @@ def _one_each(top: _Top) -> _Groups | None:
 
 def _is_ragged(table: Table) -> bool:
     """Say whether the columns are all numbers, with no gaps but that some end early."""
-    if len(table.columns) > MAX_CLASSES or any(
-        column.words and not column.is_numeric for column in table.columns
-    ):
+    columns = table.columns
+    if len(columns) > MAX_CLASSES or any(column.words and not column.is_numeric for column in columns):
         return False
-    counts = [int(column.is_number.sum()) for column in table.columns]
-    return (
-        len(set(counts)) > 1
-        and min(counts) > 2
-        and all(c.is_number[:n].all() for c, n in zip(table.columns, counts, strict=True))
-    )
+    counts = [int(column.is_number.sum()) for column in columns]
+    are_unbroken = all(column.is_number[:count].all() for column, count in zip(columns, counts, strict=True))
+    return are_unbroken and 2 < min(counts) < max(counts)
 
 
 def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
@@ -216,34 +212,14 @@ def _stacked(sheet: Sheet, top: _Top, groups: _Groups) -> Table:
         at for at in range(len(rows))[3:][-6:] if any(name_key(c) in SUMMARY_WORDS for c in rows[at] if c)
     ]
     rows = rows[: min(ends, default=None)]
-    names = [name or f"column {at}" for at, name in enumerate(groups.names, 1)]
-
-    def own_rows(group: list[int]) -> list[Row]:
-        return [[row[at] if at < len(row) else "" for at in group] for row in rows]
-
     titles = groups.titles or [str(number) for number in range(1, len(groups.columns) + 1)]
-    parts = [
-        (title, read_rows(sheet.file, partial(own_rows, group), sheet.options, names))
-        for title, group in zip(titles, groups.columns, strict=True)
-    ]
-    table = stack_classes(sheet.file, parts, "group")
-    columns = [
-        replace(column, named=bool(name))
-        for column, name in zip(table.columns, [*groups.names, "group"], strict=True)
-    ]
-    table = replace(table, columns=tuple(columns)).with_options(header=None, layout="side-by-side")
+    classes = [[[row[at] if at < len(row) else "" for at in own] for row in rows] for own in groups.columns]
+    table = stack_rows(sheet, zip(titles, classes, strict=True), groups.names, "group")
+    if ends:
+        table = table.with_note("Skipped the summary rows at the end.")
     grouped = {at for group in groups.columns for at in group}
     if others := tuple(top.names[at] or f"column {at + 1}" for at in top.used if at not in grouped):
-        table = replace(
-            table, notes=(*table.notes, f"Left out {quoted_list(others)}, as in no group."), dropped=others
-        )
-    if ends:
-        table = replace(table, notes=(*table.notes, "Skipped the summary rows at the end."))
-    if sheet.options.delimiter == " " and len({part.row_count for _, part in parts}) > 1:
-        question = Ambiguity(
-            "Some rows are short, and spaces cannot show which class they lack. "
-            "The last classes were taken to end first.",
-            "Write NA in the empty places, or use commas.",
-        )
-        return replace(table, ambiguity=question)
-    return table
+        table = replace(table.with_note(f"Left out {quoted_list(others)}, as in no group."), dropped=others)
+    if sheet.options.delimiter == " " and np.ptp(np.bincount(table.columns[-1].codes)):
+        table = replace(table, ambiguity=_SHORT_ROWS)
+    return table.with_options(layout="side-by-side")

@@ -1,6 +1,6 @@
 """Puts tables with the same columns one below another: one for each class, or training and test rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -8,6 +8,9 @@ import numpy as np
 
 from gdaviz.files.tables.content.columns import column_of_classes, concatenated
 from gdaviz.files.tables.content.table import Ambiguity, Column, Table, check_size, distinct_names, no_words
+from gdaviz.files.tables.grids.grid import read_rows
+from gdaviz.files.tables.grids.header import Row
+from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.profiles import Profile
 from gdaviz.files.tables.judging.roles import likeliest_label
@@ -44,14 +47,10 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
             for own, other in zip(first.columns, aligned[-1], strict=True)
             if own.named and other.named and other.name and _key(own, first_title) != _key(other, title)
         ]
-    codes = np.repeat(np.arange(len(parts)), [table.row_count for _, table in parts])
-    titles = column_of_classes(
-        distinct_names([*first.names, heading])[-1], codes, [title for title, _ in parts]
-    )
-    return replace(
+    joined = replace(
         first,
         name=name,
-        columns=(*map(concatenated, zip(*aligned, strict=True)), titles),
+        columns=tuple(map(concatenated, zip(*aligned, strict=True))),
         notes=tuple(notes),
         ambiguity=next((table.ambiguity for _, table in parts if table.ambiguity), None),
         dropped=tuple(dict.fromkeys(dropped)),
@@ -59,12 +58,28 @@ def stack(name: str, parts: Sequence[Titled], heading: str) -> Table:
         joined=None,
         is_encoding_unsure=any(table.is_encoding_unsure for _, table in parts),
     )
+    return with_runs(joined, heading, [(title, table.row_count) for title, table in parts])
+
+
+def with_runs(table: Table, heading: str, runs: Sequence[tuple[str, int]]) -> Table:
+    """Add a last column that has each title for so many rows."""
+    titles, sizes = zip(*runs, strict=True)
+    name, codes = distinct_names([*table.names, heading])[-1], np.repeat(np.arange(len(runs)), sizes)
+    return replace(table, columns=(*table.columns, column_of_classes(name, codes, titles)))
 
 
 def stack_classes(name: str, parts: Sequence[Titled], heading: str) -> Table:
     """Join parts that are one class each."""
-    table = stack(name, parts, heading)
-    return replace(table, label=len(table.columns) - 1, rival=None)
+    return replace(stack(name, parts, heading), label=len(parts[0][1].columns), rival=None)
+
+
+def stack_rows(sheet: Sheet, classes: Iterable[tuple[str, list[Row]]], names: Row, heading: str) -> Table:
+    """Read each class's rows under the same names, of which some may be "", and join them."""
+    filled = distinct_names(names)  # so that a class keeps a column that it leaves empty
+    parts = [(title, read_rows(sheet.file, rows.__iter__, sheet.options, filled)) for title, rows in classes]
+    table = stack_classes(sheet.file, parts, heading)
+    columns = (replace(c, named=bool(name)) for c, name in zip(table.columns, [*names, heading], strict=True))
+    return replace(table, columns=tuple(columns)).with_options(header=None)
 
 
 def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int | None]:
@@ -79,13 +94,15 @@ def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int 
     return evidence, label.position
 
 
-def asking(table: Table, layout: str, question: str, otherwise: str = "name the label with --label") -> Table:
-    """Mark a reading as one that the user has to confirm."""
-    advice = "It is shown so below; if that is wrong, choose another layout."
+def offered(table: Table, question: str, is_sure: bool) -> Table:
+    """Take a layout that was inferred. Unless it `is_sure`, the user has to confirm it."""
+    if is_sure:
+        return table
+    layout = table.options.layout or ""
+    otherwise = "choose with --sheet" if layout == "per-sheet" else "name the label with --label"
     option = f"Give --layout {layout} if so. If not, {otherwise}, or give --layout rows."
-    return replace(
-        table, ambiguity=table.ambiguity or Ambiguity(question, option, advice, ("--layout", layout))
-    )
+    advice = "It is shown so below; if that is wrong, choose another layout."
+    return table.with_ambiguity(Ambiguity(question, option, advice, ("--layout", layout)))
 
 
 def matching_columns(first: Titled, second: Titled) -> list[int | None] | None:

@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from gdaviz.files.tables.content.cells import is_gap, is_number
+from gdaviz.files.tables.content.cells import is_gap, is_number, plain_number
 from gdaviz.files.tables.content.names import label_rank
 from gdaviz.files.tables.content.table import Table, check_size
 from gdaviz.files.tables.grids.grid import read_rows
@@ -10,8 +10,7 @@ from gdaviz.files.tables.grids.header import Row, extent, is_blank, is_remark, i
 from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import asking
-from gdaviz.model.basics.errors import InputError
+from gdaviz.files.tables.layouts.stacking import offered
 from gdaviz.model.basics.limits import MAX_CLASSES, MAX_COLUMNS
 from gdaviz.model.basics.wording import quoted
 
@@ -30,10 +29,8 @@ def turned(sheet: Sheet) -> Table:
             if not (is_blank(row) or is_title or (is_remark(row) and extent(row) != width)):
                 rows.append(row)
                 check_size(0, len(rows))
-        if not rows:
-            raise InputError(f"{quoted(sheet.file)} has no rows of data.")
         # The lines above the numbers may lack the corner cell, as R writes them.
-        if not is_number(rows[-1][0]) or not is_number(rows[len(rows) // 2][0]):
+        if rows and not (is_number(rows[-1][0]) and is_number(rows[len(rows) // 2][0])):
             rows = [["", *row] if len(row) == width - 1 and at < 2 else row for at, row in enumerate(rows)]
         table = read_rows(sheet.file, lambda: map(list, zip_longest(*rows, fillvalue="")), sheet.options)
     if sheet.is_typed:
@@ -45,7 +42,7 @@ def infer_turned(sheet: Sheet, plain: Table | None) -> Table | None:
     """Turn a table in which a row looks more like the label than any column does."""
     rows = list(sheet.top)
     if plain:
-        if plain.label is not None or plain.row_count >= MAX_COLUMNS or plain.options.layout:
+        if plain.row_count >= MAX_COLUMNS or plain.options.layout:
             return None
         rows.append([column.cell(plain.row_count - 1) for column in plain.columns])
     labels = [row for row in rows if _could_be_labels(row)]
@@ -60,32 +57,21 @@ def infer_turned(sheet: Sheet, plain: Table | None) -> Table | None:
     gained = likeliest_label(table)[0]
     if gained < max(evidence, Evidence.CODES):
         return None
-    signs = (
-        evidence <= Evidence.WEAK,
-        gained > max(evidence, Evidence.CODES),
-        table.row_count > len(table.columns),
-    )
-    if sum(signs) >= 2:
-        return table
-    return asking(
-        table,
-        "columns",
-        f"{quoted(sheet.file)} could have one point in each column: a row of it looks like the label.",
-    )
+    is_clear = gained > Evidence.CODES or table.row_count > len(table.columns)
+    question = f"{quoted(sheet.file)} could have one point in each column: a row of it looks like the label."
+    return offered(table, question, is_sure=is_clear and evidence <= Evidence.WEAK)
 
 
 def _could_be_labels(row: Row) -> bool:
     cells = [cell for cell in row[1:1000] if cell and not is_gap(cell)]
     distinct = set(cells)
-    if len(cells) < 3 or len(distinct) < 2 or len(distinct) == len(cells):
+    if len(cells) < 3 or not 1 < len(distinct) < min(len(cells), MAX_CLASSES + 1):
         return False
-    if label_rank(row[0]) and len(distinct) <= MAX_CLASSES:
+    if label_rank(row[0]):
         return True
-    if len(cells) < 5 or 2 * len(distinct) > len(cells) + 1 or len(distinct) > MAX_CLASSES:
+    if len(cells) < 5 or 2 * len(distinct) > len(cells) + 1:
         return False
     if not any(map(is_number, distinct)):
         return not is_units(cells) or max(map(len, distinct)) == 1
-    try:
-        return len(distinct) <= _MOST_CODES and all(float(cell).is_integer() for cell in distinct)
-    except ValueError:
-        return False
+    numbers = [plain_number(cell) for cell in distinct]
+    return len(distinct) <= _MOST_CODES and all(each is not None and each.is_integer() for each in numbers)
