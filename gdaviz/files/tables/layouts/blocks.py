@@ -15,7 +15,7 @@ from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.profiles import profiles_of
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import offered, own_label, stack_rows, with_runs
+from gdaviz.files.tables.layouts.stacking import label_within, offered, own_label, stack_rows, with_runs
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import joined, only_if, plural, quoted, quoted_list
@@ -72,7 +72,7 @@ def infer_headings(sheet: Sheet, plain: Table | None) -> Table | None:
     if (headings := _headings(blocks, numeric)) is None or (headings.is_doubtful and has_label):
         return None
     table = _stacked(sheet, blocks, headings)
-    evidence, label = likeliest_label(replace(table, columns=table.columns[:-1], label=None))
+    evidence, label = label_within(table)
     if label and evidence > Evidence.WEAK and label.is_constant_within(profiles_of(table)[-1]):
         return None  # a column says the same as the headings
     evidence = own_label(table)[0]

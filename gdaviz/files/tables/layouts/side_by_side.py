@@ -14,7 +14,7 @@ from gdaviz.files.tables.grids.header import Row, is_blank, is_remark, is_units
 from gdaviz.files.tables.grids.sheet import Sheet
 from gdaviz.files.tables.judging.labelling import Evidence
 from gdaviz.files.tables.judging.roles import likeliest_label
-from gdaviz.files.tables.layouts.stacking import offered, own_label, stack_rows
+from gdaviz.files.tables.layouts.stacking import label_within, offered, own_label, stack_rows
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.basics.wording import quoted, quoted_list
@@ -75,9 +75,10 @@ def infer_side_by_side(sheet: Sheet, plain: Table | None) -> Table | None:
     if not groups.titles and label_rank(top.names[top.used[0]]) and top.used[0] not in groups.columns[0]:
         return None  # class, a, b, a, b is a row of labels
     table = _stacked(sheet, top, groups)
-    own, position = own_label(table)
-    if own >= Evidence.TEXT and not groups.titles:  # one long table, folded to fit a page
-        return replace(table, columns=table.columns[:-1], label=position)
+    own, label = label_within(table)
+    if label and own >= Evidence.TEXT and not groups.titles:  # one long table, folded to fit a page
+        return replace(table, columns=table.columns[:-1], label=label.position)
+    own = own_label(table)[0]
     is_rivalled = is_apart or own > (Evidence.CODES if groups.titles else Evidence.WEAK)
     is_sure = groups.is_sure and not is_rivalled and (bool(groups.titles) or len(groups.columns) < 4)
     what = quoted_list(groups.titles, 3) or f"its {len(groups.columns)} groups of columns"
@@ -103,8 +104,9 @@ def _top(sheet: Sheet) -> _Top | None:
 
     def top(lines: list[Row]) -> _Top:
         named = sum(map(bool, lines[-1])) if lines else 0
-        if lines and 3 * named <= 2 * (len(used) - 1 if len(used) > 4 else len(used)):  # too few for names
-            lines = [*lines, []]
+        has_corner = named > 1 and not lines[-1][0]  # the rows' numbers need no name
+        if lines and 3 * named <= 2 * (len(used) - 1 if len(used) > 4 or has_corner else len(used)):
+            lines = [*lines, []]  # too few for names
         titles, names = [[], [], *lines][-2:]
         padding = [""] * (used[-1] + 1 - len(names))
         # Spaces cannot show that the first column has no name.

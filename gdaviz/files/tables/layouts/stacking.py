@@ -82,12 +82,14 @@ def stack_rows(sheet: Sheet, classes: Iterable[tuple[str, list[Row]]], names: Ro
     return replace(table, columns=tuple(columns)).with_options(header=None)
 
 
-def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int | None]:
-    """Look for a label among the columns that stacked classes brought along, and give its position.
+def label_within(table: Table, declared: int | None = None) -> tuple[Evidence, Profile | None]:
+    """Look for a label among the columns that stacked classes brought along."""
+    return likeliest_label(replace(table, columns=table.columns[:-1], label=declared))
 
-    One that only repeats the parts' titles, or counts their rows, is no other reading, and does not count.
-    """
-    evidence, label = likeliest_label(replace(table, columns=table.columns[:-1], label=declared))
+
+def own_label(table: Table, declared: int | None = None) -> tuple[Evidence, int | None]:
+    """Rate and place a label of stacked classes' own, unless it repeats their titles or counts their rows."""
+    evidence, label = label_within(table, declared)
     titles = Profile(0, table.columns[-1])
     if label is None or label.is_constant_within(titles) or label.counts_rows_of(titles):
         return Evidence.NONE, None
