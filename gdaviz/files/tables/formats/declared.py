@@ -62,7 +62,7 @@ def read_arff(text: DelimitedText) -> Table:
 
     worded = [at for at, kind in enumerate(kinds) if kind.lower().startswith(("{", "string", "date"))]
     header, options = Header(names, 0, True, [], coded=worded), ReadOptions(delimiter=",", decimal=".")
-    table = text.table(header, [*map(split_line, lines)], rest, Splitter(",", split_line), options)
+    table = text.table(header, map(split_line, lines), rest, Splitter(",", split_line), options)
     table = _with_categories(table, worded, ["?"])
     nominal = [at for at, kind in enumerate(kinds) if kind.startswith("{")]
     labels = [at for at in nominal if name_key(names[at]) == "class" or at == len(names) - 1]

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
@@ -66,12 +66,12 @@ class DelimitedText:
         return lines
 
     def table(
-        self, header: Header, first: list[Row], rest: TextIO, splitter: Splitter, options: ReadOptions
+        self, header: Header, first: Iterable[Row], rest: TextIO, splitter: Splitter, options: ReadOptions
     ) -> Table:
         """Read the first rows, and then the rest. numpy parses the columns that have held only numbers."""
         check_size(self._lines - _SPARE_LINES, len(header.names) - 1, self._most_cells)
         grid = Grid(header, options, self._most_cells, self._lines + 1)
-        grid.add_rows(first[header.start :])
+        grid.add_rows(list(islice(first, header.start, None)))
         usual = "." if splitter.delimiter == "," else grid.decimals.assumed.usual
         began_plain = [
             mark == usual and all(_DECIMAL.fullmatch(cell.replace(usual, ".")) for cell in cells)
