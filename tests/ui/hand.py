@@ -228,7 +228,9 @@ class Hand:
         assert not waiting, "a dialog that was expected never came"
 
     def picture(self, widget=None):
-        return pixels_of((widget or self.window.canvas).grab().toImage())[:, :, :3]
+        image = (widget or self.window.canvas).grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+        rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)
+        return rows[:, : 3 * image.width()].astype(np.int16).reshape(image.height(), -1, 3)
 
     def colour_at(self, position, pane=0):
         """The usual colour there, whatever thin lines cross it."""

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QLabel, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QLabel, QToolButton, QWidget
 
 from gdaviz.figure.labels import boxes_of
 from gdaviz.figure.marks import Label, Lines, Rect
@@ -80,26 +80,21 @@ def layout_faults(window):
     yield from widget_faults(window)
 
 
+def visible(window, kind):
+    return filter(QWidget.isVisible, window.findChildren(kind))
+
+
 def widget_faults(window):
-    for each in window.findChildren(QAbstractButton):
+    for each in visible(window, QAbstractButton):
         has_text = each.text() and not (isinstance(each, QToolButton) and not each.icon().isNull())
         needed = each.fontMetrics().horizontalAdvance(each.text().replace("&", ""))
-        if (
-            each.isVisible()
-            and has_text
-            and needed + (18 if each.inherits("QCheckBox") else 4) > each.width()
-        ):
+        if has_text and needed + (18 if each.inherits("QCheckBox") else 4) > each.width():
             yield f"the button “{each.text()}” is cut"
-    for each in window.findChildren(QLabel):
-        if (
-            each.isVisible()
-            and each.text()
-            and not each.wordWrap()
-            and each.sizeHint().width() > each.width() + 1
-        ):
+    for each in visible(window, QLabel):
+        if each.text() and not each.wordWrap() and each.sizeHint().width() > each.width() + 1:
             yield f"the label “{each.text()}” is cut"
-    for each in window.findChildren(TextView):
-        for block in each.blocks if each.isVisible() else ():
+    for each in visible(window, TextView):
+        for block in each.blocks:
             for placed in block.placed:
                 if "…" in placed.glyphs.written.rstrip("…"):
                     yield f"“{placed.text}” is cut"

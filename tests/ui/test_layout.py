@@ -25,18 +25,19 @@ def faults_on_each_screen(hand):
     return found
 
 
-@pytest.mark.parametrize("name", [each.name for each in data_sets()])
-def test_an_example(hand, name):
-    hand.show(staged_example(name))
-    found = faults_on_each_screen(hand)
+def test_every_example(hand):
+    found = []
+    for example in data_sets():
+        hand.show(staged_example(example.name))
+        found += [f"{example.name}, {fault}" for fault in faults_on_each_screen(hand)]
     assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("name", ["penguins", "tumours", "tilted", "lamp"])
 def test_every_view(hand, name):
     found = []
+    brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(count=3, permutations=9))
     for view in VIEWS:
-        brief = replace(options.show(staged_example(name), repeats=10), folds=Folds(count=3, permutations=9))
         hand.show(options.stage(brief, view))
         found += [f"{view}, {fault}" for fault in faults_on_each_screen(hand)]
     assert not found, "\n".join(found)

@@ -19,6 +19,7 @@ from gdaviz.model.data.moments import within_scatter
 
 _MOST_CLASSES, _MOST_FEATURES = 11, 1_100
 _TITLE, _GAP, _LONGEST_NAME = 20, 12, 120
+_TONES = 255  # of each sign
 
 
 class CovarianceView(View):
@@ -99,16 +100,18 @@ def _packed(count: int, room: Rect, scale: float) -> tuple[int, int]:
 def _heat_map(
     matrix: Floats, largest: float, square: Rect, style: Style, is_correlation: bool
 ) -> Iterator[Mark]:
-    shares, plain = np.nan_to_num(matrix / largest)[..., None], np.array(style.background)
-    pixels = plain + np.abs(shares) * (np.where(shares < 0, NEGATIVE, POSITIVE) - plain)
-    yield Raster(pixels.astype(np.uint8), square, smooth=len(matrix) > square.width)
+    shares, plain = np.nan_to_num(matrix / largest), np.array(style.background)
+    steps = np.linspace(-1, 1, 2 * _TONES + 1)[:, None]
+    palette = (plain + np.abs(steps) * (np.where(steps < 0, NEGATIVE, POSITIVE) - plain)).astype(np.uint8)
+    pixels = palette.take(np.rint((shares + 1) * _TONES).astype(np.intp), axis=0, mode="clip")
+    yield Raster(pixels, square, smooth=len(matrix) > square.width)
     yield outline(square, style)
     cell = square.width / len(matrix)
     size = min(style.small_size, int(cell / (3.1 if is_correlation else 4.6)))
     for i, j in np.ndindex(matrix.shape) if size >= 8 else ():
         value = float(matrix[i, j])
         text = "–" if math.isnan(value) else fixed(value) if is_correlation else number(value)
-        ink = Colour(255, 255, 255) if abs(shares[i, j, 0]) > 0.6 else style.ink
+        ink = Colour(255, 255, 255) if abs(shares[i, j]) > 0.6 else style.ink
         yield Label(text, square.left + (j + 0.5) * cell, square.top + (i + 0.5) * cell, ink, size, 0.5)
 
 

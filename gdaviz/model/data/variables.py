@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gdaviz.model.basics.arrays import Bools, Floats, Ints
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.basics.limits import MAX_CLASSES
+from gdaviz.model.basics.limits import MAX_CLASSES, MAX_COLUMNS
 
 GAP = -1  # the code of an empty cell
 
@@ -162,7 +162,7 @@ def number_text(value: float) -> str:
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
 
 
-@lru_cache(1024)  # the reader asks many times about each column of a wide table
+@lru_cache(2 * MAX_COLUMNS)  # the reader asks many times about each column of a wide table
 def name_key(name: str) -> str:
     """Return what "Sepal.Length" and "sepal length" have in common."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name

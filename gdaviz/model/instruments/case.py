@@ -20,17 +20,24 @@ _MOST_NAMED = 3  # features
 def case_features(schema: Schema, case: Sequence[tuple[str, float | str]]) -> Floats | None:
     """Return the (D,) features, with NaN where a derived one has no value. None if an input is missing."""
     given, inputs = dict(case), {}
-    if schema.picture:  # too many columns to make one by one at each stroke
-        pixels = [given.get(name) for name in schema.features]
-        if not set(map(type, pixels)) <= {float, int}:
-            return None
-        return (unit_rows if schema.picture.normalised else np.asarray)(np.array([pixels], float))[0]  # type: ignore[no-any-return]
+    if schema.picture or not (schema.derived or any(column.levels for column in schema.columns)):
+        return _as_given(schema, given)
     for name in (each.name for each in schema.inputs):
         if (value := given.get(name)) is None:
             return None
         is_text = isinstance(value, str)
         inputs[name] = one_word(name, str(value)) if is_text else Variable(name, np.array([value]))
     features: Floats = schema.features_from(inputs, 1)[0]
+    return features
+
+
+def _as_given(schema: Schema, given: dict[str, float | str]) -> Floats | None:
+    """Do the same for features that are plain numbers, which may be too many to make one by one."""
+    numbers = [given.get(name) for name in schema.features]
+    if not all(isinstance(number, float | int) for number in numbers):
+        return None
+    row = np.array([numbers], float)
+    features: Floats = (unit_rows(row) if schema.picture and schema.picture.normalised else row)[0]
     return features
 
 

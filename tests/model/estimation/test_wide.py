@@ -4,6 +4,7 @@ import runpy
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from sklearn.covariance import ledoit_wolf_shrinkage
 
 from gdaviz.cli import main
@@ -51,9 +52,9 @@ def test_it_is_the_model_of_the_full_matrices(monkeypatch, options, awkward):
     scores = wide.scores(new)
     assert scores - scores[:, :1] == pytest.approx(expected - expected[:, :1], rel=1e-7, abs=1e-6)
     if "columns" not in awkward:
-        assert wide.covariances == pytest.approx(full.covariances, rel=1e-7, abs=1e-9)
+        assert_allclose(wide.covariances, full.covariances, rtol=1e-7, atol=1e-9)
         assert wide.fisher.axes == pytest.approx(full.fisher.axes, abs=1e-8)
-        assert pytest.approx(full.boundary(0, 1).W, abs=1e-8) == wide.boundary(0, 1).W
+        assert_allclose(wide.boundary(0, 1).W, full.boundary(0, 1).W, rtol=0, atol=1e-8)
 
 
 def test_lda_on_genes_is_the_textbook_rule_with_ledoit_and_wolfs_covariance():

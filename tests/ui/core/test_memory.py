@@ -124,7 +124,7 @@ def test_closing_a_window_frees_its_work(hand, when_asked, qtbot, no_collector):
 @pytest.mark.parametrize("example", ["three", "wine"])
 def test_old_analyses_do_not_pile_up(hand, no_collector, example):
     def alive():
-        return sum(isinstance(each, Analysis) for each in gc.get_objects())
+        return list(map(type, gc.get_objects())).count(Analysis)
 
     def use():
         for tab in TABS:

@@ -195,14 +195,15 @@ def test_slow_views_run_in_the_background_and_can_be_cancelled(hand, qtbot):
     assert {"QDA", "LDA", "Logistic regression"} <= set(on_plot(hand))
 
 
-@pytest.mark.parametrize("name", VIEWS)
-def test_every_view_draws_or_says_why_not(hand, rough_truth, name):
-    for document in (Document(), case("spheres", 1), case("three", 4), case("different", 12)):
-        hand.show(options.show(document, stage=(name,), repeats=10))
-        hand.rest()
-        drawing, reason = hand.window.canvas.drawings[name], VIEWS[name].why_not(hand.store.analysis)
-        assert (
-            reason in drawing.text
-            if reason
-            else drawing.panes or drawing.transform or name in ("histogram", "covariance")
-        )
+def test_every_view_draws_or_says_why_not(hand, rough_truth, subtests):
+    for name in VIEWS:
+        with subtests.test(name):
+            for document in (Document(), case("spheres", 1), case("three", 4), case("different", 12)):
+                hand.show(options.show(document, stage=(name,), repeats=10))
+                hand.rest()
+                drawing, reason = hand.window.canvas.drawings[name], VIEWS[name].why_not(hand.store.analysis)
+                assert (
+                    reason in drawing.text
+                    if reason
+                    else drawing.panes or drawing.transform or name in ("histogram", "covariance")
+                )

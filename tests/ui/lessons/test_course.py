@@ -94,7 +94,7 @@ EXERCISES = {
 
 
 def of_kind(kind):
-    return pytest.mark.parametrize("key", [key for key, each in EXERCISES.items() if each[2] == kind])
+    return [key for key, each in EXERCISES.items() if each[2] == kind]
 
 
 def begin(hand, key):
@@ -112,27 +112,31 @@ NUMBERS = {
 }  # fmt: skip
 
 
-@of_kind("number")
-def test_a_number_is_marked_and_is_not_in_view_before(hand, key):
-    card, visit = begin(hand, key)
-    assert not re.search(r"cut|cut-off|Mahalanobis|posterior", " ".join(labels(hand.window.canvas.marks)))
-    hand.type_into("Your answer", "-3")
-    assert card.verdict.text() == "✗ That is too low." and not visit.answered
-    hand.type_into("Your answer", NUMBERS[key])
-    assert card.verdict.text() == "✓ Right." and visit.is_done
+def test_a_number_is_marked_and_is_not_in_view_before(hand, subtests):
+    for key in of_kind("number"):
+        with subtests.test(key):
+            card, visit = begin(hand, key)
+            assert not re.search(
+                r"cut|cut-off|Mahalanobis|posterior", " ".join(labels(hand.window.canvas.marks))
+            )
+            hand.type_into("Your answer", "-3")
+            assert card.verdict.text() == "✗ That is too low." and not visit.answered
+            hand.type_into("Your answer", NUMBERS[key])
+            assert card.verdict.text() == "✓ Right." and visit.is_done
 
 
-@of_kind("choice")
-def test_just_one_choice_is_right(hand, key):
-    card, visit = begin(hand, key)
-    verdicts = []
-    for choice in visit.step.exercise.choices:
-        hand.push(choice.text, QPushButton)
-        verdicts.append(card.verdict.text())
-    assert verdicts.count("✓ Right.") == 1 and visit.is_done
+def test_just_one_choice_is_right(hand, subtests):
+    for key in of_kind("choice"):
+        with subtests.test(key):
+            card, visit = begin(hand, key)
+            verdicts = []
+            for choice in visit.step.exercise.choices:
+                hand.push(choice.text, QPushButton)
+                verdicts.append(card.verdict.text())
+            assert verdicts.count("✓ Right.") == 1 and visit.is_done
 
 
-@of_kind("sketch")
+@pytest.mark.parametrize("key", of_kind("sketch"))
 def test_a_guess_along_the_boundary_is_scored_as_the_model_is(hand, qtbot, key):
     card, visit = begin(hand, key)
     pane = hand.window.canvas.panes[0]
@@ -220,14 +224,15 @@ GOALS = {
 }
 
 
-@of_kind("goal")
-def test_a_goal_can_be_reached_by_hand_and_is_then_said_to_be_met(hand, key):
-    card, visit = begin(hand, key)
-    hand.rest()
-    assert not card.verdict.text()
-    GOALS[key](hand)
-    hand.rest()
-    assert card.verdict.text() == "✓ Goal met." and visit.is_done
+def test_a_goal_can_be_reached_by_hand_and_is_then_said_to_be_met(hand, subtests):
+    for key in of_kind("goal"):
+        with subtests.test(key):
+            card, visit = begin(hand, key)
+            hand.rest()
+            assert not card.verdict.text()
+            GOALS[key](hand)
+            hand.rest()
+            assert card.verdict.text() == "✓ Goal met." and visit.is_done
 
 
 def test_a_deal_gives_fresh_numbers_hides_the_answer_again_and_can_be_undone(hand):

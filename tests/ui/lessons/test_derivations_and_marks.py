@@ -3,7 +3,6 @@
 import shutil
 
 import numpy as np
-import pytest
 
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons.storing import load_lesson
@@ -49,13 +48,14 @@ GOALS = [
 ]
 
 
-@pytest.mark.parametrize("name", GOALS)
-def test_page_down_states_a_goals_answer_over_a_scene_that_meets_it(hand, name):
-    visit = play(hand, name).playing.visit
-    hand.keys(*["PgDown"] * (1 + bool(visit.step.hint)))
-    hand.rest()
-    assert visit.is_done and Reader(hand.store.analysis).holds(visit.step.exercise.check)
-    assert visit.attempt is None and not visit.has_own_work()
+def test_page_down_states_a_goals_answer_over_a_scene_that_meets_it(hand, subtests):
+    for name in GOALS:
+        with subtests.test(name):
+            visit = play(hand, name).playing.visit
+            hand.keys(*["PgDown"] * (1 + bool(visit.step.hint)))
+            hand.rest()
+            assert visit.is_done and Reader(hand.store.analysis).holds(visit.step.exercise.check)
+            assert visit.attempt is None and not visit.has_own_work()
 
 
 def test_the_test_rows_come_once_cross_validation_has_chosen(hand, qtbot):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider
 from gdaviz.figure.live_numbers import LIVE
 from gdaviz.figure.overlays.biplot import drawn_arrows
 from gdaviz.figure.overlays.fisher_axis import drawn_axis
+from gdaviz.files.examples import lesson_names
 from gdaviz.model.basics.gaussian import largest_first
 from gdaviz.model.course.reading import Reader
 from gdaviz.ui.features.decisions import CostView
@@ -236,8 +237,15 @@ def test_every_step_that_invites_something_is_tried():
     assert {*TRIES, *ONLY_LOOKED_AT} == {name for name, step in STEPS.items() if step.task}
 
 
-@pytest.mark.parametrize("name", TRIES)
-def test_a_steps_words_hold_after_its_try(hand, name):
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_each_steps_words_hold_after_its_try(hand, subtests, lesson):
+    for name in TRIES:
+        if name.startswith(f"{lesson}-"):
+            with subtests.test(name):
+                assert_words_hold_after_try(hand, name)
+
+
+def assert_words_hold_after_try(hand, name):
     *actions, promised = TRIES[name]
     lesson, _, number = name.rpartition("-")
     hand.window.lessons.play_shipped(lesson, int(number) - 1)

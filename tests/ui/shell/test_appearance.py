@@ -41,21 +41,22 @@ def test_no_two_commands_share_a_key(window):
     assert sorted(keys) == sorted(set(keys))
 
 
-@pytest.mark.parametrize("instrument", INSTRUMENTS)
-def test_every_control_has_a_name_and_a_tip_and_fits_its_panel(hand, instrument):
-    left = hand.window.left
-    left.open_only([instrument])
-    hand.settle()
-    kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
-    controls = [
-        each
-        for kind in kinds
-        for each in left.sections[instrument].contents.findChildren(kind)
-        if each.width()
-    ]
-    assert controls
-    assert all(each.accessibleName() and each.toolTip() for each in controls)
-    assert left.sections[instrument].contents.minimumSizeHint().width() <= left.tabs.width()
+def test_every_control_has_a_name_and_a_tip_and_fits_its_panel(hand, subtests):
+    for instrument in INSTRUMENTS:
+        with subtests.test(instrument):
+            left = hand.window.left
+            left.open_only([instrument])
+            hand.settle()
+            kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
+            controls = [
+                each
+                for kind in kinds
+                for each in left.sections[instrument].contents.findChildren(kind)
+                if each.width()
+            ]
+            assert controls
+            assert all(each.accessibleName() and each.toolTip() for each in controls)
+            assert left.sections[instrument].contents.minimumSizeHint().width() <= left.tabs.width()
 
 
 def test_the_equal_scales_switch_says_which_and_changes_it(hand):

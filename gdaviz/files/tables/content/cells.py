@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 from gdaviz.model.data.variables import number_text
 
@@ -71,6 +72,7 @@ def decorated_number(text: str, decimal: str = ".") -> float | None:
     return -abs(value) if value is not None and (bracket or minus or sign == "-") else value
 
 
+@lru_cache(4096)  # the first rows of a table are looked at many times
 def is_number(text: str) -> bool:
     return bool(_NUMBER["."].fullmatch(text)) or (
         plain_number(text) is not None or decorated_number(text) is not None
