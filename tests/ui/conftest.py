@@ -1,12 +1,9 @@
 import gc
-from dataclasses import replace
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from gdaviz.model.evaluation import simulation
 from gdaviz.ui.core.guards import guard_overrides
 from gdaviz.ui.core.settings import set_setting
 from gdaviz.ui.lessons.controller import MOVEMENT_SETTING
@@ -80,16 +77,3 @@ def no_leaked_widgets(qapp):
 def tabs_written_in_one_go(monkeypatch):
     """Or what a test reads of a tab would depend on the machine's pace."""
     monkeypatch.setattr("gdaviz.ui.tabs.painted_tab._BURST_SECONDS", 3600)
-
-
-@pytest.fixture
-def rough_truth(monkeypatch):
-    """For tests of where things stand: simulations repeat twenty samples, and integrals take fewer points."""
-    monkeypatch.setattr("gdaviz.model.evaluation.truth._LATTICE", (6_765, 10_946))
-    whole = simulation._simulate
-
-    def short(truth, models, sizes, seed, repeats, progress):
-        result = whole(truth, models, sizes, seed, min(repeats, 20), progress)
-        return replace(result, errors=result.errors[:, :, np.arange(repeats) % 20])
-
-    monkeypatch.setattr(simulation, "_simulate", short)

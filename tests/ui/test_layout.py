@@ -12,7 +12,6 @@ from gdaviz.model.evaluation.folds import Folds
 from tests.ui.layout_faults import layout_faults
 
 SCREENS = (1280, 720), (1366, 768), (1920, 1080)
-pytestmark = pytest.mark.usefixtures("rough_truth")
 
 
 def faults_on_each_screen(hand):

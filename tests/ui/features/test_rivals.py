@@ -195,7 +195,7 @@ def test_slow_views_run_in_the_background_and_can_be_cancelled(hand, qtbot):
     assert {"QDA", "LDA", "Logistic regression"} <= set(on_plot(hand))
 
 
-def test_every_view_draws_or_says_why_not(hand, rough_truth, subtests):
+def test_every_view_draws_or_says_why_not(hand, subtests):
     for name in VIEWS:
         with subtests.test(name):
             for document in (Document(), case("spheres", 1), case("three", 4), case("different", 12)):

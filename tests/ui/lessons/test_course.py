@@ -56,9 +56,7 @@ WORKED_OUT = {
 
 
 @pytest.mark.parametrize("name", lesson_names())
-def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(
-    projector, teaching, rough_truth, name
-):
+def test_a_clicker_alone_shows_each_step_large_with_its_figures_on_screen(projector, teaching, name):
     hand, lesson = projector, shipped_lesson(name)
     teaching.player.play(lesson)
     with hand.answering():
