@@ -1,6 +1,6 @@
 """Where a document's data came from and what was done to them, in words. It is all read off the document."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from gdaviz.model.data.preparation import names_in_use
 from gdaviz.model.data.recipe import NO_ROWS, Patch
 from gdaviz.model.data.syntax import quoted_text
 from gdaviz.model.data.table import difference, is_among, union
+from gdaviz.model.describing.remarks import Note
 from gdaviz.model.document import Document
 from gdaviz.model.edits.following import lost_classes
 from gdaviz.model.edits.preparing import feature_columns, giveaways
@@ -39,42 +40,44 @@ class Digest(NamedTuple):
 
 
 def data_notes(document: Document) -> list[str]:
-    """Return the notes on reading and preparing the data, and on the rows as they now stand."""
-    notes, points, table = list(document.notes), document.points, document.table
+    return [note.text for note in notes_on_data(document)]
+
+
+def notes_on_data(document: Document) -> Iterator[Note]:
+    """Give the notes on reading and preparing the data, and on the rows as they now stand."""
+    points, table, recipe = document.points, document.table, document.recipe
+    yield from (Note(text, "data") for text in document.notes)
     if table is None or document.drawn:
-        return notes
+        return
     if warning := given_away(document):
-        notes.append(f"{warning}: the label has the same source, so the errors are too low.")
+        yield Note(f"{warning}: the label has the same source, so the errors are too low.", "features")
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):
-        notes.append(
-            f"No label in {counted_rows(points.rows[points.labels == UNLABELLED])}: classified, not fitted."
-        )
+        rows = counted_rows(points.rows[points.labels == UNLABELLED])
+        yield Note(f"No label in {rows}: classified, not fitted.")
     if subject := unused_subject(document):
-        notes.append(
+        yield Note(
             f"{quoted(subject)} repeats like a subject's number. Unless it names the groups, rows of one "
             "subject stand on both sides of a split, and the errors are too low. Choose it under Groups, or "
-            "give --groups."
+            "give --groups.",
+            "groups",
         )
     if shared := _groups_on_both_sides(document):
-        notes.append(
+        yield Note(
             f"{plural(shared, 'group')} with both training and test rows: the test error is too low. Split "
-            "again."
+            "again.",
+            "groups",
         )
     if name := _class_at_the_end(document):
-        notes.append(
+        yield Note(
             f"The class {quoted(name)} has only the last of the rows. If those are to be classified, mark "
             f"it so in the table of classes, or give --missing {quoted_text(f'{document.label}={name}')}."
         )
-    if points.has_test and not (document.recipe.test_where or document.recipe.test_marks):
-        if count := np.count_nonzero(points.held_out & ~table.from_test_files(points.rows)):
-            notes.append(
-                f"Held out {plural(int(count), 'row')} marked for testing or validation, as test rows."
-            )
-    if document.recipe.where and len(spared := document.recipe.edits.spared):
-        notes.append(
-            f"Kept {counted_rows(spared)}, edited by hand, without meeting {document.recipe.where.text}."
-        )
-    return notes
+    if points.has_test and not (recipe.test_where or recipe.test_marks):
+        if count := int(np.count_nonzero(points.held_out & ~table.from_test_files(points.rows))):
+            held_out = f"Held out {plural(count, 'row')} marked for testing or validation, as test rows."
+            yield Note(held_out, "groups")
+    if recipe.where and len(spared := recipe.edits.spared):
+        yield Note(f"Kept {counted_rows(spared)}, edited by hand, without meeting {recipe.where.text}.")
 
 
 def _class_at_the_end(document: Document) -> str:

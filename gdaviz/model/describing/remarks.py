@@ -25,7 +25,7 @@ Remedy = Literal[
 
 class Note(NamedTuple):
     text: str
-    remedy: Remedy
+    remedy: Remedy | None = None  # None if no one command would help
 
 
 def remarks(document: Document, fit: Fit) -> list[str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from gdaviz.model.basics.wording import only_if
-from gdaviz.model.describing.provenance import data_notes
+from gdaviz.model.describing.provenance import notes_on_data
 from gdaviz.model.describing.remarks import Note, Remedy, notes_on
 from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.ui.core.store import Store
@@ -34,14 +35,14 @@ def all_notes(store: Store, repeated_rows: int) -> list[Note]:
     document = store.document
     return [
         *notes_on(document, store.analysis.full),
-        *(Note(text, "groups" if "group" in text else "data") for text in data_notes(document)),
+        *notes_on_data(document),
         *only_if(repeated_rows, [Note(note_on_repeats(repeated_rows), "groups")]),
     ]
 
 
 class NotesPopup(QFrame):
     def __init__(self, over: QWidget, store: Store, actions: Actions, said: str, repeated_rows: int) -> None:
-        """Open above a widget. `said` is the status line's own message, if that is no note."""
+        """Open above a widget. `said` is the status line's message, which may repeat some notes."""
         super().__init__(over.window(), Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFrameShape(QFrame.Shape.StyledPanel)
@@ -54,17 +55,15 @@ class NotesPopup(QFrame):
         self._store, self._actions, self._column = store, actions, QVBoxLayout(sheet)
         self._column.setSpacing(3)
         notes = all_notes(store, repeated_rows)
+        for note in notes:
+            said = said.replace(note.text, "").strip()
         if said or not notes:
             self._write(said or "There is nothing to note about these data or this fit.")
-        for note in notes:
-            self._write(note.text)
-            words, command = _REMEDIES[note.remedy]
-            if command == "prepare" and store.open_document.source:
-                words, command = "Change how the file is read", "columns"
-            if actions[command].isEnabled() and not actions[command].isChecked():
-                link = named(Link(f'<a href="#">{words}</a>'), words)
-                link.linkActivated.connect(partial(self._run, command))
-                self._column.addWidget(link)
+        for remedy, alike in groupby(notes, lambda note: note.remedy):
+            for note in alike:
+                self._write(note.text)
+            if remedy:
+                self._offer(remedy)
         width = min(_WIDTH_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"), over.window().width())
         self.resize(width, min(sheet.heightForWidth(width - 4) + 6, over.window().height() * 2 // 3))
         self.move(over.mapToGlobal(QPoint(over.width() - width, -self.height())))
@@ -75,6 +74,15 @@ class NotesPopup(QFrame):
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         label.setContentsMargins(0, 8 if self._column.count() else 0, 0, 0)
         self._column.addWidget(label)
+
+    def _offer(self, remedy: Remedy) -> None:
+        words, command = _REMEDIES[remedy]
+        if command == "prepare" and self._store.open_document.source:
+            words, command = "Change how the file is read", "columns"
+        if self._actions[command].isEnabled() and not self._actions[command].isChecked():
+            link = named(Link(f'<a href="#">{words}</a>'), words)
+            link.linkActivated.connect(partial(self._run, command))
+            self._column.addWidget(link)
 
     def _run(self, command: str, _link: str) -> None:
         self.close()

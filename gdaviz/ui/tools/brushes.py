@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gdaviz.figure.marks import Dots, Mark, Symbol
 from gdaviz.figure.pane import Pane
@@ -16,6 +16,7 @@ from gdaviz.ui.core.store import Store
 from gdaviz.ui.plot.tool import Drag, Pointer, Tool
 from gdaviz.ui.tools.picking import near_stroke
 from gdaviz.ui.widgets.inputs import JumpSlider
+from gdaviz.ui.widgets.labels import caption
 
 
 class Brush(Tool):
@@ -31,10 +32,14 @@ class Brush(Tool):
         slider = JumpSlider(Qt.Orientation.Horizontal)
         slider.setRange(6, 140)
         slider.setValue(self.radius)
-        slider.setAccessibleName(f"{self.name}'s reach")
+        slider.setAccessibleName(f"{self.name}'s size")
         slider.setToolTip(f"How far the {self.name.lower()} tool reaches")
         slider.valueChanged.connect(lambda radius: setattr(self, "radius", radius))
-        return slider
+        row = QHBoxLayout(options := QWidget())
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(caption("Size"))
+        row.addWidget(slider, 1)
+        return options
 
 
 _AT_PRESS = 3

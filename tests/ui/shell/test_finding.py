@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QScr
 from gdaviz.figure.page import Layout
 from gdaviz.figure.style import Style
 from gdaviz.files.examples import load_example, staged_example
+from gdaviz.files.tables import build_document, choose_roles, parse_table
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document
 from gdaviz.model.edits import data, decisions, options
 from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core.coroutines import run_here
+from gdaviz.ui.core.open_document import OpenDocument
 from gdaviz.ui.features.floating import title_of
 from gdaviz.ui.io.exporting.figures import export_figure
 from gdaviz.ui.shell.help.words import OTHER_WORDS
@@ -119,6 +121,32 @@ def test_a_note_is_read_in_full_and_its_remedy_is_a_click(hand):
     remedy.linkActivated.emit("#")
     hand.settle()
     assert hand.document.settings.standardise and hand.window.status.notes.text() == "Notes"
+
+
+def test_a_remedy_goes_by_the_kind_of_note_and_not_by_the_users_words(hand):
+    rows = [f"{at},{at * at % 7},{'ab'[at % 2]}" for at in range(2, 22)]
+    table = parse_table("\n".join(["x,group size,class", *rows, "3,,a", "4,5,"]))
+    hand.show(build_document(table, choose_roles(table, features=["x", "group size"])))
+    hand.push("Notes", QAbstractButton)
+    popup = QApplication.activePopupWidget()
+    gap, remedy, unlabelled = (each.text() for each in popup.findChildren(QLabel))
+    assert "“group size”" in gap and "Change the label or the columns" in remedy
+    assert unlabelled.startswith("No label in")
+    popup.close()
+
+
+def test_a_file_s_notes_stand_once_each_above_one_remedy(hand):
+    rows = [f"{at},{at * at % 13}.25,{at * at * at % 17}.5,spot {at},{'ab'[at % 2]}" for at in range(1, 21)]
+    table = parse_table("\n".join(["id,u,v,place,class", *rows]))
+    work = OpenDocument(build_document(table, choose_roles(table)))
+    run_here(hand.window.files.replace_with(work))
+    hand.settle()
+    hand.push("Notes", QAbstractButton)
+    popup = QApplication.activePopupWidget()
+    counter, text, remedy = (each.text() for each in popup.findChildren(QLabel))
+    assert counter == "Left out the column “id”: it numbers the rows."
+    assert text == "Left out the column “place”: it holds text." and "href" in remedy
+    popup.close()
 
 
 def test_rows_are_split_deleted_and_taken_back_in_the_table_panel(hand):
