@@ -267,3 +267,10 @@ def test_a_class_that_loses_every_row_is_named_first():
 def test_a_header_with_an_empty_corner(header):
     rows = [[at + 1, at / 4, at * at, "married" if "state" in header else 3 - at] for at in range(5)]
     assert parse_table(csv_of(header.replace("married,state", "age,married"), rows)).row_count == 5
+
+
+def test_a_gap_among_a_few_numbers_is_noted_once_as_among_many():
+    rows = [f"{at * 0.37:.2f},{at % 3},{'ab'[at % 2]}" for at in range(30)]
+    read = dataset("\n".join(["size,arm,class", *rows, "1.5,NA,a"]))
+    (note,) = read.notes
+    assert note == "Left out 1 row (row 31) with a missing value in “arm”."

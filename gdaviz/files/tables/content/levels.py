@@ -55,8 +55,9 @@ def find_levels(column: Column, known: tuple[str, ...] = (), literal: bool = Fal
         if name in column.missing
         or not (literal or column.literal or name in known or _is_name(name, counts))
     ]
-    if gaps:
-        notes.append(taken_as_missing(column, gaps, sum(counts.pop(name) for name in gaps)))
+    gap_rows = sum(counts.pop(name) for name in gaps)
+    if gaps and (column.missing or not column.is_numeric):  # among numbers, NA can mean nothing else
+        notes.append(taken_as_missing(column, gaps, gap_rows))
     meant = {name: name for name in counts} if literal and not known else _usual_spellings(counts, known)
     notes += [
         f"In {quoted(column.name)}, {quoted(name)} was read as {quoted(usual)} "
