@@ -23,7 +23,8 @@ from gdaviz.model.edits.following import check_room, followed, with_fresh_plane,
 from gdaviz.model.edits.ordering import rearranged
 from gdaviz.model.estimation.fisher_plane import fisher_projection
 from gdaviz.model.estimation.reducer import Reducer
-from gdaviz.model.evaluation.groups import split_groups
+from gdaviz.model.evaluation.groups import draw_groups, split_groups
+from gdaviz.model.evaluation.rows import group_numbers
 from gdaviz.model.settings import Settings
 from gdaviz.model.showing.display import Instruments, Orientation, Show
 
@@ -183,10 +184,26 @@ def split(document: Document, share: float, seed: int) -> Document:
             f"{share:.0%} of each class is no row at all, with {plural(len(labels), 'row')} in all."
         )
     held = replace(points.hold_out(train_on_all(document), test, True), seed=seed)
+    if held.table and held.omissions.rows:
+        held = replace(held, recipe=held.recipe.marking(_absent_test_rows(held, share, rng), True))
     if groups is None:
         return held
     count = min(held.folds.count, len(np.unique(groups[held.points.fitted_labels >= 0])))
     return replace(held, folds=replace(held.folds, count=max(count, 2)))
+
+
+def _absent_test_rows(document: Document, share: float, rng: np.random.Generator) -> Ints:
+    """Split the rows that a filter or a gap keeps out, so that the share still holds when they come back.
+
+    A row whose group is in use goes to that group's side.
+    """
+    cells, name = document.cells(), document.recipe.groups
+    label, is_present = cells[document.label], is_among(cells.rows, document.points.rows)
+    groups = group_numbers(cells[name]) if name else np.arange(len(cells.rows))
+    is_open = label.is_known & ~np.isin(groups, groups[is_present])
+    drawn = draw_groups(group_numbers(label)[is_open], groups[is_open], share, rng)
+    is_test = np.isin(groups, drawn) | np.isin(groups, groups[is_present & cells.held_out])
+    return cells.rows[is_test & label.is_known & ~is_present]
 
 
 def train_on_all(document: Document) -> Document:

@@ -59,3 +59,11 @@ def split_groups(labels: Ints, groups: Ints, share: float, rng: np.random.Genera
         if is_nearer and (more < totals)[totals > 0].all():
             taken, chosen[group] = more, True
     return np.asarray(chosen[groups] & (labels >= 0))
+
+
+def draw_groups(labels: Ints, groups: Ints, share: float, rng: np.random.Generator) -> Ints:
+    """Draw that share of the groups, at even steps through the classes of their first rows."""
+    distinct, firsts = np.unique(groups, return_index=True)
+    shuffled_by_class = distinct[np.lexsort((rng.random(len(distinct)), labels[firsts]))]
+    drawn_so_far = np.floor(rng.random() + share * np.arange(len(distinct) + 1))
+    return np.asarray(shuffled_by_class[np.diff(drawn_so_far) > 0])
