@@ -132,9 +132,10 @@ class StepState:
         return self.step.revealed(self.open_document.scene) if self.is_hidden else self.open_document.scene
 
     def has_own_work(self, kept: Iterable[Document] = ()) -> bool:
-        """Say whether it holds points, true Gaussians, writing or a guess that no file does, nor `kept`.
+        """Say whether it holds work that no file does, nor `kept`.
 
-        Settings are quickly made again.
+        Work is points, true Gaussians, writing, a guess, kept results or a report. Settings are quickly made
+        again.
         """
         return self._differs_from(self.open_document.saved, *kept)
 
@@ -248,4 +249,4 @@ def carried_on(document: Document, earlier: Document) -> Document:
 def _work(document: Document) -> tuple[object, ...]:
     own = document.instruments.annotations
     truths = [each.truth for each in document.classes if each.truth]
-    return document.points, own.strokes, own.texts, own.guess, *truths
+    return document.points, own.strokes, own.texts, own.guess, document.kept, document.report, *truths

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton
 from gdaviz.files.examples import lesson_names, shipped_lesson
 from gdaviz.files.lessons import storing
 from gdaviz.files.lessons.lesson import Lesson, Step
-from gdaviz.model.edits import options
+from gdaviz.model.edits import options, reporting
 from gdaviz.model.samples.generators import CASES
 from gdaviz.model.showing.viewport import Viewport
 from gdaviz.ui.features.registry import INSTRUMENTS
@@ -130,6 +130,14 @@ def test_points_added_in_a_lesson_are_not_dropped_unasked(hand, teaching, open_l
     first, _, hidden = storing.load_lesson(tmp_path / "copy.gdalesson").steps
     assert (len(first.scene.points), len(first.work.points)) == (40, 41)
     assert hidden.guess and hidden.scene.show.boundaries
+
+
+def test_a_report_begun_in_a_lesson_is_not_dropped_unasked(hand, teaching, open_lesson):
+    open_lesson()
+    hand.store.apply("Title", lambda document: reporting.set_heading(document, title="My findings"))
+    with hand.answering(pressing("Cancel", "changed step 1 of “Mine”")):
+        hand.keys("Ctrl+Shift+L")
+    assert hand.document.report.title == "My findings"
 
 
 def test_trying_the_models_is_not_asked_about(hand, teaching, open_lesson):
