@@ -149,3 +149,19 @@ def test_pictures_drawn_under_qda_are_smoother_than_under_naive_bayes():
         return np.square(np.diff(offsets, axis=2)).mean() / np.square(offsets).mean()
 
     assert roughness("qda") < 0.75 * roughness("naive-bayes")
+
+
+def test_a_folder_of_test_pictures_is_judged_and_says_that_it_joins_a_split(hand, tmp_path):
+    images, labels = load_digits(n_class=2, return_X_y=True)
+    for row in range(46):
+        folder = tmp_path / ("known" if row < 40 else "new") / str(labels[row])
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray((15 * images[row]).astype(np.uint8).reshape(8, 8)).save(folder / f"{row}.png")
+    hand.window.files.open(tmp_path / "known")
+    hand.settle()
+    hand.store.apply("Split", lambda document: data.split(document, 0.25, 1))
+    with hand.answering(naming(tmp_path / "new")):
+        hand.choose("test-folder")
+    points = hand.document.points
+    assert points.test_count == 16 and points.labels[40:].tolist() == sorted(labels[40:46])
+    assert "together with the 10 earlier test rows" in hand.window.status.message.text()

@@ -124,10 +124,10 @@ def hand_edits(document: Document) -> str:
         "added": in_use(edits.added),
         "moved": count([*moves, *list(edits.scores.values())[:1]]),
         "relabelled": relabelled,
-        "marked as to be classified": unlabelled,
     }
     said = [f"{number:,} {what}" for what, number in counts.items() if number]
-    return f"{listed(said)} by hand" if said else ""
+    phrases = [f"{listed(said)} by hand"] if said else []
+    return ", ".join(phrases + only_if(unlabelled, [f"{unlabelled:,} marked as to be classified"]))
 
 
 def unused_subject(document: Document) -> str | None:
@@ -160,7 +160,9 @@ def preparation(document: Document) -> str:
     """Say in a few sentences which columns and rows were fitted, as a report does."""
     recipe, points, names = document.recipe, document.points, feature_columns(document)
     label = f"The label is “{document.label}”" if document.schema.label else "There is no label"
-    said = [f"{label}, and the {agreeing(len(names), 'feature is', 'features are')} {listed(names, 12)}."]
+    is_stepwise = document.reducer is not None and document.reducer.kind == "stepwise"
+    noun = "candidate" if is_stepwise else "feature"
+    said = [f"{label}, and the {agreeing(len(names), f'{noun} is', f'{noun}s are')} {listed(names, 12)}."]
     if picture := document.schema.picture:
         said = [f"{label}, and the features are the grey values of pictures of {picture} pixels."]
         if picture.normalised:
@@ -168,7 +170,7 @@ def preparation(document: Document) -> str:
     needed = names_in_use(document.schema, recipe)
     if derived := [f"{name} = {written(formula)}" for name, formula in recipe.derived if name in needed]:
         said.append(f"Derived: {'; '.join(derived)}.")
-    if document.reducer and document.reducer.kind == "stepwise":
+    if is_stepwise:
         said.append(f"Stepwise selection kept {listed(document.features, 12)}; it is repeated in every fold.")
     elif document.reducer:
         of = " of the standardised features" if document.reducer.standardise else ""
@@ -223,8 +225,10 @@ def _rows(document: Document) -> str:
     parts = [plural(len(points), "row")]
     if points.has_test:
         parts.append(f"{points.test_count:,} for testing")
-        if document.table and document.table.test_files:
-            parts[-1] += f" ({plural(len(document.table.test_files), 'test file')})"
+        if (table := document.table) and table.test_files:
+            files = plural(len(table.test_files), "test file")
+            count = np.count_nonzero(points.held_out & table.from_test_files(points.rows))
+            parts[-1] += f" ({files})" if count == points.test_count else f" ({count:,} from {files})"
     if document.schema.label and any(block.has_unlabelled for block in points.blocks):
         parts.append(f"{np.count_nonzero(points.labels == UNLABELLED):,} unlabelled")
     return "; ".join(filter(None, [", ".join(parts), hand_edits(document)]))

@@ -30,6 +30,10 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
         if folder := folder_to_open(context.parent, "Open a folder of pictures"):
             context.files.open(folder)
 
+    async def choose_test_folder() -> None:
+        if folder := folder_to_open(context.parent, "Open a folder of test pictures"):
+            await context.files.add_test_rows([folder])
+
     def choose_case() -> None:
         if path := path_to_open(context.parent, "Classify a picture"):
             with reporting(context.parent, f"{path.name} cannot be classified."):
@@ -71,6 +75,13 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
             help="Divide each by its length, so that its brightness plays no part",
             checked=lambda _: bool((picture := store.document.schema.picture) and picture.normalised),
             why_not=needs.pictures,
+        ),
+        Command(
+            "test-folder",
+            "Add test pictures from a folder…",
+            choose_test_folder,
+            help="Judge the fit on pictures that are classed by their subfolders or their names",
+            why_not=lambda _: needs.pictures(store) or needs.fit(store),
         ),
         Command(
             "picture-case",

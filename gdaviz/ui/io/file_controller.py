@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.describing.provenance import data_notes
 from gdaviz.model.document import Document
 from gdaviz.model.edits.sharing import kept_for_conditions, only_what_is_in_use, what_is_unused
@@ -146,23 +147,30 @@ class FileController(QObject):
                     store.apply("Choose columns", lambda _: chosen, then=tell)
 
     async def choose_test_file(self) -> None:
+        if paths := paths_to_open(self._parent, "Open a table of test rows"):
+            await self.add_test_rows(paths)
+
+    async def add_test_rows(self, paths: Sequence[Path]) -> None:
         from gdaviz.ui.io.importing.tables import read_test_rows
 
         store, work = self._store, self._store.open_document
-        if paths := paths_to_open(self._parent, "Open a table of test rows"):
-            with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
-                before = work.document
-                table, tested = await read_test_rows(self._parent, paths, work)
+        with messages.reporting(self._parent, f"{paths[0].name} cannot be used as test rows."):
+            before = work.document
+            table, tested = await read_test_rows(self._parent, paths, work)
 
-                def tell() -> None:
-                    if work.source:
-                        work.source = replace(work.source, tests=(*work.source.tests, table))
-                    added = [note for note in tested.notes if note not in before.notes]
-                    store.show_message(
-                        " ".join(["The test rows are drawn hollow; the Errors tab judges them.", *added])
+            def tell() -> None:
+                if work.source:
+                    work.source = replace(work.source, tests=(*work.source.tests, table))
+                said = "The test rows are drawn hollow; the Errors tab judges them."
+                if earlier := before.points.test_count:
+                    said = (
+                        f"They are judged together with the {plural(earlier, 'earlier test row')}. To judge "
+                        "them alone, undo this, and first press Train on all or Delete test."
                     )
+                added = [note for note in tested.notes if note not in before.notes]
+                store.show_message(" ".join([said, *added]))
 
-                store.apply("Add test rows", lambda _: tested, then=tell)
+            store.apply("Add test rows", lambda _: tested, then=tell)
 
     async def save(self) -> bool:
         work = self._store.open_document

@@ -9,6 +9,7 @@ from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
 from gdaviz.model.basics.errors import InputError
+from gdaviz.model.describing.provenance import digest
 from gdaviz.model.edits import classes, data, points, preparing, sharing, suggestions
 from tests.files.documents import contents, document_from_text, prepared
 
@@ -161,3 +162,40 @@ def test_a_condition_is_not_blamed_for_rows_that_have_gaps_or_no_label():
     assert said == "Keeps 5 of 7; 4 complete."
     unlabelled = points.add(table(), [[9, 1]], [-1])
     assert suggestions.preview_condition(unlabelled, "test_where", "a > 6") == "Holds out 1 of 7 rows."
+
+
+def cohort():
+    """Sixty people with four rows each. A third of the rows lack b."""
+    rng = np.random.default_rng(0)
+    rows = [
+        f"p{row // 4},{rng.normal():.3f},{f'{rng.normal():.3f}' if row % 3 else ''},{'uvw'[row // 80]}"
+        for row in range(240)
+    ]
+    return document_from_text("\n".join(["person,a,b,kind", *rows]), "kind", ["a", "b"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_that_come_back_after_a_split_have_their_share_of_test_rows(seed):
+    halved = data.split(preparing.set_condition(cohort(), "where", 'kind != "w"'), 0.25, seed)
+    whole = preparing.tick(preparing.set_condition(halved, "where", ""), "b", False).points
+    assert len(whole) == 240
+    assert np.bincount(whole.labels, whole.held_out) == pytest.approx([20, 20, 20], abs=1)
+    assert np.array_equal(whole.held_out[halved.points.rows - 1], halved.points.held_out)
+    shared = sharing.only_what_is_in_use(halved)
+    assert set(shared.recipe.test_marks.rows) <= set(halved.points.rows)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rows_that_come_back_after_a_split_stay_with_their_group(seed):
+    grouped = preparing.set_groups(preparing.set_condition(cohort(), "where", 'kind != "w"'), "person")
+    halved = data.split(grouped, 0.25, seed)
+    whole = preparing.tick(preparing.set_condition(halved, "where", ""), "b", False).points
+    assert set(whole.held_out.reshape(60, 4).sum(axis=1)) == {0, 4}
+    assert whole.held_out[160:].sum() == 20
+
+
+def test_the_line_tells_a_test_file_s_rows_from_those_of_a_split():
+    further = parse_table("a,b,kind\n1,2,u\n2,1,v")
+    assert "2 for testing (1 test file)" in digest(with_test_rows(cohort(), further)).lines[0]
+    both = with_test_rows(data.split(cohort(), 0.5, 1), further)
+    assert f"{both.points.test_count} for testing (2 from 1 test file)" in digest(both).lines[0]

@@ -95,7 +95,7 @@ def test_a_class_can_be_marked_as_to_be_classified(hand, bank):
     hand.choose("to-be-classified")
     assert hand.document.class_names[0] == "0" and "1" not in hand.document.class_names
     assert np.count_nonzero(hand.document.points.labels < 0) == 30
-    assert hand_edits(hand.document) == "30 marked as to be classified by hand"
+    assert hand_edits(hand.document) == "30 marked as to be classified"
 
 
 def test_a_tick_redraws_the_picture(hand, bank, qtbot):
