@@ -55,11 +55,9 @@ class ComparisonView(View):
         pitch = min(max(pitch, 56 * scale), _WIDEST_COLUMN * scale)
         names = min(rect.width - pitch * len(table.columns), (2.4 if document.kept else 1.6) * _NAMES * scale)
         body = Rect(rect.left, top, names + pitch * len(table.columns), row * count)
-        corner = (
-            f"on all {document.dimension:,} features"
-            if analysis.projection and not document.kept
-            else "model"
-        )
+        corner = "model"
+        if analysis.projection:
+            corner = "on all their features" if document.kept else f"on all {document.dimension:,} features"
         marks: list[Mark] = [
             Boxes([(body.left, round(y), body.width, 1) for y in (top - 1, body.bottom)], style.faint),
             Label(corner, rect.left + 4 * scale, top - 9 * scale, style.muted, 11 * scale),

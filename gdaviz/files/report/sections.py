@@ -12,7 +12,7 @@ from gdaviz.files.exports.summary import Summary
 from gdaviz.files.report import judging, paper
 from gdaviz.model.basics.arrays import Ints
 from gdaviz.model.basics.matrices import dense
-from gdaviz.model.basics.wording import listed, only_if, plural
+from gdaviz.model.basics.wording import as_class, listed, only_if, plural
 from gdaviz.model.classifiers.decision import REJECTED_NAME
 from gdaviz.model.classifiers.protocol import is_linear
 from gdaviz.model.data.moments import own_deviations
@@ -189,9 +189,10 @@ def _decisions(summary: Summary) -> Iterator[Block]:
         yield Title("Costs")
         yield NumberTable(names, names, list(rule.costs.T), corner="true \\ predicted")
     if rule.costs is not None and rule.threshold:
+        first, second = map(as_class, names)
         yield (
-            f"  {names[1]} is chosen where its posterior exceeds {cutoff_of(rule.threshold):g}. "
-            f"Threshold: {names[0]} needs odds of {rule.threshold:g}."
+            f"  Cut-off: {second} is chosen where its posterior exceeds {cutoff_of(rule.threshold):g}. "
+            f"Threshold: {first} needs odds of {rule.threshold:g}."
         )
     if rule.rejects:
         yield f"A row is rejected where {rule.rejection}. That is no error, but costs {rule.reject_cost:g}."

@@ -41,6 +41,11 @@ def quoted(text: str) -> str:
     return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
 
 
+def as_class(name: str) -> str:
+    """Write a class's name for a sentence, in which a bare number would read as a count."""
+    return f"class {name}" if name.lstrip("+-")[:1].isdecimal() else name
+
+
 def quoted_list(names: Sequence[str], most: int = 8) -> str:
     return joined([quoted(name) for name in names[:most]], len(names))
 

@@ -12,6 +12,7 @@ from gdaviz.model.settings import Settings
 from gdaviz.model.write_up import MOST_KEPT, KeptResult
 
 _LONGEST_LIST = 44  # letters of features' names in a title
+_MOST_TOLD_APART = 60  # features; among more, such as pixels, the first one's name says nothing
 
 
 def present_result(document: Document) -> KeptResult:
@@ -71,6 +72,8 @@ def title_of(result: KeptResult) -> str:
         model += ", normalised,"
     if result.reducer and result.reducer.kind == "pca":
         return f"{model} on {result.reducer.title}"
-    if len(names) > _LONGEST_LIST:
+    if len(result.features) > _MOST_TOLD_APART:
+        names = plural(len(result.features), "feature")
+    elif len(names) > _LONGEST_LIST:
         names = f"{result.features[0]} and {plural(len(result.features) - 1, 'other')}"
     return f"{model}, {result.reducer.title}" if result.reducer else f"{model} on {names}"

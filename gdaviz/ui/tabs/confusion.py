@@ -60,6 +60,7 @@ class ConfusionModel(QAbstractTableModel):
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.store = store
+        self.classes: tuple[int, ...] = ()  # of its rows and columns
         self.headings: list[ClassHeading] = []
         self.counts: list[list[int]] = []
         self.is_stale = False
@@ -70,12 +71,12 @@ class ConfusionModel(QAbstractTableModel):
         """Show new counts, or with None, mark those on show as out of date."""
         store = self.store
         self._verdicts, self._points = verdicts, store.document.points
-        classes = store.document.classes
-        headings = [ClassHeading.of(store, index) for index in range(len(classes))]
-        counts, size = verdicts.confusion.counts.tolist() if verdicts else self.counts, len(classes)
-        if size != len(self.headings):
+        classes = store.document.shown_classes
+        headings, size = [ClassHeading.of(store, index) for index in classes], len(classes)
+        counts = verdicts.confusion.counts[np.ix_(classes, classes)].tolist() if verdicts else self.counts
+        if classes != self.classes:
             self.beginResetModel()
-            self.headings, self.is_stale = headings, verdicts is None
+            self.classes, self.headings, self.is_stale = classes, headings, verdicts is None
             self.counts = counts if verdicts else [[0] * size] * size
             self.endResetModel()
             return
@@ -93,7 +94,8 @@ class ConfusionModel(QAbstractTableModel):
         if self._verdicts is None or self._points is not self.store.document.points:
             return None
         labels, decisions = self._verdicts.rows()
-        return np.flatnonzero((labels == index.row()) & (decisions == index.column()))
+        true, predicted = self.classes[index.row()], self.classes[index.column()]
+        return np.flatnonzero((labels == true) & (decisions == predicted))
 
     def posteriors(self, members: Ints) -> Floats | None:
         """Return the posterior with which each of those points got its class, if the model has any."""
@@ -285,7 +287,7 @@ class ConfusionView(QTableView):
 def write_weighed(page: Page, assessment: Assessment | None, stale: bool = False) -> None:
     """Write what the errors come to under the priors and the costs, if the user has chosen any."""
     if assessment and assessment.weighted_error is not None:
-        page.value("Weighted by chosen priors", percent(assessment.weighted_error), stale)
+        page.value("Error with your priors", percent(assessment.weighted_error), stale)
     if assessment and page.store.document.settings.costs:
         page.value("Total cost", exact(assessment.cost.total, f"{assessment.cost.total:,.6g}"), stale)
         page.value("Expected cost of a point", figure(assessment.cost.expected), stale)

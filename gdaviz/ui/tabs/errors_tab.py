@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+from gdaviz.model.basics.wording import as_class
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Evaluation
 from gdaviz.model.evaluation.repeats import note_on_repeats
 from gdaviz.model.evaluation.statistics import Statistic
@@ -137,7 +138,7 @@ class ErrorsTab(PaintedTab):
         page.value("Baseline error", _share(baseline(assessment.confusion)), stale)
         rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
         if len(classes) == 2:
-            first, second = (brief(document.classes[index].name, 10) for index in classes)
+            first, second = (as_class(brief(document.classes[index].name, 10)) for index in classes)
             names = (
                 f"Sensitivity ({second} found)",
                 f"Specificity ({first} found)",

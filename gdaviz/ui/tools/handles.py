@@ -58,7 +58,10 @@ def handle_marks(pane: Pane, shapes: Iterable[Shape]) -> Iterator[Mark]:
         handles = _on_page(pane, shape, shape.mean + _arms(shape))
         outline = ellipse(pane.transform, shape.mean, shape.arms.T) if pane.dimension == 2 else handles
         yield Lines([outline], colour, scale, DOTTED if shape.true else ())
-        knob = Symbol("circle" if shape.true else "square", 9 * scale, style.background, colour, 1.8 * scale)
+        # In ink, since a hollow mark in the class's colour is a test row.
+        knob = Symbol(
+            "circle" if shape.true else "square", 8 * scale, style.background, style.ink, 1.3 * scale
+        )
         yield Dots(handles, knob)
         if shape.true or not pane.show.means:
             cross = Symbol("cross", 14 * scale, style.background, colour, scale)

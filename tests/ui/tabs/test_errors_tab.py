@@ -4,8 +4,9 @@ from PySide6.QtCore import Qt
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from gdaviz.model.edits import data, options, points
+from gdaviz.model.edits import data, options, points, preparing
 from gdaviz.model.evaluation.evaluation import MEANINGS
+from tests.files.documents import document_from_text
 from tests.ui.tabs.scenes import SCENES, click_cell, cloud, figures_after, settle
 
 LEFT = Qt.MouseButton.LeftButton
@@ -70,3 +71,15 @@ def test_only_an_axis_that_classifies_gets_a_count_of_its_own(open_tab, qtbot):
     assert "Turned axis" not in judged(qtbot, tab)
     tab.store.apply("Fisher", lambda document: options.choose_model(document, "fisher"))
     assert judged(qtbot, tab).startswith("Turned axis") and "Leave-one-out: withheld" in tab.paper.text
+
+
+def test_a_class_that_is_filtered_out_has_no_row_and_numbered_classes_read_as_classes(open_tab, qtbot):
+    rows = [f"{row * 0.37 % 2:.2f},{row * 0.61 % 3 + row % 3:.2f},{row % 3}" for row in range(45)]
+    table = document_from_text("\n".join(["a,b,status", *rows]), "status", ["a", "b"])
+    tab = open_tab("Errors", preparing.set_condition(table, "where", "status != 1"))
+    text = judged(qtbot, tab)
+    assert "true \\ predicted\t0\t2\n" in text and "Sensitivity (class 2 found)" in text
+    click_cell(qtbot, tab.left_out, 1, 1)
+    labels = tab.store.document.points.labels[tab.store.selection]
+    assert len(labels) == tab.left_out.matrix.counts[1][1] > 0
+    assert {tab.store.document.class_names[label] for label in labels} == {"2"}

@@ -33,7 +33,7 @@ from gdaviz.ui.widgets.labels import caption, named
 from gdaviz.ui.widgets.progress_row import ProgressRow
 
 _PREVIEW = QSize(600, 440)
-_PANELS = {"both": "Plot and histogram", "plot": "Plot only", "histogram": "Histogram only"}
+_PANELS = {"both": "Plot and what is below", "plot": "Plot only", "histogram": "Histogram only"}
 _THEMES = {"light": "Light", "dark": "Dark", "transparent": "Transparent"}
 Role = QDialogButtonBox.ButtonRole
 
