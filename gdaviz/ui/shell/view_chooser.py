@@ -11,10 +11,10 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from gdaviz.figure.marks import Mark, Rect
+from gdaviz.figure.marks import Label, Mark, Rect
 from gdaviz.figure.views.registry import VIEWS
 from gdaviz.figure.views.surface import faced
-from gdaviz.figure.views.view import QUESTIONS, ViewContext
+from gdaviz.figure.views.view import HOW_GOOD, QUESTIONS, SETTING, ViewContext
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.cache import Job, Known, Progress
 from gdaviz.model.edits import options
@@ -157,4 +157,11 @@ def _picture(
         staged = options.stage(faced(analysis, name)(analysis.document), name)
         analysis = Analysis(staged, analysis.carry_over(in_gesture=False))
     marks = VIEWS[name].draw(replace(context, analysis=analysis, result=result), page).marks
-    return marks if name == "table" else list(wordless(marks)), not skipped
+    if name == "table":
+        return marks, not skipped
+    marks = list(wordless(marks))
+    is_empty_chart = skipped and VIEWS[name].question in (HOW_GOOD, SETTING)
+    if is_empty_chart and is_large(analysis.document):  # it stays empty, which would look broken
+        x, y = page.centre
+        marks.append(Label("Drawn when chosen", 1.05 * x, y, context.style.muted, page.height / 7, 0.5))
+    return marks, not skipped

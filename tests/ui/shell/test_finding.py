@@ -26,6 +26,7 @@ from gdaviz.ui.shell.help.words import OTHER_WORDS
 from gdaviz.ui.tabs.printed_cards import printed_cards
 from gdaviz.ui.widgets.fonts import measure
 from tests.files.documents import document_of
+from tests.model.samples import clouds
 from tests.ui.hand import LEFT, pixels_of
 from tests.ui.scenes import case
 
@@ -91,6 +92,18 @@ def test_the_chooser_pictures_each_view_that_applies(hand, qtbot):
     chooser.list.choose(chooser.names.index("space"))
     QTest.keyClick(chooser.list, Qt.Key.Key_Return)
     assert hand.document.show.stage == ("plane", "space")
+
+
+def test_a_slow_chart_of_large_data_has_words_in_place_of_its_picture(hand, qtbot):
+    hand.show(document_of(*clouds(0, dimension=24)))
+    hand.keys("Shift+W")
+    chooser = QApplication.activePopupWidget()
+    qtbot.waitUntil(lambda: not chooser.is_drawing, timeout=30_000)
+    (item,) = chooser.list.findItems("Error by shrinkage", Qt.MatchFlag.MatchExactly)
+    pixels = pixels_of(item.data(Qt.ItemDataRole.DecorationRole).toImage())
+    height, width = pixels.shape[:2]
+    assert np.ptp(pixels[height // 3 : -height // 3, width // 3 : -width // 3, 0]) > 80
+    chooser.close()
 
 
 def test_no_model_or_tool_moves_a_button_of_the_toolbar(hand):
