@@ -225,3 +225,10 @@ def test_one_message_holds_every_doubt_and_a_command_to_paste(gdaviz):
     )
     found = gdaviz(asked.err.splitlines()[-1].strip().removeprefix("gdaviz ")).json
     assert (found["label"], found["features"]) == ("took loan", ["pay", "card"])
+
+
+@pytest.mark.parametrize("command", ["fit", "predict"])
+def test_an_empty_label_is_named_as_the_cause(gdaviz, command):
+    Path("bare.csv").write_text("kind,a,b\n,1.5,2.5\n,2.5,1.25\n,3.5,0.5\n")
+    status, _, err = gdaviz(f"{command} bare.csv --label kind")
+    assert status == 2 and "no training row has a class in “kind”" in err

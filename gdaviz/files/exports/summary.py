@@ -17,7 +17,7 @@ from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Naming, Parameters
 from gdaviz.model.classifiers.protocol import Boundary, QuadraticClassifier
 from gdaviz.model.describing.provenance import data_notes, is_prepared, preparation
-from gdaviz.model.describing.remarks import barely_enough_rows, remarks
+from gdaviz.model.describing.remarks import barely_enough_rows, remarks, why_no_model
 from gdaviz.model.document import Document
 from gdaviz.model.edits import options
 from gdaviz.model.estimation.estimate import Estimate
@@ -41,7 +41,7 @@ class Summary:
         self.document, self.analysis = document, Analysis(options.instruments(document, axis=None))
         self.fit = fit = self.analysis.full
         if not document.points.moments or fit.rule is None:
-            raise InputError("There is no model yet: it takes at least one point with a class.")
+            raise InputError(why_no_model(document))
         self.rule, self.classifier = fit.rule, fit.rule.classifier
         self.names = [document.classes[index].name for index in fit.classes]
 

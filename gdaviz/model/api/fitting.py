@@ -24,6 +24,7 @@ from gdaviz.model.basics.limits import MAX_CLASSES
 from gdaviz.model.classifiers.protocol import normalised_priors
 from gdaviz.model.data.pictures import unit_rows
 from gdaviz.model.data.points import UNLABELLED, Points
+from gdaviz.model.describing.remarks import why_no_model
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.reducer import Reducer
 from gdaviz.model.fit import Fit
@@ -80,7 +81,7 @@ def model_of(document: Document, labels: NDArray[Any]) -> Model:
     """Return a document's model. `labels` has one for each of its classes; those with no rows drop out."""
     whole, points = document.fit, document.points
     if not points.moments or whole.rule is None:
-        raise InputError("There is no model yet: it takes at least one point with a class.")
+        raise InputError(why_no_model(document))
     present = list(whole.classes)
     places = np.full(len(labels) + 1, UNLABELLED)
     places[present] = range(len(present))

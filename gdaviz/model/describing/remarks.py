@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdaviz.model.basics.wording import agreeing, listed, only_if
+from gdaviz.model.basics.wording import agreeing, listed, only_if, quoted
 from gdaviz.model.classifiers.parts import Naming
 from gdaviz.model.document import Document
 from gdaviz.model.estimation.estimate import Estimate
@@ -26,6 +26,12 @@ Remedy = Literal[
 class Note(NamedTuple):
     text: str
     remedy: Remedy | None = None  # None if no one command would help
+
+
+def why_no_model(document: Document) -> str:
+    if document.table and document.schema.label and len(document.points) and not document.points.moments:
+        return f"There is no model yet: no training row has a class in {quoted(document.label)}."
+    return "There is no model yet: it takes at least one point with a class."
 
 
 def remarks(document: Document, fit: Fit) -> list[str]:
