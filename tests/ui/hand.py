@@ -71,11 +71,18 @@ class Hand:
 
     def rest(self):
         """Waits until nothing is being worked out in the background, and all that came of it is shown."""
-        self.settle()
-        while busy := [each for each in self.window.findChildren(LatestJob) if each.share is not None]:
+        while True:
+            before = self._finished_jobs()
+            self.settle()
+            busy = [each for each in self.window.findChildren(LatestJob) if each.share is not None]
+            # A job that ended in the last of those turns has not been shown yet.
+            if not busy and self._finished_jobs() == before:
+                return
             while any(isValid(each) and each.share is not None for each in busy):
                 yield_to_workers()
-            self.settle()
+
+    def _finished_jobs(self):
+        return [each.done for each in self.window.findChildren(LatestJob)]
 
     def finish(self):
         """Plays an animation out, an eighth at a time."""
