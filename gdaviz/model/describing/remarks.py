@@ -29,6 +29,7 @@ class Note(NamedTuple):
 
 
 def why_no_model(document: Document) -> str:
+    """Give the reason for a document that has no fit, naming the label if that is what is empty."""
     if document.table and document.schema.label and len(document.points) and not document.points.moments:
         return f"There is no model yet: no training row has a class in {quoted(document.label)}."
     return "There is no model yet: it takes at least one point with a class."

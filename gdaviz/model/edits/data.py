@@ -197,11 +197,11 @@ def _absent_test_rows(document: Document, share: float, rng: np.random.Generator
 
     A row whose group is in use goes to that group's side.
     """
-    cells, name = document.cells(), document.recipe.groups
+    cells, grouped_by = document.cells(), document.recipe.groups
     label, is_present = cells[document.label], is_among(cells.rows, document.points.rows)
-    groups = group_numbers(cells[name]) if name else np.arange(len(cells.rows))
-    is_open = label.is_known & ~np.isin(groups, groups[is_present])
-    drawn = draw_groups(group_numbers(label)[is_open], groups[is_open], share, rng)
+    groups = group_numbers(cells[grouped_by]) if grouped_by else np.arange(len(cells.rows))
+    has_no_side = label.is_known & ~np.isin(groups, groups[is_present])
+    drawn = draw_groups(group_numbers(label)[has_no_side], groups[has_no_side], share, rng)
     is_test = np.isin(groups, drawn) | np.isin(groups, groups[is_present & cells.held_out])
     return cells.rows[is_test & label.is_known & ~is_present]
 

@@ -12,7 +12,7 @@ from gdaviz.model.settings import Settings
 from gdaviz.model.write_up import MOST_KEPT, KeptResult
 
 _LONGEST_LIST = 44  # letters of features' names in a title
-_MOST_TOLD_APART = 60  # features; among more, such as pixels, the first one's name says nothing
+_MOST_NAMED_BY_FIRST = 60  # features; among more, such as pixels, the first one's name says nothing
 
 
 def present_result(document: Document) -> KeptResult:
@@ -72,7 +72,7 @@ def title_of(result: KeptResult) -> str:
         model += ", normalised,"
     if result.reducer and result.reducer.kind == "pca":
         return f"{model} on {result.reducer.title}"
-    if len(result.features) > _MOST_TOLD_APART:
+    if len(result.features) > _MOST_NAMED_BY_FIRST:
         names = plural(len(result.features), "feature")
     elif len(names) > _LONGEST_LIST:
         names = f"{result.features[0]} and {plural(len(result.features) - 1, 'other')}"

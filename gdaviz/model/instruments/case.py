@@ -32,7 +32,7 @@ def case_features(schema: Schema, case: Sequence[tuple[str, float | str]]) -> Fl
 
 
 def _as_given(schema: Schema, given: dict[str, float | str]) -> Floats | None:
-    """Do the same for features that are plain numbers, which may be too many to make one by one."""
+    """Gather features that need no deriving or coding in one go: there may be thousands."""
     numbers = [given.get(name) for name in schema.features]
     if not all(isinstance(number, float | int) for number in numbers):
         return None

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from gdaviz.figure.axes import LEFT_MARGIN, RIGHT_MARGIN
 from gdaviz.figure.marks import Label, Mark, Rect
 from gdaviz.figure.views.registry import VIEWS
 from gdaviz.figure.views.surface import faced
@@ -162,6 +163,6 @@ def _picture(
     marks = list(wordless(marks))
     is_empty_chart = skipped and VIEWS[name].question in (HOW_GOOD, SETTING)
     if is_empty_chart and is_large(analysis.document):  # it stays empty, which would look broken
-        x, y = page.centre
-        marks.append(Label("Drawn when chosen", 1.05 * x, y, context.style.muted, page.height / 7, 0.5))
+        x, y = page.inset(LEFT_MARGIN * _SCALE, 0, RIGHT_MARGIN * _SCALE, 0).centre
+        marks.append(Label("Drawn when chosen", x, y, context.style.muted, page.height / 7, 0.5))
     return marks, not skipped
