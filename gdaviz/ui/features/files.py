@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.edits import data, points
 from gdaviz.model.edits.preparing import why_not_prepared
 from gdaviz.ui.core import needs
 from gdaviz.ui.core.commands import Command, Menu, MenuGroup, edit_command
+from gdaviz.ui.core.store import Store
 from gdaviz.ui.features.feature import Feature, FeatureContext
 from gdaviz.ui.tabs.columns import has_columns
 
@@ -216,16 +218,26 @@ def commands(context: FeatureContext) -> list[MenuGroup]:
                     "Judge the fit on rows from another table",
                     why_not=needs.fit,
                 ),
-                edit_command(
-                    store,
+                Command(
                     "remove-test-rows",
-                    "Remove the test rows",
-                    data.remove_test_rows,
+                    "Delete the test rows",
+                    partial(_delete_test_rows, store),
                     why_not=lambda _: None if store.document.points.has_test else "There are no test rows.",
                 ),
             ],
         ),
     ]
+
+
+def _delete_test_rows(store: Store) -> None:
+    before = store.document
+
+    def tell() -> None:
+        if unseen := before.omissions.rows - store.document.omissions.rows:
+            seen = plural(before.points.test_count, "test row")
+            store.show_message(f"Deleted {seen}, and {unseen:,} more that a filter or a gap had left out.")
+
+    store.apply("Delete the test rows", data.remove_test_rows, then=tell)
 
 
 def _exporter(context: FeatureContext) -> Exporter:

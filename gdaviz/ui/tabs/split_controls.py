@@ -27,7 +27,7 @@ class _Spin(SpinBox):
 
 
 class SplitControls(QWidget):
-    def __init__(self, store: Store, open_file: QAction) -> None:
+    def __init__(self, store: Store, open_file: QAction, delete_rows: QAction) -> None:
         super().__init__()
         self._store = store
         self._seed: int | None = None
@@ -52,7 +52,7 @@ class SplitControls(QWidget):
             grid.setColumnStretch(place % 2, 1)
         self.split.clicked.connect(self._split)
         self.merge.clicked.connect(lambda: store.apply("Train on all rows", data.train_on_all))
-        self.drop.clicked.connect(lambda: store.apply("Delete the test rows", data.remove_test_rows))
+        self.drop.clicked.connect(delete_rows.trigger)
         self.file.clicked.connect(open_file.trigger)
 
     def refresh(self) -> None:

@@ -25,7 +25,7 @@ _CONDITIONS: dict[Condition, tuple[str, str]] = {
 
 def table_page(store: Store, actions: Actions) -> QWidget:
     built, columns = Form(store), ColumnsView(store, is_elastic=True)
-    split = SplitControls(store, actions["open-test-file"])
+    split = SplitControls(store, actions["open-test-file"], actions["remove-test-rows"])
     built.rows.setContentsMargins(6, 6, 6, 4)
     built.rows.setSpacing(3)
     title = built.row(heading("Features"), built.check(actions["stepwise"], "Stepwise"))

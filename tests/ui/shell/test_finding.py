@@ -16,7 +16,7 @@ from gdaviz.files.tables import build_document, choose_roles, parse_table
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.classifiers.models import MODELS
 from gdaviz.model.document import Document
-from gdaviz.model.edits import data, decisions, options
+from gdaviz.model.edits import data, decisions, options, preparing
 from gdaviz.model.showing.annotations import FloatingName
 from gdaviz.ui.core.coroutines import run_here
 from gdaviz.ui.core.open_document import OpenDocument
@@ -174,6 +174,14 @@ def test_rows_are_split_deleted_and_taken_back_in_the_table_panel(hand):
     hand.keys("Ctrl+Z")
     hand.push("Train on all rows")
     assert len(hand.document.points) == 120 and not hand.document.points.has_test
+
+
+def test_deleting_the_test_rows_tells_of_those_that_were_out_of_sight(hand):
+    hand.show(preparing.set_condition(load_example("iris"), "where", 'species != "setosa"'))
+    hand.push("Split")
+    hand.push("Delete the test rows")
+    assert len(hand.document.recipe.edits.deleted) == 45
+    assert hand.window.status.message.text().startswith("Deleted 30 test rows, and 15 more")
 
 
 def test_cards_are_exported_as_text(qapp, tmp_path):
