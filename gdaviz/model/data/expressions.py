@@ -68,6 +68,11 @@ class Formula:
         walk.value(parse(self.text)[0])
         return Formula(self.text, tuple(walk.constants))
 
+    def with_summaries_of(self, other: Formula) -> Formula:
+        """Give its means and medians the values that the same ones have in another formula."""
+        known = dict(other.summaries)
+        return Formula(self.text, tuple(known.get(text, value) for text, value in self.summaries))
+
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(token.value for token in references(self.text)))

@@ -15,6 +15,7 @@ from gdaviz.model.data.expressions import Formula
 from gdaviz.model.data.preparation import schema_of
 from gdaviz.model.data.recipe import NO_ROWS, Recipe
 from gdaviz.model.data.schema import Derivation, needs_of
+from gdaviz.model.data.table import DataTable
 from gdaviz.model.document import Document, ShelvedClasses
 from gdaviz.model.edits.following import followed, with_table
 from gdaviz.model.edits.reframing import reframed
@@ -60,6 +61,14 @@ def choose(document: Document, features: Sequence[str], label: str | None) -> Do
     """Fit those columns, in that order. The label stops being a feature, and any reduction ends."""
     document = with_table(document)
     return _prepared(document, document.recipe, [each for each in features if each != label], label)
+
+
+def with_cells_of(
+    document: Document, table: DataTable, features: Sequence[str], label: str | None
+) -> Document:
+    """Take the same rows and columns, read in another way, and keep all that was done with them."""
+    reread = replace(document, table=table)
+    return _prepared(reread, _resettled(reread, document.recipe), features, label)
 
 
 def tick(document: Document, name: str, on: bool) -> Document:
@@ -155,6 +164,9 @@ def set_condition(document: Document, which: Condition, text: str) -> Document:
         recipe = replace(recipe, where=None).with_edits(spared=NO_ROWS)
     if text.strip():
         formula, cells = formula_for(replace(document, recipe=recipe), text)
+        earlier = document.recipe.where
+        if which == "where" and earlier and cells.table.origin.absent_rows:
+            formula = formula.with_summaries_of(earlier)  # the rows that they were taken of are gone
         met = cells.met(formula)
         if not np.isin(met[~np.isnan(met)], (0, 1)).all():
             raise InputError(
@@ -163,7 +175,9 @@ def set_condition(document: Document, which: Condition, text: str) -> Document:
         if which == "test_where":
             recipe = recipe.unmarking(cells.rows[~cells.from_test_files])
     if which == "where":
-        recipe = _resettled(document, replace(recipe, where=formula))
+        recipe = replace(recipe, where=formula)
+        if not _keeps_the_same_rows(document, recipe):
+            recipe = _resettled(document, recipe)
     else:
         recipe = replace(recipe, test_where=formula)
     prepared = _prepared(document, recipe, feature_columns(document), label_column(document))
@@ -257,6 +271,11 @@ def _summarised_rows(cells: Cells, name: str | None) -> Bools:
     if where is None or name in needs_of(where.columns, cells.recipe.derived):
         return own
     return np.asarray(own & (cells.verdicts == 1))
+
+
+def _keeps_the_same_rows(document: Document, recipe: Recipe) -> bool:
+    assert document.table
+    return np.array_equal(document.cells().verdicts == 1, Cells(document.table, recipe).verdicts == 1)
 
 
 def _resettled(document: Document, recipe: Recipe) -> Recipe:

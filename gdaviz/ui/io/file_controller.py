@@ -133,15 +133,11 @@ class FileController(QObject):
         store, work = self._store, self._store.open_document
         with messages.reporting(self._parent, "Those columns cannot be used."):
             if work.source:
-                earlier = work.source
-                source, chosen = await choose_columns(self._parent, earlier, work.document)
+                source, chosen = await choose_columns(self._parent, work.source, work.document)
 
                 def tell() -> None:
-                    is_afresh, work.source = source.table.columns is not earlier.table.columns, source
-                    afresh = ["The table was read afresh; Undo brings back your edits."] if is_afresh else []
-                    store.show_message(
-                        " ".join([*afresh, *data_notes(chosen)]) or "The new columns are in use."
-                    )
+                    work.source = source
+                    store.show_message(" ".join(data_notes(chosen)) or "The new columns are in use.")
 
                 if chosen is not work.document:
                     store.apply("Choose columns", lambda _: chosen, then=tell)
@@ -164,8 +160,8 @@ class FileController(QObject):
                 said = "The test rows are drawn hollow; the Errors tab judges them."
                 if earlier := before.points.test_count:
                     said = (
-                        f"They are judged together with the {plural(earlier, 'earlier test row')}. To judge "
-                        "them alone, undo this, and first press Train on all or Delete test."
+                        f"The new rows are judged together with the {plural(earlier, 'earlier test row')}. "
+                        "To judge them alone, undo this, and first press Train on all or Delete test."
                     )
                 added = [note for note in tested.notes if note not in before.notes]
                 store.show_message(" ".join([said, *added]))

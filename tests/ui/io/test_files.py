@@ -12,14 +12,15 @@ from PySide6.QtWidgets import QApplication
 from gdaviz.files.examples import load_example
 from gdaviz.files.exports import export_parameters, export_points
 from gdaviz.files.scene import load_scene, save_scene
-from gdaviz.model.edits import classes, data
+from gdaviz.model.edits import classes, data, keeping, preparing, reporting
 from gdaviz.model.estimation import estimate
+from gdaviz.model.write_up import Paragraph
 from gdaviz.ui.core.background import Cancelled
 from gdaviz.ui.io.importing.preview import Use
 from gdaviz.ui.io.recent import recent_files
 from gdaviz.ui.shell.window import Window
 from tests.files.tables.helpers import csv_of, labelled, points
-from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing
+from tests.ui.hand import LEFT, PLAIN, RIGHT, naming, pressing, yield_to_workers
 from tests.ui.io.copies import choosing
 
 MARKS = "id;maths;art;grade\n1;5,5;2;pass\n2;6;3,5;pass\n3;7;2,5;pass\n4;1;4;fail\n5;2;;fail\n6;2,5;6;fail\n"
@@ -318,3 +319,49 @@ def test_other_features_keep_the_test_file_and_the_class_names_and_undo_goes_bac
     assert rows.labels.tolist() == [0, 1] * 12
     hand.keys("Ctrl+Z")
     assert hand.store.open_document.source.roles.features == (0, 1)
+
+
+def with_work_on_it(hand, marks):
+    def work(document):
+        document = preparing.derive(classes.rename(document, 0, "low"), "high", "maths > median(maths)")
+        document = preparing.rename(data.split(document, 0.4, 1), "art", "drawing")
+        return reporting.set_parts(keeping.keep(document), [Paragraph("My words"), "errors"])
+
+    open_file(hand, marks)
+    hand.store.apply("Work", work)
+    return hand.document
+
+
+def reading(**options):
+    """An answer to the import dialog, which has the file read with those options."""
+
+    def answer(dialog):
+        before = dialog.table
+        dialog.choices.asked.emit(options)
+        while dialog.table is before or not dialog.ok.isEnabled():
+            yield_to_workers()
+        dialog.accept()
+
+    return answer
+
+
+def test_another_code_for_a_gap_keeps_all_the_work(hand, marks):
+    before = with_work_on_it(hand, marks)
+    with hand.answering(reading(missing=("7",))):
+        hand.choose("columns")
+    after = hand.document
+    assert after.points.rows.tolist() == [1, 2, 4, 6] and after.features == ("maths", "drawing")
+    assert (after.report, after.kept, after.class_names) == (before.report, before.kept, before.class_names)
+    assert after.points.held_out.tolist() == before.points.held_out[[0, 1, 3, 4]].tolist()
+    assert dict(after.recipe.derived)["high"].constants == (2.5,)
+
+
+@pytest.mark.parametrize("way", [{"layout": "blocks:3,3"}, {"encoding": "cp1253"}])
+def test_any_other_reading_asks_first_and_keeps_the_report_s_text(hand, marks, way):
+    before = with_work_on_it(hand, marks)
+    with hand.answering(reading(**way), pressing("Cancel", "starts afresh")):
+        hand.choose("columns")
+    assert hand.document is before
+    with hand.answering(reading(**way), pressing("Yes", "starts afresh")):
+        hand.choose("columns")
+    assert hand.document.report == before.report and not hand.document.recipe.derived

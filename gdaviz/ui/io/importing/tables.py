@@ -27,7 +27,7 @@ from gdaviz.files.tables.source import Reread, Source, read_further, with_labels
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.wording import plural
 from gdaviz.model.document import Document
-from gdaviz.model.edits import preparing
+from gdaviz.model.edits import preparing, rereading
 from gdaviz.model.edits.data import NoTestLabels
 from gdaviz.model.edits.options import choose_model
 from gdaviz.model.estimation.estimate import check_width
@@ -70,12 +70,9 @@ async def read_test_rows(
 
 
 async def choose_columns(parent: QWidget, source: Source, document: Document) -> tuple[Source, Document]:
-    """Ask how to read the table. The document's edits and recipe are kept if only the roles change."""
-    own = (
-        {each.heading or each.name: each.name for each in document.table.variables} if document.table else {}
-    )
+    """Ask how to read the table. The work on it is kept if only the roles or the codes for a gap change."""
+    own = _own_names(document)
     names = [own.get(name) for name in source.table.names]
-    derived = [each.name for each in document.schema.columns if document.schema.is_derived(each.name)]
     features = tuple(names.index(each.name) for each in document.schema.columns if each.name in names)
     label = names.index(document.label) if document.schema.label and document.label in names else None
     roles = (
@@ -83,22 +80,57 @@ async def choose_columns(parent: QWidget, source: Source, document: Document) ->
         if (label, features) == (source.roles.label, source.roles.features)
         else Roles(label, features)
     )
-    chosen, fresh = _ask_for_columns(parent, source.table, roles, source.reread, source.options)
+    chosen, _ = _ask_for_columns(parent, source.table, roles, source.reread, source.options)
     chosen = replace(chosen, tests=source.tests)
-    picked_names = [names[at] for at in (*chosen.roles.features, chosen.roles.label) if at is not None]
-    if chosen.table.columns is not source.table.columns or not all(picked_names):
-        fresh = await in_background("Reading the columns", lambda _: chosen.document())
-        settings = replace(document.settings, costs=None)
-        return chosen, _narrow_enough(parent, replace(fresh, settings=settings, titles=document.titles))
+    if chosen.table.columns is not source.table.columns or not all(names[at] for at in _in_use(chosen.roles)):
+        return chosen, _narrow_enough(parent, await _read_again(parent, source, chosen, document))
     if (chosen.roles.label, chosen.roles.features) == (label, features) and not document.has_fixed_reduction:
         return source, document
     if document.has_fixed_reduction and not _may_end_reduction(parent, document):
         raise Cancelled
-    picked = [own[source.table.names[at]] for at in chosen.roles.features] + derived
-    new_label = document.label if chosen.roles.label is None else own[source.table.names[chosen.roles.label]]
-    is_labelled = chosen.roles.label is not None or document.schema.is_derived(document.label)
-    edit = partial(preparing.choose, document, picked, new_label if is_labelled else None)
+    edit = partial(preparing.choose, document, *_picked(document, chosen))
     return chosen, _narrow_enough(parent, await in_background("Reading the columns", lambda _: edit()))
+
+
+def _own_names(document: Document) -> dict[str, str]:
+    """Map the file's headings to the names that their columns have now."""
+    variables = document.table.variables if document.table else ()
+    return {each.heading or each.name: each.name for each in variables}
+
+
+def _in_use(roles: Roles) -> list[int]:
+    return [at for at in (*roles.features, roles.label) if at is not None]
+
+
+def _picked(document: Document, chosen: Source) -> tuple[list[str], str | None]:
+    """Name the chosen features and label, with the derived ones, which the dialog does not show."""
+    own, headings, schema = _own_names(document), chosen.table.names, document.schema
+    derived = [each.name for each in schema.columns if schema.is_derived(each.name)]
+    features = [own[headings[at]] for at in chosen.roles.features] + derived
+    if chosen.roles.label is not None:
+        return features, own[headings[chosen.roles.label]]
+    return features, document.label if schema.is_derived(document.label) else None
+
+
+async def _read_again(parent: QWidget, before: Source, chosen: Source, document: Document) -> Document:
+    """Bring the work over to a table that was read in another way. Ask before any of it is dropped."""
+    fresh = await in_background("Reading the columns", lambda _: chosen.document())
+    # Any other choice may change what a row, a word or a number means.
+    only_gaps_differ = (
+        replace(before.table.options, missing=chosen.table.options.missing) == chosen.table.options
+    )
+    if only_gaps_differ and (table := rereading.like_own(document, fresh)):
+        edit = partial(preparing.with_cells_of, document, table, *_picked(document, chosen))
+        with suppress(InputError):  # an expression may not suit the cells as they are now read
+            return await in_background("Reading the columns", lambda _: edit())
+    if rereading.has_work_on_rows(document):
+        question = (
+            "Read this way, the table starts afresh. The report's text stays, but not your work on the rows "
+            "and columns, the classes' names, or kept results and figures. Go on?"
+        )
+        if ask(parent, question, Button.Yes | Button.Cancel, Button.Cancel) != Button.Yes:
+            raise Cancelled
+    return rereading.afresh(document, fresh)
 
 
 def _may_end_reduction(parent: QWidget, document: Document) -> bool:
