@@ -95,6 +95,7 @@ class PictureRecord(Record, frozen=True, omit_defaults=True):
     width: Index
     is_turned: bool = False
     normalised: bool = False
+    from_image_files: bool = False
 
 
 class TableRecord(Record, frozen=True, omit_defaults=True):

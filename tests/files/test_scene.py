@@ -221,4 +221,4 @@ def test_the_format_changes_only_with_its_version():
     """If this fails and version 3 has been released, add a version and a migration. Then renew the mark."""
     outline = json.dumps(outline_of(msgspec.inspect.type_info(LessonRecord)), sort_keys=True)
     mark = hashlib.sha256(outline.encode()).hexdigest()[:12]
-    assert (SCENE.version, LESSON.version, mark) == (3, 3, "a7dcc736f74a")
+    assert (SCENE.version, LESSON.version, mark) == (3, 3, "9a24e7095a01")

@@ -72,6 +72,7 @@ class OriginRecord(Record, frozen=True, omit_defaults=True):
     dropped: tuple[str, ...] = ()
     absent_rows: Index = 0
     absent_columns: Index = 0
+    from_image_files: bool = False
 
 
 class TestFileRecord(Record, frozen=True, omit_defaults=True):

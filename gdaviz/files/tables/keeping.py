@@ -125,7 +125,8 @@ def _origin(table: Table) -> Origin:
     if layout != "rows":
         phrases.append(LAYOUTS[layout])
     warning = f"Encoding guessed: {table.options.encoding}" if table.is_encoding_unsure else ""
-    return Origin(table.name, tuple(phrases), warning, table.notes, table.dropped)
+    origin = Origin(table.name, tuple(phrases), warning, table.notes, table.dropped)
+    return replace(origin, from_image_files=table.from_image_files)
 
 
 def _names_rows(column: Column, position: int) -> bool:

@@ -23,6 +23,7 @@ class PictureFormat:
     width: int
     is_turned: bool = False  # it is shown with its rows as columns, as MATLAB stores it
     normalised: bool = False  # each row is divided by its length before anything is fitted
+    from_image_files: bool = False  # so further image files lie as these rows do, however they are shown
 
     @staticmethod
     def named(text: str) -> "PictureFormat":
@@ -42,6 +43,10 @@ class PictureFormat:
         """Turn (…, D) rows into pictures that stand upright."""
         pictures = rows.reshape(*rows.shape[:-1], self.height, self.width)
         return pictures.swapaxes(-1, -2) if self.is_turned else pictures
+
+    def shown_file(self, picture: Floats) -> Floats:
+        """Turn an image file's picture as the fitted ones are shown. Beside a stack, it stands upright."""
+        return picture.T if self.is_turned and self.from_image_files else picture
 
     def row_of(self, shown: Floats) -> Floats:
         return (shown.T if self.is_turned else shown).ravel()

@@ -35,6 +35,7 @@ class Origin:
     dropped: tuple[str, ...] = ()  # the columns and sheets that its layout had no place for
     absent_rows: int = 0  # these two were left behind when only what was in use was saved
     absent_columns: int = 0
+    from_image_files: bool = False
 
 
 @dataclass(frozen=True, eq=False)

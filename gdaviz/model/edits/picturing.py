@@ -30,6 +30,8 @@ def set_format(document: Document, picture: PictureFormat | None) -> Document:
         )
     if picture and (schema.categories or schema.derives_features):
         raise InputError("A picture's pixels must be the table's own columns of numbers.")
+    if picture and document.table:
+        picture = replace(picture, from_image_files=document.table.origin.from_image_files)
     changed = replace(with_table(document), schema=replace(with_table(document).schema, picture=picture))
     if picture and not before:
         reducer = changed.reducer and replace(changed.reducer, standardise=changed.reducer.kind != "pca")

@@ -138,9 +138,9 @@ def _classify(context: FeatureContext, path: Path) -> None:
     from gdaviz.files.tables.formats.picture_files import read_picture  # these two are slow to import
     from gdaviz.model.instruments.handwriting import Handwriting
 
-    pictures = context.store.analysis.pictures
-    assert pictures
-    shown = Handwriting.of(pictures).adapted(read_picture(path).astype(float))
+    pictures, picture = context.store.analysis.pictures, context.store.document.schema.picture
+    assert pictures and picture
+    shown = Handwriting.of(pictures).adapted(picture.shown_file(read_picture(path).astype(float)))
     context.store.apply("Classify a picture", partial(picturing.set_case, shown=shown))
     context.reveal("case")
 

@@ -18,16 +18,16 @@ from sklearn.preprocessing import normalize
 from gdaviz.cli import main
 from gdaviz.files.examples import load_example
 from gdaviz.files.scene import load_scene, save_scene
-from gdaviz.files.tables import ReadOptions
+from gdaviz.files.tables import ReadOptions, read_table
 from gdaviz.files.tables.formats import picture_files
-from gdaviz.files.tables.source import open_source
+from gdaviz.files.tables.source import open_source, with_test_rows
 from gdaviz.model import fit
 from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.data.pictures import PictureFormat
 from gdaviz.model.describing.provenance import digest
 from gdaviz.model.edits import keeping, options
-from gdaviz.model.edits.picturing import normalise, offered_format, set_format
+from gdaviz.model.edits.picturing import normalise, offered_format, set_format, turn
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (12, 6, 5), np.uint8)
 LABELS = np.arange(12) // 4
@@ -46,8 +46,9 @@ def write(folder, pattern, pictures=PICTURES):
     return folder
 
 
-def assert_whole(document):
-    assert document.schema.picture == PictureFormat(6, 5) and not document.plane.standardise
+def assert_whole(document, from_image_files=True):
+    assert document.schema.picture == PictureFormat(6, 5, from_image_files=from_image_files)
+    assert not document.plane.standardise
     assert np.array_equal(document.points.values, PICTURES.reshape(12, -1))
     assert np.array_equal(document.points.labels, LABELS)
 
@@ -83,7 +84,7 @@ def test_stacks_of_numpy_matlab_and_mnist_are_the_same_pictures(tmp_path):
         gzip.compress(struct.pack(">2I", 0x801, 12) + bytes(list(LABELS)))
     )
     for name in ("a.npz", "colour.npz", "a.mat", "t-images-idx3-ubyte.gz"):
-        assert_whole(opened(tmp_path / name))
+        assert_whole(opened(tmp_path / name), from_image_files=False)
     (tmp_path / "short").write_bytes(images[:-9])
     with pytest.raises(InputError, match="cut short"):
         opened(tmp_path / "short")
@@ -176,3 +177,21 @@ def test_a_kept_result_stays_as_it_was_when_the_pictures_are_normalised():
     (plain,) = Analysis(document).comparison_job.run()
     now, kept = Analysis(normalise(document)).comparison_job.run()
     assert kept.folded.confusion.errors == plain.folded.confusion.errors != now.folded.confusion.errors
+
+
+def test_further_image_files_lie_as_the_first_did_however_those_are_shown(tmp_path):
+    write(tmp_path / "first", "{name}/{number}.png")
+    save_scene(tmp_path / "s.gdaviz", turn(opened(tmp_path / "first")))
+    turned = load_scene(tmp_path / "s.gdaviz")
+    retaken = turn(set_format(set_format(turned, None), PictureFormat(6, 5)))
+    for document in (turned, retaken):
+        rows = with_test_rows(document, read_table(tmp_path / "first")).points
+        assert np.array_equal(rows.values[12:], PICTURES.reshape(12, -1))
+        assert np.array_equal(document.schema.picture.shown_file(PICTURES[0]), PICTURES[0].T)
+
+
+def test_image_files_are_laid_on_their_side_for_a_stack_that_lies_so(tmp_path):
+    write(tmp_path / "upright", "{name}/{number}.png")
+    np.savez(tmp_path / "stack.npz", X=PICTURES.swapaxes(1, 2), y=NAMES)
+    rows = with_test_rows(turn(opened(tmp_path / "stack.npz")), read_table(tmp_path / "upright")).points
+    assert np.array_equal(rows.values[12:], rows.values[:12])

@@ -62,7 +62,7 @@ def like_fitted(table: Table, schema: Schema) -> Table:
     assert own
     rows = np.column_stack([table.columns[at].numbers for at in positions])
     pictures = rows.reshape(-1, *own)
-    if picture.is_turned and table.is_upright:
+    if picture.is_turned and table.from_image_files and not picture.from_image_files:
         pictures, own = pictures.swapaxes(1, 2), own[::-1]
     if not 1 / _MOST_STRETCH < own[0] / own[1] * wanted[1] / wanted[0] < _MOST_STRETCH:
         raise InputError(

@@ -124,7 +124,7 @@ class Table:
     has_comments: bool = False  # among its rows
     is_encoding_unsure: bool = False
     phrases: tuple[str, ...] = ()  # for the line above the plot
-    is_upright: bool = False  # its pictures come from image files, which never lie on their side
+    from_image_files: bool = False  # and not from a stack, whose pictures may lie on their side
 
     def with_options(self, **options: Any) -> "Table":
         """Record how it was read: the keywords are fields of ReadOptions."""

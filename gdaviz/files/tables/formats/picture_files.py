@@ -60,7 +60,7 @@ def read_pictures(sources: Sequence[Path], progress: Progress) -> Table:
         *only_if(is_split, [_words("set", [role or "" for role, _ in roles])]),
     ]
     table = table_of_columns(name, [*pixel_columns(np.array(pictures)), *further])
-    table = replace(table, label=math.prod(shape) if classes else None, is_upright=True)
+    table = replace(table, label=math.prod(shape) if classes else None, from_image_files=True)
     return with_scaling(table, first.shape)
 
 
