@@ -58,7 +58,13 @@ def run(arguments: argparse.Namespace) -> int:
     document = with_report_options(document, arguments)
     # A training error says little of features that were chosen by it, and nothing of groups.
     cross_validates = any(
-        (arguments.folds, arguments.permutations, arguments.groups, arguments.select, suffix in _REPORTS)
+        (
+            arguments.folds,
+            arguments.permutations,
+            document.recipe.groups,
+            arguments.select,
+            suffix in _REPORTS,
+        )
     )
     summary = Summary(document, cross_validates, shows_ids=bool(asked_ids(arguments, document.ids)))
     if export:

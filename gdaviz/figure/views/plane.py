@@ -161,7 +161,13 @@ def error_summaries(
     if analysis.projection:
         everything = f"all {analysis.document.dimension:,} features: {full.training.errors:,}"
         both = f"this plane: {plural(training.errors, 'error')}; {everything}"
-        return ", ".join([both, *unseen]), both, f"this plane: {plural(training.errors, 'error')}"
+        spelled_out = ", ".join([both, *unseen]).replace(", test ", ", test error ")
+        return (
+            spelled_out,
+            ", ".join([both, *unseen]),
+            both,
+            f"this plane: {plural(training.errors, 'error')}",
+        )
     # Fewer errors are no gain if more points are rejected, so that share is never left out.
     rejected = only_if(training.rejected, [f"rejected {training.rejected / training.total:.0%}"])
     if not unseen:

@@ -11,7 +11,7 @@ from gdaviz.model.analysis import Analysis
 from gdaviz.model.basics.errors import InputError
 from gdaviz.model.basics.gaussian import Gaussian
 from gdaviz.model.basics.matrices import LowRank
-from gdaviz.model.basics.wording import listed, plural
+from gdaviz.model.basics.wording import plural
 from gdaviz.model.classifiers.decision import reject_level
 from gdaviz.model.classifiers.gaussian import GaussianClassifier
 from gdaviz.model.classifiers.parts import Naming, Parameters
@@ -81,12 +81,13 @@ class Summary:
     @cached_property
     def assessments(self) -> dict[str, Assessment | str | None]:
         """By their keys in the parameter file. A string says why there is none."""
-        job = self.document.validation.job(self.fit)
+        validation = self.document.validation
+        job = validation.job(self.fit)
         return {
-            "training": Assessment.of(self.fit),
+            "training": validation.assess_rows(self.fit),
             "cross_validation": job.run() if self._cross_validates else None,
             "leave_one_out": self.evaluation.leave_one_out,
-            "test": Assessment.of(self.fit, of_test=True),
+            "test": validation.assess_rows(self.fit, of_test=True),
         }
 
     @property
@@ -132,11 +133,6 @@ class Summary:
             )
         if settings.kind.on_axes and document.instruments.axis:
             notes.append("This model uses Fisher's own axis, not the one turned by hand.")
-        if document.points.has_test:
-            labels = np.unique(document.points.labels[document.points.held_out]).tolist()
-            unseen = [document.classes[i].name for i in labels if i >= 0 and i not in self.classifier.classes]
-            if unseen:
-                notes.append(f"No training row is of class {listed(unseen)}: such test rows count as errors.")
         return notes
 
     def boundaries(self) -> Iterator[tuple[str, str, Boundary]]:

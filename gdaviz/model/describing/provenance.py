@@ -191,6 +191,8 @@ def preparation(document: Document) -> str:
         counts.append(f"{test:,} held out for testing{how}")
     if left_out := _left_out(document):
         why = "by that condition or for a missing value" if recipe.where else "for a missing value"
+        if document.table and document.table.origin.absent_rows and not recipe.where:
+            why = "by an earlier condition or for a missing value"
         counts.append(f"{left_out:,} left out {why}")
     return " ".join([*said, f"{', '.join(counts)}."])
 

@@ -58,6 +58,9 @@ def notes_on(document: Document, fit: Fit) -> list[Note]:
     elif estimate.fisher is None:
         decides = ", so the priors decide" if fit.settings.pooled_share == 1 else ""
         found.append(Note(f"The means are equal: there is no Fisher axis{decides}.", more))
+    tested = {index for block in document.points.blocks for index in block.test_classes if index >= 0}
+    if unseen := [document.classes[index].name for index in sorted(tested - set(fit.classes))]:
+        found.append(Note(f"No training row is of class {listed(unseen)}: such test rows count as errors."))
     return found + _set_aside(document, fit)
 
 

@@ -10,7 +10,7 @@ from gdaviz.model.data.syntax import quoted_name
 from gdaviz.model.document import Document
 from gdaviz.model.edits import preparing
 from gdaviz.model.edits.preparing import Condition
-from gdaviz.model.evaluation.rows import is_named_as_subject, repeats_in_groups
+from gdaviz.model.evaluation.rows import group_numbers, is_named_as_subject, repeats_in_groups
 
 _MOST_MULTIPLIED = 10  # features, which give 55 squares and products
 _SHOWN = 4  # cells or words
@@ -104,5 +104,11 @@ def possible_groups(document: Document) -> list[str]:
     names = [name for name in cells if name != document.label]
     if len(names) > _MOST_COLUMNS:
         names = [name for name in names if name not in features or is_named_as_subject(name)]
-    found = [name for name in names if name == document.recipe.groups or repeats_in_groups(cells[name])]
+    found = [
+        name
+        for name in names
+        if name == document.recipe.groups
+        or repeats_in_groups(cells[name])
+        or (is_named_as_subject(name) and group_numbers(cells[name]).max(initial=-1) + 1 < len(cells.rows))
+    ]
     return sorted(found, key=lambda name: (not is_named_as_subject(name), name in features))

@@ -55,7 +55,7 @@ class Assessment:
     decisions: Ints | None = None  # for every row, where they are not the fit's own predictions
     caution: str = ""  # why a figure is withheld
     posteriors: Floats | None = None  # of those decisions
-    group_interval: Interval | None = None  # where whole groups were left out
+    group_interval: Interval | None = None  # where the rows come in groups
 
     @property
     def auc(self) -> float | None:
@@ -155,11 +155,24 @@ class CrossValidation:
         found = or_reason(
             lambda: Assessment.of_unseen(fit, cross_validate(fit, self.split, self.names, progress, reducing))
         )
-        if isinstance(found, str) or self.groups is None or found.decisions is None:
+        if isinstance(found, str) or found.decisions is None:
             return found
-        labels = self.points.fitted_labels
-        wrong = (found.decisions != labels) & (found.decisions != REJECTED)
-        return replace(found, group_interval=group_interval(wrong[labels >= 0], self.groups[labels >= 0]))
+        return self._over_groups(found, self.points.fitted_labels, found.decisions)
+
+    def assess_rows(self, fit: Fit, of_test: bool = False) -> Assessment | None:
+        """Assess a fit on its training or its test rows, with the interval that allows for any groups."""
+        found = Assessment.of(fit, of_test)
+        if found is None or self.groups is None or fit.predictions is None:
+            return found
+        labels = self.points.test_labels if of_test else self.points.fitted_labels
+        return self._over_groups(found, labels, fit.predictions.predicted)
+
+    def _over_groups(self, assessment: Assessment, labels: Ints, decisions: Ints) -> Assessment:
+        if self.groups is None:
+            return assessment
+        wrong = (decisions != labels) & (decisions != REJECTED)
+        interval = group_interval(wrong[labels >= 0], self.groups[labels >= 0])
+        return replace(assessment, group_interval=interval)
 
     def reduced_without(self, indices: Ints) -> Points:
         """Hold those rows out, fit the reducer to the rest, and return all the rows as it reduces them."""

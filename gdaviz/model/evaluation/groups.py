@@ -38,7 +38,8 @@ def folds_of_groups(labels: Ints, groups: Ints, count: int, rng: np.random.Gener
     The largest group goes first, into the fold that most lacks its classes.
     """
     counts = counts_by_group(labels, groups)
-    order = np.arange(len(counts)) if rng is None else rng.permutation(len(counts))
+    order = np.flatnonzero(counts.any(axis=1))  # groups of test rows must not change the shuffle
+    order = order if rng is None else rng.permutation(order)
     order = order[np.argsort(-counts.sum(axis=1)[order], kind="stable")]
     shares, filled = counts / counts.sum(axis=0).clip(1), np.zeros((count, counts.shape[1]))
     folds = np.zeros(len(counts), int)

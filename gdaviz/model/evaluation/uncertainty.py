@@ -31,6 +31,8 @@ def group_interval(wrong: Bools, groups: Ints) -> Interval:
 
     own = np.unique(groups, return_inverse=True)[1]
     sizes, rate, total = np.bincount(own), float(wrong.mean()), len(wrong)
+    if len(sizes) < 2:  # one group says nothing of how groups differ
+        return 0.0, 1.0
     variance = (
         np.square(np.bincount(own, wrong) - rate * sizes).sum() / total**2 * len(sizes) / (len(sizes) - 1)
     )

@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from gdaviz.model.basics.wording import as_class
 from gdaviz.model.evaluation.evaluation import MEANINGS, TESTS, Assessment, Evaluation
 from gdaviz.model.evaluation.repeats import note_on_repeats
@@ -83,7 +85,7 @@ class ErrorsTab(PaintedTab):
             "Training, regularised" if fit.is_regularised else "Training", str(fit.predictions.training)
         )
         self.training.put_on(page, Verdicts.on_training(fit.predictions))
-        self._rates(page, Assessment.of(fit))
+        self._rates(page, self.store.document.validation.assess_rows(fit))
         page.note(MEANINGS["training"])
 
     def _cross_validation(self, page: Page) -> None:
@@ -137,6 +139,8 @@ class ErrorsTab(PaintedTab):
         page.value("95%, over groups" if assessment.group_interval else "95% interval", interval, stale)
         page.value("Baseline error", _share(baseline(assessment.confusion)), stale)
         rates = [[_share(rate) for rate in row] for row in assessment.confusion.rates.tolist()]
+        counted = np.flatnonzero(assessment.confusion.counts.any(axis=1)).tolist()
+        classes = tuple(sorted({*classes, *counted}))  # test rows may have a class that training lacks
         if len(classes) == 2:
             first, second = (as_class(brief(document.classes[index].name, 10)) for index in classes)
             names = (
@@ -165,7 +169,8 @@ class ErrorsTab(PaintedTab):
         if predictions and predictions.test:
             page.heading("Test", str(predictions.test))
             self.test.put_on(page, Verdicts.on_test(predictions, predictions.test))
-            self._rates(page, Assessment.of(self.store.analysis.full, of_test=True))
+            validation = self.store.document.validation
+            self._rates(page, validation.assess_rows(self.store.analysis.full, of_test=True))
         elif self.store.document.points.has_test:
             page.heading("Test", "no labelled test rows" if predictions else "no model to test")
         else:

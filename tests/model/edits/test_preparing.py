@@ -9,8 +9,9 @@ from gdaviz.files.scene import load_scene, save_scene
 from gdaviz.files.tables import parse_table
 from gdaviz.files.tables.source import with_test_rows
 from gdaviz.model.basics.errors import InputError
-from gdaviz.model.describing.provenance import digest
+from gdaviz.model.describing.provenance import digest, preparation
 from gdaviz.model.edits import classes, data, points, preparing, sharing, suggestions
+from gdaviz.model.evaluation.uncertainty import group_interval
 from tests.files.documents import contents, document_from_text, prepared
 
 TEXT = """patient,a,b,c,site,kind
@@ -199,3 +200,37 @@ def test_the_line_tells_a_test_file_s_rows_from_those_of_a_split():
     assert "2 for testing (1 test file)" in digest(with_test_rows(cohort(), further)).lines[0]
     both = with_test_rows(data.split(cohort(), 0.5, 1), further)
     assert f"{both.points.test_count} for testing (2 from 1 test file)" in digest(both).lines[0]
+
+
+def test_with_groups_the_test_interval_is_over_the_groups_and_test_rows_do_not_deal_the_folds():
+    document = data.split(preparing.set_groups(preparing.tick(cohort(), "b", False), "person"), 0.3, 1)
+    rows, fit = document.points, document.fit
+    wrong = (fit.predictions.predicted != rows.labels)[rows.held_out]
+    found = document.validation.assess_rows(fit, of_test=True)
+    assert (
+        found.group_interval == group_interval(wrong, (rows.rows[rows.held_out] - 1) // 4) != found.interval
+    )
+    folds = [
+        [each.points.rows[fold].tolist() for fold in each.validation.split]
+        for each in (document, data.remove_test_rows(document))
+    ]
+    assert folds[0] == folds[1]
+
+
+def test_a_filter_that_keeps_every_row_moves_no_median():
+    document = points.remove(preparing.derive(table(), "high", "a > median(a)"), np.array([0, 1]))
+    filtered = preparing.set_condition(document, "where", "a > 0")
+    assert filtered.recipe.derived == document.recipe.derived
+
+
+def test_a_filter_keeps_its_median_once_the_other_rows_are_gone():
+    shared = sharing.only_what_is_in_use(preparing.set_condition(cohort(), "where", "a > median(a)"))
+    longer = preparing.set_condition(shared, "where", "a > median(a) and b < 99")
+    assert len(longer.points) == len(shared.points)
+    assert "by an earlier condition" in preparation(preparing.set_condition(shared, "where", ""))
+
+
+def test_an_id_of_which_only_a_few_repeat_can_name_the_groups():
+    rows = [f"s{max(row, 1)},{row * 0.37 % 2:.2f},{'uv'[row % 2]}" for row in range(20)]
+    document = document_from_text("\n".join(["ID,a,kind", *rows]), "kind", ["a"])
+    assert suggestions.possible_groups(document) == ["ID"]

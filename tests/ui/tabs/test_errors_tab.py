@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
+from gdaviz.model.describing.remarks import remarks
 from gdaviz.model.edits import data, options, points, preparing
 from gdaviz.model.evaluation.evaluation import MEANINGS
 from tests.files.documents import document_from_text
@@ -83,3 +84,12 @@ def test_a_class_that_is_filtered_out_has_no_row_and_numbered_classes_read_as_cl
     labels = tab.store.document.points.labels[tab.store.selection]
     assert len(labels) == tab.left_out.matrix.counts[1][1] > 0
     assert {tab.store.document.class_names[label] for label in labels} == {"2"}
+
+
+def test_a_class_that_only_the_test_rows_have_is_noted_and_is_not_called_found(open_tab, qtbot):
+    document = cloud("ABC")
+    document = points.hold_out(document, np.flatnonzero(document.points.labels == 2), True)
+    tab = open_tab("Errors", points.hold_out(document, np.array([0, 1]), True))
+    test = judged(qtbot, tab).partition("\nTest:")[2].partition("Cross-validation")[0]
+    assert "specif." in test and "found)" not in test
+    assert any("No training row is of class C" in each for each in remarks(document, document.fit))

@@ -201,7 +201,9 @@ def _no_sign(profile: Profile, label: Profile | None) -> Sign:
 
 _KINDS = (
     Kind("it is a date", "could be dates", _is_named_date, _date_sign),
-    Kind(_COUNTER, "could number the rows or the subjects", _is_named_id, _id_sign),
+    Kind(
+        "it numbers the rows or the subjects", "could number the rows or the subjects", _is_named_id, _id_sign
+    ),
     Kind(SPLIT, "could be a flag that picks out some rows", _is_named_split, _split_sign),
     Kind("it holds predictions", "could be a model's saved results", _is_named_prediction, _prediction_sign),
     Kind("it holds predictions", "could be a model's saved probabilities", _is_named_probability, _no_sign),
